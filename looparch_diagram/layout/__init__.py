@@ -1,0 +1,1 @@
+"""From a view to a scene: every size, position and line."""

@@ -1,0 +1,14 @@
+"""Sizes past which input is refused. docs/format.md and docs/icons.md state them."""
+
+INPUT_BYTES = 5 * 1024 * 1024
+LOOPS = 5_000
+SYSTEMS = 5_000
+LINKS = 50_000
+NESTING = 50
+NODES = 1_000_000
+PNG_PIXELS = 100_000_000
+
+ICON_BYTES = 1024 * 1024
+ICON_PIXELS = 16_000_000
+ICON_REDIRECTS = 5
+ICON_SECONDS = 5.0

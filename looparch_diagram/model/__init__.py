@@ -1,0 +1,1 @@
+"""Frozen values that describe loops. Nothing here touches a file."""

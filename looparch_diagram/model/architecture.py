@@ -1,0 +1,99 @@
+"""Systems, loops and the links between them."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from looparch_diagram.model.trigger import MANUAL, Trigger
+
+Role = Literal["sensor", "actuator", "both", "unused"]
+LinkKind = Literal["observe", "act", "both"]
+
+ROLE_LABELS: dict[Role, str] = {
+    "sensor": "Sensor",
+    "actuator": "Actuator",
+    "both": "Sensor + actuator",
+    "unused": "Unused",
+}
+LINK_LABELS: dict[LinkKind, str] = {"observe": "observes", "act": "acts on", "both": "observes and acts on"}
+
+
+class Link(NamedTuple):
+    """One loop and one system, by id."""
+
+    loop: str
+    system: str
+    kind: LinkKind
+
+
+@dataclass(frozen=True, kw_only=True)
+class System:
+    """Something that loops observe or act on. The architecture that holds it infers its `role`."""
+
+    id: str
+    name: str
+    role: Role = "unused"
+    description: str | None = None
+    url: str | None = None
+    repository: str | None = None
+    connector: str | None = None
+    icon: str | None = None
+    tags: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Loop:
+    """An agent that observes systems, runs its prompt and acts on systems, named by their ids."""
+
+    id: str
+    name: str
+    observe: tuple[str, ...]
+    act: tuple[str, ...]
+    prompt: str
+    triggers: tuple[Trigger, ...] = (MANUAL,)
+    description: str | None = None
+    owner: str | None = None
+    model: str | None = None
+    tools: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Architecture:
+    """All the systems and loops of one file, in the file's order."""
+
+    id: str
+    name: str
+    systems: tuple[System, ...]
+    loops: tuple[Loop, ...]
+    description: str | None = None
+    # Icon files and the icon cache are found from here.
+    _folder: Path = field(default=Path(), compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        observed = {system for loop in self.loops for system in loop.observe}
+        acted_on = {system for loop in self.loops for system in loop.act}
+        systems = (replace(s, role=_role(s.id in observed, s.id in acted_on)) for s in self.systems)
+        object.__setattr__(self, "systems", tuple(systems))
+
+    @cached_property
+    def _links(self) -> tuple[Link, ...]:
+        return tuple(sorted(link for loop in self.loops for link in links_of(loop)))
+
+    def _repr_svg_(self) -> str:
+        from looparch_diagram.api import render
+
+        return render(self).decode()
+
+
+def links_of(loop: Loop) -> list[Link]:
+    kinds: dict[str, LinkKind] = dict.fromkeys(loop.observe, "observe")
+    for system in loop.act:
+        kinds[system] = "both" if system in kinds else "act"
+    return [Link(loop.id, system, kind) for system, kind in kinds.items()]
+
+
+def _role(observed: bool, acted_on: bool) -> Role:
+    if observed:
+        return "both" if acted_on else "sensor"
+    return "actuator" if acted_on else "unused"

@@ -1,0 +1,1 @@
+"""Files that we write: where they go, and whether they are still current."""

@@ -1,0 +1,58 @@
+"""Small pieces of English for messages and labels."""
+
+import re
+from collections.abc import Iterable
+
+# Control characters, lone surrogates, non-characters and direction overrides: XML refuses most of
+# them, and the rest can redraw a terminal or reorder the text around them.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff\u202a-\u202e\u2066-\u2069]")
+_SPACES = re.compile("[ \t\r\n\x85\u2028\u2029]+")
+_LONGEST_QUOTE = 80
+
+
+def printable(text: str) -> str:
+    """Replace what cannot be shown, keeping tabs and line feeds."""
+    return _UNPRINTABLE.sub("\ufffd", text)
+
+
+def one_line(text: str) -> str:
+    """Printable text on a single line, with single spaces."""
+    return printable(_SPACES.sub(" ", text)).strip()
+
+
+def quoted(text: str) -> str:
+    """A user's value as it appears inside a message."""
+    line = one_line(text)
+    return f"`{line}`" if len(line) <= _LONGEST_QUOTE else f"`{line[:_LONGEST_QUOTE]}…`"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def listed(items: Iterable[str], conjunction: str = "and") -> str:
+    *first, last = list(items) or [""]
+    return f"{', '.join(first)} {conjunction} {last}" if first else last
+
+
+def nearest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
+    """The choice that `word` is most likely a slip for."""
+    from difflib import get_close_matches
+
+    by_folded = {choice.casefold(): choice for choice in choices}
+    matches = get_close_matches(word.casefold()[:_LONGEST_QUOTE], by_folded, n=1, cutoff=cutoff)
+    return by_folded[matches[0]] if matches else None
+
+
+def suggestion(word: str, choices: Iterable[str], otherwise: str) -> str:
+    match = nearest(word, choices)
+    return f"did you mean {quoted(match)}?" if match else otherwise
+
+
+def kebab(text: str) -> str:
+    """The nearest valid id; empty if the text has no Latin letter or digit."""
+    from unicodedata import normalize
+
+    spaced = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "-", text)
+    unaccented = re.sub("[\u0300-\u036f]", "", normalize("NFKD", spaced.casefold()))
+    return "-".join(re.findall("[a-z0-9]+", unaccented))

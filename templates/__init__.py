@@ -1,0 +1,1 @@
+"""Jinja templates, one for each output, and the explorer's styles and scripts."""
