@@ -1,0 +1,66 @@
+"""The folder of favicons that is committed beside an architecture."""
+
+import os
+from pathlib import Path
+
+from looparch_diagram.errors import LooparchError
+from looparch_diagram.files import confined, repository_root, write_atomically
+from looparch_diagram.icons.formats import SUFFIXES
+from looparch_diagram.icons.icon import IconError
+from looparch_diagram.icons.picture import Picture, digest_of, read_picture
+from looparch_diagram.icons.site import Site
+from looparch_diagram.words import quoted
+
+_FOLDER_NAME = "icons_cache"
+
+
+class Cache:
+    def __init__(self, input_folder: Path, chosen: Path | None) -> None:
+        self._input_folder = input_folder
+        self._is_chosen = chosen is not None
+        self._folder = chosen or _nearest(input_folder)
+        try:
+            self._names = {file.name for file in self._folder.iterdir()}
+        except OSError:
+            self._names = set()
+
+    def file_of(self, site: Site) -> Path | None:
+        stem = site.file_stem
+        return next((self._folder / (stem + end) for end in SUFFIXES if stem + end in self._names), None)
+
+    def read(self, site: Site) -> Picture | None:
+        if (path := self.file_of(site)) is None:
+            return None
+        try:
+            return read_picture(self._checked(path))
+        except IconError as error:
+            fix = "replace it, or run `looparch icons --refresh`"
+            raise IconError(f"the cached file {quoted(path.name)} {error.reason}", fix) from error
+
+    def write(self, site: Site, png: bytes) -> Picture:
+        path = self._folder / f"{site.file_stem}.png"
+        try:
+            write_atomically(self._checked(path), png)
+        except (LooparchError, OSError) as error:
+            reason = f"the cache folder {self._folder} cannot be written"
+            raise IconError(reason, "choose another with --icons-dir") from error
+        self._names.add(path.name)
+        return Picture(png, digest_of(png))
+
+    def _checked(self, path: Path) -> Path:
+        """A link in a pull request must not make us read or replace a file outside the project."""
+        links = [path] if self._is_chosen else [path, self._folder]
+        if any(map(os.path.islink, links)):
+            try:
+                confined(str(path.absolute()), self._input_folder)
+            except LooparchError as error:
+                raise IconError("is a link that leaves the repository") from error
+        return path
+
+
+def _nearest(folder: Path) -> Path:
+    """The closest cache from `folder` up to its repository's root, else a new one in `folder`."""
+    start, root = folder.resolve(), repository_root(folder)
+    above = [parent for parent in start.parents if root and parent.is_relative_to(root)]
+    candidates = [place / _FOLDER_NAME for place in (folder, *above)]
+    return next(filter(os.path.isdir, candidates), candidates[0])

@@ -1,0 +1,44 @@
+"""Reads an icon file from disk."""
+
+import hashlib
+from pathlib import Path
+from typing import NamedTuple
+
+from looparch_diagram import limits
+from looparch_diagram.icons.formats import is_svg
+from looparch_diagram.icons.icon import IconError
+from looparch_diagram.icons.ready_png import is_ready_png
+
+
+class Picture(NamedTuple):
+    png: bytes
+    # Of the file as it is stored, so that no library's version can change it. None if nothing is stored.
+    digest: str | None
+
+
+def read_picture(path: Path) -> Picture:
+    """The reason of an `IconError` from here continues a sentence that starts with the file's name."""
+    content = _content(path)
+    if is_ready_png(content):
+        return Picture(content, digest_of(content))
+    from looparch_diagram.icons.images import normalised
+
+    return Picture(normalised(content, limits.ICON_SECONDS), digest_of(content))
+
+
+def digest_of(content: bytes) -> str:
+    # Git may convert the line ends of an SVG on checkout.
+    return hashlib.sha256(content.replace(b"\r\n", b"\n") if is_svg(content) else content).hexdigest()
+
+
+def _content(path: Path) -> bytes:
+    try:
+        if not path.is_file():
+            raise IconError("is not a file")
+        with path.open("rb") as file:
+            content = file.read(limits.ICON_BYTES + 1)
+    except OSError as error:
+        raise IconError(f"cannot be read ({error.strerror})") from error
+    if len(content) > limits.ICON_BYTES:
+        raise IconError(f"is larger than {limits.ICON_BYTES:,} bytes")
+    return content
