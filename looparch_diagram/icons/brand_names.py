@@ -47,7 +47,7 @@ EVERYDAY_WORDS = _words("""
     piped pix plane planet plume poetry polestar poly polygon posit powers presto prevention progress
     proteus proton pug puma quasar quest racket radar ram rapid ray readme reason recoil red refine reflex
     relay remark remix render replicate rich rider ring ripple rocket rook root roots ros rte rtl rtm rumble
-    rye safari sage sanity sat satellite saturn scalar scan scratch seat sepa serverless session shadow
+    rye safari sage sanity satellite saturn scalar scan scratch seat sepa serverless session shadow
     sharp shell shortcut showtime signal simplex skeleton sketch sky slides smart socket solid sonar
     spaceship spectrum speedtest sphinx spine spotlight spring square starship steam stellar stencil
     stimulus stylus sunrise superuser swarm sway swift symphony tails talos target task teal ted telegraph

@@ -23,7 +23,7 @@ class Brand(NamedTuple):
 
 def brand(name: str) -> Brand | None:
     """The brand of this slug or name: `nodedotjs`, `Node.js` and `github-actions` all count."""
-    return _by_slug(_slug(name))
+    return _by_slug(name) or _by_slug(_slug(name))
 
 
 def named_brand(system: System, site: Site | None) -> Brand | None:

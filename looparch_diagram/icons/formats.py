@@ -3,8 +3,6 @@
 import re
 
 SUFFIXES = (".png", ".svg", ".ico", ".jpg", ".jpeg", ".gif", ".webp", ".bmp")
-# Pillow knows many more, with rarely used decoders, and one that runs Ghostscript.
-PILLOW_FORMATS = ("PNG", "ICO", "JPEG", "GIF", "WEBP", "BMP")
 
 # The root element must be `svg`: an HTML error page often holds one further down.
 _SVG_START = re.compile(

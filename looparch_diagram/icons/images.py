@@ -1,17 +1,31 @@
 """Makes any web image into a small square PNG that shows on a white tile."""
 
+import math
 import warnings
+from contextlib import suppress
 from io import BytesIO
 
-from PIL import IcoImagePlugin, Image, ImageDraw, ImageOps
+from PIL import Image, ImageDraw, ImageOps
+from PIL.BmpImagePlugin import BmpImageFile, DibImageFile
+from PIL.GifImagePlugin import GifImageFile
+from PIL.IcoImagePlugin import IcoFile, IcoImageFile
+from PIL.ImageFile import ImageFile
+from PIL.JpegImagePlugin import JpegImageFile
+from PIL.PngImagePlugin import PngImageFile
+from PIL.WebPImagePlugin import WebPImageFile
 
 from looparch_diagram import limits
-from looparch_diagram.icons.formats import PILLOW_FORMATS, is_svg
+from looparch_diagram.icons.formats import is_svg
 from looparch_diagram.icons.icon import SIDE, IconError
 from looparch_diagram.icons.ready_png import VISIBLE_CONTRAST
 from looparch_diagram.icons.svg import rasterised
 
+# Pillow knows many more formats, with rarely used decoders, and one that runs Ghostscript.
+_Readers = tuple[type[ImageFile], ...]
+_WEB_READERS: _Readers = (PngImageFile, JpegImageFile, GifImageFile, BmpImageFile, WebPImageFile)
+_ICO_FRAME_READERS: _Readers = (PngImageFile, DibImageFile)
 _BACKDROP = "#24292f"
+_UNREADABLE = "is not a readable image"
 _ICO_SIGNATURE = b"\0\0\1\0"
 
 # An ICO's directory is often wrong about its sizes. Icons are decoded in threads, where
@@ -36,24 +50,27 @@ def normalised(content: bytes, seconds: float) -> bytes:
 
 def _decoded(content: bytes) -> Image.Image:
     try:
-        if _pixels(content) <= limits.ICON_PIXELS:
-            return _as_rgba(Image.open(BytesIO(content), formats=PILLOW_FORMATS))
-    except Image.DecompressionBombError:
-        pass
-    except Exception as error:  # Pillow's decoders raise all kinds on damaged input.
-        raise IconError("is not a readable image") from error
-    raise IconError(f"has more than {limits.ICON_PIXELS:,} pixels")
-
-
-def _pixels(content: bytes) -> int:
-    """The size that the headers declare, before anything is decoded."""
-    if content.startswith(_ICO_SIGNATURE):
+        if not content.startswith(_ICO_SIGNATURE):
+            return _as_rgba(_header(content, _WEB_READERS))
         # Pillow decodes an ICO as it opens it, and a frame may be far larger than the directory says.
-        frame = content[IcoImagePlugin.IcoFile(BytesIO(content)).entry[0].offset :]
-        width, height = Image.open(BytesIO(frame), formats=("PNG", "DIB")).size
-    else:
-        width, height = Image.open(BytesIO(content), formats=PILLOW_FORMATS).size
-    return width * height
+        largest = IcoFile(BytesIO(content)).entry[0]
+        _header(content[largest.offset :], _ICO_FRAME_READERS)
+        return _as_rgba(IcoImageFile(BytesIO(content)))
+    except IconError:
+        raise
+    except Exception as error:  # Pillow's decoders raise all kinds on damaged input.
+        raise IconError(_UNREADABLE) from error
+
+
+def _header(content: bytes, readers: _Readers) -> ImageFile:
+    """The image, not yet decoded, if its size is within the limit."""
+    for reader in readers:
+        with suppress(SyntaxError):  # How a reader says that the format is another's.
+            image = reader(BytesIO(content))
+            if math.prod(image.size) > limits.ICON_PIXELS:
+                raise IconError(f"has more than {limits.ICON_PIXELS:,} pixels")
+            return image
+    raise IconError(_UNREADABLE)
 
 
 def _as_rgba(image: Image.Image) -> Image.Image:

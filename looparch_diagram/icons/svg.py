@@ -19,36 +19,33 @@ _WRAPPER = (
 # faulthandler's watchdog ends the child even if its parent has gone by then.
 _CHILD = """
 import faulthandler, sys
-seconds, packages, *fonts = sys.argv[1:]
+seconds, packages = sys.argv[1:]
 faulthandler.dump_traceback_later(float(seconds), exit=True)
 sys.path.append(packages)
 from resvg_py import svg_to_bytes
-families = dict.fromkeys(["font_family", "serif_family", "sans_serif_family", "monospace_family"], "Arimo")
-png = svg_to_bytes(sys.stdin.read(), dpi=96, skip_system_fonts=True, font_dirs=fonts, **families)
-sys.stdout.buffer.write(png)
+sys.stdout.buffer.write(svg_to_bytes(sys.stdin.read(), dpi=96, skip_system_fonts=True))
 """
 
-# A popular one-line favicon. Without an emoji font it would come out as an empty box.
-_EMOJI_TEXT = re.compile(rb"<text\b[^<>]*>\s*(?:\xf0\x9f|\xe2[\x8c-\xaf])")
+# resvg leaves out the text of an embedded image, which would turn a lettered tile into a blank one.
+_TEXT = re.compile(rb"<text[\s>]")
 
 
 def rasterised(svg: bytes, seconds: float) -> bytes:
     """A square PNG, which is blank if the SVG is malformed."""
-    if _EMOJI_TEXT.search(svg):
-        raise IconError("draws an emoji as text")
+    if _TEXT.search(svg):
+        raise IconError("is an SVG with text that is not converted to paths")
     wrapper = _WRAPPER.format(side=SIDE, image=base64.b64encode(svg).decode())
     # Without `site`, Python starts in a third of the time.
-    python = [sys.executable, "-I", "-S", "-c", _CHILD]
-    arguments = [str(seconds), str(_folder_of("resvg_py").parent), str(_folder_of("fontpkg_arimo"))]
+    command = [sys.executable, "-I", "-S", "-c", _CHILD, str(seconds), _home_of("resvg_py")]
     try:
-        child = subprocess.run([*python, *arguments], input=wrapper.encode(), capture_output=True, check=True)
+        child = subprocess.run(command, input=wrapper.encode(), capture_output=True, check=True)
     except (OSError, subprocess.CalledProcessError) as error:
         raise IconError("is an SVG too complex to draw") from error
     return child.stdout
 
 
-def _folder_of(package: str) -> Path:
+def _home_of(package: str) -> str:
     spec = find_spec(package)
     if spec is None or spec.origin is None:
         raise IconError(f"cannot be drawn without the package {package}")
-    return Path(spec.origin).parent
+    return str(Path(spec.origin).parents[1])

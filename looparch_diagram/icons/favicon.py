@@ -1,0 +1,95 @@
+"""Gets one site's favicon: from its front page's links, its manifest, or `/favicon.ico`."""
+
+import base64
+import re
+from contextlib import suppress
+from urllib.parse import unquote_to_bytes
+
+import httpx
+
+from looparch_diagram.icons.discovery import best_first, read_manifest, read_page
+from looparch_diagram.icons.guard import UnknownHostError
+from looparch_diagram.icons.icon import IconError, NotTriedError
+from looparch_diagram.icons.images import normalised
+from looparch_diagram.icons.site import Site, registered_name
+from looparch_diagram.icons.web import TooSlowError, UnreachableError, Visit
+
+_MOST_LINKS_TRIED = 6
+_SIGN_IN_HOST = re.compile(r"(?:accounts?|adfs|auth|id|identity|idp|login|oauth|signin|sso)[.-]")
+_SIGN_IN_PATH = re.compile(r"/(?:auth|authorize|log[_-]?in|oauth2?|saml2?|sign[_-]?in|sso)\b", re.IGNORECASE)
+
+
+class _ElsewhereError(IconError):
+    def __init__(self) -> None:
+        super().__init__("the site redirects to a sign-in page or to another site")
+
+
+def fetch_favicon(site: Site, visit: Visit) -> bytes:
+    """A PNG that is ready for the cache."""
+    errors: list[IconError] = []
+    declared: list[str] = []
+    try:
+        declared = _declared_icons(site, visit)
+    except IconError as error:
+        errors.append(error)
+    usual = f"{site.origin}/favicon.ico"
+    urls = list(dict.fromkeys([*declared[:_MOST_LINKS_TRIED], usual]))
+    for url in urls:
+        try:
+            return _icon_at(url, visit, share=1 if url == urls[-1] else 0.5)
+        except IconError as error:
+            errors.append(error)
+    raise min(errors, key=_vagueness)
+
+
+def _declared_icons(site: Site, visit: Visit) -> list[str]:
+    # Only the origin is asked: the path and query of a system's URL may be private.
+    home = f"{site.origin}/"
+    landed, content = visit.get(home, share=0.6, start_suffices=True)
+    asked = httpx.URL(home)
+    if registered_name(landed.host) != registered_name(asked.host) or _is_foreign_sign_in(landed, asked):
+        raise _ElsewhereError
+    icons, manifest = read_page(content, str(landed))
+    if manifest and not any(icon.is_ideal for icon in icons):
+        with suppress(IconError):
+            download = visit.get(manifest, share=0.4)
+            icons += read_manifest(download.content, str(download.url))
+    return best_first(icons)
+
+
+def _icon_at(url: str, visit: Visit, share: float) -> bytes:
+    if url.startswith("data:"):
+        content = _inline_content(url)
+    else:
+        # Another site is fine here, since icons often live on a CDN.
+        landed, content = visit.get(url, share=share)
+        if _is_foreign_sign_in(landed, httpx.URL(url)):
+            raise _ElsewhereError
+    seconds = share * visit.seconds_left()
+    try:
+        return normalised(content, seconds)
+    except IconError as error:
+        raise IconError(f"the site's icon {error.reason}") from error
+
+
+def _inline_content(url: str) -> bytes:
+    header, _, data = url.partition(",")
+    content = unquote_to_bytes(data)
+    try:
+        # Browsers forgive missing padding, and Python forgives too much of it.
+        return base64.b64decode(content + b"==") if header.lower().endswith(";base64") else content
+    except ValueError as error:
+        raise IconError("the site's icon is not a readable image") from error
+
+
+def _is_foreign_sign_in(landed: httpx.URL, asked: httpx.URL) -> bool:
+    """An application's own sign-in page wears its icon. An identity provider's wears the provider's."""
+    if (landed.host.removeprefix("www."), landed.port) == (asked.host.removeprefix("www."), asked.port):
+        return False
+    return bool(_SIGN_IN_HOST.match(landed.host) or _SIGN_IN_PATH.search(landed.path))
+
+
+def _vagueness(error: IconError) -> int:
+    """Of all that went wrong, the user hears what explains the most."""
+    telling = (NotTriedError, _ElsewhereError, TooSlowError, UnknownHostError, UnreachableError)
+    return next((rank for rank, kind in enumerate(telling) if isinstance(error, kind)), len(telling))

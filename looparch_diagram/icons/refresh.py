@@ -1,0 +1,67 @@
+"""Fills the cache ahead of a render, giving each host its own time."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from looparch_diagram.icons import failures
+from looparch_diagram.icons.cache import Cache
+from looparch_diagram.icons.icon import IconError, IconOptions, NotTriedError
+from looparch_diagram.icons.plan import plan_icons
+from looparch_diagram.icons.site import Site
+from looparch_diagram.model.architecture import System
+from looparch_diagram.progress import Progress, silent
+
+State = Literal["cached", "fetched", "kept", "failed", "skipped"]
+
+
+@dataclass(frozen=True)
+class HostResult:
+    host: str
+    systems: tuple[str, ...]
+    state: State
+    # The cache file for `cached` and `fetched`; otherwise why.
+    detail: str
+
+
+def fill_cache(
+    systems: Sequence[System], folder: Path, options: IconOptions, refresh: bool, progress: Progress = silent
+) -> list[HostResult]:
+    """One result for each host whose favicon a render would use, in the order of the systems."""
+    users: dict[Site, list[str]] = defaultdict(list)
+    for plan in plan_icons(systems, folder):
+        if plan.site:
+            users[plan.site].append(plan.system.id)
+    cache = Cache(folder, options.cache_folder)
+    states = {site: _as_found(site, cache) for site in users}
+    wanted = [site for site in users if refresh or cache.file_of(site) is None]
+    if wanted and options.may_fetch:
+        from looparch_diagram.icons.fetch import fetch_favicons
+
+        outcomes = {}
+        # Each icon is stored as it comes, so that Ctrl-C loses none.
+        for site, outcome in fetch_favicons(wanted, options, progress):
+            outcomes[site] = outcome
+            states[site] = _after_fetch(site, outcome, cache, had_icon=states[site][0] == "cached")
+        failures.record(outcomes)
+    return [HostResult(str(site), tuple(ids), *states[site]) for site, ids in users.items()]
+
+
+def _as_found(site: Site, cache: Cache) -> tuple[State, str]:
+    try:
+        return ("cached", str(cache.file_of(site))) if cache.read(site) else ("skipped", "offline")
+    except IconError as error:
+        return "failed", error.advice
+
+
+def _after_fetch(site: Site, outcome: bytes | IconError, cache: Cache, had_icon: bool) -> tuple[State, str]:
+    if isinstance(outcome, IconError):
+        state: State = "kept" if had_icon else "skipped" if isinstance(outcome, NotTriedError) else "failed"
+        return state, outcome.advice
+    try:
+        cache.write(site, outcome)
+    except IconError as error:
+        return "failed", error.advice
+    return "fetched", str(cache.file_of(site))
