@@ -1,0 +1,32 @@
+"""Draw and check loop architectures. Only the names exported here are public."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from looparch_diagram.api import lint, load, render
+    from looparch_diagram.errors import Finding, LooparchError
+    from looparch_diagram.model.architecture import Architecture, Loop, System
+    from looparch_diagram.model.trigger import Trigger
+
+__all__ = ["Architecture", "Finding", "Loop", "LooparchError", "System", "Trigger", "lint", "load", "render"]
+
+_HOMES = {
+    "Architecture": "model.architecture",
+    "Finding": "errors",
+    "Loop": "model.architecture",
+    "LooparchError": "errors",
+    "System": "model.architecture",
+    "Trigger": "model.trigger",
+}
+
+
+def __getattr__(name: str) -> Any:
+    # On demand, since the command line passes through here and should load only what it runs.
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES.get(name, 'api')}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

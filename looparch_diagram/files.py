@@ -22,7 +22,9 @@ def confined(written: str, folder: Path) -> Path:
     except (OSError, RuntimeError, ValueError) as error:
         raise LooparchError(f"{quoted(written)} is not a usable path") from error
     if not any(resolved.is_relative_to(place) for place in allowed):
-        raise LooparchError(f"{quoted(written)} lies outside the {'repository' if root else 'working folder'}")
+        raise LooparchError(
+            f"{quoted(written)} lies outside the {'repository' if root else 'working folder'}"
+        )
     return path
 
 
@@ -47,3 +49,17 @@ def _replace(target: Path, content: bytes) -> None:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_new(path: Path, content: bytes) -> None:
+    """For a file that people go on to edit, which must therefore never be replaced."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("xb") as stream:
+            stream.write(content)
+    except OSError as error:
+        if os.path.lexists(path):
+            raise LooparchError(
+                f"{path} exists already and stays as it is; choose another path with `-o`"
+            ) from None
+        raise LooparchError(f"cannot write {path}: {error.strerror}") from error

@@ -1,0 +1,51 @@
+"""Lint: what is valid, but probably not meant or not safe. docs/rules.md is the catalogue."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from looparch_diagram.checks import events, systems, yaml_traps
+from looparch_diagram.checks.rule import Problem, Rule
+from looparch_diagram.checks.silencing import Silencer
+from looparch_diagram.errors import Finding, LooparchError, UsageError
+from looparch_diagram.readers import read_document
+from looparch_diagram.readers.document import Document, in_order
+from looparch_diagram.readers.source import Source
+from looparch_diagram.readers.tree import locate
+from looparch_diagram.words import listed, quoted, suggestion
+
+_FUNCTIONS: tuple[Rule, ...] = (
+    systems.unused_system,
+    systems.credentials,
+    systems.unusable_icon,
+    events.unknown_event,
+    yaml_traps.cut_at_hash,
+    yaml_traps.split_tool,
+)
+# A rule's id is its function's name.
+RULES = {function.__name__.replace("_", "-"): function for function in _FUNCTIONS}
+
+
+def lint_source(opened: Callable[[], Source], ignore: Iterable[str] = ()) -> tuple[Finding, ...]:
+    """Errors and warnings together, including the error of a file that cannot be opened or parsed."""
+    ignored = set(ignore)
+    for rule in sorted(ignored - RULES.keys()):
+        hint = suggestion(rule, RULES, f"the rules are {listed(RULES)}")
+        raise UsageError(f"there is no rule {quoted(rule)} to ignore; {hint}")
+    try:
+        document = read_document(opened())
+    except LooparchError as error:
+        return error.findings
+    return in_order([*document.errors, *(finding for _, finding in warnings_of(document, ignored))])
+
+
+def warnings_of(document: Document, ignored: Iterable[str] = ()) -> Iterator[tuple[Problem, Finding]]:
+    silencer = Silencer(document)
+    for rule in (rule for rule in RULES if rule not in ignored):
+        for problem in RULES[rule](document):
+            if not any(silencer.silences(rule, place) for place in (problem.place, *problem.related)):
+                node = locate(document.root, problem.place)
+                yield (
+                    problem,
+                    document.source.finding(
+                        node.start, node.end, rule, problem.message, problem.hint, "warning"
+                    ),
+                )

@@ -1,0 +1,60 @@
+"""The `looparch` command. Each subcommand is a module here, loaded only when it is called."""
+
+import gc
+import io
+import sys
+import warnings
+from importlib import import_module
+from typing import Any
+
+import click
+
+from looparch_diagram.cli import terminal
+from looparch_diagram.errors import LooparchError, LooparchWarning, UsageError
+
+_COMMANDS = ("init", "validate", "lint", "schema", "render", "icons")
+_INTERRUPTED = 130
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return import_module(f"{__name__}.{cmd_name}").command if cmd_name in _COMMANDS else None
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.meta[terminal.ARGUMENTS] = list(args)
+        return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with warnings.catch_warnings():
+            warnings.simplefilter("always", LooparchWarning)
+            warnings.showwarning = lambda message, *_, **__: terminal.warning(str(message))
+            try:
+                return super().invoke(ctx)
+            except LooparchError as error:
+                terminal.failure(error)
+                ctx.exit(2 if isinstance(error, UsageError) else 1)
+            except KeyboardInterrupt:
+                ctx.exit(_INTERRUPTED)
+
+
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
+)
+@click.version_option(package_name="looparch-diagram", message="looparch %(version)s")
+def main() -> None:
+    """Draw and check loop architectures: systems, and the AI-agent loops that observe and act on them.
+
+    Start with `looparch init acme`, then `looparch render acme.looparch.yaml`.
+    """
+
+
+def run() -> None:
+    # Nearly all that a run allocates lives to its end, so frequent collections only cost time.
+    gc.set_threshold(200_000)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    main(prog_name="looparch")

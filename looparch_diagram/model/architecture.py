@@ -83,7 +83,7 @@ class Architecture:
     def _repr_svg_(self) -> str:
         from looparch_diagram.api import render
 
-        return render(self).decode()
+        return render(self)
 
 
 def links_of(loop: Loop) -> list[Link]:

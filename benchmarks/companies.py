@@ -1,0 +1,127 @@
+"""Seeded architectures for benchmarks and tests: realistic companies, and the shapes that hurt layouts."""
+
+import random
+import sys
+
+import yaml
+
+TEAMS = ["platform", "sre", "security", "support", "data", "growth", "finance", "mobile", "legal", "people"]
+HUBS = ["Chat", "Tickets", "Monorepo", "Wiki"]
+SYSTEM_KINDS = ["Repo", "Dashboard", "Queue", "Database", "Inbox", "Cluster", "Reports", "Alerts", "Console"]
+VERBS = [
+    "Triage",
+    "Sync",
+    "Review",
+    "Repair",
+    "Audit",
+    "Summarise",
+    "Reconcile",
+    "Escalate",
+    "Archive",
+    "Tune",
+]
+OBJECTS = [
+    "Alerts",
+    "Invoices",
+    "Flaky Tests",
+    "Access",
+    "Docs",
+    "Releases",
+    "Open Tickets",
+    "Costs",
+    "Schemas",
+]
+TRIGGERS = ["0 6 * * *", "*/15 * * * *", "0 9 * * 1", "0 3 * * 1-5", "push", "pull_request.merged", "manual"]
+
+
+def company(
+    loops: int, seed: int = 1, links_per_loop: float = 3.2, team_size: int = 6, hub_share: float = 0.28
+):
+    """Teams own systems and loops. Links go mostly to the team's own, some to hubs, a few to other teams."""
+    dice = random.Random(seed)
+    teams = [_numbered(TEAMS, index) for index in range(max(1, round(loops / team_size)))]
+    hubs = HUBS[: 2 if loops < 20 else 3 if loops < 50 else 4]
+    owned = {
+        team: [
+            f"{team.title()} {kind}" for kind in dice.sample(SYSTEM_KINDS, min(9, round(team_size * 0.65)))
+        ]
+        for team in teams
+    }
+    sizes = [2] * loops
+    for _ in range(round(loops * (links_per_loop - 2))):
+        sizes[
+            dice.choice(
+                [index for index in dice.sample(range(loops), min(loops, 20)) if sizes[index] < 5] or [0]
+            )
+        ] += 1
+    entries = []
+    for index, size in enumerate(sizes):
+        team = teams[index % len(teams)]
+        linked = []
+        while len(linked) < min(size, len(owned[team]) + len(hubs)):
+            roll = dice.random() if linked else 1
+            pool = hubs if roll < hub_share else owned[dice.choice(teams) if roll < hub_share + 0.1 else team]
+            if (system := _id(dice.choice(pool))) not in linked:
+                linked.append(system)
+        split = dice.randint(1, len(linked) - 1)
+        feedback = linked[:1] if dice.random() < 0.35 else []
+        entries.append(_loop(dice, index, linked[:split], linked[split:] + feedback, team))
+    used = {system for entry in entries for system in entry["observe"] + entry["act"]}
+    names = [
+        name for name in hubs + [name for names in owned.values() for name in names] if _id(name) in used
+    ]
+    return _architecture(names, entries)
+
+
+def dense(loops: int = 300, systems: int = 20, links_per_loop: int = 6, seed: int = 1):
+    """Every loop draws on the same few systems, in mixed directions."""
+    dice = random.Random(seed)
+    names = [f"System {index}" for index in range(systems)]
+    entries = []
+    for index in range(loops):
+        linked = [_id(name) for name in dice.sample(names, links_per_loop)]
+        split = dice.randint(1, len(linked) - 1)
+        entries.append(_loop(dice, index, linked[:split], linked[split:], TEAMS[index % len(TEAMS)]))
+    return _architecture(names, entries)
+
+
+def chain(loops: int = 2000):
+    dice = random.Random(1)
+    names = [f"Stage {index}" for index in range(loops + 1)]
+    entries = [_loop(dice, i, [_id(names[i])], [_id(names[i + 1])], "pipeline") for i in range(loops)]
+    return _architecture(names, entries)
+
+
+def as_yaml(architecture) -> str:
+    return yaml.dump(architecture, Dumper=yaml.CSafeDumper, sort_keys=False, default_flow_style=None)
+
+
+def _loop(dice, index, observe, act, team):
+    name = f"{dice.choice(VERBS)} {dice.choice(OBJECTS)}"
+    return {
+        "id": f"{_id(name)}-{index}",
+        "name": name,
+        "owner": team,
+        "trigger": dice.sample(TRIGGERS, 2 if dice.random() < 0.15 else 1),
+        "observe": observe,
+        "act": act,
+        "prompt": f"{name} and report what changed.",
+    }
+
+
+def _architecture(system_names, loops):
+    systems = [{"id": _id(name), "name": name} for name in system_names]
+    return {"id": "company", "name": "Generated Company", "systems": systems, "loops": loops}
+
+
+def _numbered(names, index):
+    lap, position = divmod(index, len(names))
+    return f"{names[position]} {lap + 1}" if lap else names[position]
+
+
+def _id(name):
+    return name.lower().replace(" ", "-")
+
+
+if __name__ == "__main__":
+    sys.stdout.write(as_yaml(company(*map(int, sys.argv[1:3]))))

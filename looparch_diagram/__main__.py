@@ -1,0 +1,3 @@
+from looparch_diagram.cli import run
+
+run()

@@ -1,0 +1,90 @@
+"""The functions that the package exports."""
+
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+from typing import Literal, TypedDict, Unpack, get_args, overload
+
+from looparch_diagram.checks import lint_source
+from looparch_diagram.errors import Finding, UsageError
+from looparch_diagram.icons.icon import IconOptions
+from looparch_diagram.layout.theme import ThemeName
+from looparch_diagram.model.architecture import Architecture
+from looparch_diagram.outputs.plan import STANDARD_STREAM, Request, plan
+from looparch_diagram.outputs.press import Press
+from looparch_diagram.readers import read_document
+from looparch_diagram.readers.source import open_source
+from looparch_diagram.renderers import FormatName
+from looparch_diagram.renderers.drawing import Direction, Lines, Renderer, ViewName
+from looparch_diagram.words import listed
+
+_File = str | PathLike[str]
+_TextFormat = Literal["svg", "mermaid", "dot", "json", "html", "table"]
+_CHOICES = {
+    "format": FormatName,
+    "view": ViewName,
+    "lines": Lines,
+    "direction": Direction,
+    "theme": ThemeName,
+    "renderer": Renderer,
+}
+
+
+class _Options(TypedDict, total=False):
+    view: ViewName
+    focus: str | None
+    depth: int
+    owner: str | None
+    tag: str | None
+    lines: Lines
+    direction: Direction
+    theme: ThemeName
+    descriptions: bool | None
+    renderer: Renderer
+    scale: float
+    icons: bool
+    offline: bool
+    icons_dir: _File | None
+    allow_private_hosts: bool
+
+
+def load(path: _File) -> Architecture:
+    """Read a file. `LooparchError.findings` holds every error, if it has any."""
+    return read_document(open_source(Path(path))).valid()
+
+
+def lint(path: _File, *, ignore: Iterable[str] = ()) -> list[Finding]:
+    """Every error and warning in a file, but for the warnings of the rules in `ignore`."""
+    return list(lint_source(lambda: open_source(Path(path)), [ignore] if isinstance(ignore, str) else ignore))
+
+
+@overload
+def render(source: Architecture | _File, format: Literal["png"], **options: Unpack[_Options]) -> bytes: ...
+@overload
+def render(source: Architecture | _File, format: _TextFormat = "svg", **options: Unpack[_Options]) -> str: ...
+def render(
+    source: Architecture | _File, format: FormatName = "svg", **options: Unpack[_Options]
+) -> str | bytes:
+    """Draw an architecture or a file: bytes for PNG, text otherwise. Options are named as on the command line."""
+    _check({"format": format, **options})
+    folder = options.get("icons_dir")
+    icon_options = IconOptions(
+        offline=options.get("offline", False),
+        cache_folder=Path(folder) if folder else None,
+        allow_private_hosts=options.get("allow_private_hosts", False),
+    )
+    (output,) = plan(_loaded(source), STANDARD_STREAM, Request.of({**options, "format": format}))
+    content = Press(icon_options).body(output)
+    return content if format == "png" else content.decode()
+
+
+def _loaded(source: Architecture | _File) -> Architecture:
+    return source if isinstance(source, Architecture) else load(source)
+
+
+def _check(options: dict[str, object]) -> None:
+    for name, value in options.items():
+        if name != "format" and name not in _Options.__annotations__:
+            raise TypeError(f"render() got an unexpected keyword argument {name!r}")
+        if name in _CHOICES and value not in (choices := get_args(_CHOICES[name])):
+            raise UsageError(f"{name} is {listed(map(repr, choices), 'or')}, not {value!r}")

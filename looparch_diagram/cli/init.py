@@ -1,0 +1,31 @@
+"""`looparch init`"""
+
+import re
+import shlex
+from pathlib import Path
+
+import click
+
+from looparch_diagram.cli import options, terminal
+from looparch_diagram.errors import UsageError
+from looparch_diagram.files import write_new
+from looparch_diagram.words import kebab, quoted
+
+
+@click.command("init")
+@click.argument("identifier", metavar="ID")
+@click.option("-o", "--output", type=options.PATH, help="Where to write it (default: ID.looparch.yaml).")
+def command(identifier: str, output: Path | None) -> None:
+    """Write a small architecture to start from. It never overwrites."""
+    from looparch_diagram.renderers.starter import starter_file
+
+    if not re.fullmatch("[a-z0-9][a-z0-9-]*", identifier):
+        raise UsageError(
+            f"{quoted(identifier)} is not an id; write {quoted(kebab(identifier) or 'my-company')}"
+        )
+    path = output or Path(f"{identifier}.looparch.yaml")
+    if str(path) == "-":
+        terminal.result(starter_file(identifier))
+        return
+    write_new(path, starter_file(identifier).encode())
+    terminal.note(f"Wrote {path}. Draw it with: {shlex.join(['looparch', 'render', str(path)])}")

@@ -1,0 +1,27 @@
+"""`looparch lint`"""
+
+from functools import partial
+from pathlib import Path
+
+import click
+
+from looparch_diagram.checks import lint_source
+from looparch_diagram.cli import options
+from looparch_diagram.cli.report import format_option, report
+
+
+@click.command("lint")
+@options.files
+@format_option
+@click.option("--strict", is_flag=True, help="Exit 1 on warnings too.")
+@click.option(
+    "--ignore", metavar="RULE", multiple=True, help="Silence a rule. Repeat it, or part rules with commas."
+)
+def command(files: tuple[Path, ...], format_name: str, strict: bool, ignore: tuple[str, ...]) -> None:
+    """Validate, and warn of what is probably not meant or not safe."""
+    ignored = ",".join(ignore).replace(",", " ").split()
+    by_file = [lint_source(partial(options.source_of, path), ignored) for path in dict.fromkeys(files)]
+    findings = list(dict.fromkeys(finding for found in by_file for finding in found))
+    report(findings, len(by_file), format_name)
+    failed = any(strict or finding.severity == "error" for finding in findings)
+    click.get_current_context().exit(1 if failed else 0)

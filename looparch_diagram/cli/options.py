@@ -1,0 +1,105 @@
+"""Options and arguments that several commands share."""
+
+import sys
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from looparch_diagram.icons.icon import IconOptions
+from looparch_diagram.readers import read_document
+from looparch_diagram.readers.document import Document
+from looparch_diagram.readers.source import Source, open_source, read_source
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+# Whether it exists is for the reader to say, as a finding.
+PATH = click.Path(path_type=Path, readable=False)
+
+
+def together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+def choice(*names: str) -> click.Choice[str]:
+    return click.Choice(names)
+
+
+files = click.argument("files", metavar="FILE...", nargs=-1, required=True, type=PATH)
+
+view = together(
+    click.option(
+        "--view",
+        type=choice("flow", "matrix", "card"),
+        help="Cards and lines (the default), a grid of loops by systems, or a loop's cycle.",
+    ),
+    click.option(
+        "--focus",
+        metavar="ID",
+        help="Show one system or loop and what is near it. Write system:ID or loop:ID if both exist.",
+    ),
+    click.option(
+        "--depth",
+        type=click.IntRange(min=0),
+        metavar="N",
+        help="How many links from the focus or tag to reach (default 1).",
+    ),
+    click.option("--owner", metavar="NAME", help="Show one owner's loops and their systems."),
+    click.option("--tag", metavar="TAG", help="Show the systems with a tag and their loops."),
+    click.option(
+        "--lines",
+        type=choice("auto", "all"),
+        help="Turn links that would tangle into badges (the default), or draw all as lines.",
+    ),
+    click.option(
+        "--direction", type=choice("LR", "TB"), help="Flow left to right (the default) or top to bottom."
+    ),
+    click.option("--theme", type=choice("light", "dark"), help="The colours (default light)."),
+    click.option(
+        "--descriptions/--no-descriptions",
+        default=None,
+        help="Show descriptions on cards (default: on small diagrams).",
+    ),
+)
+
+icons = together(
+    click.option("--offline", is_flag=True, help="Fetch no icon. LOOPARCH_OFFLINE=1 does the same."),
+    click.option("--no-icons", "icons", is_flag=True, flag_value=False, default=True, help="Draw no icons."),
+    click.option(
+        "--icons-dir", type=PATH, metavar="DIR", help="The icon cache (default: the nearest icons_cache/)."
+    ),
+    click.option(
+        "--allow-private-hosts", is_flag=True, help="Fetch icons from private and loopback addresses too."
+    ),
+)
+
+freshness = together(
+    click.option(
+        "--check",
+        is_flag=True,
+        help="Write nothing; exit 1 if an output is missing, stale or edited by hand.",
+    ),
+    click.option("--force", is_flag=True, help="Write even the outputs that are fresh."),
+)
+
+
+def icon_options(options: Mapping[str, Any]) -> IconOptions:
+    """A check never fetches."""
+    if options.get("check") and options.get("force"):
+        raise click.UsageError("--check writes nothing and --force writes everything; give one of them")
+    offline = options["offline"] or options.get("check", False)
+    return IconOptions(offline, options["icons_dir"], options["allow_private_hosts"])
+
+
+def source_of(path: Path) -> Source:
+    return read_source(sys.stdin.buffer, "<stdin>", Path()) if str(path) == "-" else open_source(path)
+
+
+def document_of(path: Path) -> Document:
+    return read_document(source_of(path))

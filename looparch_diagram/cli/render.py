@@ -1,0 +1,111 @@
+"""`looparch render`"""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from looparch_diagram.cli import options, terminal
+from looparch_diagram.errors import LooparchError, UsageError
+from looparch_diagram.files import write_atomically
+from looparch_diagram.outputs.plan import STANDARD_STREAM, Output, Request, files_read, plan, refuse_harm
+from looparch_diagram.outputs.press import Press
+from looparch_diagram.renderers import FORMATS
+
+output_options = options.together(
+    click.option(
+        "-o",
+        "--output",
+        "paths",
+        type=options.PATH,
+        multiple=True,
+        help="Where to write; its extension picks the format. Repeatable; - is standard output.",
+    ),
+    click.option(
+        "-f",
+        "--format",
+        type=options.choice(*FORMATS),
+        help="The format, where no extension tells it (default svg).",
+    ),
+    click.option(
+        "--out-dir", "folder", type=options.PATH, metavar="DIR", help="Write here, not beside the input."
+    ),
+    click.option("--each", type=options.choice("owner", "loop", "system"), help="Write one file for each."),
+    click.option(
+        "--renderer",
+        type=options.choice("graphviz", "mermaid"),
+        help="What draws SVG and PNG. mermaid needs the extra of that name.",
+    ),
+    click.option("--scale", type=float, metavar="N", help="Pixels of PNG for each unit of SVG (default 2)."),
+    click.option("--dark-output", "dark_path", type=options.PATH, help="Also write a dark version here."),
+)
+
+
+@click.command("render")
+@options.files
+@output_options
+@options.freshness
+@options.view
+@options.icons
+def command(files: tuple[Path, ...], **given: Any) -> None:
+    """Draw each file as SVG, PNG, Mermaid, DOT, JSON, HTML or a table.
+
+    With no -o, acme.looparch.yaml becomes acme.svg beside it. An output that is still fresh is left alone.
+    """
+    request, icon_options = Request.of(given), options.icon_options(given)
+    outputs: list[Output] = []
+    inputs = [path for path in files if path != STANDARD_STREAM]
+    failed = False
+    for path in dict.fromkeys(files):
+        try:
+            document = options.document_of(path)
+            outputs += plan(document.valid(), path, request)
+            inputs += files_read(document)
+        except UsageError:
+            raise
+        except LooparchError as error:
+            terminal.failure(error)
+            failed = True
+    refuse_harm([output.path for output in outputs], inputs)
+    _refuse_pointless(outputs, given["check"])
+    with terminal.progress() as progress:
+        press = Press(icon_options, progress)
+        if given["check"]:
+            failed |= report_stale([(output.path, press.staleness(output)) for output in outputs])
+        else:
+            for done, output in enumerate(outputs):
+                progress("Drawing", done, len(outputs))
+                write(output, press, given["force"])
+    click.get_current_context().exit(1 if failed else 0)
+
+
+def write(output: Output, press: Press, force: bool) -> None:
+    if output.path == STANDARD_STREAM:
+        terminal.result(press.body(output))
+    elif force or press.staleness(output):
+        write_atomically(output.path, press.stamped(output))
+        terminal.note(f"Wrote {output.path}")
+    else:
+        terminal.note(f"{output.path} is up to date")
+
+
+def report_stale(checked: list[tuple[Path | str, list[str]]]) -> bool:
+    """Says what is stale, why, and what mends it; and returns whether anything is."""
+    for where, causes in checked:
+        if causes:
+            terminal.error(f"{where} is out of date: {'; '.join(causes)}")
+        else:
+            terminal.note(f"{where} is up to date")
+    is_stale = any(causes for _, causes in checked)
+    if is_stale:
+        terminal.note(f"To mend it, run: {terminal.same_command_without('--check')}")
+    return is_stale
+
+
+def _refuse_pointless(outputs: list[Output], check: bool) -> None:
+    for output in (output for output in outputs if output.path == STANDARD_STREAM):
+        if check:
+            raise UsageError("`--check` looks at files, not at standard output; name one with `-o`")
+        if output.format == "png" and sys.stdout.isatty():
+            raise UsageError("a PNG would garble the terminal; redirect it, or name a file with `-o`")

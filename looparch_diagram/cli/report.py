@@ -1,0 +1,61 @@
+"""Prints the findings of `validate` and `lint` in the format asked for."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from looparch_diagram.cli import options, terminal
+from looparch_diagram.errors import Finding
+from looparch_diagram.files import repository_root
+from looparch_diagram.words import count, printable
+
+format_option = click.option(
+    "-f",
+    "--format",
+    "format_name",
+    type=options.choice("text", "json", "github"),
+    default="text",
+    help="For people (the default), for programs, or as GitHub Actions annotations.",
+)
+_JSON_KEYS = ("file", "line", "column", "severity", "rule", "message", "hint")
+
+
+def report(findings: Sequence[Finding], files: int, format_name: str) -> None:
+    if format_name == "json":
+        from looparch_diagram.renderers.json import json_text
+
+        terminal.result(
+            json_text([{key: getattr(finding, key) for key in _JSON_KEYS} for finding in findings])
+        )
+        return
+    if format_name == "github":
+        terminal.result("".join(map(_annotation, findings)))
+        # GitHub shows only ten annotations of each kind, so the log gets the whole list too.
+        for finding in findings:
+            terminal.note(f"- {finding}".replace("\n", " ").replace("##[", "## ["))
+    else:
+        terminal.show_findings(findings)
+    errors = sum(finding.severity == "error" for finding in findings)
+    tally = [count(n, noun) for n, noun in ((errors, "error"), (len(findings) - errors, "warning")) if n]
+    terminal.note(f"{' and '.join(tally) or 'No problems'} in {count(files, 'file')}.")
+
+
+def _annotation(finding: Finding) -> str:
+    def data(text: str) -> str:
+        return printable(text).replace("%", "%25").replace("\n", "%0A")
+
+    def value(text: str) -> str:
+        return data(text).replace(":", "%3A").replace(",", "%2C")
+
+    where = f"file={value(_from_root(finding.file))},line={finding.line},col={finding.column}"
+    message = data(f"{finding.message}\nfix: {finding.hint}")
+    return f"::{finding.severity} {where},title={value(f'looparch {finding.rule}')}::{message}\n"
+
+
+def _from_root(file: str) -> str:
+    """GitHub places an annotation by its path from the repository's root."""
+    path = Path(os.path.realpath(file))
+    root = repository_root(path.parent)
+    return path.relative_to(root).as_posix() if root else Path(file).as_posix()

@@ -1,0 +1,83 @@
+"""All that is said on the terminal. Results go to standard output, and the rest to standard error."""
+
+import os
+import shlex
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+import click
+
+from looparch_diagram.errors import Finding, LooparchError
+from looparch_diagram.progress import Progress, silent
+from looparch_diagram.words import printable
+
+ARGUMENTS = "looparch.arguments"
+_COLOURS = {"error": "red", "warning": "yellow"}
+
+
+def say(text: str, *, err: bool = False) -> None:
+    """`text` is styled already, so any user's text in it must have been made printable."""
+    click.echo(text, err=err, color=False if os.environ.get("NO_COLOR") else None)
+
+
+def result(content: str | bytes) -> None:
+    """For programs: UTF-8 with line feeds, whatever the platform and locale."""
+    click.echo(content if isinstance(content, bytes) else content.encode(errors="replace"), nl=False)
+
+
+def note(text: str) -> None:
+    say(printable(text), err=True)
+
+
+def warning(text: str) -> None:
+    say(f"{_severity('warning')} {printable(text)}", err=True)
+
+
+def error(text: str) -> None:
+    say(f"{_severity('error')} {printable(text)}", err=True)
+
+
+def failure(cause: LooparchError) -> None:
+    if cause.findings:
+        show_findings(cause.findings, err=True)
+    else:
+        error(str(cause))
+
+
+def show_findings(findings: Iterable[Finding], *, err: bool = False) -> None:
+    if text := "\n".join(map(_finding_text, findings)):
+        say(text, err=err)
+
+
+def same_command_without(flag: str) -> str:
+    """The call that is running, ready to paste into a shell."""
+    arguments = click.get_current_context().meta[ARGUMENTS]
+    return shlex.join(["looparch", *(argument for argument in arguments if argument != flag)])
+
+
+@contextmanager
+def progress() -> Iterator[Progress]:
+    if not sys.stderr.isatty():
+        yield silent
+        return
+    from looparch_diagram.cli.progress_bar import ProgressBar
+
+    with ProgressBar() as bar:
+        yield bar.report
+
+
+def _severity(severity: str) -> str:
+    return click.style(f"{severity}:", fg=_COLOURS[severity], bold=True)
+
+
+def _finding_text(finding: Finding) -> str:
+    where = click.style(f"{printable(finding.file)}:{finding.line}:{finding.column}:", bold=True)
+    lines = [f"{where} {_severity(finding.severity)} {printable(finding.message)} [{finding.rule}]"]
+    margin = " " * (len(str(finding.line)) + 2)
+    if finding._excerpt:
+        source, caret = finding._excerpt
+        lines.append(f"  {finding.line} | {source}")
+        lines.append(f"{margin} | {click.style(caret, fg=_COLOURS[finding.severity])}")
+    lines.append(f"{margin} = {click.style('fix:', fg='cyan')} {printable(finding.hint)}")
+    return "\n".join(lines) + "\n"

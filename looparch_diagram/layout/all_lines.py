@@ -1,0 +1,73 @@
+"""Arranges a graph with every link as a line. Graphviz orders and spaces the columns."""
+
+from collections.abc import Iterator
+from itertools import count, pairwise
+
+from looparch_diagram.errors import LooparchError
+from looparch_diagram.layout import theme
+from looparch_diagram.layout.dot import lay_out
+from looparch_diagram.layout.graph import Graph, Metrics, Piece
+from looparch_diagram.layout.ranks import rank
+
+# A stretch is a line's passage through one gutter. Graphviz's time grows with the square of the number
+# in a gutter; the limit on their sum keeps it well under half a minute.
+_MOST_WORK = 12_000_000
+_QUICK_WORK, _QUICK_SLOTS = 20_000, 300
+_POINTS_PER_INCH = 72
+
+
+def arrange_all_lines(graph: Graph, metrics: Metrics) -> Piece:
+    ranks = rank(graph)
+    spans = [sorted((loop, system), key=ranks.__getitem__) for loop, system, _ in graph.edges]
+    stretches = [0] * (max(ranks) + 1)
+    for left, right in spans:
+        for gutter in range(ranks[left], ranks[right]):
+            stretches[gutter] += 1
+    work = sum(number * number for number in stretches)
+    if work > _MOST_WORK:
+        raise LooparchError(
+            f"{len(graph.edges):,} links are too tangled to draw as lines in reasonable time; "
+            "use `--lines auto` or `--view matrix`, or narrow the view with `--owner`, `--tag` or `--focus`"
+        )
+    lanes = count(graph.cards)
+    lines = []
+    for left, right in spans:
+        passed = range(ranks[left] + 1, ranks[right])
+        lines.append((left, *(next(lanes) for _ in passed), right))
+        ranks += passed
+    slow = work > _QUICK_WORK or len(ranks) > _QUICK_SLOTS
+    found = lay_out("\n".join(_dot_statements(ranks, lines, metrics, slow)), slow)
+    middles = {slot: found[str(slot)] for slot in range(len(ranks))}
+    columns: list[list[int]] = [[] for _ in stretches]
+    # Graphviz would scatter the cards that have no link.
+    for slot in sorted(
+        middles, key=lambda slot: (slot < graph.cards and not graph.neighbours[slot], middles[slot])
+    ):
+        columns[ranks[slot]].append(slot)
+    return Piece(columns, lines, middles)
+
+
+def _dot_statements(
+    ranks: list[int], lines: list[tuple[int, ...]], metrics: Metrics, slow: bool
+) -> Iterator[str]:
+    """Only numbers go in, so nothing needs quoting."""
+    effort = "mclimit=0.3 nslimit=0.05" if slow else "mclimit=4"
+    yield f"digraph {{ graph [rankdir=LR splines=none nodesep=0.02 {effort}]"
+    yield 'node [shape=point fixedsize=true label="" width=0.1]'
+    for slot in range(len(ranks)):
+        length = metrics.lengths[slot] if slot < len(metrics.lengths) else theme.LANE_GAP
+        yield f"{slot} [shape=box height={length / _POINTS_PER_INCH:.2f}]"
+    for line in lines:
+        yield " -> ".join(map(str, line))
+    yield "}"
+
+
+def is_tangled(piece: Piece) -> bool:
+    """Whether any two lines cross."""
+    place = {
+        slot: (index, order)
+        for index, column in enumerate(piece.columns)
+        for order, slot in enumerate(column)
+    }
+    stretches = sorted((place[left], place[right]) for line in piece.lines for left, right in pairwise(line))
+    return any(lower[1] < upper[1] for upper, lower in pairwise(stretches))

@@ -1,0 +1,152 @@
+"""The flow view: cards in columns, joined by lines, with badges for the links that would tangle."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from itertools import chain
+from math import sqrt
+
+from looparch_diagram.analysis.selection import View
+from looparch_diagram.icons.icon import Icon
+from looparch_diagram.layout import theme
+from looparch_diagram.layout.all_lines import arrange_all_lines, is_tangled
+from looparch_diagram.layout.cards import LINK_GLYPHS, ROLE_KINDS, Cards, badge
+from looparch_diagram.layout.graph import Graph, Metrics, Piece
+from looparch_diagram.layout.grid import Grid
+from looparch_diagram.layout.page import frame_entry, glyph_entry, legend_entry, mark_entries, page
+from looparch_diagram.layout.pieces import arrange_with_badges
+from looparch_diagram.layout.placement import side_needed
+from looparch_diagram.layout.routing import arrow
+from looparch_diagram.layout.scene import Block, Group, Point, Scene, Shape
+from looparch_diagram.model.architecture import Link, LinkKind, Role
+from looparch_diagram.progress import Progress
+
+# Only a graph this small, with this few links beyond a tree's, has a real chance of needing no badge.
+_MOST_CARDS_WHEN_CLEAN, _MOST_LINKS_PER_CARD_WHEN_CLEAN = 150, 1.4
+# A clean picture must also be legible: names this high on a screen, or less where there are many cards.
+_LEGIBLE_NAME, _LEGIBLE_UP_TO_CARDS = 11, 48
+
+_LINE_MEANINGS: dict[LinkKind, str] = {"observe": "Loop observes", "act": "Loop acts on", "both": "Both"}
+_ROLE_MEANINGS: dict[Role, str] = {"sensor": "Sensor: observed", "actuator": "Actuator: acted on"}
+
+
+def flow_scene(
+    view: View,
+    icons: Mapping[str, Icon],
+    *,
+    all_lines: bool,
+    downwards: bool,
+    descriptions: bool,
+    progress: Progress,
+) -> Scene:
+    flow = _Flow(Cards(view.by_id(), icons, descriptions), downwards)
+    graph, metrics = flow.graph, flow.metrics()
+    if all_lines:
+        progress("Arranging", 0, 1)
+        piece = arrange_all_lines(graph, metrics)
+        return flow.scene([[piece]], curved=is_tangled(piece))
+    if (
+        graph.cards <= _MOST_CARDS_WHEN_CLEAN
+        and len(graph.edges) <= graph.cards * _MOST_LINKS_PER_CARD_WHEN_CLEAN
+    ):
+        piece = arrange_all_lines(graph, metrics)
+        if not is_tangled(piece) and _is_legible(scene := flow.scene([[piece]]), graph.cards):
+            return scene
+    return flow.scene(arrange_with_badges(graph, metrics, progress))
+
+
+def _is_legible(scene: Scene, cards: int) -> bool:
+    zoom = min(theme.SCREEN[0] / scene.width, theme.SCREEN[1] / scene.height)
+    return theme.NAME.size * zoom >= _LEGIBLE_NAME * min(1, sqrt(_LEGIBLE_UP_TO_CARDS / cards))
+
+
+class _Flow:
+    """Turns an arrangement into shapes."""
+
+    def __init__(self, cards: Cards, downwards: bool) -> None:
+        self.cards, self.view, self.downwards = cards, cards.view, downwards
+        self.graph = Graph.of(self.view)
+
+    def turned(self, pair: Point) -> Point:
+        """Between (x, y) and (with the flow, along a column), in either direction."""
+        return (pair[1], pair[0]) if self.downwards else pair
+
+    def metrics(self) -> Metrics:
+        extra = theme.USUAL_DESCRIPTION * self.cards.descriptions
+        system = self.turned((self.cards.system_width, theme.USUAL_SYSTEM + extra))
+        # A loop usually keeps two of its links as lines, and a third now and then.
+        badges = (max(0, len(systems) - 2.2) for systems in self.graph.neighbours[: self.graph.loops])
+        heights = (theme.USUAL_LOOP + extra + number * theme.USUAL_BADGE for number in badges)
+        loops = [self.turned((self.cards.loop_width, height)) for height in heights]
+        lengths = [length for _, length in loops] + [system[1]] * len(self.view.systems)
+        return Metrics(
+            loop_breadth=sorted(loops or [system])[len(loops) * 9 // 10][0],
+            system_breadth=system[0],
+            lengths=[length + theme.CARD_GAP for length in lengths],
+            screen=self.turned(theme.SCREEN),
+            surround=self.turned((2 * theme.MARGIN, theme.USUAL_SURROUND)),
+        )
+
+    def scene(self, strips: list[list[Piece]], curved: bool = False) -> Scene:
+        lines = {frozenset((line[0], line[-1])): line for piece in chain(*strips) for line in piece.lines}
+        drawn = {
+            link: lines.get(frozenset(edge[:2]))
+            for link, edge in zip(self.view.links, self.graph.edges, strict=True)
+        }
+        badges = [link for link, line in drawn.items() if line is None]
+        blocks = self._blocks(badges, list(lines.values()))
+        grid = Grid(
+            strips, [self.turned((block.width, block.height)) for block in blocks], curved, self.metrics()
+        )
+        shapes: list[Shape] = [self._line(link, line, grid) for link, line in drawn.items() if line]
+        shapes += [block.at(*self.turned(grid.corners[card])) for card, block in enumerate(blocks)]
+        body = Block(Group(tuple(shapes)), *self.turned(grid.size))
+        return page(self.view, body, self._legend(bool(badges)))
+
+    def _blocks(self, badges: list[Link], lines: list[tuple[int, ...]]) -> list[Block]:
+        leaving, meeting = Counter(line[0] for line in lines), Counter(line[-1] for line in lines)
+        least = [
+            self.turned((0, side_needed(max(leaving[card], meeting[card]))))
+            for card in range(self.graph.cards)
+        ]
+        by_loop = defaultdict(list)
+        for link in badges:
+            by_loop[link.loop].append(link)
+        by_system = Counter(link.system for link in badges)
+        loops = [
+            self.cards.loop(loop, by_loop[loop.id], least[card]) for card, loop in enumerate(self.view.loops)
+        ]
+        systems = enumerate(self.view.systems, len(loops))
+        return loops + [
+            self.cards.system(system, by_system[system.id], least[card]) for card, system in systems
+        ]
+
+    def _line(self, link: Link, line: tuple[int, ...], grid: Grid) -> Group:
+        start, between, end = grid.route(line)
+        start, end = self.turned(start), self.turned(end)
+        between = [step if isinstance(step, str) else self.turned(step) for step in between]
+        at_loop, at_system = link.kind != "act", link.kind != "observe"
+        heads = (at_loop, at_system) if line[0] < self.graph.loops else (at_system, at_loop)
+        shapes = arrow(start, between, end, heads, theme.LINK_PENS[link.kind])
+        return Group(
+            tuple(shapes), hooks=self.cards.link_hooks(link, False), title=self.cards.link_title(link)
+        )
+
+    def _legend(self, has_badges: bool) -> list[Block]:
+        entries = [
+            frame_entry("system", theme.SYSTEM_PEN, 3, "System"),
+            frame_entry("loop", theme.LOOP_PEN, 8, "Loop"),
+        ]
+        for kind, meaning in _LINE_MEANINGS.items():
+            sample = arrow(
+                (0, 0), (), (theme.LEGEND_SAMPLE, 0), (kind == "both", True), theme.LINK_PENS[kind]
+            )
+            entries.append(legend_entry(sample, theme.LEGEND_SAMPLE, meaning))
+        entries += [
+            glyph_entry(LINK_GLYPHS[ROLE_KINDS[role]], ROLE_KINDS[role], text)
+            for role, text in _ROLE_MEANINGS.items()
+        ]
+        if has_badges:
+            example = badge("Badge", theme.BADGE_PENS["act"]._replace(colour="muted"), theme.LOOP_WIDTH)
+            meaning = "A link named on the loop's card, in place of a line"
+            entries.append(legend_entry([example.at(0, -example.height / 2)], example.width, meaning))
+        return entries + mark_entries(self.view.marks.values())

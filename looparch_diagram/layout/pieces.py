@@ -1,0 +1,158 @@
+"""Splits a large graph into pieces small enough to search, and gives each its share of the page."""
+
+from collections import Counter
+from heapq import heapify, heappop, heappush
+from math import ceil, sqrt
+
+from looparch_diagram.layout import theme
+from looparch_diagram.layout.graph import Edge, Graph, Metrics, Piece
+from looparch_diagram.layout.search import search
+from looparch_diagram.progress import Progress
+
+# A graph of up to this many cards is searched whole; a larger one in pieces of about the second size.
+_LARGEST_WHOLE, _PIECE_CARDS = 170, 64
+_STEPS_PER_CARD, _FEWEST_STEPS_PER_CARD, _MOST_STEPS = 9, 3, 3000
+# Columns cannot all be full: this much more room lets the search keep many more lines.
+_SLACK = 1.13
+
+
+def arrange_with_badges(graph: Graph, metrics: Metrics, progress: Progress) -> list[list[Piece]]:
+    """Strips that stand side by side, each of pieces one above the other."""
+    anchors = _anchors(graph)
+    groups = [list(range(graph.cards))] if graph.cards <= _LARGEST_WHOLE else _split(graph, anchors)
+    loop_columns = max(_loop_columns(graph, metrics, group) for group in groups)
+    steps_per_card = max(_FEWEST_STEPS_PER_CARD, min(_STEPS_PER_CARD, _MOST_STEPS // graph.cards))
+    group_of = {card: index for index, group in enumerate(groups) for card in group}
+    edges: list[list[Edge]] = [[] for _ in groups]
+    for edge in graph.edges:
+        if group_of[edge.loop] == group_of[edge.system]:
+            edges[group_of[edge.loop]].append(edge)
+    pieces = []
+    for index, group in enumerate(groups):
+        progress("Arranging", index, len(groups))
+        # A system's anchored loops must fit in the two columns beside it.
+        largest_star = max(Counter(anchors[card] for card in group if card in anchors).values(), default=0)
+        beside = ceil(min(largest_star, _PIECE_CARDS) / 2) * metrics.lengths[group[0]]
+        room = max(_column_length(graph, metrics, group, loop_columns), beside)
+        part = Graph(graph.loops, graph.cards, tuple(edges[index]))
+        pieces.append(
+            search(part, group, metrics.lengths, 2 * loop_columns + 1, room, steps_per_card * len(group))
+        )
+    return _strips(pieces, metrics, loop_columns)
+
+
+def _anchors(graph: Graph) -> dict[int, int]:
+    """For each loop, a system that it can count on for a line. No system gets more loops than it must."""
+    anchors: dict[int, int] = {}
+    load: Counter[int] = Counter()
+    for loop in sorted(range(graph.loops), key=lambda loop: len(graph.neighbours[loop])):
+        if systems := graph.neighbours[loop]:
+            anchors[loop] = min(systems, key=lambda system: (load[system], len(graph.neighbours[system])))
+            load[anchors[loop]] += 1
+    return anchors
+
+
+def _split(graph: Graph, anchors: dict[int, int]) -> list[list[int]]:
+    """Start from each system with its anchored loops, and keep merging the most tightly linked groups."""
+    members = {system: [system] for system in range(graph.loops, graph.cards)}
+    home = list(range(graph.cards))
+    for loop in range(graph.loops):
+        if loop in anchors and len(members[anchors[loop]]) < _PIECE_CARDS:
+            home[loop] = anchors[loop]
+        members.setdefault(home[loop], []).append(loop)
+    ties: dict[int, Counter[int]] = {group: Counter() for group in members}
+    for loop, system, _ in graph.edges:
+        if home[loop] != system:
+            # A link to a hub says little about who belongs together, and will be a badge anyway.
+            weight = 1 + _PIECE_CARDS // len(graph.neighbours[system])
+            ties[home[loop]][system] += weight
+            ties[system][home[loop]] += weight
+    _merge(members, ties)
+    return _filled(sorted(members.values(), key=len, reverse=True))
+
+
+def _merge(members: dict[int, list[int]], ties: dict[int, Counter[int]]) -> None:
+    def looseness(one: int, other: int) -> float:
+        return len(members[one]) * len(members[other]) / ties[one][other]
+
+    queue = [(looseness(one, other), one, other) for one in ties for other in ties[one] if one < other]
+    heapify(queue)
+    while queue:
+        queued, one, other = heappop(queue)
+        if (
+            one not in members
+            or other not in members
+            or len(members[one]) + len(members[other]) > _PIECE_CARDS
+        ):
+            continue
+        if looseness(one, other) > queued:
+            heappush(queue, (looseness(one, other), one, other))
+            continue
+        if len(ties[one]) < len(ties[other]):
+            one, other = other, one
+        members[one] += members.pop(other)
+        del ties[one][other], ties[other][one]
+        for third, weight in ties.pop(other).items():
+            del ties[third][other]
+            ties[one][third] += weight
+            ties[third][one] += weight
+            heappush(queue, (looseness(one, third), one, third))
+
+
+def _filled(groups: list[list[int]]) -> list[list[int]]:
+    """Small groups, taken largest first, share a piece."""
+    full: list[list[int]] = []
+    for group in groups:
+        host = next((piece for piece in full if len(piece) + len(group) <= _PIECE_CARDS), None)
+        if host is None:
+            full.append(group)
+        else:
+            host += group
+    return [sorted(piece) for piece in full]
+
+
+def _breadth(metrics: Metrics, loop_columns: int) -> float:
+    pair = metrics.loop_breadth + metrics.system_breadth + 2 * theme.GUTTER
+    return loop_columns * pair + metrics.system_breadth
+
+
+def _column_length(graph: Graph, metrics: Metrics, group: list[int], loop_columns: int) -> float:
+    loops = [metrics.lengths[card] for card in group if card < graph.loops]
+    systems = [metrics.lengths[card] for card in group if card >= graph.loops]
+    return max(
+        max(sum(lengths) / columns * _SLACK, ceil(len(lengths) / columns) * sum(lengths) / len(lengths))
+        for lengths, columns in ((loops, loop_columns), (systems, loop_columns + 1))
+        if lengths
+    )
+
+
+def _loop_columns(graph: Graph, metrics: Metrics, group: list[int]) -> int:
+    """The number that lets the group be shown largest on a screen."""
+
+    def zoom(loop_columns: int) -> float:
+        breadth = _breadth(metrics, loop_columns) + metrics.surround[0]
+        length = _column_length(graph, metrics, group, loop_columns) + metrics.surround[1]
+        return min(metrics.screen[0] / breadth, metrics.screen[1] / length)
+
+    return max(range(1, ceil(sqrt(len(group))) + 2), key=zoom)
+
+
+def _strips(pieces: list[Piece], metrics: Metrics, loop_columns: int) -> list[list[Piece]]:
+    def length(piece: Piece) -> float:
+        return (
+            max(sum(metrics.lengths[card] for card in column) for column in piece.columns) + theme.PIECE_GAP
+        )
+
+    def packed(count: int) -> tuple[float, list[list[Piece]]]:
+        strips: list[list[Piece]] = [[] for _ in range(count)]
+        filled = [0.0] * count
+        for piece_length, piece in by_length:
+            shortest = filled.index(min(filled))
+            strips[shortest].append(piece)
+            filled[shortest] += piece_length
+        breadth = count * (_breadth(metrics, loop_columns) + theme.GUTTER)
+        return min(metrics.screen[0] / breadth, metrics.screen[1] / max(filled)), strips
+
+    by_length = sorted(((length(piece), piece) for piece in pieces), key=lambda entry: -entry[0])
+    counts = range(1, min(len(pieces), 3 * ceil(sqrt(len(pieces)))) + 1)
+    return max(map(packed, counts), key=lambda entry: entry[0])[1]

@@ -1,0 +1,64 @@
+"""Gives every card a column, so that as many links as possible run with the flow."""
+
+from heapq import heapify, heappop, heappush
+from math import isqrt
+
+from looparch_diagram.layout.graph import Graph
+
+_TIGHTENING_ROUNDS = 12
+_DEEPEST_UNFOLDED = 16
+
+
+def rank(graph: Graph) -> list[int]:
+    """Systems get even columns and loops odd ones, so no link stays within a column."""
+    position = {card: index for index, card in enumerate(_flow_order(graph))}
+    before: list[list[int]] = [[] for _ in range(graph.cards)]
+    after: list[list[int]] = [[] for _ in range(graph.cards)]
+    for loop, system, _ in graph.edges:
+        first, second = (loop, system) if position[loop] < position[system] else (system, loop)
+        before[second].append(first)
+        after[first].append(second)
+    ranks = [int(card < graph.loops) for card in range(graph.cards)]
+    for card in position:
+        ranks[card] = max((ranks[other] + 1 for other in before[card]), default=ranks[card])
+    # A card with more links ahead of it than behind shortens them by moving up to the nearest.
+    for _ in range(_TIGHTENING_ROUNDS):
+        for card in reversed(position):
+            if len(after[card]) > len(before[card]):
+                ranks[card] = min(ranks[other] for other in after[card]) - 1
+    # A flow too long for any page turns back at the edge.
+    edge = max(_DEEPEST_UNFOLDED, 2 * isqrt(graph.loops // 2))
+    return [edge - abs(column % (2 * edge) - edge) for column in ranks]
+
+
+def _flow_order(graph: Graph) -> list[int]:
+    """An order that few links run against: the greedy one of Eades, Lin and Smyth."""
+    ahead: list[set[int]] = [set() for _ in range(graph.cards)]
+    behind: list[set[int]] = [set() for _ in range(graph.cards)]
+    only_observes = {loop for loop, _, kind in graph.edges if kind == "observe"}
+    for loop, system, kind in graph.edges:
+        # A two-way link takes whichever side of its loop would otherwise be empty.
+        forward = kind == "act" or (kind == "both" and loop in only_observes)
+        source, target = (loop, system) if forward else (system, loop)
+        ahead[source].add(target)
+        behind[target].add(source)
+
+    def urgency(card: int) -> tuple[bool, int, int]:
+        return bool(ahead[card] and behind[card]), len(behind[card]) - len(ahead[card]), -card
+
+    queue = [(urgency(card), card) for card in range(graph.cards)]
+    heapify(queue)
+    start: list[int] = []
+    end: list[int] = []
+    placed: set[int] = set()
+    while queue:
+        queued, card = heappop(queue)
+        if card in placed or queued != urgency(card):
+            continue
+        placed.add(card)
+        (start if ahead[card] else end).append(card)
+        for other in ahead[card] | behind[card]:
+            ahead[other].discard(card)
+            behind[other].discard(card)
+            heappush(queue, (urgency(other), other))
+    return start + end[::-1]

@@ -1,0 +1,80 @@
+"""The way of each line through the gutters."""
+
+from collections.abc import Mapping, Sequence
+from math import copysign, dist
+
+from looparch_diagram.layout import theme
+from looparch_diagram.layout.placement import Stretch
+from looparch_diagram.layout.scene import Outline, Point, path
+from looparch_diagram.layout.theme import Pen
+
+Step = str | Point
+
+
+class Gutter:
+    """The space between two columns.
+
+    Lines that do not cross turn at right angles, each on a track of its own. Lines that do cross are
+    curves, which the eye can follow through a crossing.
+    """
+
+    def __init__(self, ports: Mapping[Stretch, tuple[float, float]], curved: bool) -> None:
+        self.ports, self.curved = ports, curved
+        self.tracks: dict[Stretch, float] = {}
+        if curved:
+            steepest = max((abs(meets - leaves) for leaves, meets in ports.values()), default=0)
+            self.width = round(min(theme.GUTTER + steepest / 6, theme.WIDEST_CURVED_GUTTER))
+            return
+        for sign in (1, -1):
+            self._lay_tracks(
+                {key: (sign * a, sign * b) for key, (a, b) in ports.items() if sign * (b - a) > 0}
+            )
+        self.width = round(max(theme.GUTTER, 2 * (max(self.tracks.values(), default=0) + theme.TRACK_INSET)))
+
+    def _lay_tracks(self, falling: Mapping[Stretch, tuple[float, float]]) -> None:
+        """Of two lines that fall side by side, the upper must turn later. Tracks count from the middle."""
+        runs: list[list[Stretch]] = []
+        for stretch in sorted(falling, key=falling.__getitem__):
+            if not runs or falling[runs[-1][-1]][1] + theme.PORT_PITCH <= falling[stretch][0]:
+                runs.append([])
+            runs[-1].append(stretch)
+        for run in runs:
+            for index, stretch in enumerate(run):
+                self.tracks[stretch] = ((len(run) - 1) / 2 - index) * theme.TRACK_PITCH
+
+    def steps(self, stretch: Stretch, start: float) -> list[Step]:
+        """From the height where the stretch leaves to the height where it meets, short of either side."""
+        leaves, meets = self.ports[stretch]
+        if leaves == meets:
+            return []
+        turn = start + self.width / 2 + self.tracks.get(stretch, 0)
+        if self.curved or abs(meets - leaves) < 2 * theme.CORNER:
+            reach = self.width / 2 - theme.ARROW_LENGTH if self.curved else theme.CORNER
+            return ["L", (turn - reach, leaves), "C", (turn, leaves), (turn, meets), (turn + reach, meets)]
+        fall = copysign(theme.CORNER, meets - leaves)
+        return [
+            *("L", (turn - theme.CORNER, leaves), "Q", (turn, leaves), (turn, leaves + fall)),
+            *("L", (turn, meets - fall), "Q", (turn, meets), (turn + theme.CORNER, meets)),
+        ]
+
+
+def arrow(
+    start: Point, between: Sequence[Step], end: Point, heads: tuple[bool, bool], pen: Pen
+) -> list[Outline]:
+    """A line, and then its arrowheads. They are shapes rather than markers, which some editors drop."""
+    points = [step for step in between if not isinstance(step, str)]
+    stops, shapes = [], []
+    for tip, towards, has_head in (
+        (start, [*points, end][0], heads[0]),
+        (end, [start, *points][-1], heads[1]),
+    ):
+        distance = dist(tip, towards)
+        along_x, along_y = (towards[0] - tip[0]) / distance, (towards[1] - tip[1]) / distance
+        back = theme.ARROW_LENGTH * has_head
+        x, y = tip[0] + along_x * back, tip[1] + along_y * back
+        stops.append((x - along_x * has_head, y - along_y * has_head))
+        if has_head:
+            across_x, across_y = along_y * theme.ARROW_HALF_WIDTH, -along_x * theme.ARROW_HALF_WIDTH
+            corners = (x + across_x, y + across_y), (x - across_x, y - across_y)
+            shapes.append(Outline(path("M", tip, "L", corners[0], "L", corners[1], "Z"), fill=pen.colour))
+    return [Outline(path("M", stops[0], *between, "L", stops[1]), pen), *shapes]

@@ -1,0 +1,41 @@
+"""Text set downwards in a column."""
+
+from looparch_diagram.layout import theme
+from looparch_diagram.layout.scene import Glyph, Shape, Text
+from looparch_diagram.layout.text import wrap
+from looparch_diagram.layout.theme import Font
+
+# Arimo's capitals are this share of its size; centring them looks right.
+_CAP_HEIGHT = 0.716
+
+
+def baseline(middle: float, font: Font) -> float:
+    return middle + font.size * _CAP_HEIGHT / 2
+
+
+class Stack:
+    """Collects shapes, and keeps in `y` where the next one goes."""
+
+    def __init__(self, x: float, y: float, width: float) -> None:
+        self.x, self.y, self.width = x, y, width
+        self.shapes: list[Shape] = []
+
+    def text(self, text: str, font: Font, colour: str, indent: float = 0) -> None:
+        for line in wrap(text, font, self.width - indent):
+            self.shapes.append(
+                Text(self.x + indent, baseline(self.y + font.leading / 2, font), line, font, colour)
+            )
+            self.y += font.leading
+
+    def row(
+        self, glyphs: tuple[str, ...], text: str, font: Font, colour: str, glyph_colour: str = ""
+    ) -> None:
+        """Text that hangs beside its glyphs."""
+        top = self.y + (font.leading - theme.GLYPH) / 2
+        pitch = theme.GLYPH + theme.GLYPH_GAP / 2
+        for index, glyph in enumerate(glyphs):
+            self.shapes.append(Glyph(self.x + index * pitch, top, theme.GLYPH, glyph, glyph_colour or colour))
+        self.text(text, font, colour, indent=len(glyphs) * pitch + theme.GLYPH_GAP / 2)
+
+    def skip(self, space: float = theme.ROW_GAP) -> None:
+        self.y += space

@@ -1,0 +1,135 @@
+"""Every colour, size and space in a picture. Shapes name a colour; the palette is chosen when printing."""
+
+from typing import Literal, NamedTuple
+
+from looparch_diagram.analysis.selection import Mark
+from looparch_diagram.model.architecture import LinkKind
+
+ThemeName = Literal["light", "dark"]
+
+_COLOURS = {
+    # name: (light, dark)
+    "page": ("#f8f9fb", "#0f1218"),
+    "ink": ("#14171f", "#eef1f6"),
+    "muted": ("#555d6d", "#a5aebe"),
+    "rule": ("#dde1e8", "#2a313d"),
+    "band": ("#eff1f5", "#161b23"),
+    "system": ("#ffffff", "#1a1f29"),
+    "system-edge": ("#c5ccd8", "#3f4959"),
+    "loop": ("#f1eeff", "#221e42"),
+    "loop-edge": ("#9183e6", "#6f63cc"),
+    "loop-rule": ("#d9d3f7", "#3a3470"),
+    "loop-ink": ("#271a70", "#ece9ff"),
+    "loop-muted": ("#524a7d", "#b9b2e2"),
+    "accent": ("#5b46d6", "#a79bff"),
+    "badge": ("#ffffff", "#151827"),
+    "tile": ("#ffffff", "#ffffff"),
+    "tile-edge": ("#e1e5ec", "#ffffff"),
+    "observe": ("#0b63be", "#6cb2ff"),
+    "act": ("#ad4407", "#ffa15e"),
+    "both": ("#087063", "#45d0b5"),
+    "added": ("#14732f", "#5ad67d"),
+    "removed": ("#bb1f2d", "#ff8d92"),
+    "changed": ("#845800", "#ecc04f"),
+}
+PALETTES: dict[ThemeName, dict[str, str]] = {
+    "light": {name: light for name, (light, _) in _COLOURS.items()},
+    "dark": {name: dark for name, (_, dark) in _COLOURS.items()},
+}
+# Behind white letters, in both themes.
+MONOGRAM_COLOURS = ("#475569", "#0e7490", "#1d4ed8", "#7e22ce", "#be185d", "#b45309", "#15803d", "#4338ca")
+# For a brand whose own colour would vanish on the white tile.
+PALE_MARK_COLOUR = "#333a47"
+
+FONT_FAMILY = "Arimo, Arial, Helvetica, 'Liberation Sans', sans-serif"
+
+
+class Font(NamedTuple):
+    size: float
+    leading: float
+    bold: bool = False
+
+
+TITLE = Font(28, 34, bold=True)
+SUBTITLE = Font(15, 21)
+NAME = Font(16, 20, bold=True)
+BODY = Font(14, 20)
+DETAIL = Font(13, 18)
+DETAIL_BOLD = Font(13, 18, bold=True)
+SMALL = Font(12, 16)
+SMALL_BOLD = Font(12, 16, bold=True)
+
+
+class Pen(NamedTuple):
+    colour: str
+    width: float = 1
+    dash: str | None = None
+
+
+# Dashes, weight and arrowheads tell the kinds apart without their colour.
+LINK_PENS: dict[LinkKind, Pen] = {
+    "observe": Pen("observe", 1.6, "5 4"),
+    "act": Pen("act", 1.6),
+    "both": Pen("both", 2.6),
+}
+BADGE_PENS: dict[LinkKind, Pen] = {
+    "observe": Pen("observe", 1, "3 2"),
+    "act": Pen("act", 1),
+    "both": Pen("both", 1.8),
+}
+MARK_PENS: dict[Mark, Pen] = {
+    "added": Pen("added", 2.5),
+    "removed": Pen("removed", 2.5, "7 4"),
+    "changed": Pen("changed", 2.5),
+}
+SYSTEM_PEN = Pen("system-edge", 1.2)
+UNUSED_PEN = Pen("system-edge", 1.2, "5 4")
+LOOP_PEN = Pen("loop-edge", 1.4)
+FOCUS_PEN = Pen("accent", 3)
+
+SCREEN = (1920, 1080)
+MARGIN = 44
+SECTION_GAP = 30
+NARROWEST_PAGE = 640
+WIDEST_PARAGRAPH = 1100
+# The height of the title, the legend and their spaces, for planning before they are measured.
+USUAL_SURROUND = 240
+
+SYSTEM_WIDTH, DESCRIBED_SYSTEM_WIDTH = 212, 232
+LOOP_WIDTH, DESCRIBED_LOOP_WIDTH = 244, 256
+SYSTEM_RADIUS, LOOP_RADIUS, BADGE_RADIUS = 7, 16, 6
+PADDING = 13
+ROW_GAP = 4
+GLYPH, GLYPH_GAP = 14, 6
+ICON, ICON_GAP = 38, 11
+BADGE_ICON, BADGE_PADDING, BADGE_GAP = 17, 3, 5
+# Nominal heights, for planning. They ignore the words, so that rewording never rearranges a picture.
+USUAL_SYSTEM, USUAL_LOOP, USUAL_BADGE, USUAL_DESCRIPTION = 76, 92, 27, 40
+
+CARD_GAP = 22
+LANE_GAP = 14
+PIECE_GAP = 56
+GUTTER = 62
+WIDEST_CURVED_GUTTER = 260
+PORT_PITCH, PORT_INSET = 13, 17
+TRACK_PITCH, TRACK_INSET = 9, 23
+CORNER = 10
+ARROW_LENGTH, ARROW_HALF_WIDTH = 9, 4.5
+LEGEND_SAMPLE, LEGEND_GAP, LEGEND_ROW = 38, 28, 28
+
+MATRIX_CELL, MATRIX_ROW, MATRIX_MARK = 42, 30, 22
+
+# Mermaid cannot know its page. Each look sets fill, stroke and text together, and lines take middle tones.
+_LIGHT = PALETTES["light"]
+MERMAID_LOOKS = {
+    "sensor": ("#eaf3fd", "#2f81d8", _LIGHT["ink"]),
+    "actuator": ("#fff1e6", "#d4661f", _LIGHT["ink"]),
+    "both": ("#e6f6f3", "#14917f", _LIGHT["ink"]),
+    "unused": (_LIGHT["band"], "#8892a3", _LIGHT["muted"]),
+    "loop": (_LIGHT["loop"], _LIGHT["loop-edge"], _LIGHT["loop-ink"]),
+    "added": ("#e3f8e9", "#2a9d4b", _LIGHT["ink"]),
+    "removed": ("#ffe9ea", "#e0414e", _LIGHT["ink"]),
+    "changed": ("#fff5d6", "#b58100", _LIGHT["ink"]),
+}
+MERMAID_LINES = {"observe": MERMAID_LOOKS["sensor"][1], "act": MERMAID_LOOKS["actuator"][1]}
+MERMAID_LINES |= {name: MERMAID_LOOKS[name][1] for name in ("both", *MARK_PENS)}

@@ -1,0 +1,170 @@
+"""From what the user asked for to the list of outputs, refused as a whole if it would do harm."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, fields, replace
+from itertools import count
+from math import inf
+from pathlib import Path
+from typing import Any
+
+from looparch_diagram.analysis.selection import Each, Selection, View, select, select_each
+from looparch_diagram.errors import LooparchError, UsageError
+from looparch_diagram.model.architecture import Architecture
+from looparch_diagram.outputs.stamps import is_ours
+from looparch_diagram.readers import read_document
+from looparch_diagram.readers.document import Document
+from looparch_diagram.readers.source import open_source
+from looparch_diagram.renderers import FORMATS, FormatName, check_style
+from looparch_diagram.renderers.drawing import Style
+from looparch_diagram.words import listed
+
+STANDARD_STREAM = Path("-")
+_INPUT_SUFFIX = re.compile(r"(\.(looparch|loopmanager))?\.[^.]*$", re.IGNORECASE)
+_WRITTEN_BY_PEOPLE = (".md", ".markdown", ".html", ".htm", ".yaml", ".yml")
+_LONGEST_NAME_PART = 120
+
+
+@dataclass(frozen=True)
+class Request:
+    selection: Selection
+    style: Style
+    each: Each | None = None
+    format: FormatName | None = None
+    paths: tuple[Path, ...] = ()
+    folder: Path | None = None
+    dark_path: Path | None = None
+
+    @classmethod
+    def of(cls, options: Mapping[str, Any]) -> "Request":
+        """From options by name. One that is absent or `None` takes its default."""
+
+        def given(kind: type[Any]) -> dict[str, Any]:
+            return {
+                field.name: options[field.name]
+                for field in fields(kind)
+                if options.get(field.name) is not None
+            }
+
+        request = cls(Selection(**given(Selection)), Style(**given(Style)), **given(cls))
+        if not 0 < request.style.scale < inf:
+            raise UsageError("the scale is a number above 0")
+        if request.selection.depth < 0:
+            raise UsageError("the depth cannot be below 0")
+        if "depth" in given(Selection) and not (
+            request.selection.focus or request.selection.tag or request.each
+        ):
+            raise UsageError("`--depth` counts links from `--focus`, `--tag` or `--each`; give one of those")
+        return request
+
+
+@dataclass(frozen=True)
+class Output:
+    path: Path
+    format: FormatName
+    view: View
+    selection: Selection
+    style: Style
+
+
+def plan(architecture: Architecture, source: Path, request: Request) -> list[Output]:
+    targets = [(path, request.style) for path in request.paths or [_default_path(source, request)]]
+    if request.dark_path:
+        targets.append((request.dark_path, replace(request.style, theme="dark")))
+    outputs = []
+    for infix, selection in _parts(architecture, request):
+        view = select(architecture, selection)
+        for path, style in targets:
+            name = format_of(path, request.format)
+            check_style(name, style)
+            if path != STANDARD_STREAM:
+                path = (request.folder or Path()) / path.with_name(path.stem + infix + path.suffix)
+            elif infix:
+                raise UsageError("`--each` writes several files, so it needs `-o PATH` or `--out-dir DIR`")
+            outputs.append(Output(path, name, view, selection, style))
+    return outputs
+
+
+def format_of(path: Path, chosen: FormatName | None) -> FormatName:
+    if path.name in ("", "..") or (path != STANDARD_STREAM and os.path.isdir(path)):  # noqa: PTH112 (never raises)
+        raise UsageError(f"{path} is a folder; name a file, or use `--out-dir`")
+    implied = next((name for name, output in FORMATS.items() if path.suffix.lower() in output.suffixes), None)
+    if chosen and implied and chosen != implied:
+        raise UsageError(f"`-f {chosen}` does not fit {path}; end its name in {FORMATS[chosen].suffixes[0]}")
+    if not (chosen or implied or path == STANDARD_STREAM):
+        suffixes = listed((output.suffixes[0] for output in FORMATS.values()), "or")
+        raise UsageError(f"the name {path} tells no format; end it in {suffixes}, or give `-f`")
+    return chosen or implied or "svg"
+
+
+def files_read(document: Document) -> list[Path]:
+    """The files that a document names, which are inputs too."""
+    return [document.source.folder / system.icon for system in document.architecture.systems if system.icon]
+
+
+def refuse_harm(paths: Sequence[Path], inputs: Iterable[Path]) -> None:
+    """`paths` are about to be written."""
+    read = {identity(path): path for path in inputs}
+    written = set()
+    for path in paths:
+        key = identity(path)
+        if key in read:
+            raise UsageError(f"{path} would overwrite the input {read[key]}; choose another path with `-o`")
+        if key in written:
+            where = "standard output" if path == STANDARD_STREAM else path
+            raise UsageError(f"two outputs would both go to {where}; give each its own path, or its own run")
+        written.add(key)
+        if path != STANDARD_STREAM and _is_someones_work(path):
+            raise UsageError(
+                f"{path} was not written by looparch, so it stays; choose another path, remove it, "
+                "or use `looparch embed` to put a diagram inside a document"
+            )
+
+
+def identity(path: Path) -> object:
+    """Equal for two paths to one file, however they are spelt or linked."""
+    if path == STANDARD_STREAM:
+        return path
+    try:
+        status = path.stat()
+    except OSError:
+        return os.path.normcase(os.path.realpath(path))
+    except ValueError:
+        return path
+    return status.st_dev, status.st_ino
+
+
+def _is_someones_work(path: Path) -> bool:
+    target = Path(os.path.realpath(path))
+    with suppress(OSError, LooparchError):
+        if not target.is_file() or not target.stat().st_size:
+            return False
+        if target.suffix.lower() in _WRITTEN_BY_PEOPLE:
+            return not is_ours(target.read_bytes())
+        if target.suffix.lower() == ".json" and not is_ours(target.read_bytes()):
+            return not read_document(open_source(target)).errors
+    return False
+
+
+def _default_path(source: Path, request: Request) -> Path:
+    if source == STANDARD_STREAM and not request.folder:
+        return STANDARD_STREAM
+    stem = "looparch" if source == STANDARD_STREAM else _INPUT_SUFFIX.sub("", source.name) or "looparch"
+    name = stem + FORMATS[request.format or "svg"].suffixes[0]
+    return Path(name) if request.folder else source.with_name(name)
+
+
+def _parts(architecture: Architecture, request: Request) -> Iterator[tuple[str, Selection]]:
+    """What to put before each file's extension, and what that file shows."""
+    if not request.each:
+        yield "", request.selection
+        return
+    taken: set[str] = set()
+    for name, selection in select_each(architecture, request.selection, request.each):
+        safe = name if request.each != "owner" else "-".join(re.findall(r"\w+", name.casefold())) or "owner"
+        safe = safe.encode()[:_LONGEST_NAME_PART].decode(errors="ignore")
+        unique = next(option for n in count(1) if (option := f"{safe}-{n}" if n > 1 else safe) not in taken)
+        taken.add(unique)
+        yield f".{request.each}.{unique}", selection

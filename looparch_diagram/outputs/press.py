@@ -1,0 +1,58 @@
+"""Makes outputs, and tells whether the ones on disk are current."""
+
+from collections.abc import Mapping
+from warnings import warn
+
+from looparch_diagram import renderers
+from looparch_diagram.errors import LooparchError, LooparchWarning
+from looparch_diagram.icons.icon import Icon, IconOptions
+from looparch_diagram.model.architecture import Architecture
+from looparch_diagram.outputs.fingerprint import Fingerprint, fingerprint_of
+from looparch_diagram.outputs.plan import Output
+from looparch_diagram.outputs.stamps import staleness, stamped
+from looparch_diagram.progress import Progress, silent
+from looparch_diagram.renderers.drawing import Drawing
+
+
+class Press:
+    """Finds each architecture's icons once, however many outputs show them."""
+
+    def __init__(self, icon_options: IconOptions, progress: Progress = silent) -> None:
+        self._icon_options, self._progress = icon_options, progress
+        # The architecture is kept so that its `id` stays its own.
+        self._icons: dict[int, tuple[Architecture, Mapping[str, Icon]]] = {}
+
+    def body(self, output: Output) -> bytes:
+        return renderers.render(output.format, self._drawing(output))
+
+    def stamped(self, output: Output) -> bytes:
+        return stamped(output.format, self.body(output), self.fingerprint(output))
+
+    def fingerprint(self, output: Output) -> Fingerprint:
+        return fingerprint_of(output.format, self._drawing(output), output.selection)
+
+    def staleness(self, output: Output) -> list[str]:
+        """Why the file must be written again; nothing if it is fresh."""
+        try:
+            if not output.path.is_file():
+                return ["it is missing"]
+            content = output.path.read_bytes()
+        except OSError as error:
+            raise LooparchError(f"cannot read {output.path}: {error.strerror}") from error
+        return staleness(output.format, content, self.fingerprint(output))
+
+    def _drawing(self, output: Output) -> Drawing:
+        icons = self._icons_of(output.view.whole) if renderers.uses_icons(output.format, output.style) else {}
+        return Drawing(output.view, output.style, icons, self._progress)
+
+    def _icons_of(self, architecture: Architecture) -> Mapping[str, Icon]:
+        from looparch_diagram.icons.resolve import resolve_icons
+
+        if id(architecture) not in self._icons:
+            report = resolve_icons(
+                architecture.systems, architecture._folder, self._icon_options, self._progress
+            )
+            if report.problems:
+                warn("\n  ".join(["some icons fell back:", *report.problems]), LooparchWarning, stacklevel=2)
+            self._icons[id(architecture)] = (architecture, report.icons)
+        return self._icons[id(architecture)][1]

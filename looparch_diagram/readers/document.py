@@ -1,0 +1,31 @@
+"""An input as it was read: its model, its mistakes, and the way back from the one to its text."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from looparch_diagram.errors import Finding, LooparchError
+from looparch_diagram.model.architecture import Architecture
+from looparch_diagram.readers.source import Source
+from looparch_diagram.readers.tree import Node
+
+
+@dataclass(frozen=True)
+class Document:
+    """With errors, `architecture` holds the parts that were sound, so that lint can still look at them."""
+
+    source: Source
+    root: Node
+    architecture: Architecture
+    errors: tuple[Finding, ...]
+
+    def valid(self) -> Architecture:
+        if self.errors:
+            raise LooparchError(findings=self.errors)
+        return self.architecture
+
+
+def in_order(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    """By position within each file, and once each: an alias repeats its anchor's mistakes."""
+    unique = list(dict.fromkeys(findings))
+    files = {name: index for index, name in enumerate(dict.fromkeys(finding.file for finding in unique))}
+    return tuple(sorted(unique, key=lambda finding: (files[finding.file], finding.line, finding.column)))

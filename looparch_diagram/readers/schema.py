@@ -1,0 +1,200 @@
+"""Checks data against a published schema, and says each breach in the writer's terms."""
+
+import json
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import jsonschema_rs
+
+from looparch_diagram.errors import Finding
+from looparch_diagram.readers.source import Source
+from looparch_diagram.readers.tree import Mapping, Node, Place, Scalar, locate, node_at
+from looparch_diagram.words import kebab, listed, nearest, quoted, suggestion
+
+_TYPE_WORDS = {
+    "array": "a list",
+    "object": "a mapping of keys",
+    "string": "text",
+    "integer": "a whole number",
+    "number": "a number",
+    "boolean": "true or false",
+}
+# Words that people reach for, too far in spelling for a nearest match.
+_KEY_FOR_WORD = {
+    "title": "name",
+    "team": "owner",
+    "schedule": "trigger",
+    "cron": "trigger",
+    "on": "trigger",
+    "reads": "observe",
+    "uses": "observe",
+    "writes": "act",
+    "actions": "act",
+    "repo": "repository",
+    "allowed-tools": "tools",
+}
+_HOW_TO_GIVE = {
+    "id": "add `id:` with a name in lower case, such as `sync-docs`",
+    "systems": "list at least one system under `systems:`, as `- id: NAME`",
+    "loops": "list at least one loop under `loops:`",
+    "observe": "name the systems that it reads, as in `observe: [repo]`",
+    "act": "name the systems that it writes to, as in `act: [tracker]`",
+    "prompt": "say what the loop does each turn, after `prompt:`",
+    "trigger": "give a trigger, or remove the key",
+}
+
+
+def schema_text(name: str) -> str:
+    return (Path(__file__).with_name("schemas") / f"{name}.schema.json").read_text(encoding="utf-8")
+
+
+@cache
+def _schema(name: str) -> tuple[Any, jsonschema_rs.Validator]:
+    schema = json.loads(schema_text(name))
+    return schema, jsonschema_rs.validator_for(schema, validate_formats=False)
+
+
+def schema_findings(name: str, data: Any, source: Source, root: Node) -> Iterator[Finding]:
+    """`data` is the tree under `root` as plain values."""
+    schema, validator = _schema(name)
+    for error in validator.iter_errors(data):
+        rules = schema
+        for step in error.schema_path[:-1]:
+            rules = rules[step]
+        breach = _Breach(source, root, tuple(error.instance_path), error.instance, rules)
+        yield from breach.findings(str(error.schema_path[-1]), error.kind.as_dict())
+
+
+class _Breach:
+    """One value that fails one keyword of `rules`, the part of the schema that applies to it."""
+
+    def __init__(self, source: Source, root: Node, place: Place, value: Any, rules: Any) -> None:
+        self.source, self.root, self.place, self.value, self.rules = source, root, place, value, rules
+        self.key = next((step for step in reversed(place) if isinstance(step, str)), "")
+        in_list = bool(place) and isinstance(place[-1], int)
+        self.subject = f"an item of `{self.key}`" if in_list else f"`{self.key}`" if place else "the file"
+        if isinstance(value, dict) and self.key in ("loops", "systems") and in_list:
+            name = value.get("id")
+            self.subject = (
+                f"{self.key[:-1]} {quoted(name)}" if isinstance(name, str) else f"this {self.key[:-1]}"
+            )
+
+    def findings(self, keyword: str, details: dict[str, Any]) -> Iterator[Finding]:
+        match keyword:
+            case "additionalProperties":
+                yield from map(self._unknown_key, details["unexpected"])
+            case "required":
+                yield from self._missing(details["property"])
+            case "oneOf":
+                yield from self._one_spelling(*(option["required"][0] for option in self.rules["oneOf"]))
+            case "type":
+                yield self._wrong_type()
+            case _:
+                yield self._wrong_value(keyword)
+
+    def _at(self, node: Node, rule: str, message: str, hint: str) -> Finding:
+        return self.source.finding(node.start, node.end, rule, message, hint)
+
+    def _here(self, rule: str, message: str, hint: str) -> Finding:
+        return self._at(locate(self.root, self.place), rule, message, hint)
+
+    def _written(self) -> Node | None:
+        return node_at(self.root, self.place)
+
+    def _meant(self, key: str) -> str | None:
+        known = self.rules["properties"]
+        word = _KEY_FOR_WORD.get(key.casefold())
+        return word if word in known else nearest(key, known, cutoff=0.7 if len(key) > 3 else 0.6)
+
+    def _unknown_key(self, key: str) -> Finding:
+        mapping = self._written()
+        assert isinstance(mapping, Mapping)
+        meant = self._meant(key)
+        keys = listed(self.rules["properties"])
+        hint = f"did you mean `{meant}`?" if meant else f"the keys here are {keys}; start your own with `x-`"
+        return self._at(mapping.keys[key], "unknown-key", f"unknown key {quoted(key)}", hint)
+
+    def _missing(self, *spellings: str) -> Iterator[Finding]:
+        unknown = [key for key in self.value if key not in self.rules["properties"] and key[:2] != "x-"]
+        slip = next((key for key in unknown if self._meant(key) in spellings), None)
+        if slip and self.rules.get("additionalProperties") is False:
+            return  # The misspelt key has its own finding.
+        mapping = self._written()
+        assert isinstance(mapping, Mapping)
+        key = next((key for key in spellings if key in mapping.keys), spellings[0])
+        hint = _HOW_TO_GIVE.get(spellings[0]) if "additionalProperties" in self.rules else None
+        hint = hint or f"add `{key}`. {self.rules['properties'][key].get('description', '')}".strip()
+        if key in mapping.keys:
+            yield self._at(mapping.keys[key], "missing-key", f"`{key}` is empty", hint)
+        elif slip:
+            yield self._at(
+                mapping.keys[slip], "missing-key", f"{self.subject} has no `{key}`", f"did you mean `{key}`?"
+            )
+        else:
+            yield self._here("missing-key", f"{self.subject} has no `{key}`", hint)
+
+    def _one_spelling(self, usual: str, other: str) -> Iterator[Finding]:
+        if not isinstance(self.value, dict):
+            return
+        if usual not in self.value:
+            yield from self._missing(usual, other)
+            return
+        mapping = self._written()
+        assert isinstance(mapping, Mapping)
+        first, second = sorted((mapping.keys[usual], mapping.keys[other]), key=lambda key: key.start)
+        message = (
+            f"`{second.text}` is another name for `{first.text}`, on line {self.source.line_at(first.start)}"
+        )
+        yield self._at(second, "duplicate-key", message, "keep one of them")
+
+    def _wrong_type(self) -> Finding:
+        types = self.rules["type"]
+        wanted = types if isinstance(types, str) else types[0]
+        written = self._written()
+        if isinstance(written, Scalar):
+            found = quoted(written.text) if written.text else "empty"
+        else:
+            found = "a mapping" if isinstance(written, Mapping) else "a list"
+        message = f"{self.subject} must be {_TYPE_WORDS[wanted]}, but is {found}"
+        return self._here("wrong-type", message, self._type_hint(wanted, written))
+
+    def _type_hint(self, wanted: str, written: Node | None) -> str:
+        if wanted == "array":
+            return "start each item with `- `, or write them between `[` and `]`"
+        if wanted == "object":
+            needed = listed(f"`{key}:`" for key in self.rules.get("required") or self.rules["properties"])
+            return f"write it as keys and values, with {needed}"
+        if wanted == "string":
+            return "write one piece of text, and put it in quotes if it is a number or holds `: `, `[` or `{`"
+        in_quotes = isinstance(written, Scalar) and not written.plain
+        return f"write {_TYPE_WORDS[wanted]}" + ", without quotes" * in_quotes
+
+    def _wrong_value(self, keyword: str) -> Finding:
+        shown = quoted(self.value if isinstance(self.value, str) else json.dumps(self.value))
+        match keyword:
+            case "pattern":
+                better = kebab(self.value)
+                hint = (
+                    f"write {quoted(better)}" if better else "use a-z, 0-9 and hyphens; `name` takes any text"
+                )
+                return self._here(
+                    "invalid-id", f"{shown} is not an id: ids are lower case, with hyphens", hint
+                )
+            case "minItems" | "minLength":
+                hint = "give at least one item, or remove the key" if keyword == "minItems" else "fill it in"
+                return self._here("missing-key", f"{self.subject} is empty", _HOW_TO_GIVE.get(self.key, hint))
+            case "maxItems":
+                message = f"{self.subject} has more than the limit of {self.rules[keyword]:,} entries"
+                return self._here("limit", message, "split it into several files")
+            case "enum":
+                options = self.rules["enum"]
+                hint = suggestion(str(self.value), options, f"write {listed(map(quoted, options), 'or')}")
+                return self._here("invalid-value", f"{self.subject} cannot be {shown}", hint)
+            case "const":
+                wanted = json.dumps(self.rules["const"])
+                return self._here("invalid-value", f"{self.subject} cannot be {shown}", f"write `{wanted}`")
+            case _:
+                hint = f"write a number above {self.rules['exclusiveMinimum']}"
+                return self._here("invalid-value", f"{self.subject} cannot be {shown}", hint)

@@ -1,0 +1,117 @@
+"""The text of an input, and findings that point into it."""
+
+import json
+import re
+import unicodedata
+from bisect import bisect_right
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import BinaryIO
+
+from looparch_diagram import limits
+from looparch_diagram.errors import Finding, LooparchError, Severity
+from looparch_diagram.model.address import masked
+from looparch_diagram.words import printable
+
+_LINE_END = re.compile(r"\r\n?|\n")
+_EXCERPT_REACH = 100
+# Credentials are looked for well beyond the excerpt, so that its edge cannot cut one out of recognition.
+_MASK_REACH = 1000
+
+
+@dataclass(frozen=True)
+class Source:
+    """`name` is what messages call the input; paths that it holds start from `folder`."""
+
+    name: str
+    text: str
+    folder: Path
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(match.end() for match in _LINE_END.finditer(self.text))]
+
+    def line_at(self, offset: int) -> int:
+        return bisect_right(self._line_starts, offset)
+
+    def line_span(self, line: int) -> tuple[int, int]:
+        """Where a line starts, and where it ends before its line break."""
+        start = self._line_starts[line - 1]
+        end = self._line_starts[line] if line < len(self._line_starts) else len(self.text)
+        while end > start and self.text[end - 1] in "\r\n":
+            end -= 1
+        return start, end
+
+    def line_text(self, line: int) -> str:
+        return self.text[slice(*self.line_span(line))]
+
+    def finding(
+        self, start: int, end: int, rule: str, message: str, hint: str, severity: Severity = "error"
+    ) -> Finding:
+        line = self.line_at(start)
+        return Finding(
+            file=self.name,
+            line=line,
+            column=start - self._line_starts[line - 1] + 1,
+            severity=severity,
+            rule=rule,
+            message=masked(message),
+            hint=masked(hint),
+            _excerpt=self._excerpt(line, start, end) if self.text.strip() else None,
+        )
+
+    def refusal(self, offset: int, rule: str, message: str, hint: str) -> LooparchError:
+        """An error after which nothing more can be read."""
+        return LooparchError(findings=[self.finding(offset, offset + 1, rule, message, hint)])
+
+    def _excerpt(self, line: int, start: int, end: int) -> tuple[str, str]:
+        first, last = self.line_span(line)
+        origin = max(first, start - _MASK_REACH)
+        text = printable(masked(self.text[origin : min(last, start + _MASK_REACH)])).replace("\t", "→")
+        column = start - origin
+        before = text[max(0, column - _EXCERPT_REACH) : column]
+        after = text[column : column + _EXCERPT_REACH]
+        before = "…" * (column > _EXCERPT_REACH) + before
+        caret = " " * _cells(before) + "^" * max(1, _cells(after[: end - start]))
+        return before + after + "…" * (len(text) > column + _EXCERPT_REACH), caret
+
+
+def _cells(text: str) -> int:
+    """How wide the text is on a terminal."""
+    if text.isascii():
+        return len(text)
+    return sum(2 if unicodedata.east_asian_width(c) in "WF" else not unicodedata.combining(c) for c in text)
+
+
+def open_source(path: Path) -> Source:
+    nothing = Source(str(path), "", path.parent)
+    if path.is_dir():
+        raise nothing.refusal(0, "unreadable", "this is a folder, not a file", "name a file inside it")
+    try:
+        with path.open("rb") as stream:
+            return read_source(stream, str(path), path.parent)
+    except FileNotFoundError:
+        hint = "check the path, or start a file with `looparch init ID`"
+        raise nothing.refusal(0, "unreadable", "no such file", hint) from None
+    except OSError as error:
+        message = f"cannot read the file: {error.strerror}"
+        raise nothing.refusal(0, "unreadable", message, "check the path and its permissions") from None
+
+
+def read_source(stream: BinaryIO, name: str, folder: Path) -> Source:
+    content = stream.read(limits.INPUT_BYTES + 1)
+    if len(content) > limits.INPUT_BYTES:
+        message = f"the file is larger than the limit of {limits.INPUT_BYTES >> 20} MB"
+        raise Source(name, "", folder).refusal(0, "limit", message, "split it into several files")
+    try:
+        # YAML and JSON tell UTF-8 from UTF-16 in the same way.
+        return Source(name, content.decode(json.detect_encoding(content)), folder)
+    except UnicodeDecodeError as error:
+        shown = Source(name, error.object.decode(error.encoding, "replace"), folder)
+        offset = len(error.object[: error.start].decode(error.encoding))
+        message = (
+            f"the file is not {error.encoding.upper()}: it holds the byte 0x{error.object[error.start]:02X}"
+        )
+        hint = "save it as UTF-8, not as Latin-1 or Windows-1252"
+        raise shown.refusal(offset, "encoding", message, hint) from None

@@ -1,0 +1,123 @@
+"""A trigger's text to a trigger."""
+
+import re
+from datetime import UTC, datetime
+from functools import lru_cache
+
+from cronsim import CronSimError
+
+from looparch_diagram.model import schedule
+from looparch_diagram.model.trigger import MANUAL, Trigger
+from looparch_diagram.words import count, quoted
+
+CRON_FOR_WORD = {
+    "hourly": "0 * * * *",
+    "daily": "0 0 * * *",
+    "nightly": "0 0 * * *",
+    "midnight": "0 0 * * *",
+    "weekdays": "0 0 * * 1-5",
+    "weekly": "0 0 * * 0",
+    "monthly": "0 0 1 * *",
+    "quarterly": "0 0 1 */3 *",
+    "yearly": "0 0 1 1 *",
+    "annually": "0 0 1 1 *",
+}
+_FOUR_KINDS = (
+    'a trigger is a five-field cron ("0 6 * * *"), a timestamp (2027-07-05T09:00:00Z), '
+    "a GitHub event (pull_request.opened) or manual"
+)
+_CRON_FIELDS = {
+    "minute": "0-59",
+    "hour": "0-23",
+    "day of month": "1-31",
+    "month": "1-12 or jan-dec",
+    "day of week": "0-7 or sun-sat",
+}
+_CRON_PART = re.compile(r"[\d*?][\d*,/#LW-]*")
+_EVENT = re.compile(r"[A-Za-z][\w-]*(?:\.[\w-]+)*", re.ASCII)
+_DATE = re.compile(r"(\d{4})-(\d\d?)-(\d\d?)(?!\d)", re.ASCII)
+_TIME = re.compile(
+    r"[T ](\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)? ?(?:Z|UTC|([+-]\d\d(?::?[0-5]\d)?))?", re.A | re.I
+)
+
+
+class TriggerError(ValueError):
+    def __init__(self, message: str, hint: str) -> None:
+        super().__init__(message)
+        self.hint = hint
+
+
+@lru_cache(maxsize=1024)
+def parse_trigger(written: str) -> Trigger:
+    fields = written.split()
+    text = " ".join(fields)
+    if text.casefold() == "manual":
+        return MANUAL
+    if date := _DATE.match(text):
+        return Trigger(type="once", value=_timestamp(text, date))
+    if _EVENT.fullmatch(text):
+        return Trigger(type="event", value=text)
+    if len(fields) > 1 and sum(bool(_CRON_PART.fullmatch(field)) for field in fields) * 2 > len(fields):
+        _check_cron(fields)
+        return Trigger(type="schedule", value=text)
+    if cron := CRON_FOR_WORD.get(text.removeprefix("@").casefold()):
+        raise TriggerError(f"{quoted(text)} is not a five-field cron", f'write `"{cron}"`')
+    if "," in text and all(_EVENT.fullmatch(part.strip()) for part in text.split(",")):
+        raise TriggerError(f"{quoted(text)} is read as one trigger", f"write a list: {quoted(f'[{text}]')}")
+    raise TriggerError(f"{quoted(text)} is not a trigger", _FOUR_KINDS)
+
+
+def is_cron(text: str) -> bool:
+    try:
+        return parse_trigger(text).type == "schedule"
+    except TriggerError:
+        return False
+
+
+def _check_cron(fields: list[str]) -> None:
+    cron = quoted(" ".join(fields))
+    if len(fields) != len(_CRON_FIELDS):
+        hint = f"write five: {', '.join(_CRON_FIELDS)}"
+        if len(fields) < len(_CRON_FIELDS):
+            detail = f"the {list(_CRON_FIELDS)[len(fields)]} field is missing"
+        else:
+            detail = "there is no field for seconds, a year or a time zone"
+        raise TriggerError(f"the cron {cron} has {count(len(fields), 'field')}, not 5: {detail}", hint)
+    if _fires(fields):
+        return
+    for index, (name, allowed) in enumerate(_CRON_FIELDS.items()):
+        if not _fires([field if position == index else "*" for position, field in enumerate(fields)]):
+            hint = f"the {name} field takes {allowed}, `*`, lists, rising ranges and steps"
+            raise TriggerError(f"{quoted(fields[index])} is not a valid {name} in the cron {cron}", hint)
+    raise TriggerError(
+        f"the cron {cron} never fires: there is no such day", "choose a day that the month has"
+    )
+
+
+def _fires(fields: list[str]) -> bool:
+    try:
+        return next(schedule.parse(" ".join(fields)), None) is not None
+    except (CronSimError, ValueError, TypeError, AssertionError):  # cronsim raises all of these.
+        return False
+
+
+def _timestamp(text: str, date: re.Match[str]) -> str:
+    day = "{:0>4}-{:0>2}-{:0>2}".format(*date.groups())
+    try:
+        datetime.fromisoformat(day)
+    except ValueError:
+        raise TriggerError(
+            f"there is no such day as {day}", "write the year, month and day of a real date"
+        ) from None
+    example = f"`{day}T09:00:00Z`"
+    if date.end() == len(text):
+        raise TriggerError(f"{quoted(text)} is a date with no time", f"add a time, as in {example}")
+    if time := _TIME.fullmatch(text, date.end()):
+        hour, minute, second, offset = time.groups()
+        try:
+            moment = datetime.fromisoformat(f"{day}T{hour:0>2}:{minute}:{second or '00'}{offset or 'Z'}")
+            return moment.astimezone(UTC).isoformat().replace("+00:00", "Z")
+        except (ValueError, OverflowError):
+            pass
+    hint = f"write a 24-hour time, then Z or an offset such as +02:00, as in {example}"
+    raise TriggerError(f"{quoted(text)} has no valid time", hint)

@@ -1,0 +1,49 @@
+"""The view's model as JSON. Its keys are a promise to programs: add, never rename or remove."""
+
+import json
+import re
+from typing import Any
+
+from looparch_diagram.model.architecture import Loop, System
+from looparch_diagram.renderers.drawing import Drawing
+
+
+def render(drawing: Drawing) -> bytes:
+    view = drawing.view
+    data = {
+        "id": view.whole.id,
+        "name": view.whole.name,
+        "description": view.whole.description,
+        "subtitle": view.subtitle,
+        "systems": [system_data(system) for system in view.systems],
+        "loops": [loop_data(loop) for loop in view.loops],
+    }
+    return json_text(data).encode()
+
+
+def json_text(data: Any) -> str:
+    """Readable, and still safe to print: what could steer a terminal is escaped."""
+    text = json.dumps(data, indent=2, ensure_ascii=False)
+    return (
+        re.sub("[\x7f-\x9f\u2028-\u202e\ud800-\udfff]", lambda match: f"\\u{ord(match[0]):04x}", text) + "\n"
+    )
+
+
+def system_data(system: System) -> dict[str, Any]:
+    keys = ("id", "name", "role", "description", "url", "repository", "connector", "icon", "tags")
+    return {key: getattr(system, key) for key in keys}
+
+
+def loop_data(loop: Loop) -> dict[str, Any]:
+    return {
+        "id": loop.id,
+        "name": loop.name,
+        "description": loop.description,
+        "owner": loop.owner,
+        "triggers": [{"type": trigger.type, "value": trigger.value} for trigger in loop.triggers],
+        "observe": loop.observe,
+        "act": loop.act,
+        "prompt": loop.prompt,
+        "model": loop.model,
+        "tools": loop.tools,
+    }

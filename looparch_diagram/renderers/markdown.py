@@ -1,0 +1,17 @@
+"""Text inside Markdown."""
+
+import re
+from typing import Any
+
+from looparch_diagram.words import one_line
+
+# An underscore within a word is inert, and so are a colon and a full stop unless they make a link or a list.
+_MEANINGFUL = re.compile(r"[\\`*\[\]|~$#{}]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|^[-+=]")
+_LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
+
+
+def markdown_text(value: Any) -> str:
+    """One line that shows as typed in a paragraph, a list item or a table's cell."""
+    text = _MEANINGFUL.sub(r"\\\g<0>", one_line(str(value)))
+    text = _LIST_NUMBER.sub(r"\1\\\2", text)
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")

@@ -1,0 +1,54 @@
+"""Cards and links as the nodes and edges of a diagram language that lays itself out."""
+
+from typing import NamedTuple
+
+from looparch_diagram.analysis.selection import CardKey, Mark, View, ends
+from looparch_diagram.layout.facts import trigger_rows
+from looparch_diagram.model.architecture import LINK_LABELS, ROLE_LABELS, LinkKind
+
+
+class Node(NamedTuple):
+    key: CardKey
+    name: str
+    details: list[str]
+    # A system's role, or "loop".
+    look: str
+    mark: Mark | None
+
+
+class Edge(NamedTuple):
+    source: CardKey
+    target: CardKey
+    kind: LinkKind
+    label: str
+    mark: Mark | None
+
+
+def nodes_of(view: View, descriptions: bool) -> list[Node]:
+    view = view.by_id()
+    nodes = []
+    for system in view.systems:
+        key = CardKey("system", system.id)
+        details = [ROLE_LABELS[system.role], descriptions and system.description, view.marks.get(key)]
+        nodes.append(
+            Node(key, system.name, [text for text in details if text], system.role, view.marks.get(key))
+        )
+    for loop in view.loops:
+        key = CardKey("loop", loop.id)
+        details = [descriptions and loop.description, *(label for _, label in trigger_rows(loop))]
+        details += [loop.owner and f"Owner: {loop.owner}", view.marks.get(key)]
+        nodes.append(Node(key, loop.name, [text for text in details if text], "loop", view.marks.get(key)))
+    return nodes
+
+
+def edges_of(view: View) -> list[Edge]:
+    """Each runs the way that information flows; a two-way one starts at its system."""
+    edges = []
+    for link in view.links:
+        loop, system = ends(link)
+        source, target = (loop, system) if link.kind == "act" else (system, loop)
+        mark = view.marks.get(link)
+        edges.append(
+            Edge(source, target, link.kind, LINK_LABELS[link.kind] + (f" ({mark})" if mark else ""), mark)
+        )
+    return edges
