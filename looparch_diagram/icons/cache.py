@@ -7,7 +7,7 @@ from looparch_diagram.errors import LooparchError
 from looparch_diagram.files import confined, repository_root, write_atomically
 from looparch_diagram.icons.formats import SUFFIXES
 from looparch_diagram.icons.icon import IconError
-from looparch_diagram.icons.picture import Picture, digest_of, read_picture
+from looparch_diagram.icons.picture import Picture, picture_of, read_picture
 from looparch_diagram.icons.site import Site
 from looparch_diagram.words import quoted
 
@@ -45,7 +45,7 @@ class Cache:
             reason = f"the cache folder {self._folder} cannot be written"
             raise IconError(reason, "choose another with --icons-dir") from error
         self._names.add(path.name)
-        return Picture(png, digest_of(png))
+        return picture_of(png)
 
     def _checked(self, path: Path) -> Path:
         """A link in a pull request must not make us read or replace a file outside the project."""

@@ -17,13 +17,13 @@ from PIL.WebPImagePlugin import WebPImageFile
 from looparch_diagram import limits
 from looparch_diagram.icons.formats import is_svg
 from looparch_diagram.icons.icon import SIDE, IconError
-from looparch_diagram.icons.ready_png import VISIBLE_CONTRAST
-from looparch_diagram.icons.svg import rasterised
 
 # Pillow knows many more formats, with rarely used decoders, and one that runs Ghostscript.
 _Readers = tuple[type[ImageFile], ...]
 _WEB_READERS: _Readers = (PngImageFile, JpegImageFile, GifImageFile, BmpImageFile, WebPImageFile)
 _ICO_FRAME_READERS: _Readers = (PngImageFile, DibImageFile)
+# How far below white, of 255, some channel of some pixel must be for an icon to show on its tile.
+_VISIBLE_CONTRAST = 40
 _BACKDROP = "#24292f"
 _UNREADABLE = "is not a readable image"
 _ICO_SIGNATURE = b"\0\0\1\0"
@@ -35,17 +35,36 @@ warnings.filterwarnings("ignore", module=r"PIL\.IcoImagePlugin")
 
 def normalised(content: bytes, seconds: float) -> bytes:
     """The reason of an `IconError` from here continues a sentence that starts with the image's name."""
-    image = _decoded(rasterised(content, seconds) if is_svg(content) else content)
+    return _encoded(_fitted(content, seconds))
+
+
+def on_white(content: bytes, seconds: float) -> bytes:
+    """Normalised, and opaque so that it hides the vector fallback beneath it."""
+    return _encoded(_on_tile(_fitted(content, seconds)).convert("RGB"))
+
+
+def _fitted(content: bytes, seconds: float) -> Image.Image:
+    if is_svg(content):
+        from looparch_diagram.icons.svg import rasterised
+
+        content = rasterised(content, seconds)
+    image = _decoded(content)
     image.thumbnail((SIDE, SIDE), Image.Resampling.LANCZOS)
     if _shows_on_white(image):
-        image = _squared(image)
-    elif _has_outline(image):
-        image = _on_backdrop(_squared(image))
-    else:
-        raise IconError("shows nothing")
+        return _squared(image)
+    if _has_outline(image):
+        return _on_backdrop(_squared(image))
+    raise IconError("shows nothing")
+
+
+def _encoded(image: Image.Image) -> bytes:
     png = BytesIO()
-    image.save(png, "PNG", optimize=True)
+    image.save(png, "PNG")
     return png.getvalue()
+
+
+def _on_tile(image: Image.Image) -> Image.Image:
+    return Image.alpha_composite(Image.new("RGBA", image.size, "white"), image)
 
 
 def _decoded(content: bytes) -> Image.Image:
@@ -88,13 +107,12 @@ def _squared(image: Image.Image) -> Image.Image:
 
 
 def _shows_on_white(image: Image.Image) -> bool:
-    tile = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image)
-    return 255 - min(tile.tobytes()) > VISIBLE_CONTRAST
+    return 255 - min(_on_tile(image).tobytes()) > _VISIBLE_CONTRAST
 
 
 def _has_outline(image: Image.Image) -> bool:
     alphas = image.getchannel("A").tobytes()
-    return max(alphas) - min(alphas) > VISIBLE_CONTRAST
+    return max(alphas) - min(alphas) > _VISIBLE_CONTRAST
 
 
 def _on_backdrop(image: Image.Image) -> Image.Image:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from looparch_diagram import limits
 from looparch_diagram.icons.formats import is_svg
 from looparch_diagram.icons.icon import IconError
-from looparch_diagram.icons.ready_png import is_ready_png
 
 
 class Picture(NamedTuple):
@@ -18,12 +17,13 @@ class Picture(NamedTuple):
 
 def read_picture(path: Path) -> Picture:
     """The reason of an `IconError` from here continues a sentence that starts with the file's name."""
-    content = _content(path)
-    if is_ready_png(content):
-        return Picture(content, digest_of(content))
-    from looparch_diagram.icons.images import normalised
+    return picture_of(_content(path))
 
-    return Picture(normalised(content, limits.ICON_SECONDS), digest_of(content))
+
+def picture_of(content: bytes) -> Picture:
+    from looparch_diagram.icons.images import on_white
+
+    return Picture(on_white(content, limits.ICON_SECONDS), digest_of(content))
 
 
 def digest_of(content: bytes) -> str:

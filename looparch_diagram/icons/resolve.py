@@ -14,7 +14,7 @@ from looparch_diagram.icons.cache import Cache
 from looparch_diagram.icons.icon import Icon, IconError, IconOptions
 from looparch_diagram.icons.monogram import monogram
 from looparch_diagram.icons.override import names_file, read_override
-from looparch_diagram.icons.picture import Picture
+from looparch_diagram.icons.picture import Picture, picture_of
 from looparch_diagram.icons.plan import Plan, plan_icons
 from looparch_diagram.icons.site import Site
 from looparch_diagram.icons.summary import Setback, summarise
@@ -108,7 +108,7 @@ def _stored(site: Site, outcome: bytes | IconError, cache: Cache) -> _Favicon:
     try:
         return _Favicon(cache.write(site, outcome))
     except IconError as error:
-        return _Favicon(Picture(outcome, digest=None), error)
+        return _Favicon(picture_of(outcome)._replace(digest=None), error)
 
 
 def _icon(plan: Plan, picture: Picture | None) -> Icon:

@@ -62,7 +62,7 @@ class Grid:
                 continue
             start, breadth = edge + gap, self._breadth(column)
             for card in filter(self._lengths.__contains__, column):
-                self.corners[card] = (start + (breadth - self._sizes[card][0]) // 2, tops[card])
+                self.corners[card] = (start, tops[card])
             gutter = Gutter(leaving, curved)
             edge, gap = start + breadth, gutter.width
             self._gutters |= dict.fromkeys(leaving, (gutter, edge))

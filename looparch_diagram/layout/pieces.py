@@ -2,7 +2,7 @@
 
 from collections import Counter
 from heapq import heapify, heappop, heappush
-from math import ceil, sqrt
+from math import ceil, inf, sqrt
 
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.graph import Edge, Graph, Metrics, Piece
@@ -11,7 +11,8 @@ from looparch_diagram.progress import Progress
 
 # A graph of up to this many cards is searched whole; a larger one in pieces of about the second size.
 _LARGEST_WHOLE, _PIECE_CARDS = 170, 64
-_STEPS_PER_CARD, _FEWEST_STEPS_PER_CARD, _MOST_STEPS = 9, 3, 3000
+# Steps for each card, by the most cards that get so many. A small picture is looked at most closely.
+_EFFORT = ((40, 16), (400, 8), (inf, 4))
 # Columns cannot all be full: this much more room lets the search keep many more lines.
 _SLACK = 1.13
 
@@ -21,7 +22,7 @@ def arrange_with_badges(graph: Graph, metrics: Metrics, progress: Progress) -> l
     anchors = _anchors(graph)
     groups = [list(range(graph.cards))] if graph.cards <= _LARGEST_WHOLE else _split(graph, anchors)
     loop_columns = max(_loop_columns(graph, metrics, group) for group in groups)
-    steps_per_card = max(_FEWEST_STEPS_PER_CARD, min(_STEPS_PER_CARD, _MOST_STEPS // graph.cards))
+    steps_per_card = next(steps for most, steps in _EFFORT if graph.cards <= most)
     group_of = {card: index for index, group in enumerate(groups) for card in group}
     edges: list[list[Edge]] = [[] for _ in groups]
     for edge in graph.edges:

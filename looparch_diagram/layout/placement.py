@@ -61,6 +61,7 @@ def place(piece: Piece, lengths: Mapping[int, float], room: float, hurry: bool =
 
     highest = min(tops.values())
     tops = {slot: round(top - highest) for slot, top in tops.items()}
+    _align_lanes(piece, tops, length, ports)
     spots = {(left, right): [tops[left] + at[0], tops[right] + at[1]] for (left, right), at in ports.items()}
     _straighten(spots, sides, tops, length)
     bottom = max(tops[slot] + length[slot] for slot in tops)
@@ -132,29 +133,47 @@ def _settled(wishes: list[tuple[float, float]], offsets: list[float], spare: flo
     return [shift + offset for shift, offset in zip(shifts, offsets, strict=True)]
 
 
+def _align_lanes(
+    piece: Piece, tops: dict[int, float], length: Mapping[int, float], ports: Mapping[Stretch, list[float]]
+) -> None:
+    """Carry a long line straight on wherever its next lane has room, rather than let it wander."""
+    above = {lower: upper for column in piece.columns for upper, lower in pairwise(column)}
+    below = {upper: lower for lower, upper in above.items()}
+    for line in piece.lines * 3:
+        for before, lane in pairwise(line[:-1]):
+            level = tops[before] + ports[before, lane][0]
+            low = tops[above[lane]] + length[above[lane]] + theme.TRACK_PITCH if lane in above else 0
+            high = tops[below[lane]] - theme.TRACK_PITCH if lane in below else level
+            if low <= level <= high:
+                tops[lane] = level
+
+
 def _straighten(
     spots: dict[Stretch, list[float]],
     sides: Mapping[tuple[int, int], list[Stretch]],
     tops: Mapping[int, float],
     length: Mapping[int, float],
 ) -> None:
-    """Move both ports of a bent stretch to one height, where both sides have room for that."""
-    position = {
-        (stretch, end): index for (_, end), side in sides.items() for index, stretch in enumerate(side)
-    }
+    """Give both ports of a stretch one height, where its sides have room. The least bent go first."""
+    position = {(stretch, end): index for (_, end), side in sides.items() for index, stretch in enumerate(side)}
+    # How far each port may move, given the straight ones beside it.
+    leeway: dict[tuple[Stretch, int], tuple[float, float]] = {}
+    for (stretch, end), index in position.items():
+        slot = stretch[end]
+        inset, below = min(theme.PORT_INSET, length[slot] / 2), len(sides[slot, end]) - 1 - index
+        bottom = tops[slot] + length[slot] - inset
+        leeway[stretch, end] = (tops[slot] + inset + index * theme.PORT_PITCH, bottom - below * theme.PORT_PITCH)
 
-    def leeway(stretch: Stretch, end: int) -> tuple[float, float]:
-        slot, index = stretch[end], position[stretch, end]
-        side = sides[slot, end]
-        inset = min(theme.PORT_INSET, length[slot] / 2)
-        low = spots[side[index - 1]][end] + theme.PORT_PITCH if index else tops[slot] + inset
-        is_last = index == len(side) - 1
-        return low, tops[slot] + length[slot] - inset if is_last else spots[side[index + 1]][
-            end
-        ] - theme.PORT_PITCH
-
-    for stretch in [*spots, *reversed(spots), *spots]:
-        (left_low, left_high), (right_low, right_high) = leeway(stretch, 0), leeway(stretch, 1)
-        low, high = max(left_low, right_low), min(left_high, right_high)
-        if low <= high:
-            spots[stretch] = [min(max(sum(spots[stretch]) / 2, low), high)] * 2
+    for stretch in sorted(spots, key=lambda stretch: abs(spots[stretch][0] - spots[stretch][1])):
+        lows, highs = zip(leeway[stretch, 0], leeway[stretch, 1], strict=True)
+        if max(lows) > min(highs):
+            continue
+        level = min(max(sum(spots[stretch]) / 2, *lows), *highs)
+        for end in (0, 1):
+            for index, other in enumerate(sides[stretch[end], end]):
+                steps = index - position[stretch, end]
+                low, high = leeway[other, end]
+                bound = level + steps * theme.PORT_PITCH
+                low, high = (max(low, bound) if steps >= 0 else low), (min(high, bound) if steps <= 0 else high)
+                leeway[other, end] = (low, high)
+                spots[other][end] = min(max(spots[other][end], low), high)

@@ -1,12 +1,15 @@
 """Gives every card a column, so that as many links as possible run with the flow."""
 
+from functools import partial
 from heapq import heapify, heappop, heappush
 from math import isqrt
 
 from looparch_diagram.layout.graph import Graph
 
-_TIGHTENING_ROUNDS = 12
+_SHORTENING_ROUNDS = 12
 _DEEPEST_UNFOLDED = 16
+# A line against the flow is as bad as one this many columns longer.
+_AGAINST_FLOW = 5
 
 
 def rank(graph: Graph) -> list[int]:
@@ -22,13 +25,38 @@ def rank(graph: Graph) -> list[int]:
     for card in position:
         ranks[card] = max((ranks[other] + 1 for other in before[card]), default=ranks[card])
     # A card with more links ahead of it than behind shortens them by moving up to the nearest.
-    for _ in range(_TIGHTENING_ROUNDS):
+    for _ in range(_SHORTENING_ROUNDS):
         for card in reversed(position):
             if len(after[card]) > len(before[card]):
                 ranks[card] = min(ranks[other] for other in after[card]) - 1
+    _shorten(graph, ranks)
     # A flow too long for any page turns back at the edge.
     edge = max(_DEEPEST_UNFOLDED, 2 * isqrt(graph.loops // 2))
     return [edge - abs(column % (2 * edge) - edge) for column in ranks]
+
+
+def _shorten(graph: Graph, ranks: list[int]) -> None:
+    """Move each card beside one of its neighbours, where that makes its lines shorter on the whole."""
+    # For each card, its neighbours and the side that each should be on: 1, -1, or 0 for either.
+    wanted: list[list[tuple[int, int]]] = [[] for _ in range(graph.cards)]
+    for loop, system, kind in graph.edges:
+        side = {"act": 1, "observe": -1, "both": 0}[kind]
+        wanted[loop].append((system, side))
+        wanted[system].append((loop, -side))
+
+    def cost(card: int, column: int) -> int:
+        offsets = ((ranks[other] - column, side) for other, side in wanted[card])
+        return sum(abs(offset) + _AGAINST_FLOW * (offset * side < 0) for offset, side in offsets)
+
+    for _ in range(_SHORTENING_ROUNDS):
+        before = ranks[:]
+        for card in filter(wanted.__getitem__, range(graph.cards)):
+            columns = sorted(ranks[other] for other, _ in wanted[card])
+            low, high = columns[(len(columns) - 1) // 2], columns[len(columns) // 2]
+            options = (ranks[card], low + 1, high - 1, abs(low - 1), high + 1)
+            ranks[card] = min((column for column in options if column >= 0), key=partial(cost, card))
+        if ranks == before:
+            break
 
 
 def _flow_order(graph: Graph) -> list[int]:

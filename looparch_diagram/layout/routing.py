@@ -10,6 +10,8 @@ from looparch_diagram.layout.theme import Pen
 
 Step = str | Point
 
+_HAIR = 0.01
+
 
 class Gutter:
     """The space between two columns.
@@ -27,7 +29,7 @@ class Gutter:
             return
         for sign in (1, -1):
             self._lay_tracks(
-                {key: (sign * a, sign * b) for key, (a, b) in ports.items() if sign * (b - a) > 0}
+                {key: (sign * a, sign * b) for key, (a, b) in ports.items() if sign * (b - a) >= _HAIR}
             )
         self.width = round(max(theme.GUTTER, 2 * (max(self.tracks.values(), default=0) + theme.TRACK_INSET)))
 
@@ -45,7 +47,7 @@ class Gutter:
     def steps(self, stretch: Stretch, start: float) -> list[Step]:
         """From the height where the stretch leaves to the height where it meets, short of either side."""
         leaves, meets = self.ports[stretch]
-        if leaves == meets:
+        if abs(leaves - meets) < _HAIR:
             return []
         turn = start + self.width / 2 + self.tracks.get(stretch, 0)
         if self.curved or abs(meets - leaves) < 2 * theme.CORNER:

@@ -11,11 +11,11 @@ from random import Random
 from looparch_diagram.layout.graph import Graph, Piece
 
 # What a line is worth, by whether it runs with the flow, has no direction, or runs against it.
-_WITH_FLOW, _TWO_WAY, _AGAINST_FLOW = 1.0, 0.95, 0.55
+_WITH_FLOW, _TWO_WAY, _AGAINST_FLOW = 1.0, 0.95, 0.7
 # What it costs to leave a loop, or a system, with no line.
-_BARE_LOOP, _BARE_SYSTEM = 4.0, 1.5
+_BARE_LOOP, _BARE_SYSTEM = 3.0, 1.2
 # Costs for each card's length that a line climbs, and that a column runs past the page.
-_CLIMB, _OVERFLOW = 0.13, 2.0
+_CLIMB, _OVERFLOW = 0.08, 2.0
 _MOST_LIFTED = 6
 _FIRST_HEAT, _LAST_HEAT = 0.6, 0.12
 _JITTER = 0.3

@@ -38,8 +38,7 @@ PALETTES: dict[ThemeName, dict[str, str]] = {
 }
 # Behind white letters, in both themes.
 MONOGRAM_COLOURS = ("#475569", "#0e7490", "#1d4ed8", "#7e22ce", "#be185d", "#b45309", "#15803d", "#4338ca")
-# For a brand whose own colour would vanish on the white tile.
-PALE_MARK_COLOUR = "#333a47"
+TILE_INK = "#333a47"
 
 FONT_FAMILY = "Arimo, Arial, Helvetica, 'Liberation Sans', sans-serif"
 

@@ -8,8 +8,6 @@ from looparch_diagram.layout.scene import Artwork, Box, Picture, Shape, Text
 from looparch_diagram.layout.stack import baseline
 from looparch_diagram.layout.text import graphemes, width_of
 
-_PALEST_MARK = 0.8
-
 
 def tile(icon: Icon, system_id: str, x: float, y: float, size: float) -> list[Shape]:
     radius, inset = size * 0.22, size * (0.17 if size >= theme.ICON else 0.1)
@@ -21,8 +19,8 @@ def tile(icon: Icon, system_id: str, x: float, y: float, size: float) -> list[Sh
     ]
     if not icon.mark:
         # Seen only where a viewer blocks embedded images.
-        shapes.append(_monogram(icon, x, y, size, inset, theme.PALE_MARK_COLOUR))
-    artwork = Artwork(icon.mark, _visible(icon.mark_colour), icon.png)
+        shapes.append(_monogram(icon, x, y, size, inset, theme.TILE_INK))
+    artwork = Artwork(icon.mark, icon.mark_colour, icon.png)
     return [*shapes, Picture(x + inset, y + inset, size - 2 * inset, artwork)]
 
 
@@ -31,11 +29,3 @@ def _monogram(icon: Icon, x: float, y: float, size: float, inset: float, colour:
     fits = size >= theme.ICON and width_of(icon.monogram, font) <= size - 2 * inset
     letters = icon.monogram if fits else "".join(graphemes(icon.monogram)[:1])
     return Text(x + size / 2, baseline(y + size / 2, font), letters, font, colour, "middle")
-
-
-def _visible(colour: str | None) -> str | None:
-    if colour is None:
-        return None
-    red, green, blue = bytes.fromhex(colour[1:])
-    brightness = (0.2126 * red + 0.7152 * green + 0.0722 * blue) / 255
-    return theme.PALE_MARK_COLOUR if brightness > _PALEST_MARK else colour

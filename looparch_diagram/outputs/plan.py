@@ -12,6 +12,7 @@ from typing import Any
 
 from looparch_diagram.analysis.selection import Each, Selection, View, select, select_each
 from looparch_diagram.errors import LooparchError, UsageError
+from looparch_diagram.icons.resolve import icon_files
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.outputs.stamps import is_ours
 from looparch_diagram.readers import read_document
@@ -101,7 +102,7 @@ def format_of(path: Path, chosen: FormatName | None) -> FormatName:
 
 def files_read(document: Document) -> list[Path]:
     """The files that a document names, which are inputs too."""
-    return [document.source.folder / system.icon for system in document.architecture.systems if system.icon]
+    return icon_files(document.architecture.systems, document.source.folder)
 
 
 def refuse_harm(paths: Sequence[Path], inputs: Iterable[Path]) -> None:

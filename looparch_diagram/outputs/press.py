@@ -6,6 +6,7 @@ from warnings import warn
 from looparch_diagram import renderers
 from looparch_diagram.errors import LooparchError, LooparchWarning
 from looparch_diagram.icons.icon import Icon, IconOptions
+from looparch_diagram.icons.resolve import resolve_icons
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.outputs.fingerprint import Fingerprint, fingerprint_of
 from looparch_diagram.outputs.plan import Output
@@ -46,8 +47,6 @@ class Press:
         return Drawing(output.view, output.style, icons, self._progress)
 
     def _icons_of(self, architecture: Architecture) -> Mapping[str, Icon]:
-        from looparch_diagram.icons.resolve import resolve_icons
-
         if id(architecture) not in self._icons:
             report = resolve_icons(
                 architecture.systems, architecture._folder, self._icon_options, self._progress

@@ -20,16 +20,14 @@ def mermaid_svg(drawing: Drawing) -> str:
     if excess := past_limits(drawing.view, text):
         advice = "narrow the view with `--owner`, `--tag`, `--focus` or `--each`, or leave out `--renderer`"
         raise LooparchError(f"this is too large for Mermaid: it has {excess}; {advice}")
-    options = {
-        "site_config": {
-            "theme": "dark" if drawing.style.theme == "dark" else "default",
-            "fontFamily": theme.FONT_FAMILY,
-        },
-        "svg": {
-            "pipeline": "resvg-safe",
-            "root_background_color": theme.PALETTES[drawing.style.theme]["page"],
-        },
+    palette = theme.PALETTES[drawing.style.theme]
+    config = {
+        "theme": "dark" if drawing.style.theme == "dark" else "default",
+        "fontFamily": theme.FONT_FAMILY,
+        "themeVariables": {"edgeLabelBackground": palette["page"]},
+        "flowchart": {"useMaxWidth": False, "wrappingWidth": theme.LOOP_WIDTH, "diagramPadding": theme.SECTION_GAP},
     }
+    options = {"site_config": config, "svg": {"pipeline": "resvg-safe", "root_background_color": palette["page"]}}
     try:
         picture: str = merman.Merman().render_svg(text, json.dumps(options))
     except merman.MermanError as error:

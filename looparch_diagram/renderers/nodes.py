@@ -42,11 +42,13 @@ def nodes_of(view: View, descriptions: bool) -> list[Node]:
 
 
 def edges_of(view: View) -> list[Edge]:
-    """Each runs the way that information flows; a two-way one starts at its system."""
+    """Each runs the way that information flows; a two-way one takes the emptier side of its loop."""
     edges = []
+    observing = {link.loop for link in view.links if link.kind == "observe"}
     for link in view.links:
         loop, system = ends(link)
-        source, target = (loop, system) if link.kind == "act" else (system, loop)
+        leaves_loop = link.kind == "act" or (link.kind == "both" and link.loop in observing)
+        source, target = (loop, system) if leaves_loop else (system, loop)
         mark = view.marks.get(link)
         edges.append(
             Edge(source, target, link.kind, LINK_LABELS[link.kind] + (f" ({mark})" if mark else ""), mark)

@@ -1,7 +1,7 @@
 """The SVG, rasterised by resvg."""
 
 import re
-from html import escape, unescape
+from html import escape
 from io import BytesIO
 from math import ceil, floor, sqrt
 from warnings import warn
@@ -11,9 +11,10 @@ from PIL import Image
 
 from looparch_diagram import limits
 from looparch_diagram.errors import LooparchError, LooparchWarning
-from looparch_diagram.layout.text import FONT_FILE, in_arimo
+from looparch_diagram.layout.text import FONT_FILE
 from looparch_diagram.renderers import svg
 from looparch_diagram.renderers.drawing import Drawing
+from looparch_diagram.renderers.fonts import foreign_characters, with_font_hints
 
 _VIEW_BOX = re.compile(r'viewBox="\S+ \S+ ([\d.]+) ([\d.]+)"')
 _PROBE_CELL = 32
@@ -32,10 +33,7 @@ def render(drawing: Drawing) -> bytes:
             f"a PNG of {ceil(width * scale):,} by {ceil(height * scale):,} pixels is past the limit of "
             f"{limits.PNG_PIXELS // 10**6} megapixels; use `--scale {largest}`, draw SVG, or narrow the view"
         )
-    shown = unescape("".join(re.findall(r"<(?:text|tspan)\b[^>]*>([^<]*)", picture)))
-    foreign = sorted(
-        character for character in set(shown) if character.isprintable() and not in_arimo(character)
-    )
+    foreign = foreign_characters(picture)
     if missing := _without_font(foreign):
         warn(
             f"no font on this machine has {' '.join(missing[:12])}{' …' * (len(missing) > 12)}, so the PNG shows "
@@ -50,7 +48,7 @@ def render(drawing: Drawing) -> bytes:
 def _rasterise(picture: str, width: int, system_fonts: bool) -> bytes:
     """Without the system's fonts the result is the same on every machine, and quicker."""
     return resvg_py.svg_to_bytes(
-        svg_string=picture,
+        svg_string=with_font_hints(picture) if system_fonts else picture,
         width=width,
         dpi=96,
         font_files=[str(FONT_FILE)],

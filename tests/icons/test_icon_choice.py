@@ -11,7 +11,6 @@ from looparch_diagram.icons.brand_names import ALIASES, WELL_KNOWN
 from looparch_diagram.icons.brands import brand
 from looparch_diagram.icons.icon import IconOptions
 from looparch_diagram.icons.monogram import monogram
-from looparch_diagram.icons.ready_png import is_ready_png
 from looparch_diagram.icons.resolve import icon_files, icon_problem, resolve_icons
 from looparch_diagram.icons.site import site_of
 
@@ -229,12 +228,6 @@ before = set(sys.modules)
 from looparch_diagram.icons.resolve import IconOptions, System, resolve_icons
 report = resolve_icons([System(id="a", name="A", url="127.0.0.1")], pathlib.Path(), IconOptions())
 assert report.icons["a"].png
-print(*{"httpx", "asyncio", "ssl", "resvg_py", "PIL", "regex"} & set(sys.modules) - before)
+print(*{"httpx", "asyncio", "ssl", "resvg_py", "regex"} & set(sys.modules) - before)
 """
     assert subprocess.check_output([sys.executable, "-c", script]).split() == []
-
-
-def test_the_samples_icons_are_ready_to_embed():
-    icons = list((Path(__file__).parents[2] / "icons_cache").glob("*.png"))
-    assert icons
-    assert all(is_ready_png(icon.read_bytes()) for icon in icons)

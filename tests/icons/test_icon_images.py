@@ -2,15 +2,12 @@ import struct
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from icon_server import BLUE, RED, centre, encoded, image, opened, svg
 from PIL import Image
 
 from looparch_diagram import limits
 from looparch_diagram.icons.icon import IconError
-from looparch_diagram.icons.images import normalised
-from looparch_diagram.icons.ready_png import is_ready_png
+from looparch_diagram.icons.images import normalised, on_white
 
 SECONDS = 30
 
@@ -21,7 +18,6 @@ def test_web_formats_become_small_square_pngs(kind):
     assert opened(png).size == (96, 96)
     assert centre(png) == pytest.approx(BLUE, abs=4)
     assert opened(png).getpixel((48, 2))[3] == 0
-    assert is_ready_png(png)
 
 
 @pytest.mark.parametrize("content", [b"", image(kind="TIFF"), image()[:60], b"\0\0\1\0\0\0"])
@@ -51,7 +47,6 @@ def test_sixteen_bit_grey_keeps_its_shade():
 def test_a_white_shape_gets_a_dark_backdrop():
     shape = Image.new("RGBA", (32, 32))
     shape.paste("white", (8, 8, 24, 24))
-    assert not is_ready_png(encoded(shape))
     png = normalised(encoded(shape), SECONDS)
     assert centre(png) == (255, 255, 255, 255)
     assert opened(png).getpixel((48, 5)) == (0x24, 0x29, 0x2F, 255)
@@ -59,7 +54,6 @@ def test_a_white_shape_gets_a_dark_backdrop():
 
 @pytest.mark.parametrize("content", [image("white"), image((0, 0, 0, 0)), svg(""), b"<svg <"])
 def test_a_blank_image_is_refused(content):
-    assert not is_ready_png(content)
     with pytest.raises(IconError, match="shows nothing"):
         normalised(content, SECONDS)
 
@@ -92,15 +86,5 @@ def test_a_laborious_svg_is_stopped():
         normalised(svg(f'{noise}<rect width="8" height="8" filter="url(#f)"/>'), 0.3)
 
 
-@pytest.mark.parametrize("mode", ["RGBA", "RGB", "LA", "L", "P"])
-def test_a_small_png_is_ready_unless_damaged(mode):
-    png = encoded(Image.new("RGB", (16, 16), "navy").convert(mode))
-    assert is_ready_png(png)
-    assert not any(is_ready_png(png[:end]) for end in range(len(png)))
-    assert not is_ready_png(png[:-20] + bytes([png[-20] ^ 1]) + png[-19:])
-
-
-@settings(deadline=None, database=None)
-@given(st.lists(st.integers(213, 255), min_size=108, max_size=108))
-def test_the_quick_check_sees_the_same_pixels_as_pillow(values):
-    assert is_ready_png(encoded(Image.frombytes("RGB", (6, 6), bytes(values)))) == (min(values) < 215)
+def test_an_embedded_icon_is_opaque_so_that_it_hides_its_fallback():
+    assert opened(on_white(image(BLUE, (400, 200)), SECONDS)).convert("RGBA").getpixel((48, 2)) == (255,) * 4
