@@ -57,4 +57,7 @@ def run() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    main(prog_name="looparch")
+    try:
+        main(prog_name="looparch")
+    finally:
+        gc.freeze()  # Spares the collection at exit.

@@ -59,7 +59,7 @@ def _fitted(content: bytes, seconds: float) -> Image.Image:
 
 def _encoded(image: Image.Image) -> bytes:
     png = BytesIO()
-    image.save(png, "PNG")
+    image.save(png, "PNG", compress_level=4)
     return png.getvalue()
 
 
@@ -107,7 +107,8 @@ def _squared(image: Image.Image) -> Image.Image:
 
 
 def _shows_on_white(image: Image.Image) -> bool:
-    return 255 - min(_on_tile(image).tobytes()) > _VISIBLE_CONTRAST
+    counts = _on_tile(image).histogram()
+    return any(any(counts[band : band + 255 - _VISIBLE_CONTRAST]) for band in (0, 256, 512))
 
 
 def _has_outline(image: Image.Image) -> bool:

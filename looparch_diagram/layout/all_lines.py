@@ -7,23 +7,18 @@ from looparch_diagram.errors import LooparchError
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.dot import lay_out
 from looparch_diagram.layout.graph import Graph, Metrics, Piece
-from looparch_diagram.layout.ranks import rank
+from looparch_diagram.layout.ranks import work_of
 
-# A stretch is a line's passage through one gutter. Graphviz's time grows with the square of the number
-# in a gutter; the limit on their sum keeps it well under half a minute.
+# Measured to keep Graphviz well under half a minute.
 _MOST_WORK = 12_000_000
 _QUICK_WORK, _QUICK_SLOTS = 20_000, 300
 _POINTS_PER_INCH = 72
 
 
-def arrange_all_lines(graph: Graph, metrics: Metrics) -> Piece:
-    ranks = rank(graph)
+def arrange_all_lines(graph: Graph, metrics: Metrics, card_ranks: list[int]) -> Piece:
+    ranks = list(card_ranks)
     spans = [sorted((loop, system), key=ranks.__getitem__) for loop, system, _ in graph.edges]
-    stretches = [0] * (max(ranks) + 1)
-    for left, right in spans:
-        for gutter in range(ranks[left], ranks[right]):
-            stretches[gutter] += 1
-    work = sum(number * number for number in stretches)
+    work = work_of(graph, ranks)
     if work > _MOST_WORK:
         raise LooparchError(
             f"{len(graph.edges):,} links are too tangled to draw as lines in reasonable time; "
@@ -38,7 +33,7 @@ def arrange_all_lines(graph: Graph, metrics: Metrics) -> Piece:
     slow = work > _QUICK_WORK or len(ranks) > _QUICK_SLOTS
     found = lay_out("\n".join(_dot_statements(ranks, lines, metrics, slow)), slow)
     middles = {slot: found[str(slot)] for slot in range(len(ranks))}
-    columns: list[list[int]] = [[] for _ in stretches]
+    columns: list[list[int]] = [[] for _ in range(max(ranks) + 1)]
     # Graphviz would scatter the cards that have no link.
     for slot in sorted(
         middles, key=lambda slot: (slot < graph.cards and not graph.neighbours[slot], middles[slot])

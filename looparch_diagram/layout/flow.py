@@ -3,27 +3,22 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from itertools import chain
-from math import sqrt
 
 from looparch_diagram.analysis.selection import View
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.all_lines import arrange_all_lines, is_tangled
+from looparch_diagram.layout.arrange import arrange_with_badges, clean_arrangements, legible_zoom
 from looparch_diagram.layout.cards import LINK_GLYPHS, ROLE_KINDS, Cards, badge
 from looparch_diagram.layout.graph import Graph, Metrics, Piece
 from looparch_diagram.layout.grid import Grid
 from looparch_diagram.layout.page import frame_entry, glyph_entry, legend_entry, mark_entries, page
-from looparch_diagram.layout.pieces import arrange_with_badges
 from looparch_diagram.layout.placement import side_needed
+from looparch_diagram.layout.ranks import rank
 from looparch_diagram.layout.routing import arrow
 from looparch_diagram.layout.scene import Block, Group, Point, Scene, Shape
 from looparch_diagram.model.architecture import Link, LinkKind, Role
 from looparch_diagram.progress import Progress
-
-# Only a graph this small, with this few links beyond a tree's, has a real chance of needing no badge.
-_MOST_CARDS_WHEN_CLEAN, _MOST_LINKS_PER_CARD_WHEN_CLEAN = 150, 1.4
-# A clean picture must also be legible: names this high on a screen, or less where there are many cards.
-_LEGIBLE_NAME, _LEGIBLE_UP_TO_CARDS = 11, 48
 
 _LINE_MEANINGS: dict[LinkKind, str] = {"observe": "Loop observes", "act": "Loop acts on", "both": "Both"}
 _ROLE_MEANINGS: dict[Role, str] = {"sensor": "Sensor: observed", "actuator": "Actuator: acted on"}
@@ -42,21 +37,13 @@ def flow_scene(
     graph, metrics = flow.graph, flow.metrics()
     if all_lines:
         progress("Arranging", 0, 1)
-        piece = arrange_all_lines(graph, metrics)
+        piece = arrange_all_lines(graph, metrics, rank(graph))
         return flow.scene([[piece]], curved=is_tangled(piece))
-    if (
-        graph.cards <= _MOST_CARDS_WHEN_CLEAN
-        and len(graph.edges) <= graph.cards * _MOST_LINKS_PER_CARD_WHEN_CLEAN
-    ):
-        piece = arrange_all_lines(graph, metrics)
-        if not is_tangled(piece) and _is_legible(scene := flow.scene([[piece]]), graph.cards):
+    for piece in clean_arrangements(graph, metrics):
+        scene = flow.scene([[piece]])
+        if min(theme.SCREEN[0] / scene.width, theme.SCREEN[1] / scene.height) >= legible_zoom(graph.cards):
             return scene
     return flow.scene(arrange_with_badges(graph, metrics, progress))
-
-
-def _is_legible(scene: Scene, cards: int) -> bool:
-    zoom = min(theme.SCREEN[0] / scene.width, theme.SCREEN[1] / scene.height)
-    return theme.NAME.size * zoom >= _LEGIBLE_NAME * min(1, sqrt(_LEGIBLE_UP_TO_CARDS / cards))
 
 
 class _Flow:

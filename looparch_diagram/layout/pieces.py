@@ -1,48 +1,39 @@
 """Splits a large graph into pieces small enough to search, and gives each its share of the page."""
 
 from collections import Counter
+from dataclasses import replace
 from heapq import heapify, heappop, heappush
-from math import ceil, inf, sqrt
+from math import ceil, sqrt
 
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.graph import Edge, Graph, Metrics, Piece
-from looparch_diagram.layout.search import search
-from looparch_diagram.progress import Progress
+from looparch_diagram.layout.search import Page
 
-# A graph of up to this many cards is searched whole; a larger one in pieces of about the second size.
-_LARGEST_WHOLE, _PIECE_CARDS = 170, 64
-# Steps for each card, by the most cards that get so many. A small picture is looked at most closely.
-_EFFORT = ((40, 16), (400, 8), (inf, 4))
+_PIECE_CARDS = 64
 # Columns cannot all be full: this much more room lets the search keep many more lines.
 _SLACK = 1.13
+_HUB_LOOPS = 4
 
 
-def arrange_with_badges(graph: Graph, metrics: Metrics, progress: Progress) -> list[list[Piece]]:
-    """Strips that stand side by side, each of pieces one above the other."""
-    anchors = _anchors(graph)
-    groups = [list(range(graph.cards))] if graph.cards <= _LARGEST_WHOLE else _split(graph, anchors)
-    loop_columns = max(_loop_columns(graph, metrics, group) for group in groups)
-    steps_per_card = next(steps for most, steps in _EFFORT if graph.cards <= most)
-    group_of = {card: index for index, group in enumerate(groups) for card in group}
-    edges: list[list[Edge]] = [[] for _ in groups]
-    for edge in graph.edges:
-        if group_of[edge.loop] == group_of[edge.system]:
-            edges[group_of[edge.loop]].append(edge)
-    pieces = []
-    for index, group in enumerate(groups):
-        progress("Arranging", index, len(groups))
-        # A system's anchored loops must fit in the two columns beside it.
-        largest_star = max(Counter(anchors[card] for card in group if card in anchors).values(), default=0)
-        beside = ceil(min(largest_star, _PIECE_CARDS) / 2) * metrics.lengths[group[0]]
-        room = max(_column_length(graph, metrics, group, loop_columns), beside)
-        part = Graph(graph.loops, graph.cards, tuple(edges[index]))
-        pieces.append(
-            search(part, group, metrics.lengths, 2 * loop_columns + 1, room, steps_per_card * len(group))
-        )
-    return _strips(pieces, metrics, loop_columns)
+def page_for(
+    graph: Graph, metrics: Metrics, group: list[int], anchors: dict[int, int], loop_columns: int
+) -> Page:
+    members = set(group)
+    stars = Counter(anchors[card] for card in group if anchors.get(card) in members)
+    # A system's anchored loops must fit in the two columns beside it.
+    beside = ceil(min(max(stars.values(), default=0), _PIECE_CARDS) / 2) * metrics.lengths[group[0]]
+    hubs = {}
+    expected = [0] * (2 * loop_columns + 1)
+    for system, loops in stars.most_common():
+        if loops >= _HUB_LOOPS and loop_columns > 1:
+            inner = range(2, len(expected) - 1, 2)
+            column = hubs[system] = min(inner, key=lambda index: expected[index - 1] + expected[index + 1])
+            expected[column - 1] += loops
+            expected[column + 1] += loops
+    return Page(len(expected), max(_column_length(graph, metrics, group, loop_columns), beside), hubs)
 
 
-def _anchors(graph: Graph) -> dict[int, int]:
+def anchors_of(graph: Graph) -> dict[int, int]:
     """For each loop, a system that it can count on for a line. No system gets more loops than it must."""
     anchors: dict[int, int] = {}
     load: Counter[int] = Counter()
@@ -53,7 +44,18 @@ def _anchors(graph: Graph) -> dict[int, int]:
     return anchors
 
 
-def _split(graph: Graph, anchors: dict[int, int]) -> list[list[int]]:
+def split(graph: Graph, anchors: dict[int, int]) -> list[tuple[list[int], Graph]]:
+    """Each piece's cards, and the graph with only the links among them."""
+    groups = _groups(graph, anchors)
+    group_of = {card: index for index, group in enumerate(groups) for card in group}
+    edges: list[list[Edge]] = [[] for _ in groups]
+    for edge in graph.edges:
+        if group_of[edge.loop] == group_of[edge.system]:
+            edges[group_of[edge.loop]].append(edge)
+    return [(group, replace(graph, edges=tuple(inner))) for group, inner in zip(groups, edges, strict=True)]
+
+
+def _groups(graph: Graph, anchors: dict[int, int]) -> list[list[int]]:
     """Start from each system with its anchored loops, and keep merging the most tightly linked groups."""
     members = {system: [system] for system in range(graph.loops, graph.cards)}
     home = list(range(graph.cards))
@@ -127,7 +129,7 @@ def _column_length(graph: Graph, metrics: Metrics, group: list[int], loop_column
     )
 
 
-def _loop_columns(graph: Graph, metrics: Metrics, group: list[int]) -> int:
+def best_loop_columns(graph: Graph, metrics: Metrics, group: list[int]) -> int:
     """The number that lets the group be shown largest on a screen."""
 
     def zoom(loop_columns: int) -> float:
@@ -135,10 +137,12 @@ def _loop_columns(graph: Graph, metrics: Metrics, group: list[int]) -> int:
         length = _column_length(graph, metrics, group, loop_columns) + metrics.surround[1]
         return min(metrics.screen[0] / breadth, metrics.screen[1] / length)
 
-    return max(range(1, ceil(sqrt(len(group))) + 2), key=zoom)
+    # A loop needs a system in a column beside it.
+    most = min(ceil(sqrt(len(group))) + 1, 2 * sum(card >= graph.loops for card in group) or len(group))
+    return max(range(1, most + 1), key=zoom)
 
 
-def _strips(pieces: list[Piece], metrics: Metrics, loop_columns: int) -> list[list[Piece]]:
+def strips_of(pieces: list[Piece], metrics: Metrics, loop_columns: int) -> list[list[Piece]]:
     def length(piece: Piece) -> float:
         return (
             max(sum(metrics.lengths[card] for card in column) for column in piece.columns) + theme.PIECE_GAP

@@ -155,14 +155,19 @@ def _straighten(
     length: Mapping[int, float],
 ) -> None:
     """Give both ports of a stretch one height, where its sides have room. The least bent go first."""
-    position = {(stretch, end): index for (_, end), side in sides.items() for index, stretch in enumerate(side)}
+    position = {
+        (stretch, end): index for (_, end), side in sides.items() for index, stretch in enumerate(side)
+    }
     # How far each port may move, given the straight ones beside it.
     leeway: dict[tuple[Stretch, int], tuple[float, float]] = {}
     for (stretch, end), index in position.items():
         slot = stretch[end]
         inset, below = min(theme.PORT_INSET, length[slot] / 2), len(sides[slot, end]) - 1 - index
         bottom = tops[slot] + length[slot] - inset
-        leeway[stretch, end] = (tops[slot] + inset + index * theme.PORT_PITCH, bottom - below * theme.PORT_PITCH)
+        leeway[stretch, end] = (
+            tops[slot] + inset + index * theme.PORT_PITCH,
+            bottom - below * theme.PORT_PITCH,
+        )
 
     for stretch in sorted(spots, key=lambda stretch: abs(spots[stretch][0] - spots[stretch][1])):
         lows, highs = zip(leeway[stretch, 0], leeway[stretch, 1], strict=True)
@@ -174,6 +179,9 @@ def _straighten(
                 steps = index - position[stretch, end]
                 low, high = leeway[other, end]
                 bound = level + steps * theme.PORT_PITCH
-                low, high = (max(low, bound) if steps >= 0 else low), (min(high, bound) if steps <= 0 else high)
+                low, high = (
+                    (max(low, bound) if steps >= 0 else low),
+                    (min(high, bound) if steps <= 0 else high),
+                )
                 leeway[other, end] = (low, high)
                 spots[other][end] = min(max(spots[other][end], low), high)

@@ -2,6 +2,7 @@
 
 from functools import partial
 from heapq import heapify, heappop, heappush
+from itertools import accumulate
 from math import isqrt
 
 from looparch_diagram.layout.graph import Graph
@@ -12,7 +13,7 @@ _DEEPEST_UNFOLDED = 16
 _AGAINST_FLOW = 5
 
 
-def rank(graph: Graph) -> list[int]:
+def rank(graph: Graph, last_column: int | None = None) -> list[int]:
     """Systems get even columns and loops odd ones, so no link stays within a column."""
     position = {card: index for index, card in enumerate(_flow_order(graph))}
     before: list[list[int]] = [[] for _ in range(graph.cards)]
@@ -31,8 +32,17 @@ def rank(graph: Graph) -> list[int]:
                 ranks[card] = min(ranks[other] for other in after[card]) - 1
     _shorten(graph, ranks)
     # A flow too long for any page turns back at the edge.
-    edge = max(_DEEPEST_UNFOLDED, 2 * isqrt(graph.loops // 2))
+    edge = last_column or max(_DEEPEST_UNFOLDED, 2 * isqrt(graph.loops // 2))
     return [edge - abs(column % (2 * edge) - edge) for column in ranks]
+
+
+def work_of(graph: Graph, ranks: list[int]) -> int:
+    """Graphviz's time grows with the square of the number of lines in each gutter."""
+    change = [0] * (max(ranks) + 1)
+    for loop, system, _ in graph.edges:
+        change[min(ranks[loop], ranks[system])] += 1
+        change[max(ranks[loop], ranks[system])] -= 1
+    return sum(lines * lines for lines in accumulate(change))
 
 
 def _shorten(graph: Graph, ranks: list[int]) -> None:

@@ -1,7 +1,7 @@
 """The way of each line through the gutters."""
 
 from collections.abc import Mapping, Sequence
-from math import copysign, dist
+from math import copysign, dist, inf
 
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.placement import Stretch
@@ -16,8 +16,8 @@ _HAIR = 0.01
 class Gutter:
     """The space between two columns.
 
-    Lines that do not cross turn at right angles, each on a track of its own. Lines that do cross are
-    curves, which the eye can follow through a crossing.
+    Lines turn at right angles, each on a track of its own. In a tangle they are curves instead, which
+    the eye can follow through a crossing.
     """
 
     def __init__(self, ports: Mapping[Stretch, tuple[float, float]], curved: bool) -> None:
@@ -27,22 +27,19 @@ class Gutter:
             steepest = max((abs(meets - leaves) for leaves, meets in ports.values()), default=0)
             self.width = round(min(theme.GUTTER + steepest / 6, theme.WIDEST_CURVED_GUTTER))
             return
-        for sign in (1, -1):
-            self._lay_tracks(
-                {key: (sign * a, sign * b) for key, (a, b) in ports.items() if sign * (b - a) >= _HAIR}
-            )
+        for run in _runs(ports):
+            self._lay_tracks(run)
         self.width = round(max(theme.GUTTER, 2 * (max(self.tracks.values(), default=0) + theme.TRACK_INSET)))
 
-    def _lay_tracks(self, falling: Mapping[Stretch, tuple[float, float]]) -> None:
-        """Of two lines that fall side by side, the upper must turn later. Tracks count from the middle."""
-        runs: list[list[Stretch]] = []
-        for stretch in sorted(falling, key=falling.__getitem__):
-            if not runs or falling[runs[-1][-1]][1] + theme.PORT_PITCH <= falling[stretch][0]:
-                runs.append([])
-            runs[-1].append(stretch)
-        for run in runs:
-            for index, stretch in enumerate(run):
-                self.tracks[stretch] = ((len(run) - 1) / 2 - index) * theme.TRACK_PITCH
+    def _lay_tracks(self, run: list[Stretch]) -> None:
+        """Of two lines that fall side by side the upper turns later, and of two that rise, sooner."""
+
+        def lateness(stretch: Stretch) -> tuple[bool, float]:
+            leaves, meets = self.ports[stretch]
+            return meets > leaves, -leaves if meets > leaves else leaves
+
+        for index, stretch in enumerate(sorted(run, key=lateness)):
+            self.tracks[stretch] = (index - (len(run) - 1) / 2) * theme.TRACK_PITCH
 
     def steps(self, stretch: Stretch, start: float) -> list[Step]:
         """From the height where the stretch leaves to the height where it meets, short of either side."""
@@ -58,6 +55,20 @@ class Gutter:
             *("L", (turn - theme.CORNER, leaves), "Q", (turn, leaves), (turn, leaves + fall)),
             *("L", (turn, meets - fall), "Q", (turn, meets), (turn + theme.CORNER, meets)),
         ]
+
+
+def _runs(ports: Mapping[Stretch, tuple[float, float]]) -> list[list[Stretch]]:
+    """The bent stretches, in groups that would touch if they shared a track."""
+    runs: list[list[Stretch]] = []
+    bottom = -inf
+    for stretch in sorted(ports, key=lambda stretch: min(ports[stretch])):
+        top, end = sorted(ports[stretch])
+        if end - top >= _HAIR:
+            if top >= bottom + theme.TRACK_PITCH:
+                runs.append([])
+            runs[-1].append(stretch)
+            bottom = max(bottom, end)
+    return runs
 
 
 def arrow(

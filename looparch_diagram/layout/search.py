@@ -7,6 +7,7 @@ kept now and then, less often as the steps run out, so that the search can leave
 
 from math import log
 from random import Random
+from typing import NamedTuple
 
 from looparch_diagram.layout.graph import Graph, Piece
 
@@ -26,12 +27,22 @@ _LEFT, _RIGHT = 0, 1
 _Reach = tuple[int, int, int, float, float]
 
 
-def search(
-    graph: Graph, cards: list[int], lengths: list[float], columns: int, room: float, steps: int
-) -> Piece:
-    """Arrange `cards` in columns of about the length `room`. The same arguments give the same piece."""
-    board = _Board(graph, cards, lengths, columns, room)
-    board.put_back(list(range(len(cards))))
+class Page(NamedTuple):
+    columns: int
+    # About how long a column may be.
+    room: float
+    # Where the systems that many loops depend on start. Steps are too small to move them far.
+    hubs: dict[int, int]
+    # Each attempt after the first takes other chances, and cares less for the flow than for lines.
+    attempt: int = 0
+
+
+def search(graph: Graph, cards: list[int], lengths: list[float], page: Page, steps: int) -> Piece:
+    """The same arguments give the same piece."""
+    board = _Board(graph, cards, lengths, page)
+    for hub, column in page.hubs.items():
+        board.insert(cards.index(hub), column, len(board.columns[column]))
+    board.put_back([index for index, card in enumerate(cards) if card not in page.hubs])
     score = board.score()
     best_score, best = score, board.snapshot()
     for step in range(steps):
@@ -58,28 +69,27 @@ _Snapshot = tuple[list[list[int]], list[int], list[int], list[float], list[list[
 class _Board:
     """An arrangement without crossings. Its cards are numbered from 0."""
 
-    def __init__(
-        self, graph: Graph, cards: list[int], lengths: list[float], columns: int, room: float
-    ) -> None:
+    def __init__(self, graph: Graph, cards: list[int], lengths: list[float], page: Page) -> None:
         # Only `random()` is promised to give the same numbers in every Python.
-        self.chance = Random(0).random
+        self.chance = Random(page.attempt).random
         self.is_loop = [card < graph.loops for card in cards]
         self.bare_cost = [_BARE_LOOP if is_loop else _BARE_SYSTEM for is_loop in self.is_loop]
         self.length = [lengths[card] for card in cards]
         self.unit = sum(self.length) / len(cards)
-        self.room = room
-        self.climb = _CLIMB * room / self.unit
+        self.room = page.room
+        self.climb = _CLIMB * page.room / self.unit / (3 if page.attempt else 1)
         # For each card and neighbour, the line's worth with the card on the neighbour's left, and right.
         self.worth: list[dict[int, tuple[float, float]]] = [{} for _ in cards]
         local = {card: index for index, card in enumerate(cards)}
+        against = _TWO_WAY if page.attempt else _AGAINST_FLOW
+        worth = {"act": (_WITH_FLOW, against), "observe": (against, _WITH_FLOW)}
         for loop, system, kind in graph.edges:
             if loop in local and system in local:
-                worth = {"act": (_WITH_FLOW, _AGAINST_FLOW), "observe": (_AGAINST_FLOW, _WITH_FLOW)}
                 left, right = worth.get(kind, (_TWO_WAY, _TWO_WAY))
                 self.worth[local[loop]][local[system]] = (left, right)
                 self.worth[local[system]][local[loop]] = (right, left)
-        self.columns: list[list[int]] = [[] for _ in range(columns)]
-        self.load = [0.0] * columns
+        self.columns: list[list[int]] = [[] for _ in range(page.columns)]
+        self.load = [0.0] * page.columns
         self.column_of = [-1] * len(cards)
         self.slot_of = [0] * len(cards)
         # For each side and card, the cards that its lines lead to, from the top.
@@ -147,15 +157,18 @@ class _Board:
                 facing[other] = facing[other][:place] + facing[other][place + 1 :]
             own[card] = ()
 
-    def _put(self, card: int) -> None:
-        reaches = self._reaches(card)
-        index, slot = self._best_place(card, reaches)
+    def insert(self, card: int, index: int, slot: int) -> None:
         column, slot_of = self.columns[index], self.slot_of
         for below in column[slot:]:
             slot_of[below] += 1
         column.insert(slot, card)
         self.column_of[card], slot_of[card] = index, slot
         self.load[index] += self.length[card]
+
+    def _put(self, card: int) -> None:
+        reaches, slot_of = self._reaches(card), self.slot_of
+        index, slot = self._best_place(card, reaches)
+        self.insert(card, index, slot)
         for first, last, other, _, _ in reaches.get(index, ()):
             if first <= slot <= last:
                 own, facing = self.lines if self.column_of[other] < index else self.lines[::-1]

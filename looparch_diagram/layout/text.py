@@ -26,7 +26,10 @@ _UNSPACED = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
 _NEVER_FIRST = "、。，．：；！？）」』】〕〉》ー々ぁぃぅぇぉっゃゅょァィゥェォッャュョ・\u3099\u309a\ufe00-\ufe0f\U000e0100-\U000e01ef"
 _NEVER_LAST = "（「『【〔〈《"
 # A line may end after a space or a hyphen, and after any character of a script that has no spaces.
-_PIECE = re.compile(rf"[{_NEVER_LAST}]*(?:[{_UNSPACED}]|[^ {_UNSPACED}]+?(?:(?<=\w-)(?=\w\w)|(?=[ {_UNSPACED}])|$))[{_NEVER_FIRST}]* ?| ")  # fmt: skip
+_AFTER_HYPHEN = r"(?<=\w-)(?=\w\w)"
+_ASCII_PIECE = rf"[^ ]+?(?:{_AFTER_HYPHEN}|(?= )|$) ?"
+_SPACED_WORD = rf"[^ {_UNSPACED}]+?(?:{_AFTER_HYPHEN}|(?=[ {_UNSPACED}])|$)"
+_ANY_PIECE = rf"[{_NEVER_LAST}]{{0,3}}(?:[{_UNSPACED}]|{_SPACED_WORD})[{_NEVER_FIRST}]* ?| "
 _SUBWORD = re.compile(r".+?(?:[/_.,:=&?]+|$)")
 
 
@@ -100,7 +103,8 @@ def wrap(text: str, font: Font, width: float) -> tuple[str, ...]:
 
 def _pieces(text: str, font: Font, width: float) -> Iterator[str]:
     """Words; or, of a word too long for a line, its parts; or, failing that, its characters."""
-    for word in _PIECE.findall(text):
+    # The full pattern takes long to compile, and most pictures never need it.
+    for word in re.findall(_ASCII_PIECE if text.isascii() else _ANY_PIECE, text):
         if width_of(word.rstrip(" "), font) <= width:
             yield word
             continue

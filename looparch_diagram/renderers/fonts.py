@@ -16,6 +16,8 @@ _EMOJI = ("Noto Color Emoji", "Apple Color Emoji", "Segoe UI Emoji")
 _JAPANESE = ("Noto Sans CJK JP", "Noto Sans JP", "Hiragino Sans", "Yu Gothic", "Microsoft YaHei")
 _CHINESE = ("Noto Sans CJK SC", "Noto Sans SC", "PingFang SC", "Microsoft YaHei", *_JAPANESE)
 _KOREAN = ("Noto Sans CJK KR", "Noto Sans KR", "Apple SD Gothic Neo", "Malgun Gothic")
+# Where one fallback font has every character of a line, resvg sets the whole line in it. This prevents that.
+_NO_FONT_HAS_ALL = '<tspan font-size="0.01" fill="none">\U0010fffd</tspan>'
 _KANA = re.compile("[\u3040-\u30ff]")
 
 
@@ -34,7 +36,8 @@ def with_font_hints(picture: str) -> str:
         if match[2].isascii():
             return match[0]
         runs = groupby(graphemes(unescape(match[2])), lambda grapheme: _families(grapheme, ideographic))
-        return match[1] + "".join(_span("".join(run), families) for families, run in runs)
+        spans = [_span("".join(run), families) for families, run in runs]
+        return match[1] + "".join(spans) + _NO_FONT_HAS_ALL * (len(spans) > 1)
 
     return _TEXT.sub(hinted, picture)
 

@@ -25,9 +25,17 @@ def mermaid_svg(drawing: Drawing) -> str:
         "theme": "dark" if drawing.style.theme == "dark" else "default",
         "fontFamily": theme.FONT_FAMILY,
         "themeVariables": {"edgeLabelBackground": palette["page"]},
-        "flowchart": {"useMaxWidth": False, "wrappingWidth": theme.LOOP_WIDTH, "diagramPadding": theme.SECTION_GAP},
+        "flowchart": {
+            "useMaxWidth": False,
+            "wrappingWidth": theme.LOOP_WIDTH,
+            "diagramPadding": theme.SECTION_GAP,
+            "padding": 2 * theme.PADDING,  # merman only estimates widths, and errs on the narrow side.
+        },
     }
-    options = {"site_config": config, "svg": {"pipeline": "resvg-safe", "root_background_color": palette["page"]}}
+    options = {
+        "site_config": config,
+        "svg": {"pipeline": "resvg-safe", "root_background_color": palette["page"]},
+    }
     try:
         picture: str = merman.Merman().render_svg(text, json.dumps(options))
     except merman.MermanError as error:
