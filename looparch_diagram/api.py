@@ -65,7 +65,7 @@ def render(source: Architecture | _File, format: _TextFormat = "svg", **options:
 def render(
     source: Architecture | _File, format: FormatName = "svg", **options: Unpack[_Options]
 ) -> str | bytes:
-    """Draw an architecture or a file: bytes for PNG, text otherwise. Options are named as on the command line."""
+    """Draw an architecture or a file: bytes for PNG, otherwise text. Options are the command line's."""
     _check({"format": format, **options})
     folder = options.get("icons_dir")
     icon_options = IconOptions(

@@ -1,4 +1,34 @@
+import os
+import shutil
+from pathlib import Path
+
 import pytest
+from hypothesis import HealthCheck, settings
+from peers import CHROMIUM_FLAGS
+from playwright.sync_api import sync_playwright
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=40,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+_DRAW_MERMAID = """async (text) => {
+  window.drawn = (window.drawn ?? 0) + 1;
+  document.body.innerHTML = (await mermaid.render(`drawing${window.drawn}`, text)).svg;
+  const words = (selector) =>
+    Array.from(document.querySelectorAll(selector), (node) => node.innerText ?? node.textContent);
+  return {
+    nodes: words(".node .nodeLabel"),
+    edges: words("span.edgeLabel").filter(Boolean),
+    groups: words(".cluster .nodeLabel"),
+    title: words(".flowchartTitleText")[0],
+  };
+}"""
 
 
 @pytest.fixture(autouse=True)
@@ -11,3 +41,36 @@ def isolated(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.delenv("FORCE_COLOR", raising=False)
     return work
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("needs chromium on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS)
+
+
+@pytest.fixture
+def page(browser):
+    with browser.new_context(viewport={"width": 1400, "height": 900}) as context:
+        context.set_default_timeout(15_000)
+        yield context.new_page()
+
+
+@pytest.fixture
+def draw_mermaid(page):
+    """Draws Mermaid text with Mermaid itself, and gives the words that it shows."""
+    library = Path(__file__).parent / "node_modules/mermaid/dist/mermaid.min.js"
+    if not library.exists():
+        pytest.skip("needs Node, and `npm install --prefix tests`")
+    page.add_script_tag(path=library)
+    return lambda text: page.evaluate(_DRAW_MERMAID, text)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("LOOPARCH_TESTS_MUST_RUN"):
+        report.outcome = "failed"
+    return report

@@ -31,7 +31,7 @@ def arrange_all_lines(graph: Graph, metrics: Metrics, card_ranks: list[int]) -> 
         lines.append((left, *(next(lanes) for _ in passed), right))
         ranks += passed
     slow = work > _QUICK_WORK or len(ranks) > _QUICK_SLOTS
-    found = lay_out("\n".join(_dot_statements(ranks, lines, metrics, slow)), slow)
+    found = lay_out("\n".join(_dot_statements(_walk(graph, ranks), lines, metrics, slow)), slow)
     middles = {slot: found[str(slot)] for slot in range(len(ranks))}
     columns: list[list[int]] = [[] for _ in range(max(ranks) + 1)]
     # Graphviz would scatter the cards that have no link.
@@ -42,14 +42,27 @@ def arrange_all_lines(graph: Graph, metrics: Metrics, card_ranks: list[int]) -> 
     return Piece(columns, lines, middles)
 
 
+def _walk(graph: Graph, ranks: list[int]) -> list[int]:
+    """The cards depth first from a loose end, then the lanes. Graphviz starts from the order it is given."""
+    pending = sorted(
+        range(graph.cards), key=lambda card: (len(graph.neighbours[card]), ranks[card]), reverse=True
+    )
+    seen: dict[int, None] = {}
+    while pending:
+        if (card := pending.pop()) not in seen:
+            seen[card] = None
+            pending += graph.neighbours[card]
+    return [*seen, *range(graph.cards, len(ranks))]
+
+
 def _dot_statements(
-    ranks: list[int], lines: list[tuple[int, ...]], metrics: Metrics, slow: bool
+    slots: list[int], lines: list[tuple[int, ...]], metrics: Metrics, slow: bool
 ) -> Iterator[str]:
     """Only numbers go in, so nothing needs quoting."""
     effort = "mclimit=0.3 nslimit=0.05" if slow else "mclimit=4"
     yield f"digraph {{ graph [rankdir=LR splines=none nodesep=0.02 {effort}]"
     yield 'node [shape=point fixedsize=true label="" width=0.1]'
-    for slot in range(len(ranks)):
+    for slot in slots:
         length = metrics.lengths[slot] if slot < len(metrics.lengths) else theme.LANE_GAP
         yield f"{slot} [shape=box height={length / _POINTS_PER_INCH:.2f}]"
     for line in lines:

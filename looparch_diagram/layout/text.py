@@ -23,7 +23,9 @@ _SCRIPT_EMS |= dict.fromkeys(("TAMIL", "MALAYALAM", "MYANMAR", "KHMER", "SINHALA
 _VERY_WIDE_EMS = {"\ufdfd": 11.0, "\u2e3a": 2.0, "\u2e3b": 3.0, "\ufdfa": 1.6, "\ufdfb": 1.6}
 
 _UNSPACED = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
-_NEVER_FIRST = "、。，．：；！？）」』】〕〉》ー々ぁぃぅぇぉっゃゅょァィゥェォッャュョ・\u3099\u309a\ufe00-\ufe0f\U000e0100-\U000e01ef"
+_SMALL_KANA = "ぁぃぅぇぉっゃゅょァィゥェォッャュョ"
+_MODIFIERS = "\u3099\u309a\ufe00-\ufe0f\U000e0100-\U000e01ef"
+_NEVER_FIRST = f"、。，．：；！？）」』】〕〉》ー々・{_SMALL_KANA}{_MODIFIERS}"
 _NEVER_LAST = "（「『【〔〈《"
 # A line may end after a space or a hyphen, and after any character of a script that has no spaces.
 _AFTER_HYPHEN = r"(?<=\w-)(?=\w\w)"

@@ -15,7 +15,7 @@ from looparch_diagram.analysis.selection import Selection
 from looparch_diagram.renderers import FORMATS, FormatName
 from looparch_diagram.renderers.drawing import Drawing, Style
 
-PATTERN = r"looparch:1 model=(\w+) options=(\w+) icons=(\w+) body=(\w+)"
+PATTERN = r"looparch-fingerprint:1 model=(\w+) options=(\w+) icons=(\w+) body=(\w+)"
 _CAUSES = {
     "model": "the model has changed",
     "options": "it was made with other options",
@@ -31,7 +31,7 @@ class Fingerprint(NamedTuple):
     body: str = ""
 
     def __str__(self) -> str:
-        return f"looparch:1 model={self.model} options={self.options} icons={self.icons} body={self.body}"
+        return f"looparch-fingerprint:1 model={self.model} options={self.options} icons={self.icons} body={self.body}"
 
     def with_body(self, body: bytes) -> "Fingerprint":
         return self._replace(body=sha256(body).hexdigest()[:16])

@@ -149,8 +149,7 @@ class TreeBuilder:
 
     def _check_depth(self, offset: int, more: int) -> None:
         if len(self._open) + more > limits.NESTING:
-            message = f"values are nested deeper than the limit of {limits.NESTING}"
-            raise self.source.refusal(offset, "limit", message, "flatten them")
+            raise too_deep(self.source, offset)
 
     def _add(self, node: Node, depth: int) -> None:
         if not self._open:
@@ -195,6 +194,12 @@ class TreeBuilder:
                 continue
             mapping.keys = merged.keys | mapping.keys
             mapping.values = merged.values | mapping.values
+
+
+def too_deep(source: Source, offset: int) -> LooparchError:
+    return source.refusal(
+        offset, "limit", f"values are nested deeper than the limit of {limits.NESTING}", "flatten them"
+    )
 
 
 def too_many_nodes(source: Source, offset: int) -> LooparchError:

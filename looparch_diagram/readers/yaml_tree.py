@@ -1,8 +1,8 @@
 """YAML text to a tree, with the parser's complaints put in the writer's terms."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
 from typing import Any
 
 import yaml
@@ -10,7 +10,15 @@ import yaml
 from looparch_diagram import limits
 from looparch_diagram.errors import LooparchError
 from looparch_diagram.readers.source import Source
-from looparch_diagram.readers.tree import Mapping, Scalar, Sequence, TreeBuilder, items_of, too_many_nodes
+from looparch_diagram.readers.tree import (
+    Mapping,
+    Scalar,
+    Sequence,
+    TreeBuilder,
+    items_of,
+    too_deep,
+    too_many_nodes,
+)
 from looparch_diagram.readers.triggers import CRON_FOR_WORD
 from looparch_diagram.words import quoted
 
@@ -35,18 +43,14 @@ def _refuse_flood(source: Source) -> None:
     """Counting events is much quicker than building their tree, so a huge file is counted first."""
     if sum(map(source.text.count, ",:-?[{")) * 2 < limits.NODES:
         return
-    events = iter(yaml.CSafeLoader(source.text).get_event, None)
-    ends = (yaml.SequenceEndEvent, yaml.MappingEndEvent)
-    depth = nodes = 0
-    for event in islice(events, 2, None):
-        if type(event) is not yaml.ScalarEvent:
-            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, ends)
-            nodes -= isinstance(event, ends)
-            if not 0 < depth <= limits.NESTING:
-                return
-        nodes += 1
-        if nodes > limits.NODES:
-            raise too_many_nodes(source, event.start_mark.index)
+    # A value is one event, or two if it holds others; the stream and the document take four.
+    events = yaml.CSafeLoader(source.text).raw_parse() - 4  # type: ignore[attr-defined]
+    if events > 2 * limits.NODES:
+        raise too_many_nodes(source, 0)
+    if events > limits.NODES:
+        kinds = Counter(map(type, iter(yaml.CSafeLoader(source.text).get_event, None)))
+        if events - kinds[yaml.SequenceEndEvent] - kinds[yaml.MappingEndEvent] > limits.NODES:
+            raise too_many_nodes(source, 0)
 
 
 def _build(source: Source) -> TreeBuilder:
@@ -94,7 +98,9 @@ def _explained(source: Source, error: yaml.MarkedYAMLError) -> LooparchError:
         ("<<<<<<<", "=======", ">>>>>>>"), source.line_span(source.line_at(context))[0]
     ):
         return source.refusal(context, "syntax", "the file holds a merge conflict", "resolve it")
-    if "escape" in (error.problem or ""):
+    if "nesting depth" in (error.problem or ""):
+        return too_deep(source, problem)
+    if re.search("escape|hex", error.problem or ""):
         message = "in double quotes, YAML reads a backslash as the start of an escape"
         return source.refusal(problem, "syntax", message, "use single quotes, or double the backslash")
     if error.problem == "could not find expected ':'":

@@ -35,7 +35,7 @@ def render(drawing: Drawing) -> bytes:
 
 
 def _dot_text(value: Any) -> str:
-    """Fit for a quoted string and for an HTML label, where `\\N` would name the node. Neither may be empty."""
+    """Fit for a quoted string and for an HTML label, where `\\N` would name the node. Never empty."""
     return (
         escape(one_line(str(value))).replace("&#x27;", "'").replace("\\", "\\\\").replace("]", "&#93;") or " "
     )

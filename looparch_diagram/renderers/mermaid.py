@@ -15,8 +15,10 @@ from looparch_diagram.words import count, listed, one_line
 # Mermaid's defaults, which a diagram cannot raise. A fingerprint takes some of the characters.
 _MOST_EDGES, _MOST_CHARACTERS, _FINGERPRINT_CHARACTERS = 500, 50_000, 150
 
-# Punctuation has meanings in labels, `direction LR` swallows its line, and ﬂ and ¶ are Mermaid's own escapes.
-_MEANINGFUL = re.compile(r"[!-/:-@\[-`{-~ﬂ¶]|[^\S ]|(?<=direction) ")
+# Punctuation has meanings in labels, and `direction LR` swallows its line.
+_MEANINGFUL = re.compile(r"[!-/:-@\[-`{-~]|[^\S ]|(?<=direction) ")
+# Mermaid acts on `$$` and on its own internal escapes even when they are encoded, so they are split.
+_OWN_ESCAPE = "(?<=ﬂ)(?=°)|(?<=¶)(?=ß)"
 _ARROWS = {"observe": "-.->", "act": "-->", "both": "<==>"}
 
 
@@ -62,12 +64,13 @@ def past_limits(view: View, text: str) -> str:
 
 
 def mermaid_label(value: Any) -> str:
-    return _MEANINGFUL.sub(lambda match: f"#{ord(match[0])};", one_line(str(value))) or "#32;"
+    label = _MEANINGFUL.sub(lambda match: f"#{ord(match[0])};", one_line(str(value))) or "#32;"
+    return re.sub(f"(?<=#36;)(?=#36;)|{_OWN_ESCAPE}", "<b></b>", label)
 
 
 def front_matter_title(title: str) -> Verbatim:
     """A YAML string. Mermaid cleans a title as HTML, with no way to escape `<`, so a look-alike stands in."""
-    plain = one_line(title).replace("<", "\uff1c")
+    plain = re.sub(_OWN_ESCAPE, "\u2060", one_line(title).replace("<", "\uff1c"))
     return Verbatim('"' + re.sub(r'["\\`%>&#\ufeff]', lambda match: f"\\u{ord(match[0]):04x}", plain) + '"')
 
 

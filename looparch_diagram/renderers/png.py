@@ -17,6 +17,7 @@ from looparch_diagram.renderers.drawing import Drawing
 from looparch_diagram.renderers.fonts import foreign_characters, with_font_hints
 
 _VIEW_BOX = re.compile(r'viewBox="\S+ \S+ ([\d.]+) ([\d.]+)"')
+_NAMESPACE = "http://www.w3.org/2000/svg"
 _PROBE_CELL = 32
 _MOST_PROBED = 1000
 
@@ -35,20 +36,21 @@ def render(drawing: Drawing) -> bytes:
         )
     foreign = foreign_characters(picture)
     if missing := _without_font(foreign):
+        examples = " ".join(missing[:12]) + " …" * (len(missing) > 12)
         warn(
-            f"no font on this machine has {' '.join(missing[:12])}{' …' * (len(missing) > 12)}, so the PNG shows "
-            "boxes in their place; install one, such as Noto, or draw SVG",
+            f"no font on this machine has {examples}, so the PNG shows boxes in their place; "
+            "install one, such as Noto, or draw SVG",
             LooparchWarning,
             stacklevel=2,
         )
     drawing.progress("Rasterising", 0, 1)
-    return _rasterise(picture, max(1, round(width * scale)), system_fonts=bool(foreign))
+    return _rasterise(with_font_hints(picture), max(1, round(width * scale)), system_fonts=bool(foreign))
 
 
 def _rasterise(picture: str, width: int, system_fonts: bool) -> bytes:
     """Without the system's fonts the result is the same on every machine, and quicker."""
     return resvg_py.svg_to_bytes(
-        svg_string=with_font_hints(picture) if system_fonts else picture,
+        svg_string=picture,
         width=width,
         dpi=96,
         font_files=[str(FONT_FILE)],
@@ -68,7 +70,7 @@ def _without_font(characters: list[str]) -> list[str]:
         f'<text x="8" y="{row * cell + 20}">{escape(character)}</text>'
         for row, character in enumerate(probed)
     )
-    probe = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {cell} {cell * len(probed)}">{"".join(rows)}</svg>'
+    probe = f'<svg xmlns="{_NAMESPACE}" viewBox="0 0 {cell} {cell * len(probed)}">{"".join(rows)}</svg>'
     sheet = Image.open(BytesIO(_rasterise(probe, cell, system_fonts=True)))
     box, *drawn = (
         sheet.crop((0, row * cell, cell, (row + 1) * cell)).tobytes() for row in range(len(probed))

@@ -1,0 +1,81 @@
+"""Reads our SVG through its hooks, with no browser."""
+
+import re
+from itertools import pairwise
+from math import ceil, dist
+from xml.etree import ElementTree
+
+from geometry import Frame, crossings, lines_through, overlaps
+
+SVG = "{http://www.w3.org/2000/svg}"
+
+
+class Picture:
+    def __init__(self, svg: str):
+        self.root = ElementTree.fromstring(svg)
+        self.width, self.height = float(self.root.get("width")), float(self.root.get("height"))
+        self.cards, self.frames, self.lines, self.badges = {}, {}, {}, []
+        self._walk(self.root, 0, 0)
+
+    @property
+    def text(self) -> str:
+        return words(self.root)
+
+    @property
+    def links(self):
+        return sorted([*self.lines, *self.badges])
+
+    @property
+    def name_pixels(self):
+        return 16 * min(1920 / self.width, 1080 / self.height)
+
+    @property
+    def crossings(self):
+        return crossings(self.lines.values())
+
+    def assert_tidy(self):
+        frames = list(self.frames.values())
+        assert overlaps(frames) == 0
+        assert lines_through(frames, self.lines.values(), margin=0.5) == 0
+        assert all(Frame(0, 0, self.width, self.height).holds(frame) for frame in frames)
+
+    def _walk(self, group, x, y):
+        if moved := re.match(r"translate\((\S+) (\S+?)\)", group.get("transform", "")):
+            x, y = x + float(moved[1]), y + float(moved[2])
+        for kind in ("system", "loop"):
+            if identifier := group.get(f"data-{kind}"):
+                box = group.find(f"{SVG}rect")
+                assert (kind, identifier) not in self.cards
+                self.cards[kind, identifier] = group
+                self.frames[kind, identifier] = Frame(
+                    x, y, x + float(box.get("width")), y + float(box.get("height"))
+                )
+        if group.get("data-link"):
+            link = (group.get("data-link-loop"), group.get("data-link-system"), group.get("data-link"))
+            if group.get("data-badge") is None:
+                assert link not in self.lines
+                self.lines[link] = _trace(group.find(f"{SVG}path").get("d"), x, y)
+            else:
+                self.badges.append(link)
+        for inner in group.findall(f"{SVG}g"):
+            self._walk(inner, x, y)
+
+
+def words(element) -> str:
+    return " ".join(text.text or "" for text in element.iter(f"{SVG}text"))
+
+
+def _trace(data, x, y):
+    points = []
+    for _, numbers in re.findall(r"([MLQC]) ([^MLQC]+)", data):
+        pairs = [pair.split(",") for pair in numbers.split()]
+        controls = points[-1:] + [(x + float(a), y + float(b)) for a, b in pairs]
+        steps = max(ceil(dist(controls[0], controls[-1]) / 20), 1 if len(controls) < 3 else 6)
+        points += [_bezier(controls, step / steps) for step in range(1, steps + 1)]
+    return points
+
+
+def _bezier(controls, t):
+    while len(controls) > 1:
+        controls = [(a[0] + (b[0] - a[0]) * t, a[1] + (b[1] - a[1]) * t) for a, b in pairwise(controls)]
+    return controls[0]

@@ -1,0 +1,77 @@
+"""Filters."""
+
+import json
+
+import pytest
+from support import architecture, loop, run, write
+
+DATA = architecture(
+    loop("first", "a", "b", owner="red"),
+    loop("second", "b", "c", owner="blue"),
+    loop("c", "c", "d", owner="blue"),
+    systems=[{"id": "d", "tags": ["prod"]}],
+)
+
+
+def shown(arguments):
+    data = json.loads(run("render", write(DATA), "-f", "json", "-o", "-", *arguments.split()).stdout)
+    return (
+        data,
+        sorted(entry["id"] for entry in data["loops"]),
+        sorted(entry["id"] for entry in data["systems"]),
+    )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "loops", "systems"),
+    [
+        ("--focus b", ["first", "second"], ["b"]),
+        ("--focus b --depth 2", ["first", "second"], ["a", "b", "c"]),
+        ("--focus b --depth 0", [], ["b"]),
+        ("--focus first", ["first"], ["a", "b"]),
+        ("--focus loop:c", ["c"], ["c", "d"]),
+        ("--focus system:c", ["c", "second"], ["c"]),
+        ("--owner blue", ["c", "second"], ["b", "c", "d"]),
+        ("--owner blue --focus b", ["second"], ["b"]),
+        ("--tag prod", ["c"], ["d"]),
+        ("--tag prod --depth 2", ["c"], ["c", "d"]),
+    ],
+)
+def test_what_a_filter_keeps(arguments, loops, systems):
+    assert shown(arguments)[1:] == (loops, systems)
+
+
+def test_roles_come_from_the_whole_architecture():
+    assert [system["role"] for system in shown("--owner red")[0]["systems"]] == ["sensor", "both"]
+
+
+@pytest.mark.parametrize("format_name", ["svg", "mermaid", "dot", "json", "table"])
+def test_a_filtered_view_says_what_it_leaves_out(format_name):
+    output = run("render", write(DATA), "-f", format_name, "-o", "-", "--owner", "red").stdout
+    assert "Owned by red: 1 loop, 2 systems and 2 links. Leaves out 2 loops, 2 systems and 4 links." in output
+
+
+@pytest.mark.parametrize(
+    ("arguments", "says"),
+    [
+        ("--focus secnd", "did you mean `second`"),
+        ("--focus c", "`system:c` or `loop:c`"),
+        ("--owner Blue", "did you mean `blue`"),
+        ("--tag production", "did you mean `prod`"),
+        ("--owner red --tag prod", "nothing to show"),
+    ],
+)
+def test_an_unknown_name_gets_the_nearest(arguments, says):
+    result = run("render", write(DATA), *arguments.split())
+    assert (result.exit_code, says in result.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("view", ["flow", "matrix"])
+@pytest.mark.parametrize("focus", ["a", "first"])
+def test_a_lone_card_is_drawn(view, focus):
+    assert (
+        run("render", write(DATA), "-o", "-", "--view", view, "--focus", focus, "--depth", "0").stdout.count(
+            "</svg>"
+        )
+        == 1
+    )
