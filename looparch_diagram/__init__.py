@@ -4,15 +4,29 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from looparch_diagram.api import lint, load, render
+    from looparch_diagram.analysis.change import Change
+    from looparch_diagram.api import diff, lint, load, render
     from looparch_diagram.errors import Finding, LooparchError
     from looparch_diagram.model.architecture import Architecture, Loop, System
     from looparch_diagram.model.trigger import Trigger
 
-__all__ = ["Architecture", "Finding", "Loop", "LooparchError", "System", "Trigger", "lint", "load", "render"]
+__all__ = [
+    "Architecture",
+    "Change",
+    "Finding",
+    "Loop",
+    "LooparchError",
+    "System",
+    "Trigger",
+    "diff",
+    "lint",
+    "load",
+    "render",
+]
 
 _HOMES = {
     "Architecture": "model.architecture",
+    "Change": "analysis.change",
     "Finding": "errors",
     "Loop": "model.architecture",
     "LooparchError": "errors",

@@ -5,6 +5,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Literal, TypedDict, Unpack, get_args, overload
 
+from looparch_diagram.analysis.change import Change
+from looparch_diagram.analysis.diff import compare
 from looparch_diagram.checks import lint_source
 from looparch_diagram.errors import Finding, UsageError
 from looparch_diagram.icons.icon import IconOptions
@@ -56,6 +58,11 @@ def load(path: _File) -> Architecture:
 def lint(path: _File, *, ignore: Iterable[str] = ()) -> list[Finding]:
     """Every error and warning in a file, but for the warnings of the rules in `ignore`."""
     return list(lint_source(lambda: open_source(Path(path)), [ignore] if isinstance(ignore, str) else ignore))
+
+
+def diff(old: Architecture | _File, new: Architecture | _File) -> list[Change]:
+    """What changed between two revisions, the important changes first."""
+    return compare(_loaded(old), _loaded(new))
 
 
 @overload

@@ -66,7 +66,8 @@ loops:
   - id: review-pull-requests
     name: Review Pull Requests
     owner: platform
-    trigger: pull_request.opened
+    # It only comments, so it opens no pull request of its own.
+    trigger: pull_request.opened # looparch: ignore[runaway]
     observe: [shop-repo, tracker]
     act: [shop-repo]
     prompt: Review the diff against its ticket and comment on defects.

@@ -91,9 +91,11 @@ def select(architecture: Architecture, selection: Selection) -> View:
         view = _around(view, owned, 1)
         scope.append(f"owned by {owner}" if owner else "without an owner")
     if selection.tag is not None:
-        tag, tagged = tagged_systems(architecture, selection.tag)
+        tagged = tagged_systems(architecture, selection.tag)
         view = _around(view, tagged, 1 if selection.focus else selection.depth)
-        scope.append(f"within {count(1 if selection.focus else selection.depth, 'link')} of the tag {tag}")
+        scope.append(
+            f"within {count(1 if selection.focus else selection.depth, 'link')} of the tag {selection.tag}"
+        )
     focus = None
     if selection.focus is not None:
         focus = find_card(architecture, selection.focus)
@@ -135,9 +137,9 @@ def name_of(architecture: Architecture, card: CardKey) -> str:
     return next(entry.name for entry in entries if entry.id == card.id)
 
 
-def tagged_systems(architecture: Architecture, written: str) -> tuple[str, list[CardKey]]:
-    tag = _known("tag", written, (tag for system in architecture.systems for tag in system.tags))
-    return tag, [CardKey("system", system.id) for system in architecture.systems if tag in system.tags]
+def tagged_systems(architecture: Architecture, tag: str) -> list[CardKey]:
+    _known("tag", tag, (known for system in architecture.systems for known in system.tags))
+    return [CardKey("system", system.id) for system in architecture.systems if tag in system.tags]
 
 
 def _known(noun: str, written: str, values: Iterable[str | None]) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from looparch_diagram.checks import events, systems, yaml_traps
+from looparch_diagram.checks import events, hazards, runaways, systems, yaml_traps
 from looparch_diagram.checks.rule import Problem, Rule
 from looparch_diagram.checks.silencing import Silencer
 from looparch_diagram.errors import Finding, LooparchError, UsageError
@@ -19,6 +19,9 @@ _FUNCTIONS: tuple[Rule, ...] = (
     events.unknown_event,
     yaml_traps.cut_at_hash,
     yaml_traps.split_tool,
+    runaways.runaway,
+    hazards.same_schedule,
+    hazards.unrestricted_shell,
 )
 # A rule's id is its function's name.
 RULES = {function.__name__.replace("_", "-"): function for function in _FUNCTIONS}

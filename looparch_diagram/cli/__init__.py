@@ -12,7 +12,7 @@ import click
 from looparch_diagram.cli import terminal
 from looparch_diagram.errors import LooparchError, LooparchWarning, UsageError
 
-_COMMANDS = ("init", "validate", "lint", "schema", "render", "icons")
+_COMMANDS = ("init", "validate", "lint", "schema", "render", "icons", "embed", "diff", "impact")
 _INTERRUPTED = 130
 
 

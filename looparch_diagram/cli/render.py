@@ -72,7 +72,7 @@ def command(files: tuple[Path, ...], **given: Any) -> None:
     with terminal.progress() as progress:
         press = Press(icon_options, progress)
         if given["check"]:
-            failed |= report_stale([(output.path, press.staleness(output)) for output in outputs])
+            failed |= report_stale([(str(output.path), press.staleness(output)) for output in outputs])
         else:
             for done, output in enumerate(outputs):
                 progress("Drawing", done, len(outputs))
@@ -90,7 +90,7 @@ def write(output: Output, press: Press, force: bool) -> None:
         terminal.note(f"{output.path} is up to date")
 
 
-def report_stale(checked: list[tuple[Path | str, list[str]]]) -> bool:
+def report_stale(checked: list[tuple[str, list[str]]]) -> bool:
     """Says what is stale, why, and what mends it; and returns whether anything is."""
     for where, causes in checked:
         if causes:

@@ -9,14 +9,14 @@ from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.all_lines import arrange_all_lines, is_tangled
 from looparch_diagram.layout.arrange import arrange_with_badges, clean_arrangements, legible_zoom
-from looparch_diagram.layout.cards import LINK_GLYPHS, ROLE_KINDS, Cards, badge
+from looparch_diagram.layout.cards import LINK_GLYPHS, MARK_GLYPHS, ROLE_KINDS, Cards, badge
 from looparch_diagram.layout.graph import Graph, Metrics, Piece
 from looparch_diagram.layout.grid import Grid
-from looparch_diagram.layout.page import frame_entry, glyph_entry, legend_entry, mark_entries, page
+from looparch_diagram.layout.page import frame_entry, glyph_entry, legend_entry, page
 from looparch_diagram.layout.placement import side_needed
 from looparch_diagram.layout.ranks import rank
 from looparch_diagram.layout.routing import arrow
-from looparch_diagram.layout.scene import Block, Group, Point, Scene, Shape
+from looparch_diagram.layout.scene import Block, Box, Glyph, Group, Point, Scene, Shape
 from looparch_diagram.model.architecture import Link, LinkKind, Role
 from looparch_diagram.progress import Progress
 
@@ -34,6 +34,8 @@ def flow_scene(
     progress: Progress,
 ) -> Scene:
     flow = _Flow(Cards(view.by_id(), icons, descriptions), downwards)
+    if not flow.graph.cards:
+        return page(view, Block(Group(()), 0, 0), [])
     graph, metrics = flow.graph, flow.metrics()
     if all_lines:
         progress("Arranging", 0, 1)
@@ -113,7 +115,17 @@ class _Flow:
         between = [step if isinstance(step, str) else self.turned(step) for step in between]
         at_loop, at_system = link.kind != "act", link.kind != "observe"
         heads = (at_loop, at_system) if line[0] < self.graph.loops else (at_system, at_loop)
-        shapes = arrow(start, between, end, heads, theme.LINK_PENS[link.kind])
+        mark, pen = self.view.marks.get(link), theme.LINK_PENS[link.kind]
+        if mark:
+            pen = pen._replace(colour=mark, width=pen.width + 1)
+        elif self.view.marks:
+            pen = pen._replace(colour="muted")
+        shapes: list[Shape] = [*arrow(start, between, end, heads, pen)]
+        if mark:
+            x, y = self.turned(grid.middle(line))
+            radius = theme.MARK_SIZE / 2
+            disc = Box(x - radius, y - radius, theme.MARK_SIZE, theme.MARK_SIZE, radius, "page")
+            shapes += [disc, Glyph(disc.x, disc.y, theme.MARK_SIZE, MARK_GLYPHS[mark], mark)]
         return Group(
             tuple(shapes), hooks=self.cards.link_hooks(link, False), title=self.cards.link_title(link)
         )
@@ -124,9 +136,8 @@ class _Flow:
             frame_entry("loop", theme.LOOP_PEN, 8, "Loop"),
         ]
         for kind, meaning in _LINE_MEANINGS.items():
-            sample = arrow(
-                (0, 0), (), (theme.LEGEND_SAMPLE, 0), (kind == "both", True), theme.LINK_PENS[kind]
-            )
+            pen = theme.LINK_PENS[kind]._replace(colour="muted") if self.view.marks else theme.LINK_PENS[kind]
+            sample = arrow((0, 0), (), (theme.LEGEND_SAMPLE, 0), (kind == "both", True), pen)
             entries.append(legend_entry(sample, theme.LEGEND_SAMPLE, meaning))
         entries += [
             glyph_entry(LINK_GLYPHS[ROLE_KINDS[role]], ROLE_KINDS[role], text)
@@ -136,4 +147,9 @@ class _Flow:
             example = badge("Badge", theme.BADGE_PENS["act"]._replace(colour="muted"), theme.LOOP_WIDTH)
             meaning = "A link named on the loop's card, in place of a line"
             entries.append(legend_entry([example.at(0, -example.height / 2)], example.width, meaning))
-        return entries + mark_entries(self.view.marks.values())
+        marks = set(self.view.marks.values())
+        return entries + [
+            glyph_entry([glyph], mark, mark.capitalize())
+            for mark, glyph in MARK_GLYPHS.items()
+            if mark in marks
+        ]

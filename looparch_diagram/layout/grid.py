@@ -33,6 +33,11 @@ class Grid:
         start_edge = self.corners[line[0]][0] + self._sizes[line[0]][0]
         return (start_edge, leaves), between, (self.corners[line[-1]][0], meets)
 
+    def middle(self, line: tuple[int, ...]) -> Point:
+        """A point on the line, within a gutter."""
+        gutter, start = self._gutters[line[0], line[1]]
+        return gutter.middle((line[0], line[1]), start)
+
     def _breadth(self, column: list[int]) -> float:
         return max((self._sizes[slot][0] for slot in column if slot in self._lengths), default=0)
 

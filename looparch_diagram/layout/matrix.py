@@ -37,7 +37,7 @@ def matrix_scene(view: View, icons: Mapping[str, Icon]) -> Scene:
     headings = [_heading(system, icons.get(system.id), name_length) for system in systems]
     shapes: list[Shape] = []
     middles: dict[str, float] = {}
-    width = label_width + _SPACE
+    width: float = label_width + _SPACE
     for system, heading in zip(systems, headings, strict=True):
         shapes.append(heading.at(width + _SPACE, 0))
         middles[system.id] = width + _SPACE + heading.width / 2

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from math import ceil
 
-from looparch_diagram.analysis.selection import Mark, View
+from looparch_diagram.analysis.selection import View
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.scene import Block, Box, Glyph, Group, Outline, Scene, Shape, Text, path
 from looparch_diagram.layout.stack import Stack, baseline
@@ -60,12 +60,3 @@ def glyph_entry(glyphs: Sequence[str], colour: str, label: str) -> Block:
 def frame_entry(fill: str, pen: Pen | None, radius: float, label: str) -> Block:
     width, height = theme.LEGEND_SAMPLE * 0.75, theme.GLYPH + 2
     return legend_entry([Box(0, -height / 2, width, height, radius, fill, pen)], width, label)
-
-
-def mark_entries(marks: Iterable[Mark]) -> list[Block]:
-    present = set(marks)
-    return [
-        frame_entry("page", pen, 4, mark.capitalize())
-        for mark, pen in theme.MARK_PENS.items()
-        if mark in present
-    ]

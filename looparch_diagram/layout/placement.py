@@ -40,7 +40,7 @@ def place(piece: Piece, lengths: Mapping[int, float], room: float, hurry: bool =
         pulls[left].append((right, meets - leaves, strength))
         pulls[right].append((left, leaves - meets, strength))
 
-    tops = {}
+    tops: dict[int, float] = {}
     for column, offsets, used in zip(columns, packed, needed, strict=True):
         tops |= {slot: offset + (room - used) / 2 for slot, offset in zip(column, offsets, strict=True)}
     if piece.middles:

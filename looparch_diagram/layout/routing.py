@@ -41,12 +41,15 @@ class Gutter:
         for index, stretch in enumerate(sorted(run, key=lateness)):
             self.tracks[stretch] = (index - (len(run) - 1) / 2) * theme.TRACK_PITCH
 
+    def middle(self, stretch: Stretch, start: float) -> Point:
+        return start + self.width / 2 + self.tracks.get(stretch, 0), sum(self.ports[stretch]) / 2
+
     def steps(self, stretch: Stretch, start: float) -> list[Step]:
         """From the height where the stretch leaves to the height where it meets, short of either side."""
         leaves, meets = self.ports[stretch]
         if abs(leaves - meets) < _HAIR:
             return []
-        turn = start + self.width / 2 + self.tracks.get(stretch, 0)
+        turn, _ = self.middle(stretch, start)
         if self.curved or abs(meets - leaves) < 2 * theme.CORNER:
             reach = self.width / 2 - theme.ARROW_LENGTH if self.curved else theme.CORNER
             return ["L", (turn - reach, leaves), "C", (turn, leaves), (turn, meets), (turn + reach, meets)]

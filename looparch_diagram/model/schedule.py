@@ -1,9 +1,9 @@
 """What a five-field cron means. Schedules are in UTC."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Hashable, Iterable
 from datetime import UTC, datetime
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from cronsim import CronSim
 
@@ -13,6 +13,7 @@ from looparch_diagram.words import listed
 MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _MOST_LISTED = 4
+_YEARS_COUNTED = 4
 
 
 def parse(cron: str) -> CronSim:
@@ -90,3 +91,27 @@ def _step(values: Collection[int], period: int) -> int | None:
     """The distance between values that are evenly spread around a period."""
     steps = {later - earlier for earlier, later in pairwise([*values, min(values) + period])}
     return steps.pop() if len(steps) == 1 else None
+
+
+@lru_cache(maxsize=1024)
+def runs_per_year(cron: str) -> float:
+    schedule = parse(cron)
+    days = parse(" ".join(["0", "0", *cron.split()[2:]]))
+    last_year = schedule.dt.year + _YEARS_COUNTED
+    days_counted = sum(1 for _ in takewhile(lambda day: day.year <= last_year, days))
+    return len(schedule.minutes) * len(schedule.hours) * days_counted / _YEARS_COUNTED
+
+
+@lru_cache(maxsize=1024)
+def meaning(cron: str) -> Hashable:
+    """The same for crons that are spelt differently but fire together."""
+    schedule = parse(cron)
+    weekdays = {day % 7 if isinstance(day, int) else day for day in schedule.weekdays}
+    fields: tuple[Iterable[Hashable], ...] = (
+        schedule.minutes,
+        schedule.hours,
+        schedule.days,
+        schedule.months,
+        weekdays,
+    )
+    return schedule.day_and, *map(frozenset, fields)

@@ -15,7 +15,9 @@ from looparch_diagram.analysis.selection import Selection
 from looparch_diagram.renderers import FORMATS, FormatName
 from looparch_diagram.renderers.drawing import Drawing, Style
 
-PATTERN = r"looparch-fingerprint:1 model=(\w+) options=(\w+) icons=(\w+) body=(\w+)"
+_LABEL = "looparch-fingerprint:1"
+_HEX = "([0-9a-f]{16})"
+PATTERN = rf"{_LABEL} model={_HEX} options={_HEX} icons={_HEX} body={_HEX}"
 _CAUSES = {
     "model": "the model has changed",
     "options": "it was made with other options",
@@ -31,7 +33,7 @@ class Fingerprint(NamedTuple):
     body: str = ""
 
     def __str__(self) -> str:
-        return f"looparch-fingerprint:1 model={self.model} options={self.options} icons={self.icons} body={self.body}"
+        return " ".join([_LABEL, *(f"{part}={value}" for part, value in self._asdict().items())])
 
     def with_body(self, body: bytes) -> "Fingerprint":
         return self._replace(body=sha256(body).hexdigest()[:16])
@@ -52,7 +54,7 @@ def fingerprint_of(name: FormatName, drawing: Drawing, selection: Selection) -> 
     loops = [plain(loop) for loop in view.loops]
     if not output.keeps_order:
         loops = [loop | {key: sorted(loop.get(key, ())) for key in ("observe", "act")} for loop in loops]
-    model = {
+    model: dict[str, Any] = {
         "architecture": [whole.id, whole.name, whole.description],
         "systems": view.systems,
         "loops": loops,

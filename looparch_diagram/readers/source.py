@@ -15,6 +15,7 @@ from looparch_diagram.model.address import masked
 from looparch_diagram.words import printable
 
 _LINE_END = re.compile(r"\r\n?|\n")
+_BOM = "\ufeff"
 _EXCERPT_REACH = 100
 # Credentials are looked for well beyond the excerpt, so that its edge cannot cut one out of recognition.
 _MASK_REACH = 1000
@@ -27,6 +28,13 @@ class Source:
     name: str
     text: str
     folder: Path
+    # The byte order mark, if there was one, and the encoding of what followed it.
+    _mark: str = ""
+    _encoding: str = "utf-8"
+
+    def encoded(self, text: str) -> bytes:
+        """`text` stored as this source was."""
+        return (self._mark + text).encode(self._encoding)
 
     @cached_property
     def _line_starts(self) -> list[int]:
@@ -104,14 +112,17 @@ def read_source(stream: BinaryIO, name: str, folder: Path) -> Source:
     if len(content) > limits.INPUT_BYTES:
         message = f"the file is larger than the limit of {limits.INPUT_BYTES >> 20} MB"
         raise Source(name, "", folder).refusal(0, "limit", message, "split it into several files")
+    # YAML and JSON tell UTF-8 from UTF-16 in the same way. The mark is kept apart, to be written back.
+    encoding = json.detect_encoding(content).removesuffix("-sig")
+    if encoding in ("utf-16", "utf-32"):
+        encoding += "-le" if content.startswith(b"\xff") else "-be"
     try:
-        # YAML and JSON tell UTF-8 from UTF-16 in the same way.
-        return Source(name, content.decode(json.detect_encoding(content)), folder)
+        text = content.decode(encoding)
     except UnicodeDecodeError as error:
-        shown = Source(name, error.object.decode(error.encoding, "replace"), folder)
-        offset = len(error.object[: error.start].decode(error.encoding))
-        message = (
-            f"the file is not {error.encoding.upper()}: it holds the byte 0x{error.object[error.start]:02X}"
-        )
-        hint = "save it as UTF-8, not as Latin-1 or Windows-1252"
-        raise shown.refusal(offset, "encoding", message, hint) from None
+        shown = Source(name, content.decode(encoding, "replace"), folder)
+        offset = len(content[: error.start].decode(encoding))
+        message = f"the file is not {encoding.upper()}: it holds the byte 0x{content[error.start]:02X}"
+        raise shown.refusal(
+            offset, "encoding", message, "save it as UTF-8, not as Latin-1 or Windows-1252"
+        ) from None
+    return Source(name, text.removeprefix(_BOM), folder, _BOM * text.startswith(_BOM), encoding)

@@ -39,23 +39,27 @@ def parse_yaml(source: Source) -> TreeBuilder:
         raise _explained(source, error) from None
 
 
+def _events(source: Source) -> Iterator[Any]:
+    return iter(yaml.CSafeLoader(source.text).get_event, None)
+
+
 def _refuse_flood(source: Source) -> None:
     """Counting events is much quicker than building their tree, so a huge file is counted first."""
     if sum(map(source.text.count, ",:-?[{")) * 2 < limits.NODES:
         return
     # A value is one event, or two if it holds others; the stream and the document take four.
-    events = yaml.CSafeLoader(source.text).raw_parse() - 4  # type: ignore[attr-defined]
+    events = yaml.CSafeLoader(source.text).raw_parse() - 4
     if events > 2 * limits.NODES:
         raise too_many_nodes(source, 0)
     if events > limits.NODES:
-        kinds = Counter(map(type, iter(yaml.CSafeLoader(source.text).get_event, None)))
+        kinds = Counter(map(type, _events(source)))
         if events - kinds[yaml.SequenceEndEvent] - kinds[yaml.MappingEndEvent] > limits.NODES:
             raise too_many_nodes(source, 0)
 
 
 def _build(source: Source) -> TreeBuilder:
     tree = TreeBuilder(source)
-    events = iter(yaml.CSafeLoader(source.text).get_event, None)
+    events = _events(source)
     for event in events:
         start, end = event.start_mark.index, event.end_mark.index
         if isinstance(event, yaml.ScalarEvent):
@@ -79,10 +83,11 @@ def _build(source: Source) -> TreeBuilder:
 def _refuse_second_document(source: Source, events: Iterator[Any]) -> None:
     """A closing `---` starts a document with nothing in it, which is harmless."""
     for event in events:
-        if isinstance(event, yaml.NodeEvent) and event.end_mark.index > event.start_mark.index:
+        start, end = event.start_mark.index, event.end_mark.index
+        if isinstance(event, yaml.NodeEvent) and end > start:
             message = "a second YAML document starts here, and a file holds only one"
             hint = "remove the `---` above, or move this part to a file of its own"
-            raise source.refusal(event.start_mark.index, "syntax", message, hint)
+            raise source.refusal(start, "syntax", message, hint)
 
 
 def _explained(source: Source, error: yaml.MarkedYAMLError) -> LooparchError:

@@ -1,12 +1,13 @@
 """What every renderer is given: a view, the choices of how to draw it, and its icons."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Literal
 
 from looparch_diagram.analysis.selection import View
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout.theme import ThemeName
+from looparch_diagram.model.architecture import Loop, System
 from looparch_diagram.progress import Progress, silent
 
 ViewName = Literal["flow", "matrix", "card"]
@@ -43,9 +44,6 @@ class Drawing:
         """Unless the user chose, only a small diagram has room for them."""
         if self.style.descriptions is not None:
             return self.style.descriptions
-        cards = (*self.view.loops, *self.view.systems)
+        cards: tuple[Loop | System, ...] = (*self.view.loops, *self.view.systems)
         is_small = len(self.view.loops) <= _MOST_LOOPS_DESCRIBED and len(cards) <= _MOST_CARDS_DESCRIBED
         return is_small and any(card.description for card in cards)
-
-    def restyled(self, view: ViewName) -> "Drawing":
-        return replace(self, style=replace(self.style, view=view))

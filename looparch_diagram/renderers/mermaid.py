@@ -17,7 +17,8 @@ _MOST_EDGES, _MOST_CHARACTERS, _FINGERPRINT_CHARACTERS = 500, 50_000, 150
 
 # Punctuation has meanings in labels, and `direction LR` swallows its line.
 _MEANINGFUL = re.compile(r"[!-/:-@\[-`{-~]|[^\S ]|(?<=direction) ")
-# Mermaid acts on `$$` and on its own internal escapes even when they are encoded, so they are split.
+# Mermaid acts on `$$`, `\n`, `fa:fa-x` and its own internal escapes even when encoded, so they are split.
+_STILL_ACTIVE = "(?<=#36;)(?=#36;)|(?<=#92;)(?=n)|(?<=#58;)(?=fa#45;)"
 _OWN_ESCAPE = "(?<=ﬂ)(?=°)|(?<=¶)(?=ß)"
 _ARROWS = {"observe": "-.->", "act": "-->", "both": "<==>"}
 
@@ -65,7 +66,7 @@ def past_limits(view: View, text: str) -> str:
 
 def mermaid_label(value: Any) -> str:
     label = _MEANINGFUL.sub(lambda match: f"#{ord(match[0])};", one_line(str(value))) or "#32;"
-    return re.sub(f"(?<=#36;)(?=#36;)|{_OWN_ESCAPE}", "<b></b>", label)
+    return re.sub(f"{_STILL_ACTIVE}|{_OWN_ESCAPE}", "<b></b>", label)
 
 
 def front_matter_title(title: str) -> Verbatim:

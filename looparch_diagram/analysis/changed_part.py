@@ -1,0 +1,47 @@
+"""The part of an architecture that a diff touches, with what was removed put back and all of it marked."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from looparch_diagram.analysis.change import Change
+from looparch_diagram.analysis.selection import CardKey, Mark, View, ends
+from looparch_diagram.model.architecture import Architecture, Link
+
+_LINK_CHANGES = ("write-access", "read-access", "access-removed")
+
+
+def changed_part(old: Architecture, new: Architecture, changes: Sequence[Change]) -> View:
+    """A changed loop comes with all its systems, and a system that points elsewhere with all its loops."""
+    marks: dict[CardKey | Link, Mark] = {}
+    widened = set()
+    for change in changes:
+        kind, _, identifier = change.subject.partition(":")
+        if not identifier:
+            continue
+        card = CardKey("loop" if kind == "loop" else "system", identifier)
+        if change.kind in ("added", "removed"):
+            marks[card] = "added" if change.kind == "added" else "removed"
+        elif change.kind not in _LINK_CHANGES:
+            marks.setdefault(card, "changed")
+        if kind == "loop" or change.kind == "repointed":
+            widened.add(card)
+
+    before, after = ({link[:2]: link for link in side._links} for side in (old, new))
+    links = sorted(link for link in (before | after).values() if not widened.isdisjoint(ends(link)))
+    for link in links:
+        if link[:2] not in after:
+            marks[link] = "removed"
+        elif before.get(link[:2]) != link:
+            marks[link] = "changed" if link[:2] in before else "added"
+
+    shown = {*marks, *widened, *(card for link in links for card in ends(link))}
+    systems = {system.id: system for system in old.systems + new.systems}.values()
+    loops = {loop.id: loop for loop in old.loops + new.loops}.values()
+    return View(
+        whole=replace(new if new.id else old, systems=tuple(systems), loops=tuple(loops), description=None),
+        systems=tuple(system for system in systems if ("system", system.id) in shown),
+        loops=tuple(loop for loop in loops if ("loop", loop.id) in shown),
+        links=tuple(links),
+        scope="What changed",
+        marks=marks,
+    )

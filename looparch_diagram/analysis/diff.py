@@ -1,0 +1,164 @@
+"""What changed between two revisions of an architecture. Order and layout in the file are no change."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from looparch_diagram.analysis.change import IMPORTANT_KINDS, Change, change_to
+from looparch_diagram.model import schedule
+from looparch_diagram.model.address import repository_key
+from looparch_diagram.model.architecture import Architecture, Loop, System
+from looparch_diagram.model.tools import covers
+from looparch_diagram.model.trigger import Trigger
+from looparch_diagram.words import listed, one_line
+
+# A year has 52 of some weekdays and 53 of others, which is no change of pace.
+_SAME_PACE = 1.02
+_LONG_FIELDS = ("description", "prompt")
+
+
+def compare(old: Architecture, new: Architecture) -> list[Change]:
+    changes = (
+        list(_fields("architecture", old, new, ("id", "name", "description"))) if old.id and new.id else []
+    )
+    old_loops, new_loops = ({loop.id: loop for loop in side.loops} for side in (old, new))
+    for identifier in sorted(old_loops.keys() | new_loops.keys()):
+        changes += _loop_changes(f"loop:{identifier}", old_loops.get(identifier), new_loops.get(identifier))
+    old_systems, new_systems = ({system.id: system for system in side.systems} for side in (old, new))
+    for identifier in sorted(old_systems.keys() | new_systems.keys()):
+        changes += _system_changes(
+            f"system:{identifier}", old_systems.get(identifier), new_systems.get(identifier)
+        )
+    order = [*IMPORTANT_KINDS, "added", "removed"]
+    return sorted(
+        changes, key=lambda change: order.index(change.kind) if change.kind in order else len(order)
+    )
+
+
+def _system_changes(subject: str, old: System | None, new: System | None) -> Iterator[Change]:
+    if old is None or new is None:
+        yield change_to(
+            subject, *(("added", "is a new system") if new else ("removed", "is no longer a system"))
+        )
+        return
+    for key in ("url", "repository", "connector"):
+        before, after = getattr(old, key), getattr(new, key)
+        is_respelt = (
+            key == "repository" and before and after and repository_key(before) == repository_key(after)
+        )
+        if after and (before or "").rstrip("/") != after.rstrip("/") and not is_respelt:
+            predicate = f"now points at the {key} {after} (was {before or 'none'})"
+            yield change_to(subject, "repointed", predicate, before, after)
+        else:
+            yield from _fields(subject, old, new, (key,))
+    yield from _fields(subject, old, new, ("name", "description", "icon", "tags"))
+
+
+def _loop_changes(subject: str, old: Loop | None, new: Loop | None) -> Iterator[Change]:
+    if new is None:
+        assert old
+        yield change_to(
+            subject, "removed", f"is no longer a loop; it acted on {listed(sorted(old.act)) or 'nothing'}"
+        )
+        return
+    if old is None:
+        yield change_to(
+            subject, "added", f"is a new loop that observes {listed(sorted(new.observe)) or 'nothing'}"
+        )
+    was = old or Loop(id=new.id, name=new.name, observe=new.observe, act=(), prompt="", triggers=())
+    for kind, gained, lost, before, after in (
+        ("write-access", "now acts on", "no longer acts on", was.act, new.act),
+        ("read-access", "now observes", "no longer observes", was.observe, new.observe),
+    ):
+        for system in sorted({*after} - {*before}):
+            yield change_to(subject, kind, f"{gained} {system}" + " (new loop)" * (old is None), after=system)
+        for system in sorted({*before} - {*after}):
+            yield change_to(subject, "access-removed", f"{lost} {system}", before=system)
+    yield from _tool_changes(subject, was.tools, new.tools)
+    yield from _trigger_changes(subject, was.triggers, new.triggers)
+    if old:
+        yield from _fields(subject, old, new, ("name", "description", "owner", "model", "prompt"))
+
+
+def _tool_changes(subject: str, old: tuple[str, ...], new: tuple[str, ...]) -> Iterator[Change]:
+    added, removed = sorted({*new} - {*old}), sorted({*old} - {*new})
+    wider = [tool for tool in added if not any(covers(allowed, tool) for allowed in old)]
+    if wider:
+        instead = [tool for tool in removed if any(covers(allowed, tool) for allowed in wider)]
+        was = f" (was {listed(instead)})" if instead else ""
+        yield change_to(subject, "tools-widened", f"may now use {listed(wider)}{was}", old, new)
+        removed = [tool for tool in removed if tool not in instead]
+    elif old and not new:
+        yield change_to(
+            subject, "tools-widened", f"no longer limits its tools (was {listed(removed)})", old, new
+        )
+        return
+    if removed:
+        yield change_to(subject, "tools-changed", f"no longer lists {listed(removed)}", old, new)
+    if covered := [tool for tool in added if tool not in wider]:
+        yield change_to(
+            subject, "tools-changed", f"now lists {listed(covered)}, which it could use before", old, new
+        )
+
+
+def _trigger_changes(subject: str, old: tuple[Trigger, ...], new: tuple[Trigger, ...]) -> Iterator[Change]:
+    def missing(these: tuple[Trigger, ...], among: tuple[Trigger, ...]) -> list[Trigger]:
+        known = {_meaning(trigger) for trigger in among}
+        return sorted((trigger for trigger in these if _meaning(trigger) not in known), key=lambda t: t.value)
+
+    added, removed = missing(new, old), missing(old, new)
+    rescheduled = [[trigger for trigger in side if trigger.type == "schedule"] for side in (removed, added)]
+    if all(rescheduled):
+        yield _reschedule(subject, *rescheduled)
+        added, removed = (
+            [trigger for trigger in side if trigger.type != "schedule"] for side in (added, removed)
+        )
+    old_events = {trigger.value for trigger in old if trigger.type == "event"}
+    for trigger in added:
+        is_harmless = trigger.type == "manual" or trigger.value.partition(".")[0] in old_events
+        kind = "trigger-changed" if is_harmless else "trigger-added"
+        yield change_to(subject, kind, f"has a new trigger: {_words(trigger)}", after=trigger.value)
+    for trigger in removed:
+        yield change_to(
+            subject, "trigger-removed", f"lost the trigger: {_words(trigger)}", before=trigger.value
+        )
+
+
+def _reschedule(subject: str, old: list[Trigger], new: list[Trigger]) -> Change:
+    before, after = (sum(schedule.runs_per_year(trigger.value) for trigger in side) for side in (old, new))
+    if after > before * _SAME_PACE:
+        kind, pace = "trigger-faster", "more often"
+    else:
+        kind, pace = "trigger-changed", "less often" if before > after * _SAME_PACE else "at other times"
+    predicate = f"now runs {pace}: {'; '.join(map(_words, new))} (was {'; '.join(map(_words, old))})"
+    return change_to(
+        subject, kind, predicate, *(tuple(trigger.value for trigger in side) for side in (old, new))
+    )
+
+
+def _meaning(trigger: Trigger) -> object:
+    return schedule.meaning(trigger.value) if trigger.type == "schedule" else trigger
+
+
+def _words(trigger: Trigger) -> str:
+    return trigger.value if trigger.type == "event" else trigger.label
+
+
+def _fields(subject: str, old: object, new: object, keys: tuple[str, ...]) -> Iterator[Change]:
+    for key in keys:
+        before, after = getattr(old, key), getattr(new, key)
+        if _comparable(before) == _comparable(after):
+            continue
+        if key in _LONG_FIELDS:
+            predicate = f"has {'another' if before else 'a'} {key}" if after else f"lost its {key}"
+        else:
+            predicate = f"changed its {key} from {_shown(before)} to {_shown(after)}"
+        yield change_to(subject, key, predicate, before, after)
+
+
+def _comparable(value: Any) -> object:
+    """Rewrapping a text or reordering a list changes nothing."""
+    return value.split() if isinstance(value, str) else frozenset(value or ())
+
+
+def _shown(value: str | tuple[str, ...] | None) -> str:
+    return one_line(value if isinstance(value, str) else ", ".join(sorted(value or ()))) or "none"

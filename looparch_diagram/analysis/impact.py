@@ -1,0 +1,61 @@
+"""What depends on a card, and what it depends on."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from looparch_diagram.analysis.selection import CardKey, ends
+from looparch_diagram.model.architecture import Architecture, LinkKind
+
+
+class Reached(NamedTuple):
+    """`path` runs from a starting card to this one, and `kind` is that of its last link."""
+
+    path: tuple[CardKey, ...]
+    kind: LinkKind
+
+    @property
+    def card(self) -> CardKey:
+        return self.path[-1]
+
+    @property
+    def distance(self) -> int:
+        return len(self.path) - 1
+
+
+class Impact(NamedTuple):
+    reached: list[Reached]
+    # How many cards one more step would add.
+    further: int
+
+
+def impact_of(architecture: Architecture, start: Sequence[CardKey], upstream: bool, depth: int) -> Impact:
+    """Nearest first, each by a shortest path. A step is one link, the way information flows or against it."""
+    onward: dict[CardKey, list[tuple[CardKey, LinkKind]]] = defaultdict(list)
+    writers: dict[CardKey, list[CardKey]] = defaultdict(list)
+    for link in architecture._links:
+        loop, system = ends(link)
+        flows = [(system, loop)] * (link.kind != "act") + [(loop, system)] * (link.kind != "observe")
+        for source, target in flows:
+            onward[target if upstream else source].append((source if upstream else target, link.kind))
+        if link.kind == "act" and not upstream:
+            writers[system].append(loop)
+
+    # A loop cannot write to a system that is down. It breaks, but passes nothing wrong on.
+    blocked = {loop: Reached((card, loop), "act") for card in sorted(start) for loop in writers[card]}
+    found: dict[CardKey, Reached] = {}
+    frontier = sorted(start)
+    for distance in range(1, depth + 2):
+        step: dict[CardKey, Reached] = {}
+        for card in frontier:
+            path = found[card].path if card in found else (card,)
+            for other, kind in onward[card]:
+                if other not in found and other not in start:
+                    step.setdefault(other, Reached((*path, other), kind))
+        if distance > depth or not step:
+            break
+        found |= step
+        frontier = sorted(step)
+    found |= {loop: entry for loop, entry in blocked.items() if loop not in found or found[loop].distance > 1}
+    ranked = sorted(found.values(), key=lambda entry: (entry.distance, entry.card))
+    return Impact(ranked, len(step.keys() - found.keys()))

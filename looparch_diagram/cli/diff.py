@@ -1,0 +1,100 @@
+"""`looparch diff`"""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from looparch_diagram.analysis.change import Change
+from looparch_diagram.analysis.changed_part import changed_part
+from looparch_diagram.analysis.diff import compare
+from looparch_diagram.analysis.selection import Selection, View
+from looparch_diagram.cli import options, terminal
+from looparch_diagram.errors import UsageError
+from looparch_diagram.files import write_atomically
+from looparch_diagram.model.architecture import Architecture
+from looparch_diagram.outputs.plan import STANDARD_STREAM, Output, files_read, format_of, refuse_harm
+from looparch_diagram.outputs.press import Press
+from looparch_diagram.readers import read_document
+from looparch_diagram.readers.document import Document
+from looparch_diagram.readers.git import Revision
+from looparch_diagram.renderers.changes import QUOTED_KINDS, changes_json, changes_markdown
+from looparch_diagram.renderers.drawing import Style
+from looparch_diagram.words import one_line
+
+_CHANGES_FOUND = 3
+_NOTHING = Architecture(id="", name="", systems=(), loops=())
+
+
+@click.command("diff")
+@click.argument("files", metavar="OLD NEW | FILE", nargs=-1, required=True, type=options.PATH)
+@click.option("--base", metavar="REV", help="Compare FILE with itself at this git revision.")
+@click.option(
+    "-f",
+    "--format",
+    "format_name",
+    type=options.choice("text", "markdown", "json"),
+    default="text",
+    help="For people (the default), for a pull request comment, or for programs.",
+)
+@click.option("--picture", type=options.PATH, help="Also draw the changed part, as .svg, .png or .mmd.")
+@click.option("--theme", type=options.choice("light", "dark"), default="light", help="The picture's colours.")
+@click.option("--exit-code", is_flag=True, help="Exit 3 if anything changed.")
+@options.icons
+def command(
+    files: tuple[Path, ...], base: str | None, format_name: str, picture: Path | None, **given: Any
+) -> None:
+    """Say what a change really does, leading with new write access, wider tools and faster triggers."""
+    if len(files) != (2 if base is None else 1):
+        raise click.UsageError("give two files, or one file and --base REV")
+    documents = [options.document_of(path) for path in files] if base is None else _revisions(files[0], base)
+    old, new = (document.valid() if document else _NOTHING for document in documents)
+    changes = compare(old, new)
+    part = changed_part(old, new, changes)
+    if picture:
+        inputs = [*files, *(path for document in documents if document for path in files_read(document))]
+        _draw(part, picture, inputs, given)
+    if format_name == "text":
+        _print(changes)
+    else:
+        terminal.result(changes_json(changes) if format_name == "json" else changes_markdown(changes, part))
+    click.get_current_context().exit(_CHANGES_FOUND if changes and given["exit_code"] else 0)
+
+
+def _revisions(path: Path, base: str) -> Sequence[Document | None]:
+    """The file then and now. It may be missing on one side."""
+    revision = Revision(base, path)
+    source = revision.source(path)
+    is_deleted = source is not None and not path.exists()
+    return [read_document(source) if source else None, None if is_deleted else options.document_of(path)]
+
+
+def _draw(part: View, path: Path, inputs: list[Path], given: dict[str, Any]) -> None:
+    if path == STANDARD_STREAM or (name := format_of(path, None)) not in ("svg", "png", "mermaid"):
+        raise UsageError("`--picture` writes a file that ends in .svg, .png or .mmd")
+    refuse_harm([path], inputs)
+    output = Output(
+        path, name, part, Selection(), Style(theme=given["theme"], descriptions=False, icons=given["icons"])
+    )
+    with terminal.progress() as progress:
+        write_atomically(path, Press(options.icon_options(given), progress).stamped(output))
+    terminal.note(f"Wrote {path}")
+
+
+def _print(changes: list[Change]) -> None:
+    sections = []
+    for heading, sign, important in (
+        ("Needs a close look", click.style("!", fg="red"), True),
+        ("Other changes", "-", False),
+    ):
+        lines = []
+        for change in (change for change in changes if change.important == important):
+            lines.append(f"  {sign} {one_line(change.message)}")
+            quotes = (
+                (("before:", change.before), ("after: ", change.after)) if change.kind in QUOTED_KINDS else ()
+            )
+            lines += [f"      {label} {one_line(text)}" for label, text in quotes if text]
+        if lines:
+            sections.append("\n".join([click.style(f"{heading}:", bold=True), *lines]))
+    terminal.say("\n\n".join(sections) or "No changes.")

@@ -1,0 +1,134 @@
+"""`looparch embed`"""
+
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import click
+
+from looparch_diagram.cli import options, terminal
+from looparch_diagram.cli.marker_options import marker_options
+from looparch_diagram.cli.render import report_stale, write
+from looparch_diagram.errors import Finding, LooparchError
+from looparch_diagram.files import confined, write_atomically
+from looparch_diagram.outputs.embedding import Embedding
+from looparch_diagram.outputs.markers import Marker, filled, find_markers
+from looparch_diagram.outputs.plan import Output, Request, files_read, identity, refuse_harm
+from looparch_diagram.outputs.press import Press
+from looparch_diagram.progress import Progress
+from looparch_diagram.readers.source import Source, open_source
+
+
+class _Slot(NamedTuple):
+    marker: Marker
+    embedding: Embedding
+    press: Press
+
+
+@click.command("embed")
+@click.argument("documents", metavar="DOC...", nargs=-1, required=True, type=options.PATH)
+@options.freshness
+@options.icons
+def command(documents: tuple[Path, ...], **given: Any) -> None:
+    """Fill the space between markers in Markdown with a diagram, a picture or a table.
+
+    \b
+        <!-- looparch: acme.looparch.yaml --focus jira -->
+        <!-- /looparch -->
+
+    A marker takes the options of `render`, with paths from its document.
+    """
+    failed = False
+    with terminal.progress() as progress:
+        planner = _Planner(given, progress)
+        planned = {}
+        for path in dict.fromkeys(documents):
+            try:
+                source = open_source(path)
+                planned[path] = (source, planner.slots(source))
+            except LooparchError as error:
+                terminal.failure(error)
+                failed = True
+        refuse_harm([output.path for output, _ in planner.pictures.values()], [*documents, *planner.inputs])
+        if given["check"]:
+            checked = [
+                (str(output.path), press.staleness(output)) for output, press in planner.pictures.values()
+            ]
+            for source, slots in planned.values():
+                checked += [(_where(source, slot.marker), _staleness(source, slot)) for slot in slots]
+            failed |= report_stale(checked)
+        else:
+            for output, press in planner.pictures.values():
+                write(output, press, given["force"])
+            for path, (source, slots) in planned.items():
+                _fill(path, source, slots, given["force"])
+    click.get_current_context().exit(1 if failed else 0)
+
+
+class _Planner:
+    """Reads markers, and gathers the files that they read and the pictures that they write."""
+
+    def __init__(self, given: dict[str, Any], progress: Progress) -> None:
+        self._icons, self._icon_options = given["icons"], options.icon_options(given)
+        self._press = cache(partial(Press, progress=progress))
+        self._document = cache(options.document_of)
+        self.inputs: list[Path] = []
+        self.pictures: dict[object, tuple[Output, Press]] = {}
+
+    def slots(self, source: Source) -> list[_Slot]:
+        slots, findings = [], list[Finding]()
+        pictures = dict(self.pictures)
+        for marker in find_markers(source):
+            try:
+                slots.append(slot := self._slot(marker, source.folder))
+                for output in slot.embedding.pictures:
+                    first, press = pictures.setdefault(identity(output.path), (output, slot.press))
+                    if first is not output and press.fingerprint(first) != slot.press.fingerprint(output):
+                        raise LooparchError(f"another marker writes a different picture to {output.path}")
+            except LooparchError as error:
+                message = "the file that this marker names has errors" if error.findings else str(error)
+                hint = (
+                    "mend those below"
+                    if error.findings
+                    else "a marker takes a file and the options of `render`"
+                )
+                findings += [source.finding(*marker.comment, "marker", message, hint), *error.findings]
+        if findings:
+            raise LooparchError(findings=dict.fromkeys(findings))
+        self.pictures = pictures
+        return slots
+
+    def _slot(self, marker: Marker, folder: Path) -> _Slot:
+        given = marker_options(marker.arguments, folder)
+        self.inputs.append(given["file"])
+        document = self._document(given["file"])
+        self.inputs += files_read(document)
+        request = Request.of(given | {"icons": given["icons"] and self._icons})
+        embedding = Embedding.of(document.valid(), given["file"], request, folder)
+        for output in embedding.pictures:
+            confined(str(output.path.absolute()), folder)
+        icon_options = replace(
+            self._icon_options,
+            offline=self._icon_options.offline or given["offline"],
+            cache_folder=given["icons_dir"] or self._icon_options.cache_folder,
+        )
+        return _Slot(marker, embedding, self._press(icon_options))
+
+
+def _where(source: Source, marker: Marker) -> str:
+    return f"{source.name}:{source.line_at(marker.comment[0])}"
+
+
+def _staleness(source: Source, slot: _Slot) -> list[str]:
+    return slot.embedding.staleness(slot.marker.lines(source), slot.press)
+
+
+def _fill(path: Path, source: Source, slots: list[_Slot], force: bool) -> None:
+    stale = [slot for slot in slots if force or _staleness(source, slot)]
+    if not stale:
+        terminal.note(f"{path} is up to date" if slots else f"{path} has no looparch marker")
+        return
+    text = filled(source, [(slot.marker, slot.embedding.lines(slot.press)) for slot in stale])
+    write_atomically(path, source.encoded(text))
+    terminal.note(f"Wrote {path}")

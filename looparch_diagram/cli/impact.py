@@ -1,0 +1,101 @@
+"""`looparch impact`"""
+
+from itertools import groupby
+from pathlib import Path
+
+import click
+
+from looparch_diagram.analysis.impact import Impact, Reached, impact_of
+from looparch_diagram.analysis.selection import CardKey, find_card, tagged_systems
+from looparch_diagram.cli import options, terminal
+from looparch_diagram.model.architecture import LINK_LABELS, Architecture, LinkKind
+from looparch_diagram.renderers.json import json_text
+from looparch_diagram.words import count, listed, printable
+
+_PASSIVE_LABELS: dict[LinkKind, str] = {
+    "observe": "is observed by",
+    "act": "is acted on by",
+    "both": "is observed and acted on by",
+}
+
+
+@click.command("impact")
+@click.argument("file", type=options.PATH)
+@click.argument("identifier", metavar="[ID]", required=False)
+@click.option("--tag", metavar="TAG", help="Start from every system with this tag.")
+@click.option("--upstream", is_flag=True, help="Ask what writes to it, and what those loops observe.")
+@click.option(
+    "--depth",
+    type=click.IntRange(min=1),
+    default=2,
+    metavar="N",
+    help="How many links to follow (default 2).",
+)
+@click.option(
+    "-f",
+    "--format",
+    "format_name",
+    type=options.choice("text", "json"),
+    default="text",
+    help="For people (the default) or for programs.",
+)
+def command(
+    file: Path, identifier: str | None, tag: str | None, upstream: bool, depth: int, format_name: str
+) -> None:
+    """Say what breaks if a system or a loop is down, nearest first."""
+    if (identifier is None) == (tag is None):
+        raise click.UsageError("give either an ID or --tag")
+    architecture = options.document_of(file).valid()
+    start = (
+        tagged_systems(architecture, tag) if tag is not None else [find_card(architecture, identifier or "")]
+    )
+    impact = impact_of(architecture, start, upstream, depth)
+    if format_name == "json":
+        terminal.result(_json(architecture, start, upstream, depth, impact))
+    else:
+        terminal.say(printable(_text(start, upstream, depth, impact)))
+
+
+def _json(
+    architecture: Architecture, start: list[CardKey], upstream: bool, depth: int, impact: Impact
+) -> str:
+    names = {("system", system.id): system.name for system in architecture.systems}
+    names |= {("loop", loop.id): loop.name for loop in architecture.loops}
+    reached = [
+        {
+            "id": entry.card.id,
+            "kind": entry.card.kind,
+            "name": names[entry.card],
+            "distance": entry.distance,
+            "link": entry.kind,
+            "path": list(map(str, entry.path)),
+        }
+        for entry in impact.reached
+    ]
+    direction = "upstream" if upstream else "downstream"
+    return json_text(
+        {"start": list(map(str, start)), "direction": direction, "depth": depth, "reached": reached}
+    )
+
+
+def _text(start: list[CardKey], upstream: bool, depth: int, impact: Impact) -> str:
+    subject = listed(sorted(card.id for card in start), "or")
+    if not impact.reached:
+        return f"Nothing writes to {subject}." if upstream else f"Nothing depends on {subject}."
+    lines = [f"What feeds {subject}:" if upstream else f"What is affected if {subject} is down:"]
+    width = max(len(entry.card.id) for entry in impact.reached)
+    for distance, entries in groupby(impact.reached, lambda entry: entry.distance):
+        lines += ["", f"{count(distance, 'step')} away"]
+        lines += [
+            f"  {entry.card.kind:6}  {entry.card.id:{width}}  {_why(entry, upstream)}" for entry in entries
+        ]
+    if impact.further:
+        lines += ["", f"`--depth {depth + 1}` reaches {impact.further:,} more."]
+    return "\n".join(lines)
+
+
+def _why(entry: Reached, upstream: bool) -> str:
+    if entry.distance == 1:
+        labels = LINK_LABELS if entry.card.kind == "loop" else _PASSIVE_LABELS
+        return f"{labels[entry.kind]} {entry.path[0].id}"
+    return " → ".join(card.id for card in entry.path[:: -1 if upstream else 1])

@@ -1,0 +1,53 @@
+"""A marker's arguments, read as those of `render` are, but held to the document's project."""
+
+import shlex
+from pathlib import Path
+from typing import Any
+
+import click
+
+from looparch_diagram.cli import options
+from looparch_diagram.cli.render import output_options
+from looparch_diagram.errors import LooparchError
+from looparch_diagram.files import confined
+
+_COMMAND_LINE_ONLY = {"allow_private_hosts": "--allow-private-hosts", "check": "--check", "force": "--force"}
+
+
+@click.command(add_help_option=False)
+@click.argument("file", type=options.PATH)
+@output_options
+@options.freshness
+@options.view
+@options.icons
+def _marker(**given: Any) -> dict[str, Any]:
+    return given
+
+
+def marker_options(arguments: str, folder: Path) -> dict[str, Any]:
+    """By name, with paths turned from the document's folder to the working one."""
+    words = shlex.shlex(arguments, posix=True)
+    words.whitespace_split, words.commenters, words.escape = True, "", ""  # A backslash parts folders.
+    try:
+        given = _marker.make_context("looparch:", list(words)).params
+    except click.ClickException as error:
+        raise LooparchError(error.format_message()) from None
+    except ValueError:
+        raise LooparchError("a quotation in this marker is never closed") from None
+    for key, flag in _COMMAND_LINE_ONLY.items():
+        if given.pop(key):
+            raise LooparchError(f"a marker cannot switch on `{flag}`; give it on the command line")
+    if given["folder"] and given["paths"]:
+        # The folder is joined on here, so that the whole path is checked.
+        given["paths"] = [given["folder"] / path for path in given["paths"]]
+        given["dark_path"] = given["dark_path"] and given["folder"] / given["dark_path"]
+        given["folder"] = None
+    for key in ("file", "folder", "dark_path", "icons_dir"):
+        given[key] = given[key] and _inside(given[key], folder)
+    return given | {"paths": tuple(_inside(path, folder) for path in given["paths"])}
+
+
+def _inside(path: Path, folder: Path) -> Path:
+    if str(path) == "-":
+        raise LooparchError("a marker has no standard input or output")
+    return confined(str(path), folder)

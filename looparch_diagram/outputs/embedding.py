@@ -1,0 +1,108 @@
+"""What goes between a pair of markers: diagrams and tables themselves, or links to pictures."""
+
+import os
+import re
+from dataclasses import dataclass, replace
+from html import escape
+from pathlib import Path
+from urllib.parse import quote
+
+from looparch_diagram.errors import LooparchError
+from looparch_diagram.model.architecture import Architecture
+from looparch_diagram.outputs.fingerprint import PATTERN, Fingerprint, digest, parse_fingerprint
+from looparch_diagram.outputs.plan import Output, Request, plan
+from looparch_diagram.outputs.press import Press
+from looparch_diagram.renderers.markdown import markdown_text
+from looparch_diagram.words import count, one_line
+
+_INLINE, _PICTURES = ("mermaid", "table"), ("svg", "png")
+_PICTURE_START = re.compile(rb"\x89PNG|(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*|<![^>]*>\s*)*<svg|$")
+_STAMP = re.compile(f"<!-- {PATTERN} -->")
+
+
+@dataclass(frozen=True)
+class Embedding:
+    """`shown` has an output for each diagram, with its dark twin if there is one. `pictures` are files."""
+
+    shown: list[tuple[Output, Output | None]]
+    pictures: list[Output]
+    folder: Path
+
+    @classmethod
+    def of(cls, architecture: Architecture, source: Path, request: Request, folder: Path) -> "Embedding":
+        """The request's paths start from the working folder, and `folder` is the document's."""
+        if not request.paths and (request.format or "mermaid") in _INLINE:
+            if request.dark_path or request.folder:
+                raise LooparchError(
+                    "`--dark-output` and `--out-dir` are for a picture; name the light one with `-o`"
+                )
+            outputs = plan(architecture, source, replace(request, format=request.format or "mermaid"))
+            return cls([(output, None) for output in outputs], [], folder)
+        outputs = plan(architecture, source, request)
+        for output in outputs:
+            _refuse_unless_picture(output)
+        each = max(len(request.paths), 1) + bool(request.dark_path)
+        groups = [outputs[start : start + each] for start in range(0, len(outputs), each)]
+        return cls(
+            [(group[0], group[-1] if request.dark_path else None) for group in groups], outputs, folder
+        )
+
+    def lines(self, press: Press) -> list[str]:
+        body = "\n\n".join(self._markup(light, dark, press) for light, dark in self.shown).split("\n")
+        return ["", *body, "", f"<!-- {self._fingerprint(press).with_body(_normalised(body))} -->"]
+
+    def staleness(self, lines: list[str], press: Press) -> list[str]:
+        """Why `lines`, the marker's content, must be written again; nothing if they are fresh."""
+        stamps = [line for line in lines if _STAMP.fullmatch(line.strip())]
+        recorded = parse_fingerprint(stamps[0]) if len(stamps) == 1 else None
+        if recorded is None:
+            return ["it was edited by hand" if "".join(lines).strip() else "it is empty"]
+        body = [line for line in lines if line not in stamps]
+        return self._fingerprint(press).with_body(_normalised(body)).differences(recorded)
+
+    def _fingerprint(self, press: Press) -> Fingerprint:
+        if not self.pictures:
+            parts = [press.fingerprint(output) for output, _ in self.shown]
+            return Fingerprint(
+                digest([part.model for part in parts]), digest([part.options for part in parts]), digest(None)
+            )
+        # A link shows only these; each picture has a fingerprint of its own.
+        views = [light.view for light, _ in self.shown]
+        model = [[view.whole.name, len(view.loops), len(view.systems)] for view in views]
+        options = [
+            [self._link(light), dark and self._link(dark), light.selection] for light, dark in self.shown
+        ]
+        return Fingerprint(digest(model), digest(options), digest(None))
+
+    def _markup(self, light: Output, dark: Output | None, press: Press) -> str:
+        if not self.pictures:
+            text = press.body(light).decode().rstrip("\n")
+            return f"```mermaid\n{text}\n```" if light.format == "mermaid" else text
+        view = light.view
+        cards = f"{count(len(view.loops), 'loop')} and {count(len(view.systems), 'system')}"
+        alt = f"{view.whole.name}: a diagram of {cards}"
+        if dark is None:
+            return f"![{markdown_text(alt)}]({self._link(light)})"
+        return (
+            "<picture>\n"
+            f'  <source media="(prefers-color-scheme: dark)" srcset="{self._link(dark)}">\n'
+            f'  <img alt="{escape(one_line(alt))}" src="{self._link(light)}">\n'
+            "</picture>"
+        )
+
+    def _link(self, output: Output) -> str:
+        return quote(Path(os.path.relpath(output.path, self.folder)).as_posix())
+
+
+def _normalised(lines: list[str]) -> bytes:
+    """Formatters add and remove blank lines and trailing spaces."""
+    return "\n".join(line.rstrip() for line in lines if line.strip()).encode()
+
+
+def _refuse_unless_picture(output: Output) -> None:
+    """Anybody who can edit a document can write a marker, so a marker may replace only pictures."""
+    target = Path(os.path.realpath(output.path))
+    if any(path.suffix.lower()[1:] not in _PICTURES for path in (output.path, target)):
+        raise LooparchError(f"a marker writes only .svg and .png files, not {output.path}")
+    if os.path.lexists(target) and not (target.is_file() and _PICTURE_START.match(target.read_bytes())):
+        raise LooparchError(f"{output.path} is not a picture, so a marker may not overwrite it")

@@ -1,0 +1,56 @@
+"""A diff as JSON, and as Markdown for a pull request comment."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from looparch_diagram.analysis.change import Change
+from looparch_diagram.analysis.selection import View
+from looparch_diagram.renderers.drawing import Drawing, Style
+from looparch_diagram.renderers.json import json_text
+from looparch_diagram.renderers.markdown import markdown_text
+from looparch_diagram.renderers.mermaid import mermaid_text, past_limits
+from looparch_diagram.renderers.templating import Verbatim, fill
+from looparch_diagram.words import count
+
+# Kinds whose values are too long for the message, and so follow it.
+QUOTED_KINDS = ("prompt", "description")
+# GitHub refuses a comment of more than 65,536 characters.
+_LIST_CHARACTERS, _DIAGRAM_CHARACTERS, _LONGEST_TEXT = 40_000, 20_000, 600
+_JSON_KEYS = ("kind", "important", "subject", "message", "before", "after")
+
+
+def changes_json(changes: Sequence[Change]) -> str:
+    return json_text([{key: getattr(change, key) for key in _JSON_KEYS} for change in changes])
+
+
+def changes_markdown(changes: Sequence[Change], part: View) -> str:
+    shown, room = [], _LIST_CHARACTERS
+    for change in changes:
+        quotes = (change.before, change.after) if change.kind in QUOTED_KINDS else ()
+        room -= sum(len(_comment_text(text)) + 16 for text in (change.message, *quotes) if text)
+        if room < 0:
+            break
+        shown.append(change)
+    diagram = mermaid_text(Drawing(part, Style(descriptions=False))) if part.loops or part.systems else ""
+    is_too_large = len(diagram) > _DIAGRAM_CHARACTERS or past_limits(part, diagram)
+    return fill(
+        "changes.md.j2",
+        _comment_text,
+        name=part.whole.name,
+        summary=count(len(changes), "change") if changes else "no changes",
+        important=[change for change in shown if change.important],
+        others=[change for change in shown if not change.important],
+        quoted_kinds=QUOTED_KINDS,
+        left_out=count(len(changes) - len(shown), "more change") if len(shown) < len(changes) else "",
+        diagram=Verbatim("" if is_too_large else diagram),
+        is_too_large=is_too_large,
+    )
+
+
+def _comment_text(value: Any) -> str:
+    """An invisible character after `@` keeps a prompt from notifying anybody."""
+    text = str(value)
+    return re.sub(
+        r"(?<!\w)@(?=\w)", "@\u2060", markdown_text(text[:_LONGEST_TEXT] + "…" * (len(text) > _LONGEST_TEXT))
+    )

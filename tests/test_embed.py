@@ -1,0 +1,141 @@
+from pathlib import Path
+
+import pytest
+from markdown_it import MarkdownIt
+from support import DEMO, architecture, changed, commit_all, loop, run, write
+
+
+def marker(arguments="demo.looparch.yaml", margin=""):
+    return f"{margin}<!-- looparch: {arguments} -->\n{margin}<!-- /looparch -->\n"
+
+
+def embed(document, name="README.md", source=DEMO):
+    write(source)
+    result = run("embed", write(document, name))
+    return result, Path(name).read_bytes()
+
+
+def fences(content):
+    return [token for token in MarkdownIt().parse(content.decode()) if token.type == "fence"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_every_byte_outside_the_markers_stays(encoding, line_end):
+    before = f"# Tïtle  {line_end}\x0c\u2028\n<!-- looparch: demo.looparch.yaml -->{line_end}"
+    after = f"<!-- /looparch -->{line_end}mixed\nno final newline"
+    _, content = embed((before + after).encode(encoding))
+    inside = content.decode(encoding).removeprefix(before).removesuffix(after)
+    assert content == (before + inside + after).encode(encoding)
+    assert inside.startswith(f"{line_end}```mermaid{line_end}")
+    assert inside.count("\n") == inside.count(line_end)
+    assert "up to date" in run("embed", "README.md").stderr
+    run("embed", "README.md", "--force")
+    assert Path("README.md").read_bytes() == content
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        f"```markdown\n{marker()}```\n",
+        f"~~~\n{marker()}~~~\n",
+        f"Text\n\n{marker(margin='    ')}",
+        "Write `<!-- looparch: a.yaml -->` there.\n",
+        f"<pre>\n{marker()}</pre>\n",
+    ],
+)
+def test_a_marker_in_code_is_left_alone(document):
+    result, content = embed(document)
+    assert (result.exit_code, content.decode()) == (0, document)
+
+
+@pytest.mark.parametrize(
+    ("document", "level"),
+    [
+        (f"1. Item\n\n   - Inner\n{marker(margin='     ')}", 4),
+        ("- " + marker(margin="  ").lstrip(), 2),
+        (marker(margin="> "), 1),
+        (f"<details>\n<summary>Loops</summary>\n{marker()}</details>\n", 0),
+    ],
+)
+def test_a_marker_inside_something_stays_inside(document, level):
+    _, content = embed(document)
+    (fence,) = fences(content)
+    assert (fence.level, fence.content.startswith("---\ntitle")) == (level, True)
+    assert run("embed", "README.md", "--check").exit_code == 0
+
+
+@pytest.mark.parametrize("options", ["", "-f table", "-o a.svg", "-o a.svg --dark-output b.svg"])
+def test_no_text_can_close_the_fence_or_the_marker(options):
+    text = '\n```\n<!-- /looparch -->\n"]() --> <!-- looparch: x -->'
+    data = architecture(loop("l", "a", "b", name=text, prompt=text, description=text), name=text)
+    _, content = embed(marker(f"demo.looparch.yaml {options}"), source=data)
+    assert (content.count(b"<!-- /looparch"), content.count(b"```")) == (1, 0 if options else 2)
+    assert run("embed", "README.md", "--check").exit_code == 0
+
+
+def test_pictures_are_written_and_linked_from_the_document():
+    commit_all()
+    one = marker("../demo.looparch.yaml -o 'img/a b.svg'")
+    _, content = embed(one + marker("..\\demo.looparch.yaml -o l.png --dark-output d.png") + one, "docs/a.md")
+    assert b"![demo: a diagram of 1 loop and 2 systems](img/a%20b.svg)" in content
+    assert b'<source media="(prefers-color-scheme: dark)" srcset="d.png">' in content
+    assert sorted(path.name for path in Path("docs").rglob("*.*")) == ["a b.svg", "a.md", "d.png", "l.png"]
+    Path("docs/d.png").unlink()
+    assert "d.png is out of date: it is missing" in run("embed", "docs/a.md", "--check").stderr
+
+
+def test_each_gives_a_diagram_for_each():
+    assert len(fences(embed(marker("demo.looparch.yaml --each system"))[1])) == 2
+
+
+def test_check_names_the_marker_the_cause_and_the_cure():
+    _, content = embed("Intro\n\n" + marker("demo.looparch.yaml -f table"))
+    assert b"| triage | Daily 06:00 UTC | repo | jira |" in content
+    write(content.replace(b"| triage", b"| other"), "README.md")
+    assert "README.md:3 is out of date: it was edited by hand" in run("embed", "README.md", "--check").stderr
+    write(content, "README.md")
+    write(changed("0 6", "0 7"))
+    result = run("embed", "--check", "README.md")
+    assert (result.exit_code, Path("README.md").read_bytes()) == (1, content)
+    assert "the model has changed\nTo mend it, run: looparch embed README.md\n" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("broken", "says"),
+    [
+        ("<!-- looparch: demo.looparch.yaml -->\n", "never closed"),
+        ("<!-- looparch: demo.looparch.yaml -->\n" + marker(), "never closed"),
+        ("<!-- /looparch -->\n", "closes no marker"),
+        ("See <!-- looparch: demo.looparch.yaml --><!-- /looparch -->\n", "alone on one line"),
+        (marker("bad.yaml"), "did you mean `jira`"),
+        (marker("gone.yaml"), "no such file"),
+        (marker(""), "Missing argument"),
+        (marker("demo.looparch.yaml --focus jria"), "did you mean `jira`"),
+        (marker("demo.looparch.yaml --help"), "--help"),
+        (marker("demo.looparch.yaml --allow-private-hosts"), "cannot switch on"),
+        (marker("demo.looparch.yaml -o ../out.svg"), "outside"),
+        (marker("demo.looparch.yaml -f svg --out-dir .."), "outside"),
+        (marker("../elsewhere.yaml"), "outside"),
+        (marker("demo.looparch.yaml -f svg -o Makefile"), "only .svg and .png"),
+        (marker("demo.looparch.yaml -o page.html"), "only .svg and .png"),
+        (marker("demo.looparch.yaml -o link.svg"), "only .svg and .png"),
+        (marker("demo.looparch.yaml -o notes.svg"), "is not a picture"),
+        (marker("demo.looparch.yaml -o first.svg --theme dark"), "a different picture"),
+    ],
+)
+def test_a_mistake_has_its_line_and_changes_nothing(broken, says):
+    write(changed("[jira]", "[jria]"), "bad.yaml")
+    write("my notes", "notes.svg")
+    Path("link.svg").symlink_to("bad.yaml")
+    document = marker("demo.looparch.yaml -o first.svg") + "\n" + broken
+    result, content = embed(document)
+    assert (result.exit_code, content.decode(), Path("first.svg").exists()) == (1, document, False)
+    assert result.stderr.startswith("README.md:4:")
+    assert says in result.stderr
+
+
+def test_render_does_not_take_a_document_with_an_embed_for_its_own():
+    _, content = embed(marker("demo.looparch.yaml -f table"))
+    assert run("render", "demo.looparch.yaml", "-o", "README.md", "--force").exit_code == 2
+    assert Path("README.md").read_bytes() == content
