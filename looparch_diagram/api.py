@@ -8,6 +8,7 @@ from typing import Literal, TypedDict, Unpack, get_args, overload
 from looparch_diagram.analysis.change import Change
 from looparch_diagram.analysis.diff import compare
 from looparch_diagram.checks import lint_source
+from looparch_diagram.checks.annotate import annotated
 from looparch_diagram.errors import Finding, UsageError
 from looparch_diagram.icons.icon import IconOptions
 from looparch_diagram.layout.theme import ThemeName
@@ -52,7 +53,7 @@ class _Options(TypedDict, total=False):
 
 def load(path: _File) -> Architecture:
     """Read a file. `LooparchError.findings` holds every error, if it has any."""
-    return read_document(open_source(Path(path))).valid()
+    return annotated(read_document(open_source(Path(path))))
 
 
 def lint(path: _File, *, ignore: Iterable[str] = ()) -> list[Finding]:

@@ -72,7 +72,7 @@ def test_the_wheel_works_in_a_clean_environment(tmp_path):
     _lend_dependencies(Distribution.at(next(site.glob("looparch_diagram-*.dist-info"))), site, set())
     shutil.rmtree(source)
 
-    outputs = [f"acme.{suffix}" for suffix in ("svg", "png", "mmd", "dot", "json", "md")]
+    outputs = [f"acme.{suffix}" for suffix in ("svg", "png", "mmd", "dot", "json", "md", "html")]
     for arguments in (
         ["init", "acme"],
         ["lint", "--strict", "acme.looparch.yaml"],

@@ -140,7 +140,7 @@ def test_an_unwritable_path_is_an_error():
 def test_the_bytes_do_not_depend_on_the_process():
     def rendered(folder, **environment):
         source = write((SAMPLES / "large.looparch.yaml").read_bytes(), f"{folder}/a.yaml")
-        outputs = [f"-o{folder}/a.{suffix}" for suffix in ("svg", "mmd", "dot", "json", "md")]
+        outputs = [f"-o{folder}/a.{suffix}" for suffix in ("svg", "mmd", "dot", "json", "md", "html")]
         subprocess.run([*LOOPARCH, "render", source, *outputs], env=os.environ | environment, check=True)
         return [Path(output[2:]).read_bytes() for output in outputs]
 

@@ -1,24 +1,25 @@
 """What changed between two revisions of an architecture. Order and layout in the file are no change."""
 
 from collections.abc import Iterator
-from typing import Any
 
-from looparch_diagram.analysis.change import IMPORTANT_KINDS, Change, change_to
+from looparch_diagram.analysis.change import IMPORTANT_KINDS, Change, change_to, field_changes
+from looparch_diagram.analysis.safeguard_diff import blueprint_changes, contract_changes
 from looparch_diagram.model import schedule
 from looparch_diagram.model.address import repository_key
 from looparch_diagram.model.architecture import Architecture, Loop, System
 from looparch_diagram.model.tools import covers
 from looparch_diagram.model.trigger import Trigger
-from looparch_diagram.words import listed, one_line
+from looparch_diagram.words import listed
 
 # A year has 52 of some weekdays and 53 of others, which is no change of pace.
 _SAME_PACE = 1.02
-_LONG_FIELDS = ("description", "prompt")
 
 
 def compare(old: Architecture, new: Architecture) -> list[Change]:
     changes = (
-        list(_fields("architecture", old, new, ("id", "name", "description"))) if old.id and new.id else []
+        list(field_changes("architecture", old, new, ("id", "name", "description")))
+        if old.id and new.id
+        else []
     )
     old_loops, new_loops = ({loop.id: loop for loop in side.loops} for side in (old, new))
     for identifier in sorted(old_loops.keys() | new_loops.keys()):
@@ -49,8 +50,8 @@ def _system_changes(subject: str, old: System | None, new: System | None) -> Ite
             predicate = f"now points at the {key} {after} (was {before or 'none'})"
             yield change_to(subject, "repointed", predicate, before, after)
         else:
-            yield from _fields(subject, old, new, (key,))
-    yield from _fields(subject, old, new, ("name", "description", "icon", "tags"))
+            yield from field_changes(subject, old, new, (key,))
+    yield from field_changes(subject, old, new, ("name", "description", "icon", "tags"))
 
 
 def _loop_changes(subject: str, old: Loop | None, new: Loop | None) -> Iterator[Change]:
@@ -76,7 +77,9 @@ def _loop_changes(subject: str, old: Loop | None, new: Loop | None) -> Iterator[
     yield from _tool_changes(subject, was.tools, new.tools)
     yield from _trigger_changes(subject, was.triggers, new.triggers)
     if old:
-        yield from _fields(subject, old, new, ("name", "description", "owner", "model", "prompt"))
+        yield from field_changes(subject, old, new, ("name", "description", "owner", "model", "prompt"))
+        yield from contract_changes(subject, old._contract, new._contract)
+        yield from blueprint_changes(subject, old._blueprint, new._blueprint)
 
 
 def _tool_changes(subject: str, old: tuple[str, ...], new: tuple[str, ...]) -> Iterator[Change]:
@@ -141,24 +144,3 @@ def _meaning(trigger: Trigger) -> object:
 
 def _words(trigger: Trigger) -> str:
     return trigger.value if trigger.type == "event" else trigger.label
-
-
-def _fields(subject: str, old: object, new: object, keys: tuple[str, ...]) -> Iterator[Change]:
-    for key in keys:
-        before, after = getattr(old, key), getattr(new, key)
-        if _comparable(before) == _comparable(after):
-            continue
-        if key in _LONG_FIELDS:
-            predicate = f"has {'another' if before else 'a'} {key}" if after else f"lost its {key}"
-        else:
-            predicate = f"changed its {key} from {_shown(before)} to {_shown(after)}"
-        yield change_to(subject, key, predicate, before, after)
-
-
-def _comparable(value: Any) -> object:
-    """Rewrapping a text or reordering a list changes nothing."""
-    return value.split() if isinstance(value, str) else frozenset(value or ())
-
-
-def _shown(value: str | tuple[str, ...] | None) -> str:
-    return one_line(value if isinstance(value, str) else ", ".join(sorted(value or ()))) or "none"

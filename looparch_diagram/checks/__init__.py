@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from looparch_diagram.checks import events, hazards, runaways, systems, yaml_traps
+from looparch_diagram.checks import blueprints, contracts, events, hazards, runaways, systems, yaml_traps
 from looparch_diagram.checks.rule import Problem, Rule
 from looparch_diagram.checks.silencing import Silencer
 from looparch_diagram.errors import Finding, LooparchError, UsageError
 from looparch_diagram.readers import read_document
 from looparch_diagram.readers.document import Document, in_order
 from looparch_diagram.readers.source import Source
-from looparch_diagram.readers.tree import locate
 from looparch_diagram.words import listed, quoted, suggestion
 
 _FUNCTIONS: tuple[Rule, ...] = (
@@ -22,6 +21,15 @@ _FUNCTIONS: tuple[Rule, ...] = (
     runaways.runaway,
     hazards.same_schedule,
     hazards.unrestricted_shell,
+    contracts.deprecated_key,
+    contracts.misspelt_key,
+    contracts.unapproved_command,
+    contracts.contract_trigger,
+    contracts.contract_model,
+    contracts.contract_connector,
+    contracts.read_only_connector,
+    blueprints.unknown_decision,
+    blueprints.incomplete_blueprint,
 )
 # A rule's id is its function's name.
 RULES = {function.__name__.replace("_", "-"): function for function in _FUNCTIONS}
@@ -37,7 +45,10 @@ def lint_source(opened: Callable[[], Source], ignore: Iterable[str] = ()) -> tup
         document = read_document(opened())
     except LooparchError as error:
         return error.findings
-    return in_order([*document.errors, *(finding for _, finding in warnings_of(document, ignored))])
+    warnings = (
+        finding for part in (document, *document.attachments) for _, finding in warnings_of(part, ignored)
+    )
+    return in_order([*document.errors, *warnings])
 
 
 def warnings_of(document: Document, ignored: Iterable[str] = ()) -> Iterator[tuple[Problem, Finding]]:
@@ -45,10 +56,4 @@ def warnings_of(document: Document, ignored: Iterable[str] = ()) -> Iterator[tup
     for rule in (rule for rule in RULES if rule not in ignored):
         for problem in RULES[rule](document):
             if not any(silencer.silences(rule, place) for place in (problem.place, *problem.related)):
-                node = locate(document.root, problem.place)
-                yield (
-                    problem,
-                    document.source.finding(
-                        node.start, node.end, rule, problem.message, problem.hint, "warning"
-                    ),
-                )
+                yield problem, document.warning(problem.place, rule, problem.message, problem.hint)

@@ -12,7 +12,19 @@ import click
 from looparch_diagram.cli import terminal
 from looparch_diagram.errors import LooparchError, LooparchWarning, UsageError
 
-_COMMANDS = ("init", "validate", "lint", "schema", "render", "icons", "embed", "diff", "impact")
+_COMMANDS = (
+    "init",
+    "validate",
+    "lint",
+    "schema",
+    "render",
+    "icons",
+    "embed",
+    "diff",
+    "impact",
+    "preview",
+    "export",
+)
 _INTERRUPTED = 130
 
 

@@ -67,7 +67,10 @@ def _revisions(path: Path, base: str) -> Sequence[Document | None]:
     revision = Revision(base, path)
     source = revision.source(path)
     is_deleted = source is not None and not path.exists()
-    return [read_document(source) if source else None, None if is_deleted else options.document_of(path)]
+    return [
+        read_document(source, revision.open) if source else None,
+        None if is_deleted else options.document_of(path),
+    ]
 
 
 def _draw(part: View, path: Path, inputs: list[Path], given: dict[str, Any]) -> None:

@@ -9,8 +9,18 @@ import click
 from looparch_diagram.cli import options, terminal
 from looparch_diagram.errors import LooparchError, UsageError
 from looparch_diagram.files import write_atomically
-from looparch_diagram.outputs.plan import STANDARD_STREAM, Output, Request, files_read, plan, refuse_harm
+from looparch_diagram.outputs.plan import (
+    STANDARD_STREAM,
+    Output,
+    Request,
+    files_read,
+    format_of,
+    plan,
+    refuse_harm,
+)
 from looparch_diagram.outputs.press import Press
+from looparch_diagram.model.architecture import Architecture
+from looparch_diagram.readers.document import Document
 from looparch_diagram.renderers import FORMATS
 
 output_options = options.together(
@@ -60,8 +70,8 @@ def command(files: tuple[Path, ...], **given: Any) -> None:
     for path in dict.fromkeys(files):
         try:
             document = options.document_of(path)
-            outputs += plan(document.valid(), path, request)
             inputs += files_read(document)
+            outputs += plan(_architecture(document, request), path, request)
         except UsageError:
             raise
         except LooparchError as error:
@@ -78,6 +88,15 @@ def command(files: tuple[Path, ...], **given: Any) -> None:
                 progress("Drawing", done, len(outputs))
                 write(output, press, given["force"])
     click.get_current_context().exit(1 if failed else 0)
+
+
+def _architecture(document: Document, request: Request) -> Architecture:
+    """Only the explorer shows warnings, so no other output waits for lint."""
+    if "html" not in (request.format, *(format_of(path, request.format) for path in request.paths)):
+        return document.valid()
+    from looparch_diagram.checks.annotate import annotated
+
+    return annotated(document)
 
 
 def write(output: Output, press: Press, force: bool) -> None:

@@ -1,16 +1,15 @@
 """What a system's or a loop's card holds, and so how large it is."""
 
 from collections.abc import Mapping, Sequence
-from itertools import groupby
 
+from looparch_diagram.analysis.facts import Fact, safeguard_facts, trigger_facts
 from looparch_diagram.analysis.selection import CardKey, Mark, View
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout import theme
-from looparch_diagram.layout.facts import trigger_rows
 from looparch_diagram.layout.scene import Block, Box, Group, Outline, Shape, Text, hooks, path
 from looparch_diagram.layout.stack import Stack, baseline
 from looparch_diagram.layout.text import width_of, wrap
-from looparch_diagram.layout.theme import Pen
+from looparch_diagram.layout.theme import Font, Pen
 from looparch_diagram.layout.tiles import tile
 from looparch_diagram.model.architecture import LINK_LABELS, ROLE_LABELS, Link, LinkKind, Loop, Role, System
 from looparch_diagram.words import count
@@ -72,13 +71,17 @@ class Cards:
             stack.text(loop.description, theme.DETAIL, "loop-muted")
             stack.skip(2)
         stack.skip()
-        for glyph, label in trigger_rows(loop):
-            stack.row((glyph,), label, theme.DETAIL, "loop-muted", "accent")
-        if loop.owner:
-            stack.row(("users",), loop.owner, theme.DETAIL, "loop-muted", "accent")
+        for fact in trigger_facts(loop) + [Fact("users", loop.owner or "")] * bool(loop.owner):
+            stack.fact(fact, theme.DETAIL, "loop-muted")
+        if safeguards := safeguard_facts(loop):
+            _divide(stack)
+            for fact in safeguards:
+                stack.fact(fact, theme.SMALL, "loop-muted")
         if badges:
             _divide(stack)
-            self._badge_rows(stack, badges)
+            for kind in BADGE_LABELS:
+                self.badge_run(stack, kind, [link for link in badges if link.kind == kind])
+            stack.skip(-theme.ROW_GAP)
         frame = Box(0, 0, width, least[1], theme.LOOP_RADIUS, "loop", theme.LOOP_PEN)
         return self._framed(CardKey("loop", loop.id), frame, stack, {"loop": loop.id}, loop.name)
 
@@ -106,50 +109,44 @@ class Cards:
         group = Group((frame, *content), hooks=hooks(values | {"change": mark}), title=title)
         return Block(group, frame.width, frame.height)
 
-    def _badge_rows(self, stack: Stack, badges: Sequence[Link]) -> None:
-        """One run of badges for each kind of link, after the kind's word."""
-        kinds = list(BADGE_LABELS)
-        indent = max(width_of(label, theme.SMALL) for label in BADGE_LABELS.values()) + theme.GLYPH_GAP
+    def badge_run(
+        self, stack: Stack, kind: LinkKind, links: Sequence[Link], font: Font = theme.SMALL
+    ) -> None:
+        """The kind's word, and then a badge for each link, in as many rows as they need."""
+        if not links:
+            return
+        indent = max(width_of(label, font) for label in BADGE_LABELS.values()) + theme.GLYPH_GAP
         room = stack.width - indent
-        for kind, links in groupby(
-            sorted(badges, key=lambda link: kinds.index(link.kind)), lambda link: link.kind
-        ):
-            middle = stack.y + theme.BADGE_PADDING + theme.BADGE_ICON / 2
-            stack.shapes.append(
-                Text(stack.x, baseline(middle, theme.SMALL), BADGE_LABELS[kind], theme.SMALL, kind)
-            )
-            used = row_height = 0.0
-            for link in links:
-                block = self._badge(link, room)
-                if used and used + block.width > room:
-                    stack.skip(row_height + theme.ROW_GAP)
-                    used = row_height = 0
-                stack.shapes.append(block.at(stack.x + indent + used, stack.y))
-                used += block.width + theme.BADGE_GAP
-                row_height = max(row_height, block.height)
-            stack.skip(row_height + theme.ROW_GAP)
-        stack.skip(-theme.ROW_GAP)
-
-    def _badge(self, link: Link, room: float) -> Block:
-        mark = self.view.marks.get(link)
-        name = self.systems[link.system].name + (f" ({mark})" if mark else "")
-        pen = theme.MARK_PENS[mark] if mark else theme.BADGE_PENS[link.kind]
-        block = badge(name, pen, room, self.icons.get(link.system), link.system)
-        return block._replace(
-            group=block.group._replace(hooks=self.link_hooks(link, True), title=self.link_title(link))
-        )
+        middle = stack.y + theme.BADGE_PADDING + (font.leading + 1) / 2
+        stack.shapes.append(Text(stack.x, baseline(middle, font), BADGE_LABELS[kind], font, kind))
+        used = row_height = 0.0
+        for link in links:
+            mark = self.view.marks.get(link)
+            name = self.systems[link.system].name + (f" ({mark})" if mark else "")
+            pen = theme.BADGE_PENS[kind]._replace(colour=mark, width=2) if mark else theme.BADGE_PENS[kind]
+            block = badge(name, pen, room, font, self.icons.get(link.system), link.system)
+            if used and used + block.width > room:
+                stack.skip(row_height + theme.ROW_GAP)
+                used = row_height = 0
+            group = block.at(stack.x + indent + used, stack.y)
+            # The card view shows a two-way link under both See and Do. Only one of them stands for the link.
+            values = () if (kind, link.kind) == ("observe", "both") else self.link_hooks(link, True)
+            stack.shapes.append(group._replace(hooks=values, title=self.link_title(link)))
+            used += block.width + theme.BADGE_GAP
+            row_height = max(row_height, block.height)
+        stack.skip(row_height + theme.ROW_GAP)
 
 
-def badge(name: str, pen: Pen, room: float, icon: Icon | None = None, system_id: str = "") -> Block:
-    pad = theme.BADGE_PADDING
-    left = 2 * pad + (theme.BADGE_ICON + 2 if icon else 1)
-    stack = Stack(left, pad + (theme.BADGE_ICON - theme.SMALL.leading) / 2, room - left - 2 * pad)
-    stack.text(name, theme.SMALL, "ink")
-    width = (
-        left + max(width_of(line, theme.SMALL) for line in wrap(name, theme.SMALL, stack.width)) + 2 * pad + 1
-    )
+def badge(
+    name: str, pen: Pen, room: float, font: Font, icon: Icon | None = None, system_id: str = ""
+) -> Block:
+    pad, icon_size = theme.BADGE_PADDING, font.leading + 1
+    left = 2 * pad + (icon_size + 2 if icon else 1)
+    stack = Stack(left, pad + 0.5, room - left - 2 * pad - 1)
+    stack.text(name, font, "ink")
+    width = left + max(width_of(line, font) for line in wrap(name, font, stack.width)) + 2 * pad + 1
     frame = Box(0, 0, width, stack.y + pad + 0.5, theme.BADGE_RADIUS, "badge", pen)
-    art: list[Shape] = tile(icon, system_id, pad + 0.5, pad, theme.BADGE_ICON) if icon else []
+    art: list[Shape] = tile(icon, system_id, pad + 0.5, pad, icon_size) if icon else []
     return Block(Group((frame, *art, *stack.shapes)), width, frame.height)
 
 

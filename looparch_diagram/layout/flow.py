@@ -64,7 +64,13 @@ class _Flow:
         system = self.turned((self.cards.system_width, theme.USUAL_SYSTEM + extra))
         # A loop usually keeps two of its links as lines, and a third now and then.
         badges = (max(0, len(systems) - 2.2) for systems in self.graph.neighbours[: self.graph.loops])
-        heights = (theme.USUAL_LOOP + extra + number * theme.USUAL_BADGE for number in badges)
+        heights = (
+            theme.USUAL_LOOP
+            + extra
+            + number * theme.USUAL_BADGE
+            + theme.USUAL_CONTRACT * bool(loop._contract)
+            for number, loop in zip(badges, self.view.loops, strict=True)
+        )
         loops = [self.turned((self.cards.loop_width, height)) for height in heights]
         lengths = [length for _, length in loops] + [system[1]] * len(self.view.systems)
         return Metrics(
@@ -144,7 +150,9 @@ class _Flow:
             for role, text in _ROLE_MEANINGS.items()
         ]
         if has_badges:
-            example = badge("Badge", theme.BADGE_PENS["act"]._replace(colour="muted"), theme.LOOP_WIDTH)
+            example = badge(
+                "Badge", theme.BADGE_PENS["act"]._replace(colour="muted"), theme.LOOP_WIDTH, theme.SMALL
+            )
             meaning = "A link named on the loop's card, in place of a line"
             entries.append(legend_entry([example.at(0, -example.height / 2)], example.width, meaning))
         marks = set(self.view.marks.values())

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Mapping
 from itertools import groupby
 
+from looparch_diagram.analysis.facts import trigger_facts
 from looparch_diagram.analysis.selection import View
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.cards import LINK_GLYPHS, ROLE_KINDS, Cards
-from looparch_diagram.layout.facts import trigger_rows
 from looparch_diagram.layout.page import legend_entry, page
 from looparch_diagram.layout.scene import Block, Box, Glyph, Group, Outline, Scene, Shape, hooks, path
 from looparch_diagram.layout.stack import Stack
@@ -28,7 +28,7 @@ def matrix_scene(view: View, icons: Mapping[str, Icon]) -> Scene:
         links[link.loop].append(link)
     name_width = _fitting([loop.name for loop in loops], theme.NAME, theme.LOOP_WIDTH)
     trigger_width = _fitting(
-        [label for loop in loops for _, label in trigger_rows(loop)], theme.DETAIL, theme.LOOP_WIDTH
+        [fact.text for loop in loops for fact in trigger_facts(loop)], theme.DETAIL, theme.LOOP_WIDTH
     )
     label_width = name_width + trigger_width + theme.GLYPH + theme.GLYPH_GAP + 3 * theme.PADDING
 
@@ -124,8 +124,8 @@ def _label(loop: Loop, name_width: float, width: float) -> Block:
     name.text(loop.name, theme.NAME, "loop-ink")
     left = name_width + 2 * theme.PADDING
     triggers = Stack(left, pad + 1, width - left - theme.PADDING)
-    for glyph, label in trigger_rows(loop):
-        triggers.row((glyph,), label, theme.DETAIL, "loop-muted", "accent")
+    for fact in trigger_facts(loop):
+        triggers.fact(fact, theme.DETAIL, "loop-muted")
     height = max(name.y, triggers.y) + pad
     frame = Box(0, 0, width, height, theme.SYSTEM_RADIUS, "loop", theme.Pen("loop-rule"))
     shapes = (frame, *name.shapes, *triggers.shapes)

@@ -28,6 +28,7 @@ class Text(NamedTuple):
     font: Font
     colour: str
     anchor: Literal["start", "middle", "end"] = "start"
+    struck: bool = False
 
 
 class Outline(NamedTuple):

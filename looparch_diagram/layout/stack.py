@@ -1,5 +1,6 @@
 """Text set downwards in a column."""
 
+from looparch_diagram.analysis.facts import Fact
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.scene import Glyph, Shape, Text
 from looparch_diagram.layout.text import wrap
@@ -36,6 +37,18 @@ class Stack:
         for index, glyph in enumerate(glyphs):
             self.shapes.append(Glyph(self.x + index * pitch, top, theme.GLYPH, glyph, glyph_colour or colour))
         self.text(text, font, colour, indent=len(glyphs) * pitch + theme.GLYPH_GAP / 2)
+
+    def fact(self, fact: Fact, font: Font, colour: str) -> None:
+        first = len(self.shapes)
+        colour, accent = ("muted", "muted") if fact.is_off or fact.is_gap else (colour, "accent")
+        if fact.glyph:
+            self.row((fact.glyph,), fact.text, font, colour, accent)
+        else:
+            self.text(fact.text, font, colour)
+        if fact.is_off:
+            self.shapes[first:] = [
+                s._replace(struck=True) if isinstance(s, Text) else s for s in self.shapes[first:]
+            ]
 
     def skip(self, space: float = theme.ROW_GAP) -> None:
         self.y += space

@@ -52,7 +52,10 @@ class Font(NamedTuple):
 TITLE = Font(28, 34, bold=True)
 SUBTITLE = Font(15, 21)
 NAME = Font(16, 20, bold=True)
+HEADING = Font(20, 26, bold=True)
+STEP_NAME = Font(17, 22, bold=True)
 BODY = Font(14, 20)
+BODY_BOLD = Font(14, 20, bold=True)
 DETAIL = Font(13, 18)
 DETAIL_BOLD = Font(13, 18, bold=True)
 SMALL = Font(12, 16)
@@ -84,6 +87,8 @@ MARK_PENS: dict[Mark, Pen] = {
 SYSTEM_PEN = Pen("system-edge", 1.2)
 UNUSED_PEN = Pen("system-edge", 1.2, "5 4")
 LOOP_PEN = Pen("loop-edge", 1.4)
+GAP_PEN = Pen("muted", 1.2, "5 4")
+STEP_PEN = Pen("accent", 2)
 FOCUS_PEN = Pen("accent", 3)
 
 SCREEN = (1920, 1080)
@@ -101,9 +106,9 @@ PADDING = 13
 ROW_GAP = 4
 GLYPH, GLYPH_GAP = 14, 6
 ICON, ICON_GAP = 38, 11
-BADGE_ICON, BADGE_PADDING, BADGE_GAP = 17, 3, 5
+BADGE_PADDING, BADGE_GAP = 3, 5
 # Nominal heights, for planning. They ignore the words, so that rewording never rearranges a picture.
-USUAL_SYSTEM, USUAL_LOOP, USUAL_BADGE, USUAL_DESCRIPTION = 76, 92, 27, 40
+USUAL_SYSTEM, USUAL_LOOP, USUAL_BADGE, USUAL_DESCRIPTION, USUAL_CONTRACT = 76, 92, 27, 40, 90
 
 CARD_GAP = 22
 LANE_GAP = 14
@@ -117,6 +122,7 @@ MARK_SIZE = 20
 ARROW_LENGTH, ARROW_HALF_WIDTH = 9, 4.5
 LEGEND_SAMPLE, LEGEND_GAP, LEGEND_ROW = 38, 28, 28
 
+STEP_WIDTH, STEP_GAP, STEP_NUMBER, RING_PADDING, STAGE_HEIGHT = 340, 48, 24, 28, 54
 MATRIX_CELL, MATRIX_ROW, MATRIX_MARK = 42, 30, 22
 
 # Mermaid cannot know its page. Each look sets fill, stroke and text together, and lines take middle tones.
@@ -127,6 +133,8 @@ MERMAID_LOOKS = {
     "both": ("#e6f6f3", "#14917f", _LIGHT["ink"]),
     "unused": (_LIGHT["band"], "#8892a3", _LIGHT["muted"]),
     "loop": (_LIGHT["loop"], _LIGHT["loop-edge"], _LIGHT["loop-ink"]),
+    "missing": (_LIGHT["page"], "#8892a3", _LIGHT["muted"]),
+    "start": (_LIGHT["accent"], _LIGHT["loop-edge"], _LIGHT["tile"]),
     "added": ("#e3f8e9", "#2a9d4b", _LIGHT["ink"]),
     "removed": ("#ffe9ea", "#e0414e", _LIGHT["ink"]),
     "changed": ("#fff5d6", "#b58100", _LIGHT["ink"]),

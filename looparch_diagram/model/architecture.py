@@ -1,10 +1,14 @@
 """Systems, loops and the links between them."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from looparch_diagram.errors import Finding
+from looparch_diagram.model.blueprint import Blueprint
+from looparch_diagram.model.contract import Contract
 from looparch_diagram.model.trigger import MANUAL, Trigger
 
 Role = Literal["sensor", "actuator", "both", "unused"]
@@ -56,6 +60,11 @@ class Loop:
     owner: str | None = None
     model: str | None = None
     tools: tuple[str, ...] = ()
+    # The paths as written, and what those files hold.
+    contract: str | None = None
+    blueprint: str | None = None
+    _contract: Contract | None = field(default=None, repr=False)
+    _blueprint: Blueprint | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,6 +78,12 @@ class Architecture:
     description: str | None = None
     # Icon files and the icon cache are found from here.
     _folder: Path = field(default=Path(), compare=False, repr=False)
+    # What lint says of each card, by its kind and id, for the outputs that show it.
+    _warnings: Mapping[tuple[str, str], Sequence[Finding]] = field(
+        default_factory=dict, compare=False, repr=False
+    )
+    # The format of the file.
+    _origin: Literal["architecture", "contract", "blueprint"] = field(default="architecture", repr=False)
 
     def __post_init__(self) -> None:
         observed = {system for loop in self.loops for system in loop.observe}

@@ -12,6 +12,7 @@ from hashlib import sha256
 from typing import Any, NamedTuple
 
 from looparch_diagram.analysis.selection import Selection
+from looparch_diagram.model.architecture import Loop
 from looparch_diagram.renderers import FORMATS, FormatName
 from looparch_diagram.renderers.drawing import Drawing, Style
 
@@ -51,7 +52,7 @@ def fingerprint_of(name: FormatName, drawing: Drawing, selection: Selection) -> 
     output = FORMATS[name]
     view = drawing.view if output.keeps_order else drawing.view.by_id()
     whole = view.whole
-    loops = [plain(loop) for loop in view.loops]
+    loops = [loop_record(loop) for loop in view.loops]
     if not output.keeps_order:
         loops = [loop | {key: sorted(loop.get(key, ())) for key in ("observe", "act")} for loop in loops]
     model: dict[str, Any] = {
@@ -61,7 +62,7 @@ def fingerprint_of(name: FormatName, drawing: Drawing, selection: Selection) -> 
         # A filtered view says how much it leaves out.
         "totals": [len(whole.loops), len(whole.systems), len(whole._links)] if view.scope else None,
     }
-    if name == "table":
+    if name == "table" or drawing.style.view == "card":
         linked = {system for loop in view.loops for system in loop.observe + loop.act}
         model["names"] = {system.id: system.name for system in whole.systems if system.id in linked}
     style = {key: value for key, value in _chosen(drawing.style, Style()).items() if key in output.options}
@@ -74,6 +75,13 @@ def fingerprint_of(name: FormatName, drawing: Drawing, selection: Selection) -> 
     return Fingerprint(
         digest(model), digest(options), digest({key: drawing.icons[key].digest for key in shown})
     )
+
+
+def loop_record(loop: Loop) -> dict[str, Any]:
+    """The loop with what its attached files say. Where those files are makes no difference."""
+    contract = loop._contract and plain(loop._contract) | {"read_only": loop._contract.read_only_connectors}
+    record: dict[str, Any] = plain(plain(loop) | {"contract": contract, "blueprint": loop._blueprint})
+    return record
 
 
 def digest(value: Any) -> str:

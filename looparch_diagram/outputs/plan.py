@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from looparch_diagram.analysis.selection import Each, Selection, View, select, select_each
+from looparch_diagram.analysis.steps import only_loop
 from looparch_diagram.errors import LooparchError, UsageError
 from looparch_diagram.icons.resolve import icon_files
 from looparch_diagram.model.architecture import Architecture
@@ -19,7 +20,7 @@ from looparch_diagram.readers import read_document
 from looparch_diagram.readers.document import Document
 from looparch_diagram.readers.source import open_source
 from looparch_diagram.renderers import FORMATS, FormatName, check_style
-from looparch_diagram.renderers.drawing import Style
+from looparch_diagram.renderers.drawing import Style, ViewName
 from looparch_diagram.words import listed
 
 STANDARD_STREAM = Path("-")
@@ -37,6 +38,8 @@ class Request:
     paths: tuple[Path, ...] = ()
     folder: Path | None = None
     dark_path: Path | None = None
+    # As `style.view`, but absent unless the user chose.
+    view: ViewName | None = None
 
     @classmethod
     def of(cls, options: Mapping[str, Any]) -> "Request":
@@ -79,13 +82,22 @@ def plan(architecture: Architecture, source: Path, request: Request) -> list[Out
         view = select(architecture, selection)
         for path, style in targets:
             name = format_of(path, request.format)
+            style = _with_default_view(style, name, view) if request.view is None else style
             check_style(name, style)
+            if style.view == "card":
+                only_loop(view)
             if path != STANDARD_STREAM:
                 path = (request.folder or Path()) / path.with_name(path.stem + infix + path.suffix)
             elif infix:
                 raise UsageError("`--each` writes several files, so it needs `-o PATH` or `--out-dir DIR`")
             outputs.append(Output(path, name, view, selection, style))
     return outputs
+
+
+def _with_default_view(style: Style, name: FormatName, view: View) -> Style:
+    """A contract or a blueprint on its own shows as its cycle."""
+    is_lone = view.whole._origin != "architecture" and len(view.loops) == 1
+    return replace(style, view="card") if is_lone and "card" in FORMATS[name].views else style
 
 
 def format_of(path: Path, chosen: FormatName | None) -> FormatName:
@@ -102,7 +114,7 @@ def format_of(path: Path, chosen: FormatName | None) -> FormatName:
 
 def files_read(document: Document) -> list[Path]:
     """The files that a document names, which are inputs too."""
-    return icon_files(document.architecture.systems, document.source.folder)
+    return [*document.attached_paths, *icon_files(document.architecture.systems, document.source.folder)]
 
 
 def refuse_harm(paths: Sequence[Path], inputs: Iterable[Path]) -> None:
@@ -143,7 +155,9 @@ def _is_someones_work(path: Path) -> bool:
         if not target.is_file() or not target.stat().st_size:
             return False
         if target.suffix.lower() in _WRITTEN_BY_PEOPLE:
-            return not is_ours(target.read_bytes())
+            content = target.read_bytes()
+            # Our table has no heading. With one, it was pasted into a document.
+            return not is_ours(content) or (target.suffix.lower()[1] == "m" and b"\n#" in b"\n" + content)
         if target.suffix.lower() == ".json" and not is_ours(target.read_bytes()):
             return not read_document(open_source(target)).errors
     return False

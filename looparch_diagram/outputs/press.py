@@ -24,13 +24,13 @@ class Press:
         self._icons: dict[int, tuple[Architecture, Mapping[str, Icon]]] = {}
 
     def body(self, output: Output) -> bytes:
-        return renderers.render(output.format, self._drawing(output))
+        return renderers.render(output.format, self.drawing(output))
 
     def stamped(self, output: Output) -> bytes:
         return stamped(output.format, self.body(output), self.fingerprint(output))
 
     def fingerprint(self, output: Output) -> Fingerprint:
-        return fingerprint_of(output.format, self._drawing(output), output.selection)
+        return fingerprint_of(output.format, self.drawing(output), output.selection)
 
     def staleness(self, output: Output) -> list[str]:
         """Why the file must be written again; nothing if it is fresh."""
@@ -42,7 +42,7 @@ class Press:
             raise LooparchError(f"cannot read {output.path}: {error.strerror}") from error
         return staleness(output.format, content, self.fingerprint(output))
 
-    def _drawing(self, output: Output) -> Drawing:
+    def drawing(self, output: Output) -> Drawing:
         icons = self._icons_of(output.view.whole) if renderers.uses_icons(output.format, output.style) else {}
         return Drawing(output.view, output.style, icons, self._progress)
 

@@ -1,19 +1,47 @@
 """From files to the model. Mistakes come out as findings with their positions."""
 
+import re
+from collections.abc import Callable
+from pathlib import Path
+
 from looparch_diagram.readers.architecture import read_architecture
+from looparch_diagram.readers.contract import is_contract, read_contracts
 from looparch_diagram.readers.document import Document
 from looparch_diagram.readers.json_tree import json_mistake, parse_json
-from looparch_diagram.readers.source import Source
+from looparch_diagram.readers.source import Source, open_source
 from looparch_diagram.readers.tree import items_of
 from looparch_diagram.readers.yaml_tree import parse_yaml
 
+_CARD_LABEL = r"(?m)^[-*_+> \t]{0,12}(?:When|Blueprint completeness)[*_]{0,3}:"
+_DATA_KEY = r"(?m)^\W{0,12}(?:id|loops|systems|stateSpine|loopContracts)\W?:"
 
-def read_document(source: Source) -> Document:
-    """Raises `LooparchError` where the text cannot be parsed at all."""
+
+def read_document(source: Source, open_attached: Callable[[Path], Source] = open_source) -> Document:
+    """Any of the three formats, told from the content. Raises `LooparchError` where nothing can be read."""
+    document = _read_alone(source)
+    if not any(loop.contract or loop.blueprint for loop in document.architecture.loops):
+        return document
+    from looparch_diagram.readers.attachments import with_attachments
+
+    return with_attachments(document, lambda path: _read_alone(open_attached(path)))
+
+
+def _read_alone(source: Source) -> Document:
+    if _is_markdown(source):
+        from looparch_diagram.readers.blueprint import read_blueprints
+
+        return read_blueprints(source)
     tree = parse_json(source) if _is_json(source) else parse_yaml(source)
     if tree.root is None or not items_of(tree.root):
         raise source.refusal(0, "empty", "the file is empty", "`looparch init ID` writes one to start from")
-    return read_architecture(source, tree.root, tree.findings)
+    read = read_contracts if is_contract(tree.root) else read_architecture
+    return read(source, tree.root, tree.findings)
+
+
+def _is_markdown(source: Source) -> bool:
+    if source.name.casefold().endswith((".md", ".markdown")):
+        return True
+    return not re.search(_DATA_KEY, source.text) and re.search(_CARD_LABEL, source.text) is not None
 
 
 def _is_json(source: Source) -> bool:

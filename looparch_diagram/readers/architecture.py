@@ -119,6 +119,8 @@ class _Reader:
             prompt=_text(entry, "prompt") or _text(entry, "instructions") or "",
             model=_text(entry, "model"),
             tools=self._texts(entry, "tools"),
+            contract=_text(entry, "contract"),
+            blueprint=_text(entry, "blueprint"),
         )
 
     def _texts(self, entry: Mapping, key: str) -> tuple[str, ...]:

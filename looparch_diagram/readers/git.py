@@ -39,6 +39,13 @@ class Revision:
             else read_source(BytesIO(blob.stdout), f"{self._name}:{inside}", path.parent)
         )
 
+    def open(self, path: Path) -> Source:
+        if source := self.source(path):
+            return source
+        raise Source(str(path), "", path.parent).refusal(
+            0, "unreadable", f"no such file at {self._name}", "add it"
+        )
+
     def _git(self, *arguments: str) -> subprocess.CompletedProcess[bytes]:
         try:
             return subprocess.run(["git", "-C", self._root, *arguments], capture_output=True, check=False)

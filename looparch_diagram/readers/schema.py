@@ -53,17 +53,20 @@ def schema_text(name: str) -> str:
 @cache
 def _schema(name: str) -> tuple[Any, jsonschema_rs.Validator]:
     schema = json.loads(schema_text(name))
-    return schema, jsonschema_rs.validator_for(schema, validate_formats=False)
+    return schema, jsonschema_rs.validator_for(schema)
 
 
-def schema_findings(name: str, data: Any, source: Source, root: Node) -> Iterator[Finding]:
-    """`data` is the tree under `root` as plain values."""
+def schema_findings(
+    name: str, data: Any, source: Source, root: Node, whole: str = "the file"
+) -> Iterator[Finding]:
+    """`data` is the tree under `root` as plain values, and `whole` is what messages call it."""
     schema, validator = _schema(name)
     for error in validator.iter_errors(data):
         rules = schema
         for step in error.schema_path[:-1]:
             rules = rules[step]
         breach = _Breach(source, root, tuple(error.instance_path), error.instance, rules)
+        breach.subject = breach.subject or whole
         yield from breach.findings(str(error.schema_path[-1]), error.kind.as_dict())
 
 
@@ -74,7 +77,7 @@ class _Breach:
         self.source, self.root, self.place, self.value, self.rules = source, root, place, value, rules
         self.key = next((step for step in reversed(place) if isinstance(step, str)), "")
         in_list = bool(place) and isinstance(place[-1], int)
-        self.subject = f"an item of `{self.key}`" if in_list else f"`{self.key}`" if place else "the file"
+        self.subject = f"an item of `{self.key}`" if in_list else f"`{self.key}`" if place else ""
         if isinstance(value, dict) and self.key in ("loops", "systems") and in_list:
             name = value.get("id")
             self.subject = (
@@ -195,6 +198,9 @@ class _Breach:
             case "const":
                 wanted = json.dumps(self.rules["const"])
                 return self._here("invalid-value", f"{self.subject} cannot be {shown}", f"write `{wanted}`")
+            case "format":
+                hint = "write it as in `2027-07-05T09:00:00Z`"
+                return self._here("invalid-value", f"{self.subject} cannot be {shown}", hint)
             case _:
                 hint = f"write a number above {self.rules['exclusiveMinimum']}"
                 return self._here("invalid-value", f"{self.subject} cannot be {shown}", hint)

@@ -14,7 +14,7 @@ from looparch_diagram.renderers.templating import Verbatim, fill
 from looparch_diagram.words import count
 
 # Kinds whose values are too long for the message, and so follow it.
-QUOTED_KINDS = ("prompt", "description")
+QUOTED_KINDS = ("prompt", "description", "blueprint")
 # GitHub refuses a comment of more than 65,536 characters.
 _LIST_CHARACTERS, _DIAGRAM_CHARACTERS, _LONGEST_TEXT = 40_000, 20_000, 600
 _JSON_KEYS = ("kind", "important", "subject", "message", "before", "after")

@@ -5,6 +5,8 @@ import re
 from typing import Any
 
 from looparch_diagram.model.architecture import Loop, System
+from looparch_diagram.model.blueprint import CARD_LABELS, COMPLETENESS, STAGE, Blueprint, Card
+from looparch_diagram.model.contract import Contract
 from looparch_diagram.renderers.drawing import Drawing
 
 
@@ -46,4 +48,39 @@ def loop_data(loop: Loop) -> dict[str, Any]:
         "prompt": loop.prompt,
         "model": loop.model,
         "tools": loop.tools,
+        "contract": loop._contract and _contract_data(loop._contract),
+        "blueprint": loop._blueprint and _blueprint_data(loop._blueprint),
+    }
+
+
+def _contract_data(contract: Contract) -> dict[str, Any]:
+    """Under the names that the contract's own format has."""
+    return {
+        "id": contract.id,
+        "trigger": {"type": contract.trigger, "cadence": contract.cadence, "enabled": contract.enabled},
+        "hardStops": {
+            "maxIterations": contract.max_iterations,
+            "timeoutMinutes": contract.timeout_minutes,
+            "noProgressDetection": contract.stops_without_progress,
+        },
+        "budget": {
+            "maxMinutes": contract.max_minutes,
+            "maxTokens": contract.max_tokens,
+            "maxUsd": contract.max_usd,
+        },
+        "reviewGates": contract.review_gates,
+    }
+
+
+def _blueprint_data(blueprint: Blueprint) -> dict[str, Any]:
+    def card_data(card: Card) -> dict[str, str | None]:
+        return {"title": card.title} | {
+            label.lower(): card.fields[label].text for label in CARD_LABELS if label in card.fields
+        }
+
+    return {
+        "completeness": blueprint.term(COMPLETENESS),
+        "startingStage": blueprint.term(STAGE),
+        "card": blueprint.card and card_data(blueprint.card),
+        "children": [card_data(child) for child in blueprint.children],
     }

@@ -3,7 +3,8 @@
 import re
 from typing import Any
 
-from looparch_diagram.words import one_line
+from looparch_diagram.renderers.templating import Verbatim
+from looparch_diagram.words import one_line, printable
 
 # An underscore within a word is inert, and so are a colon and a full stop unless they make a link or a list.
 _MEANINGFUL = re.compile(r"[\\`*\[\]|~$#{}]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|^[-+=]")
@@ -15,3 +16,18 @@ def markdown_text(value: Any) -> str:
     text = _MEANINGFUL.sub(r"\\\g<0>", one_line(str(value)))
     text = _LIST_NUMBER.sub(r"\1\\\2", text)
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def markdown_code(text: str) -> Verbatim:
+    ticks = _longer_than_any(text, least=1)
+    padding = " " * ("`" in text)
+    return Verbatim(f"{ticks}{padding}{one_line(text)}{padding}{ticks}")
+
+
+def markdown_fence(text: str) -> Verbatim:
+    ticks = _longer_than_any(text, least=3)
+    return Verbatim(f"{ticks}text\n{printable(text.replace(chr(13), ''))}\n{ticks}")
+
+
+def _longer_than_any(text: str, least: int) -> str:
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])

@@ -1,25 +1,20 @@
 """A Mermaid flowchart that draws on Mermaid 10 and later, on light and dark pages."""
 
-import re
-from typing import Any
 from warnings import warn
 
-from looparch_diagram.analysis.selection import CardKey, View
+from looparch_diagram.analysis.selection import View
 from looparch_diagram.errors import LooparchWarning
 from looparch_diagram.layout import theme
 from looparch_diagram.renderers.drawing import Drawing
+from looparch_diagram.renderers.mermaid_card import card_text
+from looparch_diagram.renderers.mermaid_syntax import front_matter_title, mermaid_label, node_id
 from looparch_diagram.renderers.nodes import edges_of, nodes_of
 from looparch_diagram.renderers.templating import Verbatim, fill
-from looparch_diagram.words import count, listed, one_line
+from looparch_diagram.words import count, listed
 
 # Mermaid's defaults, which a diagram cannot raise. A fingerprint takes some of the characters.
 _MOST_EDGES, _MOST_CHARACTERS, _FINGERPRINT_CHARACTERS = 500, 50_000, 150
 
-# Punctuation has meanings in labels, and `direction LR` swallows its line.
-_MEANINGFUL = re.compile(r"[!-/:-@\[-`{-~]|[^\S ]|(?<=direction) ")
-# Mermaid acts on `$$`, `\n`, `fa:fa-x` and its own internal escapes even when encoded, so they are split.
-_STILL_ACTIVE = "(?<=#36;)(?=#36;)|(?<=#92;)(?=n)|(?<=#58;)(?=fa#45;)"
-_OWN_ESCAPE = "(?<=ﬂ)(?=°)|(?<=¶)(?=ß)"
 _ARROWS = {"observe": "-.->", "act": "-->", "both": "<==>"}
 
 
@@ -32,11 +27,13 @@ def render(drawing: Drawing) -> bytes:
 
 
 def mermaid_text(drawing: Drawing) -> str:
+    if drawing.style.view == "card":
+        return card_text(drawing)
     view = drawing.view
     nodes, edges = nodes_of(view, drawing.descriptions), edges_of(view)
     classes: dict[str, list[Verbatim]] = {}
     for node in nodes:
-        classes.setdefault(node.mark or node.look, []).append(_node_id(node.key))
+        classes.setdefault(node.mark or node.look, []).append(node_id(node.key))
     pens: dict[str, list[int]] = {}
     for index, edge in enumerate(edges):
         pens.setdefault(edge.mark or edge.kind, []).append(index)
@@ -48,7 +45,7 @@ def mermaid_text(drawing: Drawing) -> str:
         direction=drawing.style.direction,
         nodes=nodes,
         edges=edges,
-        id=_node_id,
+        id=node_id,
         arrows={kind: Verbatim(arrow) for kind, arrow in _ARROWS.items()},
         classes=classes,
         pens=pens,
@@ -62,20 +59,3 @@ def past_limits(view: View, text: str) -> str:
     characters = len(text.encode("utf-16-le")) // 2 + _FINGERPRINT_CHARACTERS
     measures = ((len(view.links), _MOST_EDGES, "edges"), (characters, _MOST_CHARACTERS, "characters"))
     return listed(f"{size:,} {unit} (the limit is {most:,})" for size, most, unit in measures if size > most)
-
-
-def mermaid_label(value: Any) -> str:
-    label = _MEANINGFUL.sub(lambda match: f"#{ord(match[0])};", one_line(str(value))) or "#32;"
-    return re.sub(f"{_STILL_ACTIVE}|{_OWN_ESCAPE}", "<b></b>", label)
-
-
-def front_matter_title(title: str) -> Verbatim:
-    """A YAML string. Mermaid cleans a title as HTML, with no way to escape `<`, so a look-alike stands in."""
-    plain = re.sub(_OWN_ESCAPE, "\u2060", one_line(title).replace("<", "\uff1c"))
-    return Verbatim('"' + re.sub(r'["\\`%>&#\ufeff]', lambda match: f"\\u{ord(match[0]):04x}", plain) + '"')
-
-
-def _node_id(key: CardKey) -> Verbatim:
-    """The prefix keeps ids clear of Mermaid's keywords, and a system apart from a loop with its id."""
-    safe = re.sub(r"[^a-z0-9-]", lambda match: f"X{ord(match[0]):X}X", key.id)
-    return Verbatim(f"{key.kind[0]}_{safe.replace('-', '_')}")

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from looparch_diagram.analysis.facts import safeguard_facts, trigger_facts
 from looparch_diagram.analysis.selection import CardKey, Mark, View, ends
-from looparch_diagram.layout.facts import trigger_rows
 from looparch_diagram.model.architecture import LINK_LABELS, ROLE_LABELS, LinkKind
 
 
@@ -35,8 +35,12 @@ def nodes_of(view: View, descriptions: bool) -> list[Node]:
         )
     for loop in view.loops:
         key = CardKey("loop", loop.id)
-        details = [descriptions and loop.description, *(label for _, label in trigger_rows(loop))]
-        details += [loop.owner and f"Owner: {loop.owner}", view.marks.get(key)]
+        details = [descriptions and loop.description, *(fact.text for fact in trigger_facts(loop))]
+        details += [
+            loop.owner and f"Owner: {loop.owner}",
+            *(fact.text for fact in safeguard_facts(loop)),
+            view.marks.get(key),
+        ]
         nodes.append(Node(key, loop.name, [text for text in details if text], "loop", view.marks.get(key)))
     return nodes
 

@@ -32,6 +32,10 @@ def scene_of(drawing: Drawing) -> Scene:
         from looparch_diagram.layout.matrix import matrix_scene
 
         return matrix_scene(drawing.view, drawing.icons)
+    if style.view == "card":
+        from looparch_diagram.layout.cycle import cycle_scene
+
+        return cycle_scene(drawing.view, drawing.icons)
     from looparch_diagram.layout.flow import flow_scene
 
     return flow_scene(

@@ -1,0 +1,149 @@
+"""A loop as a Claude Code routine, and what a routine cannot do of it."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from looparch_diagram.model import schedule
+from looparch_diagram.model.address import repository_key, web_address
+from looparch_diagram.model.architecture import Loop, System
+from looparch_diagram.model.github_events import is_github_event
+from looparch_diagram.model.trigger import Trigger
+from looparch_diagram.words import listed, quoted
+
+# Routines are a research preview. These are their limits as documented on this day.
+DOCUMENTED_ON = "2026-08-22"
+_EVENT_CATEGORIES = {"pull_request": "Pull request", "release": "Release"}
+_WEEKDAY_NUMBERS = {
+    name: number for number, name in enumerate(("sun", "mon", "tue", "wed", "thu", "fri", "sat"))
+}
+_CRON_NUMBERS = _WEEKDAY_NUMBERS | {name.lower(): number for number, name in enumerate(schedule.MONTHS, 1)}
+
+
+class Caution(NamedTuple):
+    # Within the loop's entry.
+    place: tuple[str, ...]
+    message: str
+    hint: str
+
+
+class Setting(NamedTuple):
+    """A trigger to enter: what kind, the value to type, and words after it."""
+
+    kind: str
+    value: str = ""
+    detail: str = ""
+
+
+class Routine(NamedTuple):
+    loop: Loop
+    systems: list[System]
+    repositories: list[str]
+    connectors: list[str]
+    triggers: list[Setting]
+    cautions: list[Caution]
+
+    @property
+    def skill(self) -> str:
+        """The prefix keeps a loop from shadowing a built-in skill of the same name."""
+        return f"loop-{self.loop.id}"
+
+
+def routine_of(loop: Loop, by_id: Mapping[str, System]) -> Routine:
+    systems = [by_id[identifier] for identifier in dict.fromkeys(loop.observe + loop.act)]
+    observed = _repositories([by_id[identifier] for identifier in loop.observe])
+    results = [result for trigger in loop.triggers for result in _trigger(trigger, observed)]
+    cautions = [result for result in results if isinstance(result, Caution)] + list(_cautions(loop, systems))
+    return Routine(
+        loop=loop,
+        systems=systems,
+        repositories=_repositories(systems),
+        connectors=list(dict.fromkeys(system.connector for system in systems if system.connector)),
+        triggers=[result for result in results if isinstance(result, Setting)],
+        cautions=cautions,
+    )
+
+
+def _repositories(systems: list[System]) -> list[str]:
+    """Each once, as a web address where it has one."""
+    written = {
+        repository_key(system.repository): system.repository
+        for system in reversed(systems)
+        if system.repository
+    }
+    return [
+        address.geturl() if (address := web_address(text)) else text for text in reversed(written.values())
+    ]
+
+
+def _trigger(trigger: Trigger, observed: list[str]) -> Iterator[Setting | Caution]:
+    match trigger.type:
+        case "manual":
+            yield Setting("Manual", detail="nothing to enter; use Run now, or add an API trigger")
+        case "once":
+            yield Setting(
+                "One-off schedule", trigger.value, f"{trigger.label}; the form takes your local time"
+            )
+        case "schedule":
+            yield from _schedule(trigger)
+        case "event":
+            yield from _event(trigger.value, observed)
+
+
+def _schedule(trigger: Trigger) -> Iterator[Setting | Caution]:
+    place = ("trigger", trigger.value)
+    cron = re.sub("[a-z]{3}", lambda name: str(_CRON_NUMBERS.get(name[0], name[0])), trigger.value.lower())
+    if len(schedule.parse(trigger.value).minutes) > 1:
+        message = f"a routine runs at most once an hour, so it cannot take {quoted(trigger.value)}"
+        yield Caution(place, message, "give the minute field one value, or fire the routine through its API")
+    elif re.search("[lw#]", cron):
+        message = f"a routine's cron is not known to take `L`, `W` or `#`, as in {quoted(trigger.value)}"
+        yield Caution(place, message, "name the days by number")
+    else:
+        yield Setting("Schedule", cron, trigger.label if "UTC" in trigger.label else f"{trigger.label}, UTC")
+
+
+def _event(name: str, observed: list[str]) -> Iterator[Setting | Caution]:
+    event, _, action = name.partition(".")
+    if event not in _EVENT_CATEGORIES or not is_github_event(name):
+        message = f"only pull requests and releases can start a routine, not {quoted(name)}"
+        yield Caution(
+            ("trigger", name), message, "use a schedule, or fire the routine through its API from a workflow"
+        )
+        return
+    # Without the filter, an abandoned pull request would start it too.
+    detail = (
+        'with the filter "Is merged" set to true, '
+        if action == "merged"
+        else ""
+        if action
+        else "all actions, "
+    )
+    where = repository_key(observed[0]) if len(observed) == 1 else "the repository of your choice"
+    yield Setting("GitHub event", name.replace(".merged", ".closed"), f"{detail}in {where}")
+    if len(observed) != 1:
+        message = (
+            f"a GitHub trigger names one repository, and this loop observes {listed(observed) or 'none'}"
+        )
+        yield Caution(
+            ("trigger", name), message, "choose the repository when you add the trigger, or add one for each"
+        )
+
+
+def _cautions(loop: Loop, systems: list[System]) -> Iterator[Caution]:
+    if sum(trigger.type in ("schedule", "once") for trigger in loop.triggers) > 1:
+        yield Caution(
+            ("trigger",), "a routine may take only one schedule", "make a routine for each schedule"
+        )
+    if loop._contract and not loop._contract.enabled:
+        yield Caution(
+            ("contract",), "the loop's contract disables its trigger", "leave the routine's triggers off"
+        )
+    for system in systems:
+        if system.repository and not repository_key(system.repository).startswith("github.com/"):
+            message = f"a routine clones only from GitHub, and {quoted(system.id)} is elsewhere"
+            yield Caution(
+                ("act" if system.id in loop.act else "observe", system.id),
+                message,
+                "reach it through a connector",
+            )

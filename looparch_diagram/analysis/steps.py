@@ -1,0 +1,91 @@
+"""A loop as its six steps, from whatever is known of it. What is not known stays empty."""
+
+from collections.abc import Mapping
+
+from looparch_diagram.analysis.facts import Fact, gate_facts, stop_facts, trigger_facts
+from looparch_diagram.analysis.selection import View
+from looparch_diagram.errors import UsageError
+from looparch_diagram.model.architecture import Architecture, Link, Loop, links_of
+from looparch_diagram.model.blueprint import STEPS, Card
+from looparch_diagram.model.contract import Contract
+from looparch_diagram.words import count, listed
+
+Steps = Mapping[str, list[Fact]]
+
+
+def only_loop(view: View) -> Loop:
+    """The loop that a card view of `view` shows."""
+    loops = [loop for loop in view.loops if ("loop", loop.id) == view.focus] or view.loops
+    if len(loops) != 1:
+        raise UsageError(
+            f"`--view card` draws one loop, and this view has {count(len(loops), 'loop')}; "
+            "choose one with `--focus ID`, or draw them all with `--each loop`"
+        )
+    return loops[0]
+
+
+def card_steps(card: Card | None) -> dict[str, list[Fact]]:
+    fields = card.fields if card else {}
+    return {
+        step: [Fact(None, line, is_gap=fields[step].is_gap) for line in fields[step].text.split("\n")]
+        if step in fields
+        else []
+        for step in STEPS
+    }
+
+
+def loop_steps(architecture: Architecture, loop: Loop) -> Steps:
+    written = card_steps(loop._blueprint.card if loop._blueprint else None)
+    declared = declared_steps(architecture, loop)
+    # A card that was exported from this loop says some of it already.
+    said = {step: " ".join(" ".join(fact.text for fact in written[step]).split()) for step in STEPS}
+    return {
+        step: written[step]
+        + [fact for fact in declared[step] if fact.glyph or " ".join(fact.text.split()) not in said[step]]
+        for step in STEPS
+    }
+
+
+def declared_steps(architecture: Architecture, loop: Loop) -> Steps:
+    """What the architecture and the contract say, without the blueprint."""
+    steps: dict[str, list[Fact]] = {step: [] for step in STEPS}
+    steps["When"] += trigger_facts(loop)
+    steps["Do"] += [Fact(None, loop.prompt)] * bool(loop.prompt)
+    if architecture._origin == "architecture":
+        names = {system.id: system.name for system in architecture.systems}
+        for step, glyph, verb, other in (
+            ("See", "eye", "Observes", "act"),
+            ("Do", "pencil", "Acts on", "observe"),
+        ):
+            links: list[Link] = sorted(link for link in links_of(loop) if link.kind != other)
+            steps[step].append(
+                Fact(glyph, f"{verb} {listed(names[link.system] for link in links)}", links=tuple(links))
+            )
+    steps["Do"] += _listing("wrench", "Tools", loop.tools) + _listing(
+        "cpu", "Model", (loop.model,) if loop.model else ()
+    )
+    if loop._contract:
+        for step, facts in _contract_steps(loop._contract, has_prompt=bool(loop.prompt)).items():
+            steps[step] = facts + steps[step] if step == "Do" and not loop.prompt else steps[step] + facts
+    return steps
+
+
+def _contract_steps(contract: Contract, has_prompt: bool) -> Steps:
+    connectors = tuple(name + " (read-only)" * (name in contract._read_only) for name in contract.connectors)
+    approval = "needs approval" if contract.needs_approval else "needs no approval"
+    goal = Fact("target", f"Goal: {contract.goal}") if has_prompt else Fact(None, contract.goal or "")
+    return {
+        "See": _listing("plug", "Connectors", connectors)
+        + [Fact("file-input", text) for text in contract.inputs],
+        "Do": [goal] * bool(contract.goal)
+        + _listing("sparkles", "Skills", contract.skills)
+        + [Fact("terminal", f"Governed command ({approval}): {contract.command}")] * bool(contract.command),
+        "Check": gate_facts(contract),
+        "Stop": stop_facts(contract),
+        "Leave": _listing("database", "State", (contract.state_spine,))
+        + _listing("inbox", "Triage", contract.triage_outputs),
+    }
+
+
+def _listing(glyph: str, label: str, items: tuple[str, ...]) -> list[Fact]:
+    return [Fact(glyph, f"{label}: {', '.join(items)}")] if any(items) else []

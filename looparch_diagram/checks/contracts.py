@@ -1,0 +1,110 @@
+"""Rules about a contract, and about where it and its loop disagree."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from looparch_diagram.checks.rule import Problem
+from looparch_diagram.model.architecture import Loop, System
+from looparch_diagram.model.contract import Contract, ContractTrigger
+from looparch_diagram.readers.document import Document
+from looparch_diagram.readers.schema import schema_text
+from looparch_diagram.readers.tree import Mapping, Place, node_at
+from looparch_diagram.words import listed, nearest, quoted
+
+_DEPRECATED: dict[Place, str] = {
+    ("cadence",): "move it to `trigger.cadence`",
+    ("hardStops", "timeout"): "write `hardStops.timeoutMinutes`, in minutes",
+    ("hardStops", "budget"): "write `budget.maxMinutes`, `budget.maxTokens` or `budget.maxUsd`",
+}
+# Which kinds of a loop's trigger can stand for each kind of a contract's.
+_FITTING_TRIGGERS: dict[ContractTrigger, set[str]] = {
+    "manual": {"manual"},
+    "scheduled": {"schedule", "once"},
+    "external-signal": {"event"},
+    "goal": {"manual", "event"},
+}
+
+
+def deprecated_key(document: Document) -> Iterator[Problem]:
+    for place in document.contracts:
+        for key, hint in _DEPRECATED.items():
+            if node_at(document.root, place + key):
+                yield Problem(place + key, f"`{'.'.join(map(str, key))}` is deprecated", hint)
+
+
+def misspelt_key(document: Document) -> Iterator[Problem]:
+    """A contract may hold any key, so a slip in `reviewGates` would silently drop its gates."""
+
+    def slips(place: Place, schema: dict[str, Any]) -> Iterator[Problem]:
+        node, known = node_at(document.root, place), schema.get("properties", {})
+        for key in node.keys if known and isinstance(node, Mapping) else ():
+            if key in known:
+                yield from slips((*place, key), known[key])
+            elif isinstance(node, Mapping) and (
+                meant := nearest(key, known.keys() - node.keys.keys(), cutoff=0.85)
+            ):
+                yield Problem(
+                    (*place, key), f"{quoted(key)} means nothing in a contract", f"did you mean `{meant}`?"
+                )
+
+    schema = json.loads(schema_text("contract")) if document.contracts else {}
+    for place in document.contracts:
+        yield from slips(place, schema)
+
+
+def unapproved_command(document: Document) -> Iterator[Problem]:
+    for place, contract in document.contracts.items():
+        if not contract.needs_approval:
+            message = f"the governed command of {quoted(contract.id)} needs no approval"
+            yield Problem((*place, "governed", "requiresApproval"), message, "set `requiresApproval` to true")
+
+
+def contract_trigger(document: Document) -> Iterator[Problem]:
+    for loop, contract, _ in _governed(document):
+        kinds = {trigger.type for trigger in loop.triggers}
+        if kinds.isdisjoint(_FITTING_TRIGGERS[contract.trigger]) or (
+            contract.trigger == "manual" and len(kinds) > 1
+        ):
+            message = f"{quoted(loop.id)} has a trigger of the kind {listed(sorted(kinds))}, but its contract says {contract.trigger}"
+            yield Problem(
+                ("loops", loop.id, "trigger"), message, "change the loop's trigger, or the contract's"
+            )
+
+
+def contract_model(document: Document) -> Iterator[Problem]:
+    for loop, contract, _ in _governed(document):
+        if loop.model and contract.model and loop.model != contract.model:
+            message = f"{quoted(loop.id)} runs on {quoted(loop.model)}, but its contract pins {quoted(contract.model)}"
+            yield Problem(("loops", loop.id, "model"), message, "name the same model in both")
+
+
+def contract_connector(document: Document) -> Iterator[Problem]:
+    for loop, contract, systems in _governed(document):
+        present = {system.connector or system.id for system in systems}
+        for connector in (connector for connector in contract.connectors if connector not in present):
+            message = f"the contract of {quoted(loop.id)} uses the connector {quoted(connector)}, which none of its systems has"
+            hint = "give one of the loop's systems that `connector`, or take it out of the contract"
+            yield Problem(("loops", loop.id, "contract"), message, hint)
+
+
+def read_only_connector(document: Document) -> Iterator[Problem]:
+    for loop, contract, systems in _governed(document):
+        for system in systems:
+            if system.id in loop.act and (connector := system.connector or system.id) in contract._read_only:
+                message = f"{quoted(loop.id)} acts on {quoted(system.id)} through {quoted(connector)}, which is read-only"
+                hint = "only observe that system, or change the connector's `mode` in the pack"
+                yield Problem(("loops", loop.id, "act", system.id), message, hint)
+
+
+def _governed(document: Document) -> Iterator[tuple[Loop, Contract, list[System]]]:
+    """Each loop that has a contract attached, with that and its systems."""
+    systems = {system.id: system for system in document.architecture.systems}
+    for loop in document.architecture.loops:
+        if loop.contract and loop._contract:
+            linked = dict.fromkeys(loop.observe + loop.act)
+            yield (
+                loop,
+                loop._contract,
+                [systems[identifier] for identifier in linked if identifier in systems],
+            )

@@ -1,0 +1,101 @@
+"""`looparch export`"""
+
+import os
+from pathlib import Path
+
+import click
+
+from looparch_diagram.analysis.routine import routine_of
+from looparch_diagram.cli import options, terminal
+from looparch_diagram.cli.render import report_stale
+from looparch_diagram.errors import UsageError
+from looparch_diagram.files import repository_root, write_atomically, write_new
+from looparch_diagram.model.architecture import Architecture, Loop
+from looparch_diagram.outputs.routines import files_for, left_over
+from looparch_diagram.readers.document import in_order
+from looparch_diagram.renderers.blueprint import blueprint_markdown
+from looparch_diagram.renderers.routines import prompt_cautions
+from looparch_diagram.words import count, nearest, quoted
+
+_file_and_loop = options.together(
+    click.argument("file", type=options.PATH), click.argument("loop_id", metavar="[LOOP]", required=False)
+)
+
+
+@click.group("export")
+def command() -> None:
+    """Write loops in other formats. Nothing is run, scheduled or sent."""
+
+
+@command.command()
+@_file_and_loop
+@click.option("-o", "--output", type=options.PATH, help="A new file to write (default: standard output).")
+def blueprint(file: Path, loop_id: str | None, output: Path | None) -> None:
+    """Write a loop's Loop Blueprint, with its gaps marked for you to fill."""
+    architecture = options.document_of(file).valid()
+    loops = _chosen(architecture, loop_id)
+    if len(loops) > 1:
+        raise UsageError(
+            f"the file has {count(len(loops), 'loop')}; name one, as in `looparch export blueprint {file} {loops[0].id}`"
+        )
+    text = blueprint_markdown(architecture, loops[0])
+    if output is None or str(output) == "-":
+        terminal.result(text)
+    else:
+        write_new(output, text.encode())
+        terminal.note(f"Wrote {output}")
+
+
+@command.command()
+@_file_and_loop
+@click.option(
+    "--out-dir",
+    type=options.PATH,
+    metavar="DIR",
+    help="Where .claude/ goes (default: the repository's root).",
+)
+@click.option(
+    "--check", is_flag=True, help="Write nothing; exit 1 if a file is missing, stale or edited by hand."
+)
+def routines(file: Path, loop_id: str | None, out_dir: Path | None, check: bool) -> None:
+    """Write a Claude Code skill for each loop, and a sheet for setting up their routines."""
+    document = options.document_of(file)
+    architecture = document.valid()
+    if architecture._origin != "architecture":
+        raise UsageError(
+            f"a {architecture._origin} has no prompt or systems to make a routine of; attach it to a loop in an architecture"
+        )
+    systems = {system.id: system for system in architecture.systems}
+    every = {loop.id: routine_of(loop, systems) for loop in architecture.loops}
+    chosen = [every[loop.id] for loop in _chosen(architecture, loop_id)]
+    root = out_dir or Path(os.path.relpath(repository_root(document.source.folder) or document.source.folder))
+    files = files_for(architecture, list(every.values()), chosen, root)
+
+    cautions = [
+        (routine.loop.id, caution)
+        for routine in chosen
+        for caution in routine.cautions + prompt_cautions(routine)
+    ]
+    warnings = (
+        document.warning(("loops", loop, *place), "routine", *said) for loop, (place, *said) in cautions
+    )
+    terminal.show_findings(in_order(warnings), err=True)
+    for path in left_over(architecture, list(every.values()), root):
+        terminal.warning(f"the loop of {path} is gone; remove that file, and its routine")
+    if check:
+        is_stale = report_stale([(str(exported.path), exported.staleness()) for exported in files])
+        click.get_current_context().exit(1 if is_stale else 0)
+    for exported in files:
+        if exported.staleness():
+            write_atomically(exported.path, exported.content)
+            terminal.note(f"Wrote {exported.path}")
+        else:
+            terminal.note(f"{exported.path} is up to date")
+
+
+def _chosen(architecture: Architecture, loop_id: str | None) -> list[Loop]:
+    loops = [loop for loop in architecture.loops if loop_id in (None, loop.id, f"loop:{loop.id}")]
+    if not loops:
+        meant = nearest(loop_id or "", (loop.id for loop in architecture.loops), cutoff=0)
+        raise UsageError(f"there is no loop {quoted(loop_id or '')}; did you mean {quoted(meant or '')}?")
+    return loops

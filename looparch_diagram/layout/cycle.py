@@ -1,0 +1,196 @@
+"""The card view: one loop as a ring of its six steps, its rollout, and any children beneath it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from looparch_diagram.analysis.facts import Fact, starting_stage
+from looparch_diagram.analysis.selection import View
+from looparch_diagram.analysis.steps import Steps, card_steps, loop_steps, only_loop
+from looparch_diagram.icons.icon import Icon
+from looparch_diagram.layout import theme
+from looparch_diagram.layout.cards import Cards
+from looparch_diagram.layout.page import frame_entry, page
+from looparch_diagram.layout.routing import arrow
+from looparch_diagram.layout.scene import Block, Box, Group, Scene, Shape, Text, hooks
+from looparch_diagram.layout.stack import Stack, baseline
+from looparch_diagram.model.blueprint import (
+    CHILD_DECISION,
+    COMPLETENESS,
+    DECISION,
+    STAGES,
+    STEPS,
+    Card,
+    Prose,
+)
+from looparch_diagram.words import count, listed
+
+_PER_ROW = 3
+_WIDTH = _PER_ROW * theme.STEP_WIDTH + (_PER_ROW - 1) * theme.STEP_GAP + 2 * theme.RING_PADDING
+
+
+def cycle_scene(view: View, icons: Mapping[str, Icon]) -> Scene:
+    loop, whole = only_loop(view), view.whole
+    cards = Cards(replace(view, systems=whole.systems), icons, descriptions=False)
+    blueprint = loop._blueprint
+    steps = loop_steps(whole, loop)
+    described = (
+        [Fact(None, loop.description)]
+        if loop.description and loop.description not in (f.text for f in steps["Do"])
+        else []
+    )
+    about = described + [Fact("users", f"Team: {loop.owner}")] * bool(loop.owner)
+    if blueprint:
+        about += _labelled("clipboard-check", blueprint.fields, COMPLETENESS, DECISION) + _about(
+            blueprint.card
+        )
+    ring = _ring(cards, loop.name, about, steps, _WIDTH)
+    stack = Stack(0, ring.height, _WIDTH)
+    stack.shapes.append(ring.group._replace(hooks=hooks({"loop": loop.id})))
+    for child in blueprint.children if blueprint else ():
+        _add_child(stack, cards, child, ring.height)
+    stack.skip(theme.SECTION_GAP)
+    _add_rollout(stack, starting_stage(loop))
+
+    sources = ["the architecture"] * (whole._origin == "architecture") + ["a Loop Contract"] * bool(
+        loop._contract
+    )
+    sources += ["a Loop Blueprint" if blueprint.fields else "a loop card"] if blueprint else []
+    subtitle = f"One loop's cycle, from {listed(sources)}."
+    if others := len(whole.loops) - 1:
+        subtitle += f" Leaves out {count(others, 'other loop')}."
+    legend = [
+        frame_entry("system", theme.SYSTEM_PEN, 3, "Known"),
+        frame_entry("page", theme.GAP_PEN, 3, "Missing: no file says it"),
+    ]
+    return page(view, Block(Group(tuple(stack.shapes)), _WIDTH, stack.y), legend, subtitle)
+
+
+def _labelled(glyph: str, fields: Mapping[str, Prose], *labels: str) -> list[Fact]:
+    return [Fact(glyph, f"{label}: {fields[label].text}") for label in labels if label in fields]
+
+
+def _about(card: Card | None) -> list[Fact]:
+    fields = card.fields if card else {}
+    return _labelled("clipboard-check", fields, CHILD_DECISION) + _labelled(
+        "cog", fields, "Owner", "Primitives"
+    )
+
+
+def _ring(cards: Cards, name: str, about: Sequence[Fact], steps: Steps, width: float) -> Block:
+    """Clockwise from the top left."""
+    pad, gap = theme.RING_PADDING, theme.STEP_GAP
+    stack = Stack(pad, pad - theme.ROW_GAP, width - 2 * pad)
+    if name != cards.view.whole.name:
+        stack.text(name, theme.HEADING, "loop-ink")
+    stack.skip()
+    for fact in about:
+        stack.fact(fact, theme.BODY, "loop-muted")
+    stack.skip(theme.PADDING if stack.shapes else 0)
+    step_width = (stack.width - (_PER_ROW - 1) * gap) // _PER_ROW
+    frames: dict[str, Box] = {}
+    for row in (STEPS[:_PER_ROW], STEPS[: _PER_ROW - 1 : -1]):
+        contents = [_step_content(cards, step, steps[step], step_width) for step in row]
+        height = max(content.y for content in contents) + theme.PADDING
+        for column, (step, content) in enumerate(zip(row, contents, strict=True)):
+            is_missing = all(fact.is_gap for fact in steps[step])
+            fill, pen = ("page", theme.GAP_PEN) if is_missing else ("system", theme.SYSTEM_PEN)
+            frame = Box(0, 0, step_width, height, theme.SYSTEM_RADIUS + 3, fill, pen)
+            frames[step] = frame._replace(x=pad + column * (step_width + gap), y=stack.y)
+            values = hooks({"step": step.lower(), "missing": "" if is_missing else None})
+            stack.shapes.append(Group((frame, *content.shapes), frames[step].x, stack.y, values))
+        stack.skip(height + gap)
+    for step, following in zip(STEPS, STEPS[1:] + STEPS[:1], strict=True):
+        stack.shapes += _joint(frames[step], frames[following], is_return=following == STEPS[0])
+    height = stack.y - gap + pad
+    frame = Box(0, 0, width, height, theme.LOOP_RADIUS + 4, "loop", theme.LOOP_PEN)
+    return Block(Group((frame, *stack.shapes), title=name), width, height)
+
+
+def _step_content(cards: Cards, step: str, facts: Sequence[Fact], width: float) -> Stack:
+    left, size = theme.PADDING + 2, theme.STEP_NUMBER
+    stack = Stack(left, theme.PADDING, width - 2 * left)
+    middle = stack.y + size / 2
+    stack.shapes += [
+        Box(left, stack.y, size, size, size / 2, "accent"),
+        Text(
+            left + size / 2,
+            baseline(middle, theme.BODY_BOLD),
+            str(STEPS.index(step) + 1),
+            theme.BODY_BOLD,
+            "page",
+            "middle",
+        ),
+        Text(
+            left + size + theme.GLYPH_GAP + 2, baseline(middle, theme.STEP_NAME), step, theme.STEP_NAME, "ink"
+        ),
+    ]
+    stack.skip(size + theme.ROW_GAP)
+    for fact in facts or [Fact("circle-dashed", "Missing", is_gap=True)]:
+        stack.skip()
+        if fact.links:
+            stack.skip(2)
+            cards.badge_run(stack, "observe" if step == "See" else "act", fact.links, theme.BODY)
+        else:
+            stack.fact(fact, theme.BODY, "ink")
+    return stack
+
+
+def _joint(start: Box, end: Box, is_return: bool) -> list[Shape]:
+    pen = theme.STEP_PEN._replace(dash="5 4") if is_return else theme.STEP_PEN
+    if start.y == end.y:
+        level = start.y + start.height / 2
+        ends = (start.x + start.width, end.x) if start.x < end.x else (start.x, end.x + end.width)
+        return [*arrow((ends[0], level), (), (ends[1], level), (False, True), pen)]
+    middle = start.x + start.width / 2
+    ends = (start.y + start.height, end.y) if start.y < end.y else (start.y, end.y + end.height)
+    label = Text(
+        middle + theme.PADDING, baseline(sum(ends) / 2, theme.BODY), "next turn", theme.BODY, "loop-muted"
+    )
+    return [*arrow((middle, ends[0]), (), (middle, ends[1]), (False, True), pen), *[label] * is_return]
+
+
+def _add_child(stack: Stack, cards: Cards, child: Card, parent_bottom: float) -> None:
+    indent = 2 * theme.RING_PADDING
+    stack.skip(theme.CARD_GAP)
+    ring = _ring(
+        cards, f"Child: {child.title or 'unnamed'}", _about(child), card_steps(child), _WIDTH - indent
+    )
+    trunk, level = indent / 2, stack.y + theme.RING_PADDING + theme.ROW_GAP
+    bend = ("L", (trunk, level - theme.CORNER), "Q", (trunk, level), (trunk + theme.CORNER, level))
+    stack.shapes += arrow((trunk, parent_bottom), bend, (indent, level), (False, True), theme.STEP_PEN)
+    stack.shapes.append(ring.at(indent, stack.y)._replace(hooks=hooks({"child": child.title or ""})))
+    stack.skip(ring.height)
+
+
+def _add_rollout(stack: Stack, start: str | None) -> None:
+    stack.text("Rollout" if start else "Rollout: the starting stage is missing", theme.NAME, "ink")
+    stack.skip(2 * theme.ROW_GAP)
+    gap = theme.STEP_GAP * 2 / 3
+    width, height = (stack.width - (len(STAGES) - 1) * gap) / len(STAGES), theme.STAGE_HEIGHT
+    for index, stage in enumerate(STAGES):
+        x, is_start = index * (width + gap), stage == start
+        lines = [(stage.capitalize(), theme.BODY_BOLD if is_start else theme.BODY)] + [
+            ("Proposed start", theme.BODY)
+        ] * is_start
+        shapes: list[Shape] = [
+            Box(
+                0,
+                0,
+                width,
+                height,
+                height / 2,
+                *(("accent", None) if is_start else ("system", theme.SYSTEM_PEN)),
+            )
+        ]
+        for row, (text, font) in enumerate(lines):
+            middle = height / 2 + (row - (len(lines) - 1) / 2) * (font.leading - 2)
+            shapes.append(
+                Text(width / 2, baseline(middle, font), text, font, "page" if is_start else "muted", "middle")
+            )
+        stack.shapes.append(
+            Group(tuple(shapes), x, stack.y, hooks({"stage": stage, "start": "" if is_start else None}))
+        )
+        if index:
+            level = stack.y + height / 2
+            stack.shapes += arrow((x - gap, level), (), (x, level), (False, True), theme.Pen("muted", 1.4))
+    stack.skip(height)

@@ -1,0 +1,100 @@
+"""A contract or a blueprint on its own, as an architecture, so that every output can show it."""
+
+from collections.abc import Sequence
+from itertools import count
+from pathlib import Path
+
+from looparch_diagram.model.architecture import Architecture, Loop, System
+from looparch_diagram.model.blueprint import OUTCOME, Blueprint
+from looparch_diagram.model.contract import Contract
+from looparch_diagram.words import kebab
+
+
+class _Ids:
+    """A valid id for each different thing, however alike their names are."""
+
+    def __init__(self) -> None:
+        self._by_thing: dict[object, str] = {}
+        self._next_number: dict[str, count[int]] = {}
+        self._taken: set[str] = set()
+
+    def of(self, thing: object, name: str) -> str:
+        if thing not in self._by_thing:
+            stem = identifier = kebab(name) or "loop"
+            while identifier in self._taken:
+                identifier = f"{stem}-{next(self._next_number.setdefault(stem, count(2)))}"
+            self._taken.add(identifier)
+            self._by_thing[thing] = identifier
+        return self._by_thing[thing]
+
+
+def architecture_of_contracts(
+    identifier: str, title: str, contracts: Sequence[Contract], folder: Path
+) -> Architecture:
+    """A contract observes its connectors and inputs, and leaves its state spine and triage outputs."""
+    system_ids, loop_ids = _Ids(), _Ids()
+    systems: dict[str, System] = {}
+
+    def system(prefix: str, name: str, what: str) -> str:
+        key = system_ids.of((prefix, name), f"{prefix} {name}")
+        systems[key] = System(id=key, name=name or what, description=what, connector=None if prefix else name)
+        return key
+
+    loops = []
+    for contract in contracts:
+        observe = [
+            system("", name, "Read-only connector" if name in contract._read_only else "Connector")
+            for name in contract.connectors
+        ]
+        observe += [system("input", name, "Input") for name in contract.inputs]
+        act = [system("state", contract.state_spine, "State spine")]
+        act += [system("triage", name, "Triage output") for name in contract.triage_outputs]
+        loop = Loop(
+            id=loop_ids.of(contract.id, contract.id),
+            name=contract.title or contract.id or "Loop",
+            description=contract.goal,
+            triggers=(),
+            observe=tuple(observe),
+            act=tuple(act),
+            prompt="",
+            model=contract.model,
+            _contract=contract,
+        )
+        loops.append(loop)
+    return Architecture(
+        id=kebab(identifier) or "contracts",
+        name=title or identifier or "Loop Contracts",
+        systems=tuple(systems.values()),
+        loops=tuple(loops),
+        _folder=folder,
+        _origin="contract",
+    )
+
+
+def architecture_of_blueprints(blueprints: Sequence[Blueprint], folder: Path) -> Architecture:
+    """Cards name no systems, and none is guessed from their prose."""
+    ids = _Ids()
+    loops = []
+    for index, blueprint in enumerate(blueprints):
+        name = blueprint.title or ("Loop blueprint" if blueprint.fields else "Loop card")
+        outcome = blueprint.fields.get(OUTCOME)
+        loop = Loop(
+            id=ids.of(index, name),
+            name=name,
+            description=outcome.text if outcome and not outcome.is_gap else None,
+            triggers=(),
+            observe=(),
+            act=(),
+            prompt="",
+            _blueprint=blueprint,
+        )
+        loops.append(loop)
+    name = loops[0].name if len(loops) == 1 else "Loop cards"
+    return Architecture(
+        id=kebab(name) or "loop",
+        name=name,
+        systems=(),
+        loops=tuple(loops),
+        _folder=folder,
+        _origin="blueprint",
+    )

@@ -1,0 +1,88 @@
+"""The files of a routines export: which to write, and which are left over."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from looparch_diagram.analysis.routine import Routine
+from looparch_diagram.errors import LooparchError
+from looparch_diagram.model.architecture import Architecture
+from looparch_diagram.outputs.fingerprint import Fingerprint, digest, loop_record
+from looparch_diagram.outputs.stamps import is_ours, staleness, stamped
+from looparch_diagram.renderers.routines import sheet_text, skill_text
+
+_OWNER = re.compile(rb'^  looparch-architecture: (".*")\r?$', re.MULTILINE)
+
+
+class Exported(NamedTuple):
+    path: Path
+    text: str
+    made_from: Fingerprint
+
+    @property
+    def content(self) -> bytes:
+        return stamped("table", self.text.encode(), self.made_from)
+
+    def staleness(self) -> list[str]:
+        content = _content(self.path)
+        return ["it is missing"] if content is None else staleness("table", content, self.made_from)
+
+
+def files_for(
+    architecture: Architecture, every: Sequence[Routine], chosen: Sequence[Routine], root: Path
+) -> list[Exported]:
+    """The chosen skills, and a sheet that also covers those exported before. Refuses if any file is not ours."""
+
+    def made_from(routines: Sequence[Routine]) -> Fingerprint:
+        model = [architecture.id, architecture.name, [[loop_record(r.loop), r.systems] for r in routines]]
+        return Fingerprint(digest(model), digest("routines"), digest(None))
+
+    files = [
+        Exported(_skill_path(root, routine.skill), skill_text(architecture, routine), made_from([routine]))
+        for routine in chosen
+    ]
+    names = {routine.skill for routine in chosen}
+    listed = [r for r in every if r.skill in names or _owner(_skill_path(root, r.skill)) == architecture.id]
+    sheet = Exported(
+        root / ".claude" / f"routines-{architecture.id}.md",
+        sheet_text(architecture, listed),
+        made_from(listed),
+    )
+    for file in (*files, sheet):
+        content = _content(file.path)
+        if content is not None and not is_ours(content):
+            raise LooparchError(
+                f"{file.path} was not written by looparch, or was added to, so nothing was exported; move it away"
+            )
+        if content is not None and file is not sheet and (owner := _owner(file.path)) != architecture.id:
+            raise LooparchError(
+                f"{file.path} belongs to the architecture `{owner}`, so nothing was exported; rename one loop, or remove it"
+            )
+    return [*files, sheet]
+
+
+def left_over(architecture: Architecture, every: Sequence[Routine], root: Path) -> Iterator[Path]:
+    """Skills that this architecture once exported, for loops that are gone."""
+    current = {routine.skill for routine in every}
+    for path in sorted(root.glob(".claude/skills/loop-*/SKILL.md")):
+        if path.parent.name not in current and _owner(path) == architecture.id:
+            yield path
+
+
+def _skill_path(root: Path, skill: str) -> Path:
+    return root / ".claude" / "skills" / skill / "SKILL.md"
+
+
+def _owner(path: Path) -> str | None:
+    found = _OWNER.search(_content(path) or b"")
+    return found[1].decode(errors="replace").replace("\\u002d", "-").strip('"') if found else None
+
+
+def _content(path: Path) -> bytes | None:
+    try:
+        return path.read_bytes()
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise LooparchError(f"cannot read {path}: {error.strerror}") from error

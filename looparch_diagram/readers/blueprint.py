@@ -1,0 +1,190 @@
+"""Markdown to blueprints and cards, checked against the rules of the Loop Blueprint reference."""
+
+import re
+from collections.abc import Iterator
+
+from looparch_diagram import limits
+from looparch_diagram.errors import Finding
+from looparch_diagram.model import blueprint as terms
+from looparch_diagram.model.blueprint import Blueprint, Card
+from looparch_diagram.model.standalone import architecture_of_blueprints
+from looparch_diagram.readers.blueprint_draft import (
+    CARD,
+    ENVELOPES,
+    HANDOFF,
+    ROLLOUT,
+    CardDraft,
+    Draft,
+    drafts_of,
+)
+from looparch_diagram.readers.document import Document, in_order
+from looparch_diagram.readers.markdown_outline import Entry, outline
+from looparch_diagram.readers.source import Source
+from looparch_diagram.readers.tree import Mapping, Node, Scalar, Sequence
+from looparch_diagram.words import listed, quoted, suggestion
+
+# A line, a rule, a message and a fix.
+_Mistake = tuple[int, str, str, str]
+
+
+def read_blueprints(source: Source) -> Document:
+    if source.line_at(len(source.text)) > limits.MARKDOWN_LINES:
+        message = f"the file has more than the limit of {limits.MARKDOWN_LINES:,} lines of Markdown"
+        raise source.refusal(0, "limit", message, "keep each blueprint in a file of its own")
+    drafts = drafts_of(outline(source))
+    if not drafts:
+        hint = f"a card is a heading and then {listed(f'`{step}:`' for step in terms.STEPS)}; to fill markers, use `looparch embed`"
+        raise source.refusal(0, "unsupported", "this Markdown holds no loop card or blueprint", hint)
+    blueprints = [_blueprint(draft) for draft in drafts]
+    findings: list[Finding] = []
+    for draft, blueprint in zip(drafts, blueprints, strict=True):
+        for line, rule, message, hint in _mistakes(draft, blueprint):
+            written = _line(source, line)
+            findings.append(source.finding(written.start, written.end, rule, message, hint))
+    root = Sequence(0, 0, [_positions(source, draft) for draft in drafts])
+    return Document(source, root, architecture_of_blueprints(blueprints, source.folder), in_order(findings))
+
+
+def _family(draft: Draft) -> tuple[CardDraft | None, list[CardDraft]]:
+    """The parent is the card that says so, or else the first that is no child."""
+    adults = [card for card in draft.cards if not card.is_child and terms.CHILD_DECISION not in card.fields]
+    parent = next((card for card in adults if card.is_parent), next(iter(adults), None))
+    return parent, [card for card in draft.cards if card is not parent]
+
+
+def _blueprint(draft: Draft) -> Blueprint:
+    def card(written: CardDraft) -> Card:
+        return Card(
+            title=written.title, fields={label: entry.prose for label, entry in written.fields.items()}
+        )
+
+    parent, children = _family(draft)
+    return Blueprint(
+        title=draft.title or (parent.title if parent else None),
+        fields={label: entry.prose for label, entry in draft.fields.items() if draft.is_blueprint},
+        card=card(parent) if parent else None,
+        children=tuple(map(card, children)),
+        envelopes=tuple(Entry(None, 0, 0, entry.whole).prose for entry in draft.envelopes),
+    )
+
+
+def _mistakes(draft: Draft, blueprint: Blueprint) -> Iterator[_Mistake]:
+    for again, first in draft.repeats:
+        yield (
+            again.line,
+            "duplicate-key",
+            f"`{again.label}` is given twice; the first is on line {first.line}",
+            "keep one of them",
+        )
+    parent, children = _family(draft)
+    for card in draft.cards:
+        yield from _card_mistakes(card, draft)
+    for child in children:
+        if terms.CHILD_DECISION not in child.fields:
+            hint = f"put `{terms.CHILD_DECISION}:` before its card; write `needs more evidence` if there is none yet"
+            yield child.line, "blueprint", f"the child {_named(child)} has no discovery decision", hint
+    if children and not parent:
+        yield (
+            children[0].line,
+            "blueprint",
+            "this composition has no parent card",
+            "add a card that coordinates the children",
+        )
+    if draft.is_blueprint:
+        yield from _vocabulary_mistakes(draft)
+        yield from _section_mistakes(draft, blueprint.term(terms.COMPLETENESS))
+
+
+def _card_mistakes(card: CardDraft, draft: Draft) -> Iterator[_Mistake]:
+    for step in terms.STEPS:
+        gap = "missing validation evidence" if step == "Check" else "missing evidence: …"
+        hint = f"add a line that starts with `{step}:`; if it is not known, write `{step}: {gap}`"
+        if step not in card.fields:
+            yield card.line, "missing-key", f"the card {_named(card)} has no `{step}`", hint
+        elif not card.fields[step].prose.text:
+            yield card.fields[step].line, "missing-key", f"`{step}` is empty", f"fill it in, or write `{gap}`"
+    owner = card.fields.get("Owner")
+    if owner and owner.prose.term(("none",)):
+        decision = card.fields.get(terms.CHILD_DECISION) or draft.fields.get(terms.DECISION)
+        is_skipped = (
+            decision.prose.term(("skip",)) if decision else re.search(r"(?i)decision: skip", owner.prose.text)
+        )
+        if not is_skipped:
+            hint = "name the mechanism that owns the loop; only a skipped one has `none — Discovery decision: Skip`"
+            yield owner.line, "blueprint", "`Owner: none` needs the discovery decision Skip", hint
+
+
+def _vocabulary_mistakes(draft: Draft) -> Iterator[_Mistake]:
+    for label, vocabulary in terms.VOCABULARIES.items():
+        entry = draft.fields.get(label)
+        if entry and not entry.prose.term(vocabulary) and not (label == terms.STAGE and entry.prose.is_gap):
+            choices = f"write {listed(map(quoted, vocabulary), 'or')}"
+            hint = choices if "|" in entry.prose.text else suggestion(entry.prose.text, vocabulary, choices)
+            yield entry.line, "invalid-value", f"`{label}` cannot be {quoted(entry.prose.text)}", hint
+
+
+def _section_mistakes(draft: Draft, completeness: str | None) -> Iterator[_Mistake]:
+    has_handoff = HANDOFF in draft.sections or not draft.fields.keys().isdisjoint(terms.HANDOFF_LABELS)
+    for label in (terms.COMPLETENESS, terms.DECISION, *[terms.AUTHORITY] * has_handoff):
+        if label not in draft.fields or (label == terms.DECISION and not draft.fields[label].prose.text):
+            line = draft.sections.get(HANDOFF, draft.line) if label == terms.AUTHORITY else draft.line
+            yield line, "missing-key", f"the blueprint has no `{label}`", f"add `- {label}: …`"
+    if not has_handoff:
+        hint = f"end it with that heading, and {listed(f'`{label}:`' for label in terms.HANDOFF_LABELS)}"
+        yield draft.line, "blueprint", f"the blueprint has no `{HANDOFF}` section", hint
+    if completeness == "not applicable":
+        present = ({CARD: draft.cards[0].line} if draft.cards else {}) | draft.sections
+        for section in filter(present.__contains__, (CARD, ENVELOPES, ROLLOUT)):
+            hint = "remove it, or make the completeness `partial`"
+            yield (
+                present[section],
+                "blueprint",
+                f"a blueprint that is `not applicable` has no `{section}`",
+                hint,
+            )
+    if completeness == "reviewable":
+        yield from _unearned(draft)
+
+
+def _unearned(draft: Draft) -> Iterator[_Mistake]:
+    hint = "supply it, or make the completeness `partial`"
+    if not draft.cards:
+        yield (
+            draft.fields[terms.COMPLETENESS].line,
+            "blueprint",
+            f"a `reviewable` blueprint needs a `{CARD}`",
+            hint,
+        )
+    for entry in (
+        *draft.fields.values(),
+        *draft.envelopes,
+        *(e for card in draft.cards for e in card.fields.values()),
+    ):
+        is_listed = entry.label == terms.GAPS and not entry.prose.term(("none",))
+        if is_listed or entry.prose.has_gap:
+            yield entry.line, "blueprint", "the blueprint is `reviewable`, but evidence is missing here", hint
+
+
+def _named(card: CardDraft) -> str:
+    return quoted(card.title) if card.title else "here"
+
+
+def _line(source: Source, line: int) -> Scalar:
+    start, end = source.line_span(line)
+    text = source.text[start:end]
+    return Scalar(end - len(text.lstrip()), end, text.strip(), plain=False)
+
+
+def _positions(source: Source, draft: Draft) -> Node:
+    """A tree of where each field stands, by which lint rules point into the text."""
+
+    def mapping(line: int, lines: dict[str, int]) -> Mapping:
+        written = {label: _line(source, number) for label, number in lines.items()}
+        first = _line(source, line)
+        return Mapping(first.start, first.end, written, dict(written))
+
+    node = mapping(draft.line, {label: entry.line for label, entry in draft.fields.items()} | draft.sections)
+    for index, child in enumerate(_family(draft)[1]):
+        decision = child.fields.get(terms.CHILD_DECISION)
+        node.values[f"child {index}"] = node.keys[f"child {index}"] = _line(source, (decision or child).line)
+    return node

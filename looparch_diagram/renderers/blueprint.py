@@ -1,0 +1,134 @@
+"""A loop as the Markdown of a Loop Blueprint. Nothing is invented: a gap is written as one."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+from looparch_diagram.analysis.facts import Fact, gate_facts, stop_facts, trigger_facts
+from looparch_diagram.analysis.steps import declared_steps
+from looparch_diagram.model import blueprint as terms
+from looparch_diagram.model.architecture import Architecture, Loop
+from looparch_diagram.model.blueprint import Blueprint, Card, Prose
+from looparch_diagram.renderers.markdown import markdown_text
+from looparch_diagram.renderers.templating import Verbatim, fill
+
+_NOTHING_SUPPLIED = Blueprint(title=None, fields={})
+_WANTED = {
+    "When": "what starts a turn",
+    "See": "what the loop reads",
+    "Do": "what the loop does",
+    "Check": "how a result is verified",
+    "Stop": "when a run passes, and when it gives up",
+    "Leave": "what a run leaves behind",
+    "Owner": "the kind of mechanism that owns the loop",
+}
+
+
+def blueprint_markdown(architecture: Architecture, loop: Loop) -> str:
+    supplied = loop._blueprint or _NOTHING_SUPPLIED
+    completeness = supplied.term(terms.COMPLETENESS) or "partial"
+    has_design = completeness != "not applicable"
+    # In a reviewable blueprint, an optional part that is absent was judged not to apply.
+    fills_optional = completeness == "partial"
+
+    known = {label: _written(prose) for label, prose in supplied.fields.items()} | {
+        terms.AUTHORITY: "not granted"
+    }
+    if outcome := (loop._contract and loop._contract.goal) or loop.description:
+        known.setdefault(terms.OUTCOME, markdown_text(outcome))
+    owner = supplied.card and supplied.card.fields.get("Owner")
+    if owner and (decision := re.search(r"(?i)decision: (skip)", owner.text)):
+        known.setdefault(terms.DECISION, decision[1])
+    known[terms.STAGE] = known[terms.STAGE] if supplied.term(terms.STAGE) else terms.STAGES[0]
+
+    summary = _with_gaps(terms.SUMMARY_LABELS[1:], known)
+    card = _card(architecture, loop, supplied.card, fills_optional) if has_design else {}
+    rollout = _with_gaps((label for label in terms.ROLLOUT_LABELS if fills_optional or label in known), known)
+    rollout = rollout if has_design else {}
+    envelopes = _envelopes(architecture, loop, supplied) if has_design else []
+    gaps = [label for label, text in (summary | card | rollout).items() if Prose(text).has_gap]
+    gaps += [
+        f"{label} of a child"
+        for child in supplied.children
+        for label, prose in child.fields.items()
+        if prose.has_gap
+    ]
+    if completeness == "reviewable" and (gaps or any(Prose(text).has_gap for text in envelopes)):
+        completeness = "partial"
+    listed_before = supplied.fields.get(terms.GAPS)
+    still_missing = (
+        [known[terms.GAPS].removesuffix(".")] if listed_before and not listed_before.term(("none",)) else []
+    )
+    still_missing += [label for label in dict.fromkeys(gaps) if label not in known.get(terms.GAPS, "")]
+    known[terms.GAPS] = "; ".join(still_missing) or "none"
+    handoff = _with_gaps((label for label in terms.HANDOFF_LABELS if fills_optional or label in known), known)
+    return fill(
+        "blueprint.md.j2",
+        Verbatim,  # Every value is Markdown by now.
+        title=markdown_text(loop.name),
+        summary={terms.COMPLETENESS: completeness} | summary,
+        card=card,
+        children=[(markdown_text(child.title or "unnamed"), _fields(child)) for child in supplied.children],
+        child_decision=terms.CHILD_DECISION,
+        envelopes=envelopes,
+        rollout=rollout,
+        handoff=handoff,
+    )
+
+
+def _written(prose: Prose) -> str:
+    """Word for word. Further lines are indented, so that they stay with their field."""
+    first, *rest = (prose._markdown or markdown_text(prose.text)).split("\n")
+    return "\n  ".join(["", first, *rest] if first.startswith(("|", "- ")) else [first, *rest])
+
+
+def _with_gaps(labels: Iterable[str], known: Mapping[str, str]) -> dict[str, str]:
+    return {
+        label: known.get(label) or f"missing evidence: {_WANTED.get(label, 'not recorded in any file')}"
+        for label in labels
+    }
+
+
+def _fields(card: Card | None) -> dict[str, str]:
+    return {label: _written(prose) for label, prose in card.fields.items()} if card else {}
+
+
+def _sentences(facts: Iterable[Fact]) -> list[str]:
+    texts = (markdown_text(fact.text) for fact in facts)
+    return [text if text.endswith((".", "!", "?", "。")) else f"{text}." for text in texts]
+
+
+def _card(
+    architecture: Architecture, loop: Loop, supplied: Card | None, fills_optional: bool
+) -> dict[str, str]:
+    known = _fields(supplied)
+    for step, facts in declared_steps(architecture, loop).items():
+        written = known.get(step, "")
+        fresh = [sentence for sentence in _sentences(facts) if sentence not in written]
+        # A gap that the author noted stays in view, after what is known.
+        parts = [*fresh, written] if Prose(written).is_gap or "\n" in written else [written, *fresh]
+        known[step] = " ".join(filter(None, parts))
+    optional = [
+        label for label in terms.CARD_LABELS[6:] if label in known or (label == "Owner" and fills_optional)
+    ]
+    return _with_gaps([*terms.STEPS, *optional], known)
+
+
+def _envelopes(architecture: Architecture, loop: Loop, supplied: Blueprint) -> list[str]:
+    contract = loop._contract
+    is_automatic = any(trigger.type != "manual" for trigger in loop.triggers) or (
+        contract and contract.trigger != "manual"
+    )
+    steps = declared_steps(architecture, loop)
+    access = [fact for fact in steps["See"] + steps["Do"] if fact.glyph in ("wrench", "plug", "terminal")]
+    derived = {
+        "Automation": trigger_facts(loop) if is_automatic else [],
+        "State/replay": [fact for fact in steps["Leave"] if fact.glyph == "database"],
+        "Access/approval": access + (gate_facts(contract) if contract else []),
+        "Budget/recovery": stop_facts(contract) if contract else [],
+    }
+    covered = {prose.text.partition(":")[0].casefold() for prose in supplied.envelopes}
+    return [_written(prose) for prose in supplied.envelopes] + [
+        f"{name}: {' '.join(_sentences(facts))}"
+        for name, facts in derived.items()
+        if facts and name.casefold() not in covered
+    ]
