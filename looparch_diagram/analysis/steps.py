@@ -65,12 +65,12 @@ def declared_steps(architecture: Architecture, loop: Loop) -> Steps:
         "cpu", "Model", (loop.model,) if loop.model else ()
     )
     if loop._contract:
-        for step, facts in _contract_steps(loop._contract, has_prompt=bool(loop.prompt)).items():
+        for step, facts in contract_steps(loop._contract, has_prompt=bool(loop.prompt)).items():
             steps[step] = facts + steps[step] if step == "Do" and not loop.prompt else steps[step] + facts
     return steps
 
 
-def _contract_steps(contract: Contract, has_prompt: bool) -> Steps:
+def contract_steps(contract: Contract, has_prompt: bool) -> Steps:
     connectors = tuple(name + " (read-only)" * (name in contract._read_only) for name in contract.connectors)
     approval = "needs approval" if contract.needs_approval else "needs no approval"
     goal = Fact("target", f"Goal: {contract.goal}") if has_prompt else Fact(None, contract.goal or "")

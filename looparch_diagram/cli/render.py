@@ -9,6 +9,7 @@ import click
 from looparch_diagram.cli import options, terminal
 from looparch_diagram.errors import LooparchError, UsageError
 from looparch_diagram.files import write_atomically
+from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.outputs.plan import (
     STANDARD_STREAM,
     Output,
@@ -19,7 +20,6 @@ from looparch_diagram.outputs.plan import (
     refuse_harm,
 )
 from looparch_diagram.outputs.press import Press
-from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.readers.document import Document
 from looparch_diagram.renderers import FORMATS
 

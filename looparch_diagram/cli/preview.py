@@ -1,0 +1,110 @@
+"""`looparch preview`"""
+
+import time
+import webbrowser
+from contextlib import suppress
+from pathlib import Path
+from threading import Thread
+from typing import Any
+
+import click
+
+from looparch_diagram.analysis.selection import View
+from looparch_diagram.checks.annotate import annotated
+from looparch_diagram.cli import options, terminal
+from looparch_diagram.errors import LooparchError, UsageError
+from looparch_diagram.icons.icon import IconOptions
+from looparch_diagram.model.architecture import Architecture
+from looparch_diagram.outputs.plan import STANDARD_STREAM, Request, files_read, plan
+from looparch_diagram.outputs.press import Press
+from looparch_diagram.outputs.preview import PreviewServer
+from looparch_diagram.readers.source import open_source
+from looparch_diagram.renderers.drawing import Drawing, Style
+from looparch_diagram.renderers.html import explorer_page
+
+_USUAL_PORT = 8417
+_POLL_SECONDS = 0.05
+
+
+@click.command("preview")
+@click.argument("file", type=options.PATH)
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=_USUAL_PORT,
+    metavar="N",
+    help=f"The port (default {_USUAL_PORT}). If it is busy, a free one is taken.",
+)
+@click.option("--no-open", is_flag=True, help="Do not open the browser.")
+@options.view
+@options.icons
+def command(file: Path, port: int, no_open: bool, **given: Any) -> None:
+    """Show the explorer in a browser, and redraw it on every save. Ctrl-C ends it."""
+    if file == STANDARD_STREAM:
+        raise UsageError("a preview follows a file, not standard input")
+    if not file.is_file():
+        open_source(file)  # Says what is wrong with the path.
+    request = Request.of(given | {"format": "html"})
+    with suppress(KeyboardInterrupt), _server(port) as server:
+        follower = _Follower(file, request, options.icon_options(given), server)
+        follower.redraw()
+        Thread(target=server.serve_forever, daemon=True).start()
+        terminal.say(f"Previewing at {server.url} (Ctrl-C ends it)")
+        if not no_open:
+            # A browser that runs in the terminal would not return.
+            Thread(target=webbrowser.open, args=(server.url,), daemon=True).start()
+        try:
+            follower.follow()
+        finally:
+            server.shutdown()
+
+
+def _server(port: int) -> PreviewServer:
+    try:
+        return PreviewServer(port)
+    except OSError as error:
+        terminal.note(f"Port {port} cannot be used ({error.strerror}), so another is taken.")
+        return PreviewServer(0)
+
+
+class _Follower:
+    """Polls the few files by name, which also sees an editor that saves by renaming, and a changed link."""
+
+    def __init__(
+        self, file: Path, request: Request, icon_options: IconOptions, server: PreviewServer
+    ) -> None:
+        self._file, self._request, self._icon_options, self._server = file, request, icon_options, server
+        self._drawn_from: dict[Path, object] = {file: None}
+
+    def follow(self) -> None:
+        while True:
+            time.sleep(_POLL_SECONDS)
+            if any(_state(path) != state for path, state in self._drawn_from.items()):
+                time.sleep(_POLL_SECONDS)  # A save may take several steps.
+                self.redraw()
+
+    def redraw(self) -> None:
+        # Noted before reading, so that a save during the redraw is not missed.
+        states = self._drawn_from = {path: _state(path) for path in self._drawn_from}
+        try:
+            document = options.document_of(self._file)
+            self._drawn_from = {path: states.get(path) for path in (self._file, *files_read(document))}
+            (output,) = plan(annotated(document), STANDARD_STREAM, self._request)
+            self._server.show(explorer_page(Press(self._icon_options).drawing(output), is_live=True))
+        except LooparchError as error:
+            terminal.failure(error)
+            self._server.show(
+                None if self._server.page else self._blank_page(), terminal.plain_failure(error)
+            )
+
+    def _blank_page(self) -> str:
+        nothing = Architecture(id="preview", name=self._file.name, systems=(), loops=())
+        return explorer_page(Drawing(View(nothing, (), (), ()), Style()), is_live=True)
+
+
+def _state(path: Path) -> object:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
