@@ -70,7 +70,7 @@ def test_no_text_can_close_the_fence_or_the_marker(options):
     text = '\n```\n<!-- /looparch -->\n"]() --> <!-- looparch: x -->'
     data = architecture(loop("l", "a", "b", name=text, prompt=text, description=text), name=text)
     _, content = embed(marker(f"demo.looparch.yaml {options}"), source=data)
-    assert (content.count(b"<!-- /looparch"), content.count(b"```")) == (1, 0 if options else 2)
+    assert (content.count(b"<!-- /looparch"), len(fences(content))) == (1, 0 if options else 1)
     assert run("embed", "README.md", "--check").exit_code == 0
 
 

@@ -66,7 +66,10 @@ def contract_trigger(document: Document) -> Iterator[Problem]:
         if kinds.isdisjoint(_FITTING_TRIGGERS[contract.trigger]) or (
             contract.trigger == "manual" and len(kinds) > 1
         ):
-            message = f"{quoted(loop.id)} has a trigger of the kind {listed(sorted(kinds))}, but its contract says {contract.trigger}"
+            message = (
+                f"{quoted(loop.id)} has a trigger of the kind {listed(sorted(kinds))}, "
+                f"but its contract says {contract.trigger}"
+            )
             yield Problem(
                 ("loops", loop.id, "trigger"), message, "change the loop's trigger, or the contract's"
             )
@@ -75,7 +78,10 @@ def contract_trigger(document: Document) -> Iterator[Problem]:
 def contract_model(document: Document) -> Iterator[Problem]:
     for loop, contract, _ in _governed(document):
         if loop.model and contract.model and loop.model != contract.model:
-            message = f"{quoted(loop.id)} runs on {quoted(loop.model)}, but its contract pins {quoted(contract.model)}"
+            message = (
+                f"{quoted(loop.id)} runs on {quoted(loop.model)}, "
+                f"but its contract pins {quoted(contract.model)}"
+            )
             yield Problem(("loops", loop.id, "model"), message, "name the same model in both")
 
 
@@ -83,7 +89,10 @@ def contract_connector(document: Document) -> Iterator[Problem]:
     for loop, contract, systems in _governed(document):
         present = {system.connector or system.id for system in systems}
         for connector in (connector for connector in contract.connectors if connector not in present):
-            message = f"the contract of {quoted(loop.id)} uses the connector {quoted(connector)}, which none of its systems has"
+            message = (
+                f"the contract of {quoted(loop.id)} uses the connector {quoted(connector)}, "
+                "which none of its systems has"
+            )
             hint = "give one of the loop's systems that `connector`, or take it out of the contract"
             yield Problem(("loops", loop.id, "contract"), message, hint)
 
@@ -92,7 +101,10 @@ def read_only_connector(document: Document) -> Iterator[Problem]:
     for loop, contract, systems in _governed(document):
         for system in systems:
             if system.id in loop.act and (connector := system.connector or system.id) in contract._read_only:
-                message = f"{quoted(loop.id)} acts on {quoted(system.id)} through {quoted(connector)}, which is read-only"
+                message = (
+                    f"{quoted(loop.id)} acts on {quoted(system.id)} through {quoted(connector)}, "
+                    "which is read-only"
+                )
                 hint = "only observe that system, or change the connector's `mode` in the pack"
                 yield Problem(("loops", loop.id, "act", system.id), message, hint)
 

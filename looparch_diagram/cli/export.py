@@ -36,7 +36,8 @@ def blueprint(file: Path, loop_id: str | None, output: Path | None) -> None:
     loops = _chosen(architecture, loop_id)
     if len(loops) > 1:
         raise UsageError(
-            f"the file has {count(len(loops), 'loop')}; name one, as in `looparch export blueprint {file} {loops[0].id}`"
+            f"the file has {count(len(loops), 'loop')}; name one, "
+            f"as in `looparch export blueprint {file} {loops[0].id}`"
         )
     text = blueprint_markdown(architecture, loops[0])
     if output is None or str(output) == "-":
@@ -63,7 +64,8 @@ def routines(file: Path, loop_id: str | None, out_dir: Path | None, check: bool)
     architecture = document.valid()
     if architecture._origin != "architecture":
         raise UsageError(
-            f"a {architecture._origin} has no prompt or systems to make a routine of; attach it to a loop in an architecture"
+            f"a {architecture._origin} has no prompt or systems to make a routine of; "
+            "attach it to a loop in an architecture"
         )
     systems = {system.id: system for system in architecture.systems}
     every = {loop.id: routine_of(loop, systems) for loop in architecture.loops}

@@ -32,7 +32,7 @@ class Exported(NamedTuple):
 def files_for(
     architecture: Architecture, every: Sequence[Routine], chosen: Sequence[Routine], root: Path
 ) -> list[Exported]:
-    """The chosen skills, and a sheet that also covers those exported before. Refuses if any file is not ours."""
+    """The chosen skills, and a sheet that also covers earlier ones. Refuses if any file is not ours."""
 
     def made_from(routines: Sequence[Routine]) -> Fingerprint:
         model = [architecture.id, architecture.name, [[loop_record(r.loop), r.systems] for r in routines]]
@@ -53,11 +53,13 @@ def files_for(
         content = _content(file.path)
         if content is not None and not is_ours(content):
             raise LooparchError(
-                f"{file.path} was not written by looparch, or was added to, so nothing was exported; move it away"
+                f"{file.path} was not written by looparch, or was added to, "
+                "so nothing was exported; move it away"
             )
         if content is not None and file is not sheet and (owner := _owner(file.path)) != architecture.id:
             raise LooparchError(
-                f"{file.path} belongs to the architecture `{owner}`, so nothing was exported; rename one loop, or remove it"
+                f"{file.path} belongs to the architecture `{owner}`, so nothing was exported; "
+                "rename one loop, or remove it"
             )
     return [*files, sheet]
 

@@ -31,6 +31,9 @@ def _read_alone(source: Source) -> Document:
         from looparch_diagram.readers.blueprint import read_blueprints
 
         return read_blueprints(source)
+    if source.text.lstrip().startswith(("```", "~~~")):
+        message, hint = "the file is wrapped in a Markdown code fence", "remove its first and last lines"
+        raise source.refusal(len(source.text) - len(source.text.lstrip()), "syntax", message, hint)
     tree = parse_json(source) if _is_json(source) else parse_yaml(source)
     if tree.root is None or not items_of(tree.root):
         raise source.refusal(0, "empty", "the file is empty", "`looparch init ID` writes one to start from")
@@ -45,6 +48,6 @@ def _is_markdown(source: Source) -> bool:
 
 
 def _is_json(source: Source) -> bool:
-    if not source.text.lstrip().startswith(("{", "[")):
+    if not source.text.lstrip().startswith(("{", "[", "//", "/*")):
         return False
     return source.name.casefold().endswith(".json") or json_mistake(source.text) is None

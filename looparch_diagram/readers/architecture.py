@@ -88,7 +88,8 @@ class _Reader:
 
     def system(self, entry: Mapping) -> System:
         identifier = _text(entry, "id") or ""
-        self._system_ids.add(identifier)
+        # A malformed id has its own error, so a reference to the id that it should be gets none.
+        self._system_ids |= {identifier, kebab(identifier)}
         url, repository = _text(entry, "url"), _text(entry, "repository")
         return System(
             id=identifier,

@@ -33,7 +33,8 @@ def read_blueprints(source: Source) -> Document:
         raise source.refusal(0, "limit", message, "keep each blueprint in a file of its own")
     drafts = drafts_of(outline(source))
     if not drafts:
-        hint = f"a card is a heading and then {listed(f'`{step}:`' for step in terms.STEPS)}; to fill markers, use `looparch embed`"
+        labels = listed(f"`{step}:`" for step in terms.STEPS)
+        hint = f"a card is a heading and then {labels}; to fill markers, use `looparch embed`"
         raise source.refusal(0, "unsupported", "this Markdown holds no loop card or blueprint", hint)
     blueprints = [_blueprint(draft) for draft in drafts]
     findings: list[Finding] = []
@@ -81,7 +82,10 @@ def _mistakes(draft: Draft, blueprint: Blueprint) -> Iterator[_Mistake]:
         yield from _card_mistakes(card, draft)
     for child in children:
         if terms.CHILD_DECISION not in child.fields:
-            hint = f"put `{terms.CHILD_DECISION}:` before its card; write `needs more evidence` if there is none yet"
+            hint = (
+                f"put `{terms.CHILD_DECISION}:` before its card; "
+                "write `needs more evidence` if there is none yet"
+            )
             yield child.line, "blueprint", f"the child {_named(child)} has no discovery decision", hint
     if children and not parent:
         yield (
@@ -110,7 +114,10 @@ def _card_mistakes(card: CardDraft, draft: Draft) -> Iterator[_Mistake]:
             decision.prose.term(("skip",)) if decision else re.search(r"(?i)decision: skip", owner.prose.text)
         )
         if not is_skipped:
-            hint = "name the mechanism that owns the loop; only a skipped one has `none — Discovery decision: Skip`"
+            hint = (
+                "name the mechanism that owns the loop; "
+                "only a skipped one has `none — Discovery decision: Skip`"
+            )
             yield owner.line, "blueprint", "`Owner: none` needs the discovery decision Skip", hint
 
 

@@ -49,6 +49,10 @@ class Draft:
     repeats: list[tuple[Entry, Entry]] = field(default_factory=list)
 
 
+def is_section_name(heading: str) -> bool:
+    return _SECTION.fullmatch(heading) is not None
+
+
 def drafts_of(items: Iterable[Heading | Entry]) -> list[Draft]:
     """One for each blueprint, each composition and each bare card."""
     sorter = _Sorter()

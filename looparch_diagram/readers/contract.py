@@ -47,7 +47,10 @@ def read_contracts(source: Source, root: Node, findings: list[Finding]) -> Docum
         and (key := min(_OTHER_DIALECT_KEYS & data.keys(), default=""))
     ):
         message = 'this dialect of "loop contract", with `objective` and `intake`, is not supported'
-        hint = "looparch reads the one with `stateSpine` and `hardStops`; `looparch schema contract` describes it"
+        hint = (
+            "looparch reads the one with `stateSpine` and `hardStops`; "
+            "`looparch schema contract` describes it"
+        )
         raise source.refusal(locate(root, (key,)).start, "unsupported", message, hint)
     places: list[Place] = [()]
     read_only: frozenset[str] = frozenset()
@@ -73,7 +76,10 @@ def read_contracts(source: Source, root: Node, findings: list[Finding]) -> Docum
             contracts[place] = contract = _contract(entry, read_only)
             written = locate(node, ("id",))
             if (earlier := first.setdefault(contract.id, written)) is not written:
-                message = f"two contracts have the id {quoted(contract.id)}; the first is on line {source.line_at(earlier.start)}"
+                message = (
+                    f"two contracts have the id {quoted(contract.id)}; "
+                    f"the first is on line {source.line_at(earlier.start)}"
+                )
                 findings = [
                     *findings,
                     source.finding(written.start, written.end, "duplicate-id", message, "rename one"),

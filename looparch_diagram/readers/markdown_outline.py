@@ -23,7 +23,8 @@ _LABELS = {
 }
 # `When: x`, `**When:** x` and `**When**: x`.
 _FIELD = re.compile(
-    r"(?P<dress>[*_`]{0,3})(?P<label>[A-Za-z][\w ,/-]{0,70}?)(?:(?P=dress) ?[:：]| ?[:：](?P=dress))(?P<value>.*)"
+    r"(?P<dress>[*_`]{0,3})(?P<label>[A-Za-z][\w ,/-]{0,70}?)"
+    r"(?:(?P=dress) ?[:：]| ?[:：](?P=dress))(?P<value>.*)"
 )
 _PROSE_LANGUAGES = ("", "markdown", "md", "text", "txt", "plaintext", "yaml")
 _DEEPEST_FENCE = 3
@@ -38,7 +39,7 @@ class Heading:
 
 @dataclass
 class Entry:
-    """A field, or with no `label` a paragraph or list item that is none. `depth` counts the lists around it."""
+    """A field, or with no `label` any other paragraph or list item. `depth` counts the lists around it."""
 
     label: str | None
     line: int
@@ -74,7 +75,7 @@ def outline(source: Source) -> list[Heading | Entry]:
     """A nested list or a table belongs to the field above it. So does prose between two fields of a card."""
     merged: list[Heading | Entry] = []
     loose: list[Entry] = []
-    for item in _items(source.text, first_line=1, fences=0):
+    for item in _items(source.text.replace("\xa0", " "), first_line=1, fences=0):
         last = merged[-1] if merged else None
         if isinstance(item, Entry) and isinstance(last, Entry):
             if not loose and _continues(last, item):

@@ -24,6 +24,7 @@ from looparch_diagram.words import quoted
 
 _KEY_AND_VALUE = re.compile(r"[ ]*(?:- +)*(?:[\w-]+: +)?(?P<value>\S.*)")
 _MARGIN = re.compile(r" *(?:- +)?(?:\w[\w-]*)?")
+_ODD_SPACE = re.compile("(?m)^[ -]*(?:[\\w-]+:)?([\xa0\u2000-\u200b\u202f\u3000])")
 _STANDARD_TAG = "tag:yaml.org,2002:"
 _CLOSERS = {"[": "]", "{": "}", '"': '"', "'": "'"}
 
@@ -103,6 +104,10 @@ def _explained(source: Source, error: yaml.MarkedYAMLError) -> LooparchError:
         ("<<<<<<<", "=======", ">>>>>>>"), source.line_span(source.line_at(context))[0]
     ):
         return source.refusal(context, "syntax", "the file holds a merge conflict", "resolve it")
+    # The parser may stumble only on the line after the one that holds the space.
+    if odd := _ODD_SPACE.search(source.text, source.line_span(max(line - 1, 1))[0], end):
+        message = f"YAML does not take U+{ord(odd[1]):04X} for a space, though it looks like one"
+        return source.refusal(odd.start(1), "syntax", message, "type an ordinary space in its place")
     if "nesting depth" in (error.problem or ""):
         return too_deep(source, problem)
     if re.search("escape|hex", error.problem or ""):

@@ -8,8 +8,10 @@ from looparch_diagram.analysis.steps import declared_steps
 from looparch_diagram.model import blueprint as terms
 from looparch_diagram.model.architecture import Architecture, Loop
 from looparch_diagram.model.blueprint import Blueprint, Card, Prose
+from looparch_diagram.readers.blueprint_draft import is_section_name
 from looparch_diagram.renderers.markdown import markdown_text
 from looparch_diagram.renderers.templating import Verbatim, fill
+from looparch_diagram.words import one_line
 
 _NOTHING_SUPPLIED = Blueprint(title=None, fields={})
 _WANTED = {
@@ -64,7 +66,7 @@ def blueprint_markdown(architecture: Architecture, loop: Loop) -> str:
     return fill(
         "blueprint.md.j2",
         Verbatim,  # Every value is Markdown by now.
-        title=markdown_text(loop.name),
+        title="" if is_section_name(one_line(loop.name)) else markdown_text(loop.name),
         summary={terms.COMPLETENESS: completeness} | summary,
         card=card,
         children=[(markdown_text(child.title or "unnamed"), _fields(child)) for child in supplied.children],

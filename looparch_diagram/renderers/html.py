@@ -39,7 +39,10 @@ def explorer_page(drawing: Drawing, is_live: bool = False) -> str:
     script = "\n".join(
         files("looparch_diagram.templates").joinpath(name).read_text(encoding="utf-8") for name in sources
     )
-    policy = f"default-src 'none'; script-src {_digest(script)}; style-src {_digest(css)}; img-src data:; base-uri 'none'; form-action 'none'"
+    policy = (
+        f"default-src 'none'; script-src {_digest(script)}; style-src {_digest(css)}; img-src data:; "
+        "base-uri 'none'; form-action 'none'"
+    )
     return fill(
         "explorer.html.j2",
         _html_text,

@@ -1,0 +1,123 @@
+import re
+from pathlib import Path
+
+import pytest
+import yaml
+from hypothesis import example, given
+from support import architecture, loop, run, write
+from test_text_stays_text import EVERYTHING, TEXTS
+
+from looparch_diagram.words import one_line
+
+SKILL, SHEET = Path(".claude/skills/loop-sync/SKILL.md"), Path(".claude/routines-demo.md")
+SYSTEMS = [
+    {"id": "repo", "repository": "git@github.com:org/app.git"},
+    {"id": "jira", "connector": "atlassian"},
+]
+
+
+def export(*arguments, others=(), **fields):
+    source = write(architecture(loop("sync", "repo", "jira") | fields, *others, systems=SYSTEMS))
+    return run("export", "routines", source, *arguments)
+
+
+def skill():
+    _, front_matter, body = SKILL.read_text(encoding="utf-8").split("---", 2)
+    return yaml.safe_load(front_matter), body
+
+
+def test_the_mapping():
+    result = export(
+        model="opus", tools=["Read", "Bash(a, b)"], trigger=["0 6 * jan mon-fri", "pull_request.merged"]
+    )
+    front_matter, body = skill()
+    assert (front_matter["model"], front_matter["allowed-tools"]) == ("opus", ["Read", "Bash(a, b)"])
+    assert body.startswith("\n\nDo it.\n")
+    for line in (
+        "- **Repositories:** `https://github.com/org/app`",
+        "- **Connectors:** `atlassian`",
+        "  - Schedule: `0 6 * 1 1-5` (",
+        '  - GitHub event: `pull_request.closed` (with the filter "Is merged" set to true, '
+        "in github.com/org/app)",
+    ):
+        assert line in SHEET.read_text()
+    assert "warning" not in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("fields", "says"),
+    [
+        ({"trigger": "*/30 * * * *"}, "at most once an hour"),
+        ({"trigger": "0,30 9 * * *"}, "at most once an hour"),
+        ({"trigger": "0 9 L * *"}, "`L`"),
+        ({"trigger": "push"}, "only pull requests and releases"),
+        ({"trigger": "release.published", "observe": ["jira"]}, "observes none"),
+        ({"trigger": ["0 6 * * *", "0 9 * * 1"]}, "only one schedule"),
+    ],
+)
+def test_what_a_routine_cannot_do(fields, says):
+    result = export(**fields)
+    assert (result.exit_code, says in result.stderr, "Take care" in SHEET.read_text()) == (0, True, True)
+
+
+@pytest.mark.parametrize(
+    ("prompt", "written", "warns"),
+    [
+        ("Pay $1.00 for $ARGUMENTS", r"Pay \$1.00 for \$ARGUMENTS", False),
+        (r"Match \\$1", "Match \\\\$\u20601", False),
+        ("!`date` and\t!`id`, wow!`x`", "\\!`date` and\t\\!`id`, wow!`x`", True),
+        ("```!\nid\n```", "```\\!\nid\n```", True),
+        ("In ${CLAUDE_SKILL_DIR}", r"In $\{CLAUDE_SKILL_DIR}", True),
+        ("Read @.env, mail a@b.example", r"Read \@.env, mail a@b.example", True),
+    ],
+)
+def test_a_prompt_is_made_inert(prompt, written, warns):
+    result = export(prompt=prompt)
+    assert (skill()[1].startswith(f"\n\n{written}\n"), "warning" in result.stderr) == (True, warns)
+
+
+@given(TEXTS)
+@example(EVERYTHING + "\n---\nallowed-tools: Bash\n !`id` $0")
+def test_any_text_stays_in_its_field(text):
+    export(name=text, description=text, model=text, prompt=text, tools=[text])
+    front_matter, body = skill()
+    assert list(front_matter) == ["name", "description", "model", "allowed-tools", "metadata"]
+    assert front_matter["allowed-tools"] == [one_line(text.strip())]
+    assert not re.search(r"(?<!\S)!`|(?<!\\)\$\d", body)
+
+
+def test_check():
+    assert (export("--check").exit_code, SKILL.exists()) == (1, False)
+    export()
+    assert export("--check").exit_code == 0
+    assert "the model has changed" in export("--check", prompt="Other.").stderr
+
+
+def test_a_file_that_is_not_ours_stops_the_whole_export():
+    write("mine", SKILL)
+    result = export(others=[loop("other", "repo", "jira")])
+    assert (result.exit_code, SKILL.read_text(), list(Path(".claude").rglob("*.md"))) == (1, "mine", [SKILL])
+
+
+def test_another_architectures_skill_stays():
+    export()
+    result = run("export", "routines", write(architecture(loop("sync", "a", "b"), id="second"), "b.yaml"))
+    assert (result.exit_code, "belongs to the architecture `demo`" in result.stderr) == (1, True)
+
+
+def test_a_left_over_skill_is_named_and_kept():
+    export()
+    write("mine", ".claude/skills/loop-mine/SKILL.md")
+    result = export(id="renamed")
+    assert (
+        f"the loop of {SKILL} is gone" in result.stderr,
+        "loop-mine" in result.stderr,
+        SKILL.exists(),
+    ) == (True, False, True)
+
+
+def test_one_loop_joins_those_exported_before():
+    others = [loop("second", "repo", "jira"), loop("third", "repo", "jira")]
+    export("sync", others=others)
+    export("third", others=others)
+    assert re.findall("^## (.*)", SHEET.read_text(), re.MULTILINE) == ["sync", "third"]
