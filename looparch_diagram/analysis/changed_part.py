@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from looparch_diagram.analysis.change import Change
-from looparch_diagram.analysis.selection import CardKey, Mark, View, ends
+from looparch_diagram.analysis.view import CardKey, Mark, View, ends
 from looparch_diagram.model.architecture import Architecture, Link
 
 _LINK_CHANGES = ("write-access", "read-access", "access-removed")

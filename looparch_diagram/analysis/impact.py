@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from looparch_diagram.analysis.selection import CardKey, ends
+from looparch_diagram.analysis.view import CardKey, ends
 from looparch_diagram.model.architecture import Architecture, LinkKind
 
 

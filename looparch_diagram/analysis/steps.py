@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from looparch_diagram.analysis.facts import Fact, gate_facts, stop_facts, trigger_facts
-from looparch_diagram.analysis.selection import View
+from looparch_diagram.analysis.view import View
 from looparch_diagram.errors import UsageError
 from looparch_diagram.model.architecture import Architecture, Link, Loop, links_of
 from looparch_diagram.model.blueprint import STEPS, Card

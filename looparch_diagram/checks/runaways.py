@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from looparch_diagram.analysis.cycles import cyclic_groups, shortest_cycle
-from looparch_diagram.analysis.selection import CardKey
+from looparch_diagram.analysis.view import CardKey
 from looparch_diagram.checks.rule import Problem
 from looparch_diagram.model.address import web_address
 from looparch_diagram.model.architecture import Architecture, Loop, System

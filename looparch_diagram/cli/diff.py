@@ -9,7 +9,8 @@ import click
 from looparch_diagram.analysis.change import Change
 from looparch_diagram.analysis.changed_part import changed_part
 from looparch_diagram.analysis.diff import compare
-from looparch_diagram.analysis.selection import Selection, View
+from looparch_diagram.analysis.selection import Selection
+from looparch_diagram.analysis.view import View
 from looparch_diagram.cli import options, terminal
 from looparch_diagram.errors import UsageError
 from looparch_diagram.files import write_atomically

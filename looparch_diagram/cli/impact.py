@@ -6,7 +6,8 @@ from pathlib import Path
 import click
 
 from looparch_diagram.analysis.impact import Impact, Reached, impact_of
-from looparch_diagram.analysis.selection import CardKey, find_card, tagged_systems
+from looparch_diagram.analysis.selection import Selector
+from looparch_diagram.analysis.view import CardKey
 from looparch_diagram.cli import options, terminal
 from looparch_diagram.model.architecture import LINK_LABELS, Architecture, LinkKind
 from looparch_diagram.renderers.json import json_text
@@ -46,9 +47,8 @@ def command(
     if (identifier is None) == (tag is None):
         raise click.UsageError("give either an ID or --tag")
     architecture = options.document_of(file).valid()
-    start = (
-        tagged_systems(architecture, tag) if tag is not None else [find_card(architecture, identifier or "")]
-    )
+    selector = Selector(architecture)
+    start = selector.tagged(tag) if tag is not None else [selector.card(identifier or "")]
     impact = impact_of(architecture, start, upstream, depth)
     if format_name == "json":
         terminal.result(_json(architecture, start, upstream, depth, impact))

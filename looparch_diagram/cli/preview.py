@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from looparch_diagram.analysis.selection import View
+from looparch_diagram.analysis.view import View
 from looparch_diagram.checks.annotate import annotated
 from looparch_diagram.cli import options, terminal
 from looparch_diagram.errors import LooparchError, UsageError

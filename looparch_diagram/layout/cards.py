@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from looparch_diagram.analysis.facts import Fact, safeguard_facts, trigger_facts
-from looparch_diagram.analysis.selection import CardKey, Mark, View
+from looparch_diagram.analysis.view import CardKey, Mark, View
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.scene import Block, Box, Group, Outline, Shape, Text, hooks, path

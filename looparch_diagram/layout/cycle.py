@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from looparch_diagram.analysis.facts import Fact, starting_stage
-from looparch_diagram.analysis.selection import View
 from looparch_diagram.analysis.steps import Steps, card_steps, loop_steps, only_loop
+from looparch_diagram.analysis.view import View
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.cards import Cards

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from looparch_diagram.analysis.selection import View
+from looparch_diagram.analysis.view import View
 from looparch_diagram.model.architecture import LinkKind
 
 

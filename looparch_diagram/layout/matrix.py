@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from itertools import groupby
 
 from looparch_diagram.analysis.facts import trigger_facts
-from looparch_diagram.analysis.selection import View
+from looparch_diagram.analysis.view import View
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.cards import LINK_GLYPHS, ROLE_KINDS, Cards

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from math import ceil
 
-from looparch_diagram.analysis.selection import View
+from looparch_diagram.analysis.view import View
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.scene import Block, Box, Glyph, Group, Outline, Scene, Shape, Text, path
 from looparch_diagram.layout.stack import Stack, baseline

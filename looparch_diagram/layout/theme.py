@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from looparch_diagram.analysis.selection import Mark
+from looparch_diagram.analysis.view import Mark
 from looparch_diagram.model.architecture import LinkKind
 
 ThemeName = Literal["light", "dark"]

@@ -10,8 +10,9 @@ from math import inf
 from pathlib import Path
 from typing import Any
 
-from looparch_diagram.analysis.selection import Each, Selection, View, select, select_each
+from looparch_diagram.analysis.selection import Each, Selection, Selector
 from looparch_diagram.analysis.steps import only_loop
+from looparch_diagram.analysis.view import View
 from looparch_diagram.errors import LooparchError, UsageError
 from looparch_diagram.icons.resolve import icon_files
 from looparch_diagram.model.architecture import Architecture
@@ -78,8 +79,9 @@ def plan(architecture: Architecture, source: Path, request: Request) -> list[Out
     if request.dark_path:
         targets.append((request.dark_path, replace(request.style, theme="dark")))
     outputs = []
-    for infix, selection in _parts(architecture, request):
-        view = select(architecture, selection)
+    selector = Selector(architecture)
+    for infix, selection in _parts(selector, request):
+        view = selector.view(selection)
         for path, style in targets:
             name = format_of(path, request.format)
             style = _with_default_view(style, name, view) if request.view is None else style
@@ -171,13 +173,13 @@ def _default_path(source: Path, request: Request) -> Path:
     return Path(name) if request.folder else source.with_name(name)
 
 
-def _parts(architecture: Architecture, request: Request) -> Iterator[tuple[str, Selection]]:
+def _parts(selector: Selector, request: Request) -> Iterator[tuple[str, Selection]]:
     """What to put before each file's extension, and what that file shows."""
     if not request.each:
         yield "", request.selection
         return
     taken: set[str] = set()
-    for name, selection in select_each(architecture, request.selection, request.each):
+    for name, selection in selector.each(request.selection, request.each):
         safe = name if request.each != "owner" else "-".join(re.findall(r"\w+", name.casefold())) or "owner"
         safe = safe.encode()[:_LONGEST_NAME_PART].decode(errors="ignore")
         unique = next(option for n in count(1) if (option := f"{safe}-{n}" if n > 1 else safe) not in taken)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from looparch_diagram.analysis.change import Change
-from looparch_diagram.analysis.selection import View
+from looparch_diagram.analysis.view import View
 from looparch_diagram.renderers.drawing import Drawing, Style
 from looparch_diagram.renderers.json import json_text
 from looparch_diagram.renderers.markdown import markdown_text

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from looparch_diagram.analysis.selection import View
+from looparch_diagram.analysis.view import View
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout.theme import ThemeName
 from looparch_diagram.model.architecture import Loop, System

@@ -2,7 +2,7 @@
 
 from warnings import warn
 
-from looparch_diagram.analysis.selection import View
+from looparch_diagram.analysis.view import View
 from looparch_diagram.errors import LooparchWarning
 from looparch_diagram.layout import theme
 from looparch_diagram.renderers.drawing import Drawing

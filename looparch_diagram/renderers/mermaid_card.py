@@ -4,8 +4,8 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from looparch_diagram.analysis.facts import starting_stage
-from looparch_diagram.analysis.selection import CardKey
 from looparch_diagram.analysis.steps import Steps, card_steps, loop_steps, only_loop
+from looparch_diagram.analysis.view import CardKey
 from looparch_diagram.layout import theme
 from looparch_diagram.model.blueprint import CHILD_DECISION, STAGES
 from looparch_diagram.renderers.drawing import Drawing

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from looparch_diagram.analysis.selection import CardKey
+from looparch_diagram.analysis.view import CardKey
 from looparch_diagram.renderers.templating import Verbatim
 from looparch_diagram.words import one_line
 

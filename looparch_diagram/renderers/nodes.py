@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from looparch_diagram.analysis.facts import safeguard_facts, trigger_facts
-from looparch_diagram.analysis.selection import CardKey, Mark, View, ends
+from looparch_diagram.analysis.view import CardKey, Mark, View, ends
 from looparch_diagram.model.architecture import LINK_LABELS, ROLE_LABELS, LinkKind
 
 

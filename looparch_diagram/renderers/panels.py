@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from looparch_diagram.analysis.facts import trigger_facts
-from looparch_diagram.analysis.selection import CardKey, View
 from looparch_diagram.analysis.steps import contract_steps
+from looparch_diagram.analysis.view import CardKey, View
 from looparch_diagram.errors import Finding
 from looparch_diagram.model.address import web_address
 from looparch_diagram.model.architecture import ROLE_LABELS, Loop, System

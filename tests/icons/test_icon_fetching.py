@@ -17,6 +17,7 @@ from urllib.parse import quote
 
 import pytest
 from icon_server import BLUE, GREEN, RED, answer, centre, drip, image, redirect, serving, stall, svg, system
+from support import DEMO, changed, run, write
 
 from looparch_diagram import limits
 from looparch_diagram.icons import fetch, guard
@@ -272,6 +273,8 @@ def test_a_host_whose_turn_never_came_is_no_failure(serve, impatient, monkeypatc
 
 HANGING_LOOKUP = """
 import pathlib, socket, sys, threading
+from support import DEMO, changed, run, write
+
 from looparch_diagram import limits
 from looparch_diagram.icons.resolve import IconOptions, System, resolve_icons
 
@@ -375,3 +378,22 @@ def test_never_writes_through_a_link_out_of_the_project(serve, tmp_path):
     (CACHE / server.cache_name).symlink_to(tmp_path / "precious")
     assert fill_cache([system(url=server.url)], HERE, TRUSTING, refresh=True)[0].state == "failed"
     assert (tmp_path / "precious").read_text() == "mine"
+
+
+def test_the_commands_fetch_once_and_check_never(serve):
+    server = serve({"/favicon.ico": image()})
+    source = write(
+        changed("id: jira", f"id: jira\n    url: {server.url}", DEMO.replace("repository:", "name:"))
+    )
+    refused = run("render", source)
+    assert (refused.exit_code, "--allow-private-hosts" in refused.stderr) == (0, True)
+    assert run("render", source, "--check", "--allow-private-hosts").exit_code == 0
+    assert server.paths == []
+
+    assert run("icons", source, "--allow-private-hosts").stdout.startswith("fetched ")
+    server.requests.clear()
+    assert "an icon file has changed" in run("render", source, "--check").stderr
+    run("render", source, "--allow-private-hosts")
+    assert ("<image" in Path("demo.svg").read_text(), server.paths) == (True, [])
+    server.routes.clear()
+    assert run("icons", source, "--allow-private-hosts", "--refresh").stdout.startswith("kept ")
