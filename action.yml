@@ -46,8 +46,15 @@ runs:
         [ -n "$BASE" ] || exit 0
         git cat-file -e --end-of-options "$BASE^{commit}" 2>/dev/null ||
           git fetch --quiet --no-tags --depth=1 --end-of-options origin "$BASE"
+        shopt -s globstar 2>/dev/null || true
         IFS=$'\n'
-        for file in $FILES; do
+        # A glob no longer finds a file that the change deletes, but git does.
+        set -f
+        deleted=$(for pattern in $FILES; do
+          git diff -z --name-only --relative --no-renames --diff-filter=D "$BASE" -- ":(glob)$pattern" | tr '\0' '\n'
+        done)
+        set +f
+        for file in $(for found in $FILES; do [ ! -e "$found" ] || echo "$found"; done) $deleted; do
           "$RUNNER_TEMP/looparch/bin/looparch" diff --base="$BASE" -f markdown -- "$file" ||
             echo "A file could not be compared; the log says why."
           echo
@@ -61,6 +68,7 @@ runs:
       run: |
         flags=(-f github)
         [ "$STRICT" != true ] || flags+=(--strict)
+        shopt -s globstar 2>/dev/null || true
         IFS=$'\n'
         "$RUNNER_TEMP/looparch/bin/looparch" lint "${flags[@]}" -- $FILES
 
@@ -82,6 +90,7 @@ runs:
         while read -r call; do
           [ -z "$call" ] || xargs "$looparch" render $flag <<< "$call" || status=1
         done <<< "$RENDER"
+        shopt -s globstar 2>/dev/null || true
         IFS=$'\n'
         [ -z "$DOCS" ] || "$looparch" embed $flag -- $DOCS || status=1
         exit "$status"

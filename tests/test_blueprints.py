@@ -9,6 +9,7 @@ from hypothesis import example, given
 from legibility import measure
 from pictures import SVG, Picture, words
 from support import DEMO, SAMPLES, architecture, changed, lint, loop, run, write
+from test_contracts import CONTRACT
 from test_text_stays_text import EVERYTHING, TEXTS, data_with, shown
 
 import looparch_diagram as looparch
@@ -102,6 +103,11 @@ def test_markdown_with_no_card():
     [
         BLUEPRINT,
         COMPOSITION,
+        re.sub(r"(?m)^#+ (.*)", r"**\1**", BLUEPRINT),
+        changed("Mend it.\n", "Run this:\n\n```sh\nmake mend\n```\n\n", BLUEPRINT),
+        changed(
+            "#### Eval", "#### Conditional envelopes\n\n##### Automation\n\nNightly.\n\n#### Eval", BLUEPRINT
+        ),
         CARD + "Owner: none — Discovery decision: Skip\n",
         changed("reviewable", "`Partial`.", changed("Rerun it.", "missing validation evidence", BLUEPRINT)),
         changed("report-only", "**Report-only** (until the noise is measured)", BLUEPRINT),
@@ -134,8 +140,12 @@ def test_valid_and_so_is_its_export(text):
         ),
         (BLUEPRINT, "reviewable", "ready", 3, "`reviewable`, `partial` or `not applicable`"),
         (BLUEPRINT, "reviewable", "reviewable | partial", 3, "cannot be"),
-        (BLUEPRINT, "report-only", "reporting", 24, "did you mean `report-only`"),
-        (BLUEPRINT, "not granted", "granted", 29, "cannot be `granted`"),
+        (BLUEPRINT, "report-only", "reprot-only", 24, "did you mean `report-only`"),
+        (BLUEPRINT, "not granted", "granted", 29, "write `not granted` or `separately granted"),
+        (BLUEPRINT, "evidence: none", "evidence: none, except trials", 28, "evidence is missing here"),
+        (BLUEPRINT, "Ninety days.", "", 6, "evidence is missing here"),
+        (CARD, "A patch.\n", "A patch.\nStarting stage: soon\n", 10, "cannot be `soon`"),
+        (COMPOSITION, "decision: Create Skill", "decision:", 29, "has no discovery decision"),
         (BLUEPRINT, "Rerun it.", "missing validation evidence", 17, "evidence is missing here"),
         (BLUEPRINT, "evidence: none", "evidence: Trials.", 28, "evidence is missing here"),
         (BLUEPRINT, f"#### Contract card\n\n{FIELDS}Owner: Skill", "", 3, "needs a `Contract card`"),
@@ -180,6 +190,18 @@ def test_a_later_starting_stage_is_a_loosened_safeguard():
         write(BLUEPRINT, "a.md"), write(changed("report-only", "bounded autonomy", BLUEPRINT), "b.md")
     )
     assert (change.important, change.after) == (True, "bounded autonomy")
+
+
+@pytest.mark.parametrize(("stop", "important"), [("Never.", True), ("It passes. Or after an hour.", False)])
+def test_a_stop_that_loses_words_is_a_loosened_safeguard(stop, important):
+    (change,) = looparch.diff(write(CARD, "a.md"), write(changed("It passes.", stop, CARD), "b.md"))
+    assert change.important == important
+
+
+def test_detaching_a_blueprint_is_a_loosened_safeguard():
+    write(CARD, "b.md")
+    (change,) = looparch.diff(write(DEMO + "    blueprint: b.md\n", "a.yaml"), write(DEMO))
+    assert change.kind == "safeguard-loosened"
 
 
 def test_the_card_view_fills_in_nothing():
@@ -241,6 +263,14 @@ def test_an_attached_export_exports_as_itself():
     first = run("export", "blueprint", write(DEMO)).stdout
     write(first, "b.md")
     assert run("export", "blueprint", write(DEMO + "    blueprint: b.md\n")).stdout == first
+
+
+def test_a_gap_that_a_contract_fills_later_leaves_the_export():
+    write(run("export", "blueprint", write(DEMO)).stdout, "b.md")
+    attached = f"    blueprint: b.md\n    contract: {write(CONTRACT, 'c.json')}\n"
+    text = run("export", "blueprint", write(DEMO + attached)).stdout
+    assert "\nStop: Stops at 3 iterations, 30 min or no progress. Budget: \\$2.50.\n" in text
+    assert "Stop" not in text.partition("- Missing evidence:")[2]
 
 
 @given(TEXTS)

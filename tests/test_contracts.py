@@ -139,7 +139,7 @@ def test_alone_it_observes_its_inputs_and_leaves_its_state():
 
 def test_a_loop_shows_its_safeguards():
     card = words(Picture(looparch.render(governed())).cards["loop", "audit"])
-    assert "Stops at 3 iterations, 30 min or no progress Budget: $2.5 Gates: human, tests" in card
+    assert "Stops at 3 iterations, 30 min or no progress Budget: $2.50 Gates: human, tests" in card
 
 
 @pytest.mark.parametrize(
@@ -185,6 +185,7 @@ def test_a_broken_attachment_is_reported_where_it_stands_and_draws_nothing():
             [],
         ),
         ({"trigger": "push"}, ["contract-trigger"]),
+        ({"trigger": ["0 6 * * 1", "push"]}, ["contract-trigger"]),
         ({"model": "haiku"}, ["contract-model"]),
         ({"observe": ["jira"]}, ["unused-system", "contract-connector"]),
         ({"act": ["jira", "repo"]}, ["read-only-connector"]),
@@ -214,6 +215,22 @@ def test_diff_leads_with_a_loosened_safeguard(path, value, message):
         (False, "audit changed its name from audit to Renamed"),
     ]
     assert path == "governed.command" or not any(change.important for change in looparch.diff(new, old))
+
+
+def test_a_timeout_without_a_unit_does_not_stand_for_one_in_minutes():
+    old = looparch.load(governed())
+    new = looparch.load(governed(edited("hardStops", {"maxIterations": 3, "timeout": 30})))
+    assert "audit lost its hard stop timeoutMinutes (was 30)" in map(str, looparch.diff(old, new))
+
+
+def test_a_connector_of_the_loop_that_stops_being_read_only():
+    guarded = pack(edited("connectors", GONE))
+    old = looparch.load(governed(guarded))
+    (change,) = looparch.diff(old, looparch.load(governed(guarded | {"connectorContracts": []})))
+    assert (change.important, change.message) == (
+        True,
+        "audit lost the read-only mode of the connector source",
+    )
 
 
 def test_check_and_base_follow_the_attached_file():

@@ -26,6 +26,8 @@ def changes(old, new):
         ("tools", ["Bash(git log *)"], ["Bash(git *)"], "sync may now use Bash(git *) (was Bash(git log *))"),
         ("tools", ["Bash(ls *)"], ["Bash(ls*)"], "sync may now use Bash(ls*) (was Bash(ls *))"),
         ("tools", ["mcp__a__get"], ["mcp__a"], "sync may now use mcp__a (was mcp__a__get)"),
+        ("tools", ["Edit(a/*)"], ["Edit(a/**)"], "sync may now use Edit(a/**) (was Edit(a/*))"),
+        ("tools", ["Edit(a/**)"], ["Edit(a/**)", "Edit(a/../b)"], "sync may now use Edit(a/../b)"),
         ("tools", [], ["Edit"], "sync may now use Edit"),
         ("tools", ["Read"], [], "sync no longer limits its tools (was Read)"),
         ("trigger", "manual", ["manual", "push"], "sync has a new trigger: push"),
@@ -65,6 +67,14 @@ def test_a_system_pointed_elsewhere_leads():
     assert [change.kind for change in looparch.diff(load(DEMO), new)] == ["repointed", "name"]
     respelt = load(changed("https://github.com/example-org/app", "git@github.com:example-org/app.git"))
     assert not any(change.important for change in looparch.diff(load(DEMO), respelt))
+
+
+@pytest.mark.parametrize(
+    "start", ["http://github.com", "https://github.com:8443", "https://other.example:443?@github.com"]
+)
+def test_another_way_to_a_repository_is_no_respelling(start):
+    (change,) = looparch.diff(load(DEMO), load(changed("https://github.com", start)))
+    assert change.kind == "repointed"
 
 
 def test_against_a_revision():

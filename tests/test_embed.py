@@ -42,6 +42,9 @@ def test_every_byte_outside_the_markers_stays(encoding, line_end):
         f"Text\n\n{marker(margin='    ')}",
         "Write `<!-- looparch: a.yaml -->` there.\n",
         f"<pre>\n{marker()}</pre>\n",
+        f"<div>\n<pre>\n{marker()}</pre>\n</div>\n",
+        f"---\nexample: |\n{marker(margin='  ')}---\n",
+        "<!-- looparch draws the picture below -->\n",
     ],
 )
 def test_a_marker_in_code_is_left_alone(document):
@@ -108,6 +111,8 @@ def test_check_names_the_marker_the_cause_and_the_cure():
         ("<!-- looparch: demo.looparch.yaml -->\n" + marker(), "never closed"),
         ("<!-- /looparch -->\n", "closes no marker"),
         ("See <!-- looparch: demo.looparch.yaml --><!-- /looparch -->\n", "alone on one line"),
+        ("<!-- looparch demo.looparch.yaml -->\n<!-- /looparch -->\n", "spelt exactly"),
+        ("<!-- end looparch -->\n", "spelt exactly"),
         (marker("bad.yaml"), "did you mean `jira`"),
         (marker("gone.yaml"), "no such file"),
         (marker(""), "Missing argument"),
@@ -133,6 +138,21 @@ def test_a_mistake_has_its_line_and_changes_nothing(broken, says):
     assert (result.exit_code, content.decode(), Path("first.svg").exists()) == (1, document, False)
     assert result.stderr.startswith("README.md:4:")
     assert says in result.stderr
+
+
+@pytest.mark.parametrize("above", ["<div>\n", "Text\n"])
+def test_a_marker_that_filling_would_turn_into_code_is_refused(above):
+    document = above + marker(margin="    ")
+    result, content = embed(document)
+    assert (result.exit_code, content.decode(), "indented" in result.stderr) == (1, document, True)
+
+
+def test_prose_after_an_unclosed_marker_is_never_replaced():
+    document = "<!-- looparch: demo.looparch.yaml -->\n\nMine.\n\n" + marker().replace(
+        "looparch:", "Looparch:"
+    )
+    result, content = embed(document)
+    assert (result.exit_code, content.decode()) == (1, document)
 
 
 def test_render_does_not_take_a_document_with_an_embed_for_its_own():

@@ -54,6 +54,20 @@ def test_a_checkout_on_windows_is_fresh(name):
     assert check("-o", name).exit_code == 0
 
 
+@pytest.mark.parametrize("pattern", ["Mine.\n\n{}", "{}\nMine.\n"])
+@pytest.mark.parametrize("options", [[], ["--focus", "jira"]])
+def test_a_table_with_prose_added_is_stale_and_is_kept(pattern, options):
+    for _ in range(2):
+        assert run("render", write(DEMO), "-o", "a.md", *options, "--force").exit_code == 0
+    write(edited := pattern.format(Path("a.md").read_text()), "a.md")
+    assert check("-o", "a.md", *options).exit_code == 1
+    assert (run("render", write(DEMO), "-o", "a.md").exit_code, Path("a.md").read_text()) == (2, edited)
+
+
+def test_a_broken_json_input_is_not_overwritten():
+    assert run("render", write(DEMO), "-o", write('{"id": "a", "loops": [,]}', "a.json")).exit_code == 2
+
+
 def test_stamped_files_are_still_valid():
     run("render", write(DEMO), "-o", "a.json", "-o", "a.png")
     assert json.loads(Path("a.json").read_text())["fingerprint"].startswith("looparch-fingerprint:1 ")

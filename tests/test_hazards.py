@@ -1,4 +1,5 @@
 import pytest
+from companies import as_yaml
 from support import SAMPLES, architecture, changed, lint, loop
 
 import looparch_diagram as looparch
@@ -54,21 +55,17 @@ def test_no_runaway(loops):
     assert found("runaway", *loops) == []
 
 
-def test_the_large_sample_has_two_runaways_and_either_loop_can_silence_its_group():
-    path = SAMPLES / "large.looparch.yaml"
-    assert [finding.rule for finding in looparch.lint(path)] == ["runaway", "runaway"]
-    assert (
-        len(
-            lint(
-                changed(
-                    "id: review-pull-requests",
-                    "id: review-pull-requests # looparch: ignore[runaway]",
-                    path.read_text(),
-                )
-            )
-        )
-        == 1
+def test_the_large_sample_has_two_runaways():
+    assert [finding.rule for finding in looparch.lint(SAMPLES / "large.looparch.yaml")] == ["runaway"] * 2
+
+
+@pytest.mark.parametrize(("trigger", "says"), [("push", "`y` and `z` can"), ("0 6 * * *", "`y` and `z` act")])
+def test_a_comment_takes_only_its_own_loop_out_of_a_group(trigger, says):
+    text = as_yaml(
+        architecture(*(loop(name, "a", "a", trigger=trigger) for name in "xyz"), systems=SYSTEMS[:1])
     )
+    (finding,) = lint(changed("id: x", "id: x # looparch: ignore[runaway, same-schedule]", text))
+    assert finding.message.startswith(says)
 
 
 def test_one_repository_on_one_schedule():

@@ -33,6 +33,7 @@ TRIGGER = '"0 6 * * *"'
         changed("[repo]", "repo"),
         changed("[repo]", "[repo, repo]"),
         changed("    prompt", "    description:\n    tools:\n    owner: ~\n    prompt"),
+        changed("    prompt", "    tools: [~]\n    prompt"),
         changed("    prompt", "    x-anything: {a: [1]}\n    prompt"),
         changed(TRIGGER, "0  6 *  * *"),
         changed("File tickets.", ">\n      File\n      tickets."),
@@ -73,6 +74,7 @@ def test_roles_are_inferred():
         ("2027-07-05T09:00:00Z", "once", "2027-07-05T09:00:00Z", "Once, 5 Jul 2027 09:00 UTC"),
         ("2027-07-05 09:00", "once", "2027-07-05T09:00:00Z", "Once, 5 Jul 2027 09:00 UTC"),
         ("2027-07-05T01:00:00+02:00", "once", "2027-07-04T23:00:00Z", "Once, 4 Jul 2027 23:00 UTC"),
+        ("0 0 * jan mon", "schedule", "0 0 * jan mon", "At 00:00 on Monday in January (UTC)"),
         ("push", "event", "push", "On push"),
         ("issues.opened", "event", "issues.opened", "Issue opened"),
         ("pull_request.merged", "event", "pull_request.merged", "Pull request merged"),
@@ -132,6 +134,10 @@ def test_an_uneven_or_either_way_schedule_gets_no_short_label():
         ("id: triage", "id: Triage_Bugs", (7, 9), "write `triage-bugs`"),
         ("[repo]", "repo, jira", (9, 14), "write a list: `[repo, jira]`"),
         ("    prompt", "    tools: Read, Grep\n    prompt", (11, 12), "write a list"),
+        ("    prompt", "    tools: Read Bash(git *)\n    prompt", (11, 12), "list: `[Read, Bash(git *)]`"),
+        (TRIGGER, "0 6 * * *, push", (8, 14), 'write a list: `["0 6 * * *", push]`'),
+        (TRIGGER, "“0 6 * * *”", (8, 14), "curly quotes"),
+        (TRIGGER, "*/5 * * * * # often", (8, 15), 'put it in quotes: `"*/5 * * * *"`'),
         (TRIGGER, "push, manual", (8, 14), "write a list"),
         (TRIGGER, "0 6 * *", (8, 14), "day of week field is missing"),
         (TRIGGER, "0 0 6 * * *", (8, 14), "has 6 fields"),
@@ -179,7 +185,7 @@ def test_a_mistake_gets_one_error_with_its_place_and_its_fix(old, new, position,
         (changed("tickets", "Tickets für").encode("latin-1"), 11, "not UTF-8"),
         ("", 1, "empty"),
         ("# Nothing yet\n", 1, "empty"),
-        ("just words", 1, "must be a mapping"),
+        ("just words", 1, "plain text"),
         (b"\x89PNG\r\n\x1a\n\0\0", 1, "not UTF-8"),
         (changed("File", "\x07File"), 11, "U+0007"),
         ('{"id": "\\ud800"}', 1, "surrogate"),
@@ -201,6 +207,10 @@ def test_a_folder_and_a_missing_path():
         "this is a folder, not a file",
         "no such file",
     ]
+
+
+def test_a_name_too_long_for_the_file_system():
+    assert [finding.rule for finding in looparch.lint("a" * 300)] == ["unreadable"]
 
 
 def test_all_mistakes_come_in_one_run():

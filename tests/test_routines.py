@@ -99,6 +99,13 @@ def test_a_file_that_is_not_ours_stops_the_whole_export():
     assert (result.exit_code, SKILL.read_text(), list(Path(".claude").rglob("*.md"))) == (1, "mine", [SKILL])
 
 
+def test_an_edit_by_hand_is_kept_beside_the_new_skill():
+    export()
+    write(edited := SKILL.read_text().replace("Do it.", "Do it my way."), SKILL)
+    assert "SKILL.md.edited-1" in export().stderr
+    assert (SKILL.with_name("SKILL.md.edited-1").read_text(), export("--check").exit_code) == (edited, 0)
+
+
 def test_another_architectures_skill_stays():
     export()
     result = run("export", "routines", write(architecture(loop("sync", "a", "b"), id="second"), "b.yaml"))

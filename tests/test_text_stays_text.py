@@ -150,7 +150,7 @@ def test_mermaid(draw_mermaid, text):
         [f"{typed}Sensor{typed}", "graph-dbActuator", "nodeActuator", f"{typed}{typed}ManualOwner:{typed}"]
     )
     assert sorted(drawn["edges"]) == ["acts on", "acts on", "observes"]
-    assert shown(drawn["title"]).replace("\u2060", "") == typed.replace("<", "＜")
+    assert shown(drawn["title"]).replace("\u2060", "") == typed.replace("<", "＜").replace("\u2060", "")
 
 
 @given(TEXTS)

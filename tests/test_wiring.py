@@ -98,6 +98,11 @@ def test_the_steps_of_the_action(release, tmp_path):
     assert "::warning file=demo.looparch.yaml,line=12" in act(steps, strict="true")
     assert "check or regenerate" in act(steps, mode="other")
 
+    Path("demo.looparch.yaml").unlink()
+    write(changed("id: triage", "id: deep"), "a/b/c.looparch.yaml")
+    assert act(steps, base="HEAD", files="**/*.looparch.yaml") == "passed"
+    assert all(said in summary.read_text() for said in ("triage is no longer a loop", "deep now acts on"))
+
 
 def test_the_documented_workflow_passes_actionlint():
     """With the action as a local one, actionlint checks the inputs against it too."""

@@ -1,13 +1,13 @@
 """What changed between two revisions of an architecture. Order and layout in the file are no change."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from looparch_diagram.analysis.change import IMPORTANT_KINDS, Change, change_to, field_changes
 from looparch_diagram.analysis.safeguard_diff import blueprint_changes, contract_changes
 from looparch_diagram.model import schedule
-from looparch_diagram.model.address import repository_key
+from looparch_diagram.model.address import is_respelling
 from looparch_diagram.model.architecture import Architecture, Loop, System
-from looparch_diagram.model.tools import covers
+from looparch_diagram.model.tools import covered_by
 from looparch_diagram.model.trigger import Trigger
 from looparch_diagram.words import listed
 
@@ -22,8 +22,10 @@ def compare(old: Architecture, new: Architecture) -> list[Change]:
         else []
     )
     old_loops, new_loops = ({loop.id: loop for loop in side.loops} for side in (old, new))
+    connectors = {system.id: system.connector or system.id for system in new.systems}
     for identifier in sorted(old_loops.keys() | new_loops.keys()):
-        changes += _loop_changes(f"loop:{identifier}", old_loops.get(identifier), new_loops.get(identifier))
+        before, after = old_loops.get(identifier), new_loops.get(identifier)
+        changes += _loop_changes(f"loop:{identifier}", before, after, connectors)
     old_systems, new_systems = ({system.id: system for system in side.systems} for side in (old, new))
     for identifier in sorted(old_systems.keys() | new_systems.keys()):
         changes += _system_changes(
@@ -43,9 +45,7 @@ def _system_changes(subject: str, old: System | None, new: System | None) -> Ite
         return
     for key in ("url", "repository", "connector"):
         before, after = getattr(old, key), getattr(new, key)
-        is_respelt = (
-            key == "repository" and before and after and repository_key(before) == repository_key(after)
-        )
+        is_respelt = key == "repository" and before and after and is_respelling(before, after)
         if after and (before or "").rstrip("/") != after.rstrip("/") and not is_respelt:
             predicate = f"now points at the {key} {after} (was {before or 'none'})"
             yield change_to(subject, "repointed", predicate, before, after)
@@ -54,7 +54,9 @@ def _system_changes(subject: str, old: System | None, new: System | None) -> Ite
     yield from field_changes(subject, old, new, ("name", "description", "icon", "tags"))
 
 
-def _loop_changes(subject: str, old: Loop | None, new: Loop | None) -> Iterator[Change]:
+def _loop_changes(
+    subject: str, old: Loop | None, new: Loop | None, connectors: Mapping[str, str]
+) -> Iterator[Change]:
     if new is None:
         assert old
         yield change_to(
@@ -78,18 +80,19 @@ def _loop_changes(subject: str, old: Loop | None, new: Loop | None) -> Iterator[
     yield from _trigger_changes(subject, was.triggers, new.triggers)
     if old:
         yield from field_changes(subject, old, new, ("name", "description", "owner", "model", "prompt"))
-        yield from contract_changes(subject, old._contract, new._contract)
+        used = {connectors[system] for system in new.observe + new.act if system in connectors}
+        yield from contract_changes(subject, old._contract, new._contract, used)
         yield from blueprint_changes(subject, old._blueprint, new._blueprint)
 
 
 def _tool_changes(subject: str, old: tuple[str, ...], new: tuple[str, ...]) -> Iterator[Change]:
     added, removed = sorted({*new} - {*old}), sorted({*old} - {*new})
-    wider = [tool for tool in added if not any(covers(allowed, tool) for allowed in old)]
-    if wider:
-        instead = [tool for tool in removed if any(covers(allowed, tool) for allowed in wider)]
+    covered = covered_by(old, added)
+    if wider := sorted({*added} - {*covered}):
+        instead = covered_by(wider, removed)
         was = f" (was {listed(instead)})" if instead else ""
         yield change_to(subject, "tools-widened", f"may now use {listed(wider)}{was}", old, new)
-        removed = [tool for tool in removed if tool not in instead]
+        removed = sorted({*removed} - {*instead})
     elif old and not new:
         yield change_to(
             subject, "tools-widened", f"no longer limits its tools (was {listed(removed)})", old, new
@@ -97,7 +100,7 @@ def _tool_changes(subject: str, old: tuple[str, ...], new: tuple[str, ...]) -> I
         return
     if removed:
         yield change_to(subject, "tools-changed", f"no longer lists {listed(removed)}", old, new)
-    if covered := [tool for tool in added if tool not in wider]:
+    if covered:
         yield change_to(
             subject, "tools-changed", f"now lists {listed(covered)}, which it could use before", old, new
         )

@@ -44,13 +44,13 @@ def impact_of(architecture: Architecture, start: Sequence[CardKey], upstream: bo
     # A loop cannot write to a system that is down. It breaks, but passes nothing wrong on.
     blocked = {loop: Reached((card, loop), "act") for card in sorted(start) for loop in writers[card]}
     found: dict[CardKey, Reached] = {}
-    frontier = sorted(start)
+    frontier, starts = sorted(start), set(start)
     for distance in range(1, depth + 2):
         step: dict[CardKey, Reached] = {}
         for card in frontier:
             path = found[card].path if card in found else (card,)
             for other, kind in onward[card]:
-                if other not in found and other not in start:
+                if other not in found and other not in starts:
                     step.setdefault(other, Reached((*path, other), kind))
         if distance > depth or not step:
             break

@@ -1,10 +1,12 @@
 """What changed in a loop's contract and blueprint."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Set
 
 from looparch_diagram.analysis.change import Change, change_to, field_changes
-from looparch_diagram.model.blueprint import AUTHORITY, STAGE, STAGES, Blueprint
+from looparch_diagram.model.blueprint import AUTHORITY, STAGE, STAGES, Blueprint, Prose
 from looparch_diagram.model.contract import Contract
+from looparch_diagram.words import one_line
 
 _LOOSENED, _TIGHTENED = "safeguard-loosened", "safeguard-tightened"
 _PLAIN_FIELDS = (
@@ -21,7 +23,10 @@ _PLAIN_FIELDS = (
 )
 
 
-def contract_changes(subject: str, old: Contract | None, new: Contract | None) -> Iterator[Change]:
+def contract_changes(
+    subject: str, old: Contract | None, new: Contract | None, connectors: Set[str]
+) -> Iterator[Change]:
+    """`connectors` are those of the loop's systems."""
     if old and not new:
         yield change_to(
             subject, _LOOSENED, "no longer has a contract, so its stops, budget and gates are gone", old.id
@@ -30,7 +35,7 @@ def contract_changes(subject: str, old: Contract | None, new: Contract | None) -
         yield change_to(subject, _TIGHTENED, f"now has the contract {new.id}", after=new.id)
     if old and new:
         yield from _ceilings(subject, old, new)
-        yield from _guards(subject, old, new)
+        yield from _guards(subject, old, new, connectors)
         yield from _trigger(subject, old, new)
         yield from field_changes(subject, old, new, _PLAIN_FIELDS, "contract")
     if new and new.command and new.command != (before := old and old.command):
@@ -44,7 +49,8 @@ def contract_changes(subject: str, old: Contract | None, new: Contract | None) -
 def _limits(contract: Contract) -> dict[str, float | None]:
     return {
         "hard stop maxIterations": contract.max_iterations,
-        "hard stop timeoutMinutes": contract.timeout_minutes or contract.unitless_timeout,
+        "hard stop timeoutMinutes": contract.timeout_minutes,
+        "hard stop timeout": contract.unitless_timeout,
         "budget maxMinutes": contract.max_minutes,
         "budget maxTokens": contract.max_tokens,
         "budget maxUsd": contract.max_usd,
@@ -64,7 +70,7 @@ def _ceilings(subject: str, old: Contract, new: Contract) -> Iterator[Change]:
             yield change_to(subject, kind, f"{verb} its {name} from {was} to {now}", was, now)
 
 
-def _guards(subject: str, old: Contract, new: Contract) -> Iterator[Change]:
+def _guards(subject: str, old: Contract, new: Contract, connectors: Set[str]) -> Iterator[Change]:
     def guards(contract: Contract, other: Contract) -> set[str]:
         """Each as words that can follow "lost" or "gained"."""
         found = {f"the review gate {gate}" for gate in contract.review_gates}
@@ -73,7 +79,7 @@ def _guards(subject: str, old: Contract, new: Contract) -> Iterator[Change]:
         found |= {
             f"the rule {rule}" for rule in contract.command_rules if rule.startswith("deny") and other.command
         }
-        shared = set(contract.read_only_connectors) & set(other.connectors)
+        shared = contract._read_only & ({*contract.connectors} & {*other.connectors} | {*connectors})
         return found | {f"the read-only mode of the connector {connector}" for connector in shared}
 
     before, after = guards(old, new), guards(new, old)
@@ -99,10 +105,10 @@ def _trigger(subject: str, old: Contract, new: Contract) -> Iterator[Change]:
 
 def blueprint_changes(subject: str, old: Blueprint | None, new: Blueprint | None) -> Iterator[Change]:
     if old is None or new is None:
-        if old or new:
-            yield change_to(
-                subject, "blueprint", "now has a blueprint" if new else "no longer has a blueprint"
-            )
+        if old:
+            yield change_to(subject, _LOOSENED, "no longer has a blueprint, so its check and stop are gone")
+        elif new:
+            yield change_to(subject, "blueprint", "now has a blueprint")
         return
     before, after = _texts(old), _texts(new)
     for label in dict.fromkeys([*before, *after]):
@@ -115,8 +121,19 @@ def blueprint_changes(subject: str, old: Blueprint | None, new: Blueprint | None
             yield change_to(subject, _LOOSENED, f"now starts at {now} (was {was or 'not stated'})", was, now)
         elif label == AUTHORITY and old.term(AUTHORITY) == "not granted" != new.term(AUTHORITY):
             yield change_to(subject, _LOOSENED, f"now has its authority {now}", was, now)
+        elif label.startswith(("Stop", "Check")) and _takes_away(was, now):
+            predicate = (
+                f"{'rewrote' if now else 'lost'} {label} in its blueprint: {one_line(now or was or '')}"
+            )
+            yield change_to(subject, _LOOSENED, predicate, was, now)
         else:
             yield change_to(subject, "blueprint", f"changed {label} in its blueprint", was, now)
+
+
+def _takes_away(old: str | None, new: str | None) -> bool:
+    """Prose cannot be weighed, so any word that goes from a stated safeguard is worth a look."""
+    before, after = (set(re.findall(r"\w+", (text or "").casefold())) for text in (old, new))
+    return not Prose(old or "").is_gap and not before <= after
 
 
 def _texts(blueprint: Blueprint) -> dict[str, str]:

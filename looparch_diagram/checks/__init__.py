@@ -17,6 +17,7 @@ _FUNCTIONS: tuple[Rule, ...] = (
     systems.unusable_icon,
     events.unknown_event,
     yaml_traps.cut_at_hash,
+    yaml_traps.stray_anchor,
     yaml_traps.split_tool,
     runaways.runaway,
     hazards.same_schedule,
@@ -55,5 +56,5 @@ def warnings_of(document: Document, ignored: Iterable[str] = ()) -> Iterator[tup
     silencer = Silencer(document)
     for rule in (rule for rule in RULES if rule not in ignored):
         for problem in RULES[rule](document):
-            if not any(silencer.silences(rule, place) for place in (problem.place, *problem.related)):
+            if not silencer.silences(rule, problem.place):
                 yield problem, document.warning(problem.place, rule, problem.message, problem.hint)

@@ -29,11 +29,9 @@ def unknown_decision(document: Document) -> Iterator[Problem]:
 
 def incomplete_blueprint(document: Document) -> Iterator[Problem]:
     for index, blueprint in _blueprints(document):
-        expected = terms.HANDOFF_LABELS + terms.SUMMARY_LABELS * (
-            blueprint.term(terms.COMPLETENESS) == "reviewable"
-        )
+        expected = terms.SUMMARY_LABELS + terms.HANDOFF_LABELS
         absent = [f"`{label}`" for label in expected if label not in blueprint.fields]
-        if blueprint.fields and absent and not document.errors:
+        if absent and not blueprint.is_bare and not document.errors:
             yield Problem(
                 (index,), f"the blueprint lacks {listed(absent)}", "add each as a line, `- LABEL: …`"
             )

@@ -63,11 +63,10 @@ def unapproved_command(document: Document) -> Iterator[Problem]:
 def contract_trigger(document: Document) -> Iterator[Problem]:
     for loop, contract, _ in _governed(document):
         kinds = {trigger.type for trigger in loop.triggers}
-        if kinds.isdisjoint(_FITTING_TRIGGERS[contract.trigger]) or (
-            contract.trigger == "manual" and len(kinds) > 1
-        ):
+        # Any loop may also be started by hand.
+        if unfit := (kinds - {"manual"} or kinds) - _FITTING_TRIGGERS[contract.trigger]:
             message = (
-                f"{quoted(loop.id)} has a trigger of the kind {listed(sorted(kinds))}, "
+                f"{quoted(loop.id)} has a trigger of the kind {listed(sorted(unfit))}, "
                 f"but its contract says {contract.trigger}"
             )
             yield Problem(

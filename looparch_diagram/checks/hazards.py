@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 
 from looparch_diagram.checks.rule import Problem
+from looparch_diagram.checks.silencing import Silencer
 from looparch_diagram.model import schedule
 from looparch_diagram.model.address import repository_key
 from looparch_diagram.model.tools import is_open_shell
@@ -25,8 +26,8 @@ def same_schedule(document: Document) -> Iterator[Problem]:
     systems = document.architecture.systems
     repositories = {system.id: repository_key(system.repository) for system in systems if system.repository}
     together: dict[tuple[str, Hashable], dict[str, Trigger]] = defaultdict(dict)
-    for loop in document.architecture.loops:
-        for trigger in (trigger for trigger in loop.triggers if trigger.type == "schedule"):
+    for loop, triggers_left in Silencer(document).triggers_left("same-schedule"):
+        for trigger in (trigger for trigger in triggers_left if trigger.type == "schedule"):
             for system in filter(repositories.__contains__, loop.act):
                 together[repositories[system], schedule.meaning(trigger.value)].setdefault(loop.id, trigger)
     for (repository, _), triggers in together.items():

@@ -11,7 +11,7 @@ class Problem(NamedTuple):
     place: Place
     message: str
     hint: str
-    # Other places where a comment may silence it.
+    # The other cards that it concerns.
     related: tuple[Place, ...] = ()
 
 

@@ -7,9 +7,11 @@ from collections.abc import Iterator
 from looparch_diagram.analysis.cycles import cyclic_groups, shortest_cycle
 from looparch_diagram.analysis.view import CardKey
 from looparch_diagram.checks.rule import Problem
+from looparch_diagram.checks.silencing import Silencer
 from looparch_diagram.model.address import web_address
-from looparch_diagram.model.architecture import Architecture, Loop, System
+from looparch_diagram.model.architecture import System
 from looparch_diagram.model.github_events import is_github_event
+from looparch_diagram.model.trigger import Trigger
 from looparch_diagram.readers.document import Document
 from looparch_diagram.words import listed
 
@@ -25,7 +27,7 @@ _Graph = dict[CardKey, list[CardKey]]
 
 
 def runaway(document: Document) -> Iterator[Problem]:
-    sets_off, event_of = _what_sets_off_what(document.architecture)
+    sets_off, event_of = _what_sets_off_what(document)
     for group in cyclic_groups(sets_off):
         cycle = shortest_cycle(sets_off, group)
         loops = sorted(card.id for card in group if card.kind == "loop")
@@ -40,20 +42,21 @@ def runaway(document: Document) -> Iterator[Problem]:
                 f"{listed(names)} can set each other off; the shortest cycle is {steps}, through {event}"
             )
         hint = "use a schedule, or have it skip its own changes and say so with `# looparch: ignore[runaway]`"
-        related = tuple(("loops", loop, "trigger") for loop in loops)
-        yield Problem(("loops", cycle[0].id, "trigger", event), message, hint, related)
+        yield Problem(
+            ("loops", cycle[0].id, "trigger", event), message, hint, tuple(("loops", loop) for loop in loops)
+        )
 
 
-def _what_sets_off_what(architecture: Architecture) -> tuple[_Graph, dict[tuple[CardKey, CardKey], str]]:
+def _what_sets_off_what(document: Document) -> tuple[_Graph, dict[tuple[CardKey, CardKey], str]]:
     """From a loop to the systems that it acts on, and from a system to the loops that await its events."""
-    systems = {system.id: system for system in architecture.systems}
+    systems = {system.id: system for system in document.architecture.systems}
     any_is_placed = any(bool(system.repository) or _is_on_github(system) for system in systems.values())
     graph: _Graph = defaultdict(list)
     event_of: dict[tuple[CardKey, CardKey], str] = {}
-    for loop in sorted(architecture.loops, key=lambda loop: loop.id):
+    for loop, triggers in sorted(Silencer(document).triggers_left("runaway"), key=lambda pair: pair[0].id):
         card = CardKey("loop", loop.id)
         observed = [systems[identifier] for identifier in loop.observe if identifier in systems]
-        for event in _events(loop):
+        for event in _events(triggers):
             for system in _sources(event, observed, any_is_placed):
                 event_of.setdefault((CardKey("system", system.id), card), event)
             graph[card] = [CardKey("system", identifier) for identifier in sorted(loop.act)]
@@ -62,8 +65,8 @@ def _what_sets_off_what(architecture: Architecture) -> tuple[_Graph, dict[tuple[
     return graph, event_of
 
 
-def _events(loop: Loop) -> list[str]:
-    names = (trigger.value for trigger in loop.triggers if trigger.type == "event")
+def _events(triggers: list[Trigger]) -> list[str]:
+    names = (trigger.value for trigger in triggers if trigger.type == "event")
     return [
         name
         for name in names

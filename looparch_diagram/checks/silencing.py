@@ -1,14 +1,18 @@
 """`# looparch: ignore[rule]` comments."""
 
 import re
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator
 
+from looparch_diagram.model.architecture import Loop
+from looparch_diagram.model.trigger import Trigger
 from looparch_diagram.readers.document import Document
 from looparch_diagram.readers.tree import Mapping, Node, Place, Scalar, Sequence, child
 
 _COMMENT = re.compile(r"(?:#|<!--) *looparch: *ignore\[([^\]\n]*)\]")
-_NEXT_CONTENT = re.compile(r"(?:[^\r\n]*[\r\n]+[ \t]*)(?:(?:#|---)[^\r\n]*\s*)*")
+_ALONE = re.compile(r"[ \t]*#")
+_CONTENT = re.compile(r"(?<=[\r\n])[ \t]*(?!#|---)\S")
 
 
 class Silencer:
@@ -22,15 +26,24 @@ class Silencer:
         self._rules_by_line: dict[int, set[str]] = defaultdict(set)
         source = document.source
         comments = list(_COMMENT.finditer(source.text))
-        texts = [node for node in _scalars(document.root) if "ignore[" in node.text] if comments else []
+        scalars = _scalars(document.root) if comments else ()
+        texts = sorted((node.start, node.end) for node in scalars if "ignore[" in node.text)
+        contents = [found.start() for found in _CONTENT.finditer(source.text)] if comments else []
         for comment in comments:
-            if any(text.start <= comment.start() < text.end for text in texts):
-                continue
             offset = comment.start()
-            if source.line_text(source.line_at(offset)).lstrip().startswith("#"):
-                following = _NEXT_CONTENT.match(source.text, offset)
-                offset = following.end() if following else offset
-            self._rules_by_line[source.line_at(offset)].update(comment[1].replace(",", " ").split())
+            before = bisect(texts, (offset, len(source.text)))
+            if before and offset < texts[before - 1][1]:
+                continue  # It is part of a value.
+            following, line = bisect(contents, offset), source.line_at(offset)
+            if following < len(contents) and _ALONE.match(source.text, source.line_span(line)[0]):
+                line = source.line_at(contents[following])
+            self._rules_by_line[line].update(comment[1].replace(",", " ").split())
+
+    def triggers_left(self, rule: str) -> Iterator[tuple[Loop, list[Trigger]]]:
+        """For rules about groups: a comment takes one loop out of its group, and leaves the others in."""
+        for loop in self._document.architecture.loops:
+            place = ("loops", loop.id, "trigger")
+            yield loop, [each for each in loop.triggers if not self.silences(rule, (*place, each.value))]
 
     def silences(self, rule: str, place: Place) -> bool:
         lines = (self._document.source.line_at(node.start) for node in _way_down(self._document.root, place))

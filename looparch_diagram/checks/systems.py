@@ -20,7 +20,7 @@ def unused_system(document: Document) -> Iterator[Problem]:
 
 def credentials(document: Document) -> Iterator[Problem]:
     for system in document.architecture.systems:
-        for key in ("url", "repository"):
+        for key in ("url", "repository", "icon"):
             written = node_at(document.root, ("systems", system.id, key))
             if isinstance(written, Scalar) and without_credentials(written.text) != written.text:
                 message = f"the {key} of {quoted(system.id)} holds credentials"

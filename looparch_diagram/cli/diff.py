@@ -65,8 +65,12 @@ def command(
 
 def _revisions(path: Path, base: str) -> Sequence[Document | None]:
     """The file then and now. It may be missing on one side."""
+    if path == STANDARD_STREAM:
+        raise UsageError("standard input has no history; name the file")
     revision = Revision(base, path)
     source = revision.source(path)
+    if source is None and path.exists():
+        terminal.note(f"{path} is not in {base}, so all of it is new")
     is_deleted = source is not None and not path.exists()
     return [
         read_document(source, revision.open) if source else None,

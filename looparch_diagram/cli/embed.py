@@ -14,7 +14,7 @@ from looparch_diagram.errors import Finding, LooparchError
 from looparch_diagram.files import confined, write_atomically
 from looparch_diagram.outputs.embedding import Embedding
 from looparch_diagram.outputs.markers import Marker, filled, find_markers
-from looparch_diagram.outputs.plan import Output, Request, files_read, identity, refuse_harm
+from looparch_diagram.outputs.plan import STANDARD_STREAM, Output, Request, files_read, identity, refuse_harm
 from looparch_diagram.outputs.press import Press
 from looparch_diagram.progress import Progress
 from looparch_diagram.readers.source import Source, open_source
@@ -39,6 +39,8 @@ def command(documents: tuple[Path, ...], **given: Any) -> None:
 
     A marker takes the options of `render`, with paths from its document.
     """
+    if STANDARD_STREAM in documents:
+        raise click.UsageError("a document is changed in place, so it cannot be standard input")
     failed = False
     with terminal.progress() as progress:
         planner = _Planner(given, progress)
@@ -85,7 +87,7 @@ class _Planner:
                 for output in slot.embedding.pictures:
                     first, press = pictures.setdefault(identity(output.path), (output, slot.press))
                     if first is not output and press.fingerprint(first) != slot.press.fingerprint(output):
-                        raise LooparchError(f"another marker writes a different picture to {output.path}")
+                        raise LooparchError(f"a different picture goes to {output.path} already")
             except LooparchError as error:
                 message = "the file that this marker names has errors" if error.findings else str(error)
                 hint = (

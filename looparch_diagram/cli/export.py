@@ -88,6 +88,8 @@ def routines(file: Path, loop_id: str | None, out_dir: Path | None, check: bool)
         is_stale = report_stale([(str(exported.path), exported.staleness()) for exported in files])
         click.get_current_context().exit(1 if is_stale else 0)
     for exported in files:
+        if copy := exported.keep_edits():
+            terminal.warning(f"{exported.path} was edited by hand; your version is now {copy}")
         if exported.staleness():
             write_atomically(exported.path, exported.content)
             terminal.note(f"Wrote {exported.path}")

@@ -77,7 +77,7 @@ def command(files: tuple[Path, ...], **given: Any) -> None:
         except LooparchError as error:
             terminal.failure(error)
             failed = True
-    refuse_harm([output.path for output in outputs], inputs)
+    refuse_harm([output.path for output in outputs], inputs, only_checked=given["check"])
     _refuse_pointless(outputs, given["check"])
     with terminal.progress() as progress:
         press = Press(icon_options, progress)

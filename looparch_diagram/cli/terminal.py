@@ -5,6 +5,7 @@ import shlex
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import click
 
@@ -18,12 +19,21 @@ _COLOURS = {"error": "red", "warning": "yellow"}
 
 def say(text: str, *, err: bool = False) -> None:
     """`text` is styled already, so any user's text in it must have been made printable."""
-    click.echo(text, err=err, color=False if os.environ.get("NO_COLOR") else None)
+    _echo(text, err=err, color=False if os.environ.get("NO_COLOR") else None)
 
 
 def result(content: str | bytes) -> None:
     """For programs: UTF-8 with line feeds, whatever the platform and locale."""
-    click.echo(content if isinstance(content, bytes) else content.encode(errors="replace"), nl=False)
+    _echo(content if isinstance(content, bytes) else content.encode(errors="replace"), nl=False)
+
+
+def _echo(content: str | bytes, **options: Any) -> None:
+    try:
+        click.echo(content, **options)
+    except BrokenPipeError:
+        raise  # Click ends quietly on this one.
+    except OSError as error:
+        raise LooparchError(f"cannot write the result: {error.strerror}") from error
 
 
 def note(text: str) -> None:

@@ -54,7 +54,7 @@ def cycle_scene(view: View, icons: Mapping[str, Icon]) -> Scene:
     sources = ["the architecture"] * (whole._origin == "architecture") + ["a Loop Contract"] * bool(
         loop._contract
     )
-    sources += ["a Loop Blueprint" if blueprint.fields else "a loop card"] if blueprint else []
+    sources += ["a loop card" if blueprint.is_bare else "a Loop Blueprint"] if blueprint else []
     subtitle = f"One loop's cycle, from {listed(sources)}."
     if others := len(whole.loops) - 1:
         subtitle += f" Leaves out {count(others, 'other loop')}."

@@ -8,14 +8,19 @@ _SCP_REMOTE = re.compile(r"[\w.-]+@([\w.-]+):(?!\d+(?:/|$))/?(.*)")
 _BARE_HOST = re.compile(r"(?:localhost|[\w-]+(?:\.[\w-]+)+)(?::\d+)?(?:[/?#]|$)")
 _GIT_SCHEMES = ("ssh", "git", "git+ssh")
 
+# What looks like a name and a password, but is a host and its port.
+_HOST_AND_PORT = (
+    r"""(?:[^\s/:@]+@)?(?:(?:localhost|[\w-]+\.[\w.-]+):\d+[/?#]|[\w-]+:\d+[/?#](?![^\s@]*@[\w-]+\.))"""
+)
 # A password may hold `/`, `#` or `@` unescaped. A lone name is a token, unless it is an SSH login.
 _USER_INFO = re.compile(
-    r"""(?<=://)(?:[^\s/:@?#]*:(?!\d+/)[^\s"']{0,512}@|(?<!ssh://)[^\s/?#"']+@)"""
-    r"""|(?:^|(?<=[\s"']))[\w.%+-]+:(?!//)[^\s/"']{1,512}@(?=[\w-]+[.:])""",
+    rf"""(?<=://)(?:(?!{_HOST_AND_PORT})[^\s/:?#\[]*:[^\s"]{{0,512}}@|(?<!ssh://)[^\s/?#"']+@)"""
+    rf"""|(?:^|(?<=[\s"']))(?!mailto:|{_HOST_AND_PORT})[\w.%+-]+:(?![/\\])[^\s"]{{1,512}}@(?=[\w-]+[.:/])""",
     re.IGNORECASE,
 )
 _SECRET_PARAMETER = re.compile(
-    r"""(?<=[?&#;])([\w-]{0,30}(?:token|secret|password|passwd|api[_-]?key|signature)|sig|pwd)=[^\s&#;"']+""",
+    r"(?<=[?&#;])([\w-]{0,30}(?:token|secret|password|passwd|signature|(?:api|access|secret|private)[_-]?key)"
+    r"""|sig|pwd|(?:key|auth)(?==[\w-]{20}))=[^\s&#;"']+""",
     re.IGNORECASE,
 )
 
@@ -52,3 +57,11 @@ def repository_key(address: str) -> str:
     parts = web_address(address)
     name = f"{parts.hostname}{parts.path}" if parts else address
     return name.casefold().rstrip("/").removesuffix(".git")
+
+
+def is_respelling(old: str, new: str) -> bool:
+    """Whether both name one repository, on one port, and the new one is encrypted if the old one was."""
+    before, after = (
+        (parts.scheme, parts.port) if (parts := web_address(text)) else None for text in (old, new)
+    )
+    return repository_key(old) == repository_key(new) and after in (before, ("https", before and before[1]))

@@ -4,6 +4,10 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+BLUEPRINT, CARD, ENVELOPES = "Loop blueprint", "Contract card", "Conditional envelopes"
+ROLLOUT, HANDOFF = "Evaluation and rollout", "Handoff"
+SECTIONS = (BLUEPRINT, CARD, ENVELOPES, ROLLOUT, HANDOFF)
+
 STEPS = ("When", "See", "Do", "Check", "Stop", "Leave")
 CARD_LABELS = (*STEPS, "Owner", "Primitives")
 
@@ -12,7 +16,7 @@ COMPLETENESS, DECISION, CHILD_DECISION = (
     "Discovery decision",
     "Child discovery decision",
 )
-OUTCOME, STAGE = "Target outcome", "Starting stage"
+OUTCOME, MATRIX, STAGE = "Target outcome", "Acceptance matrix", "Starting stage"
 GAPS, AUTHORITY, NEXT = "Missing evidence", "Implementation authority", "Next owner or action"
 SUMMARY_LABELS = (
     COMPLETENESS,
@@ -24,7 +28,7 @@ SUMMARY_LABELS = (
     "Runtime fit and complexity reason",
 )
 ROLLOUT_LABELS = (
-    "Acceptance matrix",
+    MATRIX,
     "Trials and negative controls",
     STAGE,
     "Promotion evidence, demotion/kill trigger, and rollback path",
@@ -54,9 +58,20 @@ DECISIONS = (
     "needs more evidence",
 )
 
+# Within a sentence, as in "stop on missing evidence", the words are no mark.
 _GAP = re.compile(
-    r"^missing (?:\w+ )?evidence\b|missing evidence:|missing validation evidence", re.IGNORECASE
+    r"(?:^|[.,:;(|—–-])\s*missing (?:validation evidence|evidence\s*(?:[:—–()|-]|\.?$))", re.I | re.M
 )
+_SECTION = re.compile(rf"(?:\d+\. )?({'|'.join(SECTIONS)})(?: ?([:—–(-]) ?(.*?)\)?)?", re.IGNORECASE)
+
+
+def section_of(heading: str) -> tuple[str | None, str | None]:
+    """The section that a heading opens, and the name that it gives. It may do either or both."""
+    found = _SECTION.fullmatch(heading.strip())
+    section = next(name for name in SECTIONS if name.casefold() == found[1].casefold()) if found else None
+    if found and section in (BLUEPRINT, CARD):
+        return section, found[3]
+    return (section, None) if found and (found[2] == "(" or not found[3]) else (None, heading)
 
 
 @dataclass(frozen=True)
@@ -73,11 +88,19 @@ class Prose:
     @property
     def is_gap(self) -> bool:
         """Whether it only says that something is not known."""
-        return _GAP.match(self.bare) is not None
+        return self.bare.casefold().startswith(("missing evidence", "missing validation evidence"))
 
     @property
     def has_gap(self) -> bool:
-        return _GAP.search(self.text) is not None
+        return self.is_gap or _GAP.search(self.bare) is not None
+
+    @property
+    def is_none(self) -> bool:
+        """Whether it says "none", and takes nothing back."""
+        return (
+            re.fullmatch(r"(?i)none\b(?!.*\b(?:except|but|however|apart|other than)\b).*", self.bare)
+            is not None
+        )
 
     def term(self, vocabulary: tuple[str, ...]) -> str | None:
         """The word that it opens with. A reason may follow after a dash, a bracket or other punctuation."""
@@ -96,13 +119,17 @@ class Card:
 
 @dataclass(frozen=True, kw_only=True)
 class Blueprint:
-    """A bare card is a blueprint with no fields of its own."""
+    """A bare card is a blueprint with no completeness."""
 
     title: str | None
     fields: Mapping[str, Prose] = field(hash=False)
     card: Card | None = None
     children: tuple[Card, ...] = ()
     envelopes: tuple[Prose, ...] = ()
+
+    @property
+    def is_bare(self) -> bool:
+        return COMPLETENESS not in self.fields
 
     def term(self, label: str) -> str | None:
         return self.fields[label].term(VOCABULARIES[label]) if label in self.fields else None

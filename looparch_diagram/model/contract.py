@@ -1,5 +1,6 @@
 """A Loop Contract: the limits that a loop runs under."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -71,7 +72,7 @@ class Contract:
         ceilings = [
             self.max_minutes and f"{self.max_minutes:,} min",
             self.max_tokens and count(self.max_tokens, "token"),
-            self.max_usd and f"${self.max_usd:,.15g}",
+            self.max_usd and re.sub(r"(\.\d)$", r"\g<1>0", f"${self.max_usd:,.15g}"),
             self.unitless_budget and f"{self.unitless_budget:,} (no unit)",
         ]
         return [ceiling for ceiling in ceilings if isinstance(ceiling, str)]

@@ -76,7 +76,7 @@ def architecture_of_blueprints(blueprints: Sequence[Blueprint], folder: Path) ->
     ids = _Ids()
     loops = []
     for index, blueprint in enumerate(blueprints):
-        name = blueprint.title or ("Loop blueprint" if blueprint.fields else "Loop card")
+        name = blueprint.title or ("Loop card" if blueprint.is_bare else "Loop blueprint")
         outcome = blueprint.fields.get(OUTCOME)
         loop = Loop(
             id=ids.of(index, name),

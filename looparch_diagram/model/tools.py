@@ -1,9 +1,12 @@
 """What a tool rule, such as `Bash(git *)`, allows."""
 
 import re
+from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
 _SHELLS = ("Bash", "PowerShell")
+# With more pairs than this to compare, no tool counts as covered, which errs on the side of a second look.
+_MOST_PAIRS = 10_000
 # A command that runs whatever follows it.
 _ANY_COMMAND = re.compile(
     r"(?:(?:/[\w/]*/)?(?:sudo|env|eval|exec|xargs|(?:ba|z|da)?sh(?: -l?c)?|pwsh) ?)*[* ]*\*"
@@ -22,16 +25,30 @@ def is_open_shell(tool: str) -> bool:
     return name in _SHELLS and _ANY_COMMAND.fullmatch(pattern) is not None
 
 
-def covers(wider: str, tool: str) -> bool:
-    """Whether all that `tool` allows was allowed by `wider` already."""
+def covered_by(allowed: Sequence[str], tools: Sequence[str]) -> list[str]:
+    """Those of `tools` that allow nothing beyond `allowed`."""
+    if len(allowed) * len(tools) > _MOST_PAIRS:
+        return []
+    return [tool for tool in tools if any(_covers(wider, tool) for wider in allowed)]
+
+
+def _covers(wider: str, tool: str) -> bool:
     (wider_name, wider_pattern), (name, pattern) = _parts(wider), _parts(tool)
     is_whole_server = wider_name.startswith("mcp__") and name.startswith(
         f"{wider_name.removesuffix('__*')}__"
     )
     if wider_name != name and not is_whole_server:
         return False
-    # `git *` also allows a bare `git`.
-    return _matches(wider_pattern, pattern) or wider_pattern == f"{pattern} *"
+    if wider_pattern == "*":
+        return True
+    if name in _SHELLS:
+        # `git *` also allows a bare `git`.
+        return _matches(wider_pattern, pattern) or wider_pattern == f"{pattern} *"
+    # In a path, only `**` reaches into folders, and `..` leaves them.
+    is_as_deep = "**" in wider_pattern or (
+        "**" not in pattern and pattern.count("/") == wider_pattern.count("/")
+    )
+    return is_as_deep and ".." not in pattern and _matches(wider_pattern, pattern)
 
 
 def _matches(pattern: str, text: str) -> bool:

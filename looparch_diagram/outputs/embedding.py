@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from looparch_diagram.errors import LooparchError
 from looparch_diagram.model.architecture import Architecture
-from looparch_diagram.outputs.fingerprint import PATTERN, Fingerprint, digest, parse_fingerprint
+from looparch_diagram.outputs.fingerprint import HAND_EDITED, PATTERN, Fingerprint, digest, parse_fingerprint
 from looparch_diagram.outputs.plan import Output, Request, plan
 from looparch_diagram.outputs.press import Press
 from looparch_diagram.renderers.markdown import markdown_text
@@ -56,7 +56,7 @@ class Embedding:
         stamps = [line for line in lines if _STAMP.fullmatch(line.strip())]
         recorded = parse_fingerprint(stamps[0]) if len(stamps) == 1 else None
         if recorded is None:
-            return ["it was edited by hand" if "".join(lines).strip() else "it is empty"]
+            return [HAND_EDITED if "".join(lines).strip() else "it is empty"]
         body = [line for line in lines if line not in stamps]
         return self._fingerprint(press).with_body(_normalised(body)).differences(recorded)
 

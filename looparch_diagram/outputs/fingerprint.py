@@ -19,11 +19,12 @@ from looparch_diagram.renderers.drawing import Drawing, Style
 _LABEL = "looparch-fingerprint:1"
 _HEX = "([0-9a-f]{16})"
 PATTERN = rf"{_LABEL} model={_HEX} options={_HEX} icons={_HEX} body={_HEX}"
+HAND_EDITED = "it was edited by hand"
 _CAUSES = {
     "model": "the model has changed",
     "options": "it was made with other options",
     "icons": "an icon file has changed",
-    "body": "it was edited by hand",
+    "body": HAND_EDITED,
 }
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from markdown_it import MarkdownIt
@@ -9,13 +10,20 @@ from markdown_it import MarkdownIt
 from looparch_diagram.errors import Finding, LooparchError
 from looparch_diagram.readers.source import Source
 
-_ANY_MARKER = re.compile(r"<!--\s*(?:/\s*looparch\s*-->|looparch:(?!\s*ignore\[))")
-_LINE = re.compile(
-    r"(?P<margin>(?:[ \t>]|[-*+] |\d+[.)] )*)"
-    r"<!--\s*(?:/\s*looparch\s*|looparch:(?P<arguments>(?:(?!-->).)*))-->\s*"
+# Slips count too: passed over, they could leave someone's prose between two other markers.
+_ANY_MARKER = re.compile(
+    r"<!--\s*(?:(?:[/\\]|end\b)[\s:-]*looparch\b"
+    r"|looparch(?:\s*:(?!\s*ignore\[)|\s*(?:/|end)?\s*-->| \S+\.\w))",
+    re.IGNORECASE,
 )
-# HTML in which a marker is only text, as it is in a fence.
-_VERBATIM_HTML = re.compile(r"\s*<(?:pre|script|style|textarea|!--)", re.IGNORECASE)
+_LINE = re.compile(
+    r"(?P<margin>(?:[ \t>]|[-*+][ \t]|\d+[.)][ \t])*)"
+    r"<!--\s*(?:/\s*looparch\s*|looparch:(?P<arguments>(?:(?!-->).)*))-->\s*",
+    re.IGNORECASE,
+)
+# Where a marker is only text, as it is in a fence: some HTML elements, comments and front matter.
+_VERBATIM_HTML = re.compile(r"(?is)<(pre|script|style|textarea)\b.*?(?:</\1>|\Z)")
+_FRONT_MATTER = re.compile(r"---[ \t]*\r?\n(?:[\w-]+:.*\n)(?:.*\n)*?---[ \t]*\r?\n")
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
@@ -57,9 +65,8 @@ def find_markers(source: Source) -> list[Marker]:
         start, end = source.line_span(line)
         found = _LINE.fullmatch(source.text, start, end)
         if found is None:
-            mistake(
-                start, end, "a marker must be alone on one line", "put the whole comment on a line of its own"
-            )
+            hint = "write `<!-- looparch: FILE -->` or `<!-- /looparch -->`, with nothing beside it"
+            mistake(start, end, "a marker must be spelt exactly, and be alone on one line", hint)
         elif found["arguments"] is not None:
             if opened:
                 unclosed(opened)
@@ -73,6 +80,9 @@ def find_markers(source: Source) -> list[Marker]:
             )
     if opened:
         unclosed(opened)
+    if not mistakes and (broken := _first_unfillable(source, markers)):
+        message = "this marker is indented so far that Markdown would read its content as code"
+        mistake(*broken.comment, message, "move both markers to the left")
     if mistakes:
         raise LooparchError(findings=sorted(mistakes, key=lambda finding: finding.line))
     return markers
@@ -88,25 +98,36 @@ def filled(source: Source, contents: Sequence[tuple[Marker, list[str]]]) -> str:
     return "".join([*parts, source.text[position:]])
 
 
+def _first_unfillable(source: Source, markers: Sequence[Marker]) -> Marker | None:
+    """Within HTML or a paragraph, any indentation passes until a blank line is put in."""
+    trial = replace(source, text=filled(source, [(marker, ["", "text", ""]) for marker in markers]))
+    seen, shift = set(_marker_lines(trial)), 0
+    for marker in markers:
+        shift += 3 - len(marker.lines(source))
+        if source.line_at(marker.body[1]) + shift not in seen:
+            return marker
+    return None
+
+
 def _marker_lines(source: Source) -> Iterator[int]:
     """The lines where Markdown sees a marker as a comment, and not as code."""
-    for token in MarkdownIt("commonmark").enable("table").parse(source.text):
+    front_matter = _FRONT_MATTER.match(source.text)
+    text = _blanked(front_matter) + source.text[front_matter.end() :] if front_matter else source.text
+    for token in MarkdownIt("commonmark").enable("table").parse(text):
         if token.map is None or not _ANY_MARKER.search(token.content):
             continue
-        lines = [
-            line
-            for line in range(token.map[0] + 1, token.map[1] + 1)
-            if _ANY_MARKER.search(source.line_text(line))
-        ]
-        if token.type == "html_block":
-            if _ANY_MARKER.match(token.content.lstrip()):
-                yield token.map[0] + 1
-            elif not _VERBATIM_HTML.match(token.content):
-                yield from lines
-        elif any(
+        first = token.map[0] + 1
+        if token.type == "html_block" and token.content.lstrip().startswith("<!--"):
+            yield from [first] if _ANY_MARKER.match(token.content.lstrip()) else []
+        elif token.type == "html_block" or any(
             child.type == "html_inline" and _ANY_MARKER.match(child.content) for child in token.children or ()
         ):
-            yield from lines
+            lines = _VERBATIM_HTML.sub(_blanked, token.content).split("\n")
+            yield from (number for number, line in enumerate(lines, first) if _ANY_MARKER.search(line))
+
+
+def _blanked(found: re.Match[str]) -> str:
+    return "\n" * found[0].count("\n")
 
 
 def _marker(source: Source, opening: re.Match[str], closing_line: int) -> Marker:

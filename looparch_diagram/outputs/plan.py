@@ -13,20 +13,23 @@ from typing import Any
 from looparch_diagram.analysis.selection import Each, Selection, Selector
 from looparch_diagram.analysis.steps import only_loop
 from looparch_diagram.analysis.view import View
-from looparch_diagram.errors import LooparchError, UsageError
+from looparch_diagram.errors import UsageError
 from looparch_diagram.icons.resolve import icon_files
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.outputs.stamps import is_ours
-from looparch_diagram.readers import read_document
 from looparch_diagram.readers.document import Document
-from looparch_diagram.readers.source import open_source
 from looparch_diagram.renderers import FORMATS, FormatName, check_style
 from looparch_diagram.renderers.drawing import Style, ViewName
 from looparch_diagram.words import listed
 
 STANDARD_STREAM = Path("-")
 _INPUT_SUFFIX = re.compile(r"(\.(looparch|loopmanager))?\.[^.]*$", re.IGNORECASE)
-_WRITTEN_BY_PEOPLE = (".md", ".markdown", ".html", ".htm", ".yaml", ".yml")
+# Keys that only an input has, however broken it is; our own JSON says `triggers`.
+_INPUT_KEY = re.compile(rb'(?s)\A(?!.*"triggers").*"(?:loops|systems|stateSpine|loopContracts)"')
+# A line that our table does not have.
+_PROSE = re.compile(rb"(?m)^(?!\||<!-- looparch-fingerprint|\xef\xbb\xbf\||.*\. Leaves out ) *\S")
+_MARKDOWN = (".md", ".markdown")
+_WRITTEN_BY_PEOPLE = (*_MARKDOWN, ".html", ".htm", ".yaml", ".yml")
 _LONGEST_NAME_PART = 120
 
 
@@ -119,8 +122,8 @@ def files_read(document: Document) -> list[Path]:
     return [*document.attached_paths, *icon_files(document.architecture.systems, document.source.folder)]
 
 
-def refuse_harm(paths: Sequence[Path], inputs: Iterable[Path]) -> None:
-    """`paths` are about to be written."""
+def refuse_harm(paths: Sequence[Path], inputs: Iterable[Path], only_checked: bool = False) -> None:
+    """`paths` are about to be written, or checked."""
     read = {identity(path): path for path in inputs}
     written = set()
     for path in paths:
@@ -131,10 +134,10 @@ def refuse_harm(paths: Sequence[Path], inputs: Iterable[Path]) -> None:
             where = "standard output" if path == STANDARD_STREAM else path
             raise UsageError(f"two outputs would both go to {where}; give each its own path, or its own run")
         written.add(key)
-        if path != STANDARD_STREAM and _is_someones_work(path):
+        if not only_checked and path != STANDARD_STREAM and _is_someones_work(path):
             raise UsageError(
-                f"{path} was not written by looparch, so it stays; choose another path, remove it, "
-                "or use `looparch embed` to put a diagram inside a document"
+                f"{path} was not written by looparch, or was added to, so it stays; choose another path, "
+                "remove it, or use `looparch embed` to put a diagram inside a document"
             )
 
 
@@ -153,15 +156,12 @@ def identity(path: Path) -> object:
 
 def _is_someones_work(path: Path) -> bool:
     target = Path(os.path.realpath(path))
-    with suppress(OSError, LooparchError):
-        if not target.is_file() or not target.stat().st_size:
-            return False
-        if target.suffix.lower() in _WRITTEN_BY_PEOPLE:
-            content = target.read_bytes()
-            # Our table has no heading. With one, it was pasted into a document.
-            return not is_ours(content) or (target.suffix.lower()[1] == "m" and b"\n#" in b"\n" + content)
-        if target.suffix.lower() == ".json" and not is_ours(target.read_bytes()):
-            return not read_document(open_source(target)).errors
+    suffix = target.suffix.lower()
+    with suppress(OSError):
+        if suffix in (*_WRITTEN_BY_PEOPLE, ".json") and target.is_file() and (content := target.read_bytes()):
+            if suffix == ".json":
+                return not is_ours(content) and bool(_INPUT_KEY.search(content.replace(b"\0", b"")))
+            return not is_ours(content) or (suffix in _MARKDOWN and bool(_PROSE.search(content)))
     return False
 
 

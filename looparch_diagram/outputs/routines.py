@@ -1,14 +1,17 @@
 """The files of a routines export: which to write, and which are left over."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from looparch_diagram.analysis.routine import Routine
 from looparch_diagram.errors import LooparchError
+from looparch_diagram.files import write_new
 from looparch_diagram.model.architecture import Architecture
-from looparch_diagram.outputs.fingerprint import Fingerprint, digest, loop_record
+from looparch_diagram.outputs.fingerprint import HAND_EDITED, Fingerprint, digest, loop_record
 from looparch_diagram.outputs.stamps import is_ours, staleness, stamped
 from looparch_diagram.renderers.routines import sheet_text, skill_text
 
@@ -27,6 +30,15 @@ class Exported(NamedTuple):
     def staleness(self) -> list[str]:
         content = _content(self.path)
         return ["it is missing"] if content is None else staleness("table", content, self.made_from)
+
+    def keep_edits(self) -> Path | None:
+        """Copies a file that was edited by hand to a free name beside it, before it is replaced."""
+        if HAND_EDITED not in self.staleness():
+            return None
+        names = (self.path.with_name(f"{self.path.name}.edited-{number}") for number in count(1))
+        copy = next(name for name in names if not os.path.lexists(name))
+        write_new(copy, _content(self.path) or b"")
+        return copy
 
 
 def files_for(
@@ -59,7 +71,7 @@ def files_for(
         if content is not None and file is not sheet and (owner := _owner(file.path)) != architecture.id:
             raise LooparchError(
                 f"{file.path} belongs to the architecture `{owner}`, so nothing was exported; "
-                "rename one loop, or remove it"
+                "rename the loop, or remove that file"
             )
     return [*files, sheet]
 

@@ -9,7 +9,7 @@ from looparch_diagram.readers.contract import is_contract, read_contracts
 from looparch_diagram.readers.document import Document
 from looparch_diagram.readers.json_tree import json_mistake, parse_json
 from looparch_diagram.readers.source import Source, open_source
-from looparch_diagram.readers.tree import items_of
+from looparch_diagram.readers.tree import Scalar, items_of
 from looparch_diagram.readers.yaml_tree import parse_yaml
 
 _CARD_LABEL = r"(?m)^[-*_+> \t]{0,12}(?:When|Blueprint completeness)[*_]{0,3}:"
@@ -37,6 +37,11 @@ def _read_alone(source: Source) -> Document:
     tree = parse_json(source) if _is_json(source) else parse_yaml(source)
     if tree.root is None or not items_of(tree.root):
         raise source.refusal(0, "empty", "the file is empty", "`looparch init ID` writes one to start from")
+    if isinstance(tree.root, Scalar):
+        message = "the file is plain text, and holds no architecture, contract, loop card or blueprint"
+        raise source.refusal(
+            tree.root.start, "unsupported", message, "`looparch init ID` writes one to start from"
+        )
     read = read_contracts if is_contract(tree.root) else read_architecture
     return read(source, tree.root, tree.findings)
 

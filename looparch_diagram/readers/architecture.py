@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 from looparch_diagram import limits
@@ -55,6 +56,11 @@ def _text(node: Node, key: str) -> str | None:
     return value.text.strip() or None
 
 
+def _address(node: Node, key: str) -> str | None:
+    text = _text(node, key)
+    return text and without_credentials(text)
+
+
 def _scalars(node: Node, key: str) -> list[Scalar]:
     return [item for item in items_of(child(node, key)) if isinstance(item, Scalar) and item.text.strip()]
 
@@ -90,15 +96,14 @@ class _Reader:
         identifier = _text(entry, "id") or ""
         # A malformed id has its own error, so a reference to the id that it should be gets none.
         self._system_ids |= {identifier, kebab(identifier)}
-        url, repository = _text(entry, "url"), _text(entry, "repository")
         return System(
             id=identifier,
             name=_text(entry, "name") or identifier,
             description=_text(entry, "description"),
-            url=url and without_credentials(url),
-            repository=repository and without_credentials(repository),
+            url=_address(entry, "url"),
+            repository=_address(entry, "repository"),
             connector=_text(entry, "connector"),
-            icon=_text(entry, "icon"),
+            icon=_address(entry, "icon"),
             tags=self._texts(entry, "tags"),
         )
 
@@ -126,9 +131,12 @@ class _Reader:
 
     def _texts(self, entry: Mapping, key: str) -> tuple[str, ...]:
         lone = child(entry, key)
-        if isinstance(lone, Scalar) and "," in re.sub(r"\([^()]*\)", "", lone.text):
-            self._not_a_list(lone, lone.text)
-        return tuple(dict.fromkeys(item.text.strip() for item in _scalars(entry, key)))
+        if isinstance(lone, Scalar):
+            # A tag may hold spaces; a tool only between its brackets.
+            parts = re.findall(r"(?:[^\s,(]|\([^()]*\))+" if key == "tools" else "[^,]+", lone.text)
+            if len(parts) > 1 and lone.text.count("(") < len(parts) + ("," in lone.text):
+                self._not_a_list(lone, ", ".join(part.strip() for part in parts))
+        return tuple(dict.fromkeys(item.text.strip() for item in _scalars(entry, key) if not item.is_null))
 
     def _not_a_list(self, node: Scalar, items: str) -> None:
         message = f"{quoted(node.text)} is read as one item"
@@ -175,15 +183,13 @@ class _Reader:
     def _split_cron(self, items: list[Scalar]) -> list[Scalar]:
         """The leading items of a `[...]` list that make one cron with their commas put back."""
         longest: list[Scalar] = []
-        for size in range(2, len(items) + 1):
-            previous, item = items[size - 2], items[size - 1]
-            joined = ",".join(piece.text for piece in items[:size])
+        joined = items[0].text
+        for size, (previous, item) in enumerate(pairwise(items), 2):
+            joined += f",{item.text}"
             is_neighbour = self.source.text[previous.end : item.start].strip() == ","
-            if (
-                not (previous.plain and item.plain and is_neighbour and joined[0].isdigit())
-                or joined.count(" ") > 4
-            ):
+            fields = len(joined.split())
+            if not (previous.plain and item.plain and is_neighbour and joined[0].isdigit()) or fields > 5:
                 break
-            if is_cron(joined):
+            if fields == 5 and is_cron(joined):
                 longest = items[:size]
         return longest

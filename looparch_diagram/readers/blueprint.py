@@ -6,22 +6,14 @@ from collections.abc import Iterator
 from looparch_diagram import limits
 from looparch_diagram.errors import Finding
 from looparch_diagram.model import blueprint as terms
-from looparch_diagram.model.blueprint import Blueprint, Card
+from looparch_diagram.model.blueprint import CARD, ENVELOPES, HANDOFF, ROLLOUT, Blueprint, Card
 from looparch_diagram.model.standalone import architecture_of_blueprints
-from looparch_diagram.readers.blueprint_draft import (
-    CARD,
-    ENVELOPES,
-    HANDOFF,
-    ROLLOUT,
-    CardDraft,
-    Draft,
-    drafts_of,
-)
+from looparch_diagram.readers.blueprint_draft import CardDraft, Draft, drafts_of
 from looparch_diagram.readers.document import Document, in_order
-from looparch_diagram.readers.markdown_outline import Entry, outline
+from looparch_diagram.readers.markdown_outline import outline
 from looparch_diagram.readers.source import Source
 from looparch_diagram.readers.tree import Mapping, Node, Scalar, Sequence
-from looparch_diagram.words import listed, quoted, suggestion
+from looparch_diagram.words import listed, nearest, quoted
 
 # A line, a rule, a message and a fix.
 _Mistake = tuple[int, str, str, str]
@@ -62,15 +54,15 @@ def _blueprint(draft: Draft) -> Blueprint:
     parent, children = _family(draft)
     return Blueprint(
         title=draft.title or (parent.title if parent else None),
-        fields={label: entry.prose for label, entry in draft.fields.items() if draft.is_blueprint},
+        fields={label: entry.prose for label, entry in draft.fields.items()},
         card=card(parent) if parent else None,
         children=tuple(map(card, children)),
-        envelopes=tuple(Entry(None, 0, 0, entry.whole).prose for entry in draft.envelopes),
+        envelopes=tuple(entry.prose for entry in draft.envelopes),
     )
 
 
 def _mistakes(draft: Draft, blueprint: Blueprint) -> Iterator[_Mistake]:
-    for again, first in draft.repeats:
+    for again, first in (pair for part in (draft, *draft.cards) for pair in part.repeats):
         yield (
             again.line,
             "duplicate-key",
@@ -81,7 +73,7 @@ def _mistakes(draft: Draft, blueprint: Blueprint) -> Iterator[_Mistake]:
     for card in draft.cards:
         yield from _card_mistakes(card, draft)
     for child in children:
-        if terms.CHILD_DECISION not in child.fields:
+        if terms.CHILD_DECISION not in child.fields or not child.fields[terms.CHILD_DECISION].prose.text:
             hint = (
                 f"put `{terms.CHILD_DECISION}:` before its card; "
                 "write `needs more evidence` if there is none yet"
@@ -94,8 +86,8 @@ def _mistakes(draft: Draft, blueprint: Blueprint) -> Iterator[_Mistake]:
             "this composition has no parent card",
             "add a card that coordinates the children",
         )
+    yield from _vocabulary_mistakes(draft)
     if draft.is_blueprint:
-        yield from _vocabulary_mistakes(draft)
         yield from _section_mistakes(draft, blueprint.term(terms.COMPLETENESS))
 
 
@@ -108,7 +100,7 @@ def _card_mistakes(card: CardDraft, draft: Draft) -> Iterator[_Mistake]:
         elif not card.fields[step].prose.text:
             yield card.fields[step].line, "missing-key", f"`{step}` is empty", f"fill it in, or write `{gap}`"
     owner = card.fields.get("Owner")
-    if owner and owner.prose.term(("none",)):
+    if owner and owner.prose.is_none:
         decision = card.fields.get(terms.CHILD_DECISION) or draft.fields.get(terms.DECISION)
         is_skipped = (
             decision.prose.term(("skip",)) if decision else re.search(r"(?i)decision: skip", owner.prose.text)
@@ -125,8 +117,13 @@ def _vocabulary_mistakes(draft: Draft) -> Iterator[_Mistake]:
     for label, vocabulary in terms.VOCABULARIES.items():
         entry = draft.fields.get(label)
         if entry and not entry.prose.term(vocabulary) and not (label == terms.STAGE and entry.prose.is_gap):
-            choices = f"write {listed(map(quoted, vocabulary), 'or')}"
-            hint = choices if "|" in entry.prose.text else suggestion(entry.prose.text, vocabulary, choices)
+            # Only a slip of the keys is guessed at: `granted` is near `not granted`, and means the opposite.
+            meant = nearest(entry.prose.text, vocabulary, cutoff=0.8)
+            hint = (
+                f"did you mean {quoted(meant)}?"
+                if meant
+                else f"write {listed(map(quoted, vocabulary), 'or')}"
+            )
             yield entry.line, "invalid-value", f"`{label}` cannot be {quoted(entry.prose.text)}", hint
 
 
@@ -140,7 +137,11 @@ def _section_mistakes(draft: Draft, completeness: str | None) -> Iterator[_Mista
         hint = f"end it with that heading, and {listed(f'`{label}:`' for label in terms.HANDOFF_LABELS)}"
         yield draft.line, "blueprint", f"the blueprint has no `{HANDOFF}` section", hint
     if completeness == "not applicable":
-        present = ({CARD: draft.cards[0].line} if draft.cards else {}) | draft.sections
+        lines = {
+            CARD: [card.line for card in draft.cards],
+            ROLLOUT: [entry.line for label, entry in draft.fields.items() if label in terms.ROLLOUT_LABELS],
+        }
+        present = {section: found[0] for section, found in lines.items() if found} | draft.sections
         for section in filter(present.__contains__, (CARD, ENVELOPES, ROLLOUT)):
             hint = "remove it, or make the completeness `partial`"
             yield (
@@ -165,10 +166,12 @@ def _unearned(draft: Draft) -> Iterator[_Mistake]:
     for entry in (
         *draft.fields.values(),
         *draft.envelopes,
+        *draft.remarks,
         *(e for card in draft.cards for e in card.fields.values()),
     ):
-        is_listed = entry.label == terms.GAPS and not entry.prose.term(("none",))
-        if is_listed or entry.prose.has_gap:
+        is_listed = entry.label == terms.GAPS and not entry.prose.is_none
+        is_blank = entry.label in terms.SUMMARY_LABELS[2:] and not entry.prose.text
+        if is_listed or is_blank or entry.prose.has_gap:
             yield entry.line, "blueprint", "the blueprint is `reviewable`, but evidence is missing here", hint
 
 

@@ -4,30 +4,44 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from looparch_diagram.model.blueprint import CARD_LABELS, CHILD_DECISION, COMPLETENESS, DECISION, STEPS
+from looparch_diagram.model import blueprint as terms
+from looparch_diagram.model.blueprint import (
+    BLUEPRINT,
+    CARD,
+    CHILD_DECISION,
+    DECISION,
+    ENVELOPES,
+    ROLLOUT,
+    STEPS,
+)
 from looparch_diagram.readers.markdown_outline import Entry, Heading
 
-CARD, ENVELOPES, ROLLOUT, HANDOFF = (
-    "Contract card",
-    "Conditional envelopes",
-    "Evaluation and rollout",
-    "Handoff",
-)
-_BLUEPRINT = "Loop blueprint"
-_SECTIONS = {name.casefold(): name for name in (_BLUEPRINT, CARD, ENVELOPES, ROLLOUT, HANDOFF)}
-_SECTION = re.compile(rf"(?:\d+\. )?({'|'.join(_SECTIONS)})(?: ?[:—–(-] ?(.*?)\)?)?", re.IGNORECASE)
 _PARENT = re.compile(r"\b(?:parent|coordination)\b", re.IGNORECASE)
-_CHILD = re.compile(r"^child\b(?: loop)?(?: \d+)?[ :—–-]*", re.IGNORECASE)
+_ONLY_PARENT = re.compile(r"(?:(?:parent|coordination|card|loop)\W*)+", re.IGNORECASE)
+_CHILD = re.compile(r"child(?: loop| card)?(?: \w\w?)?(?:\s*[:—–]\s*| - |$)", re.IGNORECASE)
 
 
 @dataclass
-class CardDraft:
+class _Fields:
+    fields: dict[str, Entry] = field(default_factory=dict, kw_only=True)
+    # Each field that was given again, with its first.
+    repeats: list[tuple[Entry, Entry]] = field(default_factory=list, kw_only=True)
+
+    def add(self, entry: Entry) -> None:
+        first = self.fields.setdefault(entry.label or "", entry)
+        if first is not entry:
+            self.repeats.append((entry, first))
+
+
+@dataclass(eq=False)
+class CardDraft(_Fields):
     title: str | None
     line: int
     is_declared: bool = False
     is_parent: bool = False
     is_child: bool = False
-    fields: dict[str, Entry] = field(default_factory=dict)
+    # A blueprint's fields, such as a starting stage, written under a card that has no blueprint.
+    extras: dict[str, Entry] = field(default_factory=dict)
 
     @property
     def is_card(self) -> bool:
@@ -37,43 +51,35 @@ class CardDraft:
 
 
 @dataclass
-class Draft:
+class Draft(_Fields):
     title: str | None
     line: int
     is_blueprint: bool
-    fields: dict[str, Entry] = field(default_factory=dict)
     sections: dict[str, int] = field(default_factory=dict)
     cards: list[CardDraft] = field(default_factory=list)
     envelopes: list[Entry] = field(default_factory=list)
-    # Each field that was given again, with its first.
-    repeats: list[tuple[Entry, Entry]] = field(default_factory=list)
-
-
-def is_section_name(heading: str) -> bool:
-    return _SECTION.fullmatch(heading) is not None
+    # Text that is none of these.
+    remarks: list[Entry] = field(default_factory=list)
 
 
 def drafts_of(items: Iterable[Heading | Entry]) -> list[Draft]:
     """One for each blueprint, each composition and each bare card."""
     sorter = _Sorter()
     for item in items:
-        sorter.heading(item) if isinstance(item, Heading) else sorter.entry(item)
+        if isinstance(item, Heading):
+            sorter.heading(item)
+        else:
+            sorter.entry(item)
+    sorter.close_card()
     bare, *blueprints = sorter.drafts
     for draft in sorter.drafts:
         draft.cards = [card for card in draft.cards if card.is_card]
     if any(card.is_child or CHILD_DECISION in card.fields for card in bare.cards):
+        bare.fields = bare.cards[0].extras
         return [bare, *blueprints]
-    lone = [
-        Draft(
-            card.title,
-            card.line,
-            False,
-            cards=[card],
-            repeats=[pair for pair in bare.repeats if pair[1] in card.fields.values()],
-        )
-        for card in bare.cards
-    ]
-    return lone + blueprints
+    return [
+        Draft(card.title, card.line, False, cards=[card], fields=card.extras) for card in bare.cards
+    ] + blueprints
 
 
 class _Sorter:
@@ -81,69 +87,87 @@ class _Sorter:
         self.drafts = [Draft(None, 1, is_blueprint=False)]
         # The last heading that is a name, if nothing has taken it yet.
         self._name: Heading | None = None
-        self._section: str | None = None
+        self._section: Heading | None = None
         self._card: CardDraft | None = None
         self._decision: Entry | None = None
 
     def heading(self, heading: Heading) -> None:
-        found = _SECTION.fullmatch(heading.text.strip())
-        section = _SECTIONS[found[1].casefold()] if found else None
-        if self._decision and self._card and self._card.fields and section != CARD:
-            # Written after its own card, in place of before it.
-            self._card.fields.setdefault(CHILD_DECISION, self._decision)
-            self._decision = None
-        if self._card and not self._card.fields and not section:
-            self.drafts[-1].cards.remove(self._card)  # A heading over several named cards.
-        self._section, self._card = section, None
-        if not found or found[2]:
-            self._name = Heading(heading.level, found[2] if found else heading.text, heading.line)
-        if section == _BLUEPRINT:
+        section, name = terms.section_of(heading.text)
+        if not section and self._card and not self._card.fields:
+            self.drafts[-1].cards.pop()  # That heading stood over named cards.
+        self.close_card()
+        if section or not self._section or heading.level <= self._section.level:
+            self._section = Heading(heading.level, section, heading.line) if section else None
+        if name:
+            self._name = Heading(heading.level, name, heading.line)
+        if section == BLUEPRINT:
             self._start_blueprint(heading.line)
         elif section:
             self.drafts[-1].sections.setdefault(section, heading.line)
         if section == CARD:
             self._start_card(heading.line).is_declared = True
 
-    def entry(self, entry: Entry) -> None:
-        draft = self.drafts[-1]
-        if entry.label == COMPLETENESS and (
-            not draft.is_blueprint or (COMPLETENESS in draft.fields and self._name)
-        ):
-            draft = self._start_blueprint(entry.line)
-        if self._section == ENVELOPES:
-            draft.envelopes.append(entry)
-        elif entry.label == CHILD_DECISION or (
-            entry.label == DECISION and DECISION in draft.fields and draft.cards
-        ):
-            self._decision = entry
-        elif entry.label in CARD_LABELS:
-            card = self._card
-            if card is None or (entry.label == "When" and "When" in card.fields):
-                card = self._start_card(entry.line)
-            if self._decision and not card.fields.keys() & set(STEPS):
-                card.fields[CHILD_DECISION], self._decision = self._decision, None
-            self._add(card.fields, entry)
-        elif entry.label:
-            self._add(draft.fields, entry)
+    def close_card(self) -> None:
+        """A decision that waits is the next card's, unless a child just ended without one."""
+        card, self._card = self._card, None
+        is_child = card and card.fields and not card.is_parent and card is not self.drafts[-1].cards[0]
+        if self._decision and card and is_child and CHILD_DECISION not in card.fields:
+            card.fields[CHILD_DECISION], self._decision = self._decision, None
 
-    def _add(self, fields: dict[str, Entry], entry: Entry) -> None:
-        first = fields.setdefault(entry.label or "", entry)
-        if first is not entry:
-            self.drafts[-1].repeats.append((entry, first))
+    def entry(self, entry: Entry) -> None:
+        draft, section = self.drafts[-1], self._section and self._section.text
+        is_another = terms.COMPLETENESS in draft.fields and self._name
+        if entry.label == terms.COMPLETENESS and (is_another or not draft.is_blueprint):
+            draft = self._start_blueprint(entry.line)
+        if section == ROLLOUT and entry.label is None and entry.markdown.startswith("|"):
+            entry.label = terms.MATRIX if terms.MATRIX not in draft.fields else None
+        is_second_decision = entry.label == DECISION and DECISION in draft.fields and draft.cards
+        if entry.label == CHILD_DECISION or is_second_decision:
+            self._decision = entry
+        elif section == ENVELOPES and self._is_envelope(entry):
+            self._add_envelope(entry)
+        elif entry.label in terms.CARD_LABELS:
+            self._add_to_card(entry)
+        elif entry.label and not draft.is_blueprint and draft.cards:
+            draft.cards[-1].extras.setdefault(entry.label, entry)
+        elif entry.label:
+            draft.add(entry)
+        else:
+            draft.remarks.append(entry)
+
+    def _is_envelope(self, entry: Entry) -> bool:
+        starts_card = entry.label == "When" and self._name is not None
+        return not (self._card or starts_card or entry.label in (*terms.ROLLOUT_LABELS, terms.AUTHORITY))
+
+    def _add_envelope(self, entry: Entry) -> None:
+        """Under a heading of its own, an envelope is named by that."""
+        is_headed = self._name and self._section and self._name.line > self._section.line
+        text = f"{self._name.text}: {entry.whole}" if self._name and is_headed else entry.whole
+        self.drafts[-1].envelopes.append(Entry(None, entry.line, entry.depth, text))
+
+    def _add_to_card(self, entry: Entry) -> None:
+        card = self._card
+        if card is None or (entry.label == "When" and "When" in card.fields):
+            self.close_card()
+            card = self._start_card(entry.line)
+        if self._decision and card.fields.keys().isdisjoint(STEPS):
+            card.fields[CHILD_DECISION], self._decision = self._decision, None
+        card.add(entry)
 
     def _start_blueprint(self, line: int) -> Draft:
         self.drafts.append(Draft(self._name.text if self._name else None, line, is_blueprint=True))
-        self._name = None
+        self._name = self._card = None
         return self.drafts[-1]
 
     def _start_card(self, line: int) -> CardDraft:
         name = self._name.text if self._name else ""
-        is_child = _CHILD.match(name) is not None
+        child = _CHILD.match(name)
+        title = name[child.end() :] or name if child else name
         self._card = CardDraft(
-            title=_CHILD.sub("", name) or name or None,
+            title=None if not title or _ONLY_PARENT.fullmatch(title) else title,
             line=self._name.line if self._name else line,
-            is_parent=not is_child and _PARENT.search(name) is not None,
-            is_child=is_child,
+            is_parent=not child and _PARENT.search(name) is not None,
+            is_child=child is not None,
         )
         self._name = None
         self.drafts[-1].cards.append(self._card)

@@ -1,32 +1,29 @@
 """Markdown as a run of headings and labelled fields, however people dress the labels."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cache
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
-from looparch_diagram.model.blueprint import (
-    CARD_LABELS,
-    CHILD_DECISION,
-    HANDOFF_LABELS,
-    ROLLOUT_LABELS,
-    SUMMARY_LABELS,
-    Prose,
-)
+from looparch_diagram.model import blueprint as terms
+from looparch_diagram.model.blueprint import CARD_LABELS, Prose
 from looparch_diagram.readers.source import Source
 
 _LABELS = {
     label.casefold(): label
-    for label in (*CARD_LABELS, *SUMMARY_LABELS, *ROLLOUT_LABELS, *HANDOFF_LABELS, CHILD_DECISION)
-}
+    for label in (*CARD_LABELS, *terms.SUMMARY_LABELS, *terms.ROLLOUT_LABELS, *terms.HANDOFF_LABELS)
+} | {terms.CHILD_DECISION.casefold(): terms.CHILD_DECISION, "proposed starting stage": terms.STAGE}
 # `When: x`, `**When:** x` and `**When**: x`.
 _FIELD = re.compile(
     r"(?P<dress>[*_`]{0,3})(?P<label>[A-Za-z][\w ,/-]{0,70}?)"
     r"(?:(?P=dress) ?[:：]| ?[:：](?P=dress))(?P<value>.*)"
 )
-_PROSE_LANGUAGES = ("", "markdown", "md", "text", "txt", "plaintext", "yaml")
+_BOLD_SECTION = re.compile(rf"(\*\*|__)((?:{'|'.join(terms.SECTIONS)})\b[^*_]*?):?\1:?", re.IGNORECASE)
+_FRONT_MATTER = re.compile(r"---\r?\n(?:(?![#\r\n]|When:).*\n)+?---\r?\n")
+_BOLD_LEVEL = 6
 _DEEPEST_FENCE = 3
 
 
@@ -37,16 +34,18 @@ class Heading:
     line: int
 
 
-@dataclass
+@dataclass(eq=False)
 class Entry:
-    """A field, or with no `label` any other paragraph or list item. `depth` counts the lists around it."""
+    """A field, or with no `label` any other paragraph, item or code. `depth` counts the lists around it."""
 
     label: str | None
     line: int
     depth: int
     markdown: str
-    # What stands before a colon where that is no known label; perhaps a slip for one.
-    written_label: str = field(default="", repr=False)
+    # What stands before its first colon, known or not, and what marks it as a list item.
+    written_label: str = ""
+    bullet: str = ""
+    is_code: bool = False
 
     @property
     def whole(self) -> str:
@@ -54,8 +53,7 @@ class Entry:
 
     @property
     def prose(self) -> Prose:
-        lines = self.markdown.strip().split("\n")
-        return Prose("\n".join(plain_text(line.strip()) for line in lines), "\n".join(lines))
+        return prose_of(self.markdown)
 
 
 @cache
@@ -63,7 +61,12 @@ def _parser() -> MarkdownIt:
     return MarkdownIt("commonmark")
 
 
-def plain_text(markdown: str) -> str:
+def prose_of(markdown: str) -> Prose:
+    lines = [line.strip() for line in markdown.strip().split("\n")]
+    return Prose("\n".join(map(_plain_text, lines)), "\n".join(lines))
+
+
+def _plain_text(markdown: str) -> str:
     """What a reader sees of one line. Code keeps its backticks, since a picture has no font for it."""
     if not re.search(r"[*_`\\\[&<]", markdown):
         return markdown
@@ -72,78 +75,108 @@ def plain_text(markdown: str) -> str:
 
 
 def outline(source: Source) -> list[Heading | Entry]:
-    """A nested list or a table belongs to the field above it. So does prose between two fields of a card."""
+    """A nested list, a table or code belongs to the field above it. So does prose between a card's fields."""
     merged: list[Heading | Entry] = []
     loose: list[Entry] = []
     for item in _items(source.text.replace("\xa0", " "), first_line=1, fences=0):
         last = merged[-1] if merged else None
         if isinstance(item, Entry) and isinstance(last, Entry):
             if not loose and _continues(last, item):
-                last.markdown += "\n" + "- " * (item.depth > last.depth) + item.whole
+                last.markdown += f"\n{item.bullet * (item.depth > last.depth)}{item.whole}"
                 continue
             if item.label is None and last.label in CARD_LABELS:
                 loose.append(item)
                 continue
-            if item.label in CARD_LABELS[1:6]:
-                last.markdown += "".join(f"\n{entry.markdown}" for entry in loose)
+            if item.label in CARD_LABELS[1:]:
+                last.markdown += "".join(f"\n{entry.bullet}{entry.markdown}" for entry in loose)
+                loose = []
+        merged += [*loose, item]
         loose = []
-        merged.append(item)
-    return merged
+    return merged + loose
 
 
 def _continues(last: Entry, item: Entry) -> bool:
-    if item.label and (last.label is None or last.label == CHILD_DECISION or not last.depth):
-        return False
-    is_list_under_prose = last.label is None and not last.depth
-    return (item.depth > last.depth and not is_list_under_prose) or (
-        item.label is None
-        and (item.markdown.startswith("|") or not last.markdown.strip())
-        and not item.written_label
+    is_nested = item.depth > last.depth
+    if item.label:
+        return is_nested and (
+            last.label in CARD_LABELS or bool(last.label and last.depth and item.label not in CARD_LABELS)
+        )
+    if last.label is None and not last.depth and not last.written_label:
+        return False  # Plain prose only introduces what follows.
+    return (
+        is_nested
+        or item.is_code
+        or item.markdown.startswith("|")
+        or not (last.markdown.strip() or item.written_label)
     )
 
 
 def _items(text: str, first_line: int, fences: int) -> Iterator[Heading | Entry]:
     # Front matter would read as a heading.
-    if front := re.match(r"---\r?\n(?:(?![#\r\n]|When:).*\n)+?---\r?\n", text):
+    if front := _FRONT_MATTER.match(text):
         text = "\n" * front[0].count("\n") + text[front.end() :]
-    tokens = _parser().parse(text)
-    depth = 0
-    for before, token in zip([None, *tokens], tokens, strict=False):
-        depth += token.nesting * token.type.startswith("list_item")
+    depth, bullet = 0, ""
+    before = Token("", "", 0)
+    for token in _parser().parse(text):
         line = first_line + (token.map[0] if token.map else 0)
-        if token.type == "inline" and before and before.type == "heading_open":
-            is_underlined_field = before.markup == "-" and any(
-                entry.label for entry in _entries(token.content.split("\n"), line, depth)
-            )
-            if is_underlined_field:
-                yield from _entries(token.content.split("\n"), line, depth)
-            else:
-                yield Heading(int(before.tag[1]), plain_text(token.content), line)
+        if token.type.startswith("list_item"):
+            depth += token.nesting
+            bullet = f"{token.info}. " if token.info else "- "
         elif token.type == "inline":
-            yield from _entries(token.content.split("\n"), line, depth)
-        elif (
-            token.type in ("fence", "code_block")
-            and token.info.strip() in _PROSE_LANGUAGES
-            and fences < _DEEPEST_FENCE
-        ):
-            yield from _items(token.content, line + (token.type == "fence"), fences + 1)
+            entries = list(_entries(token.content, line, depth, bullet * (depth > 0)))
+            # A rule drawn under a card makes a heading of its fields.
+            is_underlined_field = before.markup == "-" and any(
+                isinstance(e, Entry) and e.label for e in entries
+            )
+            if before.type == "heading_open" and not is_underlined_field:
+                yield Heading(int(before.tag[1]), _plain_text(token.content), line)
+            else:
+                yield from entries
+        elif token.type in ("fence", "code_block"):
+            yield from _fenced(token.content, line + (token.type == "fence"), depth, fences)
+        before = token
 
 
-def _entries(lines: Sequence[str], first_line: int, depth: int) -> Iterator[Entry]:
+def _fenced(content: str, line: int, depth: int, fences: int) -> list[Heading | Entry]:
+    """A fence holds either a card or a blueprint, or else code that belongs to a field."""
+    inner = list(_items(content, line, fences + 1)) if fences < _DEEPEST_FENCE else []
+    if sum(isinstance(item, Entry) and item.label is not None for item in inner) > 1:
+        return inner
+    code = (
+        f"`` {text.strip()} ``" if "`" in text else f"`{text.strip()}`"
+        for text in content.split("\n")
+        if text.strip()
+    )
+    return [Entry(None, line, depth, "\n".join(code), is_code=True)]
+
+
+def _entries(paragraph: str, first_line: int, depth: int, bullet: str) -> Iterator[Heading | Entry]:
     """The fields of one paragraph. A line that starts no field wraps the one before."""
     entry: Entry | None = None
-    for number, line in enumerate((line.strip().removesuffix("\\") for line in lines), first_line):
-        found = _FIELD.fullmatch(line)
+    for number, line in enumerate(
+        (line.strip().removesuffix("\\") for line in paragraph.split("\n")), first_line
+    ):
+        found, section = _FIELD.fullmatch(line), _BOLD_SECTION.fullmatch(line)
         written = found["label"].strip() if found else ""
         label = _LABELS.get(written.casefold())
-        # Within a paragraph, `check:` or `missing evidence:` in lower case is just where the text wrapped.
-        if entry and written.islower() and not (label in CARD_LABELS and entry.written_label.islower()):
-            label = None
-        if entry and not label:
+        if entry and not section and _wraps(entry, written, label):
             entry.markdown += ("\n" if line.startswith("|") else " ") + line
             continue
         if entry:
             yield entry
-        entry = Entry(label, number, depth, found["value"] if found and label else line, written)
+        entry = (
+            None
+            if section
+            else Entry(label, number, depth, found["value"] if found and label else line, written, bullet)
+        )
+        if section:
+            yield Heading(_BOLD_LEVEL, section[2], number)
     if entry:
         yield entry
+
+
+def _wraps(entry: Entry, written: str, label: str | None) -> bool:
+    if written.islower():
+        # `check:` or `missing evidence:` is just where the text wrapped, unless every label is written so.
+        return not (label in CARD_LABELS and entry.written_label.islower())
+    return label is None and not (written and entry.written_label and entry.label is None)

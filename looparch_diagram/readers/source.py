@@ -94,9 +94,9 @@ def _cells(text: str) -> int:
 
 def open_source(path: Path) -> Source:
     nothing = Source(str(path), "", path.parent)
-    if path.is_dir():
-        raise nothing.refusal(0, "unreadable", "this is a folder, not a file", "name a file inside it")
     try:
+        if path.is_dir():
+            raise nothing.refusal(0, "unreadable", "this is a folder, not a file", "name a file inside it")
         with path.open("rb") as stream:
             return read_source(stream, str(path), path.parent)
     except FileNotFoundError:

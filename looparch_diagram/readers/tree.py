@@ -192,8 +192,9 @@ class TreeBuilder:
                 message, hint = "`<<` merges only mappings", "give it the alias of one, as in `<<: *defaults`"
                 self.findings.append(self.source.finding(key.start, key.end, "syntax", message, hint))
                 continue
-            mapping.keys = merged.keys | mapping.keys
-            mapping.values = merged.values | mapping.values
+            for name, value in merged.values.items():
+                mapping.keys.setdefault(name, merged.keys[name])
+                mapping.values.setdefault(name, value)
 
 
 def too_deep(source: Source, offset: int) -> LooparchError:

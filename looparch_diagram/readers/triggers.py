@@ -53,17 +53,25 @@ def parse_trigger(written: str) -> Trigger:
     text = " ".join(fields)
     if text.casefold() == "manual":
         return MANUAL
+    if text[:1] in "“”‘’„" and len(text) > 1:
+        raise TriggerError(
+            f"{quoted(text)} is in curly quotes, which YAML reads as text", 'use straight ones: `"`'
+        )
+    parts = [part.strip() for part in text.split(", ")] if len(fields) > 1 else text.split(",")
+    if len(parts) > 1 and all(_EVENT.fullmatch(part) or is_cron(part) for part in parts):
+        items = ", ".join(part if _EVENT.fullmatch(part) else f'"{part}"' for part in parts)
+        raise TriggerError(f"{quoted(text)} is read as one trigger", f"write a list: {quoted(f'[{items}]')}")
     if date := _DATE.match(text):
         return Trigger(type="once", value=_timestamp(text, date))
     if _EVENT.fullmatch(text):
         return Trigger(type="event", value=text)
-    if len(fields) > 1 and sum(bool(_CRON_PART.fullmatch(field)) for field in fields) * 2 > len(fields):
+    numeric = [bool(_CRON_PART.fullmatch(field)) for field in fields]
+    # The last three fields may all be words, as in `0 0 L jan mon`.
+    if len(fields) > 1 and (sum(numeric) * 2 > len(fields) or (len(fields) == 5 and all(numeric[:2]))):
         _check_cron(fields)
         return Trigger(type="schedule", value=text)
     if cron := CRON_FOR_WORD.get(text.removeprefix("@").casefold()):
         raise TriggerError(f"{quoted(text)} is not a five-field cron", f'write `"{cron}"`')
-    if "," in text and all(_EVENT.fullmatch(part.strip()) for part in text.split(",")):
-        raise TriggerError(f"{quoted(text)} is read as one trigger", f"write a list: {quoted(f'[{text}]')}")
     raise TriggerError(f"{quoted(text)} is not a trigger", _FOUR_KINDS)
 
 

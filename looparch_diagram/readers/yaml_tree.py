@@ -133,7 +133,7 @@ def _misread_value(source: Source, offset: int, problem: str) -> LooparchError:
     if not written or in_margin:
         hint = "line it up with its neighbours; if it continues a text above, put that text in quotes"
         return source.refusal(offset, "syntax", "the indentation of this line fits nothing above it", hint)
-    value = written["value"].strip()
+    value = written["value"].partition(" # ")[0].strip()
     if value.startswith("@") and value[1:].casefold() in CRON_FOR_WORD:
         hint = f'write `"{CRON_FOR_WORD[value[1:].casefold()]}"`'
         return source.refusal(offset, "syntax", f"{quoted(value)} is not a five-field cron", hint)

@@ -8,7 +8,6 @@ from looparch_diagram.analysis.steps import declared_steps
 from looparch_diagram.model import blueprint as terms
 from looparch_diagram.model.architecture import Architecture, Loop
 from looparch_diagram.model.blueprint import Blueprint, Card, Prose
-from looparch_diagram.readers.blueprint_draft import is_section_name
 from looparch_diagram.renderers.markdown import markdown_text
 from looparch_diagram.renderers.templating import Verbatim, fill
 from looparch_diagram.words import one_line
@@ -23,6 +22,9 @@ _WANTED = {
     "Leave": "what a run leaves behind",
     "Owner": "the kind of mechanism that owns the loop",
 }
+_NOT_RECORDED = "not recorded in any file"
+_PLACEHOLDERS = {f"missing evidence: {wanted}" for wanted in (*_WANTED.values(), _NOT_RECORDED)}
+_OWN_LABELS = {*terms.SUMMARY_LABELS, *terms.CARD_LABELS, *terms.ROLLOUT_LABELS}
 
 
 def blueprint_markdown(architecture: Architecture, loop: Loop) -> str:
@@ -32,9 +34,7 @@ def blueprint_markdown(architecture: Architecture, loop: Loop) -> str:
     # In a reviewable blueprint, an optional part that is absent was judged not to apply.
     fills_optional = completeness == "partial"
 
-    known = {label: _written(prose) for label, prose in supplied.fields.items()} | {
-        terms.AUTHORITY: "not granted"
-    }
+    known = _known(supplied.fields) | {terms.AUTHORITY: "not granted"}
     if outcome := (loop._contract and loop._contract.goal) or loop.description:
         known.setdefault(terms.OUTCOME, markdown_text(outcome))
     owner = supplied.card and supplied.card.fields.get("Owner")
@@ -56,17 +56,12 @@ def blueprint_markdown(architecture: Architecture, loop: Loop) -> str:
     ]
     if completeness == "reviewable" and (gaps or any(Prose(text).has_gap for text in envelopes)):
         completeness = "partial"
-    listed_before = supplied.fields.get(terms.GAPS)
-    still_missing = (
-        [known[terms.GAPS].removesuffix(".")] if listed_before and not listed_before.term(("none",)) else []
-    )
-    still_missing += [label for label in dict.fromkeys(gaps) if label not in known.get(terms.GAPS, "")]
-    known[terms.GAPS] = "; ".join(still_missing) or "none"
+    known[terms.GAPS] = _missing_evidence(supplied.fields.get(terms.GAPS), gaps)
     handoff = _with_gaps((label for label in terms.HANDOFF_LABELS if fills_optional or label in known), known)
     return fill(
         "blueprint.md.j2",
         Verbatim,  # Every value is Markdown by now.
-        title="" if is_section_name(one_line(loop.name)) else markdown_text(loop.name),
+        title="" if terms.section_of(one_line(loop.name))[0] else markdown_text(loop.name),
         summary={terms.COMPLETENESS: completeness} | summary,
         card=card,
         children=[(markdown_text(child.title or "unnamed"), _fields(child)) for child in supplied.children],
@@ -77,6 +72,18 @@ def blueprint_markdown(architecture: Architecture, loop: Loop) -> str:
     )
 
 
+def _known(fields: Mapping[str, Prose]) -> dict[str, str]:
+    """Without the gaps that an earlier export wrote, which the other files may fill by now."""
+    return {label: _written(prose) for label, prose in fields.items() if prose.text not in _PLACEHOLDERS}
+
+
+def _missing_evidence(supplied: Prose | None, gaps: list[str]) -> str:
+    """The author's own words, then each field that has a gap now."""
+    written = _written(supplied).removesuffix(".").split("; ") if supplied and not supplied.is_none else []
+    kept = [part for part in written if part and part.removesuffix(" of a child") not in _OWN_LABELS]
+    return "; ".join([*kept, *dict.fromkeys(gaps)]) or "none"
+
+
 def _written(prose: Prose) -> str:
     """Word for word. Further lines are indented, so that they stay with their field."""
     first, *rest = (prose._markdown or markdown_text(prose.text)).split("\n")
@@ -85,7 +92,7 @@ def _written(prose: Prose) -> str:
 
 def _with_gaps(labels: Iterable[str], known: Mapping[str, str]) -> dict[str, str]:
     return {
-        label: known.get(label) or f"missing evidence: {_WANTED.get(label, 'not recorded in any file')}"
+        label: known.get(label) or f"missing evidence: {_WANTED.get(label, _NOT_RECORDED)}"
         for label in labels
     }
 
@@ -99,16 +106,23 @@ def _sentences(facts: Iterable[Fact]) -> list[str]:
     return [text if text.endswith((".", "!", "?", "。")) else f"{text}." for text in texts]
 
 
+def _joined(written: str, facts: Iterable[Fact]) -> str:
+    """What was written, with the facts that it does not state yet."""
+    fresh = " ".join(sentence for sentence in _sentences(facts) if sentence not in written)
+    if not (fresh and written):
+        return fresh or written
+    if "\n" in written:
+        return f"{written}\n  - {fresh}"
+    # A gap that the author noted stays in view, after what is known.
+    return f"{fresh} {written}" if Prose(written).is_gap else f"{written} {fresh}"
+
+
 def _card(
     architecture: Architecture, loop: Loop, supplied: Card | None, fills_optional: bool
 ) -> dict[str, str]:
-    known = _fields(supplied)
+    known = _known(supplied.fields) if supplied else {}
     for step, facts in declared_steps(architecture, loop).items():
-        written = known.get(step, "")
-        fresh = [sentence for sentence in _sentences(facts) if sentence not in written]
-        # A gap that the author noted stays in view, after what is known.
-        parts = [*fresh, written] if Prose(written).is_gap or "\n" in written else [written, *fresh]
-        known[step] = " ".join(filter(None, parts))
+        known[step] = _joined(known.get(step, ""), facts)
     optional = [
         label for label in terms.CARD_LABELS[6:] if label in known or (label == "Owner" and fills_optional)
     ]
@@ -128,9 +142,8 @@ def _envelopes(architecture: Architecture, loop: Loop, supplied: Blueprint) -> l
         "Access/approval": access + (gate_facts(contract) if contract else []),
         "Budget/recovery": stop_facts(contract) if contract else [],
     }
-    covered = {prose.text.partition(":")[0].casefold() for prose in supplied.envelopes}
-    return [_written(prose) for prose in supplied.envelopes] + [
-        f"{name}: {' '.join(_sentences(facts))}"
-        for name, facts in derived.items()
-        if facts and name.casefold() not in covered
-    ]
+    envelopes = []
+    for prose in supplied.envelopes:
+        name = prose.text.partition(":")[0].capitalize()
+        envelopes.append(_joined(_written(prose), derived.pop(name, ())))
+    return envelopes + [f"{name}: {_joined('', facts)}" for name, facts in derived.items() if facts]

@@ -49,7 +49,12 @@ def skill_text(architecture: Architecture, routine: Routine) -> str:
         ],
         architecture=architecture.id,
     )
-    body = fill(
+    return front_matter + _inert(_instructions(routine))
+
+
+def _instructions(routine: Routine) -> str:
+    loop = routine.loop
+    return fill(
         "skill.md.j2",
         one_line,
         prompt=Verbatim(printable(loop.prompt.replace("\r\n", "\n"))),
@@ -57,7 +62,6 @@ def skill_text(architecture: Architecture, routine: Routine) -> str:
         acted_on=[system for system in routine.systems if system.id in loop.act],
         safeguards=[fact.text for fact in safeguard_facts(loop)],
     )
-    return front_matter + _inert(body)
 
 
 def sheet_text(architecture: Architecture, routines: Sequence[Routine]) -> str:
@@ -69,7 +73,7 @@ def sheet_text(architecture: Architecture, routines: Sequence[Routine]) -> str:
         routines=routines,
         code=markdown_code,
         codes=lambda texts: Verbatim(", ".join(map(markdown_code, texts))),
-        fence=markdown_fence,
+        instructions=lambda routine: markdown_fence(_instructions(routine).strip()),
     )
 
 
