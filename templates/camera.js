@@ -20,6 +20,8 @@ class Camera {
   zoom = 1;
   // Until the user moves it, the picture follows the window's size.
   isFitted = true;
+  // Whether it left the fitted view only to reveal something.
+  #isOnLoan = false;
   #pointers = new Map();
   #travel = 0;
   #settling;
@@ -33,20 +35,28 @@ class Camera {
     addEventListener("pointermove", (event) => this.#drag(event));
     addEventListener("pointerup", (event) => this.#pointers.delete(event.pointerId));
     addEventListener("pointercancel", (event) => this.#pointers.delete(event.pointerId));
-    stage.addEventListener("click", (event) => (this.#travel < TAP_SLACK || !event.detail) && onTap(event.target));
+    // The first click of two may move the picture, so that the second would land on something else.
+    const isTap = ({ detail }) => !detail || (detail === 1 && this.#travel < TAP_SLACK);
+    stage.addEventListener("click", (event) => isTap(event) && onTap(event.target));
     stage.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
     addEventListener("resize", () => (this.isFitted ? this.fit() : this.#rest()));
   }
 
   fit(size = this.#size) {
     this.#size = size;
-    const zoom = this.#fittingZoom();
-    this.moveTo((this.stage.clientWidth - size.width * zoom) / 2, (this.stage.clientHeight - size.height * zoom) / 2, zoom);
+    const [zoom, free] = [this.#fittingZoom(), this.#freeArea(0)];
+    this.moveTo(free.x + (free.width - size.width * zoom) / 2, free.y + (free.height - size.height * zoom) / 2, zoom);
     this.isFitted = true;
+  }
+
+  // After a panel has come or gone. A view that the user chose stays.
+  refit() {
+    if (this.isFitted || this.#isOnLoan) this.fit();
   }
 
   moveTo(x, y, zoom) {
     Object.assign(this, { x, y, zoom, isFitted: false });
+    this.#isOnLoan = false;
     this.sheet.style.transform = `translate(${x}px, ${y}px) scale(${zoom})`;
     if (!this.sheet.classList.contains("moving")) this.#rest();
   }
@@ -60,7 +70,7 @@ class Camera {
   // Brings a frame out from under the panels or in from the edge, with its `company` if they can all be read
   // at once. With `readable`, it also comes close enough to read.
   reveal(frame, company, readable) {
-    const free = this.#freeArea();
+    const free = this.#freeArea(EDGE);
     const fitting = ({ width, height }) => Math.min(free.width / width, free.height / height);
     const together = bounds([frame, ...company]);
     const least = readable ? LEAST_READABLE_ZOOM : Math.min(this.zoom, LEAST_READABLE_ZOOM);
@@ -73,7 +83,11 @@ class Camera {
       return (comesCloser ? (first + last) / 2 : Math.min(Math.max(now, first), last)) - box[axis] * zoom;
     };
     const [x, y] = [place("x", "width"), place("y", "height")];
-    if (zoom > 0 && Math.hypot(x - this.x, y - this.y, (zoom - this.zoom) * 1000) > 1) this.moveTo(x, y, zoom);
+    if (zoom > 0 && Math.hypot(x - this.x, y - this.y, (zoom - this.zoom) * 1000) > 1) {
+      const isOnLoan = !comesCloser && (this.isFitted || this.#isOnLoan);
+      this.moveTo(x, y, zoom);
+      this.#isOnLoan = isOnLoan;
+    }
   }
 
   // Whether the key was one of the camera's.
@@ -88,12 +102,12 @@ class Camera {
   }
 
   #fittingZoom() {
-    const { clientWidth, clientHeight } = this.stage;
-    return Math.min(clientWidth / this.#size.width, clientHeight / this.#size.height, 1.25) || 1;
+    const { width, height } = this.#freeArea(0);
+    return Math.max(Math.min(width / this.#size.width, height / this.#size.height, 1.25), 0) || 1;
   }
 
   // Of the stage, what no panel covers.
-  #freeArea() {
+  #freeArea(edge) {
     const stage = this.stage.getBoundingClientRect();
     let { left, top, right, bottom } = stage;
     for (const box of this.covers.map((cover) => cover.getBoundingClientRect()).filter(({ width }) => width)) {
@@ -103,8 +117,8 @@ class Camera {
       else if (box.left > stage.left + stage.width / 3) right = box.left;
       else left = box.right;
     }
-    const [x, y] = [left - stage.left + EDGE, top - stage.top + EDGE];
-    return { x, y, width: right - left - 2 * EDGE, height: bottom - top - 2 * EDGE };
+    const [x, y] = [left - stage.left + edge, top - stage.top + edge];
+    return { x, y, width: right - left - 2 * edge, height: bottom - top - 2 * edge };
   }
 
   #rest() {

@@ -23,13 +23,14 @@ let picture;
 let matches = null;
 
 function update(changes) {
-  const before = state;
+  const [before, hadResults] = [state, !byId("results").hidden];
   state = { ...state, ...changes };
   if (!panels.has(state.card)) state.card = "";
   showTheme();
   showView();
   if (fields.some(({ id }) => state[id] !== before[id])) showMatches();
   if (state.card !== before.card) showPanel();
+  if (!state.card && (before.card || hadResults === byId("results").hidden)) camera.refit();
   showLight();
   const address = new URLSearchParams(Object.entries(state).filter(([, value]) => value));
   try {
@@ -157,13 +158,14 @@ function pressKey(event) {
   const { key, target } = event;
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   const isTyping = target.matches("input, select");
+  const scrollsPanel = key.startsWith("Arrow") && target.closest("#panel, #results");
   const chosen = target.matches(CARDS) ? keyOf(target) : target.id === "q" && key === "Enter" && matches?.[0];
   if (key === "Escape") state.card ? closePanel() : clearSearch();
   else if (chosen && (key === "Enter" || key === " ")) {
     select(chosen, { readable: true });
     byId("panel").focus();
   } else if (key === "/" && !isTyping) byId("q").focus();
-  else if (isTyping || target.closest("#panel, #results") || !camera.press(key)) return;
+  else if (isTyping || scrollsPanel || !camera.press(key)) return;
   event.preventDefault();
 }
 

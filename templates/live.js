@@ -11,13 +11,24 @@ function showErrors(text) {
   Object.assign(errors, { textContent: text, hidden: !text });
 }
 
-const updates = new EventSource("/updates");
-updates.onerror = () => showErrors("The preview has stopped. Start it again with `looparch preview`.");
-updates.onmessage = ({ data }) => {
+let updates;
+
+function receive({ data }) {
   const update = JSON.parse(data);
   if (update.revision === root.dataset.revision) return showErrors(update.errors);
   const { x, y, zoom, isFitted } = camera;
   sessionStorage.setItem("camera", JSON.stringify({ x, y, zoom, isFitted }));
   updates.close();
   location.reload();
-};
+}
+
+// A browser keeps only six connections to one server, so a hidden tab gives up its own.
+function listen() {
+  updates?.close();
+  if (document.hidden) return;
+  const onerror = () => showErrors("The preview has stopped. Start it again with `looparch preview`.");
+  updates = Object.assign(new EventSource("/updates"), { onmessage: receive, onerror });
+}
+
+document.addEventListener("visibilitychange", listen);
+listen();

@@ -140,6 +140,23 @@ def test_mouse_and_keyboard_move_the_picture(explore):
     expect(card).to_be_focused()
 
 
+def test_the_picture_makes_way_for_the_panel_and_comes_back(explore):
+    page = explore()
+    fitted = camera(page)
+    cards = page.locator("[data-system] > rect:first-of-type").all()
+    max(cards, key=lambda card: card.bounding_box()["x"]).dblclick(position={"x": 8, "y": 12})
+    expect(page.locator("#panel")).to_be_visible()
+    assert camera(page) != fitted
+    page.keyboard.press("Escape")
+    assert camera(page) == fitted
+
+    choose(page, "[data-system=crm]")
+    page.locator("#panel").focus()
+    page.keyboard.press("0")
+    picture, panel = (page.locator(selector).bounding_box() for selector in ("#picture", "#panel"))
+    assert picture["x"] + picture["width"] <= panel["x"] + 1
+
+
 def test_on_a_phone(browser):
     run("render", MEDIUM, "-o", "a.html")
     with browser.new_context(

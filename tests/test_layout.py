@@ -46,6 +46,13 @@ def test_the_measures_can_fail():
     assert lines_through([Frame(0, 0, 20, 20)], [[(10, 10)], [(30, 10)]]) == 1
 
 
+def wordy(data):
+    for number, entry in enumerate(data["loops"]):
+        entry["name"] += " for Enterprise Customers" * (number % 4 > 0)
+        entry["trigger"] = ["push", "0 6 * * *", "manual"][: 1 + number % 3]
+    return data
+
+
 SHAPES = [{}, {"hub_share": 0.5, "team_size": 5}, {"hub_share": 0.1, "team_size": 12}]
 FLOORS = {15: (2, 0.7, 11), 30: (3, 0.6, 10), 70: (8, 0.55, 7)}
 
@@ -53,6 +60,7 @@ FLOORS = {15: (2, 0.7, 11), 30: (3, 0.6, 10), 70: (8, 0.55, 7)}
 @pytest.mark.parametrize(
     "data",
     [sample("medium"), sample("large"), dense(15, 4, 3), dense(15, 6, 3), dense(30, 10, 3), dense(70, 12, 3)]
+    + [wordy(company(loops, 50)) for loops in FLOORS]
     + [company(loops, seed, **shape) for loops in FLOORS for seed, shape in enumerate(SHAPES, 40)],
     ids=lambda data: f"{len(data['loops'])}x{len(data['systems'])}",
 )
@@ -72,6 +80,38 @@ def test_a_company_is_legible(data):
 def test_a_clean_diagram_has_no_badges(data):
     picture = draw(data)
     assert (picture.badges, picture.crossings, "Badge" in picture.text) == ([], 0, False)
+
+
+@pytest.mark.parametrize("direction", ["LR", "TB"])
+def test_many_loops_around_one_system_all_keep_their_line(direction):
+    data = architecture(*(loop(f"l{n}", "hub" if n % 3 else "a", "b" if n % 2 else "hub") for n in range(80)))
+    picture = Picture(looparch.render(load(data), focus="hub", direction=direction))
+    picture.assert_tidy()
+    assert (len(picture.lines), picture.badges, picture.crossings) == (len(picture.cards) - 1, [], 0)
+    assert picture.name_pixels >= 8
+
+
+def test_unused_systems_stand_in_a_row_below_the_rest():
+    data = sample("medium")
+    data["systems"] += [{"id": f"a{n}"} for n in range(4)]
+    frames = draw(data).frames
+    (top,) = {frames.pop(("system", f"a{n}")).top for n in range(4)}
+    assert top > max(frame.bottom for frame in frames.values())
+
+
+def test_cards_that_could_swap_places_stand_in_order():
+    frames = draw(architecture(loop("l", "d b c a", "z x y"))).frames
+    for names in ("abcd", "xyz"):
+        assert sorted(names, key=lambda name: frames["system", name].top) == list(names)
+
+
+def test_a_long_word_in_a_name_is_not_cut_in_the_middle():
+    systems = [
+        {"id": "a", "name": "Warenwirtschaftssystem"},
+        {"id": "b", "name": "LegacyBillingReconciliation"},
+    ]
+    text = draw(architecture(loop("l", "a", "b"), systems=systems), descriptions=False).text
+    assert ("Warenwirtschaftssystem" in text, "LegacyBilling Reconciliation" in text) == (True, True)
 
 
 def test_badges_are_explained_and_counted():

@@ -10,7 +10,7 @@ from looparch_diagram.layout.graph import Graph, Metrics, Piece
 from looparch_diagram.layout.ranks import work_of
 
 # Measured to keep Graphviz well under half a minute.
-_MOST_WORK = 12_000_000
+_MOST_WORK = 7_000_000
 _QUICK_WORK, _QUICK_SLOTS = 20_000, 300
 _POINTS_PER_INCH = 72
 
@@ -34,10 +34,7 @@ def arrange_all_lines(graph: Graph, metrics: Metrics, card_ranks: list[int]) -> 
     found = lay_out("\n".join(_dot_statements(_walk(graph, ranks), lines, metrics, slow)), slow)
     middles = {slot: found[str(slot)] for slot in range(len(ranks))}
     columns: list[list[int]] = [[] for _ in range(max(ranks) + 1)]
-    # Graphviz would scatter the cards that have no link.
-    for slot in sorted(
-        middles, key=lambda slot: (slot < graph.cards and not graph.neighbours[slot], middles[slot])
-    ):
+    for slot in sorted(middles, key=middles.__getitem__):
         columns[ranks[slot]].append(slot)
     return Piece(columns, lines, middles)
 

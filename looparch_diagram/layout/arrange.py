@@ -1,23 +1,23 @@
 """Chooses an arrangement for the flow view: every link as a line if that is clean, and badges otherwise."""
 
 from collections.abc import Iterator
-from math import inf, sqrt
+from math import inf, pow
 
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.all_lines import arrange_all_lines, is_tangled
 from looparch_diagram.layout.graph import Graph, Metrics, Piece
 from looparch_diagram.layout.pieces import anchors_of, best_loop_columns, page_for, split, strips_of
-from looparch_diagram.layout.ranks import rank, work_of
+from looparch_diagram.layout.ranks import must_cross, rank, work_of
 from looparch_diagram.layout.search import search
 from looparch_diagram.progress import Progress
 
 # Only a graph with few links beyond a tree's has a real chance of being clean. By the most cards: how many
 # links it may have for each card, and how much of Graphviz's work a try is worth.
-_WORTH_TRYING = ((150, 1.4, 20_000), (inf, 1.0, 400_000))
-# Names should be this many pixels high on a screen, or less in proportion where there are more cards.
-_LEGIBLE_NAME, _LEGIBLE_UP_TO_CARDS = 11, 48
+_WORTH_TRYING = ((40, 2.0, 20_000), (150, 1.4, 20_000), (inf, 1.0, 400_000))
+# Names should be this many pixels high on a screen, and less, by this power, where there are more cards.
+_LEGIBLE_NAME, _LEGIBLE_UP_TO_CARDS, _SHRINKING = 11, 48, 0.4
 # A graph of up to this many cards is searched whole, and a larger one in pieces.
-_LARGEST_WHOLE = 170
+LARGEST_WHOLE = 170
 # By the most cards: the search's steps for each. A small picture is looked at most closely.
 _EFFORT = ((40, 16), (400, 8), (inf, 4))
 # By the most loops: the share of links that should be lines, and how many crossings may buy it.
@@ -29,7 +29,7 @@ _SECOND_TRIES = 4
 
 def legible_zoom(cards: int) -> float:
     """The least scale at which a picture should fit a screen."""
-    return _LEGIBLE_NAME / theme.NAME.size * min(1, sqrt(_LEGIBLE_UP_TO_CARDS / cards))
+    return _LEGIBLE_NAME / theme.NAME.size * min(1, pow(_LEGIBLE_UP_TO_CARDS / cards, _SHRINKING))
 
 
 def clean_arrangements(graph: Graph, metrics: Metrics) -> Iterator[Piece]:
@@ -38,11 +38,11 @@ def clean_arrangements(graph: Graph, metrics: Metrics) -> Iterator[Piece]:
     if len(graph.edges) > graph.cards * density:
         return
     folded = rank(graph, 2 * best_loop_columns(graph, metrics, list(range(graph.cards))))
-    unfolded = rank(graph) if graph.cards <= _LARGEST_WHOLE else folded
+    unfolded = rank(graph) if graph.cards <= LARGEST_WHOLE else folded
     for ranks in [unfolded] if unfolded == folded else [unfolded, folded]:
-        if work_of(graph, ranks) <= most_work and not is_tangled(
-            piece := arrange_all_lines(graph, metrics, ranks)
-        ):
+        if work_of(graph, ranks) > most_work or must_cross(graph, ranks):
+            continue
+        if not is_tangled(piece := arrange_all_lines(graph, metrics, ranks)):
             yield piece
 
 
@@ -50,7 +50,7 @@ def arrange_with_badges(graph: Graph, metrics: Metrics, progress: Progress) -> l
     """Strips that stand side by side, each of pieces one above the other."""
     anchors = anchors_of(graph)
     steps = next(steps for most, steps in _EFFORT if graph.cards <= most)
-    if graph.cards <= _LARGEST_WHOLE:
+    if graph.cards <= LARGEST_WHOLE:
         return [[_whole(graph, metrics, anchors, steps * graph.cards)]]
     parts = split(graph, anchors)
     loop_columns = max(best_loop_columns(graph, metrics, cards) for cards, _ in parts)

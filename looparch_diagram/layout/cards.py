@@ -1,6 +1,7 @@
 """What a system's or a loop's card holds, and so how large it is."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from math import ceil
 
 from looparch_diagram.analysis.facts import Fact, safeguard_facts, trigger_facts
 from looparch_diagram.analysis.view import CardKey, Mark, View
@@ -8,7 +9,7 @@ from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.scene import Block, Box, Group, Outline, Shape, Text, hooks, path
 from looparch_diagram.layout.stack import Stack, baseline
-from looparch_diagram.layout.text import width_of, wrap
+from looparch_diagram.layout.text import widest_word, width_of, wrap
 from looparch_diagram.layout.theme import Font, Pen
 from looparch_diagram.layout.tiles import tile
 from looparch_diagram.model.architecture import LINK_LABELS, ROLE_LABELS, Link, LinkKind, Loop, Role, System
@@ -32,8 +33,11 @@ class Cards:
         self.descriptions = descriptions
         self.systems = {system.id: system for system in view.systems}
         self.loops = {loop.id: loop for loop in view.loops}
-        self.system_width = theme.DESCRIBED_SYSTEM_WIDTH if descriptions else theme.SYSTEM_WIDTH
-        self.loop_width = theme.DESCRIBED_LOOP_WIDTH if descriptions else theme.LOOP_WIDTH
+        self.usual_system_width = theme.DESCRIBED_SYSTEM_WIDTH if descriptions else theme.SYSTEM_WIDTH
+        self.usual_loop_width = theme.DESCRIBED_LOOP_WIDTH if descriptions else theme.LOOP_WIDTH
+        beside_name = 1.5 * theme.PADDING + (theme.ICON + theme.ICON_GAP if icons else 0)
+        self.system_width = _widened(self.usual_system_width, view.systems, beside_name)
+        self.loop_width = _widened(self.usual_loop_width, view.loops, 2 * theme.PADDING + 2)
 
     def system(self, system: System, by_badge: int = 0, least: tuple[float, float] = (0, 0)) -> Block:
         """`least` is the width and height that the card's lines need."""
@@ -135,6 +139,12 @@ class Cards:
             used += block.width + theme.BADGE_GAP
             row_height = max(row_height, block.height)
         stack.skip(row_height + theme.ROW_GAP)
+
+
+def _widened(usual: int, named: Iterable[System | Loop], beside_name: float) -> int:
+    """A word that would not fit even the widest card widens none."""
+    needs = (ceil(widest_word(card.name, theme.NAME) + beside_name) for card in named)
+    return max([usual, *(need for need in needs if need <= usual * theme.MOST_WIDENING)])
 
 
 def badge(

@@ -2,24 +2,35 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
+from dataclasses import replace
 from itertools import chain
+from math import ceil
 
 from looparch_diagram.analysis.view import View
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.all_lines import arrange_all_lines, is_tangled
-from looparch_diagram.layout.arrange import arrange_with_badges, clean_arrangements, legible_zoom
+from looparch_diagram.layout.arrange import (
+    LARGEST_WHOLE,
+    arrange_with_badges,
+    clean_arrangements,
+    legible_zoom,
+)
 from looparch_diagram.layout.cards import LINK_GLYPHS, MARK_GLYPHS, ROLE_KINDS, Cards, badge
 from looparch_diagram.layout.graph import Graph, Metrics, Piece
 from looparch_diagram.layout.grid import Grid
+from looparch_diagram.layout.order import in_reading_order
 from looparch_diagram.layout.page import frame_entry, glyph_entry, legend_entry, page
 from looparch_diagram.layout.placement import side_needed
 from looparch_diagram.layout.ranks import rank
 from looparch_diagram.layout.routing import arrow
 from looparch_diagram.layout.scene import Block, Box, Glyph, Group, Point, Scene, Shape
+from looparch_diagram.layout.shelf import with_shelf
+from looparch_diagram.layout.star import arrange_star, is_star
 from looparch_diagram.model.architecture import Link, LinkKind, Role
 from looparch_diagram.progress import Progress
 
+_LEAST_SLACK = 1.04
 _LINE_MEANINGS: dict[LinkKind, str] = {"observe": "Loop observes", "act": "Loop acts on", "both": "Both"}
 _ROLE_MEANINGS: dict[Role, str] = {"sensor": "Sensor: observed", "actuator": "Actuator: acted on"}
 
@@ -35,17 +46,29 @@ def flow_scene(
 ) -> Scene:
     flow = _Flow(Cards(view.by_id(), icons, descriptions), downwards)
     if not flow.graph.cards:
-        return page(view, Block(Group(()), 0, 0), [])
+        return flow.scene([])
     graph, metrics = flow.graph, flow.metrics()
     if all_lines:
         progress("Arranging", 0, 1)
         piece = arrange_all_lines(graph, metrics, rank(graph))
         return flow.scene([[piece]], curved=is_tangled(piece))
+    legible = legible_zoom(graph.cards)
     for piece in clean_arrangements(graph, metrics):
-        scene = flow.scene([[piece]])
-        if min(theme.SCREEN[0] / scene.width, theme.SCREEN[1] / scene.height) >= legible_zoom(graph.cards):
+        if _zoom(scene := flow.scene([[piece]])) >= legible:
             return scene
-    return flow.scene(arrange_with_badges(graph, metrics, progress))
+    if is_star(graph):
+        return flow.scene([[arrange_star(graph, flow.measured([]))]])
+    strips = arrange_with_badges(graph, metrics, progress)
+    scene = flow.scene(strips)
+    if _zoom(scene) >= legible or graph.cards > LARGEST_WHOLE:
+        return scene
+    # Long names and many triggers make cards much larger than was planned for.
+    tighter = flow.measured(strips)._replace(slack=_LEAST_SLACK)
+    return max(scene, flow.scene(arrange_with_badges(graph, tighter, progress)), key=_zoom)
+
+
+def _zoom(scene: Scene) -> float:
+    return min(theme.SCREEN[0] / scene.width, theme.SCREEN[1] / scene.height)
 
 
 class _Flow:
@@ -53,7 +76,10 @@ class _Flow:
 
     def __init__(self, cards: Cards, downwards: bool) -> None:
         self.cards, self.view, self.downwards = cards, cards.view, downwards
-        self.graph = Graph.of(self.view)
+        linked = {link.system for link in self.view.links}
+        self.systems = tuple(system for system in self.view.systems if system.id in linked)
+        self.shelved = [cards.system(system) for system in self.view.systems if system.id not in linked]
+        self.graph = Graph.of(replace(self.view, systems=self.systems))
 
     def turned(self, pair: Point) -> Point:
         """Between (x, y) and (with the flow, along a column), in either direction."""
@@ -61,7 +87,7 @@ class _Flow:
 
     def metrics(self) -> Metrics:
         extra = theme.USUAL_DESCRIPTION * self.cards.descriptions
-        system = self.turned((self.cards.system_width, theme.USUAL_SYSTEM + extra))
+        system = self.turned((self.cards.usual_system_width, theme.USUAL_SYSTEM + extra))
         # A loop usually keeps two of its links as lines, and a third now and then.
         badges = (max(0, len(systems) - 2.2) for systems in self.graph.neighbours[: self.graph.loops])
         heights = (
@@ -71,31 +97,45 @@ class _Flow:
             + theme.USUAL_CONTRACT * bool(loop._contract)
             for number, loop in zip(badges, self.view.loops, strict=True)
         )
-        loops = [self.turned((self.cards.loop_width, height)) for height in heights]
-        lengths = [length for _, length in loops] + [system[1]] * len(self.view.systems)
+        loops = [self.turned((self.cards.usual_loop_width, height)) for height in heights]
+        return self._metrics_of(loops, [system] * len(self.systems))
+
+    def measured(self, strips: list[list[Piece]]) -> Metrics:
+        """From the cards as they are drawn in an arrangement, or with no badge if there is none."""
+        badges = [link for link, line in self._lines(strips).items() if strips and not line]
+        sizes = [self.turned((block.width, block.height)) for block in self._blocks(badges, [])]
+        return self._metrics_of(sizes[: self.graph.loops], sizes[self.graph.loops :])
+
+    def _metrics_of(self, loops: list[Point], systems: list[Point]) -> Metrics:
+        def usual_breadth(sizes: list[Point]) -> float:
+            return sorted(sizes)[len(sizes) * 9 // 10][0] if sizes else 0
+
+        across = theme.SCREEN[0] // (self.cards.usual_system_width + theme.CARD_GAP)
+        shelf = ceil(len(self.shelved) / across) * (theme.USUAL_SYSTEM + theme.CARD_GAP)
         return Metrics(
-            loop_breadth=sorted(loops or [system])[len(loops) * 9 // 10][0],
-            system_breadth=system[0],
-            lengths=[length + theme.CARD_GAP for length in lengths],
+            loop_breadth=usual_breadth(loops),
+            system_breadth=usual_breadth(systems),
+            lengths=[length + theme.CARD_GAP for _, length in loops + systems],
             screen=self.turned(theme.SCREEN),
-            surround=self.turned((2 * theme.MARGIN, theme.USUAL_SURROUND)),
+            surround=self.turned((2 * theme.MARGIN, theme.USUAL_SURROUND + min(shelf, theme.USUAL_SURROUND))),
         )
 
-    def scene(self, strips: list[list[Piece]], curved: bool = False) -> Scene:
+    def _lines(self, strips: list[list[Piece]]) -> dict[Link, tuple[int, ...] | None]:
         lines = {frozenset((line[0], line[-1])): line for piece in chain(*strips) for line in piece.lines}
-        drawn = {
-            link: lines.get(frozenset(edge[:2]))
-            for link, edge in zip(self.view.links, self.graph.edges, strict=True)
-        }
+        edges = zip(self.view.links, self.graph.edges, strict=True)
+        return {link: lines.get(frozenset(edge[:2])) for link, edge in edges}
+
+    def scene(self, strips: list[list[Piece]], curved: bool = False) -> Scene:
+        strips = [[in_reading_order(piece, self.graph.cards) for piece in strip] for strip in strips]
+        drawn = self._lines(strips)
         badges = [link for link, line in drawn.items() if line is None]
-        blocks = self._blocks(badges, list(lines.values()))
-        grid = Grid(
-            strips, [self.turned((block.width, block.height)) for block in blocks], curved, self.metrics()
-        )
+        blocks = self._blocks(badges, [line for line in drawn.values() if line])
+        sizes = [self.turned((block.width, block.height)) for block in blocks]
+        grid = Grid(strips, sizes, curved, self.metrics())
         shapes: list[Shape] = [self._line(link, line, grid) for link, line in drawn.items() if line]
         shapes += [block.at(*self.turned(grid.corners[card])) for card, block in enumerate(blocks)]
-        body = Block(Group(tuple(shapes)), *self.turned(grid.size))
-        return page(self.view, body, self._legend(bool(badges)))
+        body = with_shelf(Block(Group(tuple(shapes)), *self.turned(grid.size)), self.shelved)
+        return page(self.view, body, self._legend(bool(badges)) if blocks or self.shelved else [])
 
     def _blocks(self, badges: list[Link], lines: list[tuple[int, ...]]) -> list[Block]:
         leaving, meeting = Counter(line[0] for line in lines), Counter(line[-1] for line in lines)
@@ -110,7 +150,7 @@ class _Flow:
         loops = [
             self.cards.loop(loop, by_loop[loop.id], least[card]) for card, loop in enumerate(self.view.loops)
         ]
-        systems = enumerate(self.view.systems, len(loops))
+        systems = enumerate(self.systems, len(loops))
         return loops + [
             self.cards.system(system, by_system[system.id], least[card]) for card, system in systems
         ]

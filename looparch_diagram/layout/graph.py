@@ -56,7 +56,7 @@ class Piece(NamedTuple):
 
 
 class Metrics(NamedTuple):
-    """Nominal sizes: `breadth` runs with the flow and `length` along a column."""
+    """Sizes to plan with: `breadth` runs with the flow and `length` along a column."""
 
     loop_breadth: float
     system_breadth: float
@@ -65,3 +65,5 @@ class Metrics(NamedTuple):
     # The screen's breadth and length, and how much of each the title, legend and margins take.
     screen: tuple[float, float]
     surround: tuple[float, float]
+    # Columns cannot all be full: this much more room lets the search keep many more lines.
+    slack: float = 1.13

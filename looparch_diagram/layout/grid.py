@@ -17,7 +17,7 @@ class Grid:
         self._lengths = {card: length for card, (_, length) in enumerate(sizes)}
         self._gutters: dict[Stretch, tuple[Gutter, float]] = {}
         self.corners: dict[int, Point] = {}
-        self.size: Point = (-theme.GUTTER, 0)
+        self.size: Point = (-theme.GUTTER if strips else 0, 0)
         for strip in strips:
             alone = len(strips) == len(strip) == 1
             self._add_strip(strip, self._room(strip[0], metrics) if alone else 0, curved, hurry=not alone)

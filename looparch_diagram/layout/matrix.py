@@ -9,7 +9,7 @@ from looparch_diagram.analysis.view import View
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.cards import LINK_GLYPHS, ROLE_KINDS, Cards
-from looparch_diagram.layout.page import legend_entry, page
+from looparch_diagram.layout.page import glyph_entry, legend_entry, page
 from looparch_diagram.layout.scene import Block, Box, Glyph, Group, Outline, Scene, Shape, hooks, path
 from looparch_diagram.layout.stack import Stack
 from looparch_diagram.layout.text import width_of, wrap
@@ -73,6 +73,8 @@ def matrix_scene(view: View, icons: Mapping[str, Icon]) -> Scene:
         legend_entry([Group(_cell(kind), x=_cell_width(kind) / 2)], _cell_width(kind), f"Loop {label}")
         for kind, label in LINK_LABELS.items()
     ]
+    if any(system.role == "unused" for system in systems):
+        legend.append(glyph_entry(["unplug"], "muted", "Unused system"))
     return page(view, body, legend)
 
 

@@ -10,8 +10,6 @@ from looparch_diagram.layout.graph import Edge, Graph, Metrics, Piece
 from looparch_diagram.layout.search import Page
 
 _PIECE_CARDS = 64
-# Columns cannot all be full: this much more room lets the search keep many more lines.
-_SLACK = 1.13
 _HUB_LOOPS = 4
 
 
@@ -123,7 +121,9 @@ def _column_length(graph: Graph, metrics: Metrics, group: list[int], loop_column
     loops = [metrics.lengths[card] for card in group if card < graph.loops]
     systems = [metrics.lengths[card] for card in group if card >= graph.loops]
     return max(
-        max(sum(lengths) / columns * _SLACK, ceil(len(lengths) / columns) * sum(lengths) / len(lengths))
+        max(
+            sum(lengths) / columns * metrics.slack, ceil(len(lengths) / columns) * sum(lengths) / len(lengths)
+        )
         for lengths, columns in ((loops, loop_columns), (systems, loop_columns + 1))
         if lengths
     )

@@ -45,6 +45,25 @@ def work_of(graph: Graph, ranks: list[int]) -> int:
     return sum(lines * lines for lines in accumulate(change))
 
 
+def must_cross(graph: Graph, ranks: list[int]) -> bool:
+    """Lines that form a ring within one gutter cross in any order."""
+    parents: dict[tuple[int, int], tuple[int, int]] = {}
+
+    def root(end: tuple[int, int]) -> tuple[int, int]:
+        while end in parents:
+            end = parents[end]
+        return end
+
+    for loop, system, _ in graph.edges:
+        if abs(ranks[loop] - ranks[system]) == 1:
+            gutter = min(ranks[loop], ranks[system])
+            one, other = root((gutter, loop)), root((gutter, system))
+            if one == other:
+                return True
+            parents[one] = other
+    return False
+
+
 def _shorten(graph: Graph, ranks: list[int]) -> None:
     """Move each card beside one of its neighbours, where that makes its lines shorter on the whole."""
     # For each card, its neighbours and the side that each should be on: 1, -1, or 0 for either.

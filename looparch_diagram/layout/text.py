@@ -32,7 +32,7 @@ _AFTER_HYPHEN = r"(?<=\w-)(?=\w\w)"
 _ASCII_PIECE = rf"[^ ]+?(?:{_AFTER_HYPHEN}|(?= )|$) ?"
 _SPACED_WORD = rf"[^ {_UNSPACED}]+?(?:{_AFTER_HYPHEN}|(?=[ {_UNSPACED}])|$)"
 _ANY_PIECE = rf"[{_NEVER_LAST}]{{0,3}}(?:[{_UNSPACED}]|{_SPACED_WORD})[{_NEVER_FIRST}]* ?| "
-_SUBWORD = re.compile(r".+?(?:[/_.,:=&?]+|$)")
+_SUBWORD = re.compile(r".+?(?:[/_.,:=&?]+|(?<=[a-z]{2})(?=[A-Z][a-z])|$)")
 
 
 @cache
@@ -103,10 +103,20 @@ def wrap(text: str, font: Font, width: float) -> tuple[str, ...]:
     return tuple(line.strip(" ") for line in lines)
 
 
+def widest_word(text: str, font: Font) -> float:
+    """How wide a line must be for no word of the text to be broken in its middle."""
+    parts = (part for word in _words(one_line(text)) for part in _SUBWORD.findall(word))
+    return max((width_of(part.rstrip(" "), font) for part in parts), default=0)
+
+
+def _words(text: str) -> list[str]:
+    # The full pattern takes long to compile, and most pictures never need it.
+    return re.findall(_ASCII_PIECE if text.isascii() else _ANY_PIECE, text)
+
+
 def _pieces(text: str, font: Font, width: float) -> Iterator[str]:
     """Words; or, of a word too long for a line, its parts; or, failing that, its characters."""
-    # The full pattern takes long to compile, and most pictures never need it.
-    for word in re.findall(_ASCII_PIECE if text.isascii() else _ANY_PIECE, text):
+    for word in _words(text):
         if width_of(word.rstrip(" "), font) <= width:
             yield word
             continue

@@ -101,13 +101,15 @@ USUAL_SURROUND = 240
 
 SYSTEM_WIDTH, DESCRIBED_SYSTEM_WIDTH = 212, 232
 LOOP_WIDTH, DESCRIBED_LOOP_WIDTH = 244, 256
+# How far cards grow to keep a long word of a name whole.
+MOST_WIDENING = 1.3
 SYSTEM_RADIUS, LOOP_RADIUS, BADGE_RADIUS = 7, 16, 6
 PADDING = 13
 ROW_GAP = 4
 GLYPH, GLYPH_GAP = 14, 6
 ICON, ICON_GAP = 38, 11
 BADGE_PADDING, BADGE_GAP = 3, 5
-# Nominal heights, for planning. They ignore the words, so that rewording never rearranges a picture.
+# Heights for planning. They ignore the words, so that rewording leaves a legible picture as it is.
 USUAL_SYSTEM, USUAL_LOOP, USUAL_BADGE, USUAL_DESCRIPTION, USUAL_CONTRACT = 76, 92, 27, 40, 90
 
 CARD_GAP = 22

@@ -273,8 +273,6 @@ def test_a_host_whose_turn_never_came_is_no_failure(serve, impatient, monkeypatc
 
 HANGING_LOOKUP = """
 import pathlib, socket, sys, threading
-from support import DEMO, changed, run, write
-
 from looparch_diagram import limits
 from looparch_diagram.icons.resolve import IconOptions, System, resolve_icons
 

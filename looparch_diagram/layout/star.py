@@ -1,0 +1,47 @@
+"""Arranges many loops around their one system, several columns deep, with every link as a line."""
+
+from itertools import count
+from math import ceil
+
+from looparch_diagram.layout import theme
+from looparch_diagram.layout.graph import Graph, Metrics, Piece
+
+# A line has a lane in each column that it passes, so the work grows faster than the loops.
+_MOST_LOOPS = 400
+
+
+def is_star(graph: Graph) -> bool:
+    return graph.cards - 1 == graph.loops == len(graph.edges) <= _MOST_LOOPS
+
+
+def arrange_star(graph: Graph, metrics: Metrics) -> Piece:
+    before, after = ([loop for loop, _, kind in graph.edges if kind == side] for side in ("act", "observe"))
+    for loop in (loop for loop, _, kind in graph.edges if kind == "both"):
+        min(after, before, key=len).append(loop)
+    row_length = sum(metrics.lengths[: graph.loops]) / graph.loops
+
+    def zoom(rows: int) -> float:
+        depths = [ceil(len(side) / rows) for side in (before, after)]
+        breadth = sum(depths) * (metrics.loop_breadth + theme.GUTTER) + metrics.system_breadth
+        length = rows * (row_length + (max(depths) - 1) * theme.LANE_GAP)
+        return min(
+            screen / (size + surround)
+            for screen, size, surround in zip(
+                metrics.screen, (breadth, length), metrics.surround, strict=True
+            )
+        )
+
+    rows = max(range(1, graph.loops + 1), key=zoom)
+    hub, lanes = graph.loops, count(graph.cards)
+    sides: list[list[list[int]]] = []
+    lines = []
+    for side in (before, after):
+        # From the system outwards. Below each card pass the lines of the cards behind it.
+        columns: list[list[int]] = [[] for _ in range(ceil(len(side) / rows))]
+        for index, loop in enumerate(sorted(side)):
+            outwards = [*(next(lanes) for _ in range(index % len(columns))), loop]
+            for column, slot in zip(columns, outwards, strict=False):
+                column.append(slot)
+            lines.append((hub, *outwards)[:: 1 if side is after else -1])
+        sides.append(columns)
+    return Piece([*reversed(sides[0]), [hub], *sides[1]], lines)
