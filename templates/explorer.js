@@ -2,7 +2,6 @@
 
 const byId = (id) => document.getElementById(id);
 const all = (selector) => [...document.querySelectorAll(selector)];
-const parsed = ({ textContent }) => Object.assign(document.createElement("template"), { innerHTML: textContent }).content;
 const root = document.documentElement;
 const MOST_LISTED = 200;
 
@@ -57,7 +56,7 @@ function showTheme() {
 
 function showView() {
   const name = drawings.has(state.view) ? state.view : root.dataset.firstView;
-  if (!pictures.has(name)) pictures.set(name, new Picture(parsed(drawings.get(name)).firstElementChild));
+  if (!pictures.has(name)) pictures.set(name, new Picture(drawings.get(name).textContent));
   if (picture === pictures.get(name)) return;
   picture = pictures.get(name);
   camera.fit(picture);
@@ -70,8 +69,8 @@ const folded = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").
 
 function searchable(key) {
   if (!searchables.has(key)) {
-    const { dataset } = panels.get(key);
-    const texts = [...parsed(panels.get(key)).querySelectorAll("[data-searched]")].map((element) => element.textContent);
+    const { dataset, textContent } = panels.get(key);
+    const texts = [...parsed(textContent).querySelectorAll("[data-searched]")].map((element) => element.textContent);
     const text = folded([...texts, dataset.keywords].join(" "));
     searchables.set(key, { name: texts[0], text, filters: JSON.parse(dataset.filters) });
   }
@@ -103,7 +102,7 @@ function resultItem(key) {
 
 function showPanel() {
   byId("panel").hidden = !state.card;
-  byId("details").replaceChildren(...(state.card ? [parsed(panels.get(state.card))] : []));
+  byId("details").replaceChildren(...(state.card ? [parsed(panels.get(state.card).textContent)] : []));
   byId("panel").scrollTop = 0;
 }
 

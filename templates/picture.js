@@ -5,6 +5,10 @@ const CARDS = "g[data-loop], g[data-system]";
 const MOST_CARDS_IN_FULL = 400;
 const LEAST_ZOOM_FOR_DETAIL = 0.22;
 
+// Loading its icons takes long too, so they follow in batches once it is up.
+const ICONS_AT_ONCE = 20;
+
+const parsed = (innerHTML) => Object.assign(document.createElement("template"), { innerHTML }).content;
 const keyOf = ({ dataset }) => (dataset.loop ? `loop:${dataset.loop}` : `system:${dataset.system}`);
 const endsOf = ({ dataset }) => [`loop:${dataset.linkLoop}`, `system:${dataset.linkSystem}`];
 
@@ -33,9 +37,13 @@ class Picture {
   #links = new Map();
   #badges = new Map();
   #details = new Map();
+  #waitingIcons;
 
-  constructor(svg) {
-    this.svg = svg;
+  constructor(markup) {
+    const isLarge = markup.match(/<g data-(?:loop|system)=/g)?.length > MOST_CARDS_IN_FULL;
+    this.svg = parsed(isLarge ? markup.replaceAll('xlink:href="data:', 'data-href="data:') : markup).firstElementChild;
+    this.#waitingIcons = [...this.svg.querySelectorAll("image[data-href]")];
+    requestAnimationFrame(() => setTimeout(() => this.#loadIcons(ICONS_AT_ONCE)));
     [this.width, this.height] = ["width", "height"].map((name) => +this.svg.getAttribute(name));
     this.svg.setAttribute("role", "group");
     const add = (lists, key, item) => (lists.get(key) ?? lists.set(key, []).get(key)).push(item);
@@ -44,17 +52,24 @@ class Picture {
       if (link.hasAttribute("data-badge")) this.#frames.set(link, frameOf(link));
       if (link.closest(CARDS)) add(this.#badges, link.closest(CARDS), link);
     }
-    const cards = this.svg.querySelectorAll(CARDS);
-    for (const card of cards) {
+    for (const card of this.svg.querySelectorAll(CARDS)) {
       this.cards.set(keyOf(card), card);
       this.#frames.set(card, frameOf(card));
       card.setAttribute("tabindex", "0");
       card.setAttribute("role", "button");
       card.setAttribute("aria-label", `${card.firstElementChild.textContent}, ${keyOf(card).split(":")[0]}`);
       // The first two are its title and its frame.
-      if (cards.length > MOST_CARDS_IN_FULL) this.#details.set(card, [...card.children].slice(2));
+      if (isLarge) this.#details.set(card, [...card.children].slice(2));
     }
     this.showDetails(null);
+  }
+
+  #loadIcons(most) {
+    for (const image of this.#waitingIcons.splice(0, most)) {
+      image.setAttributeNS("http://www.w3.org/1999/xlink", "xlink:href", image.dataset.href);
+      delete image.dataset.href;
+    }
+    if (this.#waitingIcons.length) setTimeout(() => this.#loadIcons(most));
   }
 
   frame(key) {
@@ -109,6 +124,7 @@ class Picture {
 
   // The picture as a file of its own, in the page's present colours.
   standalone() {
+    this.#loadIcons(Infinity);
     const copy = this.svg.cloneNode(true);
     const colours = getComputedStyle(document.documentElement);
     copy.setAttribute("role", "img");

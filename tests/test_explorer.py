@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from companies import company
+from peers import write_with_icons
 from pictures import Picture
 from playwright.sync_api import expect
 from support import SAMPLES, architecture, loop, run, write
@@ -191,14 +192,15 @@ def test_in_a_sandboxed_frame(page):
 
 
 def test_a_large_picture_shows_details_up_close_and_downloads_whole(explore):
-    source = write(company(260))
+    source = write_with_icons(company(260), Path())
     page = explore(source, "--theme", "dark")
     expect(page.locator("[data-system] text")).to_have_count(0)
     with page.expect_download() as download:
         page.get_by_role("button", name="Download").click()
     saved, drawn = download.value.path().read_text(), looparch.render(source, theme="dark")
     assert (Picture(saved).text, Picture(saved).links) == (Picture(drawn).text, Picture(drawn).links)
-    assert re.findall('fill="(.*?)"', saved) == re.findall('fill="(.*?)"', drawn)
+    for values in ('fill="(.*?)"', 'xlink:href="(.*?)"'):
+        assert re.findall(values, saved) == re.findall(values, drawn)
     page.get_by_role("searchbox").fill("monorepo")
     page.keyboard.press("Enter")
     expect(page.locator("[data-system=monorepo]")).to_contain_text("by badge")

@@ -76,7 +76,9 @@ def test_a_company_is_legible(data):
     )
 
 
-@pytest.mark.parametrize("data", [sample("small"), sample("multilingual"), chain(3), chain(25), chain(150)])
+@pytest.mark.parametrize(
+    "data", [sample("small"), sample("multilingual"), chain(3), chain(25), chain(150), chain(700)]
+)
 def test_a_clean_diagram_has_no_badges(data):
     picture = draw(data)
     assert (picture.badges, picture.crossings, "Badge" in picture.text) == ([], 0, False)

@@ -1,9 +1,13 @@
 """Filters."""
 
 import json
+import subprocess
 
 import pytest
-from support import architecture, loop, run, write
+from companies import company
+from support import architecture, loop, program, run, write
+
+import looparch_diagram as looparch
 
 DATA = architecture(
     loop("first", "a", "b", owner="red"),
@@ -75,3 +79,9 @@ def test_a_lone_card_is_drawn(view, focus):
         )
         == 1
     )
+
+
+def test_dot_draws_every_edge_of_a_large_export():
+    text = looparch.render(write(company(150)), "dot")
+    drawn = subprocess.run([program("dot"), "-Tsvg"], input=text, capture_output=True, text=True, check=True)
+    assert (drawn.stdout.count('class="edge"'), drawn.stderr, "splines=line" in text) == (480, "", True)

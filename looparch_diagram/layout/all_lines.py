@@ -10,7 +10,7 @@ from looparch_diagram.layout.graph import Graph, Metrics, Piece
 from looparch_diagram.layout.ranks import work_of
 
 # Measured to keep Graphviz well under half a minute.
-_MOST_WORK = 7_000_000
+_MOST_WORK = 6_500_000
 _QUICK_WORK, _QUICK_SLOTS = 20_000, 300
 _POINTS_PER_INCH = 72
 

@@ -1,7 +1,7 @@
 """Chooses an arrangement for the flow view: every link as a line if that is clean, and badges otherwise."""
 
 from collections.abc import Iterator
-from math import inf, pow
+from math import inf, sqrt
 
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.all_lines import arrange_all_lines, is_tangled
@@ -14,8 +14,8 @@ from looparch_diagram.progress import Progress
 # Only a graph with few links beyond a tree's has a real chance of being clean. By the most cards: how many
 # links it may have for each card, and how much of Graphviz's work a try is worth.
 _WORTH_TRYING = ((40, 2.0, 20_000), (150, 1.4, 20_000), (inf, 1.0, 400_000))
-# Names should be this many pixels high on a screen, and less, by this power, where there are more cards.
-_LEGIBLE_NAME, _LEGIBLE_UP_TO_CARDS, _SHRINKING = 11, 48, 0.4
+# Names should be this many pixels high on a screen, or less in proportion where there are more cards.
+_LEGIBLE_NAME, _LEGIBLE_UP_TO_CARDS = 11, 48
 # A graph of up to this many cards is searched whole, and a larger one in pieces.
 LARGEST_WHOLE = 170
 # By the most cards: the search's steps for each. A small picture is looked at most closely.
@@ -29,7 +29,7 @@ _SECOND_TRIES = 4
 
 def legible_zoom(cards: int) -> float:
     """The least scale at which a picture should fit a screen."""
-    return _LEGIBLE_NAME / theme.NAME.size * min(1, pow(_LEGIBLE_UP_TO_CARDS / cards, _SHRINKING))
+    return _LEGIBLE_NAME / theme.NAME.size * min(1, sqrt(_LEGIBLE_UP_TO_CARDS / cards))
 
 
 def clean_arrangements(graph: Graph, metrics: Metrics) -> Iterator[Piece]:

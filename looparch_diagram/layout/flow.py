@@ -30,7 +30,8 @@ from looparch_diagram.layout.star import arrange_star, is_star
 from looparch_diagram.model.architecture import Link, LinkKind, Role
 from looparch_diagram.progress import Progress
 
-_LEAST_SLACK = 1.04
+# Below this scale a second, tighter arrangement is always worth its time.
+_LEAST_ZOOM, _LEAST_SLACK = 0.47, 1.04
 _LINE_MEANINGS: dict[LinkKind, str] = {"observe": "Loop observes", "act": "Loop acts on", "both": "Both"}
 _ROLE_MEANINGS: dict[Role, str] = {"sensor": "Sensor: observed", "actuator": "Actuator: acted on"}
 
@@ -60,7 +61,7 @@ def flow_scene(
         return flow.scene([[arrange_star(graph, flow.measured([]))]])
     strips = arrange_with_badges(graph, metrics, progress)
     scene = flow.scene(strips)
-    if _zoom(scene) >= legible or graph.cards > LARGEST_WHOLE:
+    if _zoom(scene) >= max(legible, _LEAST_ZOOM) or graph.cards > LARGEST_WHOLE:
         return scene
     # Long names and many triggers make cards much larger than was planned for.
     tighter = flow.measured(strips)._replace(slack=_LEAST_SLACK)

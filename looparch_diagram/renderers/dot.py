@@ -10,6 +10,9 @@ from looparch_diagram.renderers.nodes import edges_of, nodes_of
 from looparch_diagram.renderers.templating import fill
 from looparch_diagram.words import one_line
 
+# Past this many edges, `dot` takes minutes over labels and curves that nobody could follow.
+_MOST_EDGES_IN_FULL = 400
+
 
 def render(drawing: Drawing) -> bytes:
     view = drawing.view
@@ -29,6 +32,7 @@ def render(drawing: Drawing) -> bytes:
         direction=drawing.style.direction,
         nodes=nodes,
         edges=edges_of(view),
+        is_large=len(view.links) > _MOST_EDGES_IN_FULL,
         theme=theme,
         colours=theme.PALETTES[drawing.style.theme],
     ).encode()
