@@ -1,5 +1,6 @@
 """Seeded architectures for benchmarks and tests: realistic companies, and the shapes that hurt layouts."""
 
+import copy
 import random
 import sys
 
@@ -90,6 +91,16 @@ def chain(loops: int = 2000):
     names = [f"Stage {index}" for index in range(loops + 1)]
     entries = [_loop(dice, i, [_id(names[i])], [_id(names[i + 1])], "pipeline") for i in range(loops)]
     return _architecture(names, entries)
+
+
+def with_one_more_link(architecture, dice):
+    edited = copy.deepcopy(architecture)
+    entry = dice.choice(edited["loops"])
+    linked = entry["observe"] + entry["act"]
+    entry["act"].append(
+        dice.choice([system["id"] for system in edited["systems"] if system["id"] not in linked])
+    )
+    return edited
 
 
 def as_yaml(architecture) -> str:

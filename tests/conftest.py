@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,8 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+# A run in the background inherits an ignored Ctrl-C, and would pass that on to the commands that it starts.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 _DRAW_MERMAID = """async (text) => {
   window.drawn = (window.drawn ?? 0) + 1;

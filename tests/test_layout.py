@@ -2,6 +2,8 @@
 
 import random
 import re
+import statistics
+from pathlib import Path
 
 import pytest
 import yaml
@@ -11,6 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from legibility import measure
 from pictures import SVG, Picture, words
+from steadiness import movement
 from support import DEMO, SAMPLES, architecture, changed, load, loop
 
 import looparch_diagram as looparch
@@ -180,6 +183,11 @@ def test_rewording_keeps_the_arrangement():
     }
     after = draw(data)
     assert after.lines.keys() == before.lines.keys()
+
+
+def test_one_more_link_keeps_cards_near_their_places():
+    """Cards that were dealt anew would move about a third of the width."""
+    assert statistics.mean(movement(company(30, 7), Path(), edits=6)) < 0.2
 
 
 def test_the_matrix_groups_loops_by_owner():

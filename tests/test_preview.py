@@ -30,7 +30,7 @@ def preview():
     yield start
     for process in processes:
         process.send_signal(signal.SIGINT)
-        assert "Traceback" not in process.communicate()[1]
+        assert "Traceback" not in process.communicate(timeout=60)[1]
         assert process.returncode == 0
 
 

@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import jsonschema_rs
@@ -168,5 +169,8 @@ def test_long_work_shows_progress_and_ends_on_interrupt(lines):
     while b"Arranging" not in shown:
         shown += os.read(terminal, 4096)
     process.send_signal(signal.SIGINT)
+    with suppress(OSError):  # A terminal that nobody reads would block the command.
+        while os.read(terminal, 4096):
+            pass
     assert (process.wait(), files()) == (130, [source.name])
     os.close(terminal)

@@ -90,7 +90,7 @@ class _Flow:
         extra = theme.USUAL_DESCRIPTION * self.cards.descriptions
         system = self.turned((self.cards.usual_system_width, theme.USUAL_SYSTEM + extra))
         # A loop usually keeps two of its links as lines, and a third now and then.
-        badges = (max(0, len(systems) - 2.2) for systems in self.graph.neighbours[: self.graph.loops])
+        badges = (max(0, len(self.graph.neighbours[loop]) - 2.2) for loop in range(self.graph.loops))
         heights = (
             theme.USUAL_LOOP
             + extra

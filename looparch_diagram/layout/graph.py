@@ -25,13 +25,14 @@ class Graph:
     loops: int
     cards: int
     edges: tuple[Edge, ...]
+    ids: tuple[str, ...]
 
     @classmethod
     def of(cls, view: View) -> "Graph":
         loops = {loop.id: index for index, loop in enumerate(view.loops)}
         systems = {system.id: index for index, system in enumerate(view.systems, len(loops))}
         edges = tuple(Edge(loops[link.loop], systems[link.system], link.kind) for link in view.links)
-        return cls(len(loops), len(loops) + len(systems), edges)
+        return cls(len(loops), len(loops) + len(systems), edges, (*loops, *systems))
 
     @cached_property
     def neighbours(self) -> list[list[int]]:

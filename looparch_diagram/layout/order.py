@@ -19,7 +19,8 @@ def in_reading_order(piece: Piece, cards: int) -> Piece:
         for upper, lower in pairwise(slot for slot in column if slot < cards)
         if ends[upper] != ends[lower]
     )
-    direction = -1 if falling > 0 else 1
+    # Which way up Graphviz puts a picture is chance. The search has its reasons.
+    direction = -1 if falling > 0 and piece.middles else 1
     columns = [column[::direction] for column in piece.columns]
     # Cards of one column with lines to the same slots can take each other's places.
     takes_place_of: dict[int, int] = {}

@@ -20,15 +20,8 @@ def page_for(
     stars = Counter(anchors[card] for card in group if anchors.get(card) in members)
     # A system's anchored loops must fit in the two columns beside it.
     beside = ceil(min(max(stars.values(), default=0), _PIECE_CARDS) / 2) * metrics.lengths[group[0]]
-    hubs = {}
-    expected = [0] * (2 * loop_columns + 1)
-    for system, loops in stars.most_common():
-        if loops >= _HUB_LOOPS and loop_columns > 1:
-            inner = range(2, len(expected) - 1, 2)
-            column = hubs[system] = min(inner, key=lambda index: expected[index - 1] + expected[index + 1])
-            expected[column - 1] += loops
-            expected[column + 1] += loops
-    return Page(len(expected), max(_column_length(graph, metrics, group, loop_columns), beside), hubs)
+    hubs = [system for system, loops in stars.most_common() if loops >= _HUB_LOOPS and loop_columns > 1]
+    return Page(2 * loop_columns + 1, max(_column_length(graph, metrics, group, loop_columns), beside), hubs)
 
 
 def anchors_of(graph: Graph) -> dict[int, int]:

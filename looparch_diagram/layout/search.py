@@ -3,6 +3,7 @@
 Systems and loops take alternate columns, a line joins neighbouring columns only, and no two lines cross.
 Each step lifts out a few connected cards and puts them back where they gain most. A worse result is
 kept now and then, less often as the steps run out, so that the search can leave a dead end.
+Every card is drawn towards its home, so that after a small edit the search ends in a similar picture.
 """
 
 from math import log
@@ -10,6 +11,7 @@ from random import Random
 from typing import NamedTuple
 
 from looparch_diagram.layout.graph import Graph, Piece
+from looparch_diagram.layout.homes import homes_of
 
 # What a line is worth, by whether it runs with the flow, has no direction, or runs against it.
 _WITH_FLOW, _TWO_WAY, _AGAINST_FLOW = 1.0, 0.95, 0.7
@@ -17,6 +19,8 @@ _WITH_FLOW, _TWO_WAY, _AGAINST_FLOW = 1.0, 0.95, 0.7
 _BARE_LOOP, _BARE_SYSTEM = 3.0, 1.2
 # Costs for each card's length that a line climbs, and that a column runs past the page.
 _CLIMB, _OVERFLOW = 0.08, 2.0
+# Costs for each column, and each page's length, that a card stands from its home.
+_ASTRAY_ACROSS, _ASTRAY_DOWN = 0.2, 1.0
 _MOST_LIFTED = 6
 _FIRST_HEAT, _LAST_HEAT = 0.6, 0.12
 _JITTER = 0.3
@@ -31,22 +35,24 @@ class Page(NamedTuple):
     columns: int
     # About how long a column may be.
     room: float
-    # Where the systems that many loops depend on start. Steps are too small to move them far.
-    hubs: dict[int, int]
-    # Each attempt after the first takes other chances, and cares less for the flow than for lines.
+    # The systems that many loops depend on. They go first, since steps are too small to move them far.
+    hubs: list[int]
+    # Each attempt after the first takes other chances, and cares more for lines than for flow or homes.
     attempt: int = 0
 
 
 def search(graph: Graph, cards: list[int], lengths: list[float], page: Page, steps: int) -> Piece:
     """The same arguments give the same piece."""
     board = _Board(graph, cards, lengths, page)
-    for hub, column in page.hubs.items():
-        board.insert(cards.index(hub), column, len(board.columns[column]))
+    for hub in page.hubs:
+        board.put_hub(cards.index(hub))
     board.put_back([index for index, card in enumerate(cards) if card not in page.hubs])
     score = board.score()
     best_score, best = score, board.snapshot()
     for step in range(steps):
         before = board.snapshot()
+        # Each step has chances of its own, so that one different choice does not change all later ones.
+        board.dice.seed(page.attempt * steps + step)
         board.put_back(board.lift_some())
         heat = _FIRST_HEAT * (_LAST_HEAT / _FIRST_HEAT) ** (step / steps)
         tried = board.score()
@@ -71,13 +77,17 @@ class _Board:
 
     def __init__(self, graph: Graph, cards: list[int], lengths: list[float], page: Page) -> None:
         # Only `random()` is promised to give the same numbers in every Python.
-        self.chance = Random(page.attempt).random
+        self.dice = Random(page.attempt)
+        self.chance = self.dice.random
         self.is_loop = [card < graph.loops for card in cards]
         self.bare_cost = [_BARE_LOOP if is_loop else _BARE_SYSTEM for is_loop in self.is_loop]
         self.length = [lengths[card] for card in cards]
         self.unit = sum(self.length) / len(cards)
         self.room = page.room
-        self.climb = _CLIMB * page.room / self.unit / (3 if page.attempt else 1)
+        care = 1 / 3 if page.attempt else 1
+        self.climb = _CLIMB * page.room / self.unit * care
+        self.across, self.down = _ASTRAY_ACROSS * care, _ASTRAY_DOWN * care
+        self.homes = homes_of(graph, cards, page.columns, page.attempt)
         # For each card and neighbour, the line's worth with the card on the neighbour's left, and right.
         self.worth: list[dict[int, tuple[float, float]]] = [{} for _ in cards]
         local = {card: index for index, card in enumerate(cards)}
@@ -104,10 +114,13 @@ class _Board:
 
     def score(self) -> float:
         depth = [0.0] * len(self.length)
-        for column in self.columns:
-            for slot, card in enumerate(column):
-                depth[card] = (slot + 0.5) / len(column)
         total = -_OVERFLOW * sum(load - self.room for load in self.load if load > self.room) / self.unit
+        homes, across, down = self.homes, self.across, self.down
+        for index, column in enumerate(self.columns):
+            for slot, card in enumerate(column):
+                depth[card] = at = (slot + 0.5) / len(column)
+                home_column, home_depth = homes[card]
+                total -= across * abs(index - home_column) + down * abs(at - home_depth)
         left, right = self.lines
         climb, worth = self.climb, self.worth
         for card, others in enumerate(right):
@@ -157,7 +170,13 @@ class _Board:
                 facing[other] = facing[other][:place] + facing[other][place + 1 :]
             own[card] = ()
 
-    def insert(self, card: int, index: int, slot: int) -> None:
+    def put_hub(self, card: int) -> None:
+        """Near its home, with a column of loops on each side, and apart from the other hubs."""
+        inner = range(2, len(self.columns) - 1, 2)
+        index = min(inner, key=lambda i: abs(i - self.homes[card].column) + 2 * len(self.columns[i]))
+        self._insert(card, index, len(self.columns[index]))
+
+    def _insert(self, card: int, index: int, slot: int) -> None:
         column, slot_of = self.columns[index], self.slot_of
         for below in column[slot:]:
             slot_of[below] += 1
@@ -168,7 +187,7 @@ class _Board:
     def _put(self, card: int) -> None:
         reaches, slot_of = self._reaches(card), self.slot_of
         index, slot = self._best_place(card, reaches)
-        self.insert(card, index, slot)
+        self._insert(card, index, slot)
         for first, last, other, _, _ in reaches.get(index, ()):
             if first <= slot <= last:
                 own, facing = self.lines if self.column_of[other] < index else self.lines[::-1]
@@ -201,15 +220,19 @@ class _Board:
 
     def _best_place(self, card: int, reaches: dict[int, list[_Reach]]) -> tuple[int, int]:
         length, climb, chance = self.length[card], self.climb, self.chance
-        best_gain, best = -self.bare_cost[card], None
+        (home_column, home_depth), across, down = self.homes[card], self.across, self.down
+        best_gain, best = -self.bare_cost[card] - across, None
         for index, found in reaches.items():
             slots = len(self.columns[index]) + 1
             overflow = min(length, self.load[index] + length - self.room)
             base = chance() * _JITTER - (_OVERFLOW * overflow / self.unit if overflow > 0 else 0)
+            base -= across * abs(index - home_column)
             gains: dict[int, float] = {}
             for first, last, _, worth, depth in found:
                 for slot in range(first, last + 1):
-                    gains[slot] = gains.get(slot, base) + worth - climb * abs((slot + 0.5) / slots - depth)
+                    at = (slot + 0.5) / slots
+                    so_far = gains[slot] if slot in gains else base - down * abs(at - home_depth)
+                    gains[slot] = so_far + worth - climb * abs(at - depth)
             slot = max(gains, key=gains.__getitem__)
             if gains[slot] > best_gain:
                 best_gain, best = gains[slot], (index, slot)
@@ -217,5 +240,7 @@ class _Board:
             return best
         # At the end of a short column the card is in no line's way.
         own_kind = range(self.is_loop[card], len(self.columns), 2)
-        index = min(own_kind, key=lambda index: self.load[index] + chance() * 2 * self.unit)
+        index = min(
+            own_kind, key=lambda index: self.load[index] / self.unit + 2 * chance() + abs(index - home_column)
+        )
         return index, len(self.columns[index]) if chance() < 0.5 or not self.worth[card] else 0

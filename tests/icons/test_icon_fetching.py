@@ -294,9 +294,7 @@ def test_a_hanging_lookup_does_not_hold_the_process(serve):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 def test_ctrl_c_ends_the_wait(serve):
-    # A test run in the background inherits an ignored SIGINT.
-    script = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)" + HANGING_LOOKUP
-    with subprocess.Popen([sys.executable, "-c", script, "50"], stdout=subprocess.PIPE) as child:
+    with subprocess.Popen([sys.executable, "-c", HANGING_LOOKUP, "50"], stdout=subprocess.PIPE) as child:
         child.stdout.readline()
         child.send_signal(signal.SIGINT)
         assert child.wait(30) == -signal.SIGINT
