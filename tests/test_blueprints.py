@@ -93,6 +93,29 @@ def test_a_list_belongs_to_its_field_and_the_format_is_told_from_the_content():
     assert card_of(CARD, "card.txt") == card_of(CARD)
 
 
+@pytest.mark.parametrize("bullet", ["- ", "  - ", "\t- ", "1. ", "* "])
+@pytest.mark.parametrize("dress", [r"\1", r"> \1"])
+def test_a_field_right_under_a_list_is_no_part_of_it(bullet, dress):
+    def card(gap):
+        text = changed("See: Its log.\n", f"See:\n\n{bullet}Its log\n{bullet}Its diff\n{gap}", CARD)
+        text = changed("Leave: A patch.\n", f"Leave:\n- A patch\n  - A note\n{gap}Owner: Skill\n", text)
+        return card_of(re.sub(r"(?m)^(.*)$", dress, text))
+
+    assert card("") == card("\n")
+    assert (card("")["do"], card("")["owner"]) == ("Mend it.", "Skill")
+
+
+def test_a_label_indented_under_a_list_item_stays_in_it():
+    text = changed("Do: Mend it.\n", "Do:\n- Mend it\n  Check: the types\n", CARD)
+    assert card_of(text)["check"] == "Rerun it."
+
+
+def test_the_table_of_a_card_holds_its_steps():
+    head, _, row = looparch.render(write(CARD, "a.md"), "table").splitlines()
+    assert head == "| Loop | When | See | Do | Check | Stop | Leave |"
+    assert row.endswith("| Mend it. | Rerun it. | It passes. | A patch. |")
+
+
 def test_markdown_with_no_card():
     (error,) = lint("# Notes\n\nSee: the manual.\nOwner: me\n", "a.md")
     assert error.message == "this Markdown holds no loop card or blueprint"
@@ -144,6 +167,8 @@ def test_valid_and_so_is_its_export(text):
         (BLUEPRINT, "not granted", "granted", 29, "write `not granted` or `separately granted"),
         (BLUEPRINT, "evidence: none", "evidence: none, except trials", 28, "evidence is missing here"),
         (BLUEPRINT, "Ninety days.", "", 6, "evidence is missing here"),
+        (BLUEPRINT, "Ninety days.", "TBD", 6, "evidence is missing here"),
+        (BLUEPRINT, "Rerun it.", "...", 17, "evidence is missing here"),
         (CARD, "A patch.\n", "A patch.\nStarting stage: soon\n", 10, "cannot be `soon`"),
         (COMPOSITION, "decision: Create Skill", "decision:", 29, "has no discovery decision"),
         (BLUEPRINT, "Rerun it.", "missing validation evidence", 17, "evidence is missing here"),
@@ -263,6 +288,15 @@ def test_an_attached_export_exports_as_itself():
     first = run("export", "blueprint", write(DEMO)).stdout
     write(first, "b.md")
     assert run("export", "blueprint", write(DEMO + "    blueprint: b.md\n")).stdout == first
+
+
+def test_the_card_view_says_once_what_an_attached_export_restates():
+    source = DEMO + f"    contract: {write(CONTRACT, 'c.json')}\n"
+    before = steps(looparch.render(write(source), view="card"))
+    exported = run("export", "blueprint", write(source)).stdout
+    write(changed("\nDo: ", "\nDo: Be brief. ", exported), "b.md")
+    after = steps(looparch.render(write(source + "    blueprint: b.md\n"), view="card"))
+    assert after == [(step, text.replace("3 Do", "3 Do Be brief."), gap) for step, text, gap in before]
 
 
 def test_a_gap_that_a_contract_fills_later_leaves_the_export():

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from looparch_diagram.model.architecture import Link, Loop
 from looparch_diagram.model.blueprint import STAGE
 from looparch_diagram.model.contract import Contract
-from looparch_diagram.words import listed
+from looparch_diagram.words import listed, one_line
 
 _TRIGGER_GLYPHS = {"schedule": "clock", "once": "calendar", "event": "zap", "manual": "hand"}
 _TRIGGER_GLYPHS |= {"scheduled": "clock", "external-signal": "zap", "goal": "target"}
@@ -19,6 +19,11 @@ class Fact(NamedTuple):
     is_off: bool = False
     is_gap: bool = False
     links: tuple[Link, ...] = ()
+
+    @property
+    def sentence(self) -> str:
+        line = one_line(self.text)
+        return line if line.endswith((".", "!", "?", "。")) else f"{line}."
 
 
 def trigger_facts(loop: Loop) -> list[Fact]:

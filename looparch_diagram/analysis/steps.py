@@ -1,14 +1,15 @@
 """A loop as its six steps, from whatever is known of it. What is not known stays empty."""
 
+import re
 from collections.abc import Mapping
 
 from looparch_diagram.analysis.facts import Fact, gate_facts, stop_facts, trigger_facts
 from looparch_diagram.analysis.view import View
 from looparch_diagram.errors import UsageError
 from looparch_diagram.model.architecture import Architecture, Link, Loop, links_of
-from looparch_diagram.model.blueprint import STEPS, Card
+from looparch_diagram.model.blueprint import STEPS, Card, Prose
 from looparch_diagram.model.contract import Contract
-from looparch_diagram.words import count, listed
+from looparch_diagram.words import count, listed, one_line
 
 Steps = Mapping[str, list[Fact]]
 
@@ -37,13 +38,20 @@ def card_steps(card: Card | None) -> dict[str, list[Fact]]:
 def loop_steps(architecture: Architecture, loop: Loop) -> Steps:
     written = card_steps(loop._blueprint.card if loop._blueprint else None)
     declared = declared_steps(architecture, loop)
-    # A card that was exported from this loop says some of it already.
-    said = {step: " ".join(" ".join(fact.text for fact in written[step]).split()) for step in STEPS}
-    return {
-        step: written[step]
-        + [fact for fact in declared[step] if fact.glyph or " ".join(fact.text.split()) not in said[step]]
-        for step in STEPS
-    }
+    return {step: _merged(written[step], declared[step]) for step in STEPS}
+
+
+def _merged(written: list[Fact], declared: list[Fact]) -> list[Fact]:
+    """Says each thing once, since a card that was exported from its loop restates the declared facts."""
+    sentences, kept = [fact.sentence for fact in declared], []
+    for line in written:
+        padded = f" {line.text} "
+        for sentence in filter(line.text.__contains__, sentences):
+            padded = re.sub(rf"(^ |^ - |[.!?。] ){re.escape(sentence)} ", r"\1", padded, count=1)
+        if (text := padded.strip()) != "-" and text:
+            kept.append(Fact(None, text, is_gap=line.is_gap or Prose(text).is_gap))
+    said = one_line(" ".join(fact.text for fact in kept))
+    return kept + [fact for fact in declared if fact.glyph or one_line(fact.text) not in said]
 
 
 def declared_steps(architecture: Architecture, loop: Loop) -> Steps:

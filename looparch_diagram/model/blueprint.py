@@ -86,9 +86,15 @@ class Prose:
         return self.text.replace("`", "")
 
     @property
+    def is_unfilled(self) -> bool:
+        """Whether it is still a template's blank."""
+        return self.bare.casefold() in ("...", "…", "todo", "todo.", "tbd", "tbd.")
+
+    @property
     def is_gap(self) -> bool:
         """Whether it only says that something is not known."""
-        return self.bare.casefold().startswith(("missing evidence", "missing validation evidence"))
+        marks = ("missing evidence", "missing validation evidence")
+        return self.is_unfilled or self.bare.casefold().startswith(marks)
 
     @property
     def has_gap(self) -> bool:

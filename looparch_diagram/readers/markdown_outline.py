@@ -115,15 +115,23 @@ def _items(text: str, first_line: int, fences: int) -> Iterator[Heading | Entry]
     # Front matter would read as a heading.
     if front := _FRONT_MATTER.match(text):
         text = "\n" * front[0].count("\n") + text[front.end() :]
-    depth, bullet = 0, ""
+    indents = [_indent(line) for line in re.split(r"\r\n?|\n", text)]
+    # How far the bullet of each open list item is indented.
+    margins: list[int] = []
+    bullet = ""
     before = Token("", "", 0)
     for token in _parser().parse(text):
-        line = first_line + (token.map[0] if token.map else 0)
-        if token.type.startswith("list_item"):
-            depth += token.nesting
+        start, end = token.map or (0, 0)
+        line, depth = first_line + start, len(margins)
+        if token.type == "list_item_open":
+            margins.append(indents[start])
             bullet = f"{token.info}. " if token.info else "- "
+        elif token.type == "list_item_close":
+            margins.pop()
         elif token.type == "inline":
-            entries = list(_entries(token.content, line, depth, bullet * (depth > 0)))
+            # Markdown counts a line right under a list to its last item; its author goes by the indent.
+            depths = [depth, *(sum(indent > at for at in margins) for indent in indents[start + 1 : end])]
+            entries = list(_entries(token.content, line, depths, bullet))
             # A rule drawn under a card makes a heading of its fields.
             is_underlined_field = before.markup == "-" and any(
                 isinstance(e, Entry) and e.label for e in entries
@@ -135,6 +143,11 @@ def _items(text: str, first_line: int, fences: int) -> Iterator[Heading | Entry]
         elif token.type in ("fence", "code_block"):
             yield from _fenced(token.content, line + (token.type == "fence"), depth, fences)
         before = token
+
+
+def _indent(line: str) -> int:
+    spaced = line.expandtabs(4)
+    return len(spaced) - len(spaced.lstrip(" >"))
 
 
 def _fenced(content: str, line: int, depth: int, fences: int) -> list[Heading | Entry]:
@@ -150,12 +163,11 @@ def _fenced(content: str, line: int, depth: int, fences: int) -> list[Heading | 
     return [Entry(None, line, depth, "\n".join(code), is_code=True)]
 
 
-def _entries(paragraph: str, first_line: int, depth: int, bullet: str) -> Iterator[Heading | Entry]:
+def _entries(paragraph: str, first_line: int, depths: list[int], bullet: str) -> Iterator[Heading | Entry]:
     """The fields of one paragraph. A line that starts no field wraps the one before."""
     entry: Entry | None = None
-    for number, line in enumerate(
-        (line.strip().removesuffix("\\") for line in paragraph.split("\n")), first_line
-    ):
+    lines = (line.strip().removesuffix("\\") for line in paragraph.split("\n"))
+    for number, (line, depth) in enumerate(zip(lines, depths, strict=False), first_line):
         found, section = _FIELD.fullmatch(line), _BOLD_SECTION.fullmatch(line)
         written = found["label"].strip() if found else ""
         label = _LABELS.get(written.casefold())
@@ -164,11 +176,8 @@ def _entries(paragraph: str, first_line: int, depth: int, bullet: str) -> Iterat
             continue
         if entry:
             yield entry
-        entry = (
-            None
-            if section
-            else Entry(label, number, depth, found["value"] if found and label else line, written, bullet)
-        )
+        value = found["value"] if found and label else line
+        entry = None if section else Entry(label, number, depth, value, written, bullet * (depth > 0))
         if section:
             yield Heading(_BOLD_LEVEL, section[2], number)
     if entry:

@@ -74,7 +74,11 @@ def blueprint_markdown(architecture: Architecture, loop: Loop) -> str:
 
 def _known(fields: Mapping[str, Prose]) -> dict[str, str]:
     """Without the gaps that an earlier export wrote, which the other files may fill by now."""
-    return {label: _written(prose) for label, prose in fields.items() if prose.text not in _PLACEHOLDERS}
+    return {
+        label: _written(prose)
+        for label, prose in fields.items()
+        if not (prose.is_unfilled or prose.text in _PLACEHOLDERS)
+    }
 
 
 def _missing_evidence(supplied: Prose | None, gaps: list[str]) -> str:
@@ -101,14 +105,10 @@ def _fields(card: Card | None) -> dict[str, str]:
     return {label: _written(prose) for label, prose in card.fields.items()} if card else {}
 
 
-def _sentences(facts: Iterable[Fact]) -> list[str]:
-    texts = (markdown_text(fact.text) for fact in facts)
-    return [text if text.endswith((".", "!", "?", "。")) else f"{text}." for text in texts]
-
-
 def _joined(written: str, facts: Iterable[Fact]) -> str:
     """What was written, with the facts that it does not state yet."""
-    fresh = " ".join(sentence for sentence in _sentences(facts) if sentence not in written)
+    sentences = (markdown_text(fact.sentence) for fact in facts)
+    fresh = " ".join(sentence for sentence in sentences if sentence not in written)
     if not (fresh and written):
         return fresh or written
     if "\n" in written:

@@ -1,6 +1,8 @@
 """A Markdown table of the loops."""
 
 from looparch_diagram.analysis.facts import safeguard_facts, trigger_facts
+from looparch_diagram.analysis.steps import loop_steps
+from looparch_diagram.model.blueprint import STEPS
 from looparch_diagram.renderers.drawing import Drawing
 from looparch_diagram.renderers.markdown import markdown_text
 from looparch_diagram.renderers.templating import fill
@@ -17,6 +19,9 @@ def render(drawing: Drawing) -> bytes:
         "Acts on": [", ".join(names[system] for system in loop.act) for loop in view.loops],
         "Safeguards": ["; ".join(fact.text for fact in safeguard_facts(loop)) for loop in view.loops],
     }
+    if view.whole._origin == "blueprint":
+        steps = [loop_steps(view.whole, loop) for loop in view.loops]
+        columns |= {step: [" ".join(fact.text for fact in known[step]) for known in steps] for step in STEPS}
     columns = {heading: cells for heading, cells in columns.items() if any(cells) or heading == "Loop"}
     rows = zip(*columns.values(), strict=True)
     caption = view.subtitle if view.scope else ""
