@@ -217,6 +217,34 @@ def test_diff_leads_with_a_loosened_safeguard(path, value, message):
     assert path == "governed.command" or not any(change.important for change in looparch.diff(new, old))
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "kind"),
+    [
+        ("daily", "hourly", "trigger-faster"),
+        ("on-demand", "Monthly", "trigger-faster"),
+        ("weekdays", "nightly", "trigger-faster"),
+        ("every 6 hours", "every-15-minutes", "trigger-faster"),
+        ("daily", "on-commit", "trigger-added"),
+        ("daily", "every 2 days", "trigger-changed"),
+        ("daily", "nightly", "trigger-changed"),
+        ("on-commit", "on-demand", "trigger-changed"),
+        ("daily", GONE, "trigger-changed"),
+        (GONE, "daily", "trigger-changed"),
+    ],
+)
+def test_diff_weighs_a_cadence(old, new, kind):
+    sides = (looparch.load(write(edited("trigger.cadence", words), "a.json")) for words in (old, new))
+    assert [change.kind for change in looparch.diff(*sides)] == [kind]
+
+
+def test_diff_leads_with_a_new_connector_unless_it_is_read_only():
+    old = looparch.load(governed(pack(edited("connectors", []))))
+    new = looparch.load(governed(pack(edited("connectors", ["source", "deployer"]))))
+    assert [change.message for change in looparch.diff(old, new) if change.important] == [
+        "audit may now use the connector deployer, which is not marked read-only"
+    ]
+
+
 def test_a_timeout_without_a_unit_does_not_stand_for_one_in_minutes():
     old = looparch.load(governed())
     new = looparch.load(governed(edited("hardStops", {"maxIterations": 3, "timeout": 30})))

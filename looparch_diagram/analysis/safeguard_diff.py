@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Set
+from dataclasses import replace
 
 from looparch_diagram.analysis.change import Change, change_to, field_changes
 from looparch_diagram.model.blueprint import AUTHORITY, STAGE, STAGES, Blueprint, Prose
-from looparch_diagram.model.contract import Contract
+from looparch_diagram.model.contract import Contract, cadence_pace
 from looparch_diagram.words import one_line
 
 _LOOSENED, _TIGHTENED = "safeguard-loosened", "safeguard-tightened"
@@ -13,7 +14,6 @@ _PLAIN_FIELDS = (
     "id",
     "title",
     "goal",
-    "cadence",
     "state_spine",
     "inputs",
     "skills",
@@ -37,6 +37,10 @@ def contract_changes(
         yield from _ceilings(subject, old, new)
         yield from _guards(subject, old, new, connectors)
         yield from _trigger(subject, old, new)
+        yield from _cadence(subject, old, new)
+        for connector in sorted({*new.connectors} - {*old.connectors} - new._read_only):
+            predicate = f"may now use the connector {connector}, which is not marked read-only"
+            yield change_to(subject, "tools-widened", predicate, old.connectors, new.connectors)
         yield from field_changes(subject, old, new, _PLAIN_FIELDS, "contract")
     if new and new.command and new.command != (before := old and old.command):
         yield change_to(
@@ -101,6 +105,17 @@ def _trigger(subject: str, old: Contract, new: Contract) -> Iterator[Change]:
         kind = "trigger-changed" if new.trigger == "manual" else "trigger-added"
         predicate = f"changed its contract's trigger from {old.trigger} to {new.trigger}"
         yield change_to(subject, kind, predicate, old.trigger, new.trigger)
+
+
+def _cadence(subject: str, old: Contract, new: Contract) -> Iterator[Change]:
+    before, after = (cadence_pace(contract.cadence or "") for contract in (old, new))
+    for change in field_changes(subject, old, new, ("cadence",), "contract"):
+        if before is not None and after is not None:
+            yield replace(change, kind="trigger-faster" if after > before else "trigger-changed")
+        else:
+            # Words that cannot be weighed may mean more runs.
+            is_new = old.cadence and new.cadence and after != 0
+            yield replace(change, kind="trigger-added" if is_new else "trigger-changed")
 
 
 def blueprint_changes(subject: str, old: Blueprint | None, new: Blueprint | None) -> Iterator[Change]:

@@ -14,6 +14,17 @@ _TRIGGER_LABELS = {
     "goal": "On a goal",
     "external-signal": "On a signal",
 }
+_RUNS_PER_DAY = {"minute": 1440, "hour": 24, "day": 1, "night": 1, "weekday": 5 / 7, "week": 1 / 7}
+_RUNS_PER_DAY |= {"fortnight": 1 / 14, "month": 1 / 30, "quarter": 1 / 91, "year": 1 / 365}
+
+
+def cadence_pace(cadence: str) -> float | None:
+    """Runs a day, for words like `weekly` and `every 6 hours`. `on-commit` and the like have none."""
+    words = " ".join(re.split(r"[\s_-]+", cadence.strip().casefold())).replace("daily", "day")
+    if words in ("on demand", "manual", "never"):
+        return 0
+    found = re.fullmatch(r"(?:every )?(?:([1-9]\d{0,5}) ?)?([a-z]+?)(?:s|ly)?", words)
+    return _RUNS_PER_DAY[found[2]] / int(found[1] or 1) if found and found[2] in _RUNS_PER_DAY else None
 
 
 @dataclass(frozen=True, kw_only=True)
