@@ -80,8 +80,8 @@ function searchable(key) {
 function showMatches() {
   const words = folded(state.q).split(/\s+/).filter(Boolean);
   const filters = fields.filter(({ id }) => id !== "q" && state[id]);
-  const fits = ({ text, filters: own }) =>
-    words.every((word) => text.includes(word)) && filters.every(({ id }) => own[id].includes(state[id]));
+  const passes = (values) => filters.every(({ id }) => values[id].includes(state[id]));
+  const fits = ({ text, filters: own }) => words.every((word) => text.includes(word)) && own.some(passes);
   matches = words.length || filters.length ? [...panels.keys()].filter((key) => fits(searchable(key))) : null;
   byId("results").hidden = !matches;
   if (!matches) return;

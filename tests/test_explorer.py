@@ -96,6 +96,19 @@ def test_search_and_filters(explore):
     assert page.evaluate(_LIT) == [["issue-refunds", "payments"], 1]
 
 
+def test_a_system_passes_all_filters_through_one_loop(explore):
+    loops = (
+        loop("a", "hub", "x", owner="red", trigger="push"),
+        loop("b", "hub", "y", owner="blue", trigger="manual"),
+    )
+    page = explore(write(architecture(*loops)))
+    page.get_by_label("Filter by owner").select_option("red")
+    page.get_by_label("Filter by trigger").select_option("Manual")
+    expect(page.locator("#tally")).to_have_text("No matches")
+    page.get_by_label("Filter by trigger").select_option("Event")
+    assert page.evaluate(_LIT) == [["a", "hub", "x"], 2]
+
+
 def test_the_panel_holds_all_that_is_known(explore):
     page = explore(SAMPLES / "governed/governed.looparch.yaml")
     choose(page, "[data-loop=ship-releases]")

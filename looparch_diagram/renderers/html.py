@@ -54,7 +54,7 @@ def explorer_page(drawing: Drawing, is_live: bool = False) -> str:
         pictures=pictures,
         panels=panels,
         choices={
-            name: sorted({value for panel in panels for value in panel.filters[name]})
+            name: sorted({value for panel in panels for values in panel.filters for value in values[name]})
             for name in ("owner", "tag", "trigger")
         },
         glyph=lambda name: Verbatim(glyph_markup(name)),

@@ -42,8 +42,9 @@ class Panel(NamedTuple):
     warnings: Sequence[Finding]
     # What a search looks through besides the name, id, description and prompt.
     keywords: str
-    # For each filter, the values that keep this card: its own, or its neighbours'.
-    filters: dict[str, list[str]]
+    # For each filter, the values that keep this card. A system has one such set for each owner of
+    # its loops, since all filters must be passed through one loop.
+    filters: list[dict[str, list[str]]]
 
 
 def panels_of(view: View) -> Iterator[Panel]:
@@ -148,12 +149,18 @@ def _address(written: str | None) -> list[Item]:
     return [Item(written, href=address.geturl() if address else None)] if written else []
 
 
-def _filters(loops: list[Loop], systems: list[System]) -> dict[str, list[str]]:
-    kinds: set[str] = {trigger.type for loop in loops for trigger in loop.triggers}
-    lone_contracts = (loop._contract for loop in loops if loop._contract and not loop.triggers)
-    kinds |= {_CONTRACT_TRIGGERS.get(contract.trigger, contract.trigger) for contract in lone_contracts}
-    return {
-        "owner": sorted({one_line(loop.owner) for loop in loops if loop.owner}),
-        "tag": sorted({one_line(tag) for system in systems for tag in system.tags}),
-        "trigger": sorted(_TRIGGER_NAMES[kind] for kind in kinds),
-    }
+def _filters(loops: list[Loop], systems: list[System]) -> list[dict[str, list[str]]]:
+    tags = sorted({one_line(tag) for system in systems for tag in system.tags})
+    kinds_by_owner: dict[str, set[str]] = defaultdict(set)
+    for loop in loops:
+        kinds_by_owner[one_line(loop.owner or "")] |= _trigger_kinds(loop)
+    return [
+        {"owner": [owner] * bool(owner), "tag": tags, "trigger": sorted(kinds)}
+        for owner, kinds in sorted(kinds_by_owner.items()) or [("", set())]
+    ]
+
+
+def _trigger_kinds(loop: Loop) -> set[str]:
+    if loop._contract and not loop.triggers:
+        return {_TRIGGER_NAMES[_CONTRACT_TRIGGERS.get(loop._contract.trigger, loop._contract.trigger)]}
+    return {_TRIGGER_NAMES[trigger.type] for trigger in loop.triggers}
