@@ -92,6 +92,21 @@ def test_each_gives_a_diagram_for_each():
     assert len(fences(embed(marker("demo.looparch.yaml --each system"))[1])) == 2
 
 
+@pytest.mark.parametrize(
+    ("options", "alt"),
+    [
+        ("--focus triage", "demo: a diagram of 1 loop and 2 systems. Within 1 link of Sort"),
+        ("--view matrix --each loop", "demo: a matrix of 1 loop and 2 systems. Within 1 link of Sort"),
+        ("--view card", "demo: the cycle of Sort"),
+    ],
+)
+def test_alt_text_tells_the_view_and_follows_a_new_name(options, alt):
+    embed(marker(f"demo.looparch.yaml -o a.svg {options}"))
+    write(DEMO + "    name: Sort\n")
+    run("embed", "README.md")
+    assert f"![{alt}](" in Path("README.md").read_text()
+
+
 def test_check_names_the_marker_the_cause_and_the_cure():
     _, content = embed("Intro\n\n" + marker("demo.looparch.yaml -f table"))
     assert b"| triage | Daily 06:00 UTC | repo | jira |" in content
@@ -116,13 +131,14 @@ def test_check_names_the_marker_the_cause_and_the_cure():
         (marker("bad.yaml"), "did you mean `jira`"),
         (marker("gone.yaml"), "no such file"),
         (marker(""), "Missing argument"),
-        (marker("demo.looparch.yaml --focus jria"), "did you mean `jira`"),
+        (marker("demo.looparch.yaml --focus jria"), "fix: did you mean `jira`"),
         (marker("demo.looparch.yaml --help"), "--help"),
         (marker("demo.looparch.yaml --allow-private-hosts"), "cannot switch on"),
         (marker("demo.looparch.yaml -o ../out.svg"), "outside"),
         (marker("demo.looparch.yaml -f svg --out-dir .."), "outside"),
         (marker("../elsewhere.yaml"), "outside"),
         (marker("demo.looparch.yaml -f svg -o Makefile"), "only .svg and .png"),
+        (marker("demo.looparch.yaml -o other.yaml"), "only .svg and .png"),
         (marker("demo.looparch.yaml -o page.html"), "only .svg and .png"),
         (marker("demo.looparch.yaml -o link.svg"), "only .svg and .png"),
         (marker("demo.looparch.yaml -o notes.svg"), "is not a picture"),

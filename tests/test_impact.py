@@ -38,4 +38,6 @@ def test_text():
 
 def test_a_wrong_call():
     assert "did you mean `jira`" in run("impact", write(DATA), "jria").stderr
+    assert "that is a tag, for `--tag`" in run("impact", write(DATA), "live").stderr
+    assert "that is a system or loop" in run("impact", write(DATA), "--tag", "prod").stderr
     assert run("impact", write(DATA)).exit_code == 2

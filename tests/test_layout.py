@@ -250,6 +250,14 @@ def test_wrapping_loses_nothing_and_fits(text):
     assert all(width_of(line, theme.NAME) <= 200 for line in lines)
 
 
+def test_wrapping_leaves_no_scrap_on_the_last_line():
+    width = width_of("Weekdays, hourly, 08:00–18:00 ", theme.BODY)
+    assert wrap("Weekdays, hourly, 08:00–18:00 UTC", theme.BODY, width) == (
+        "Weekdays, hourly,",
+        "08:00–18:00 UTC",
+    )
+
+
 def test_wrapping_keeps_an_emoji_whole_and_punctuation_with_its_word():
     assert set(wrap("👩‍👩‍👧🇯🇵" * 4, theme.NAME, 25)) == {"👩‍👩‍👧", "🇯🇵"}
     assert not any(line.startswith("。") for line in wrap("翻訳。" * 9, theme.NAME, 40))

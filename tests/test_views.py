@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+from pathlib import Path
 
 import pytest
 from companies import company
@@ -85,3 +86,14 @@ def test_dot_draws_every_edge_of_a_large_export():
     text = looparch.render(write(company(150)), "dot")
     drawn = subprocess.run([program("dot"), "-Tsvg"], input=text, capture_output=True, text=True, check=True)
     assert (drawn.stdout.count('class="edge"'), drawn.stderr, "splines=line" in text) == (480, "", True)
+
+
+def test_each_names_the_file_of_a_loop_that_is_gone():
+    loops = [loop(name, "a", "b", owner=name) for name in ("gone", "other", "shown")]
+    options = ("--each", "loop", "--out-dir", "out[1]", "-f", "mermaid")
+    run("render", write(architecture(*loops)), *options)
+    result = run("render", write(architecture(*loops[1:])), *options, "--owner", "shown")
+    assert [line for line in result.stderr.splitlines() if "left over" in line] == [
+        f"warning: {Path('out[1]/demo.loop.gone.mmd')} is left over: demo.looparch.yaml has no such loop"
+    ]
+    assert (result.exit_code, Path("out[1]/demo.loop.gone.mmd").exists()) == (0, True)

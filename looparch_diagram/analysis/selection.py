@@ -87,7 +87,7 @@ class Selector:
                 f"{quoted(written)} is both a system and a loop; write `{matches[0]}` or `{matches[1]}`"
             )
         if not matches:
-            raise _unknown(
+            raise self._unknown(
                 "system or loop", written, [str(card) if kind else card.id for card in self._cards]
             )
         return matches[0]
@@ -96,12 +96,12 @@ class Selector:
         systems = self._whole.systems
         found = [CardKey("system", system.id) for system in systems if tag in system.tags]
         if not found:
-            raise _unknown("tag", tag, (known for system in systems for known in system.tags))
+            raise self._unknown("tag", tag, (known for system in systems for known in system.tags))
         return found
 
     def _owned(self, owner: str) -> list[CardKey]:
         if owner not in self._by_owner:
-            raise _unknown("owner", owner, filter(None, self._by_owner))
+            raise self._unknown("owner", owner, filter(None, self._by_owner))
         return self._by_owner[owner]
 
     @cached_property
@@ -133,8 +133,15 @@ class Selector:
             depth -= 1
         return reached
 
-
-def _unknown(noun: str, written: str, choices: Iterable[str]) -> UsageError:
-    match = nearest(written, sorted(choices), cutoff=0)
-    hint = f"did you mean {quoted(match)}?" if match else "the file has none"
-    return UsageError(f"there is no {noun} {quoted(written)}; {hint}")
+    def _unknown(self, noun: str, written: str, choices: Iterable[str]) -> UsageError:
+        """The nearest match, unless the word names something of another kind and no match is close."""
+        namesakes = {
+            "a tag, for `--tag`": any(written in system.tags for system in self._whole.systems),
+            "an owner": bool(written) and written in self._by_owner,
+            "a system or loop": any(written == card.id for card in self._cards),
+        }
+        namesake = next((kind for kind, exists in namesakes.items() if exists), None)
+        match = nearest(written, sorted(choices), cutoff=0.6 if namesake else 0)
+        otherwise = f"that is {namesake}" if namesake else "the file has none"
+        hint = f"did you mean {quoted(match)}?" if match else otherwise
+        return UsageError(f"there is no {noun} {quoted(written)}; {hint}")

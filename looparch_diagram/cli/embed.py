@@ -9,7 +9,7 @@ import click
 
 from looparch_diagram.cli import options, terminal
 from looparch_diagram.cli.marker_options import marker_options
-from looparch_diagram.cli.render import report_stale, write
+from looparch_diagram.cli.render import report_stale, warn_of_leftovers, write
 from looparch_diagram.errors import Finding, LooparchError
 from looparch_diagram.files import confined, write_atomically
 from looparch_diagram.outputs.embedding import Embedding
@@ -87,15 +87,11 @@ class _Planner:
                 for output in slot.embedding.pictures:
                     first, press = pictures.setdefault(identity(output.path), (output, slot.press))
                     if first is not output and press.fingerprint(first) != slot.press.fingerprint(output):
-                        raise LooparchError(f"a different picture goes to {output.path} already")
+                        raise LooparchError(
+                            f"a different picture goes to {output.path} already; choose another path"
+                        )
             except LooparchError as error:
-                message = "the file that this marker names has errors" if error.findings else str(error)
-                hint = (
-                    "mend those below"
-                    if error.findings
-                    else "a marker takes a file and the options of `render`"
-                )
-                findings += [source.finding(*marker.comment, "marker", message, hint), *error.findings]
+                findings += [source.finding(*marker.comment, "marker", *_explained(error)), *error.findings]
         if findings:
             raise LooparchError(findings=dict.fromkeys(findings))
         self.pictures = pictures
@@ -110,12 +106,22 @@ class _Planner:
         embedding = Embedding.of(document.valid(), given["file"], request, folder)
         for output in embedding.pictures:
             confined(str(output.path.absolute()), folder)
+        if embedding.pictures:
+            warn_of_leftovers(document.valid(), given["file"], request)
         icon_options = replace(
             self._icon_options,
             offline=self._icon_options.offline or given["offline"],
             cache_folder=given["icons_dir"] or self._icon_options.cache_folder,
         )
         return _Slot(marker, embedding, self._press(icon_options))
+
+
+def _explained(error: LooparchError) -> tuple[str, str]:
+    """A message and a fix. An error that knows its fix gives it after a semicolon."""
+    if error.findings:
+        return "the file that this marker names has errors", "mend those below"
+    message, _, hint = str(error).partition("; ")
+    return message, hint or "a marker takes a file and the options of `render`"
 
 
 def _where(source: Source, marker: Marker) -> str:

@@ -16,6 +16,7 @@ from looparch_diagram.outputs.plan import (
     Request,
     files_read,
     format_of,
+    leftovers,
     plan,
     refuse_harm,
 )
@@ -72,6 +73,7 @@ def command(files: tuple[Path, ...], **given: Any) -> None:
             document = options.document_of(path)
             inputs += files_read(document)
             outputs += plan(_architecture(document, request), path, request)
+            warn_of_leftovers(document.architecture, path, request)
         except UsageError:
             raise
         except LooparchError as error:
@@ -97,6 +99,11 @@ def _architecture(document: Document, request: Request) -> Architecture:
     from looparch_diagram.checks.annotate import annotated
 
     return annotated(document)
+
+
+def warn_of_leftovers(architecture: Architecture, source: Path, request: Request) -> None:
+    for path in leftovers(architecture, source, request):
+        terminal.warning(f"{path} is left over: {source} has no such {request.each}")
 
 
 def write(output: Output, press: Press, force: bool) -> None:

@@ -22,6 +22,8 @@ _SCRIPT_EMS = {"ARABIC": 0.68, "THAI": 0.72, "LAO": 0.75, "DEVANAGARI": 0.8, "BE
 _SCRIPT_EMS |= dict.fromkeys(("TAMIL", "MALAYALAM", "MYANMAR", "KHMER", "SINHALA", "KANNADA", "TELUGU"), 1.25)
 _VERY_WIDE_EMS = {"\ufdfd": 11.0, "\u2e3a": 2.0, "\u2e3b": 3.0, "\ufdfa": 1.6, "\ufdfb": 1.6}
 
+# A last line narrower than this, such as "UTC", takes a word from the line above.
+_STRANDED_EMS = 2.2
 _UNSPACED = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
 _SMALL_KANA = "ぁぃぅぇぉっゃゅょァィゥェォッャュョ"
 _MODIFIERS = "\u3099\u309a\ufe00-\ufe0f\U000e0100-\U000e01ef"
@@ -92,15 +94,19 @@ def width_of(text: str, font: Font) -> float:
 @lru_cache(maxsize=1 << 14)
 def wrap(text: str, font: Font, width: float) -> tuple[str, ...]:
     """Lines no wider than `width`, which together hold all of the text."""
-    lines = [""]
+    lines: list[list[str]] = [[]]
     used = 0.0
     for piece in _pieces(one_line(text), font, width):
         if lines[-1] and used + width_of(piece.rstrip(" "), font) > width:
-            lines.append("")
+            lines.append([])
             used = 0
-        lines[-1] += piece
+        lines[-1].append(piece)
         used += width_of(piece, font)
-    return tuple(line.strip(" ") for line in lines)
+    if len(lines) > 1 and len(lines[-2]) > 1 and used < _STRANDED_EMS * font.size:
+        before = lines[-2][-1]
+        if used + width_of(before, font) <= width:
+            lines[-2:] = lines[-2][:-1], [before, *lines[-1]]
+    return tuple("".join(line).strip(" ") for line in lines)
 
 
 def widest_word(text: str, font: Font) -> float:

@@ -7,6 +7,7 @@ from html import escape
 from pathlib import Path
 from urllib.parse import quote
 
+from looparch_diagram.analysis.steps import only_loop
 from looparch_diagram.errors import LooparchError
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.outputs.fingerprint import HAND_EDITED, PATTERN, Fingerprint, digest, parse_fingerprint
@@ -38,6 +39,8 @@ class Embedding:
                 )
             outputs = plan(architecture, source, replace(request, format=request.format or "mermaid"))
             return cls([(output, None) for output in outputs], [], folder)
+        for path in filter(None, (*request.paths, request.dark_path)):
+            _refuse_other_suffix(path)
         outputs = plan(architecture, source, request)
         for output in outputs:
             _refuse_unless_picture(output)
@@ -67,8 +70,7 @@ class Embedding:
                 digest([part.model for part in parts]), digest([part.options for part in parts]), digest(None)
             )
         # A link shows only these; each picture has a fingerprint of its own.
-        views = [light.view for light, _ in self.shown]
-        model = [[view.whole.name, len(view.loops), len(view.systems)] for view in views]
+        model = [_described(light) for light, _ in self.shown]
         options = [
             [self._link(light), dark and self._link(dark), light.selection] for light, dark in self.shown
         ]
@@ -78,9 +80,7 @@ class Embedding:
         if not self.pictures:
             text = press.body(light).decode().rstrip("\n")
             return f"```mermaid\n{text}\n```" if light.format == "mermaid" else text
-        view = light.view
-        cards = f"{count(len(view.loops), 'loop')} and {count(len(view.systems), 'system')}"
-        alt = f"{view.whole.name}: a diagram of {cards}"
+        alt = _alt_text(light)
         if dark is None:
             return f"![{markdown_text(alt)}]({self._link(light)})"
         return (
@@ -94,6 +94,24 @@ class Embedding:
         return quote(Path(os.path.relpath(output.path, self.folder)).as_posix())
 
 
+def _alt_text(output: Output) -> str:
+    view = output.view
+    if output.style.view == "card":
+        return f"{view.whole.name}: the cycle of {only_loop(view).name}"
+    noun = "matrix" if output.style.view == "matrix" else "diagram"
+    cards = f"{count(len(view.loops), 'loop')} and {count(len(view.systems), 'system')}"
+    return f"{view.whole.name}: a {noun} of {cards}" + f". {view.scope}" * bool(view.scope)
+
+
+def _described(output: Output) -> list[str | int]:
+    """What the alt text tells of the model, apart from its wording, which a release may change."""
+    view, kind = output.view, output.style.view
+    cards = view.loops if view.focus and view.focus.kind == "loop" else view.systems
+    focused = [card.name for card in cards if view.focus and card.id == view.focus.id]
+    names = [only_loop(view).name] if kind == "card" else focused
+    return [view.whole.name, len(view.loops), len(view.systems), *names, *[kind] * (kind != "flow")]
+
+
 def _normalised(lines: list[str]) -> bytes:
     """Formatters add and remove blank lines and trailing spaces."""
     return "\n".join(line.rstrip() for line in lines if line.strip()).encode()
@@ -102,7 +120,17 @@ def _normalised(lines: list[str]) -> bytes:
 def _refuse_unless_picture(output: Output) -> None:
     """Anybody who can edit a document can write a marker, so a marker may replace only pictures."""
     target = Path(os.path.realpath(output.path))
-    if any(path.suffix.lower()[1:] not in _PICTURES for path in (output.path, target)):
-        raise LooparchError(f"a marker writes only .svg and .png files, not {output.path}")
+    _refuse_other_suffix(output.path)
+    _refuse_other_suffix(target)
     if os.path.lexists(target) and not (target.is_file() and _PICTURE_START.match(target.read_bytes())):
-        raise LooparchError(f"{output.path} is not a picture, so a marker may not overwrite it")
+        raise LooparchError(
+            f"{output.path} is not a picture, so a marker may not overwrite it; choose another path"
+        )
+
+
+def _refuse_other_suffix(path: Path) -> None:
+    if path.suffix.lower()[1:] not in _PICTURES:
+        raise LooparchError(
+            f"a marker writes only .svg and .png files, not {path.name}; "
+            "name a picture, or leave `-o` out for Mermaid or a table"
+        )

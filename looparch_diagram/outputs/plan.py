@@ -1,5 +1,6 @@
 """From what the user asked for to the list of outputs, refused as a whole if it would do harm."""
 
+import glob
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -78,14 +79,11 @@ class Output:
 
 
 def plan(architecture: Architecture, source: Path, request: Request) -> list[Output]:
-    targets = [(path, request.style) for path in request.paths or [_default_path(source, request)]]
-    if request.dark_path:
-        targets.append((request.dark_path, replace(request.style, theme="dark")))
     outputs = []
     selector = Selector(architecture)
     for infix, selection in _parts(selector, request):
         view = selector.view(selection)
-        for path, style in targets:
+        for path, style in _targets(source, request):
             name = format_of(path, request.format)
             style = _with_default_view(style, name, view) if request.view is None else style
             check_style(name, style)
@@ -97,6 +95,27 @@ def plan(architecture: Architecture, source: Path, request: Request) -> list[Out
                 raise UsageError("`--each` writes several files, so it needs `-o PATH` or `--out-dir DIR`")
             outputs.append(Output(path, name, view, selection, style))
     return outputs
+
+
+def leftovers(architecture: Architecture, source: Path, request: Request) -> Iterator[Path]:
+    """Files named as `--each` names its outputs, but for an owner, loop or system that is gone."""
+    if not request.each:
+        return
+    infixes = {infix for infix, _ in _parts(Selector(architecture), replace(request, selection=Selection()))}
+    for path, _ in _targets(source, request):
+        pattern = f"{glob.escape(path.stem)}.{request.each}.*{glob.escape(path.suffix)}"
+        folder = (request.folder or Path()) / path.parent
+        for name in sorted(glob.glob(pattern, root_dir=folder)):  # noqa: PTH207 (never raises)
+            infix = name.removeprefix(path.stem).removesuffix(path.suffix)
+            if infix not in infixes and infix.count(".") == 2:
+                yield folder / name
+
+
+def _targets(source: Path, request: Request) -> list[tuple[Path, Style]]:
+    targets = [(path, request.style) for path in request.paths or [_default_path(source, request)]]
+    if request.dark_path:
+        targets.append((request.dark_path, replace(request.style, theme="dark")))
+    return targets
 
 
 def _with_default_view(style: Style, name: FormatName, view: View) -> Style:
