@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from support import DEMO, architecture, changed, lint, load, loop, run, write
 
 import looparch_diagram as looparch
-from looparch_diagram import Trigger
+from looparch_diagram import Trigger, limits
 
 TRIGGER = '"0 6 * * *"'
 
@@ -289,3 +289,14 @@ def test_any_damage_gives_findings_or_a_picture(edits):
     assert all(finding.line >= 1 and finding.column >= 1 and finding.hint for finding in findings)
     if not any(finding.severity == "error" for finding in findings):
         assert looparch.render(load(text)).startswith("<svg")
+
+
+@pytest.mark.parametrize(
+    ("line", "values"),
+    [("- 1\n", 1), ("- []\n", 1), ("- a: 1\n", 3), ("- - 1\n", 2), ("-\n  - 1\n", 2), ("  k{}: 1\n", 2)],
+)
+def test_the_limit_on_values_is_exact_for_any_shape(line, values, monkeypatch):
+    text = "x-flood:\n" + "".join(line.format(number) for number in range(200))
+    for room, is_refused in ((0, False), (-1, True)):
+        monkeypatch.setattr(limits, "NODES", 3 + 200 * values + room)
+        assert ("limit" in [finding.rule for finding in lint(text)]) == is_refused

@@ -38,7 +38,7 @@ class Source:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *(match.end() for match in _LINE_END.finditer(self.text))]
+        return [0, *map(re.Match.end, _LINE_END.finditer(self.text))]
 
     def line_at(self, offset: int) -> int:
         return bisect_right(self._line_starts, offset)

@@ -25,6 +25,7 @@ from looparch_diagram.words import quoted
 _KEY_AND_VALUE = re.compile(r"[ ]*(?:- +)*(?:[\w-]+: +)?(?P<value>\S.*)")
 _MARGIN = re.compile(r" *(?:- +)?(?:\w[\w-]*)?")
 _ODD_SPACE = re.compile("(?m)^[ -]*(?:[\\w-]+:)?([\xa0\u2000-\u200b\u202f\u3000])")
+_BEFORE_SIBLING = r"(?m)^( *)(?:- .*\n(?=\1- )|\w+: .*\n(?=\1\w+: ))"
 _STANDARD_TAG = "tag:yaml.org,2002:"
 _CLOSERS = {"[": "]", "{": "}", '"': '"', "'": "'"}
 
@@ -50,12 +51,21 @@ def _refuse_flood(source: Source) -> None:
         return
     # A value is one event, or two if it holds others; the stream and the document take four.
     events = yaml.CSafeLoader(source.text).raw_parse() - 4
-    if events > 2 * limits.NODES:
+    excess = events - limits.NODES
+    if excess <= 0:
+        return
+    if excess > limits.NODES or excess > _most_collections(source.text) or excess > _collections(source):
         raise too_many_nodes(source, 0)
-    if events > limits.NODES:
-        kinds = Counter(map(type, _events(source)))
-        if events - kinds[yaml.SequenceEndEvent] - kinds[yaml.MappingEndEvent] > limits.NODES:
-            raise too_many_nodes(source, 0)
+
+
+def _most_collections(text: str) -> int:
+    """A quick upper bound: each starts at one of these marks, but none at a sibling of the line above."""
+    return sum(map(text.count, ":-?[{")) - len(re.findall(_BEFORE_SIBLING, text))
+
+
+def _collections(source: Source) -> int:
+    kinds = Counter(map(type, _events(source)))
+    return kinds[yaml.SequenceEndEvent] + kinds[yaml.MappingEndEvent]
 
 
 def _build(source: Source) -> TreeBuilder:
