@@ -38,6 +38,9 @@ class Camera {
     // The first click of two may move the picture, so that the second would land on something else.
     const isTap = ({ detail }) => !detail || (detail === 1 && this.#travel < TAP_SLACK);
     stage.addEventListener("click", (event) => isTap(event) && onTap(event.target));
+    // Chromium would else take a flick for a fling, and swallow the next tap as the one that stops it.
+    const claim = (event) => this.#travel >= TAP_SLACK && event.preventDefault();
+    stage.addEventListener("touchmove", claim, { passive: false });
     stage.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
     addEventListener("resize", () => (this.isFitted ? this.fit() : this.#rest()));
   }

@@ -1,6 +1,7 @@
 """The HTML explorer, in a real browser."""
 
 import re
+import time
 from pathlib import Path
 
 import pytest
@@ -192,6 +193,20 @@ def test_on_a_phone(browser):
         assert 0 < card["x"] < card["x"] + card["width"] < 375
         assert card["y"] + card["height"] < panel["y"]
         assert page.evaluate("document.documentElement.scrollWidth") == 375
+
+
+def test_a_tap_right_after_a_flick_counts(browser):
+    run("render", MEDIUM, "-o", "a.html")
+    with browser.new_context(viewport={"width": 375, "height": 700}, has_touch=True) as context:
+        page = context.new_page()
+        page.goto(Path("a.html").absolute().as_uri())
+        touch, start = context.new_cdp_session(page), time.time()
+        for step, kind in enumerate(["touchStart", *["touchMove"] * 5, "touchEnd"]):
+            fingers = [{"x": 30 + 60 * step, "y": 400}] * (kind != "touchEnd")
+            event = {"type": kind, "touchPoints": fingers, "timestamp": start + step / 100}
+            touch.send("Input.dispatchTouchEvent", event)
+        page.get_by_role("button", name="Matrix").tap()
+        expect(page.get_by_role("button", name="Matrix")).to_have_attribute("aria-pressed", "true")
 
 
 def test_in_a_sandboxed_frame(page):
