@@ -11,6 +11,7 @@ from looparch_diagram.cli.render import report_stale
 from looparch_diagram.errors import UsageError
 from looparch_diagram.files import repository_root, write_atomically, write_new
 from looparch_diagram.model.architecture import Architecture, Loop
+from looparch_diagram.outputs.fingerprint import HAND_EDITED
 from looparch_diagram.outputs.routines import files_for, left_over
 from looparch_diagram.readers.document import in_order
 from looparch_diagram.renderers.blueprint import blueprint_markdown
@@ -88,9 +89,11 @@ def routines(file: Path, loop_id: str | None, out_dir: Path | None, check: bool)
         is_stale = report_stale([(str(exported.path), exported.staleness()) for exported in files])
         click.get_current_context().exit(1 if is_stale else 0)
     for exported in files:
-        if copy := exported.keep_edits():
+        causes = exported.staleness()
+        if HAND_EDITED in causes:
+            copy = exported.keep_edits()
             terminal.warning(f"{exported.path} was edited by hand; your version is now {copy}")
-        if exported.staleness():
+        if causes:
             write_atomically(exported.path, exported.content)
             terminal.note(f"Wrote {exported.path}")
         else:

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cached_property
 from itertools import chain
 from math import ceil
 
@@ -48,7 +49,7 @@ def flow_scene(
     flow = _Flow(Cards(view.by_id(), icons, descriptions), downwards)
     if not flow.graph.cards:
         return flow.scene([])
-    graph, metrics = flow.graph, flow.metrics()
+    graph, metrics = flow.graph, flow.metrics
     if all_lines:
         progress("Arranging", 0, 1)
         piece = arrange_all_lines(graph, metrics, rank(graph))
@@ -86,6 +87,7 @@ class _Flow:
         """Between (x, y) and (with the flow, along a column), in either direction."""
         return (pair[1], pair[0]) if self.downwards else pair
 
+    @cached_property
     def metrics(self) -> Metrics:
         extra = theme.USUAL_DESCRIPTION * self.cards.descriptions
         system = self.turned((self.cards.usual_system_width, theme.USUAL_SYSTEM + extra))
@@ -132,7 +134,7 @@ class _Flow:
         badges = [link for link, line in drawn.items() if line is None]
         blocks = self._blocks(badges, [line for line in drawn.values() if line])
         sizes = [self.turned((block.width, block.height)) for block in blocks]
-        grid = Grid(strips, sizes, curved, self.metrics())
+        grid = Grid(strips, sizes, curved, self.metrics)
         shapes: list[Shape] = [self._line(link, line, grid) for link, line in drawn.items() if line]
         shapes += [block.at(*self.turned(grid.corners[card])) for card, block in enumerate(blocks)]
         body = with_shelf(Block(Group(tuple(shapes)), *self.turned(grid.size)), self.shelved)

@@ -68,3 +68,9 @@ class Metrics(NamedTuple):
     surround: tuple[float, float]
     # Columns cannot all be full: this much more room lets the search keep many more lines.
     slack: float = 1.13
+
+    def zoom(self, breadth: float, length: float) -> float:
+        """The scale at which cards that take this much room fill the screen."""
+        return min(
+            self.screen[0] / (breadth + self.surround[0]), self.screen[1] / (length + self.surround[1])
+        )

@@ -126,9 +126,8 @@ def best_loop_columns(graph: Graph, metrics: Metrics, group: list[int]) -> int:
     """The number that lets the group be shown largest on a screen."""
 
     def zoom(loop_columns: int) -> float:
-        breadth = _breadth(metrics, loop_columns) + metrics.surround[0]
-        length = _column_length(graph, metrics, group, loop_columns) + metrics.surround[1]
-        return min(metrics.screen[0] / breadth, metrics.screen[1] / length)
+        length = _column_length(graph, metrics, group, loop_columns)
+        return metrics.zoom(_breadth(metrics, loop_columns), length)
 
     # A loop needs a system in a column beside it.
     most = min(ceil(sqrt(len(group))) + 1, 2 * sum(card >= graph.loops for card in group) or len(group))

@@ -24,12 +24,7 @@ def arrange_star(graph: Graph, metrics: Metrics) -> Piece:
         depths = [ceil(len(side) / rows) for side in (before, after)]
         breadth = sum(depths) * (metrics.loop_breadth + theme.GUTTER) + metrics.system_breadth
         length = rows * (row_length + (max(depths) - 1) * theme.LANE_GAP)
-        return min(
-            screen / (size + surround)
-            for screen, size, surround in zip(
-                metrics.screen, (breadth, length), metrics.surround, strict=True
-            )
-        )
+        return metrics.zoom(breadth, length)
 
     rows = max(range(1, graph.loops + 1), key=zoom)
     hub, lanes = graph.loops, count(graph.cards)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from markdown_it import MarkdownIt
 
 from looparch_diagram.errors import Finding, LooparchError
-from looparch_diagram.readers.source import Source
+from looparch_diagram.readers.source import LINE_END, Source
 
 # Slips count too: passed over, they could leave someone's prose between two other markers.
 _ANY_MARKER = re.compile(
@@ -24,7 +24,6 @@ _LINE = re.compile(
 # Where a marker is only text, as it is in a fence: some HTML elements, comments and front matter.
 _VERBATIM_HTML = re.compile(r"(?is)<(pre|script|style|textarea)\b.*?(?:</\1>|\Z)")
 _FRONT_MATTER = re.compile(r"---[ \t]*\r?\n(?:[\w-]+:.*\n)(?:.*\n)*?---[ \t]*\r?\n")
-_LINE_END = re.compile(r"\r\n?|\n")
 
 
 class Marker(NamedTuple):
@@ -38,7 +37,7 @@ class Marker(NamedTuple):
 
     def lines(self, source: Source) -> list[str]:
         """What it holds now, without its margin."""
-        written = _LINE_END.split(source.text[slice(*self.body)])[:-1]
+        written = LINE_END.split(source.text[slice(*self.body)])[:-1]
         return [
             "" if line.rstrip() == self.margin.rstrip() else line.removeprefix(self.margin)
             for line in written
@@ -131,7 +130,7 @@ def _blanked(found: re.Match[str]) -> str:
 
 
 def _marker(source: Source, opening: re.Match[str], closing_line: int) -> Marker:
-    line_end = _LINE_END.match(source.text, opening.end())
+    line_end = LINE_END.match(source.text, opening.end())
     assert line_end
     margin = re.sub(r"[^\s>]", " ", opening["margin"])
     comment = (opening.end("margin"), opening.end())

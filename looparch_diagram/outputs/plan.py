@@ -80,10 +80,10 @@ class Output:
 
 def plan(architecture: Architecture, source: Path, request: Request) -> list[Output]:
     outputs = []
-    selector = Selector(architecture)
+    selector, targets = Selector(architecture), _targets(source, request)
     for infix, selection in _parts(selector, request):
         view = selector.view(selection)
-        for path, style in _targets(source, request):
+        for path, style in targets:
             name = format_of(path, request.format)
             style = _with_default_view(style, name, view) if request.view is None else style
             check_style(name, style)

@@ -11,7 +11,7 @@ from looparch_diagram.analysis.routine import Routine
 from looparch_diagram.errors import LooparchError
 from looparch_diagram.files import write_new
 from looparch_diagram.model.architecture import Architecture
-from looparch_diagram.outputs.fingerprint import HAND_EDITED, Fingerprint, digest, loop_record
+from looparch_diagram.outputs.fingerprint import Fingerprint, digest, loop_record
 from looparch_diagram.outputs.stamps import is_ours, staleness, stamped
 from looparch_diagram.renderers.routines import sheet_text, skill_text
 
@@ -31,10 +31,8 @@ class Exported(NamedTuple):
         content = _content(self.path)
         return ["it is missing"] if content is None else staleness("table", content, self.made_from)
 
-    def keep_edits(self) -> Path | None:
+    def keep_edits(self) -> Path:
         """Copies a file that was edited by hand to a free name beside it, before it is replaced."""
-        if HAND_EDITED not in self.staleness():
-            return None
         names = (self.path.with_name(f"{self.path.name}.edited-{number}") for number in count(1))
         copy = next(name for name in names if not os.path.lexists(name))
         write_new(copy, _content(self.path) or b"")

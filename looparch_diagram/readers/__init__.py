@@ -35,13 +35,12 @@ def _read_alone(source: Source) -> Document:
         message, hint = "the file is wrapped in a Markdown code fence", "remove its first and last lines"
         raise source.refusal(len(source.text) - len(source.text.lstrip()), "syntax", message, hint)
     tree = parse_json(source) if _is_json(source) else parse_yaml(source)
+    hint = "`looparch init ID` writes one to start from"
     if tree.root is None or not items_of(tree.root):
-        raise source.refusal(0, "empty", "the file is empty", "`looparch init ID` writes one to start from")
+        raise source.refusal(0, "empty", "the file is empty", hint)
     if isinstance(tree.root, Scalar):
         message = "the file is plain text, and holds no architecture, contract, loop card or blueprint"
-        raise source.refusal(
-            tree.root.start, "unsupported", message, "`looparch init ID` writes one to start from"
-        )
+        raise source.refusal(tree.root.start, "unsupported", message, hint)
     read = read_contracts if is_contract(tree.root) else read_architecture
     return read(source, tree.root, tree.findings)
 

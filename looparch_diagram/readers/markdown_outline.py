@@ -10,7 +10,7 @@ from markdown_it.token import Token
 
 from looparch_diagram.model import blueprint as terms
 from looparch_diagram.model.blueprint import CARD_LABELS, Prose
-from looparch_diagram.readers.source import Source
+from looparch_diagram.readers.source import LINE_END, Source
 
 _LABELS = {
     label.casefold(): label
@@ -53,17 +53,13 @@ class Entry:
 
     @property
     def prose(self) -> Prose:
-        return prose_of(self.markdown)
+        lines = [line.strip() for line in self.markdown.strip().split("\n")]
+        return Prose("\n".join(map(_plain_text, lines)), "\n".join(lines))
 
 
 @cache
 def _parser() -> MarkdownIt:
     return MarkdownIt("commonmark")
-
-
-def prose_of(markdown: str) -> Prose:
-    lines = [line.strip() for line in markdown.strip().split("\n")]
-    return Prose("\n".join(map(_plain_text, lines)), "\n".join(lines))
 
 
 def _plain_text(markdown: str) -> str:
@@ -115,7 +111,7 @@ def _items(text: str, first_line: int, fences: int) -> Iterator[Heading | Entry]
     # Front matter would read as a heading.
     if front := _FRONT_MATTER.match(text):
         text = "\n" * front[0].count("\n") + text[front.end() :]
-    indents = [_indent(line) for line in re.split(r"\r\n?|\n", text)]
+    indents = [_indent(line) for line in LINE_END.split(text)]
     # How far the bullet of each open list item is indented.
     margins: list[int] = []
     bullet = ""

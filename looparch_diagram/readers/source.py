@@ -14,7 +14,7 @@ from looparch_diagram.errors import Finding, LooparchError, Severity
 from looparch_diagram.model.address import masked
 from looparch_diagram.words import printable
 
-_LINE_END = re.compile(r"\r\n?|\n")
+LINE_END = re.compile(r"\r\n?|\n")
 _BOM = "\ufeff"
 _EXCERPT_REACH = 100
 # Credentials are looked for well beyond the excerpt, so that its edge cannot cut one out of recognition.
@@ -38,7 +38,7 @@ class Source:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *map(re.Match.end, _LINE_END.finditer(self.text))]
+        return [0, *map(re.Match.end, LINE_END.finditer(self.text))]
 
     def line_at(self, offset: int) -> int:
         return bisect_right(self._line_starts, offset)
@@ -50,9 +50,6 @@ class Source:
         while end > start and self.text[end - 1] in "\r\n":
             end -= 1
         return start, end
-
-    def line_text(self, line: int) -> str:
-        return self.text[slice(*self.line_span(line))]
 
     def finding(
         self, start: int, end: int, rule: str, message: str, hint: str, severity: Severity = "error"
