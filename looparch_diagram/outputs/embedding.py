@@ -10,9 +10,11 @@ from urllib.parse import quote
 from looparch_diagram.analysis.steps import only_loop
 from looparch_diagram.errors import LooparchError
 from looparch_diagram.model.architecture import Architecture
-from looparch_diagram.outputs.fingerprint import HAND_EDITED, PATTERN, Fingerprint, digest, parse_fingerprint
+from looparch_diagram.outputs.digest import digest
+from looparch_diagram.outputs.fingerprint import HAND_EDITED, PATTERN, Fingerprint, parse_fingerprint
 from looparch_diagram.outputs.plan import Output, Request, plan
 from looparch_diagram.outputs.press import Press
+from looparch_diagram.outputs.record_v1 import link_selection_record
 from looparch_diagram.renderers.markdown import markdown_text
 from looparch_diagram.words import count, one_line
 
@@ -72,7 +74,8 @@ class Embedding:
         # A link shows only these; each picture has a fingerprint of its own.
         model = [_described(light) for light, _ in self.shown]
         options = [
-            [self._link(light), dark and self._link(dark), light.selection] for light, dark in self.shown
+            [self._link(light), dark and self._link(dark), link_selection_record(light.selection)]
+            for light, dark in self.shown
         ]
         return Fingerprint(digest(model), digest(options), digest(None))
 

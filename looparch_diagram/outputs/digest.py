@@ -1,0 +1,42 @@
+"""A short hash of a record: dictionaries, lists and JSON's scalars."""
+
+import json
+from collections.abc import Mapping
+from hashlib import sha256
+from typing import Any
+
+from looparch_diagram.model.architecture import System
+
+
+def digest(record: Any) -> str:
+    return sha256(json.dumps(without_empty(record), sort_keys=True).encode()).hexdigest()[:16]
+
+
+def without_empty(record: Any) -> Any:
+    """Keys with empty values are left out, so that a record can gain a key without changing old digests."""
+    if isinstance(record, str | None):
+        return record
+    if isinstance(record, list | tuple):
+        return [without_empty(item) for item in record]
+    if isinstance(record, System):
+        record = system_record(record)
+    if isinstance(record, Mapping):
+        return {
+            key: without_empty(item) for key, item in record.items() if item not in (None, "", (), [], {})
+        }
+    return record
+
+
+def system_record(system: System) -> dict[str, Any]:
+    """As version 1 records a system."""
+    return {
+        "id": system.id,
+        "name": system.name,
+        "role": system.role,
+        "description": system.description,
+        "url": system.url,
+        "repository": system.repository,
+        "connector": system.connector,
+        "icon": system.icon,
+        "tags": system.tags,
+    }

@@ -1,0 +1,147 @@
+"""What a version 1 fingerprint digests. Users have stored these, so no key, value or default here may change.
+
+When the model renames a field, change only the attribute that is read.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from looparch_diagram.analysis.selection import Selection
+from looparch_diagram.model.architecture import Loop
+from looparch_diagram.model.blueprint import Blueprint, Card, Prose
+from looparch_diagram.model.contract import Contract
+from looparch_diagram.outputs.digest import system_record, without_empty
+from looparch_diagram.renderers.drawing import Drawing, Style
+
+Record = dict[str, Any]
+
+_PICTURE_OPTIONS = ("view", "lines", "direction", "theme", "descriptions", "icons")
+_OPTIONS = {
+    "svg": (*_PICTURE_OPTIONS, "renderer"),
+    "png": (*_PICTURE_OPTIONS, "renderer", "scale"),
+    "mermaid": ("view", "direction", "descriptions"),
+    "dot": ("direction", "theme", "descriptions"),
+    "html": _PICTURE_OPTIONS,
+}
+
+
+def model_record(name: str, drawing: Drawing) -> Record:
+    keeps_order = name in ("json", "table")
+    view = drawing.view if keeps_order else drawing.view.by_id()
+    whole = view.whole
+    loops = [loop_record(loop) for loop in view.loops]
+    if not keeps_order:
+        loops = [loop | {key: sorted(loop.get(key, ())) for key in ("observe", "act")} for loop in loops]
+    record: Record = {
+        "architecture": [whole.id, whole.name, whole.description],
+        "systems": [system_record(system) for system in view.systems],
+        "loops": loops,
+        "totals": [len(whole.loops), len(whole.systems), len(whole._links)] if view.scope else None,
+    }
+    if name == "table" or drawing.style.view == "card":
+        linked = {system for loop in view.loops for system in loop.observe + loop.act}
+        record["names"] = {system.id: system.name for system in whole.systems if system.id in linked}
+    return record
+
+
+def options_record(name: str, style: Style, selection: Selection) -> Record:
+    """The options that differ from their defaults in version 1."""
+    values_and_defaults = {
+        "view": (style.view, "flow"),
+        "lines": (style.lines, "auto"),
+        "direction": (style.direction, "LR"),
+        "theme": (style.theme, "light"),
+        "descriptions": (style.descriptions, None),
+        "renderer": (style.renderer, "graphviz"),
+        "scale": (style.scale, 2.0),
+        "icons": (style.icons, True),
+    }
+    chosen = {key: value for key, (value, default) in values_and_defaults.items() if value != default}
+    return {
+        "format": name,
+        **{key: value for key, value in chosen.items() if key in _OPTIONS.get(name, ())},
+        "focus": _as_list(selection.focus),
+        "depth": [selection.depth] if selection.depth != 1 else None,
+        "owner": _as_list(selection.owner),
+        "tag": _as_list(selection.tag),
+    }
+
+
+def link_selection_record(selection: Selection) -> Record:
+    """The filters, as the link to a picture in a document records them."""
+    filters = {"focus": selection.focus, "owner": selection.owner, "tag": selection.tag}
+    return {"depth": selection.depth} | {key: ",".join(_as_list(given)) for key, given in filters.items()}
+
+
+def loop_record(loop: Loop) -> Record:
+    """The loop with what its attached files say. Where those files are makes no difference."""
+    record: Record = without_empty(
+        {
+            "id": loop.id,
+            "name": loop.name,
+            "observe": loop.observe,
+            "act": loop.act,
+            "prompt": loop.prompt,
+            "triggers": [{"type": trigger.type, "value": trigger.value} for trigger in loop.triggers],
+            "description": loop.description,
+            "owner": loop.owner,
+            "model": loop.model,
+            "tools": loop.tools,
+            "contract": loop._contract and _contract_record(loop._contract),
+            "blueprint": loop._blueprint and _blueprint_record(loop._blueprint),
+        }
+    )
+    return record
+
+
+def _contract_record(contract: Contract) -> Record:
+    return {
+        "id": contract.id,
+        "trigger": contract.trigger,
+        "enabled": contract.enabled,
+        "state_spine": contract.state_spine,
+        "max_iterations": contract.max_iterations,
+        "title": contract.title,
+        "goal": contract.goal,
+        "cadence": contract.cadence,
+        "inputs": contract.inputs,
+        "skills": contract.skills,
+        "connectors": contract.connectors,
+        "triage_outputs": contract.triage_outputs,
+        "timeout_minutes": contract.timeout_minutes,
+        "stops_without_progress": contract.stops_without_progress,
+        "max_minutes": contract.max_minutes,
+        "max_tokens": contract.max_tokens,
+        "max_usd": contract.max_usd,
+        "unitless_timeout": contract.unitless_timeout,
+        "unitless_budget": contract.unitless_budget,
+        "review_gates": contract.review_gates,
+        "model": contract.model,
+        "command": contract.command,
+        "needs_approval": contract.needs_approval,
+        "command_rules": contract.command_rules,
+        "read_only": contract.read_only_connectors,
+    }
+
+
+def _blueprint_record(blueprint: Blueprint) -> Record:
+    return {
+        "title": blueprint.title,
+        "fields": _fields_record(blueprint.fields),
+        "card": blueprint.card and _card_record(blueprint.card),
+        "children": [_card_record(child) for child in blueprint.children],
+        "envelopes": [{"text": envelope.text} for envelope in blueprint.envelopes],
+    }
+
+
+def _card_record(card: Card) -> Record:
+    return {"title": card.title, "fields": _fields_record(card.fields)}
+
+
+def _fields_record(fields: Mapping[str, Prose]) -> Record:
+    return {label: {"text": value.text} for label, value in fields.items()}
+
+
+def _as_list(given: str | Sequence[str] | None) -> list[str]:
+    """A filter gives the same record whether it holds one value or a sequence of one."""
+    return [given] if isinstance(given, str) else list(given or ())
