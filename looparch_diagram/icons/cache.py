@@ -5,8 +5,7 @@ from pathlib import Path
 
 from looparch_diagram.errors import LooparchError
 from looparch_diagram.files import confined, repository_root, write_atomically
-from looparch_diagram.icons.formats import SUFFIXES
-from looparch_diagram.icons.icon import IconError
+from looparch_diagram.icons.icon import SUFFIXES, IconError
 from looparch_diagram.icons.picture import Picture, picture_of, read_picture
 from looparch_diagram.icons.site import Site
 from looparch_diagram.words import quoted

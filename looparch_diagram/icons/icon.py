@@ -1,13 +1,19 @@
-"""What the icon stage is asked for, and what it hands on."""
+"""What the icon stage is asked for, and what it hands on. An output without icons loads nothing else."""
 
 import os
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from looparch_diagram.errors import LooparchError
+from looparch_diagram.files import confined
+from looparch_diagram.model.architecture import System
 
 # The longest side of an embedded icon, in pixels: sharp on a card at three times its size.
 SIDE = 96
+SUFFIXES = (".png", ".svg", ".ico", ".jpg", ".jpeg", ".gif", ".webp", ".bmp")
 
 
 @dataclass(frozen=True)
@@ -53,3 +59,24 @@ class IconError(LooparchError):
 
 class NotTriedError(IconError):
     """The host had no fair chance to answer, so nothing is held against it."""
+
+
+class Fallback(NamedTuple):
+    system: str
+    error: IconError
+    drawn: Icon
+
+
+def icon_files(systems: Iterable[System], folder: Path) -> list[Path]:
+    """The files that `icon` values name, which no output may replace."""
+    files = []
+    for written in dict.fromkeys(system.icon for system in systems):
+        if written and names_file(written, folder):
+            with suppress(LooparchError):
+                files.append(confined(written, folder))
+    return files
+
+
+def names_file(written: str, folder: Path) -> bool:
+    looks_like_path = "/" in written or "\\" in written or written.lower().endswith(SUFFIXES)
+    return looks_like_path or os.path.isfile(folder / written)  # noqa: PTH113 (never raises)

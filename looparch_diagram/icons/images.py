@@ -15,8 +15,8 @@ from PIL.PngImagePlugin import PngImageFile
 from PIL.WebPImagePlugin import WebPImageFile
 
 from looparch_diagram import limits
-from looparch_diagram.icons.formats import is_svg
 from looparch_diagram.icons.icon import SIDE, IconError
+from looparch_diagram.icons.picture import is_svg
 
 # Pillow knows many more formats, with rarely used decoders, and one that runs Ghostscript.
 _Readers = tuple[type[ImageFile], ...]

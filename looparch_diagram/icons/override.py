@@ -7,8 +7,7 @@ from pathlib import Path
 from looparch_diagram.errors import LooparchError
 from looparch_diagram.files import confined
 from looparch_diagram.icons.brands import Brand, all_slugs, brand
-from looparch_diagram.icons.formats import SUFFIXES
-from looparch_diagram.icons.icon import IconError
+from looparch_diagram.icons.icon import SUFFIXES, IconError, names_file
 from looparch_diagram.icons.picture import Picture, read_picture
 from looparch_diagram.words import nearest, quoted
 
@@ -23,11 +22,6 @@ def read_override(written: str, folder: Path) -> Override:
     if found := brand(written):
         return found
     raise UnknownBrandError(written)
-
-
-def names_file(written: str, folder: Path) -> bool:
-    looks_like_path = "/" in written or "\\" in written or written.lower().endswith(SUFFIXES)
-    return looks_like_path or os.path.isfile(folder / written)  # noqa: PTH113 (never raises)
 
 
 class UnknownBrandError(IconError):

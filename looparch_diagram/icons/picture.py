@@ -1,12 +1,18 @@
 """Reads an icon file from disk."""
 
 import hashlib
+import re
 from pathlib import Path
 from typing import NamedTuple
 
 from looparch_diagram import limits
-from looparch_diagram.icons.formats import is_svg
 from looparch_diagram.icons.icon import IconError
+
+# The root element must be `svg`: an HTML error page often holds one further down.
+_SVG_START = re.compile(
+    rb"(?:\xef\xbb\xbf)?(?>\s+|<\?.*?\?>|<!--.*?-->|<!DOCTYPE\s+svg[^>\[]*(?:\[.*?\]\s*)?>)*+<(?:\w+:)?svg[\s>/]",
+    re.DOTALL,
+)
 
 
 class Picture(NamedTuple):
@@ -29,6 +35,10 @@ def picture_of(content: bytes) -> Picture:
 def digest_of(content: bytes) -> str:
     # Git may convert the line ends of an SVG on checkout.
     return hashlib.sha256(content.replace(b"\r\n", b"\n") if is_svg(content) else content).hexdigest()
+
+
+def is_svg(content: bytes) -> bool:
+    return _SVG_START.match(content) is not None
 
 
 def _content(path: Path) -> bytes:

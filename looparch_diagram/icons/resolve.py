@@ -1,23 +1,19 @@
 """Gives every system an icon, whatever goes wrong."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from looparch_diagram import limits
-from looparch_diagram.errors import LooparchError
-from looparch_diagram.files import confined
-from looparch_diagram.icons import failures
 from looparch_diagram.icons.cache import Cache
-from looparch_diagram.icons.icon import Icon, IconError, IconOptions
+from looparch_diagram.icons.icon import Fallback, Icon, IconError, IconOptions
+from looparch_diagram.icons.icon import icon_files as icon_files
 from looparch_diagram.icons.monogram import monogram
-from looparch_diagram.icons.override import names_file, read_override
+from looparch_diagram.icons.override import read_override
 from looparch_diagram.icons.picture import Picture, picture_of
 from looparch_diagram.icons.plan import Plan, plan_icons
 from looparch_diagram.icons.site import Site
-from looparch_diagram.icons.summary import Setback, summarise
 from looparch_diagram.model.architecture import System
 from looparch_diagram.progress import Progress, silent
 
@@ -52,12 +48,16 @@ def resolve_icons(
         favicons |= _fetched(missing, cache, options, progress)
 
     icons: dict[str, Icon] = {}
-    setbacks: list[Setback] = []
+    fallbacks: list[Fallback] = []
     for plan in plans:
         favicon = favicons[plan.site] if plan.site else _Favicon()
         icon = icons[plan.system.id] = _icon(plan, plan.picture or favicon.picture)
-        setbacks += (Setback(plan.system.id, error, icon) for error in (plan.error, favicon.error) if error)
-    return IconReport(icons, summarise(setbacks))
+        fallbacks += (Fallback(plan.system.id, error, icon) for error in (plan.error, favicon.error) if error)
+    if not fallbacks:
+        return IconReport(icons, ())
+    from looparch_diagram.icons.summary import summarise
+
+    return IconReport(icons, summarise(fallbacks))
 
 
 def icon_problem(written: str, folder: Path) -> tuple[str, str] | None:
@@ -67,16 +67,6 @@ def icon_problem(written: str, folder: Path) -> tuple[str, str] | None:
     except IconError as error:
         return error.reason, error.fix
     return None
-
-
-def icon_files(systems: Iterable[System], folder: Path) -> list[Path]:
-    """The files that `icon` values name, which no output may replace."""
-    files = []
-    for written in dict.fromkeys(system.icon for system in systems):
-        if written and names_file(written, folder):
-            with suppress(LooparchError):
-                files.append(confined(written, folder))
-    return files
 
 
 def _cached(site: Site, cache: Cache) -> _Favicon:
@@ -89,6 +79,8 @@ def _cached(site: Site, cache: Cache) -> _Favicon:
 def _fetched(
     sites: list[Site], cache: Cache, options: IconOptions, progress: Progress
 ) -> dict[Site, _Favicon]:
+    from looparch_diagram.icons import failures
+
     known = failures.recent_failures()
     outcomes: dict[Site, bytes | IconError] = {
         site: IconError(known[site.origin]) for site in sites if site.origin in known

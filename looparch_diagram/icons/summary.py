@@ -2,25 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import NamedTuple
 
-from looparch_diagram.icons.icon import Icon, IconError
+from looparch_diagram.icons.icon import Fallback, Icon
 from looparch_diagram.words import count, listed, quoted
 
 _MOST_NAMES = 5
 _MOST_LINES = 20
 
 
-class Setback(NamedTuple):
-    system: str
-    error: IconError
-    drawn: Icon
-
-
-def summarise(setbacks: Iterable[Setback]) -> tuple[str, ...]:
-    by_cause: dict[str, list[Setback]] = defaultdict(list)
-    for setback in setbacks:
-        by_cause[setback.error.reason].append(setback)
+def summarise(fallbacks: Iterable[Fallback]) -> tuple[str, ...]:
+    by_cause: dict[str, list[Fallback]] = defaultdict(list)
+    for fallback in fallbacks:
+        by_cause[fallback.error.reason].append(fallback)
     groups = list(by_cause.values())
     lines = [_line(group) for group in groups[:_MOST_LINES]]
     if others := groups[_MOST_LINES:]:
@@ -30,15 +23,15 @@ def summarise(setbacks: Iterable[Setback]) -> tuple[str, ...]:
     return tuple(lines)
 
 
-def _line(group: list[Setback]) -> str:
+def _line(group: list[Fallback]) -> str:
     error = group[0].error
-    drawn = listed(sorted({_kind(setback.drawn) for setback in group}), "or")
+    drawn = listed(sorted({_kind(fallback.drawn) for fallback in group}), "or")
     line = f"{'icon' if len(group) == 1 else 'icons'} of {_names(group)}: {error.reason} (drawing {drawn})"
     return f"{line}; {error.fix}" if error.fix else line
 
 
-def _names(setbacks: Iterable[Setback]) -> str:
-    ids = list(dict.fromkeys(setback.system for setback in setbacks))
+def _names(fallbacks: Iterable[Fallback]) -> str:
+    ids = list(dict.fromkeys(fallback.system for fallback in fallbacks))
     more = [f"{len(ids) - _MOST_NAMES:,} more"] if len(ids) > _MOST_NAMES else []
     return listed([*map(quoted, ids[:_MOST_NAMES]), *more])
 
