@@ -1,6 +1,7 @@
 """`looparch diff`"""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from looparch_diagram.analysis.diff import compare
 from looparch_diagram.analysis.selection import Selection
 from looparch_diagram.analysis.view import View
 from looparch_diagram.cli import options, terminal
-from looparch_diagram.errors import UsageError
+from looparch_diagram.errors import LooparchError, UsageError
 from looparch_diagram.files import write_atomically
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.outputs.plan import STANDARD_STREAM, Output, files_read, format_of, refuse_harm
@@ -20,6 +21,7 @@ from looparch_diagram.outputs.press import Press
 from looparch_diagram.readers import read_document
 from looparch_diagram.readers.document import Document
 from looparch_diagram.readers.git import Revision
+from looparch_diagram.readers.source import Source
 from looparch_diagram.renderers.changes import QUOTED_KINDS, changes_json, changes_markdown
 from looparch_diagram.renderers.drawing import Style
 from looparch_diagram.words import one_line
@@ -69,13 +71,32 @@ def _revisions(path: Path, base: str) -> Sequence[Document | None]:
         raise UsageError("standard input has no history; name the file")
     revision = Revision(base, path)
     source = revision.source(path)
-    if source is None and path.exists():
-        terminal.note(f"{path} is not in {base}, so all of it is new")
-    is_deleted = source is not None and not path.exists()
-    return [
-        read_document(source, revision.open) if source else None,
-        None if is_deleted else options.document_of(path),
-    ]
+    if source and not path.exists():
+        return [read_document(source, revision.open), None]
+    new = options.document_of(path)
+    if source is None:
+        source = _before_rename(revision, path, new.architecture.id)
+        terminal.note(
+            f"{path} was renamed from {source.name}"
+            if source
+            else f"{path} is not in {base}, so all of it is new"
+        )
+    return [read_document(source, revision.open) if source else None, new]
+
+
+def _before_rename(revision: Revision, path: Path, identifier: str) -> Source | None:
+    """Git misses a rename that is untracked or much edited. The one deleted file with the same id is that."""
+    renamed, deleted = revision.former_paths(path)
+    if renamed:
+        return revision.source(renamed)
+    endings = {path.suffix, ".yaml", ".yml"}
+    namesakes = []
+    for candidate in (file for file in deleted if file.suffix in endings or ".looparch" in file.suffixes):
+        with suppress(LooparchError):
+            source = revision.open(candidate)
+            if identifier and read_document(source, revision.open).architecture.id == identifier:
+                namesakes.append(source)
+    return namesakes[0] if len(namesakes) == 1 else None
 
 
 def _draw(part: View, path: Path, inputs: list[Path], given: dict[str, Any]) -> None:
