@@ -26,11 +26,16 @@ class Finding:
 
 
 class LooparchError(Exception):
-    """A failure that the user can mend. `findings` holds the mistakes in a file, if those are the cause."""
+    """A failure that the user can mend. `findings` holds the mistakes in a file, if those are the cause.
 
-    def __init__(self, message: str = "", findings: Iterable[Finding] = ()) -> None:
+    `message` says what is wrong and `hint` how to mend it, if that is known. As text, it is both.
+    """
+
+    def __init__(self, message: str = "", findings: Iterable[Finding] = (), *, hint: str = "") -> None:
         self.findings = tuple(findings)
-        super().__init__(message or "\n".join(map(str, self.findings)))
+        self.message = message or "\n".join(map(str, self.findings))
+        self.hint = hint
+        super().__init__(f"{self.message}; {hint}" if hint else self.message)
 
 
 class UsageError(LooparchError):

@@ -60,6 +60,6 @@ def write_new(path: Path, content: bytes) -> None:
     except OSError as error:
         if os.path.lexists(path):
             raise LooparchError(
-                f"{path} exists already and stays as it is; choose another path with `-o`"
+                f"{path} exists already and stays as it is", hint="choose another path with `-o`"
             ) from None
         raise LooparchError(f"cannot write {path}: {error.strerror}") from error

@@ -88,7 +88,7 @@ class _Planner:
                     first, press = pictures.setdefault(identity(output.path), (output, slot.press))
                     if first is not output and press.fingerprint(first) != slot.press.fingerprint(output):
                         raise LooparchError(
-                            f"a different picture goes to {output.path} already; choose another path"
+                            f"a different picture goes to {output.path} already", hint="choose another path"
                         )
             except LooparchError as error:
                 findings += [source.finding(*marker.comment, "marker", *_explained(error)), *error.findings]
@@ -117,11 +117,10 @@ class _Planner:
 
 
 def _explained(error: LooparchError) -> tuple[str, str]:
-    """A message and a fix. An error that knows its fix gives it after a semicolon."""
+    """A message and a fix."""
     if error.findings:
         return "the file that this marker names has errors", "mend those below"
-    message, _, hint = str(error).partition("; ")
-    return message, hint or "a marker takes a file and the options of `render`"
+    return error.message, error.hint or "a marker takes a file and the options of `render`"
 
 
 def _where(source: Source, marker: Marker) -> str:

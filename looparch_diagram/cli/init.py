@@ -21,7 +21,7 @@ def command(identifier: str, output: Path | None) -> None:
 
     if not re.fullmatch("[a-z0-9][a-z0-9-]*", identifier):
         raise UsageError(
-            f"{quoted(identifier)} is not an id; write {quoted(kebab(identifier) or 'my-company')}"
+            f"{quoted(identifier)} is not an id", hint=f"write {quoted(kebab(identifier) or 'my-company')}"
         )
     path = output or Path(f"{identifier}.looparch.yaml")
     if str(path) == "-":

@@ -36,7 +36,7 @@ def marker_options(arguments: str, folder: Path) -> dict[str, Any]:
         raise LooparchError("a quotation in this marker is never closed") from None
     for key, flag in _COMMAND_LINE_ONLY.items():
         if given.pop(key):
-            raise LooparchError(f"a marker cannot switch on `{flag}`; give it on the command line")
+            raise LooparchError(f"a marker cannot switch on `{flag}`", hint="give it on the command line")
     if given["folder"] and given["paths"]:
         # The folder is joined on here, so that the whole path is checked.
         given["paths"] = [given["folder"] / path for path in given["paths"]]

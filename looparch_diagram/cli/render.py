@@ -132,6 +132,6 @@ def report_stale(checked: list[tuple[str, list[str]]]) -> bool:
 def _refuse_pointless(outputs: list[Output], check: bool) -> None:
     for output in (output for output in outputs if output.path == STANDARD_STREAM):
         if check:
-            raise UsageError("`--check` looks at files, not at standard output; name one with `-o`")
+            raise UsageError("`--check` looks at files, not at standard output", hint="name one with `-o`")
         if output.format == "png" and sys.stdout.isatty():
-            raise UsageError("a PNG would garble the terminal; redirect it, or name a file with `-o`")
+            raise UsageError("a PNG would garble the terminal", hint="redirect it, or name a file with `-o`")

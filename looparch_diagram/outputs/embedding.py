@@ -37,7 +37,7 @@ class Embedding:
         if not request.paths and (request.format or "mermaid") in _INLINE:
             if request.dark_path or request.folder:
                 raise LooparchError(
-                    "`--dark-output` and `--out-dir` are for a picture; name the light one with `-o`"
+                    "`--dark-output` and `--out-dir` are for a picture", hint="name the light one with `-o`"
                 )
             outputs = plan(architecture, source, replace(request, format=request.format or "mermaid"))
             return cls([(output, None) for output in outputs], [], folder)
@@ -127,13 +127,13 @@ def _refuse_unless_picture(output: Output) -> None:
     _refuse_other_suffix(target)
     if os.path.lexists(target) and not (target.is_file() and _PICTURE_START.match(target.read_bytes())):
         raise LooparchError(
-            f"{output.path} is not a picture, so a marker may not overwrite it; choose another path"
+            f"{output.path} is not a picture, so a marker may not overwrite it", hint="choose another path"
         )
 
 
 def _refuse_other_suffix(path: Path) -> None:
     if path.suffix.lower()[1:] not in _PICTURES:
         raise LooparchError(
-            f"a marker writes only .svg and .png files, not {path.name}; "
-            "name a picture, or leave `-o` out for Mermaid or a table"
+            f"a marker writes only .svg and .png files, not {path.name}",
+            hint="name a picture, or leave `-o` out for Mermaid or a table",
         )

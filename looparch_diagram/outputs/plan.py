@@ -65,7 +65,9 @@ class Request:
         if "depth" in given(Selection) and not (
             request.selection.focus or request.selection.tag or request.each
         ):
-            raise UsageError("`--depth` counts links from `--focus`, `--tag` or `--each`; give one of those")
+            raise UsageError(
+                "`--depth` counts links from `--focus`, `--tag` or `--each`", hint="give one of those"
+            )
         return request
 
 
@@ -126,13 +128,15 @@ def _with_default_view(style: Style, name: FormatName, view: View) -> Style:
 
 def format_of(path: Path, chosen: FormatName | None) -> FormatName:
     if path.name in ("", "..") or (path != STANDARD_STREAM and os.path.isdir(path)):  # noqa: PTH112 (never raises)
-        raise UsageError(f"{path} is a folder; name a file, or use `--out-dir`")
+        raise UsageError(f"{path} is a folder", hint="name a file, or use `--out-dir`")
     implied = next((name for name, output in FORMATS.items() if path.suffix.lower() in output.suffixes), None)
     if chosen and implied and chosen != implied:
-        raise UsageError(f"`-f {chosen}` does not fit {path}; end its name in {FORMATS[chosen].suffixes[0]}")
+        raise UsageError(
+            f"`-f {chosen}` does not fit {path}", hint=f"end its name in {FORMATS[chosen].suffixes[0]}"
+        )
     if not (chosen or implied or path == STANDARD_STREAM):
         suffixes = listed((output.suffixes[0] for output in FORMATS.values()), "or")
-        raise UsageError(f"the name {path} tells no format; end it in {suffixes}, or give `-f`")
+        raise UsageError(f"the name {path} tells no format", hint=f"end it in {suffixes}, or give `-f`")
     return chosen or implied or "svg"
 
 
@@ -148,15 +152,20 @@ def refuse_harm(paths: Sequence[Path], inputs: Iterable[Path], only_checked: boo
     for path in paths:
         key = identity(path)
         if key in read:
-            raise UsageError(f"{path} would overwrite the input {read[key]}; choose another path with `-o`")
+            raise UsageError(
+                f"{path} would overwrite the input {read[key]}", hint="choose another path with `-o`"
+            )
         if key in written:
             where = "standard output" if path == STANDARD_STREAM else path
-            raise UsageError(f"two outputs would both go to {where}; give each its own path, or its own run")
+            raise UsageError(
+                f"two outputs would both go to {where}", hint="give each its own path, or its own run"
+            )
         written.add(key)
         if not only_checked and path != STANDARD_STREAM and _is_someones_work(path):
             raise UsageError(
-                f"{path} was not written by looparch, or was added to, so it stays; choose another path, "
-                "remove it, or use `looparch embed` to put a diagram inside a document"
+                f"{path} was not written by looparch, or was added to, so it stays",
+                hint="choose another path, "
+                "remove it, or use `looparch embed` to put a diagram inside a document",
             )
 
 

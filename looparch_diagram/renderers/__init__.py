@@ -38,7 +38,9 @@ def check_style(name: FormatName, style: Style) -> None:
         name = "mermaid"
     if style.view not in FORMATS[name].views:
         language = "Mermaid" if name == "mermaid" else "DOT"
-        raise UsageError(f"{language} has no {style.view} view; draw it as SVG or PNG, or use `--view flow`")
+        raise UsageError(
+            f"{language} has no {style.view} view", hint="draw it as SVG or PNG, or use `--view flow`"
+        )
 
 
 def uses_icons(name: FormatName, style: Style) -> bool:
