@@ -17,7 +17,7 @@ from looparch_diagram.outputs.plan import STANDARD_STREAM, Request, plan
 from looparch_diagram.outputs.press import Press
 from looparch_diagram.readers import read_document
 from looparch_diagram.readers.source import open_source
-from looparch_diagram.renderers import FormatName
+from looparch_diagram.renderers import FORMATS, FormatName
 from looparch_diagram.renderers.drawing import Direction, Lines, Renderer, ViewName
 from looparch_diagram.words import listed
 
@@ -83,7 +83,7 @@ def render(
     )
     (output,) = plan(_loaded(source), STANDARD_STREAM, Request.of({**options, "format": format}))
     content = Press(icon_options).body(output)
-    return content if format == "png" else content.decode()
+    return content if FORMATS[format].is_binary else content.decode()
 
 
 def _loaded(source: Architecture | _File) -> Architecture:

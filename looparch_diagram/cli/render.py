@@ -133,5 +133,8 @@ def _refuse_pointless(outputs: list[Output], check: bool) -> None:
     for output in (output for output in outputs if output.path == STANDARD_STREAM):
         if check:
             raise UsageError("`--check` looks at files, not at standard output", hint="name one with `-o`")
-        if output.format == "png" and sys.stdout.isatty():
-            raise UsageError("a PNG would garble the terminal", hint="redirect it, or name a file with `-o`")
+        if FORMATS[output.format].is_binary and sys.stdout.isatty():
+            raise UsageError(
+                f"a {FORMATS[output.format].title} would garble the terminal",
+                hint="redirect it, or name a file with `-o`",
+            )

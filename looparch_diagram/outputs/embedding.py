@@ -15,10 +15,13 @@ from looparch_diagram.outputs.fingerprint import HAND_EDITED, PATTERN, Fingerpri
 from looparch_diagram.outputs.plan import Output, Request, plan
 from looparch_diagram.outputs.press import Press
 from looparch_diagram.outputs.record_v1 import link_selection_record
+from looparch_diagram.renderers import FORMATS
 from looparch_diagram.renderers.markdown import markdown_text
-from looparch_diagram.words import count, one_line
+from looparch_diagram.words import count, listed, one_line
 
-_INLINE, _PICTURES = ("mermaid", "table"), ("svg", "png")
+_IMAGE_SUFFIXES = [
+    suffix for known in FORMATS.values() if known.embedded_as == "image" for suffix in known.suffixes
+]
 _PICTURE_START = re.compile(rb"\x89PNG|(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*|<![^>]*>\s*)*<svg|$")
 _STAMP = re.compile(f"<!-- {PATTERN} -->")
 
@@ -34,7 +37,7 @@ class Embedding:
     @classmethod
     def of(cls, architecture: Architecture, source: Path, request: Request, folder: Path) -> "Embedding":
         """The request's paths start from the working folder, and `folder` is the document's."""
-        if not request.paths and (request.format or "mermaid") in _INLINE:
+        if not request.paths and FORMATS[request.format or "mermaid"].embedded_as in ("fence", "markdown"):
             if request.dark_path or request.folder:
                 raise LooparchError(
                     "`--dark-output` and `--out-dir` are for a picture", hint="name the light one with `-o`"
@@ -82,7 +85,8 @@ class Embedding:
     def _markup(self, light: Output, dark: Output | None, press: Press) -> str:
         if not self.pictures:
             text = press.body(light).decode().rstrip("\n")
-            return f"```mermaid\n{text}\n```" if light.format == "mermaid" else text
+            is_fenced = FORMATS[light.format].embedded_as == "fence"
+            return f"```{light.format}\n{text}\n```" if is_fenced else text
         alt = _alt_text(light)
         if dark is None:
             return f"![{markdown_text(alt)}]({self._link(light)})"
@@ -132,8 +136,8 @@ def _refuse_unless_picture(output: Output) -> None:
 
 
 def _refuse_other_suffix(path: Path) -> None:
-    if path.suffix.lower()[1:] not in _PICTURES:
+    if path.suffix.lower() not in _IMAGE_SUFFIXES:
         raise LooparchError(
-            f"a marker writes only .svg and .png files, not {path.name}",
+            f"a marker writes only {listed(_IMAGE_SUFFIXES)} files, not {path.name}",
             hint="name a picture, or leave `-o` out for Mermaid or a table",
         )

@@ -19,7 +19,7 @@ from looparch_diagram.icons.resolve import icon_files
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.outputs.stamps import is_ours
 from looparch_diagram.readers.document import Document
-from looparch_diagram.renderers import FORMATS, FormatName, check_style
+from looparch_diagram.renderers import FORMATS, FormatName, check_style, format_with_suffix
 from looparch_diagram.renderers.drawing import Style, ViewName
 from looparch_diagram.words import listed
 
@@ -129,7 +129,7 @@ def _with_default_view(style: Style, name: FormatName, view: View) -> Style:
 def format_of(path: Path, chosen: FormatName | None) -> FormatName:
     if path.name in ("", "..") or (path != STANDARD_STREAM and os.path.isdir(path)):  # noqa: PTH112 (never raises)
         raise UsageError(f"{path} is a folder", hint="name a file, or use `--out-dir`")
-    implied = next((name for name, output in FORMATS.items() if path.suffix.lower() in output.suffixes), None)
+    implied = format_with_suffix(path.suffix)
     if chosen and implied and chosen != implied:
         raise UsageError(
             f"`-f {chosen}` does not fit {path}", hint=f"end its name in {FORMATS[chosen].suffixes[0]}"

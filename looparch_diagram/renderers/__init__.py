@@ -1,50 +1,80 @@
-"""One module for each output, with a `render` that turns a drawing into bytes."""
+"""One record and one module for each format. The module's `render` turns a drawing into bytes."""
 
 from importlib import import_module
 from typing import Literal, NamedTuple
 
 from looparch_diagram.errors import UsageError
-from looparch_diagram.renderers.drawing import Drawing, Style
+from looparch_diagram.renderers.drawing import Drawing, Style, ViewName
+from looparch_diagram.renderers.frames import Frame, PngComment, TextFrame
 
 FormatName = Literal["svg", "png", "mermaid", "dot", "json", "html", "table"]
+# Formats with the same content differ only in how they encode it.
+Content = Literal["picture", "mermaid", "dot", "json", "explorer", "table"]
 
 
 class Format(NamedTuple):
+    """All that the rest of the package knows of a format."""
+
+    # What messages call it.
+    title: str
     suffixes: tuple[str, ...]
-    # The fields of `Style` that change this output.
-    options: tuple[str, ...] = ()
-    views: tuple[str, ...] = ("flow", "matrix", "card")
-    # Whether cards come in the file's order, rather than by id.
-    keeps_order: bool = False
+    content: Content
+    frame: Frame
+    views: tuple[ViewName, ...] = ("flow", "matrix", "card")
+    is_binary: bool = False
+    # Whether `--scale` changes it.
+    has_pixels: bool = False
+    # How it stands between a document's markers: as a link to its file, in a code fence, or as it is.
+    embedded_as: Literal["image", "fence", "markdown"] | None = None
 
 
-_PICTURE = ("view", "lines", "direction", "theme", "descriptions", "icons")
+_XML_COMMENT = TextFrame("<!-- ", " -->\n")
 FORMATS: dict[FormatName, Format] = {
-    "svg": Format((".svg",), (*_PICTURE, "renderer")),
-    "png": Format((".png",), (*_PICTURE, "renderer", "scale")),
-    "mermaid": Format((".mmd", ".mermaid"), ("view", "direction", "descriptions"), ("flow", "card")),
-    "dot": Format((".dot", ".gv"), ("direction", "theme", "descriptions"), ("flow",)),
-    "json": Format((".json",), keeps_order=True),
-    "html": Format((".html", ".htm"), _PICTURE),
-    "table": Format((".md", ".markdown"), keeps_order=True),
+    "svg": Format("SVG", (".svg",), "picture", _XML_COMMENT, embedded_as="image"),
+    "png": Format(
+        "PNG", (".png",), "picture", PngComment(), is_binary=True, has_pixels=True, embedded_as="image"
+    ),
+    "mermaid": Format(
+        "Mermaid",
+        (".mmd", ".mermaid"),
+        "mermaid",
+        TextFrame("%% ", "\n"),
+        views=("flow", "card"),
+        embedded_as="fence",
+    ),
+    "dot": Format("DOT", (".dot", ".gv"), "dot", TextFrame("// ", "\n"), views=("flow",)),
+    "json": Format("JSON", (".json",), "json", TextFrame(',\n  "fingerprint": "', '"', ending="\n}\n")),
+    "html": Format("HTML", (".html", ".htm"), "explorer", _XML_COMMENT),
+    "table": Format(
+        "table", (".md", ".markdown"), "table", TextFrame("\n<!-- ", " -->\n"), embedded_as="markdown"
+    ),
 }
+
+
+def format_with_suffix(suffix: str) -> FormatName | None:
+    return next((name for name, known in FORMATS.items() if suffix.lower() in known.suffixes), None)
 
 
 def check_style(name: FormatName, style: Style) -> None:
     """Refuse what the format cannot show."""
+    drawn_as = FORMATS[name]
     if style.renderer == "mermaid":
-        if name not in ("svg", "png", "mermaid"):
+        if drawn_as.content not in ("picture", "mermaid"):
             raise UsageError(f"`--renderer mermaid` makes SVG and PNG, not {name}")
-        name = "mermaid"
-    if style.view not in FORMATS[name].views:
-        language = "Mermaid" if name == "mermaid" else "DOT"
+        drawn_as = FORMATS["mermaid"]
+    if style.view not in drawn_as.views:
         raise UsageError(
-            f"{language} has no {style.view} view", hint="draw it as SVG or PNG, or use `--view flow`"
+            f"{drawn_as.title} has no {style.view} view", hint="draw it as SVG or PNG, or use `--view flow`"
         )
 
 
+def content_of(name: FormatName, style: Style) -> Content:
+    """A picture that Mermaid draws shows what the Mermaid text does."""
+    return "mermaid" if style.renderer == "mermaid" else FORMATS[name].content
+
+
 def uses_icons(name: FormatName, style: Style) -> bool:
-    return "icons" in FORMATS[name].options and style.icons and style.renderer == "graphviz"
+    return style.icons and content_of(name, style) in ("picture", "explorer")
 
 
 def render(name: FormatName, drawing: Drawing) -> bytes:
