@@ -10,11 +10,13 @@ from looparch_diagram.analysis.diff import compare
 from looparch_diagram.checks import lint_source
 from looparch_diagram.checks.annotate import annotated
 from looparch_diagram.errors import Finding, UsageError
+from looparch_diagram.files import STANDARD_STREAM
 from looparch_diagram.icons.icon import IconOptions
 from looparch_diagram.layout.theme import ThemeName
 from looparch_diagram.model.architecture import Architecture
-from looparch_diagram.outputs.plan import STANDARD_STREAM, Request, plan
+from looparch_diagram.outputs.plan import plan
 from looparch_diagram.outputs.press import Press
+from looparch_diagram.outputs.request import Request
 from looparch_diagram.readers import read_document
 from looparch_diagram.readers.source import open_source
 from looparch_diagram.renderers import FORMATS, FormatName

@@ -6,6 +6,8 @@ from pathlib import Path
 from looparch_diagram.errors import LooparchError
 from looparch_diagram.words import quoted
 
+STANDARD_STREAM = Path("-")
+
 
 def repository_root(folder: Path) -> Path | None:
     folder = folder.resolve()

@@ -11,11 +11,13 @@ from looparch_diagram.cli import options, terminal
 from looparch_diagram.cli.marker_options import marker_options
 from looparch_diagram.cli.render import report_stale, warn_of_leftovers, write
 from looparch_diagram.errors import Finding, LooparchError
-from looparch_diagram.files import confined, write_atomically
+from looparch_diagram.files import STANDARD_STREAM, confined, write_atomically
 from looparch_diagram.outputs.embedding import Embedding
 from looparch_diagram.outputs.markers import Marker, filled, find_markers
-from looparch_diagram.outputs.plan import STANDARD_STREAM, Output, Request, files_read, identity, refuse_harm
+from looparch_diagram.outputs.overwriting import identity, refuse_harm
+from looparch_diagram.outputs.plan import Output, files_read
 from looparch_diagram.outputs.press import Press
+from looparch_diagram.outputs.request import Request
 from looparch_diagram.progress import Progress
 from looparch_diagram.readers.source import Source, open_source
 

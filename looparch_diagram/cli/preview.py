@@ -13,11 +13,13 @@ from looparch_diagram.analysis.view import View
 from looparch_diagram.checks.annotate import annotated
 from looparch_diagram.cli import options, terminal
 from looparch_diagram.errors import LooparchError, UsageError
+from looparch_diagram.files import STANDARD_STREAM
 from looparch_diagram.icons.icon import IconOptions
 from looparch_diagram.model.architecture import Architecture
-from looparch_diagram.outputs.plan import STANDARD_STREAM, Request, files_read, plan
+from looparch_diagram.outputs.plan import files_read, plan
 from looparch_diagram.outputs.press import Press
 from looparch_diagram.outputs.preview import PreviewServer
+from looparch_diagram.outputs.request import Request
 from looparch_diagram.readers.source import open_source
 from looparch_diagram.renderers.drawing import Drawing, Style
 from looparch_diagram.renderers.html import explorer_page

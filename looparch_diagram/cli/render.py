@@ -8,19 +8,12 @@ import click
 
 from looparch_diagram.cli import options, terminal
 from looparch_diagram.errors import LooparchError, UsageError
-from looparch_diagram.files import write_atomically
+from looparch_diagram.files import STANDARD_STREAM, write_atomically
 from looparch_diagram.model.architecture import Architecture
-from looparch_diagram.outputs.plan import (
-    STANDARD_STREAM,
-    Output,
-    Request,
-    files_read,
-    format_of,
-    leftovers,
-    plan,
-    refuse_harm,
-)
+from looparch_diagram.outputs.overwriting import refuse_harm
+from looparch_diagram.outputs.plan import Output, files_read, format_of, leftovers, plan
 from looparch_diagram.outputs.press import Press
+from looparch_diagram.outputs.request import Request
 from looparch_diagram.readers.document import Document
 from looparch_diagram.renderers import FORMATS
 

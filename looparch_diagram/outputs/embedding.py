@@ -12,9 +12,10 @@ from looparch_diagram.errors import LooparchError
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.outputs.digest import digest
 from looparch_diagram.outputs.fingerprint import HAND_EDITED, PATTERN, Fingerprint, parse_fingerprint
-from looparch_diagram.outputs.plan import Output, Request, plan
+from looparch_diagram.outputs.plan import Output, plan
 from looparch_diagram.outputs.press import Press
 from looparch_diagram.outputs.record_v1 import link_selection_record
+from looparch_diagram.outputs.request import Request
 from looparch_diagram.renderers import FORMATS
 from looparch_diagram.renderers.markdown import markdown_text
 from looparch_diagram.words import count, listed, one_line

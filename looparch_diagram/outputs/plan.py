@@ -1,74 +1,29 @@
-"""From what the user asked for to the list of outputs, refused as a whole if it would do harm."""
+"""From what the user asked for to the list of outputs: their paths, formats and views."""
 
 import glob
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, fields, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from itertools import count
-from math import inf
 from pathlib import Path
-from typing import Any
 
-from looparch_diagram.analysis.selection import Each, Selection, Selector
+from looparch_diagram.analysis.selection import Selection, Selector
 from looparch_diagram.analysis.steps import only_loop
 from looparch_diagram.analysis.view import View
 from looparch_diagram.errors import UsageError
-from looparch_diagram.icons.resolve import icon_files
+from looparch_diagram.files import STANDARD_STREAM as STANDARD_STREAM
+from looparch_diagram.icons.icon import icon_files
 from looparch_diagram.model.architecture import Architecture
-from looparch_diagram.outputs.stamps import is_ours
+from looparch_diagram.outputs.overwriting import refuse_harm as refuse_harm
+from looparch_diagram.outputs.request import Request
 from looparch_diagram.readers.document import Document
 from looparch_diagram.renderers import FORMATS, FormatName, check_style, format_with_suffix
-from looparch_diagram.renderers.drawing import Style, ViewName
+from looparch_diagram.renderers.drawing import Style
 from looparch_diagram.words import listed
 
-STANDARD_STREAM = Path("-")
 _INPUT_SUFFIX = re.compile(r"(\.(looparch|loopmanager))?\.[^.]*$", re.IGNORECASE)
-# Keys that only an input has, however broken it is; our own JSON says `triggers`.
-_INPUT_KEY = re.compile(rb'(?s)\A(?!.*"triggers").*"(?:loops|systems|stateSpine|loopContracts)"')
-# A line that our table does not have.
-_PROSE = re.compile(rb"(?m)^(?!\||<!-- looparch-fingerprint|\xef\xbb\xbf\||.*\. Leaves out ) *\S")
-_MARKDOWN = (".md", ".markdown")
-_WRITTEN_BY_PEOPLE = (*_MARKDOWN, ".html", ".htm", ".yaml", ".yml")
 _LONGEST_NAME_PART = 120
-
-
-@dataclass(frozen=True)
-class Request:
-    selection: Selection
-    style: Style
-    each: Each | None = None
-    format: FormatName | None = None
-    paths: tuple[Path, ...] = ()
-    folder: Path | None = None
-    dark_path: Path | None = None
-    # As `style.view`, but absent unless the user chose.
-    view: ViewName | None = None
-
-    @classmethod
-    def of(cls, options: Mapping[str, Any]) -> "Request":
-        """From options by name. One that is absent or `None` takes its default."""
-
-        def given(kind: type[Any]) -> dict[str, Any]:
-            return {
-                field.name: options[field.name]
-                for field in fields(kind)
-                if options.get(field.name) is not None
-            }
-
-        request = cls(Selection(**given(Selection)), Style(**given(Style)), **given(cls))
-        if not 0 < request.style.scale < inf:
-            raise UsageError("the scale is a number above 0")
-        if request.selection.depth < 0:
-            raise UsageError("the depth cannot be below 0")
-        if "depth" in given(Selection) and not (
-            request.selection.focus or request.selection.tag or request.each
-        ):
-            raise UsageError(
-                "`--depth` counts links from `--focus`, `--tag` or `--each`", hint="give one of those"
-            )
-        return request
 
 
 @dataclass(frozen=True)
@@ -143,54 +98,6 @@ def format_of(path: Path, chosen: FormatName | None) -> FormatName:
 def files_read(document: Document) -> list[Path]:
     """The files that a document names, which are inputs too."""
     return [*document.attached_paths, *icon_files(document.architecture.systems, document.source.folder)]
-
-
-def refuse_harm(paths: Sequence[Path], inputs: Iterable[Path], only_checked: bool = False) -> None:
-    """`paths` are about to be written, or checked."""
-    read = {identity(path): path for path in inputs}
-    written = set()
-    for path in paths:
-        key = identity(path)
-        if key in read:
-            raise UsageError(
-                f"{path} would overwrite the input {read[key]}", hint="choose another path with `-o`"
-            )
-        if key in written:
-            where = "standard output" if path == STANDARD_STREAM else path
-            raise UsageError(
-                f"two outputs would both go to {where}", hint="give each its own path, or its own run"
-            )
-        written.add(key)
-        if not only_checked and path != STANDARD_STREAM and _is_someones_work(path):
-            raise UsageError(
-                f"{path} was not written by looparch, or was added to, so it stays",
-                hint="choose another path, "
-                "remove it, or use `looparch embed` to put a diagram inside a document",
-            )
-
-
-def identity(path: Path) -> object:
-    """Equal for two paths to one file, however they are spelt or linked."""
-    if path == STANDARD_STREAM:
-        return path
-    try:
-        status = path.stat()
-    except OSError:
-        return os.path.normcase(os.path.realpath(path))
-    except ValueError:
-        return path
-    return status.st_dev, status.st_ino
-
-
-def _is_someones_work(path: Path) -> bool:
-    target = Path(os.path.realpath(path))
-    suffix = target.suffix.lower()
-    with suppress(OSError):
-        if suffix in (*_WRITTEN_BY_PEOPLE, ".json") and target.is_file() and (content := target.read_bytes()):
-            if suffix == ".json":
-                return not is_ours(content) and bool(_INPUT_KEY.search(content.replace(b"\0", b"")))
-            return not is_ours(content) or (suffix in _MARKDOWN and bool(_PROSE.search(content)))
-    return False
 
 
 def _default_path(source: Path, request: Request) -> Path:

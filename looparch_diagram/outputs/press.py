@@ -6,7 +6,6 @@ from warnings import warn
 from looparch_diagram import renderers
 from looparch_diagram.errors import LooparchError, LooparchWarning
 from looparch_diagram.icons.icon import Icon, IconOptions
-from looparch_diagram.icons.resolve import resolve_icons
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.outputs.fingerprint import Fingerprint, fingerprint_of
 from looparch_diagram.outputs.plan import Output
@@ -48,6 +47,8 @@ class Press:
 
     def _icons_of(self, architecture: Architecture) -> Mapping[str, Icon]:
         if id(architecture) not in self._icons:
+            from looparch_diagram.icons.resolve import resolve_icons
+
             report = resolve_icons(
                 architecture.systems, architecture._folder, self._icon_options, self._progress
             )
