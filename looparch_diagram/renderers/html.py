@@ -1,6 +1,7 @@
 """The explorer: one HTML file that holds our own SVG, and makes no request."""
 
 import json
+import re
 from base64 import b64encode
 from dataclasses import replace
 from hashlib import sha256
@@ -39,6 +40,8 @@ def explorer_page(drawing: Drawing, is_live: bool = False) -> str:
     script = "\n".join(
         files("looparch_diagram.templates").joinpath(name).read_text(encoding="utf-8") for name in sources
     )
+    # The page holds its modules as one, each after those that it imports.
+    script = re.sub(r"(?m)^import .*\n", "", script)
     policy = (
         f"default-src 'none'; script-src {_digest(script)}; style-src {_digest(css)}; img-src data:; "
         "base-uri 'none'; form-action 'none'"
