@@ -1,19 +1,24 @@
+# Every hook runs on every commit, since a change to some other file can break an architecture or make an
+# output stale. `looparch ci hook` works out which architectures the commit affects.
 - id: looparch-lint
   name: looparch lint
   description: Check loop architectures for errors and hazards.
-  entry: looparch lint
+  entry: looparch ci hook lint
   language: python
   files: \.(looparch|loopmanager)\.ya?ml$
+  always_run: true
+  require_serial: true
+  verbose: true # pre-commit would else hide the warnings of a run that passes.
 
 - id: looparch-render
   name: looparch render
   description: Redraw the picture beside each loop architecture.
-  entry: looparch render
+  entry: looparch ci hook render
   language: python
   files: \.(looparch|loopmanager)\.ya?ml$
+  always_run: true
   require_serial: true
 
-# It runs on every commit, since a document goes stale through a change to some other file.
 - id: looparch-embed
   name: looparch embed
   description: Refill the looparch markers in the documents named in `args`.

@@ -4,7 +4,9 @@ description: Lint loop architectures, keep their diagrams current, and show revi
 inputs:
   files:
     description: The files to lint and compare, one path or glob on each line.
-    default: "*.looparch.yaml"
+    default: |
+      *.looparch.yaml
+      *.looparch.yml
   docs:
     description: The Markdown documents with looparch markers, one path or glob on each line.
     default: ""
@@ -36,61 +38,14 @@ runs:
         "$PYTHON" -m venv "$RUNNER_TEMP/looparch"
         "$RUNNER_TEMP/looparch/bin/pip" install --quiet "$GITHUB_ACTION_PATH"
 
-    # This comes first, so that reviewers get it even when a check fails.
-    - name: Summarise the change
+    - name: Summarise, lint and check
       shell: bash
       env:
-        FILES: ${{ inputs.files }}
-        BASE: ${{ inputs.base }}
+        INPUT_FILES: ${{ inputs.files }}
+        INPUT_DOCS: ${{ inputs.docs }}
+        INPUT_RENDER: ${{ inputs.render }}
+        INPUT_MODE: ${{ inputs.mode }}
+        INPUT_STRICT: ${{ inputs.strict }}
+        INPUT_BASE: ${{ inputs.base }}
       run: |
-        [ -n "$BASE" ] || exit 0
-        git cat-file -e --end-of-options "$BASE^{commit}" 2>/dev/null ||
-          git fetch --quiet --no-tags --depth=1 --end-of-options origin "$BASE"
-        shopt -s globstar 2>/dev/null || true
-        IFS=$'\n'
-        # A glob no longer finds a file that the change deletes, but git does.
-        set -f
-        deleted=$(for pattern in $FILES; do
-          git diff -z --name-only --relative --no-renames --diff-filter=D "$BASE" -- ":(glob)$pattern" | tr '\0' '\n'
-        done)
-        set +f
-        for file in $(for found in $FILES; do [ ! -e "$found" ] || echo "$found"; done) $deleted; do
-          "$RUNNER_TEMP/looparch/bin/looparch" diff --base="$BASE" -f markdown -- "$file" ||
-            echo "A file could not be compared; the log says why."
-          echo
-        done >> "$GITHUB_STEP_SUMMARY"
-
-    - name: Lint
-      shell: bash
-      env:
-        FILES: ${{ inputs.files }}
-        STRICT: ${{ inputs.strict }}
-      run: |
-        flags=(-f github)
-        [ "$STRICT" != true ] || flags+=(--strict)
-        shopt -s globstar 2>/dev/null || true
-        IFS=$'\n'
-        "$RUNNER_TEMP/looparch/bin/looparch" lint "${flags[@]}" -- $FILES
-
-    - name: Check or regenerate the diagrams
-      shell: bash
-      env:
-        DOCS: ${{ inputs.docs }}
-        RENDER: ${{ inputs.render }}
-        MODE: ${{ inputs.mode }}
-      run: |
-        case "$MODE" in
-          check) flag=--check ;;
-          regenerate) flag= ;;
-          *) echo "::error::The input 'mode' is check or regenerate."; exit 2 ;;
-        esac
-        looparch="$RUNNER_TEMP/looparch/bin/looparch"
-        status=0
-        # xargs parts words and honours quotes, but runs and expands nothing.
-        while read -r call; do
-          [ -z "$call" ] || xargs "$looparch" render $flag <<< "$call" || status=1
-        done <<< "$RENDER"
-        shopt -s globstar 2>/dev/null || true
-        IFS=$'\n'
-        [ -z "$DOCS" ] || "$looparch" embed $flag -- $DOCS || status=1
-        exit "$status"
+        "$RUNNER_TEMP/looparch/bin/looparch" ci action

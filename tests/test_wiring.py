@@ -65,6 +65,7 @@ def test_the_steps_of_the_action(release, tmp_path):
         "RUNNER_TEMP": str(tmp_path),
         "GITHUB_ACTION_PATH": str(release),
         "GITHUB_STEP_SUMMARY": str(summary),
+        "GITHUB_EVENT_PATH": "",
     }
 
     def act(steps, **given):
@@ -128,3 +129,19 @@ def test_the_gitlab_recipe(monkeypatch):
         True,
     )
     subprocess.run(["bash", "-ec", "\n".join(["looparch embed README.md", *script])], check=True)
+
+
+@pytest.mark.parametrize(
+    ("text", "said"), [(WIDER + "    tools: [Bash]\n", "now acts on repo"), ("id: [", "No comparison")]
+)
+def test_the_gitlab_recipe_leaves_its_summary_when_lint_fails(monkeypatch, text, said):
+    _, *script = yaml.safe_load(recipe("CI_MERGE_REQUEST"))["looparch"]["script"]
+    monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
+    monkeypatch.setenv("CI_MERGE_REQUEST_DIFF_BASE_SHA", "HEAD")
+    write(DEMO, "acme.looparch.yaml")
+    commit_all()
+    write(text, "acme.looparch.yaml")
+    strict = "\n".join(script).replace("looparch lint", "looparch lint --strict")
+    done = subprocess.run(["bash", "-ec", strict], capture_output=True, text=True)
+    assert (done.returncode, "acme.looparch.yaml:" in done.stdout) == (1, True)
+    assert said in Path("changes.md").read_text()

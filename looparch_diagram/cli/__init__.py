@@ -24,6 +24,7 @@ _COMMANDS = (
     "impact",
     "preview",
     "export",
+    "ci",
 )
 _INTERRUPTED = 130
 

@@ -1,0 +1,57 @@
+"""Runs git, and looparch's own commands."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from looparch_diagram.errors import LooparchError
+
+# Without -P, a module in the user's repository could stand in for one of ours.
+LOOPARCH = (sys.executable, "-P", "-m", "looparch_diagram")
+
+
+def looparch(*arguments: str | Path) -> int:
+    """The exit status. What the command prints goes to the log."""
+    return subprocess.run([*LOOPARCH, *arguments], check=False).returncode
+
+
+class GitError(LooparchError):
+    """Holds what git said."""
+
+
+@dataclass(frozen=True)
+class Git:
+    """Git in the working folder, with some more environment variables."""
+
+    variables: Mapping[str, str] = field(default_factory=dict)
+
+    def run(self, *arguments: str | Path) -> str:
+        try:
+            done = subprocess.run(
+                ["git", *arguments],
+                env={**os.environ, **self.variables},
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                check=False,
+            )
+        except FileNotFoundError:
+            raise GitError("git is not on the PATH") from None
+        if done.returncode:
+            raise GitError(done.stderr.decode(errors="replace").strip())
+        return os.fsdecode(done.stdout).removesuffix("\n")
+
+    def ask(self, *arguments: str) -> str | None:
+        """For a question that may have no answer."""
+        try:
+            return self.run(*arguments)
+        except GitError:
+            return None
+
+    def fields(self, subcommand: str, *arguments: str) -> list[str]:
+        return self.run(subcommand, "-z", *arguments).split("\0")[:-1]
+
+    def commit(self, revision: str) -> str | None:
+        return self.ask("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")

@@ -1,0 +1,106 @@
+"""The hooks under pre-commit itself, on real commits. test_wiring.py installs them as a user does."""
+
+import os
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+
+import pytest
+import yaml
+from support import DEMO, ROOT, commit_all, git, write
+
+from looparch_diagram.cli.ci.hook import DEFAULT_FILES
+
+HOOKS = {hook["id"]: hook for hook in yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_bytes())}
+CONTRACT = (ROOT / "tests/stored/1/contract.json").read_text(encoding="utf-8")
+ATTACHING = DEMO + "    contract: contracts.json\n"
+LINT, RENDER = {"id": "looparch-lint"}, {"id": "looparch-render"}
+
+
+@pytest.fixture(autouse=True)
+def installed(monkeypatch):
+    monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
+
+
+def start(*entries, name="demo.looparch.yaml", **settings):
+    hooks = [HOOKS[entry["id"]] | {"language": "system"} | entry for entry in entries]
+    write({"repos": [{"repo": "local", "hooks": hooks}], **settings}, ".pre-commit-config.yaml")
+    write(ATTACHING, name)
+    write(CONTRACT, "contracts.json")
+    commit_all()
+
+
+def pre_commit(*options):
+    git("add", "-A")
+    return subprocess.run(
+        [sys.executable, "-m", "pre_commit", "run", *options], capture_output=True, text=True
+    )
+
+
+def drawn():
+    return sorted(path.name for pattern in ("*.svg", "*.mmd") for path in Path().glob(pattern))
+
+
+def test_the_hooks_and_their_code_agree_on_the_default_files():
+    assert HOOKS["looparch-lint"]["files"] == HOOKS["looparch-render"]["files"] == DEFAULT_FILES
+
+
+def test_a_change_to_an_attachment_alone_runs_both_hooks_on_its_reader():
+    write(DEMO, "unrelated.looparch.yaml")
+    start(LINT, RENDER)
+    write(CONTRACT + "\n", "contracts.json")
+    assert ("in 1 file." in pre_commit().stdout, drawn()) == (True, ["demo.svg"])
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda: write("{", "contracts.json"),
+        lambda: git("rm", "-q", "contracts.json"),
+        lambda: git("mv", "contracts.json", "moved.json"),
+    ],
+    ids=["broken", "deleted", "renamed"],
+)
+def test_a_spoilt_attachment_fails_the_commit_and_the_push(change):
+    start(LINT)
+    change()
+    staged = pre_commit()
+    commit_all()
+    for done in (staged, pre_commit("--from-ref", "HEAD^", "--to-ref", "HEAD")):
+        assert (done.returncode, "contracts.json" in done.stdout) == (1, True)
+
+
+def test_an_unrelated_commit_runs_nothing():
+    write("id: [", "broken.looparch.yaml")
+    start(LINT, RENDER)
+    write("Notes", "notes.txt")
+    assert (pre_commit().returncode, drawn()) == (0, [])
+
+
+@pytest.mark.parametrize(("args", "status"), [([], 0), (["--strict"], 1)])
+def test_a_warning_is_shown(args, status):
+    start(LINT | {"args": args})
+    write(DEMO + "    tools: [Bash]\n")
+    done = pre_commit()
+    assert (done.returncode, "[unrestricted-shell]" in done.stdout) == (status, True)
+
+
+def test_each_entry_keeps_its_own_files_and_args():
+    for name in ("b.yaml", "excluded.yaml", "skipped.yaml", "default.looparch.yaml"):
+        write(ATTACHING, name)
+    start(
+        RENDER | {"files": "^(a|excluded|skipped).yaml", "exclude": "excluded"},
+        RENDER | {"files": "^b.yaml", "args": ["-o", "b picture.mmd"]},
+        name="a.yaml",
+        exclude="skipped",
+    )
+    write(CONTRACT + "\n", "contracts.json")
+    assert (pre_commit().returncode, drawn()) == (0, ["a.svg", "b picture.mmd"])
+
+
+def test_a_file_named_in_args_is_the_only_one():
+    write(ATTACHING, "other.looparch.yaml")
+    start(RENDER | {"args": ["demo.looparch.yaml", "-o", "only.mmd"], "pass_filenames": False})
+    write(CONTRACT + "\n", "contracts.json")
+    assert (pre_commit().returncode, drawn()) == (0, ["only.mmd"])
