@@ -24,6 +24,10 @@ class _ElsewhereError(IconError):
         super().__init__("the site redirects to a sign-in page or to another site")
 
 
+class _UnusableImageError(IconError):
+    """The site has an icon, which says more than a 404 for another."""
+
+
 def fetch_favicon(site: Site, visit: Visit) -> bytes:
     """A PNG that is ready for the cache."""
     errors: list[IconError] = []
@@ -69,7 +73,7 @@ def _icon_at(url: str, visit: Visit, share: float) -> bytes:
     try:
         return normalised(content, seconds)
     except IconError as error:
-        raise IconError(f"the site's icon {error.reason}") from error
+        raise _UnusableImageError(f"the site's icon {error.reason}") from error
 
 
 def _inline_content(url: str) -> bytes:
@@ -91,5 +95,12 @@ def _is_foreign_sign_in(landed: httpx.URL, asked: httpx.URL) -> bool:
 
 def _vagueness(error: IconError) -> int:
     """Of all that went wrong, the user hears what explains the most."""
-    telling = (NotTriedError, _ElsewhereError, TooSlowError, UnknownHostError, UnreachableError)
+    telling = (
+        NotTriedError,
+        _ElsewhereError,
+        TooSlowError,
+        UnknownHostError,
+        UnreachableError,
+        _UnusableImageError,
+    )
     return next((rank for rank, kind in enumerate(telling) if isinstance(error, kind)), len(telling))

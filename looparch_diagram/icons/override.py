@@ -47,7 +47,7 @@ def _read_file(written: str, folder: Path) -> Picture:
     try:
         return read_picture(path)
     except IconError as error:
-        fix = "use a small PNG, SVG, ICO, JPEG, GIF or WebP image"
+        fix = "use a small PNG, ICO, JPEG, GIF or WebP image, or a plain SVG"
         raise IconError(f"the icon {quoted(written)} {error.reason}", fix) from error
 
 

@@ -96,6 +96,11 @@ SITES = {
     "percent-encoded": {"/": link("data:image/svg+xml," + quote(svg()))},
     "dummy data": {"/": link("data:,") + link("data:;base64,A"), "/favicon.ico": GOOD},
     "svg": {"/": link("i.svg"), "/i.svg": svg()},
+    "bitmap before an svg that we cannot draw": {
+        "/": link("i.svg"),
+        "/i.svg": svg('<rect width="8" height="8" fill="var(--a,#0000c8)"/>'),
+        "/favicon.ico": GOOD,
+    },
     "ico": {"/favicon.ico": image(BLUE, kind="ICO")},
     "wrong content type": {"/favicon.ico": answer(GOOD, Content_Type="text/html")},
     "forbidden page": {"/": answer(status=403), "/favicon.ico": GOOD},
@@ -131,6 +136,7 @@ def test_finds_the_icon(serve, name):
 
 
 FAULTS = {
+    "cannot draw": svg('<rect width="8" height="8" fill="oklch(60% 0.2 350)"/>'),
     "HTTP 404": answer(status=404),
     "not a readable image": "<!doctype html><html><svg></svg>Not found</html>",
     "shows nothing": image((0, 0, 0, 0)),
@@ -148,6 +154,11 @@ def test_falls_back_and_says_why(serve, reason):
     assert icon.png is None
     assert all(part in problems for part in ("`app`", reason, "initials"))
     assert not CACHE.exists()
+
+
+def test_a_refused_icon_is_a_better_reason_than_a_missing_one(serve):
+    server = serve({"/": link("i.svg") + link("gone", "apple-touch-icon"), "/i.svg": FAULTS["cannot draw"]})
+    assert "oklch" in resolve(server.url)[1]
 
 
 def test_a_warm_cache_makes_no_request(serve):

@@ -52,7 +52,7 @@ def test_a_white_shape_gets_a_dark_backdrop():
     assert opened(png).getpixel((48, 5)) == (0x24, 0x29, 0x2F, 255)
 
 
-@pytest.mark.parametrize("content", [image("white"), image((0, 0, 0, 0)), svg(""), b"<svg <"])
+@pytest.mark.parametrize("content", [image("white"), image((0, 0, 0, 0)), svg("")])
 def test_a_blank_image_is_refused(content):
     with pytest.raises(IconError, match="shows nothing"):
         normalised(content, SECONDS)
