@@ -12,6 +12,7 @@ from looparch_diagram.icons.icon import SIDE
 
 _TOUCH_RELATIONS = {"apple-touch-icon", "apple-touch-icon-precomposed"}
 _SIZE = re.compile(r"\b(\d{1,5})[xX]\d")
+_REFRESH = re.compile(r"""\s*[\d.]++[\s;,]++(?:url\s*=\s*)?+['"]?+(?P<url>[^'"]+)""", re.IGNORECASE)
 # What icons that declare no size usually turn out to be.
 _TOUCH_SIDE = 180
 _PLAIN_SIDE = 32
@@ -31,6 +32,8 @@ class Candidate(NamedTuple):
 class Page(NamedTuple):
     icons: list[Candidate]
     manifest: str | None
+    # Where a `<meta http-equiv="refresh">` sends the browser.
+    refresh: str | None
 
 
 def read_page(content: bytes, url: str) -> Page:
@@ -54,7 +57,7 @@ def read_page(content: bytes, url: str) -> Page:
             usual = _TOUCH_SIDE if relations & _TOUCH_RELATIONS else _PLAIN_SIDE
             side = _side(address, link.get("type", ""), link.get("sizes", ""), usual)
             icons.append(Candidate(address, side, "dark" in link.get("media", "").lower()))
-    return Page(icons, manifest)
+    return Page(icons, manifest, _joined(base, parser.refresh) if parser.refresh else None)
 
 
 def read_manifest(content: bytes, url: str) -> list[Candidate]:
@@ -100,6 +103,7 @@ class _LinkParser(HTMLParser):
     def __init__(self) -> None:
         super().__init__()
         self.base: str | None = None
+        self.refresh: str | None = None
         self.links: list[dict[str, str]] = []
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
@@ -108,3 +112,6 @@ class _LinkParser(HTMLParser):
             self.base = attributes.get("href")
         elif tag == "link" and "rel" in attributes and "href" in attributes:
             self.links.append(attributes)
+        elif tag == "meta" and attributes.get("http-equiv", "").lower() == "refresh":
+            found = _REFRESH.match(attributes.get("content", ""))
+            self.refresh = self.refresh or (found["url"] if found else None)

@@ -29,7 +29,7 @@ def record(outcomes: Mapping[Site, bytes | IconError]) -> None:
         if isinstance(outcome, bytes):
             after.pop(site.origin, None)
         elif not isinstance(outcome, NotTriedError):
-            after[site.origin] = (time.time(), outcome.reason)
+            after[site.origin] = (time.time(), outcome.advice)
     if after != before:
         # Forgetting costs only time. RuntimeError means that the user has no home folder.
         with suppress(LooparchError, RuntimeError):

@@ -7,7 +7,8 @@ from urllib.parse import unquote_to_bytes
 
 import httpx
 
-from looparch_diagram.icons.discovery import best_first, read_manifest, read_page
+from looparch_diagram import limits
+from looparch_diagram.icons.discovery import Page, best_first, read_manifest, read_page
 from looparch_diagram.icons.guard import UnknownHostError
 from looparch_diagram.icons.icon import IconError, NotTriedError
 from looparch_diagram.icons.images import normalised
@@ -47,18 +48,38 @@ def fetch_favicon(site: Site, visit: Visit) -> bytes:
 
 
 def _declared_icons(site: Site, visit: Visit) -> list[str]:
-    # Only the origin is asked: the path and query of a system's URL may be private.
-    home = f"{site.origin}/"
-    landed, content = visit.get(home, share=0.6, start_suffices=True)
-    asked = httpx.URL(home)
-    if registered_name(landed.host) != registered_name(asked.host) or _is_foreign_sign_in(landed, asked):
-        raise _ElsewhereError
-    icons, manifest = read_page(content, str(landed))
+    icons, manifest, _ = _front_page(site, visit)
     if manifest and not any(icon.is_ideal for icon in icons):
         with suppress(IconError):
             download = visit.get(manifest, share=0.4)
             icons += read_manifest(download.content, str(download.url))
     return best_first(icons)
+
+
+def _front_page(site: Site, visit: Visit) -> Page:
+    """A page that declares no icon is followed to where it refreshes, on its own origin."""
+    # Only the origin is asked: the path and query of a system's URL may be private.
+    home = url = f"{site.origin}/"
+    for _ in range(limits.ICON_REDIRECTS + 1):
+        landed, content = visit.get(url, share=0.6, start_suffices=True)
+        asked = httpx.URL(home)
+        if registered_name(landed.host) != registered_name(asked.host) or _is_foreign_sign_in(landed, asked):
+            raise _ElsewhereError
+        page = read_page(content, str(landed))
+        if page.icons or page.manifest or not page.refresh or page.refresh == str(landed):
+            return page
+        if not _has_origin(page.refresh, landed):
+            raise _ElsewhereError
+        url = page.refresh
+    raise IconError(f"the host redirects more than {limits.ICON_REDIRECTS} times")
+
+
+def _has_origin(url: str, other: httpx.URL) -> bool:
+    try:
+        parsed = httpx.URL(url)
+    except httpx.InvalidURL:
+        return False
+    return (parsed.scheme, parsed.netloc) == (other.scheme, other.netloc)
 
 
 def _icon_at(url: str, visit: Visit, share: float) -> bytes:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from looparch_diagram import limits
 from looparch_diagram.icons.cache import Cache
-from looparch_diagram.icons.icon import Fallback, Icon, IconError, IconOptions
+from looparch_diagram.icons.icon import Fallback, Icon, IconError, IconOptions, NotTriedError
 from looparch_diagram.icons.icon import icon_files as icon_files
 from looparch_diagram.icons.monogram import monogram
 from looparch_diagram.icons.override import read_override
@@ -95,8 +95,10 @@ def _fetched(
 
 
 def _stored(site: Site, outcome: bytes | IconError, cache: Cache) -> _Favicon:
+    if isinstance(outcome, NotTriedError):
+        return _Favicon(error=outcome)
     if isinstance(outcome, IconError):
-        return _Favicon(error=IconError(outcome.reason, outcome.fix or _RETRY))
+        return _Favicon(error=IconError(outcome.advice, _RETRY))
     try:
         return _Favicon(cache.write(site, outcome))
     except IconError as error:

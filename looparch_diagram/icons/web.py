@@ -13,6 +13,7 @@ from typing import NamedTuple
 from urllib.request import getproxies, proxy_bypass
 
 import httpx
+import truststore
 
 from looparch_diagram import limits
 from looparch_diagram.icons.guard import RefusedError, UnknownHostError, checked_addresses, is_loopback
@@ -73,15 +74,29 @@ class Visit:
         except httpx.TimeoutException as error:
             raise TooSlowError from error
         except httpx.ConnectError as error:
-            untrusted = "CERTIFICATE_VERIFY_FAILED" in str(error)
-            reason = "the host's certificate is not trusted" if untrusted else "the connection failed"
-            raise UnreachableError(reason) from error
+            if not _is_untrusted(error):
+                raise UnreachableError("the connection failed") from error
+            if isinstance(self._tls, truststore.SSLContext):
+                fix = "add its authority to the system's trust store, or name it in SSL_CERT_FILE"
+                raise UnreachableError("the host's certificate is not trusted", fix) from error
+            self._use_system_trust()
+            return self.get(url, share=share, start_suffices=start_suffices)
         except httpx.ProxyError as error:
             raise UnreachableError("the proxy refused the connection") from error
         except (httpx.HTTPError, zlib.error) as error:
             raise IconError("the host's answer is malformed") from error
         except (httpx.InvalidURL, ValueError) as error:
             raise IconError("the address is malformed") from error
+
+    def _use_system_trust(self) -> None:
+        """A company's own authority is in the system's store.
+
+        That comes second, and is not shared between sites, because truststore reloads every certificate
+        for each connection on Linux, and lets one handshake through at a time.
+        """
+        self.close()
+        self._routes.clear()
+        self._tls = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
     def _follow(self, url: httpx.URL, deadline: float, start_suffices: bool) -> Download:
         for _ in range(limits.ICON_REDIRECTS + 1):
@@ -130,6 +145,12 @@ class Visit:
             return _Route(httpx.HTTPTransport(verify=self._tls, proxy=proxy), [host])
         except (ImportError, ValueError, httpx.InvalidURL) as error:
             raise NotTriedError("the proxy setting is unusable", "name an HTTP proxy, or none") from error
+
+
+def _is_untrusted(error: httpx.ConnectError) -> bool:
+    """httpx wraps httpcore's error, whose argument is the original."""
+    cause = error.__cause__ or error
+    return any(isinstance(original, ssl.SSLCertVerificationError) for original in cause.args)
 
 
 def _proxy_for(scheme: str, host: str) -> str | None:

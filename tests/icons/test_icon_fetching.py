@@ -69,6 +69,10 @@ def link(href, rel="icon", more=""):
     return f'<link href="{href}" rel="{rel}" {more}>'
 
 
+def refresh(content):
+    return f'<meta http-equiv="Refresh" content="{content}">'
+
+
 def manifest(*icons):
     return json.dumps({"icons": icons})
 
@@ -79,6 +83,11 @@ SITES = {
     "legacy spelling": {"/": "<LINK HREF=i.png REL='Shortcut Icon'>", "/i.png": GOOD},
     "base": {"/": link("i.png") + '<base href="/static/">', "/static/i.png": GOOD},
     "relative to the last page": {"/": redirect("/en/"), "/en/": link("i.png"), "/en/i.png": GOOD},
+    "meta refresh": {"/": refresh("0; url=en/"), "/en/": link("i.png"), "/en/i.png": GOOD},
+    "two refreshes": {"/": refresh("1.5,URL = '/a'"), "/a": refresh("0;b"), "/b": link("i"), "/i": GOOD},
+    "own icon before a refresh": {"/": refresh("0;url=a") + link("i"), "/a": link("favicon.ico"), "/i": GOOD},
+    "endless refresh": {"/": refresh("0;url=/a"), "/a": refresh("0;url=/"), "/favicon.ico": GOOD},
+    "malformed refresh": {"/": refresh("0;url=http://a:b/") + refresh("30"), "/favicon.ico": GOOD},
     "own sign-in page": {"/": redirect("/login"), "/login": link("i.png"), "/i.png": GOOD},
     "touch icon first": {"/": link("t", "apple-touch-icon") + link("favicon.ico"), "/t": GOOD},
     "largest": {
@@ -207,6 +216,12 @@ def test_distrusts_an_icon_that_redirects_to_a_sign_in_host(serve, lookups):
     assert resolve(app.url)[0].png is None
 
 
+def test_follows_no_refresh_to_another_origin(serve):
+    other = serve({"/": link("i"), "/i": DECOY})
+    assert "another site" in resolve(serve({"/": refresh(f"0;url={other.url}/")}).url)[1]
+    assert other.paths == []
+
+
 def test_takes_an_icon_from_a_cdn(serve, lookups):
     cdn = serve({"/i": GOOD})
     app = serve({"/": link(f"//cdn.test:{cdn.port}/i")})
@@ -236,16 +251,48 @@ def test_connects_to_the_address_that_it_checked(serve, lookups):
     assert server.requests[0].headers["Host"] == f"app.test:{server.port}"
 
 
-@pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl to make a certificate")
-def test_checks_the_certificate_against_the_name(serve, lookups, monkeypatch):
-    make = "openssl req -x509 -newkey rsa:2048 -nodes -keyout key -out cert -subj /CN=app.test"
-    subprocess.run([*make.split(), "-addext", "subjectAltName=DNS:app.test"], check=True, capture_output=True)
+@pytest.fixture
+def company_server(serve, lookups, monkeypatch):
+    """Serves app.test with a certificate from the authority in `ca.pem`, which nothing trusts yet."""
+    if not shutil.which("openssl"):
+        pytest.skip("needs openssl to make a certificate")
+    for arguments in (
+        "-subj /CN=Company -keyout ca.key -out ca.pem -addext keyUsage=keyCertSign",
+        "-subj /CN=app.test -keyout key -out cert -CA ca.pem -CAkey ca.key "
+        "-addext subjectAltName=DNS:app.test -addext basicConstraints=CA:FALSE",
+    ):
+        command = f"openssl req -x509 -newkey rsa:2048 -nodes {arguments}"
+        subprocess.run(command.split(), check=True, capture_output=True)
+    monkeypatch.delenv("SSL_CERT_FILE", raising=False)
+    monkeypatch.delenv("SSL_CERT_DIR", raising=False)
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     tls.load_cert_chain("cert", "key")
-    monkeypatch.setenv("SSL_CERT_FILE", "cert")
-    server = serve({"/favicon.ico": GOOD}, tls)
-    assert resolve(f"https://app.test:{server.port}")[0].png
-    assert "certificate" in resolve(f"https://other.test:{server.port}")[1]
+    return serve({"/favicon.ico": GOOD}, tls)
+
+
+def trust_by_variable(monkeypatch):
+    monkeypatch.setenv("SSL_CERT_FILE", "ca.pem")
+
+
+def trust_in_the_system(monkeypatch):
+    if sys.platform != "linux":
+        pytest.skip("stands in for the trust store of Linux")
+    monkeypatch.setattr(
+        ssl.SSLContext, "set_default_verify_paths", lambda tls: tls.load_verify_locations("ca.pem")
+    )
+
+
+@pytest.mark.parametrize("trust", [trust_by_variable, trust_in_the_system])
+def test_a_companys_certificate_is_trusted_for_its_name_alone(company_server, monkeypatch, trust):
+    trust(monkeypatch)
+    assert centre(resolve(f"https://app.test:{company_server.port}")[0].png) == BLUE
+    assert "certificate" in resolve(f"https://other.test:{company_server.port}")[1]
+
+
+def test_an_unknown_authority_is_refused_with_the_cure(company_server):
+    first, remembered = (resolve(f"https://app.test:{company_server.port}")[1] for _ in range(2))
+    assert "not trusted; add its authority to the system's trust store" in first
+    assert (remembered, company_server.paths) == (first, [])
 
 
 def test_a_proxy_is_used_but_is_no_way_round_the_guard(serve, lookups, monkeypatch):
