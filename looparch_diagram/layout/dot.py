@@ -5,6 +5,10 @@ import sys
 
 from looparch_diagram.errors import LooparchError
 
+# Its input closes when we die, even by a signal that runs none of our code, and it then ends Graphviz.
+# It is a process, since no thread of the child runs while Graphviz works. 9 is SIGKILL, unnamed on Windows.
+_WATCHDOG = "import os, sys; sys.stdin.read(); os.kill(int(sys.argv[1]), 9)"
+
 
 def lay_out(source: str, may_be_slow: bool) -> dict[str, float]:
     """The height on the page of each node's middle, by name."""
@@ -21,17 +25,23 @@ def _in_process(source: str) -> bytes:
 
 def _in_child(source: str) -> bytes:
     """In process, Graphviz would ignore Ctrl-C and block every thread until it is done."""
-    import subprocess
+    from subprocess import DEVNULL, PIPE, Popen
 
-    command = [sys.executable, "-P", "-m", __name__]
-    child = subprocess.run(command, input=source.encode(), capture_output=True, check=False)
+    with (
+        Popen([sys.executable, "-P", "-m", __name__], stdin=PIPE, stdout=PIPE, stderr=DEVNULL) as child,
+        Popen(
+            [sys.executable, "-I", "-c", _WATCHDOG, str(child.pid)], stdin=PIPE, stderr=DEVNULL
+        ) as watchdog,
+    ):
+        try:
+            geometry, _ = child.communicate(source.encode())
+        finally:
+            child.kill()
+            watchdog.kill()
     if child.returncode:
         raise LooparchError("Graphviz could not draw every link as a line; use `--lines auto`")
-    return child.stdout
+    return geometry
 
 
 if __name__ == "__main__":
-    import signal
-
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
     sys.stdout.buffer.write(_in_process(sys.stdin.read()))
