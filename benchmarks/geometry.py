@@ -16,6 +16,11 @@ class Frame(NamedTuple):
     def holds(self, other: "Frame") -> bool:
         return all(self[side] - 1 <= other[side] and other[side + 2] <= self[side + 2] + 1 for side in (0, 1))
 
+    def distance_to(self, point) -> float:
+        """How far the point lies beyond the nearest side. It is negative inside the frame."""
+        x, y = point
+        return max(self.left - x, x - self.right, self.top - y, y - self.bottom)
+
 
 def crossings(lines) -> int:
     """How many pairs of lines cross. A line is a list of points."""

@@ -1,13 +1,22 @@
 """Reads our SVG through its hooks, with no browser."""
 
 import re
-from itertools import pairwise
+from itertools import pairwise, permutations
 from math import ceil, dist
+from typing import NamedTuple
 from xml.etree import ElementTree
 
 from geometry import Frame, crossings, lines_through, overlaps
 
 SVG = "{http://www.w3.org/2000/svg}"
+
+_ENDS_WITH_A_HEAD = {"observe": {"loop"}, "act": {"system"}, "both": {"loop", "system"}}
+
+
+class Arrowhead(NamedTuple):
+    tip: tuple[float, float]
+    # The middle of the side that faces the tip.
+    base: tuple[float, float]
 
 
 class Picture:
@@ -15,6 +24,7 @@ class Picture:
         self.root = ElementTree.fromstring(svg)
         self.width, self.height = float(self.root.get("width")), float(self.root.get("height"))
         self.cards, self.frames, self.lines, self.badges = {}, {}, {}, []
+        self.heads = {}
         self._walk(self.root, 0, 0)
 
     @property
@@ -38,6 +48,27 @@ class Picture:
         assert overlaps(frames) == 0
         assert lines_through(frames, self.lines.values(), margin=0.5) == 0
         assert all(Frame(0, 0, self.width, self.height).holds(frame) for frame in frames)
+        for link in self.lines:
+            assert self.pointed_at(link) == _ENDS_WITH_A_HEAD[link[2]], f"{link} points the wrong way"
+
+    def pointed_at(self, link) -> set[str]:
+        """Which of "loop" and "system" the line's arrowheads point at. It must join these two cards."""
+        frames = {"loop": self.frames["loop", link[0]], "system": self.frames["system", link[1]]}
+        unused_heads = list(self.heads[link])
+        joined, pointed = set(), set()
+        for end in (self.lines[link][0], self.lines[link][-1]):
+            head = next((head for head in unused_heads if dist(head.base, end) <= 1.1), None)
+            tip = head.tip if head else end
+            touched = {kind for kind, frame in frames.items() if abs(frame.distance_to(tip)) < 0.1}
+            joined |= touched
+            if head and touched:
+                unused_heads.remove(head)
+                away = min(frames[kind].distance_to(head.base) for kind in touched)
+                assert abs(away - dist(*head)) < 0.1, f"an arrowhead of {link} does not face its card"
+                pointed |= touched
+        assert joined == set(frames), f"{link} does not join its two cards"
+        assert not unused_heads, f"{link} has a stray arrowhead"
+        return pointed
 
     def _walk(self, group, x, y):
         if moved := re.match(r"translate\((\S+) (\S+?)\)", group.get("transform", "")):
@@ -54,7 +85,9 @@ class Picture:
             link = (group.get("data-link-loop"), group.get("data-link-system"), group.get("data-link"))
             if group.get("data-badge") is None:
                 assert link not in self.lines
-                self.lines[link] = _trace(group.find(f"{SVG}path").get("d"), x, y)
+                line, *heads = (path.get("d") for path in group.findall(f"{SVG}path"))
+                self.lines[link] = _trace(line, x, y)
+                self.heads[link] = [arrowhead(head, x, y) for head in heads]
             else:
                 self.badges.append(link)
         for inner in group.findall(f"{SVG}g"):
@@ -63,6 +96,13 @@ class Picture:
 
 def words(element) -> str:
     return " ".join(text.text or "" for text in element.iter(f"{SVG}text"))
+
+
+def arrowhead(data, x=0, y=0) -> Arrowhead:
+    """From a triangle's path. The tip is the corner that faces the shortest side."""
+    corners = [(x + float(a), y + float(b)) for a, b in re.findall(r"(\S+),(\S+)", data)]
+    tip, one, other = min(permutations(corners), key=lambda order: dist(order[1], order[2]))
+    return Arrowhead(tip, ((one[0] + other[0]) / 2, (one[1] + other[1]) / 2))
 
 
 def _trace(data, x, y):

@@ -40,6 +40,9 @@ def shown(arguments):
         ("--owner blue --focus b", ["second"], ["b"]),
         ("--tag prod", ["c"], ["d"]),
         ("--tag prod --depth 2", ["c"], ["c", "d"]),
+        # With a focus, the depth counts from the focus, and the tag keeps only its own loops.
+        ("--tag prod --focus d --depth 3", ["c"], ["d"]),
+        ("--tag prod --focus loop:c --depth 0", ["c"], []),
     ],
 )
 def test_what_a_filter_keeps(arguments, loops, systems):
