@@ -1,6 +1,10 @@
 // One view's SVG. All that is known of its cards and links comes from their data attributes.
 
-const CARDS = "g[data-loop], g[data-system]";
+/** @import { Box, VisibleArea } from "./camera.js" */
+/** @typedef {Box & { radius: number }} Frame The rounded rectangle of a card or a badge. */
+/** @typedef {{ keys: Set<string>, links: SVGElement[] }} Highlight Cards by key, such as `loop:triage`, and links. */
+
+export const CARDS = "g[data-loop], g[data-system]";
 // Laying out text is what makes a large picture slow, so there only the cards that can be read keep theirs.
 const MOST_CARDS_IN_FULL = 400;
 const LEAST_ZOOM_FOR_DETAIL = 0.22;
@@ -8,115 +12,197 @@ const LEAST_ZOOM_FOR_DETAIL = 0.22;
 // Loading its icons takes long too, so they follow in batches once it is up.
 const ICONS_AT_ONCE = 20;
 
-const parsed = (innerHTML) => Object.assign(document.createElement("template"), { innerHTML }).content;
-const keyOf = ({ dataset }) => (dataset.loop ? `loop:${dataset.loop}` : `system:${dataset.system}`);
-const endsOf = ({ dataset }) => [`loop:${dataset.linkLoop}`, `system:${dataset.linkSystem}`];
+/**
+ * For what the page's markup always has. Returns it, or throws.
+ * @template T
+ * @param {T | null | undefined} value
+ */
+export function required(value) {
+  if (value === null || value === undefined) throw new Error("The page lacks a part that its script needs.");
+  return value;
+}
 
-// A card's or a badge's frame in the picture's own units, read from attributes so that nothing is laid out.
+/** @param {string} innerHTML */
+export const parsed = (innerHTML) => Object.assign(document.createElement("template"), { innerHTML }).content;
+/** @param {SVGElement} card */
+export const keyOf = ({ dataset }) => (dataset.loop ? `loop:${dataset.loop}` : `system:${dataset.system}`);
+/** @param {SVGElement} link */
+export const endsOf = ({ dataset }) => [`loop:${dataset.linkLoop}`, `system:${dataset.linkSystem}`];
+/**
+ * @param {Element} element
+ * @returns {element is SVGElement}
+ */
+export const isCard = (element) => element.matches(CARDS);
+/**
+ * The card that an element is, or is part of.
+ * @param {Element} element
+ * @returns {SVGElement | null}
+ */
+export const cardAround = (element) => element.closest(CARDS);
+/**
+ * @param {Element} svg
+ * @param {string} selector
+ */
+const shapesIn = (svg, selector) => /** @type {SVGElement[]} */ ([...svg.querySelectorAll(selector)]);
+
+/**
+ * @template Key
+ * @param {Map<Key, SVGElement[]>} lists
+ * @param {Key} key
+ * @param {SVGElement} item
+ */
+function addTo(lists, key, item) {
+  const list = lists.get(key);
+  if (list) list.push(item);
+  else lists.set(key, [item]);
+}
+
+/**
+ * A card's or a badge's frame in the picture's own units, read from attributes so that nothing is laid out.
+ * @param {Element} group
+ * @returns {Frame}
+ */
 function frameOf(group) {
-  const rect = group.querySelector("rect");
-  let [x, y, width, height, radius] = ["x", "y", "width", "height", "rx"].map((name) => +rect.getAttribute(name));
-  for (let outer = group; outer.localName === "g"; outer = outer.parentNode) {
-    const [, dx = 0, dy = 0] = /translate\((\S+) (\S+?)\)/.exec(outer.getAttribute("transform")) ?? [];
-    [x, y] = [x + +dx, y + +dy];
+  const rect = required(group.querySelector("rect"));
+  const [width, height, radius] = ["width", "height", "rx"].map((name) => Number(rect.getAttribute(name)));
+  let [x, y] = ["x", "y"].map((name) => Number(rect.getAttribute(name)));
+  for (let outer = group; outer.localName === "g"; outer = required(outer.parentElement)) {
+    const [, dx = 0, dy = 0] = /translate\((\S+) (\S+?)\)/.exec(outer.getAttribute("transform") ?? "") ?? [];
+    [x, y] = [x + Number(dx), y + Number(dy)];
   }
   return { x, y, width, height, radius };
 }
 
-function outline({ x, y, width, height, radius }, margin) {
+/**
+ * Path data for a frame.
+ * @param {Frame} frame
+ * @param {number} margin
+ */
+export function outline({ x, y, width, height, radius }, margin) {
   const r = radius + margin;
   const [across, down] = [width - 2 * radius, height - 2 * radius];
+  /** @type {(dx: number, dy: number) => string} */
   const corner = (dx, dy) => `a${r},${r} 0 0 1 ${dx * r},${dy * r}`;
   const sides = [`h${across}`, corner(1, 1), `v${down}`, corner(-1, 1), `h${-across}`, corner(-1, -1), `v${-down}`];
   return `M${x + radius},${y - margin}${sides.join("")}${corner(1, -1)}z`;
 }
 
-class Picture {
+/** @type {(a: Box, b: Box) => boolean} */
+const overlap = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+
+export class Picture {
+  /** @type {Map<string, SVGElement>} By key. */
   cards = new Map();
+  /** @type {Map<SVGElement, Frame>} Of each card and badge. */
   #frames = new Map();
+  /** @type {Map<string, SVGElement[]>} By the key of either end. */
   #links = new Map();
+  /** @type {Map<SVGElement, SVGElement[]>} By the card that they lie on. */
   #badges = new Map();
+  /** @type {Map<SVGElement, Element[]>} In a large picture, what each card shows only from close by. */
   #details = new Map();
   #waitingIcons;
 
+  /** @param {string} markup */
   constructor(markup) {
-    const isLarge = markup.match(/<g data-(?:loop|system)=/g)?.length > MOST_CARDS_IN_FULL;
-    this.svg = parsed(isLarge ? markup.replaceAll('xlink:href="data:', 'data-href="data:') : markup).firstElementChild;
-    this.#waitingIcons = [...this.svg.querySelectorAll("image[data-href]")];
+    const isLarge = (markup.match(/<g data-(?:loop|system)=/g) ?? []).length > MOST_CARDS_IN_FULL;
+    const fragment = parsed(isLarge ? markup.replaceAll('xlink:href="data:', 'data-href="data:') : markup);
+    this.svg = required(fragment.firstElementChild);
+    this.#waitingIcons = shapesIn(this.svg, "image[data-href]");
     requestAnimationFrame(() => setTimeout(() => this.#loadIcons(ICONS_AT_ONCE)));
-    [this.width, this.height] = ["width", "height"].map((name) => +this.svg.getAttribute(name));
+    this.width = Number(this.svg.getAttribute("width"));
+    this.height = Number(this.svg.getAttribute("height"));
     this.svg.setAttribute("role", "group");
-    const add = (lists, key, item) => (lists.get(key) ?? lists.set(key, []).get(key)).push(item);
-    for (const link of this.svg.querySelectorAll("g[data-link]")) {
-      for (const end of endsOf(link)) add(this.#links, end, link);
+    for (const link of shapesIn(this.svg, "g[data-link]")) {
+      for (const end of endsOf(link)) addTo(this.#links, end, link);
       if (link.hasAttribute("data-badge")) this.#frames.set(link, frameOf(link));
-      if (link.closest(CARDS)) add(this.#badges, link.closest(CARDS), link);
+      const card = cardAround(link);
+      if (card) addTo(this.#badges, card, link);
     }
-    for (const card of this.svg.querySelectorAll(CARDS)) {
+    for (const card of shapesIn(this.svg, CARDS)) {
       this.cards.set(keyOf(card), card);
       this.#frames.set(card, frameOf(card));
       card.setAttribute("tabindex", "0");
       card.setAttribute("role", "button");
-      card.setAttribute("aria-label", `${card.firstElementChild.textContent}, ${keyOf(card).split(":")[0]}`);
+      card.setAttribute("aria-label", `${card.children[0].textContent}, ${keyOf(card).split(":")[0]}`);
       // The first two are its title and its frame.
       if (isLarge) this.#details.set(card, [...card.children].slice(2));
     }
     this.showDetails(null);
   }
 
+  /** @param {number} most */
   #loadIcons(most) {
     for (const image of this.#waitingIcons.splice(0, most)) {
-      image.setAttributeNS("http://www.w3.org/1999/xlink", "xlink:href", image.dataset.href);
+      image.setAttributeNS("http://www.w3.org/1999/xlink", "xlink:href", required(image.dataset.href));
       delete image.dataset.href;
     }
     if (this.#waitingIcons.length) setTimeout(() => this.#loadIcons(most));
   }
 
+  /** @param {string} key */
   frame(key) {
-    return this.#frames.get(this.cards.get(key));
+    const card = this.cards.get(key);
+    return card && this.#frames.get(card);
   }
 
-  // `area` is what the window shows of the picture. Returns whether it is too far away for any detail.
+  /**
+   * Returns whether the picture is too far away for any detail.
+   * @param {VisibleArea | null} area
+   */
   showDetails(area) {
-    const meets = ({ x, y, width, height }) =>
-      x < area.x + area.width && area.x < x + width && y < area.y + area.height && area.y < y + height;
+    const isClose = area !== null && area.zoom >= LEAST_ZOOM_FOR_DETAIL;
     for (const [card, details] of this.#details) {
-      const isWanted = area?.zoom >= LEAST_ZOOM_FOR_DETAIL && meets(this.#frames.get(card));
+      const isWanted = isClose && overlap(area, required(this.#frames.get(card)));
       if (isWanted === Boolean(details[0].parentNode)) continue;
       if (isWanted) card.append(...details);
       else card.replaceChildren(card.children[0], card.children[1]);
     }
-    return this.#details.size > 0 && area?.zoom < LEAST_ZOOM_FOR_DETAIL;
+    return this.#details.size > 0 && area !== null && !isClose;
   }
 
-  // A card, its links whether lines or badges, and the cards at their other ends.
+  /**
+   * A card, its links whether lines or badges, and the cards at their other ends.
+   * @param {string} key
+   * @returns {Highlight}
+   */
   around(key) {
     const links = this.#links.get(key) ?? [];
     return { keys: new Set([key, ...links.flatMap(endsOf)]), links };
   }
 
-  // Some cards, and the links among them.
+  /**
+   * Some cards, and the links among them.
+   * @param {Set<string>} keys
+   * @returns {Highlight}
+   */
   among(keys) {
     const links = [...keys].flatMap((key) => (key.startsWith("loop:") && this.#links.get(key)) || []);
     return { keys, links: links.filter((link) => endsOf(link).every((end) => keys.has(end))) };
   }
 
-  // Path data for a sheet over the picture, with a hole for each lit card and cell. Under the even-odd
-  // rule, the outline of a badge that is not lit closes its part of the hole again.
-  veil({ keys, links }) {
-    const cards = [...keys].map((key) => this.cards.get(key)).filter(Boolean);
-    const litBadges = new Set(links.filter((link) => this.#frames.has(link)));
+  /**
+   * Path data for a layer that dims the picture, with a hole for each highlighted card and cell. Under the
+   * even-odd rule, the outline of any other badge closes its part of the hole again.
+   * @param {Highlight} highlight
+   */
+  dimmingPath({ keys, links }) {
+    const cards = [...keys].map((key) => this.cards.get(key)).filter((card) => card !== undefined);
+    const shown = new Set(links.filter((link) => this.#frames.has(link)));
     const onCards = new Set(cards.flatMap((card) => this.#badges.get(card) ?? []));
-    const odd = [...litBadges, ...onCards].filter((badge) => litBadges.has(badge) !== onCards.has(badge));
-    const holes = [...cards, ...odd].map((group) => outline(this.#frames.get(group), 1.5));
+    const odd = [...shown, ...onCards].filter((badge) => shown.has(badge) !== onCards.has(badge));
+    const holes = [...cards, ...odd].map((group) => outline(required(this.#frames.get(group)), 1.5));
     return `M0,0h${this.width}v${this.height}H0z${holes.join("")}`;
   }
 
-  // Copies of the lit lines, to lay over the veil.
-  lines({ links }) {
+  /**
+   * Copies of the highlighted lines, to lay over the dimming layer.
+   * @param {Highlight} highlight
+   */
+  copiesOfLines({ links }) {
     return links.filter((link) => !this.#frames.has(link)).map((line) => {
       const copy = document.createElementNS(this.svg.namespaceURI, "g");
-      copy.setAttribute("transform", line.parentNode.getAttribute("transform"));
+      copy.setAttribute("transform", line.parentElement?.getAttribute("transform") ?? "");
       copy.append(...[...line.querySelectorAll("path")].map((path) => path.cloneNode()));
       return copy;
     });
@@ -125,17 +211,18 @@ class Picture {
   // The picture as a file of its own, in the page's present colours.
   standalone() {
     this.#loadIcons(Infinity);
-    const copy = this.svg.cloneNode(true);
+    const copy = /** @type {Element} */ (this.svg.cloneNode(true));
     const colours = getComputedStyle(document.documentElement);
     copy.setAttribute("role", "img");
-    for (const card of copy.querySelectorAll(CARDS)) {
+    for (const card of shapesIn(copy, CARDS)) {
       for (const name of ["tabindex", "role", "aria-label"]) card.removeAttribute(name);
-      const details = this.#details.get(this.cards.get(keyOf(card)));
+      const details = this.#details.get(required(this.cards.get(keyOf(card))));
       if (details && !details[0].parentNode) card.append(...details.map((detail) => detail.cloneNode(true)));
     }
     for (const name of ["fill", "stroke"]) {
       for (const shape of copy.querySelectorAll(`[${name}^="var("]`)) {
-        shape.setAttribute(name, colours.getPropertyValue(shape.getAttribute(name).slice(4, -1)).trim());
+        const variable = required(shape.getAttribute(name)).slice("var(".length, -1);
+        shape.setAttribute(name, colours.getPropertyValue(variable).trim());
       }
     }
     return new XMLSerializer().serializeToString(copy);
