@@ -1,10 +1,11 @@
 import re
+import shutil
 from pathlib import Path
 
 import pytest
 import yaml
 from hypothesis import example, given
-from support import architecture, loop, run, write
+from support import ROOT, architecture, loop, run, write
 from test_text_stays_text import EVERYTHING, TEXTS
 
 from looparch_diagram.words import one_line
@@ -12,7 +13,7 @@ from looparch_diagram.words import one_line
 SKILL, SHEET = Path(".claude/skills/loop-sync/SKILL.md"), Path(".claude/routines-demo.md")
 SYSTEMS = [
     {"id": "repo", "repository": "git@github.com:org/app.git"},
-    {"id": "jira", "connector": "atlassian"},
+    {"id": "jira", "connector": "atlassian", "description": "Only the\nOPS board."},
 ]
 
 
@@ -52,7 +53,7 @@ def test_the_mapping():
         ({"trigger": "0 9 L * *"}, "`L`"),
         ({"trigger": "push"}, "only pull requests and releases"),
         ({"trigger": "release.published", "observe": ["jira"]}, "observes none"),
-        ({"trigger": ["0 6 * * *", "0 9 * * 1"]}, "only one schedule"),
+        ({"trigger": "0 9 */2 * 1-5"}, "either day field"),
     ],
 )
 def test_what_a_routine_cannot_do(fields, says):
@@ -84,6 +85,48 @@ def test_any_text_stays_in_its_field(text):
     assert list(front_matter) == ["name", "description", "model", "allowed-tools", "metadata"]
     assert front_matter["allowed-tools"] == [one_line(text.strip())]
     assert not re.search(r"(?<!\S)!`|(?<!\\)\$\d", body)
+
+
+def test_a_systems_description_reaches_the_skill_and_the_sheet():
+    export()
+    line = "- jira, connector atlassian (Only the OPS board.)\n"
+    assert (line in skill()[1], line in SHEET.read_text()) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("written", "exported"),
+    [
+        ("7", "0"),
+        ("5-7", "0,5,6"),
+        ("0,7", "0"),
+        ("1/2", "0,1,3,5"),
+        ("SUN", "0"),
+        ("1-5", "1-5"),
+        ("*", "*"),
+    ],
+)
+def test_sunday_is_never_seven(written, exported):
+    export(trigger=f"7 7 * 7 {written}")
+    assert f"Schedule: `7 7 * 7 {exported}` (" in SHEET.read_text()
+
+
+def test_each_schedule_says_where_its_cron_goes():
+    result = export(trigger=["0 6 * * *", "0 9 * * 1"])
+    assert SHEET.read_text().count("UTC; pick any preset, then set this with /schedule update)") == 2
+    assert "warning" not in result.stderr
+
+
+def test_the_sheet_warns_that_anyones_claude_may_invoke_a_skill():
+    export(tools=["Bash"])
+    assert "may invoke it\n  unasked, with its `allowed-tools` approved" in SHEET.read_text()
+
+
+def test_an_export_of_the_first_release_is_fresh_and_gets_todays_wording():
+    shutil.copytree(ROOT / "tests/stored/routines-1", ".claude")
+    assert export("--check").exit_code == 0
+    assert "edited" not in export().stderr
+    assert "OPS board" in skill()[1]
+    assert export().stderr.count("is up to date") == 2
 
 
 def test_check():

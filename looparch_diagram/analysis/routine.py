@@ -91,16 +91,27 @@ def _trigger(trigger: Trigger, observed: list[str]) -> Iterator[Setting | Cautio
 
 
 def _schedule(trigger: Trigger) -> Iterator[Setting | Caution]:
-    place = ("trigger", trigger.value)
+    place, written = ("trigger", trigger.value), quoted(trigger.value)
     cron = re.sub("[a-z]{3}", lambda name: str(_CRON_NUMBERS.get(name[0], name[0])), trigger.value.lower())
-    if len(schedule.parse(trigger.value).minutes) > 1:
-        message = f"a routine runs at most once an hour, so it cannot take {quoted(trigger.value)}"
+    parsed = schedule.parse(trigger.value)
+    if len(parsed.minutes) > 1:
+        message = f"a routine runs at most once an hour, so it cannot take {written}"
         yield Caution(place, message, "give the minute field one value, or fire the routine through its API")
-    elif re.search("[lw#]", cron):
-        message = f"a routine's cron is not known to take `L`, `W` or `#`, as in {quoted(trigger.value)}"
+        return
+    if re.search("[lw#]", cron):
+        message = f"a routine's cron is not known to take `L`, `W` or `#`, as in {written}"
         yield Caution(place, message, "name the days by number")
-    else:
-        yield Setting("Schedule", cron, trigger.label if "UTC" in trigger.label else f"{trigger.label}, UTC")
+        return
+    minute, hour, days, months, weekdays = cron.split()
+    if parsed.day_and and "*" not in (days, weekdays):
+        message = f"a routine may run whenever either day field of {written} matches, not only when both do"
+        yield Caution(place, message, "set one of the two day fields to `*`")
+    if 7 in parsed.weekdays and not weekdays.startswith("*"):
+        # Every scheduler takes 0 for Sunday, and only some take 7.
+        weekdays = ",".join(sorted({str(day % 7) for day in parsed.weekdays if isinstance(day, int)}))
+    label = trigger.label if "UTC" in trigger.label else f"{trigger.label}, UTC"
+    detail = f"{label}; pick any preset, then set this with /schedule update"
+    yield Setting("Schedule", f"{minute} {hour} {days} {months} {weekdays}", detail)
 
 
 def _event(name: str, observed: list[str]) -> Iterator[Setting | Caution]:
@@ -111,14 +122,10 @@ def _event(name: str, observed: list[str]) -> Iterator[Setting | Caution]:
             ("trigger", name), message, "use a schedule, or fire the routine through its API from a workflow"
         )
         return
-    # Without the filter, an abandoned pull request would start it too.
-    detail = (
-        'with the filter "Is merged" set to true, '
-        if action == "merged"
-        else ""
-        if action
-        else "all actions, "
-    )
+    detail = "" if action else "all actions, "
+    if action == "merged":
+        # Without the filter, an abandoned pull request would start it too.
+        detail = 'with the filter "Is merged" set to true, '
     where = repository_key(observed[0]) if len(observed) == 1 else "the repository of your choice"
     yield Setting("GitHub event", name.replace(".merged", ".closed"), f"{detail}in {where}")
     if len(observed) != 1:
@@ -131,10 +138,6 @@ def _event(name: str, observed: list[str]) -> Iterator[Setting | Caution]:
 
 
 def _cautions(loop: Loop, systems: list[System]) -> Iterator[Caution]:
-    if sum(trigger.type in ("schedule", "once") for trigger in loop.triggers) > 1:
-        yield Caution(
-            ("trigger",), "a routine may take only one schedule", "make a routine for each schedule"
-        )
     if loop._contract and not loop._contract.enabled:
         yield Caution(
             ("contract",), "the loop's contract disables its trigger", "leave the routine's triggers off"

@@ -37,8 +37,8 @@ def blueprint(file: Path, loop_id: str | None, output: Path | None) -> None:
     loops = _chosen(architecture, loop_id)
     if len(loops) > 1:
         raise UsageError(
-            f"the file has {count(len(loops), 'loop')}; name one, "
-            f"as in `looparch export blueprint {file} {loops[0].id}`"
+            f"the file has {count(len(loops), 'loop')}",
+            hint=f"name one, as in `looparch export blueprint {file} {loops[0].id}`",
         )
     text = blueprint_markdown(architecture, loops[0])
     if output is None or str(output) == "-":
@@ -65,8 +65,8 @@ def routines(file: Path, loop_id: str | None, out_dir: Path | None, check: bool)
     architecture = document.valid()
     if architecture._origin != "architecture":
         raise UsageError(
-            f"a {architecture._origin} has no prompt or systems to make a routine of; "
-            "attach it to a loop in an architecture"
+            f"a {architecture._origin} has no prompt or systems to make a routine of",
+            hint="attach it to a loop in an architecture",
         )
     systems = {system.id: system for system in architecture.systems}
     every = {loop.id: routine_of(loop, systems) for loop in architecture.loops}
@@ -93,7 +93,7 @@ def routines(file: Path, loop_id: str | None, out_dir: Path | None, check: bool)
         if HAND_EDITED in causes:
             copy = exported.keep_edits()
             terminal.warning(f"{exported.path} was edited by hand; your version is now {copy}")
-        if causes:
+        if causes or not exported.has_current_wording():
             write_atomically(exported.path, exported.content)
             terminal.note(f"Wrote {exported.path}")
         else:
@@ -104,5 +104,7 @@ def _chosen(architecture: Architecture, loop_id: str | None) -> list[Loop]:
     loops = [loop for loop in architecture.loops if loop_id in (None, loop.id, f"loop:{loop.id}")]
     if not loops:
         meant = nearest(loop_id or "", (loop.id for loop in architecture.loops), cutoff=0)
-        raise UsageError(f"there is no loop {quoted(loop_id or '')}; did you mean {quoted(meant or '')}?")
+        raise UsageError(
+            f"there is no loop {quoted(loop_id or '')}", hint=f"did you mean {quoted(meant or '')}?"
+        )
     return loops

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from looparch_diagram import limits
 from looparch_diagram.icons.cache import Cache
 from looparch_diagram.icons.icon import Fallback, Icon, IconError, IconOptions, NotTriedError
-from looparch_diagram.icons.icon import icon_files as icon_files
 from looparch_diagram.icons.monogram import monogram
 from looparch_diagram.icons.override import read_override
 from looparch_diagram.icons.picture import Picture, picture_of

@@ -11,7 +11,9 @@ from looparch_diagram.analysis.routine import Routine
 from looparch_diagram.errors import LooparchError
 from looparch_diagram.files import write_new
 from looparch_diagram.model.architecture import Architecture
-from looparch_diagram.outputs.fingerprint import Fingerprint, digest, loop_record
+from looparch_diagram.outputs.digest import digest, system_record
+from looparch_diagram.outputs.fingerprint import Fingerprint
+from looparch_diagram.outputs.record_v1 import loop_record
 from looparch_diagram.outputs.stamps import is_ours, staleness, stamped
 from looparch_diagram.renderers.routines import sheet_text, skill_text
 
@@ -31,6 +33,10 @@ class Exported(NamedTuple):
         content = _content(self.path)
         return ["it is missing"] if content is None else staleness("table", content, self.made_from)
 
+    def has_current_wording(self) -> bool:
+        """A file from another release is fresh by its fingerprint, yet may lack a correction."""
+        return (_content(self.path) or b"").replace(b"\r\n", b"\n") == self.content
+
     def keep_edits(self) -> Path:
         """Copies a file that was edited by hand to a free name beside it, before it is replaced."""
         names = (self.path.with_name(f"{self.path.name}.edited-{number}") for number in count(1))
@@ -45,7 +51,8 @@ def files_for(
     """The chosen skills, and a sheet that also covers earlier ones. Refuses if any file is not ours."""
 
     def made_from(routines: Sequence[Routine]) -> Fingerprint:
-        model = [architecture.id, architecture.name, [[loop_record(r.loop), r.systems] for r in routines]]
+        loops = [[loop_record(r.loop), list(map(system_record, r.systems))] for r in routines]
+        model = [architecture.id, architecture.name, loops]
         return Fingerprint(digest(model), digest("routines"), digest(None))
 
     files = [
@@ -63,13 +70,13 @@ def files_for(
         content = _content(file.path)
         if content is not None and not is_ours(content):
             raise LooparchError(
-                f"{file.path} was not written by looparch, or was added to, "
-                "so nothing was exported; move it away"
+                f"{file.path} was not written by looparch, or was added to, so nothing was exported",
+                hint="move it away",
             )
         if content is not None and file is not sheet and (owner := _owner(file.path)) != architecture.id:
             raise LooparchError(
-                f"{file.path} belongs to the architecture `{owner}`, so nothing was exported; "
-                "rename the loop, or remove that file"
+                f"{file.path} belongs to the architecture `{owner}`, so nothing was exported",
+                hint="rename the loop, or remove that file",
             )
     return [*files, sheet]
 

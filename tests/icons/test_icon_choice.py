@@ -9,9 +9,9 @@ from icon_server import BLUE, GREEN, RED, centre, image, opened, svg, system
 
 from looparch_diagram.icons.brand_names import ALIASES, WELL_KNOWN
 from looparch_diagram.icons.brands import brand
-from looparch_diagram.icons.icon import IconOptions
+from looparch_diagram.icons.icon import IconOptions, icon_files
 from looparch_diagram.icons.monogram import monogram
-from looparch_diagram.icons.resolve import icon_files, icon_problem, resolve_icons
+from looparch_diagram.icons.resolve import icon_problem, resolve_icons
 from looparch_diagram.icons.site import site_of
 
 HERE = Path()
