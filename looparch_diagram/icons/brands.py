@@ -50,8 +50,8 @@ def _guess(name: str, site: Site | None) -> Brand | None:
     found = _by_slug(slug)
     if found and (slug in EVERYDAY_WORDS or len(slug) <= 2 or slug.isdigit()):
         domain = registered_domain(site.host) if site else ""
-        at_home = domain == f"{slug}.com" or (domain == found.source_domain and domain.startswith(slug))
-        return found if at_home else None
+        on_own_site = domain == f"{slug}.com" or (domain == found.source_domain and domain.startswith(slug))
+        return found if on_own_site else None
     return found
 
 

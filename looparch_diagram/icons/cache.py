@@ -6,14 +6,14 @@ from pathlib import Path
 from looparch_diagram.errors import LooparchError
 from looparch_diagram.files import confined, repository_root, write_atomically
 from looparch_diagram.icons.icon import SUFFIXES, IconError
-from looparch_diagram.icons.picture import Picture, picture_of, read_picture
+from looparch_diagram.icons.image_file import IconImage, image_of, read_image
 from looparch_diagram.icons.site import Site
 from looparch_diagram.words import quoted
 
 _FOLDER_NAME = "icons_cache"
 
 
-class Cache:
+class IconCache:
     def __init__(self, input_folder: Path, chosen: Path | None) -> None:
         self._input_folder = input_folder
         self._is_chosen = chosen is not None
@@ -27,16 +27,16 @@ class Cache:
         stem = site.file_stem
         return next((self._folder / (stem + end) for end in SUFFIXES if stem + end in self._names), None)
 
-    def read(self, site: Site) -> Picture | None:
+    def read(self, site: Site) -> IconImage | None:
         if (path := self.file_of(site)) is None:
             return None
         try:
-            return read_picture(self._checked(path))
+            return read_image(self._checked(path))
         except IconError as error:
             fix = "replace it, or run `looparch icons --refresh`"
             raise IconError(f"the cached file {quoted(path.name)} {error.reason}", fix) from error
 
-    def write(self, site: Site, png: bytes) -> Picture:
+    def write(self, site: Site, png: bytes) -> IconImage:
         path = self._folder / f"{site.file_stem}.png"
         try:
             write_atomically(self._checked(path), png)
@@ -44,7 +44,7 @@ class Cache:
             reason = f"the cache folder {self._folder} cannot be written"
             raise IconError(reason, "choose another with --icons-dir") from error
         self._names.add(path.name)
-        return picture_of(png)
+        return image_of(png)
 
     def _checked(self, path: Path) -> Path:
         """A link in a pull request must not make us read or replace a file outside the project."""

@@ -22,21 +22,21 @@ class Candidate(NamedTuple):
     url: str
     side: int
     # Made for a dark tab, or padded for a launcher's mask.
-    is_second_best: bool = False
+    is_unsuited: bool = False
 
     @property
     def is_ideal(self) -> bool:
-        return self.side >= SIDE and not self.is_second_best
+        return self.side >= SIDE and not self.is_unsuited
 
 
-class Page(NamedTuple):
+class PageLinks(NamedTuple):
     icons: list[Candidate]
     manifest: str | None
     # Where a `<meta http-equiv="refresh">` sends the browser.
     refresh: str | None
 
 
-def read_page(content: bytes, url: str) -> Page:
+def read_page(content: bytes, url: str) -> PageLinks:
     """`url` is where the redirects ended."""
     head, end_of_head, body = content.decode(errors="replace").partition("</head>")
     parser = _LinkParser()
@@ -57,7 +57,7 @@ def read_page(content: bytes, url: str) -> Page:
             usual = _TOUCH_SIDE if relations & _TOUCH_RELATIONS else _PLAIN_SIDE
             side = _side(address, link.get("type", ""), link.get("sizes", ""), usual)
             icons.append(Candidate(address, side, "dark" in link.get("media", "").lower()))
-    return Page(icons, manifest, _joined(base, parser.refresh) if parser.refresh else None)
+    return PageLinks(icons, manifest, _joined(base, parser.refresh) if parser.refresh else None)
 
 
 def read_manifest(content: bytes, url: str) -> list[Candidate]:
@@ -79,7 +79,7 @@ def read_manifest(content: bytes, url: str) -> list[Candidate]:
 def best_first(candidates: Iterable[Candidate]) -> list[str]:
     """The smallest that is large enough, else the largest. On a tie the last wins, as in a browser."""
     icons = list(candidates)[::-1]
-    icons.sort(key=lambda icon: (icon.is_second_best, -min(icon.side, SIDE), icon.side))
+    icons.sort(key=lambda icon: (icon.is_unsuited, -min(icon.side, SIDE), icon.side))
     return list(dict.fromkeys(icon.url for icon in icons))
 
 

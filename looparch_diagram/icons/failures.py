@@ -2,11 +2,12 @@
 
 import json
 import os
-import sys
 import time
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
+
+from platformdirs import user_cache_dir
 
 from looparch_diagram.errors import LooparchError
 from looparch_diagram.files import write_atomically
@@ -46,12 +47,6 @@ def _load() -> dict[str, tuple[float, str]]:
 
 
 def _file() -> Path:
-    return _user_cache_folder() / "looparch" / "icon-failures.json"
-
-
-def _user_cache_folder() -> Path:
-    if chosen := os.environ.get("XDG_CACHE_HOME"):
-        return Path(chosen)
-    if sys.platform == "win32":
-        return Path(os.environ.get("LOCALAPPDATA") or Path.home() / "AppData" / "Local")
-    return Path.home() / ("Library/Caches" if sys.platform == "darwin" else ".cache")
+    # The variable counts on Windows too, where platformdirs does not read it.
+    folder = os.environ.get("XDG_CACHE_HOME") or user_cache_dir(opinion=False)
+    return Path(folder).expanduser() / "looparch" / "icon-failures.json"

@@ -8,12 +8,12 @@ from urllib.parse import unquote_to_bytes
 import httpx
 
 from looparch_diagram import limits
-from looparch_diagram.icons.discovery import Page, best_first, read_manifest, read_page
+from looparch_diagram.icons.discovery import PageLinks, best_first, read_manifest, read_page
 from looparch_diagram.icons.guard import UnknownHostError
 from looparch_diagram.icons.icon import IconError, NotTriedError
 from looparch_diagram.icons.images import normalised
 from looparch_diagram.icons.site import Site, registered_name
-from looparch_diagram.icons.web import TooSlowError, UnreachableError, Visit
+from looparch_diagram.icons.web import Session, TooSlowError, UnreachableError
 
 _MOST_LINKS_TRIED = 6
 _SIGN_IN_HOST = re.compile(r"(?:accounts?|adfs|auth|id|identity|idp|login|oauth|signin|sso)[.-]")
@@ -29,39 +29,39 @@ class _UnusableImageError(IconError):
     """The site has an icon, which says more than a 404 for another."""
 
 
-def fetch_favicon(site: Site, visit: Visit) -> bytes:
+def fetch_favicon(site: Site, session: Session) -> bytes:
     """A PNG that is ready for the cache."""
     errors: list[IconError] = []
     declared: list[str] = []
     try:
-        declared = _declared_icons(site, visit)
+        declared = _declared_icons(site, session)
     except IconError as error:
         errors.append(error)
     usual = f"{site.origin}/favicon.ico"
     urls = list(dict.fromkeys([*declared[:_MOST_LINKS_TRIED], usual]))
     for url in urls:
         try:
-            return _icon_at(url, visit, share=1 if url == urls[-1] else 0.5)
+            return _icon_at(url, session, share=1 if url == urls[-1] else 0.5)
         except IconError as error:
             errors.append(error)
-    raise min(errors, key=_vagueness)
+    raise min(errors, key=_error_rank)
 
 
-def _declared_icons(site: Site, visit: Visit) -> list[str]:
-    icons, manifest, _ = _front_page(site, visit)
+def _declared_icons(site: Site, session: Session) -> list[str]:
+    icons, manifest, _ = _front_page(site, session)
     if manifest and not any(icon.is_ideal for icon in icons):
         with suppress(IconError):
-            download = visit.get(manifest, share=0.4)
+            download = session.get(manifest, share=0.4)
             icons += read_manifest(download.content, str(download.url))
     return best_first(icons)
 
 
-def _front_page(site: Site, visit: Visit) -> Page:
+def _front_page(site: Site, session: Session) -> PageLinks:
     """A page that declares no icon is followed to where it refreshes, on its own origin."""
     # Only the origin is asked: the path and query of a system's URL may be private.
     home = url = f"{site.origin}/"
     for _ in range(limits.ICON_REDIRECTS + 1):
-        landed, content = visit.get(url, share=0.6, start_suffices=True)
+        landed, content = session.get(url, share=0.6, start_suffices=True)
         asked = httpx.URL(home)
         if registered_name(landed.host) != registered_name(asked.host) or _is_foreign_sign_in(landed, asked):
             raise _ElsewhereError
@@ -82,15 +82,15 @@ def _has_origin(url: str, other: httpx.URL) -> bool:
     return (parsed.scheme, parsed.netloc) == (other.scheme, other.netloc)
 
 
-def _icon_at(url: str, visit: Visit, share: float) -> bytes:
+def _icon_at(url: str, session: Session, share: float) -> bytes:
     if url.startswith("data:"):
         content = _inline_content(url)
     else:
         # Another site is fine here, since icons often live on a CDN.
-        landed, content = visit.get(url, share=share)
+        landed, content = session.get(url, share=share)
         if _is_foreign_sign_in(landed, httpx.URL(url)):
             raise _ElsewhereError
-    seconds = share * visit.seconds_left()
+    seconds = share * session.seconds_left()
     try:
         return normalised(content, seconds)
     except IconError as error:
@@ -114,9 +114,9 @@ def _is_foreign_sign_in(landed: httpx.URL, asked: httpx.URL) -> bool:
     return bool(_SIGN_IN_HOST.match(landed.host) or _SIGN_IN_PATH.search(landed.path))
 
 
-def _vagueness(error: IconError) -> int:
+def _error_rank(error: IconError) -> int:
     """Of all that went wrong, the user hears what explains the most."""
-    telling = (
+    ranked = (
         NotTriedError,
         _ElsewhereError,
         TooSlowError,
@@ -124,4 +124,4 @@ def _vagueness(error: IconError) -> int:
         UnreachableError,
         _UnusableImageError,
     )
-    return next((rank for rank, kind in enumerate(telling) if isinstance(error, kind)), len(telling))
+    return next((rank for rank, kind in enumerate(ranked) if isinstance(error, kind)), len(ranked))

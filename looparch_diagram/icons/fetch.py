@@ -20,7 +20,7 @@ from looparch_diagram import limits
 from looparch_diagram.icons.favicon import fetch_favicon
 from looparch_diagram.icons.icon import IconError, IconOptions, NotTriedError
 from looparch_diagram.icons.site import Site
-from looparch_diagram.icons.web import TooSlowError, Visit
+from looparch_diagram.icons.web import Session, TooSlowError
 from looparch_diagram.progress import Progress
 
 Outcome = tuple[Site, bytes | IconError]
@@ -67,7 +67,7 @@ class _Pool:
         self._allow_private = allow_private
         self._deadlines: dict[Site, float] = {}
         # Sites whose turn came so late that running out of time is no fault of theirs.
-        self._latecomers: set[Site] = set()
+        self._started_late: set[Site] = set()
         self._results: SimpleQueue[Outcome] = SimpleQueue()
 
     def __len__(self) -> int:
@@ -76,9 +76,9 @@ class _Pool:
     def start(self, site: Site, seconds: float) -> None:
         self._deadlines[site] = time.monotonic() + seconds
         if seconds < limits.ICON_SECONDS / 2:
-            self._latecomers.add(site)
-        visit = Visit(self._tls, self._allow_private, self._deadlines[site])
-        threading.Thread(target=self._work, args=(site, visit), name="looparch-icon", daemon=True).start()
+            self._started_late.add(site)
+        session = Session(self._tls, self._allow_private, self._deadlines[site])
+        threading.Thread(target=self._work, args=(site, session), name="looparch-icon", daemon=True).start()
 
     def collect(self) -> Iterator[Outcome]:
         """After a short wait, the sites that have finished and those whose time is up."""
@@ -92,13 +92,13 @@ class _Pool:
             if site in results or deadline <= now:
                 del self._deadlines[site]
                 result = results.get(site) or TooSlowError()
-                is_excused = isinstance(result, TooSlowError) and site in self._latecomers
-                yield site, _out_of_time() if is_excused else result
+                had_no_time = isinstance(result, TooSlowError) and site in self._started_late
+                yield site, _out_of_time() if had_no_time else result
 
-    def _work(self, site: Site, visit: Visit) -> None:
+    def _work(self, site: Site, session: Session) -> None:
         try:
-            with closing(visit):
-                self._results.put((site, fetch_favicon(site, visit)))
+            with closing(session):
+                self._results.put((site, fetch_favicon(site, session)))
         except IconError as error:
             self._results.put((site, error))
         except Exception as error:  # Whatever a host provokes in a library, an icon never fails a render.

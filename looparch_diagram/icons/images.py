@@ -5,7 +5,7 @@ import warnings
 from contextlib import suppress
 from io import BytesIO
 
-from PIL import Image, ImageDraw, ImageOps
+from PIL import Image, ImageOps
 from PIL.BmpImagePlugin import BmpImageFile, DibImageFile
 from PIL.GifImagePlugin import GifImageFile
 from PIL.IcoImagePlugin import IcoFile, IcoImageFile
@@ -16,7 +16,7 @@ from PIL.WebPImagePlugin import WebPImageFile
 
 from looparch_diagram import limits
 from looparch_diagram.icons.icon import SIDE, IconError
-from looparch_diagram.icons.picture import is_svg
+from looparch_diagram.icons.image_file import is_svg
 
 # Pillow knows many more formats, with rarely used decoders, and one that runs Ghostscript.
 _Readers = tuple[type[ImageFile], ...]
@@ -118,6 +118,8 @@ def _has_outline(image: Image.Image) -> bool:
 
 def _on_backdrop(image: Image.Image) -> Image.Image:
     """A white shape, made for dark browser tabs, is given the dark that it expects."""
+    from PIL import ImageDraw
+
     # Drawn large and then reduced, since Pillow's corners are not smoothed.
     large = 4 * SIDE
     backdrop = Image.new("RGBA", (large, large))

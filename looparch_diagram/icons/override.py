@@ -8,13 +8,11 @@ from looparch_diagram.errors import LooparchError
 from looparch_diagram.files import confined
 from looparch_diagram.icons.brands import Brand, all_slugs, brand
 from looparch_diagram.icons.icon import SUFFIXES, IconError, names_file
-from looparch_diagram.icons.picture import Picture, read_picture
+from looparch_diagram.icons.image_file import IconImage, read_image
 from looparch_diagram.words import nearest, quoted
 
-Override = Picture | Brand
 
-
-def read_override(written: str, folder: Path) -> Override:
+def read_override(written: str, folder: Path) -> IconImage | Brand:
     if "://" in written or written.startswith("data:"):
         raise IconError("an icon cannot be a URL", "save the image in the repository and give its path")
     if names_file(written, folder):
@@ -37,7 +35,7 @@ class UnknownBrandError(IconError):
         return f"did you mean {quoted(match)}?" if match else otherwise
 
 
-def _read_file(written: str, folder: Path) -> Picture:
+def _read_file(written: str, folder: Path) -> IconImage:
     try:
         path = confined(written, folder)
     except LooparchError as error:
@@ -45,7 +43,7 @@ def _read_file(written: str, folder: Path) -> Picture:
     if not os.path.exists(path):  # noqa: PTH110 (never raises)
         raise IconError(f"the icon {quoted(written)} does not exist", _fix_for_missing(written, path))
     try:
-        return read_picture(path)
+        return read_image(path)
     except IconError as error:
         fix = "use a small PNG, ICO, JPEG, GIF or WebP image, or a plain SVG"
         raise IconError(f"the icon {quoted(written)} {error.reason}", fix) from error

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Literal
 
 from looparch_diagram.icons import failures
-from looparch_diagram.icons.cache import Cache
+from looparch_diagram.icons.cache import IconCache
 from looparch_diagram.icons.icon import IconError, IconOptions, NotTriedError
-from looparch_diagram.icons.plan import plan_icons
 from looparch_diagram.icons.site import Site
+from looparch_diagram.icons.sources import icon_sources
 from looparch_diagram.model.architecture import System
 from looparch_diagram.progress import Progress, silent
 
@@ -31,10 +31,10 @@ def fill_cache(
 ) -> list[HostResult]:
     """One result for each host whose favicon a render would use, in the order of the systems."""
     users: dict[Site, list[str]] = defaultdict(list)
-    for plan in plan_icons(systems, folder):
-        if plan.site:
-            users[plan.site].append(plan.system.id)
-    cache = Cache(folder, options.cache_folder)
+    for sources in icon_sources(systems, folder):
+        if sources.site:
+            users[sources.site].append(sources.system.id)
+    cache = IconCache(folder, options.cache_folder)
     states = {site: _as_found(site, cache) for site in users}
     wanted = [site for site in users if refresh or cache.file_of(site) is None]
     if wanted and options.may_fetch:
@@ -49,14 +49,16 @@ def fill_cache(
     return [HostResult(str(site), tuple(ids), *states[site]) for site, ids in users.items()]
 
 
-def _as_found(site: Site, cache: Cache) -> tuple[State, str]:
+def _as_found(site: Site, cache: IconCache) -> tuple[State, str]:
     try:
         return ("cached", str(cache.file_of(site))) if cache.read(site) else ("skipped", "offline")
     except IconError as error:
         return "failed", error.advice
 
 
-def _after_fetch(site: Site, outcome: bytes | IconError, cache: Cache, had_icon: bool) -> tuple[State, str]:
+def _after_fetch(
+    site: Site, outcome: bytes | IconError, cache: IconCache, had_icon: bool
+) -> tuple[State, str]:
     if isinstance(outcome, IconError):
         state: State = "kept" if had_icon else "skipped" if isinstance(outcome, NotTriedError) else "failed"
         return state, outcome.advice

@@ -6,13 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from looparch_diagram import limits
-from looparch_diagram.icons.cache import Cache
+from looparch_diagram.icons.cache import IconCache
 from looparch_diagram.icons.icon import Fallback, Icon, IconError, IconOptions, NotTriedError
+from looparch_diagram.icons.image_file import IconImage, image_of
 from looparch_diagram.icons.monogram import monogram
-from looparch_diagram.icons.override import read_override
-from looparch_diagram.icons.picture import Picture, picture_of
-from looparch_diagram.icons.plan import Plan, plan_icons
 from looparch_diagram.icons.site import Site
+from looparch_diagram.icons.sources import IconSources, icon_sources
 from looparch_diagram.model.architecture import System
 from looparch_diagram.progress import Progress, silent
 
@@ -30,7 +29,7 @@ class IconReport:
 class _Favicon(NamedTuple):
     """Both are set for an icon that was fetched but could not be stored."""
 
-    picture: Picture | None = None
+    image: IconImage | None = None
     error: IconError | None = None
 
 
@@ -38,9 +37,9 @@ def resolve_icons(
     systems: Sequence[System], folder: Path, options: IconOptions, progress: Progress = silent
 ) -> IconReport:
     """`folder` is the input file's. Pass all its systems, since those that share a host are told apart."""
-    plans = plan_icons(systems, folder)
-    cache = Cache(folder, options.cache_folder)
-    sites = dict.fromkeys(plan.site for plan in plans if plan.site)
+    all_sources = icon_sources(systems, folder)
+    cache = IconCache(folder, options.cache_folder)
+    sites = dict.fromkeys(sources.site for sources in all_sources if sources.site)
     favicons = {site: _cached(site, cache) for site in sites}
     missing = [site for site, favicon in favicons.items() if not any(favicon)]
     if missing and options.may_fetch:
@@ -48,10 +47,12 @@ def resolve_icons(
 
     icons: dict[str, Icon] = {}
     fallbacks: list[Fallback] = []
-    for plan in plans:
-        favicon = favicons[plan.site] if plan.site else _Favicon()
-        icon = icons[plan.system.id] = _icon(plan, plan.picture or favicon.picture)
-        fallbacks += (Fallback(plan.system.id, error, icon) for error in (plan.error, favicon.error) if error)
+    for sources in all_sources:
+        favicon = favicons[sources.site] if sources.site else _Favicon()
+        icon = icons[sources.system.id] = _icon(sources, sources.image or favicon.image)
+        fallbacks += (
+            Fallback(sources.system.id, error, icon) for error in (sources.error, favicon.error) if error
+        )
     if not fallbacks:
         return IconReport(icons, ())
     from looparch_diagram.icons.summary import summarise
@@ -61,6 +62,8 @@ def resolve_icons(
 
 def icon_problem(written: str, folder: Path) -> tuple[str, str] | None:
     """The message and the fix, if a system's `icon` value is unusable."""
+    from looparch_diagram.icons.override import read_override
+
     try:
         read_override(written, folder)
     except IconError as error:
@@ -68,7 +71,7 @@ def icon_problem(written: str, folder: Path) -> tuple[str, str] | None:
     return None
 
 
-def _cached(site: Site, cache: Cache) -> _Favicon:
+def _cached(site: Site, cache: IconCache) -> _Favicon:
     try:
         return _Favicon(cache.read(site))
     except IconError as error:
@@ -76,7 +79,7 @@ def _cached(site: Site, cache: Cache) -> _Favicon:
 
 
 def _fetched(
-    sites: list[Site], cache: Cache, options: IconOptions, progress: Progress
+    sites: list[Site], cache: IconCache, options: IconOptions, progress: Progress
 ) -> dict[Site, _Favicon]:
     from looparch_diagram.icons import failures
 
@@ -93,7 +96,7 @@ def _fetched(
     return {site: _stored(site, outcome, cache) for site, outcome in outcomes.items()}
 
 
-def _stored(site: Site, outcome: bytes | IconError, cache: Cache) -> _Favicon:
+def _stored(site: Site, outcome: bytes | IconError, cache: IconCache) -> _Favicon:
     if isinstance(outcome, NotTriedError):
         return _Favicon(error=outcome)
     if isinstance(outcome, IconError):
@@ -101,14 +104,14 @@ def _stored(site: Site, outcome: bytes | IconError, cache: Cache) -> _Favicon:
     try:
         return _Favicon(cache.write(site, outcome))
     except IconError as error:
-        return _Favicon(picture_of(outcome)._replace(digest=None), error)
+        return _Favicon(image_of(outcome)._replace(digest=None), error)
 
 
-def _icon(plan: Plan, picture: Picture | None) -> Icon:
+def _icon(sources: IconSources, image: IconImage | None) -> Icon:
     return Icon(
-        monogram=monogram(plan.system.name or plan.system.id),
-        mark=plan.brand.path if plan.brand else None,
-        mark_colour=plan.brand.colour if plan.brand else None,
-        png=picture.png if picture else None,
-        digest=picture.digest if picture else None,
+        monogram=monogram(sources.system.name or sources.system.id),
+        mark=sources.brand.path if sources.brand else None,
+        mark_colour=sources.brand.colour if sources.brand else None,
+        png=image.png if image else None,
+        digest=image.digest if image else None,
     )

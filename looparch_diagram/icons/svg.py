@@ -20,7 +20,7 @@ _PASSED_OVER = re.compile(
 def rasterised(svg: bytes, seconds: float) -> bytes:
     """A square PNG. It takes a process of its own, since a small SVG can keep resvg busy for minutes."""
     # Without `site`, Python starts in a third of the time.
-    command = [sys.executable, "-I", "-S", str(_SCRIPT), str(SIDE), str(seconds), _home_of("resvg_py")]
+    command = [sys.executable, "-I", "-S", str(_SCRIPT), str(SIDE), str(seconds), _install_folder("resvg_py")]
     try:
         child = subprocess.run(command, input=svg, capture_output=True, check=True)
     except (OSError, subprocess.CalledProcessError) as error:
@@ -35,7 +35,7 @@ def rasterised(svg: bytes, seconds: float) -> bytes:
     return signature + pixels
 
 
-def _home_of(package: str) -> str:
+def _install_folder(package: str) -> str:
     spec = find_spec(package)
     if spec is None or spec.origin is None:
         raise IconError(f"cannot be drawn without the package {package}")

@@ -42,13 +42,13 @@ class UnreachableError(IconError):
     """No connection could be made, so another path on that host will fare no better."""
 
 
-class _Route(NamedTuple):
+class _Connection(NamedTuple):
     transport: httpx.HTTPTransport
     # What to connect to: checked addresses, or the host's name when a proxy does the connecting.
     targets: list[str]
 
 
-class Visit:
+class Session:
     """The requests for one site's icon. They share connections, cookies and a deadline."""
 
     def __init__(self, tls: ssl.SSLContext, allow_private: bool, deadline: float) -> None:
@@ -57,11 +57,11 @@ class Visit:
         self._deadline = deadline
         # Some sites give their icon only to a visitor who has the front page's cookie.
         self._cookies = httpx.Cookies()
-        self._routes: dict[tuple[str, str], _Route] = {}
+        self._connections: dict[tuple[str, str], _Connection] = {}
 
     def close(self) -> None:
-        for route in self._routes.values():
-            route.transport.close()
+        for connection in self._connections.values():
+            connection.transport.close()
 
     def seconds_left(self) -> float:
         return _seconds_until(self._deadline)
@@ -95,7 +95,7 @@ class Visit:
         for each connection on Linux, and lets one handshake through at a time.
         """
         self.close()
-        self._routes.clear()
+        self._connections.clear()
         self._tls = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
     def _follow(self, url: httpx.URL, deadline: float, start_suffices: bool) -> Download:
@@ -114,12 +114,12 @@ class Visit:
             raise IconError("the host points to an address that is not http or https")
         request = httpx.Request("GET", url.copy_with(userinfo=b""), headers=_HEADERS, cookies=self._cookies)
         host = url.raw_host.decode()
-        if (url.scheme, host) not in self._routes:
-            self._routes[url.scheme, host] = self._route(url.scheme, host)
-        transport, targets = self._routes[url.scheme, host]
+        if (url.scheme, host) not in self._connections:
+            self._connections[url.scheme, host] = self._connection(url.scheme, host)
+        transport, targets = self._connections[url.scheme, host]
         while True:
             try:
-                response = transport.handle_request(_aimed(request, targets[0], deadline, len(targets)))
+                response = transport.handle_request(_request_to(request, targets[0], deadline, len(targets)))
             except (httpx.ConnectError, httpx.ConnectTimeout):
                 if len(targets) == 1:
                     raise
@@ -129,7 +129,7 @@ class Visit:
                 self._cookies.extract_cookies(response)
                 return response
 
-    def _route(self, scheme: str, host: str) -> _Route:
+    def _connection(self, scheme: str, host: str) -> _Connection:
         proxy = _proxy_for(scheme, host)
         try:
             addresses = checked_addresses(host, self._allow_private)
@@ -140,9 +140,9 @@ class Visit:
                 raise RefusedError("only the proxy can tell whether the address is public") from None
         else:
             if not proxy or all(map(is_loopback, addresses)):
-                return _Route(httpx.HTTPTransport(verify=self._tls), addresses)
+                return _Connection(httpx.HTTPTransport(verify=self._tls), addresses)
         try:
-            return _Route(httpx.HTTPTransport(verify=self._tls, proxy=proxy), [host])
+            return _Connection(httpx.HTTPTransport(verify=self._tls, proxy=proxy), [host])
         except (ImportError, ValueError, httpx.InvalidURL) as error:
             raise NotTriedError("the proxy setting is unusable", "name an HTTP proxy, or none") from error
 
@@ -161,7 +161,7 @@ def _proxy_for(scheme: str, host: str) -> str | None:
     return proxy if "://" in proxy else f"http://{proxy}"
 
 
-def _aimed(request: httpx.Request, target: str, deadline: float, targets_left: int) -> httpx.Request:
+def _request_to(request: httpx.Request, target: str, deadline: float, targets_left: int) -> httpx.Request:
     """The request as sent to one address. Its `Host` header and the certificate check keep the name."""
     seconds = _seconds_until(deadline)
     timeout = httpx.Timeout(seconds, connect=seconds / min(targets_left, 2))

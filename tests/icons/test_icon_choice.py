@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from icon_server import BLUE, GREEN, RED, centre, image, opened, svg, system
+from support import DEMO, write
 
 from looparch_diagram.icons.brand_names import ALIASES, WELL_KNOWN
 from looparch_diagram.icons.brands import brand
@@ -219,6 +220,22 @@ def test_many_causes_are_cut_short():
     assert "80 more problems" in problems[-1]
 
 
+def test_an_output_without_icons_loads_one_module_of_them():
+    command = [
+        sys.executable,
+        "-X",
+        "importtime",
+        "-m",
+        "looparch_diagram",
+        "render",
+        write(DEMO),
+        "-o",
+        "a.json",
+    ]
+    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert re.findall(r"looparch_diagram\.icons\.(\w+)", imports) == ["icon"]
+
+
 def test_a_warm_cache_imports_nothing_heavy(monkeypatch):
     monkeypatch.delenv("LOOPARCH_OFFLINE")
     put("icons_cache/127.0.0.1.png", image())
@@ -228,6 +245,8 @@ before = set(sys.modules)
 from looparch_diagram.icons.resolve import IconOptions, System, resolve_icons
 report = resolve_icons([System(id="a", name="A", url="127.0.0.1")], pathlib.Path(), IconOptions())
 assert report.icons["a"].png
-print(*{"httpx", "asyncio", "ssl", "resvg_py", "regex"} & set(sys.modules) - before)
+print(*{"httpx", "asyncio", "ssl", "resvg_py", "regex", "platformdirs"} & set(sys.modules) - before)
+ours = {name.rpartition(".")[2] for name in sys.modules if name.startswith("looparch_diagram.icons.")}
+print(*ours & {"failures", "fetch", "override", "summary", "svg"})
 """
     assert subprocess.check_output([sys.executable, "-c", script]).split() == []

@@ -15,8 +15,12 @@ from contextlib import ExitStack
 from pathlib import Path
 from urllib.parse import quote
 
+import platformdirs
 import pytest
 from icon_server import BLUE, GREEN, RED, answer, centre, drip, image, redirect, serving, stall, svg, system
+from platformdirs import windows
+from platformdirs.macos import MacOS
+from platformdirs.unix import Unix
 from support import DEMO, changed, run, write
 
 from looparch_diagram import limits
@@ -395,6 +399,19 @@ def test_a_damaged_record_of_failures_is_ignored(serve, tmp_path, content):
     (tmp_path / "cache/looparch").mkdir(parents=True)
     (tmp_path / "cache/looparch/icon-failures.json").write_text(content)
     assert resolve(serve({"/favicon.ico": GOOD}).url)[0].png
+
+
+@pytest.mark.parametrize(
+    ("platform", "folder"), [(Unix, ".cache"), (MacOS, "Library/Caches"), (windows.Windows, "AppData/Local")]
+)
+def test_the_record_of_failures_stays_where_the_first_release_put_it(monkeypatch, tmp_path, platform, folder):
+    monkeypatch.delenv("XDG_CACHE_HOME")
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setattr(platformdirs, "PlatformDirs", platform)
+    monkeypatch.setattr(windows, "get_win_folder", lambda _: str(tmp_path / "AppData/Local"))
+    record = json.dumps({"https://a.test": [time.time(), "why"]})
+    write(record, tmp_path / folder / "looparch/icon-failures.json")
+    assert recent_failures() == {"https://a.test": "why"}
 
 
 def test_unwritable_folders_fail_no_render(serve, tmp_path):

@@ -15,21 +15,21 @@ _SVG_START = re.compile(
 )
 
 
-class Picture(NamedTuple):
+class IconImage(NamedTuple):
     png: bytes
     # Of the file as it is stored, so that no library's version can change it. None if nothing is stored.
     digest: str | None
 
 
-def read_picture(path: Path) -> Picture:
+def read_image(path: Path) -> IconImage:
     """The reason of an `IconError` from here continues a sentence that starts with the file's name."""
-    return picture_of(_content(path))
+    return image_of(_content(path))
 
 
-def picture_of(content: bytes) -> Picture:
+def image_of(content: bytes) -> IconImage:
     from looparch_diagram.icons.images import on_white
 
-    return Picture(on_white(content, limits.ICON_SECONDS), digest_of(content))
+    return IconImage(on_white(content, limits.ICON_SECONDS), digest_of(content))
 
 
 def digest_of(content: bytes) -> str:

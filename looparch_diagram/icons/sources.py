@@ -7,46 +7,49 @@ from pathlib import Path
 
 from looparch_diagram.icons.brands import Brand, named_brand, related_brand
 from looparch_diagram.icons.icon import IconError
-from looparch_diagram.icons.override import Override, read_override
-from looparch_diagram.icons.picture import Picture
+from looparch_diagram.icons.image_file import IconImage
 from looparch_diagram.icons.site import Site, site_of
 from looparch_diagram.model.architecture import System
 
 
 @dataclass(frozen=True)
-class Plan:
+class IconSources:
     system: System
     brand: Brand | None
     # The user's own file, or else the site whose favicon is wanted. Neither if the brand mark comes first.
-    picture: Picture | None = None
+    image: IconImage | None = None
     site: Site | None = None
     # Why the system's `icon` value was passed over.
     error: IconError | None = None
 
 
-def plan_icons(systems: Sequence[System], folder: Path) -> list[Plan]:
+def icon_sources(systems: Sequence[System], folder: Path) -> list[IconSources]:
     overrides = {written: _override(written, folder) for written in {s.icon for s in systems if s.icon}}
     sites = [site_of(system) for system in systems]
     users = Counter(sites)
     return [
-        _plan(system, overrides.get(system.icon or ""), site, is_shared=users[site] > 1)
+        _sources(system, overrides.get(system.icon or ""), site, is_shared=users[site] > 1)
         for system, site in zip(systems, sites, strict=True)
     ]
 
 
-def _override(written: str, folder: Path) -> Override | IconError:
+def _override(written: str, folder: Path) -> IconImage | Brand | IconError:
+    from looparch_diagram.icons.override import read_override
+
     try:
         return read_override(written, folder)
     except IconError as error:
         return error
 
 
-def _plan(system: System, override: Override | IconError | None, site: Site | None, is_shared: bool) -> Plan:
+def _sources(
+    system: System, override: IconImage | Brand | IconError | None, site: Site | None, is_shared: bool
+) -> IconSources:
     if isinstance(override, Brand):
-        return Plan(system, override)
+        return IconSources(system, override)
     named = named_brand(system, site)
     brand = named or related_brand(system, site)
-    if isinstance(override, Picture):
-        return Plan(system, brand, picture=override)
+    if isinstance(override, IconImage):
+        return IconSources(system, brand, image=override)
     # Jira and Confluence would otherwise both wear Atlassian's favicon.
-    return Plan(system, brand, site=None if named and is_shared else site, error=override)
+    return IconSources(system, brand, site=None if named and is_shared else site, error=override)
