@@ -70,7 +70,7 @@ def test_a_broken_json_input_is_not_overwritten():
 
 def test_stamped_files_are_still_valid():
     run("render", write(DEMO), "-o", "a.json", "-o", "a.png")
-    assert json.loads(Path("a.json").read_text())["fingerprint"].startswith("looparch-fingerprint:1 ")
+    assert json.loads(Path("a.json").read_text())["fingerprint"].startswith("looparch-fingerprint:2 ")
     Image.open("a.png").verify()
 
 
@@ -96,8 +96,97 @@ def test_a_filtered_view_ignores_a_change_outside_it():
     assert check("--focus", "shown").exit_code == 0
 
 
-def test_what_the_first_release_stored_is_still_fresh():
+def test_a_prompt_counts_only_where_it_is_shown():
+    run("render", write(DEMO), *(f"-oa.{suffix}" for suffix in SUFFIXES))
+    write(changed("File tickets.", "Close tickets."))
+    assert [suffix for suffix in SUFFIXES if check(f"-oa.{suffix}").exit_code] == ["json", "html"]
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_a_teams_output_ignores_another_teams_links_loops_and_systems(suffix):
+    ours = loop("page", "alerts", "pager", owner="sre")
+    run("render", write(architecture(ours, loop("bill", "a", "b"))), "--owner", "sre", "-o", f"a.{suffix}")
+    write(architecture(ours, loop("bill", "a b", "b c"), loop("more", "c", "d")))
+    assert check("--owner", "sre", "-o", f"a.{suffix}").exit_code == 0
+
+
+def test_an_ignore_comment_makes_the_explorer_stale_and_no_picture():
+    spare = changed("loops:", "  - id: spare\nloops:")
+    run("render", write(spare), "-o", "a.html", "-o", "a.svg")
+    assert "unused-system" in Path("a.html").read_text()
+    write(changed("id: spare", "id: spare  # looparch: ignore[unused-system]", spare))
+    assert (check("-o", "a.html").exit_code, check("-o", "a.svg").exit_code) == (1, 0)
+    run("render", "demo.looparch.yaml", "-o", "a.html")
+    assert "unused-system" not in Path("a.html").read_text()
+
+
+def test_an_icons_host_counts_and_the_rest_of_its_address_does_not():
+    run("render", write(DEMO), "-o", "a.svg")
+    write(changed("example-org/app", "example-org/other"))
+    assert check("-o", "a.svg").exit_code == 0
+    write(changed("github.com", "gitlab.com"))
+    assert check("-o", "a.svg").exit_code == 1
+
+
+def test_an_output_of_a_later_release_is_stale_and_is_replaced():
+    run("render", write(DEMO))
+    original = Path("demo.svg").read_text()
+    write(original.replace("fingerprint:2", "fingerprint:3"), "demo.svg")
+    assert "written by a newer looparch" in check().stderr
+    run("render", "demo.looparch.yaml")
+    assert Path("demo.svg").read_text() == original
+
+
+@pytest.mark.parametrize(
+    ("after", "subtitle"),
+    [
+        ([loop("a", "x", "y z"), loop("b", "z", "y")], "1 link added"),
+        ([loop("a", "x", "y", prompt="Other."), loop("b", "z", "y")], "1 loop changed"),
+        ([loop("a", "x y", "y")], "1 loop, 1 system and 2 links removed, 1 link changed"),
+        ([loop("a", "x", "y"), loop("b", "z", "y")], "no loop, system or link"),
+    ],
+)
+def test_a_diffs_picture_counts_the_changes(after, subtitle):
+    old = write(architecture(loop("a", "x", "y"), loop("b", "z", "y")), "old.json")
+    run("diff", old, write(architecture(*after), "new.json"), "--picture", "diff.svg")
+    assert f"<desc>What changed: {subtitle}.</desc>" in Path("diff.svg").read_text()
+
+
+STORED_CALLS = {
+    1: [[f"-odemo.{suffix}" for suffix in ("mmd", "dot", "json", "md")]],
+    2: [
+        [f"-odemo.{suffix}" for suffix in ("mmd", "dot", "json", "md", "html")],
+        ["--view", "card", "--focus", "triage", "-ocard.svg", "-ocard.mmd"],
+        ["--view", "matrix", "--owner", "platform", "--no-icons", "-omatrix.svg"],
+        [
+            "--tag",
+            "code",
+            "--depth",
+            "2",
+            "--direction",
+            "TB",
+            "--lines",
+            "all",
+            "--no-descriptions",
+            "-otag.svg",
+        ],
+    ],
+}
+
+
+@pytest.mark.parametrize("version", STORED_CALLS)
+def test_what_earlier_releases_stored_is_fresh_until_the_model_changes(version):
     """These files are never regenerated: they stand for what users have committed."""
-    shutil.copytree(ROOT / "tests/stored/1", ".", dirs_exist_ok=True)
-    assert run("embed", "--check", "document.md").exit_code == 0
-    assert check(*(f"-odemo.{suffix}" for suffix in ("mmd", "dot", "json", "md"))).exit_code == 0
+    shutil.copytree(ROOT / f"tests/stored/{version}", ".", dirs_exist_ok=True)
+    calls = [
+        ["embed", "document.md"],
+        *(["render", "demo.looparch.yaml", *call] for call in STORED_CALLS[version]),
+    ]
+    assert {run(*call, "--check").exit_code for call in calls} == {0}
+    assert not any("Wrote" in run(*call).stderr for call in calls)
+
+    write(changed("name: Triage", "name: Sort", Path("demo.looparch.yaml").read_text()))
+    for call in calls:
+        assert "the model has changed" in run(*call, "--check").stderr
+        assert (run(*call).exit_code, run(*call, "--check").exit_code) == (0, 0)
+    assert "looparch-fingerprint:2 " in Path("demo.svg").read_text()

@@ -1,11 +1,13 @@
 """A short hash of a record: dictionaries, lists and JSON's scalars."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from typing import Any
 
 from looparch_diagram.model.architecture import System
+
+Record = dict[str, Any]
 
 
 def digest(record: Any) -> str:
@@ -27,7 +29,24 @@ def without_empty(record: Any) -> Any:
     return record
 
 
-def system_record(system: System) -> dict[str, Any]:
+def pruned(record: Record) -> Record:
+    """Stricter, for version 2: a key also goes if it is false, or if all that it held has gone."""
+    values = ((key, _pruned_value(value)) for key, value in record.items())
+    return {key: value for key, value in values if value is not False and value not in (None, "", [], {})}
+
+
+def _pruned_value(value: Any) -> Any:
+    if isinstance(value, list | tuple):
+        return [_pruned_value(item) for item in value]
+    return pruned(value) if isinstance(value, dict) else value
+
+
+def as_list(given: str | Sequence[str] | None) -> list[str]:
+    """A filter gives the same record whether it holds one value or a sequence of one."""
+    return [given] if isinstance(given, str) else list(given or ())
+
+
+def system_record(system: System) -> Record:
     """As version 1 records a system."""
     return {
         "id": system.id,

@@ -10,11 +10,18 @@ from urllib.parse import quote
 from looparch_diagram.analysis.steps import only_loop
 from looparch_diagram.errors import LooparchError
 from looparch_diagram.model.architecture import Architecture
-from looparch_diagram.outputs.digest import digest
-from looparch_diagram.outputs.fingerprint import HAND_EDITED, PATTERN, Fingerprint, parse_fingerprint
+from looparch_diagram.outputs.digest import Record, digest
+from looparch_diagram.outputs.fingerprint import (
+    CURRENT_VERSION,
+    HAND_EDITED,
+    PATTERN,
+    Fingerprint,
+    parse_fingerprint,
+)
 from looparch_diagram.outputs.plan import Output, plan
 from looparch_diagram.outputs.press import Press
 from looparch_diagram.outputs.record_v1 import link_selection_record
+from looparch_diagram.outputs.record_v2 import filters_record
 from looparch_diagram.outputs.request import Request
 from looparch_diagram.renderers import FORMATS
 from looparch_diagram.renderers.markdown import markdown_text
@@ -58,7 +65,12 @@ class Embedding:
 
     def lines(self, press: Press) -> list[str]:
         body = "\n\n".join(self._markup(light, dark, press) for light, dark in self.shown).split("\n")
-        return ["", *body, "", f"<!-- {self._fingerprint(press).with_body(_normalised(body))} -->"]
+        return [
+            "",
+            *body,
+            "",
+            f"<!-- {self._fingerprint(press, CURRENT_VERSION).with_body(_normalised(body))} -->",
+        ]
 
     def staleness(self, lines: list[str], press: Press) -> list[str]:
         """Why `lines`, the marker's content, must be written again; nothing if they are fresh."""
@@ -67,21 +79,23 @@ class Embedding:
         if recorded is None:
             return [HAND_EDITED if "".join(lines).strip() else "it is empty"]
         body = [line for line in lines if line not in stamps]
-        return self._fingerprint(press).with_body(_normalised(body)).differences(recorded)
+        return self._fingerprint(press, recorded.version).with_body(_normalised(body)).differences(recorded)
 
-    def _fingerprint(self, press: Press) -> Fingerprint:
-        if not self.pictures:
-            parts = [press.fingerprint(output) for output, _ in self.shown]
-            return Fingerprint(
-                digest([part.model for part in parts]), digest([part.options for part in parts]), digest(None)
-            )
-        # A link shows only these; each picture has a fingerprint of its own.
-        model = [_described(light) for light, _ in self.shown]
-        options = [
-            [self._link(light), dark and self._link(dark), link_selection_record(light.selection)]
-            for light, dark in self.shown
-        ]
-        return Fingerprint(digest(model), digest(options), digest(None))
+    def _fingerprint(self, press: Press, version: int) -> Fingerprint:
+        version = min(version, CURRENT_VERSION)
+        model: list[object] = []
+        options: list[object] = []
+        for light, dark in self.shown:
+            if self.pictures:
+                # A link shows only these; each picture has a fingerprint of its own.
+                described, filters = _alt_text_record(light, version)
+                model.append(described)
+                options.append([self._link(light), dark and self._link(dark), filters])
+            else:
+                part = press.fingerprint(light, version)
+                model.append(part.model)
+                options.append(part.options)
+        return Fingerprint(digest(model), digest(options), digest(None), version=version)
 
     def _markup(self, light: Output, dark: Output | None, press: Press) -> str:
         if not self.pictures:
@@ -111,13 +125,19 @@ def _alt_text(output: Output) -> str:
     return f"{view.whole.name}: a {noun} of {cards}" + f". {view.scope}" * bool(view.scope)
 
 
-def _described(output: Output) -> list[str | int]:
-    """What the alt text tells of the model, apart from its wording, which a release may change."""
+def _alt_text_record(output: Output, version: int) -> tuple[list[str | int], Record]:
+    """What the alt text tells of the model and of the filters, apart from its wording."""
     view, kind = output.view, output.style.view
-    cards = view.loops if view.focus and view.focus.kind == "loop" else view.systems
-    focused = [card.name for card in cards if view.focus and card.id == view.focus.id]
-    names = [only_loop(view).name] if kind == "card" else focused
-    return [view.whole.name, len(view.loops), len(view.systems), *names, *[kind] * (kind != "flow")]
+    if kind == "card" and version > 1:
+        return [view.whole.name, only_loop(view).name, kind], {}
+    described: list[str | int] = [view.whole.name, len(view.loops), len(view.systems)]
+    if name := only_loop(view).name if kind == "card" else view.focus_name:
+        described.append(name)
+    if kind != "flow":
+        described.append(kind)
+    if version == 1:
+        return described, link_selection_record(output.selection)
+    return described, filters_record(view, output.selection)
 
 
 def _normalised(lines: list[str]) -> bytes:

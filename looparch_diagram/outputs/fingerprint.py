@@ -1,19 +1,22 @@
-"""What an output was made from, as digests. Graphviz's geometry varies, so drawings are never compared."""
+"""What an output was made from, as digests. Graphviz's geometry varies, so drawings are never compared.
+
+Each version has a module that lists what it digests. A stored fingerprint is checked by its own version.
+"""
 
 import re
 from hashlib import sha256
 from typing import NamedTuple
 
 from looparch_diagram.analysis.selection import Selection
-from looparch_diagram.outputs import record_v1
+from looparch_diagram.outputs import record_v1, record_v2
 from looparch_diagram.outputs.digest import digest as digest
 from looparch_diagram.outputs.record_v1 import loop_record as loop_record
 from looparch_diagram.renderers import FormatName
 from looparch_diagram.renderers.drawing import Drawing
 
-_LABEL = "looparch-fingerprint:1"
+CURRENT_VERSION = 2
 _HEX = "([0-9a-f]{16})"
-PATTERN = rf"{_LABEL} model={_HEX} options={_HEX} icons={_HEX} body={_HEX}"
+PATTERN = rf"looparch-fingerprint:([1-9][0-9]?) model={_HEX} options={_HEX} icons={_HEX} body={_HEX}"
 HAND_EDITED = "it was edited by hand"
 _CAUSES = {
     "model": "the model has changed",
@@ -28,26 +31,43 @@ class Fingerprint(NamedTuple):
     options: str
     icons: str
     body: str = ""
+    version: int = 1
 
     def __str__(self) -> str:
-        return " ".join([_LABEL, *(f"{part}={value}" for part, value in self._asdict().items())])
+        digests = f"model={self.model} options={self.options} icons={self.icons} body={self.body}"
+        return f"looparch-fingerprint:{self.version} {digests}"
 
     def with_body(self, body: bytes) -> "Fingerprint":
         return self._replace(body=sha256(body).hexdigest()[:16])
 
     def differences(self, recorded: "Fingerprint") -> list[str]:
+        if recorded.version != self.version:
+            return ["it was written by a newer looparch"]
         return [cause for part, cause in _CAUSES.items() if getattr(self, part) != getattr(recorded, part)]
 
 
 def parse_fingerprint(text: str) -> Fingerprint | None:
     found = re.search(PATTERN, text)
-    return Fingerprint(*found.groups()) if found else None
+    if found is None:
+        return None
+    version, model, options, icons, body = found.groups()
+    return Fingerprint(model, options, icons, body, int(version))
 
 
-def fingerprint_of(name: FormatName, drawing: Drawing, selection: Selection) -> Fingerprint:
-    shown = (system.id for system in drawing.view.systems if system.id in drawing.icons)
+def fingerprint_of(
+    name: FormatName, drawing: Drawing, selection: Selection, version: int = CURRENT_VERSION
+) -> Fingerprint:
+    """A version that is not known yet gives the current one."""
+    if version == 1:
+        return Fingerprint(
+            digest(record_v1.model_record(name, drawing)),
+            digest(record_v1.options_record(name, drawing.style, selection)),
+            digest(record_v1.icons_record(drawing)),
+            version=1,
+        )
     return Fingerprint(
-        digest(record_v1.model_record(name, drawing)),
-        digest(record_v1.options_record(name, drawing.style, selection)),
-        digest({key: drawing.icons[key].digest for key in shown}),
+        digest(record_v2.model_record(name, drawing)),
+        digest(record_v2.options_record(name, drawing, selection)),
+        digest(record_v2.icons_record(name, drawing)),
+        version=2,
     )

@@ -7,9 +7,9 @@ from looparch_diagram import renderers
 from looparch_diagram.errors import LooparchError, LooparchWarning
 from looparch_diagram.icons.icon import Icon, IconOptions
 from looparch_diagram.model.architecture import Architecture
-from looparch_diagram.outputs.fingerprint import Fingerprint, fingerprint_of
+from looparch_diagram.outputs.fingerprint import CURRENT_VERSION, Fingerprint, fingerprint_of
 from looparch_diagram.outputs.plan import Output
-from looparch_diagram.outputs.stamps import staleness, stamped
+from looparch_diagram.outputs.stamps import staleness, stamped, stamped_version
 from looparch_diagram.progress import Progress, silent
 from looparch_diagram.renderers.drawing import Drawing
 
@@ -28,8 +28,8 @@ class Press:
     def stamped(self, output: Output) -> bytes:
         return stamped(output.format, self.body(output), self.fingerprint(output))
 
-    def fingerprint(self, output: Output) -> Fingerprint:
-        return fingerprint_of(output.format, self.drawing(output), output.selection)
+    def fingerprint(self, output: Output, version: int = CURRENT_VERSION) -> Fingerprint:
+        return fingerprint_of(output.format, self.drawing(output), output.selection, version)
 
     def staleness(self, output: Output) -> list[str]:
         """Why the file must be written again; nothing if it is fresh."""
@@ -39,7 +39,7 @@ class Press:
             content = output.path.read_bytes()
         except OSError as error:
             raise LooparchError(f"cannot read {output.path}: {error.strerror}") from error
-        return staleness(output.format, content, self.fingerprint(output))
+        return staleness(output.format, content, self.fingerprint(output, stamped_version(content)))
 
     def drawing(self, output: Output) -> Drawing:
         icons = self._icons_of(output.view.whole) if renderers.uses_icons(output.format, output.style) else {}

@@ -1,19 +1,17 @@
 """What a version 1 fingerprint digests. Users have stored these, so no key, value or default here may change.
 
-When the model renames a field, change only the attribute that is read.
+When the model renames a field, change only the attribute that is read. A new fact or option gets a
+key that is empty for every input that version 1 could stamp, so that using it makes an old output stale.
 """
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Mapping
 
 from looparch_diagram.analysis.selection import Selection
 from looparch_diagram.model.architecture import Loop
 from looparch_diagram.model.blueprint import Blueprint, Card, Prose
 from looparch_diagram.model.contract import Contract
-from looparch_diagram.outputs.digest import system_record, without_empty
+from looparch_diagram.outputs.digest import Record, as_list, system_record, without_empty
 from looparch_diagram.renderers.drawing import Drawing, Style
-
-Record = dict[str, Any]
 
 _PICTURE_OPTIONS = ("view", "lines", "direction", "theme", "descriptions", "icons")
 _OPTIONS = {
@@ -60,17 +58,22 @@ def options_record(name: str, style: Style, selection: Selection) -> Record:
     return {
         "format": name,
         **{key: value for key, value in chosen.items() if key in _OPTIONS.get(name, ())},
-        "focus": _as_list(selection.focus),
+        "focus": as_list(selection.focus),
         "depth": [selection.depth] if selection.depth != 1 else None,
-        "owner": _as_list(selection.owner),
-        "tag": _as_list(selection.tag),
+        "owner": as_list(selection.owner),
+        "tag": as_list(selection.tag),
     }
+
+
+def icons_record(drawing: Drawing) -> Record:
+    shown = (system.id for system in drawing.view.systems if system.id in drawing.icons)
+    return {key: drawing.icons[key].digest for key in shown}
 
 
 def link_selection_record(selection: Selection) -> Record:
     """The filters, as the link to a picture in a document records them."""
     filters = {"focus": selection.focus, "owner": selection.owner, "tag": selection.tag}
-    return {"depth": selection.depth} | {key: ",".join(_as_list(given)) for key, given in filters.items()}
+    return {"depth": selection.depth} | {key: ",".join(as_list(given)) for key, given in filters.items()}
 
 
 def loop_record(loop: Loop) -> Record:
@@ -140,8 +143,3 @@ def _card_record(card: Card) -> Record:
 
 def _fields_record(fields: Mapping[str, Prose]) -> Record:
     return {label: {"text": value.text} for label, value in fields.items()}
-
-
-def _as_list(given: str | Sequence[str] | None) -> list[str]:
-    """A filter gives the same record whether it holds one value or a sequence of one."""
-    return [given] if isinstance(given, str) else list(given or ())

@@ -20,7 +20,7 @@ _MOST_LOOPS_DESCRIBED, _MOST_CARDS_DESCRIBED = 12, 26
 
 @dataclass(frozen=True)
 class Style:
-    """Fingerprints record the values that differ from these defaults, so a default must never change."""
+    """How to draw. A field that changes an output is also named in outputs/record_v2.py."""
 
     view: ViewName = "flow"
     lines: Lines = "auto"

@@ -1,0 +1,155 @@
+"""The parts of a loop that outputs show, for version 2 fingerprints, by the rules of record_v2.py."""
+
+from collections.abc import Iterable, Mapping
+
+from looparch_diagram.model.architecture import Loop
+from looparch_diagram.model.blueprint import (
+    CARD_LABELS,
+    CHILD_DECISION,
+    COMPLETENESS,
+    DECISION,
+    STAGE,
+    STEPS,
+    Card,
+    Prose,
+)
+from looparch_diagram.model.contract import Contract
+from looparch_diagram.outputs.digest import Record
+
+
+def heading(loop: Loop) -> Record:
+    """What every list of loops says of one."""
+    return {"name": loop.name, "owner": loop.owner, "when": _when(loop)}
+
+
+def safeguards(loop: Loop) -> Record:
+    return {"limits": loop._contract and _limits(loop._contract), "stage": stage(loop)}
+
+
+def stage(loop: Loop) -> str | None:
+    return loop._blueprint.term(STAGE) if loop._blueprint else None
+
+
+def steps(loop: Loop) -> Record:
+    """What stands in the six steps of its cycle, apart from its systems."""
+    card = loop._blueprint.card if loop._blueprint else None
+    return _work(loop) | {"when": _when(loop), "card": card and _texts(card.fields, STEPS)}
+
+
+def children(loop: Loop) -> list[Record]:
+    cards = loop._blueprint.children if loop._blueprint else ()
+    return [_card(child, (*STEPS, CHILD_DECISION)) for child in cards]
+
+
+def about(loop: Loop) -> Record:
+    """What the card view says around the steps."""
+    record: Record = {"description": loop.description, "owner": loop.owner}
+    if blueprint := loop._blueprint:
+        labels = (CHILD_DECISION, "Owner", "Primitives")
+        record["blueprint"] = {
+            "is bare": blueprint.is_bare,
+            "summary": _texts(blueprint.fields, (COMPLETENESS, DECISION)),
+            "cards": [card and _texts(card.fields, labels) for card in (blueprint.card, *blueprint.children)],
+        }
+    return record
+
+
+def panel(loop: Loop) -> Record:
+    """What the explorer's panel adds to the loop's card."""
+    record = _work(loop) | {"description": loop.description}
+    if blueprint := loop._blueprint:
+        record["blueprint"] = {
+            "fields": _texts_in_order(blueprint.fields),
+            "card": blueprint.card and _texts_in_order(blueprint.card.fields),
+            "children": [[child.title, _texts_in_order(child.fields)] for child in blueprint.children],
+            "envelopes": [envelope.text for envelope in blueprint.envelopes],
+        }
+    return record
+
+
+def data(loop: Loop) -> Record:
+    """What JSON holds."""
+    record: Record = {
+        "id": loop.id,
+        "name": loop.name,
+        "description": loop.description,
+        "owner": loop.owner,
+        "triggers": _triggers(loop),
+        "observe": loop.observe,
+        "act": loop.act,
+        "prompt": loop.prompt,
+        "model": loop.model,
+        "tools": loop.tools,
+    }
+    if contract := loop._contract:
+        record["contract"] = _limits_with_units(contract) | {
+            "id": contract.id,
+            "trigger": [contract.trigger, contract.cadence, contract.enabled],
+        }
+    if blueprint := loop._blueprint:
+        record["blueprint"] = {
+            "terms": [blueprint.term(COMPLETENESS), blueprint.term(STAGE)],
+            "cards": [card and _card(card, CARD_LABELS) for card in (blueprint.card, *blueprint.children)],
+        }
+    return record
+
+
+def _triggers(loop: Loop) -> list[Record]:
+    return [{"type": trigger.type, "value": trigger.value} for trigger in loop.triggers]
+
+
+def _when(loop: Loop) -> Record:
+    record: Record = {"triggers": _triggers(loop)}
+    if contract := loop._contract:
+        record["is disabled"] = not contract.enabled
+        if not loop.triggers:
+            record["contract"] = [contract.trigger, contract.cadence]
+    return record
+
+
+def _work(loop: Loop) -> Record:
+    """What the loop does, with what, and within which limits."""
+    record: Record = {"prompt": loop.prompt, "model": loop.model, "tools": loop.tools}
+    if contract := loop._contract:
+        record["contract"] = _limits(contract) | {
+            "goal": contract.goal,
+            "inputs": contract.inputs,
+            "skills": contract.skills,
+            "connectors": contract.connectors,
+            "read only": contract.read_only_connectors,
+            "command": contract.command and [contract.command, contract.needs_approval],
+            "state": contract.state_spine,
+            "triage": contract.triage_outputs,
+        }
+    return record
+
+
+def _limits(contract: Contract) -> Record:
+    return _limits_with_units(contract) | {
+        "unitless timeout": contract.unitless_timeout,
+        "unitless budget": contract.unitless_budget,
+    }
+
+
+def _limits_with_units(contract: Contract) -> Record:
+    return {
+        "iterations": contract.max_iterations,
+        "timeout": contract.timeout_minutes,
+        "no progress": contract.stops_without_progress,
+        "minutes": contract.max_minutes,
+        "tokens": contract.max_tokens,
+        "usd": contract.max_usd,
+        "gates": contract.review_gates,
+    }
+
+
+def _card(card: Card, labels: Iterable[str]) -> Record:
+    return {"title": card.title, "fields": _texts(card.fields, labels)}
+
+
+def _texts(fields: Mapping[str, Prose], labels: Iterable[str]) -> Record:
+    return {label: fields[label].text for label in labels if label in fields}
+
+
+def _texts_in_order(fields: Mapping[str, Prose]) -> list[list[str]]:
+    return [[label, value.text] for label, value in fields.items()]
