@@ -84,7 +84,8 @@ class Selector:
         matches = [card for card in candidates if card in self._cards and kind in ("", card.kind)]
         if len(matches) > 1:
             raise UsageError(
-                f"{quoted(written)} is both a system and a loop; write `{matches[0]}` or `{matches[1]}`"
+                f"{quoted(written)} is both a system and a loop",
+                hint=f"write `{matches[0]}` or `{matches[1]}`",
             )
         if not matches:
             raise self._unknown(
@@ -144,4 +145,4 @@ class Selector:
         match = nearest(written, sorted(choices), cutoff=0.6 if namesake else 0)
         otherwise = f"that is {namesake}" if namesake else "the file has none"
         hint = f"did you mean {quoted(match)}?" if match else otherwise
-        return UsageError(f"there is no {noun} {quoted(written)}; {hint}")
+        return UsageError(f"there is no {noun} {quoted(written)}", hint=hint)

@@ -21,8 +21,8 @@ def arrange_all_lines(graph: Graph, metrics: Metrics, card_ranks: list[int]) -> 
     work = work_of(graph, ranks)
     if work > _MOST_WORK:
         raise LooparchError(
-            f"{len(graph.edges):,} links are too tangled to draw as lines in reasonable time; "
-            "use `--lines auto` or `--view matrix`, or narrow the view with `--owner`, `--tag` or `--focus`"
+            f"{len(graph.edges):,} links are too tangled to draw as lines in reasonable time",
+            hint="use `--lines auto` or `--view matrix`, or narrow the view with `--owner`, `--tag` or `--focus`",
         )
     lanes = count(graph.cards)
     lines = []

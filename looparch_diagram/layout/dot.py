@@ -39,7 +39,7 @@ def _in_child(source: str) -> bytes:
             child.kill()
             watchdog.kill()
     if child.returncode:
-        raise LooparchError("Graphviz could not draw every link as a line; use `--lines auto`")
+        raise LooparchError("Graphviz could not draw every link as a line", hint="use `--lines auto`")
     return geometry
 
 
