@@ -22,7 +22,7 @@ from looparch_diagram.model.blueprint import (
     Card,
     Prose,
 )
-from looparch_diagram.words import count, listed
+from looparch_diagram.words import listed
 
 _PER_ROW = 3
 _WIDTH = _PER_ROW * theme.STEP_WIDTH + (_PER_ROW - 1) * theme.STEP_GAP + 2 * theme.RING_PADDING
@@ -56,8 +56,9 @@ def cycle_scene(view: View, icons: Mapping[str, Icon]) -> Scene:
     )
     sources += ["a loop card" if blueprint.is_bare else "a Loop Blueprint"] if blueprint else []
     subtitle = f"One loop's cycle, from {listed(sources)}."
-    if others := len(whole.loops) - 1:
-        subtitle += f" Leaves out {count(others, 'other loop')}."
+    # No count, so that the picture stays fresh when another team adds a loop.
+    if len(whole.loops) > 1:
+        subtitle += " Leaves out the other loops."
     legend = [
         frame_entry("system", theme.SYSTEM_PEN, 3, "Known"),
         frame_entry("page", theme.GAP_PEN, 3, "Missing: no file says it"),
