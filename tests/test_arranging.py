@@ -13,10 +13,10 @@ from companies import chain, company, dense
 from support import LOOPARCH, architecture, load, loop, write
 
 from looparch_diagram.analysis.selection import Selection, Selector
-from looparch_diagram.layout import search as searching
-from looparch_diagram.layout.graph import Graph
-from looparch_diagram.layout.ranks import must_cross, rank, work_of
-from looparch_diagram.layout.search import Page, search
+from looparch_diagram.layout.arrange import search as searching
+from looparch_diagram.layout.arrange.graph import Graph
+from looparch_diagram.layout.arrange.ranks import must_cross, rank, work_of
+from looparch_diagram.layout.arrange.search import Page, search
 
 
 def view_of(data):

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from pictures import arrowhead
 
 from looparch_diagram.layout import theme
-from looparch_diagram.layout.graph import Piece
-from looparch_diagram.layout.placement import place, side_needed
-from looparch_diagram.layout.routing import Gutter, arrow
+from looparch_diagram.layout.arrange.graph import Piece
+from looparch_diagram.layout.route.gutters import Gutter, arrow
+from looparch_diagram.layout.route.placement import place, side_needed
 
 
 def placed(columns, lines, lengths, room=0):

@@ -29,14 +29,14 @@ def render(drawing: Drawing) -> bytes:
 def scene_of(drawing: Drawing) -> Scene:
     style = drawing.style
     if style.view == "matrix":
-        from looparch_diagram.layout.matrix import matrix_scene
+        from looparch_diagram.layout.views.matrix import matrix_scene
 
         return matrix_scene(drawing.view, drawing.icons)
     if style.view == "card":
-        from looparch_diagram.layout.cycle import cycle_scene
+        from looparch_diagram.layout.views.card import card_scene
 
-        return cycle_scene(drawing.view, drawing.icons)
-    from looparch_diagram.layout.flow import flow_scene
+        return card_scene(drawing.view, drawing.icons)
+    from looparch_diagram.layout.views.flow import flow_scene
 
     return flow_scene(
         drawing.view,

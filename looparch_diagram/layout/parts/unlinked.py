@@ -7,7 +7,7 @@ from looparch_diagram.layout import theme
 from looparch_diagram.layout.scene import Block, Group
 
 
-def with_shelf(body: Block, cards: Sequence[Block]) -> Block:
+def with_unlinked(body: Block, cards: Sequence[Block]) -> Block:
     if not cards:
         return body
     pitch = cards[0].width + theme.CARD_GAP

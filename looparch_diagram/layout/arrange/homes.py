@@ -7,7 +7,7 @@ would settle, since the settled picture can turn or mirror at the smallest edit.
 from random import Random
 from typing import NamedTuple
 
-from looparch_diagram.layout.graph import Graph
+from looparch_diagram.layout.arrange.graph import Graph
 
 _ROUNDS = 12
 _DRIFT = 0.7

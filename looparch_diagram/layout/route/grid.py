@@ -3,9 +3,9 @@
 from itertools import pairwise
 
 from looparch_diagram.layout import theme
-from looparch_diagram.layout.graph import Metrics, Piece
-from looparch_diagram.layout.placement import Stretch, place
-from looparch_diagram.layout.routing import Gutter, Step
+from looparch_diagram.layout.arrange.graph import Metrics, Piece
+from looparch_diagram.layout.route.gutters import Gutter, Step
+from looparch_diagram.layout.route.placement import Stretch, place
 from looparch_diagram.layout.scene import Point
 
 

@@ -5,8 +5,8 @@ from math import ceil
 
 from looparch_diagram.analysis.view import View
 from looparch_diagram.layout import theme
+from looparch_diagram.layout.parts.stack import Stack, baseline
 from looparch_diagram.layout.scene import Block, Box, Glyph, Group, Outline, Scene, Shape, Text, path
-from looparch_diagram.layout.stack import Stack, baseline
 from looparch_diagram.layout.text import width_of
 from looparch_diagram.layout.theme import Pen
 

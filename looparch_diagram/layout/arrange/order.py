@@ -3,7 +3,7 @@
 from collections import defaultdict
 from itertools import pairwise
 
-from looparch_diagram.layout.graph import Piece
+from looparch_diagram.layout.arrange.graph import Piece
 
 
 def in_reading_order(piece: Piece, cards: int) -> Piece:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from math import copysign, dist, inf
 
 from looparch_diagram.layout import theme
-from looparch_diagram.layout.placement import Stretch
+from looparch_diagram.layout.route.placement import Stretch
 from looparch_diagram.layout.scene import Outline, Point, path
 from looparch_diagram.layout.theme import Pen
 

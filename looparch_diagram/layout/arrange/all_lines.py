@@ -5,9 +5,9 @@ from itertools import count, pairwise
 
 from looparch_diagram.errors import LooparchError
 from looparch_diagram.layout import theme
-from looparch_diagram.layout.dot import lay_out
-from looparch_diagram.layout.graph import Graph, Metrics, Piece
-from looparch_diagram.layout.ranks import work_of
+from looparch_diagram.layout.arrange.graph import Graph, Metrics, Piece
+from looparch_diagram.layout.arrange.graphviz import lay_out
+from looparch_diagram.layout.arrange.ranks import work_of
 
 # Measured to keep Graphviz well under half a minute.
 _MOST_WORK = 6_500_000
@@ -22,7 +22,8 @@ def arrange_all_lines(graph: Graph, metrics: Metrics, card_ranks: list[int]) -> 
     if work > _MOST_WORK:
         raise LooparchError(
             f"{len(graph.edges):,} links are too tangled to draw as lines in reasonable time",
-            hint="use `--lines auto` or `--view matrix`, or narrow the view with `--owner`, `--tag` or `--focus`",
+            hint="use `--lines auto` or `--view matrix`, "
+            "or narrow the view with `--owner`, `--tag` or `--focus`",
         )
     lanes = count(graph.cards)
     lines = []

@@ -4,7 +4,7 @@ from itertools import count
 from math import ceil
 
 from looparch_diagram.layout import theme
-from looparch_diagram.layout.graph import Graph, Metrics, Piece
+from looparch_diagram.layout.arrange.graph import Graph, Metrics, Piece
 
 # A line has a lane in each column that it passes, so the work grows faster than the loops.
 _MOST_LOOPS = 400

@@ -8,11 +8,11 @@ from looparch_diagram.analysis.steps import Steps, card_steps, loop_steps, only_
 from looparch_diagram.analysis.view import View
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout import theme
-from looparch_diagram.layout.cards import Cards
-from looparch_diagram.layout.page import frame_entry, page
-from looparch_diagram.layout.routing import arrow
+from looparch_diagram.layout.parts.cards import Cards
+from looparch_diagram.layout.parts.page import frame_entry, page
+from looparch_diagram.layout.parts.stack import Stack, baseline
+from looparch_diagram.layout.route.gutters import arrow
 from looparch_diagram.layout.scene import Block, Box, Group, Scene, Shape, Text, hooks
-from looparch_diagram.layout.stack import Stack, baseline
 from looparch_diagram.model.blueprint import (
     CHILD_DECISION,
     COMPLETENESS,
@@ -28,7 +28,7 @@ _PER_ROW = 3
 _WIDTH = _PER_ROW * theme.STEP_WIDTH + (_PER_ROW - 1) * theme.STEP_GAP + 2 * theme.RING_PADDING
 
 
-def cycle_scene(view: View, icons: Mapping[str, Icon]) -> Scene:
+def card_scene(view: View, icons: Mapping[str, Icon]) -> Scene:
     loop, whole = only_loop(view), view.whole
     cards = Cards(replace(view, systems=whole.systems), icons, descriptions=False)
     blueprint = loop._blueprint

@@ -6,8 +6,8 @@ from heapq import heapify, heappop, heappush
 from math import ceil, sqrt
 
 from looparch_diagram.layout import theme
-from looparch_diagram.layout.graph import Edge, Graph, Metrics, Piece
-from looparch_diagram.layout.search import Page
+from looparch_diagram.layout.arrange.graph import Edge, Graph, Metrics, Piece
+from looparch_diagram.layout.arrange.search import Page
 
 _PIECE_CARDS = 64
 _HUB_LOOPS = 4

@@ -10,8 +10,8 @@ from math import log
 from random import Random
 from typing import NamedTuple
 
-from looparch_diagram.layout.graph import Graph, Piece
-from looparch_diagram.layout.homes import homes_of
+from looparch_diagram.layout.arrange.graph import Graph, Piece
+from looparch_diagram.layout.arrange.homes import homes_of
 
 # What a line is worth, by whether it runs with the flow, has no direction, or runs against it.
 _WITH_FLOW, _TWO_WAY, _AGAINST_FLOW = 1.0, 0.95, 0.7

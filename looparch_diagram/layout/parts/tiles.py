@@ -4,8 +4,8 @@ from zlib import crc32
 
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout import theme
+from looparch_diagram.layout.parts.stack import baseline
 from looparch_diagram.layout.scene import Artwork, Box, Picture, Shape, Text
-from looparch_diagram.layout.stack import baseline
 from looparch_diagram.layout.text import graphemes, width_of
 
 

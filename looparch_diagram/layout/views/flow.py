@@ -10,24 +10,24 @@ from math import ceil
 from looparch_diagram.analysis.view import View
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout import theme
-from looparch_diagram.layout.all_lines import arrange_all_lines, is_tangled
-from looparch_diagram.layout.arrange import (
+from looparch_diagram.layout.arrange.all_lines import arrange_all_lines, is_tangled
+from looparch_diagram.layout.arrange.graph import Graph, Metrics, Piece
+from looparch_diagram.layout.arrange.order import in_reading_order
+from looparch_diagram.layout.arrange.ranks import rank
+from looparch_diagram.layout.arrange.star import arrange_star, is_star
+from looparch_diagram.layout.arrange.strategy import (
     LARGEST_WHOLE,
     arrange_with_badges,
     clean_arrangements,
     legible_zoom,
 )
-from looparch_diagram.layout.cards import LINK_GLYPHS, MARK_GLYPHS, ROLE_KINDS, Cards, badge
-from looparch_diagram.layout.graph import Graph, Metrics, Piece
-from looparch_diagram.layout.grid import Grid
-from looparch_diagram.layout.order import in_reading_order
-from looparch_diagram.layout.page import frame_entry, glyph_entry, legend_entry, page
-from looparch_diagram.layout.placement import side_needed
-from looparch_diagram.layout.ranks import rank
-from looparch_diagram.layout.routing import arrow
+from looparch_diagram.layout.parts.cards import LINK_GLYPHS, MARK_GLYPHS, ROLE_KINDS, Cards, badge
+from looparch_diagram.layout.parts.page import frame_entry, glyph_entry, legend_entry, page
+from looparch_diagram.layout.parts.unlinked import with_unlinked
+from looparch_diagram.layout.route.grid import Grid
+from looparch_diagram.layout.route.gutters import arrow
+from looparch_diagram.layout.route.placement import side_needed
 from looparch_diagram.layout.scene import Block, Box, Glyph, Group, Point, Scene, Shape
-from looparch_diagram.layout.shelf import with_shelf
-from looparch_diagram.layout.star import arrange_star, is_star
 from looparch_diagram.model.architecture import Link, LinkKind, Role
 from looparch_diagram.progress import Progress
 
@@ -137,7 +137,7 @@ class _Flow:
         grid = Grid(strips, sizes, curved, self.metrics)
         shapes: list[Shape] = [self._line(link, line, grid) for link, line in drawn.items() if line]
         shapes += [block.at(*self.turned(grid.corners[card])) for card, block in enumerate(blocks)]
-        body = with_shelf(Block(Group(tuple(shapes)), *self.turned(grid.size)), self.shelved)
+        body = with_unlinked(Block(Group(tuple(shapes)), *self.turned(grid.size)), self.shelved)
         return page(self.view, body, self._legend(bool(badges)) if blocks or self.shelved else [])
 
     def _blocks(self, badges: list[Link], lines: list[tuple[int, ...]]) -> list[Block]:

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from math import inf, sqrt
 
 from looparch_diagram.layout import theme
-from looparch_diagram.layout.all_lines import arrange_all_lines, is_tangled
-from looparch_diagram.layout.graph import Graph, Metrics, Piece
-from looparch_diagram.layout.pieces import anchors_of, best_loop_columns, page_for, split, strips_of
-from looparch_diagram.layout.ranks import must_cross, rank, work_of
-from looparch_diagram.layout.search import search
+from looparch_diagram.layout.arrange.all_lines import arrange_all_lines, is_tangled
+from looparch_diagram.layout.arrange.graph import Graph, Metrics, Piece
+from looparch_diagram.layout.arrange.pieces import anchors_of, best_loop_columns, page_for, split, strips_of
+from looparch_diagram.layout.arrange.ranks import must_cross, rank, work_of
+from looparch_diagram.layout.arrange.search import search
 from looparch_diagram.progress import Progress
 
 # Only a graph with few links beyond a tree's has a real chance of being clean. By the most cards: how many

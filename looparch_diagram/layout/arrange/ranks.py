@@ -5,7 +5,7 @@ from heapq import heapify, heappop, heappush
 from itertools import accumulate
 from math import isqrt
 
-from looparch_diagram.layout.graph import Graph
+from looparch_diagram.layout.arrange.graph import Graph
 
 _SHORTENING_ROUNDS = 12
 _DEEPEST_UNFOLDED = 16

@@ -8,12 +8,12 @@ from looparch_diagram.analysis.facts import trigger_facts
 from looparch_diagram.analysis.view import View
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout import theme
-from looparch_diagram.layout.cards import LINK_GLYPHS, ROLE_KINDS, Cards
-from looparch_diagram.layout.page import glyph_entry, legend_entry, page
+from looparch_diagram.layout.parts.cards import LINK_GLYPHS, ROLE_KINDS, Cards
+from looparch_diagram.layout.parts.page import glyph_entry, legend_entry, page
+from looparch_diagram.layout.parts.stack import Stack
+from looparch_diagram.layout.parts.tiles import tile
 from looparch_diagram.layout.scene import Block, Box, Glyph, Group, Outline, Scene, Shape, hooks, path
-from looparch_diagram.layout.stack import Stack
 from looparch_diagram.layout.text import width_of, wrap
-from looparch_diagram.layout.tiles import tile
 from looparch_diagram.model.architecture import LINK_LABELS, ROLE_LABELS, Link, LinkKind, Loop, System
 from looparch_diagram.words import count
 

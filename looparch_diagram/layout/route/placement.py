@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from looparch_diagram.layout import theme
-from looparch_diagram.layout.graph import Piece
+from looparch_diagram.layout.arrange.graph import Piece
 
 _ROUNDS, _ROUNDS_WHEN_LARGE, _LARGE = 24, 10, 400
 # A faint pull towards the middle keeps unconnected parts together.

@@ -1,0 +1,1 @@
+"""From an arrangement to the coordinates of its cards and lines."""
