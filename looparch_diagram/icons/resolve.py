@@ -11,7 +11,7 @@ from looparch_diagram.icons.icon import Fallback, Icon, IconError, IconOptions, 
 from looparch_diagram.icons.image_file import IconImage, image_of
 from looparch_diagram.icons.monogram import monogram
 from looparch_diagram.icons.site import Site
-from looparch_diagram.icons.sources import IconSources, icon_sources
+from looparch_diagram.icons.sources import IconSources, icon_sources, override_or_error
 from looparch_diagram.model.architecture import System
 from looparch_diagram.progress import Progress, silent
 
@@ -62,13 +62,8 @@ def resolve_icons(
 
 def icon_problem(written: str, folder: Path) -> tuple[str, str] | None:
     """The message and the fix, if a system's `icon` value is unusable."""
-    from looparch_diagram.icons.override import read_override
-
-    try:
-        read_override(written, folder)
-    except IconError as error:
-        return error.reason, error.fix
-    return None
+    found = override_or_error(written, folder)
+    return (found.reason, found.fix) if isinstance(found, IconError) else None
 
 
 def _cached(site: Site, cache: IconCache) -> _Favicon:

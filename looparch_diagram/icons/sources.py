@@ -24,7 +24,8 @@ class IconSources:
 
 
 def icon_sources(systems: Sequence[System], folder: Path) -> list[IconSources]:
-    overrides = {written: _override(written, folder) for written in {s.icon for s in systems if s.icon}}
+    values = {system.icon for system in systems if system.icon}
+    overrides = {written: override_or_error(written, folder) for written in values}
     sites = [site_of(system) for system in systems]
     users = Counter(sites)
     return [
@@ -33,7 +34,7 @@ def icon_sources(systems: Sequence[System], folder: Path) -> list[IconSources]:
     ]
 
 
-def _override(written: str, folder: Path) -> IconImage | Brand | IconError:
+def override_or_error(written: str, folder: Path) -> IconImage | Brand | IconError:
     from looparch_diagram.icons.override import read_override
 
     try:
