@@ -293,10 +293,28 @@ def test_any_damage_gives_findings_or_a_picture(edits):
 
 @pytest.mark.parametrize(
     ("line", "values"),
-    [("- 1\n", 1), ("- []\n", 1), ("- a: 1\n", 3), ("- - 1\n", 2), ("-\n  - 1\n", 2), ("  k{}: 1\n", 2)],
+    [
+        ("- 1\n", 1),
+        ("- []\n", 1),
+        ("- a: 1\n", 3),
+        ("- - 1\n", 2),
+        ("-\n  - 1\n", 2),
+        ("  k{}: 1\n", 2),
+        ("-\r\n  - 1\r\n", 2),
+        ("- {{a: 1}}\n", 3),
+        ("- [\n  a: 1,\n  b: 2]\n", 7),
+        ("- a:\n    b: '-:'\n", 5),
+    ],
 )
 def test_the_limit_on_values_is_exact_for_any_shape(line, values, monkeypatch):
     text = "x-flood:\n" + "".join(line.format(number) for number in range(200))
     for room, is_refused in ((0, False), (-1, True)):
         monkeypatch.setattr(limits, "NODES", 3 + 200 * values + room)
         assert ("limit" in [finding.rule for finding in lint(text)]) == is_refused
+
+
+@pytest.mark.parametrize("line", ["- - 1\n", "-\n  - 1\n", "-\r\n  - 1\r\n", "- [1]\n", "- {a: 1}\n"])
+def test_a_flood_of_small_collections_is_refused_without_an_object_for_each_value(line, monkeypatch):
+    monkeypatch.setattr(limits, "NODES", 1_000)
+    monkeypatch.delattr("looparch_diagram.readers.yaml_tree._events")
+    assert [finding.rule for finding in lint("x-flood:\n" + line * 600)] == ["limit"]

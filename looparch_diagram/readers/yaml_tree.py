@@ -1,8 +1,8 @@
 """YAML text to a tree, with the parser's complaints put in the writer's terms."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import yaml
@@ -25,7 +25,12 @@ from looparch_diagram.words import quoted
 _KEY_AND_VALUE = re.compile(r"[ ]*(?:- +)*(?:[\w-]+: +)?(?P<value>\S.*)")
 _MARGIN = re.compile(r" *(?:- +)?(?:\w[\w-]*)?")
 _ODD_SPACE = re.compile("(?m)^[ -]*(?:[\\w-]+:)?([\xa0\u2000-\u200b\u202f\u3000])")
-_BEFORE_SIBLING = r"(?m)^( *)(?:- .*\n(?=\1- )|\w+: .*\n(?=\1\w+: ))"
+# A mark that starts no collection, as it shares one with the next item or key, or with the brace before it.
+_SHARED_MARKS = (
+    r"(?m)^( *+)-(?: .*|\r)?\n(?=(?:\1 .*\n){0,8}+\1-\s)",
+    r"(?m)^( *+)\w++: .*(?<!,)(?<!,\r)\n(?=\1\w++: )",
+    r"\{ *+\w++:",
+)
 _STANDARD_TAG = "tag:yaml.org,2002:"
 _CLOSERS = {"[": "]", "{": "}", '"': '"', "'": "'"}
 
@@ -54,18 +59,17 @@ def _refuse_flood(source: Source) -> None:
     excess = events - limits.NODES
     if excess <= 0:
         return
-    if excess > limits.NODES or excess > _most_collections(source.text) or excess > _collections(source):
+    if excess > limits.NODES or excess > _most_collections(source.text):
+        raise too_many_nodes(source, 0)
+    # Twice the number of values is the number of events plus that of scalars, so counting can stop early.
+    scalars = (event for event in _events(source) if type(event) is yaml.ScalarEvent)
+    if next(islice(scalars, 2 * limits.NODES - events, None), None):
         raise too_many_nodes(source, 0)
 
 
 def _most_collections(text: str) -> int:
-    """A quick upper bound: each starts at one of these marks, but none at a sibling of the line above."""
-    return sum(map(text.count, ":-?[{")) - len(re.findall(_BEFORE_SIBLING, text))
-
-
-def _collections(source: Source) -> int:
-    kinds = Counter(map(type, _events(source)))
-    return kinds[yaml.SequenceEndEvent] + kinds[yaml.MappingEndEvent]
+    """A quick upper bound: each starts at one of these marks."""
+    return sum(map(text.count, ":-?[{")) - sum(len(re.findall(marks, text)) for marks in _SHARED_MARKS)
 
 
 def _build(source: Source) -> TreeBuilder:
