@@ -7,17 +7,34 @@ from looparch_diagram.errors import LooparchError
 from looparch_diagram.words import quoted
 
 STANDARD_STREAM = Path("-")
+_MOST_LINKS = 40
 
 
 def repository_root(folder: Path) -> Path | None:
-    folder = folder.resolve()
-    return next((parent for parent in (folder, *folder.parents) if (parent / ".git").exists()), None)
+    """A folder that we may not enter counts as having no `.git`."""
+    folder = Path(os.path.realpath(folder))
+    return next((parent for parent in (folder, *folder.parents) if os.path.lexists(parent / ".git")), None)
+
+
+def system_failure(error: OSError) -> LooparchError:
+    """For a failure of the operating system that no nearer code has explained."""
+    if _working_folder() is None:
+        return LooparchError("the working folder has been deleted", hint="change to one that exists")
+    reason = error.strerror or str(error)
+    return LooparchError(f"cannot use {error.filename}: {reason}" if error.filename else reason)
+
+
+def _working_folder() -> Path | None:
+    try:
+        return Path.cwd()
+    except FileNotFoundError:
+        return None
 
 
 def confined(written: str, folder: Path) -> Path:
     """The file that an input in `folder` names. It must not reach outside the project, even by a link."""
     root = repository_root(folder)
-    allowed = [root] if root else [Path.cwd().resolve(), folder.resolve()]
+    allowed = [root] if root else [place.resolve() for place in (_working_folder(), folder) if place]
     path = folder / written.replace("\\", "/")
     try:
         resolved = path.resolve()
@@ -30,38 +47,95 @@ def confined(written: str, folder: Path) -> Path:
     return path
 
 
-def write_atomically(path: Path, content: bytes) -> None:
-    """Leave either the old file or the new one, never a part. Links and permissions stay."""
+def is_stream(path: Path) -> bool:
+    """Whether writing to it replaces nothing."""
+    return path == STANDARD_STREAM or _descriptor(path) is not None or path.is_char_device() or path.is_fifo()
+
+
+def existing_content(path: Path) -> bytes:
+    """What a write to `path` would replace."""
     try:
-        if path.is_char_device() or path.is_fifo():
-            path.write_bytes(content)
+        return path.read_bytes() if not is_stream(path) and path.is_file() else b""
+    except OSError as error:
+        raise LooparchError(f"cannot read {path}: {error.strerror}") from error
+
+
+def write_atomically(path: Path, content: bytes, replacing: bytes | None = None) -> None:
+    """Leave either the old file or the new one, never a part. Links and permissions stay.
+
+    `replacing` is what the file held when it was read. If it has been saved since, it stays.
+    """
+    try:
+        if is_stream(path):
+            _write_stream(path, content)
         else:
-            _replace(Path(os.path.realpath(path)), content)
+            _replace(path, content, replacing)
     except OSError as error:
         raise LooparchError(f"cannot write {path}: {error.strerror}") from error
 
 
-def _replace(target: Path, content: bytes) -> None:
+def write_new(path: Path, content: bytes) -> None:
+    """For a file that people go on to edit, which must therefore never be replaced."""
+    try:
+        if is_stream(path):
+            _write_stream(path, content)
+        else:
+            _create(path, content)
+    except OSError as error:
+        raise LooparchError(f"cannot write {path}: {error.strerror}") from error
+
+
+def _replace(path: Path, content: bytes, replacing: bytes | None) -> None:
+    target = Path(os.path.realpath(path))
     target.parent.mkdir(parents=True, exist_ok=True)
     draft = target.with_name(f".looparch-{os.urandom(6).hex()}.tmp")
     try:
         draft.write_bytes(content)
         if target.exists():
             draft.chmod(target.stat().st_mode)
+        # Editors take no lock, so the best that can be done is to look at the last moment.
+        if replacing is not None and existing_content(path) != replacing:
+            raise LooparchError(
+                f"{path} changed while looparch was drawing, so it stays as it is",
+                hint="run the command again",
+            )
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
 
 
-def write_new(path: Path, content: bytes) -> None:
-    """For a file that people go on to edit, which must therefore never be replaced."""
+def _create(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("xb") as stream:
+        stream = path.open("xb")
+    except FileExistsError:
+        raise LooparchError(
+            f"{path} exists already and stays as it is", hint="choose another path with `-o`"
+        ) from None
+    try:
+        with stream:
             stream.write(content)
-    except OSError as error:
-        if os.path.lexists(path):
-            raise LooparchError(
-                f"{path} exists already and stays as it is", hint="choose another path with `-o`"
-            ) from None
-        raise LooparchError(f"cannot write {path}: {error.strerror}") from error
+    except BaseException:
+        path.unlink()  # A stub would stand in the way of the next try.
+        raise
+
+
+def _write_stream(path: Path, content: bytes) -> None:
+    descriptor = _descriptor(path)
+    if descriptor is None:
+        path.write_bytes(content)
+    else:
+        # Opened again by its name, a file that the shell appends to would be emptied.
+        with open(descriptor, "wb", closefd=False) as stream:
+            stream.write(content)
+
+
+def _descriptor(path: Path) -> int | None:
+    """The open file that a name like /dev/stdout or /dev/fd/3 stands for."""
+    for _ in range(_MOST_LINKS):
+        if path.name.isdecimal() and os.path.realpath(path.parent) == os.path.realpath("/dev/fd"):
+            return int(path.name)
+        if not path.is_symlink():
+            break
+        path = path.parent / path.readlink()
+    return None

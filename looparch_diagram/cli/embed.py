@@ -9,7 +9,7 @@ import click
 
 from looparch_diagram.cli import options, terminal
 from looparch_diagram.cli.marker_options import marker_options
-from looparch_diagram.cli.render import report_stale, warn_of_leftovers, write
+from looparch_diagram.cli.render import check_unnamed, report_stale, warn_of_leftovers, write
 from looparch_diagram.errors import Finding, LooparchError
 from looparch_diagram.files import STANDARD_STREAM, confined, write_atomically
 from looparch_diagram.outputs.embedding import Embedding
@@ -47,7 +47,11 @@ def command(documents: tuple[Path, ...], **given: Any) -> None:
     with terminal.progress() as progress:
         planner = _Planner(given, progress)
         planned = {}
-        for path in dict.fromkeys(documents):
+        seen = set()
+        for path in documents:
+            if identity(path) in seen:  # Filled under its other name, it would seem to have been edited.
+                continue
+            seen.add(identity(path))
             try:
                 source = open_source(path)
                 planned[path] = (source, planner.slots(source))
@@ -63,6 +67,8 @@ def command(documents: tuple[Path, ...], **given: Any) -> None:
                 checked += [(_where(source, slot.marker), _staleness(source, slot)) for slot in slots]
             failed |= report_stale(checked)
         else:
+            if not given["force"]:
+                check_unnamed(output for output, _ in planner.pictures.values())
             for output, press in planner.pictures.values():
                 write(output, press, given["force"])
             for path, (source, slots) in planned.items():
@@ -139,5 +145,5 @@ def _fill(path: Path, source: Source, slots: list[_Slot], force: bool) -> None:
         terminal.note(f"{path} is up to date" if slots else f"{path} has no looparch marker")
         return
     text = filled(source, [(slot.marker, slot.embedding.lines(slot.press)) for slot in stale])
-    write_atomically(path, source.encoded(text))
+    write_atomically(path, source.encoded(text), replacing=source.encoded(source.text))
     terminal.note(f"Wrote {path}")

@@ -1,16 +1,16 @@
 """Options and arguments that several commands share."""
 
-import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
+from looparch_diagram.files import STANDARD_STREAM
 from looparch_diagram.icons.icon import IconOptions
 from looparch_diagram.readers import read_document
 from looparch_diagram.readers.document import Document
-from looparch_diagram.readers.source import Source, open_source, read_source
+from looparch_diagram.readers.source import Source, open_source, standard_input
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -85,7 +85,9 @@ freshness = together(
         is_flag=True,
         help="Write nothing; exit 1 if an output is missing, stale or edited by hand.",
     ),
-    click.option("--force", is_flag=True, help="Write even the outputs that are fresh."),
+    click.option(
+        "--force", is_flag=True, help="Write even fresh outputs, and over a diagram that is not ours."
+    ),
 )
 
 
@@ -98,7 +100,7 @@ def icon_options(options: Mapping[str, Any]) -> IconOptions:
 
 
 def source_of(path: Path) -> Source:
-    return read_source(sys.stdin.buffer, "<stdin>", Path()) if str(path) == "-" else open_source(path)
+    return standard_input() if path == STANDARD_STREAM else open_source(path)
 
 
 def document_of(path: Path) -> Document:

@@ -1,5 +1,6 @@
 """`looparch preview`"""
 
+import os
 import time
 import webbrowser
 from contextlib import suppress
@@ -44,7 +45,7 @@ def command(file: Path, port: int, no_open: bool, **given: Any) -> None:
     """Show the explorer in a browser, and redraw it on every save. Ctrl-C ends it."""
     if file == STANDARD_STREAM:
         raise UsageError("a preview follows a file, not standard input")
-    if not file.is_file():
+    if not os.path.isfile(file):  # noqa: PTH113 (never raises)
         open_source(file)  # Says what is wrong with the path.
     request = Request.of(given | {"format": "html"})
     with suppress(KeyboardInterrupt), _server(port) as server:

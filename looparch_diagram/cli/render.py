@@ -1,6 +1,7 @@
 """`looparch render`"""
 
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -8,9 +9,9 @@ import click
 
 from looparch_diagram.cli import options, terminal
 from looparch_diagram.errors import LooparchError, UsageError
-from looparch_diagram.files import STANDARD_STREAM, write_atomically
+from looparch_diagram.files import STANDARD_STREAM, existing_content, write_atomically
 from looparch_diagram.model.architecture import Architecture
-from looparch_diagram.outputs.overwriting import refuse_harm
+from looparch_diagram.outputs.overwriting import check_replaceable, refuse_harm
 from looparch_diagram.outputs.plan import Output, files_read, format_of, leftovers, plan
 from looparch_diagram.outputs.press import Press
 from looparch_diagram.outputs.request import Request
@@ -74,6 +75,8 @@ def command(files: tuple[Path, ...], **given: Any) -> None:
             failed = True
     refuse_harm([output.path for output in outputs], inputs, only_checked=given["check"])
     _refuse_pointless(outputs, given["check"])
+    if not (given["check"] or given["force"]):
+        check_unnamed(outputs)
     with terminal.progress() as progress:
         press = Press(icon_options, progress)
         if given["check"]:
@@ -87,7 +90,9 @@ def command(files: tuple[Path, ...], **given: Any) -> None:
 
 def _architecture(document: Document, request: Request) -> Architecture:
     """Only the explorer shows warnings, so no other output waits for lint."""
-    if "html" not in (request.format, *(format_of(path, request.format) for path in request.paths)):
+    paths = filter(None, (*request.paths, request.dark_path))
+    names = filter(None, (request.format, *(format_of(path, request.format) for path in paths)))
+    if all(FORMATS[name].content != "explorer" for name in names):
         return document.valid()
     from looparch_diagram.checks.annotate import annotated
 
@@ -99,11 +104,21 @@ def warn_of_leftovers(architecture: Architecture, source: Path, request: Request
         terminal.warning(f"{path} is left over: {source} has no such {request.each}")
 
 
+def check_unnamed(outputs: Iterable[Output]) -> None:
+    """Before anything is written: a name that we chose must not fall on someone's diagram."""
+    for output in outputs:
+        if not output.is_named:
+            check_replaceable(output.path, existing_content(output.path), is_requested=False)
+
+
 def write(output: Output, press: Press, force: bool) -> None:
     if output.path == STANDARD_STREAM:
         terminal.result(press.body(output))
     elif force or press.staleness(output):
-        write_atomically(output.path, press.stamped(output))
+        # It may have been saved while earlier outputs were drawn.
+        replaced = existing_content(output.path)
+        check_replaceable(output.path, replaced, is_requested=output.is_named or force)
+        write_atomically(output.path, press.stamped(output), replaced)
         terminal.note(f"Wrote {output.path}")
     else:
         terminal.note(f"{output.path} is up to date")
@@ -126,7 +141,7 @@ def _refuse_pointless(outputs: list[Output], check: bool) -> None:
     for output in (output for output in outputs if output.path == STANDARD_STREAM):
         if check:
             raise UsageError("`--check` looks at files, not at standard output", hint="name one with `-o`")
-        if FORMATS[output.format].is_binary and sys.stdout.isatty():
+        if FORMATS[output.format].is_binary and terminal.is_interactive(sys.stdout):
             raise UsageError(
                 f"a {FORMATS[output.format].title} would garble the terminal",
                 hint="redirect it, or name a file with `-o`",

@@ -5,7 +5,7 @@ import shlex
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TextIO
 
 import click
 
@@ -28,12 +28,19 @@ def result(content: str | bytes) -> None:
 
 
 def _echo(content: str | bytes, **options: Any) -> None:
+    if sys.stdout is None and not options.get("err"):
+        raise LooparchError("cannot write the result: standard output is closed")
     try:
         click.echo(content, **options)
     except BrokenPipeError:
         raise  # Click ends quietly on this one.
     except OSError as error:
         raise LooparchError(f"cannot write the result: {error.strerror}") from error
+
+
+def is_interactive(stream: TextIO | None) -> bool:
+    """A standard stream is `None` if it was closed when the command started."""
+    return stream is not None and stream.isatty()
 
 
 def note(text: str) -> None:
@@ -72,7 +79,7 @@ def same_command_without(flag: str) -> str:
 
 @contextmanager
 def progress() -> Iterator[Progress]:
-    if not sys.stderr.isatty():
+    if not is_interactive(sys.stderr):
         yield silent
         return
     from looparch_diagram.cli.progress_bar import ProgressBar

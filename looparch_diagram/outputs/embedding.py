@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 from looparch_diagram.analysis.steps import only_loop
 from looparch_diagram.errors import LooparchError
+from looparch_diagram.files import existing_content
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.outputs.digest import Record, digest
 from looparch_diagram.outputs.fingerprint import (
@@ -150,7 +151,8 @@ def _refuse_unless_picture(output: Output) -> None:
     target = Path(os.path.realpath(output.path))
     _refuse_other_suffix(output.path)
     _refuse_other_suffix(target)
-    if os.path.lexists(target) and not (target.is_file() and _PICTURE_START.match(target.read_bytes())):
+    content = existing_content(output.path)
+    if os.path.lexists(target) and not (target.is_file() and _PICTURE_START.match(content)):
         raise LooparchError(
             f"{output.path} is not a picture, so a marker may not overwrite it", hint="choose another path"
         )

@@ -1,21 +1,20 @@
 """Which files an output may replace."""
 
+import json
 import os
 import re
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from looparch_diagram.errors import UsageError
-from looparch_diagram.files import STANDARD_STREAM
+from looparch_diagram.files import STANDARD_STREAM, existing_content
 from looparch_diagram.outputs.stamps import is_ours
+from looparch_diagram.renderers import FORMATS, format_with_suffix
 
-# Keys that only an input has, however broken it is; our own JSON says `triggers`.
-_INPUT_KEY = re.compile(rb'(?s)\A(?!.*"triggers").*"(?:loops|systems|stateSpine|loopContracts)"')
 # A line that our table does not have.
 _PROSE = re.compile(rb"(?m)^(?!\||<!-- looparch-fingerprint|\xef\xbb\xbf\||.*\. Leaves out ) *\S")
-_MARKDOWN = (".md", ".markdown")
-_WRITTEN_BY_PEOPLE = (*_MARKDOWN, ".html", ".htm", ".yaml", ".yml")
+_TABLE_RULE = re.compile(rb"(?m)^\| *:?---")
+_JSON_KEYS = {"id", "name", "description", "subtitle", "systems", "loops"}
 
 
 def refuse_harm(paths: Sequence[Path], inputs: Iterable[Path], only_checked: bool = False) -> None:
@@ -34,12 +33,36 @@ def refuse_harm(paths: Sequence[Path], inputs: Iterable[Path], only_checked: boo
                 f"two outputs would both go to {where}", hint="give each its own path, or its own run"
             )
         written.add(key)
-        if not only_checked and path != STANDARD_STREAM and _is_someones_work(path):
-            raise UsageError(
-                f"{path} was not written by looparch, or was added to, so it stays",
-                hint="choose another path, "
-                "remove it, or use `looparch embed` to put a diagram inside a document",
-            )
+        if not only_checked:
+            check_replaceable(path, existing_content(path), is_requested=True)
+
+
+def check_replaceable(path: Path, content: bytes, is_requested: bool) -> None:
+    """Refuses to lose `content`, which `path` holds now.
+
+    Someone else's diagram goes if the user requested it, by naming the path or with `--force`.
+    Any other file of theirs always stays.
+    """
+    if not content.strip():
+        return
+    name = format_with_suffix(Path(os.path.realpath(path)).suffix)
+    kind = FORMATS[name].content if name else None
+    if kind == "table" or (kind is None and _TABLE_RULE.search(content)):
+        is_only_ours = is_ours(content) and not _PROSE.search(content)
+    else:
+        is_only_ours = is_ours(content) or (kind == "json" and _is_our_json(content))
+    if is_only_ours:
+        return
+    if kind not in ("picture", "mermaid", "dot"):
+        raise UsageError(
+            f"{path} was not written by looparch, or was added to, so it stays",
+            hint="choose another path, remove it, or use `looparch embed` to put a diagram inside a document",
+        )
+    if not is_requested:
+        raise UsageError(
+            f"{path} was not written by looparch, so it stays",
+            hint="choose another path with `-o`, or replace it with `--force`",
+        )
 
 
 def identity(path: Path) -> object:
@@ -55,12 +78,10 @@ def identity(path: Path) -> object:
     return status.st_dev, status.st_ino
 
 
-def _is_someones_work(path: Path) -> bool:
-    target = Path(os.path.realpath(path))
-    suffix = target.suffix.lower()
-    with suppress(OSError):
-        if suffix in (*_WRITTEN_BY_PEOPLE, ".json") and target.is_file() and (content := target.read_bytes()):
-            if suffix == ".json":
-                return not is_ours(content) and bool(_INPUT_KEY.search(content.replace(b"\0", b"")))
-            return not is_ours(content) or (suffix in _MARKDOWN and bool(_PROSE.search(content)))
-    return False
+def _is_our_json(content: bytes) -> bool:
+    """It has no fingerprint if it came through standard output, and a formatter may have moved one."""
+    try:
+        data = json.loads(content)
+    except (ValueError, RecursionError):
+        return False
+    return isinstance(data, dict) and data.keys() >= _JSON_KEYS

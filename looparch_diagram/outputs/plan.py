@@ -33,6 +33,8 @@ class Output:
     view: View
     selection: Selection
     style: Style
+    # Whether the user typed the file's name, and so knows what it replaces.
+    is_named: bool = True
 
 
 def plan(architecture: Architecture, source: Path, request: Request) -> list[Output]:
@@ -42,6 +44,7 @@ def plan(architecture: Architecture, source: Path, request: Request) -> list[Out
         view = selector.view(selection)
         for path, style in targets:
             name = format_of(path, request.format)
+            is_named = not infix and (path in request.paths or path == request.dark_path)
             style = _with_default_view(style, name, view) if request.view is None else style
             check_style(name, style)
             if style.view == "card":
@@ -50,7 +53,7 @@ def plan(architecture: Architecture, source: Path, request: Request) -> list[Out
                 path = (request.folder or Path()) / path.with_name(path.stem + infix + path.suffix)
             elif infix:
                 raise UsageError("`--each` writes several files, so it needs `-o PATH` or `--out-dir DIR`")
-            outputs.append(Output(path, name, view, selection, style))
+            outputs.append(Output(path, name, view, selection, style, is_named))
     return outputs
 
 

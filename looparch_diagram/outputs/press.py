@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from warnings import warn
 
 from looparch_diagram import renderers
-from looparch_diagram.errors import LooparchError, LooparchWarning
+from looparch_diagram.errors import LooparchWarning
+from looparch_diagram.files import existing_content
 from looparch_diagram.icons.icon import Icon, IconOptions
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.outputs.fingerprint import CURRENT_VERSION, Fingerprint, fingerprint_of
@@ -33,12 +34,9 @@ class Press:
 
     def staleness(self, output: Output) -> list[str]:
         """Why the file must be written again; nothing if it is fresh."""
-        try:
-            if not output.path.is_file():
-                return ["it is missing"]
-            content = output.path.read_bytes()
-        except OSError as error:
-            raise LooparchError(f"cannot read {output.path}: {error.strerror}") from error
+        content = existing_content(output.path)
+        if not content and not output.path.is_file():
+            return ["it is missing"]
         return staleness(output.format, content, self.fingerprint(output, stamped_version(content)))
 
     def drawing(self, output: Output) -> Drawing:

@@ -6,6 +6,8 @@ from codecs import BOM_UTF8
 from looparch_diagram.outputs.fingerprint import CURRENT_VERSION, PATTERN, Fingerprint, parse_fingerprint
 from looparch_diagram.renderers import FORMATS, FormatName
 
+_TAIL_BYTES = 200
+
 
 def stamped(name: FormatName, body: bytes, made_from: Fingerprint) -> bytes:
     return FORMATS[name].frame.inserted(str(made_from.with_body(body)), body)
@@ -32,6 +34,8 @@ def staleness(name: FormatName, content: bytes, made_from: Fingerprint) -> list[
 
 def is_ours(content: bytes) -> bool:
     """Whether looparch wrote the whole file. A document with an embedded part is the user's."""
-    return (
-        re.search(rf'(?:<!-- |%% |// |"){PATTERN}(?: -->|"\s*}})?\s*\Z'.encode(), content[-200:]) is not None
-    )
+    # Formatters change the space around a stamp, and after it stands only what closes a file.
+    if re.search(rf'(?:<!-- |%% |// |"){PATTERN}(?: -->|"\s*}})?\s*\Z'.encode(), content[-_TAIL_BYTES:]):
+        return True
+    frames = (known.frame for known in FORMATS.values() if known.is_binary)
+    return any(re.search(frame.pattern(PATTERN), content[-_TAIL_BYTES:]) for frame in frames)

@@ -2,9 +2,10 @@
 
 import json
 import re
+import sys
 import unicodedata
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO
@@ -68,7 +69,9 @@ class Source:
 
     def refusal(self, offset: int, rule: str, message: str, hint: str) -> LooparchError:
         """An error after which nothing more can be read."""
-        return LooparchError(findings=[self.finding(offset, offset + 1, rule, message, hint)])
+        # Only this much is shown, and indexing the lines of a huge file would delay its refusal.
+        opening = replace(self, text=self.text[: offset + 2 * _MASK_REACH])
+        return LooparchError(findings=[opening.finding(offset, offset + 1, rule, message, hint)])
 
     def _excerpt(self, line: int, start: int, end: int) -> tuple[str, str]:
         first, last = self.line_span(line)
@@ -102,6 +105,19 @@ def open_source(path: Path) -> Source:
     except OSError as error:
         message = f"cannot read the file: {error.strerror}"
         raise nothing.refusal(0, "unreadable", message, "check the path and its permissions") from None
+
+
+def standard_input() -> Source:
+    nothing = Source("<stdin>", "", Path())
+    hint = "pipe a file into the command, or name one in place of `-`"
+    if sys.stdin is None:
+        raise nothing.refusal(0, "unreadable", "standard input is closed", hint)
+    try:
+        return read_source(sys.stdin.buffer, nothing.name, nothing.folder)
+    except OSError as error:
+        raise nothing.refusal(
+            0, "unreadable", f"cannot read standard input: {error.strerror}", hint
+        ) from None
 
 
 def read_source(stream: BinaryIO, name: str, folder: Path) -> Source:

@@ -1,0 +1,174 @@
+"""No command loses what someone wrote, and a failure of the system gets a message, not a traceback."""
+
+import os
+import shlex
+import subprocess
+from pathlib import Path
+
+import pytest
+from support import DEMO, LOOPARCH, changed, program, run, write
+
+from looparch_diagram import renderers
+
+MARKER = "<!-- looparch: demo.looparch.yaml {} -->\n<!-- /looparch -->\n"
+HAND_DRAWN = '<svg xmlns="http://www.w3.org/2000/svg"><circle r="5"/></svg>\n'
+
+
+def shell(line, *prefix):
+    """Runs a line in which `looparch` is the command, as a user whom permissions bind."""
+    if os.geteuid() == 0:
+        prefix = (program("setpriv"), "--bounding-set=-dac_override,-dac_read_search", *prefix)
+    script = f'looparch() {{ {shlex.join([*prefix, *LOOPARCH])} "$@"; }}; {line}'
+    return subprocess.run([program("bash"), "-c", script], capture_output=True, text=True)
+
+
+@pytest.fixture
+def save_while_drawing(monkeypatch):
+    def arrange(text, name):
+        draw = renderers.render
+
+        def save_and_draw(*arguments):
+            write(text, name)
+            return draw(*arguments)
+
+        monkeypatch.setattr(renderers, "render", save_and_draw)
+
+    return arrange
+
+
+@pytest.mark.parametrize("options", ["", "-o demo.svg"])
+def test_a_document_saved_during_embed_survives(options, save_while_drawing):
+    write(DEMO)
+    write(MARKER.format(options), "README.md")
+    save_while_drawing(edited := "A new line.\n\n" + MARKER.format(options), "README.md")
+    result = run("embed", "README.md")
+    assert (result.exit_code, Path("README.md").read_text()) == (1, edited)
+    assert "README.md changed while looparch was drawing" in result.stderr
+    assert run("embed", "README.md").exit_code == 0
+    assert Path("README.md").read_text().startswith("A new line.")
+
+
+@pytest.mark.parametrize("outputs", [["-oa.md"], ["-ofirst.mmd", "-oa.md"]])
+def test_a_file_saved_during_render_survives(outputs, save_while_drawing):
+    save_while_drawing("My notes.\n", "a.md")
+    assert run("render", write(DEMO), *outputs).exit_code != 0
+    assert Path("a.md").read_text() == "My notes.\n"
+
+
+def test_a_document_given_under_two_names_is_filled_once():
+    write(DEMO)
+    Path("index.md").symlink_to(write(MARKER.format(""), "README.md"))
+    assert run("embed", "README.md", "index.md").exit_code == 0
+    assert Path("README.md").read_text().count("```mermaid") == 1
+
+
+@pytest.mark.parametrize(
+    ("call", "name"),
+    [
+        ("render demo.looparch.yaml", "demo.svg"),
+        ("render demo.looparch.yaml -f png", "demo.png"),
+        ("render demo.looparch.yaml -f mermaid --out-dir out", "out/demo.mmd"),
+        ("render demo.looparch.yaml -o a.dot --each system", "a.system.repo.dot"),
+        ("embed README.md", "demo.svg"),
+    ],
+)
+def test_a_path_that_the_user_did_not_name_is_replaced_only_if_ours_or_forced(call, name):
+    write(DEMO)
+    write(MARKER.format("-f svg"), "README.md")
+    write(HAND_DRAWN, name)
+    before = set(Path().rglob("*"))
+    result = run(*call.split())
+    assert (result.exit_code, Path(name).read_text(), set(Path().rglob("*"))) == (2, HAND_DRAWN, before)
+    assert "`--force`" in result.stderr
+
+    assert run(*call.split(), "--force").exit_code == 0
+    write(changed("id: triage", "id: sort"))
+    assert f"Wrote {name}" in run(*call.split()).stderr
+
+
+def test_a_diagram_that_the_user_names_is_replaced():
+    assert run("render", write(DEMO), "-o", write(HAND_DRAWN, "demo.svg")).exit_code == 0
+    assert "triage" in Path("demo.svg").read_text()
+
+
+@pytest.mark.parametrize(
+    ("format_name", "name", "content"),
+    [
+        ("table", "doc.mdx", "# Guide\n"),
+        ("table", "doc.rst", "Guide\n=====\n"),
+        ("json", "package.json", '{"name": "app"}'),
+        ("json", "list.json", "[1]"),
+        ("svg", "Makefile", "all:\n"),
+        ("mermaid", "main.py", "print(1)\n"),
+    ],
+)
+def test_any_other_file_of_the_users_stays_even_if_forced(format_name, name, content):
+    result = run("render", write(DEMO), "-f", format_name, "-o", write(content, name), "--force")
+    assert (result.exit_code, Path(name).read_text()) == (2, content)
+
+
+def test_our_table_under_another_suffix_is_replaced_until_prose_is_added():
+    call = ("render", write(DEMO), "-f", "table", "-o", write("", "doc.mdx"), "--force")
+    assert (run(*call).exit_code, run(*call).exit_code) == (0, 0)
+    write(edited := "Mine.\n\n" + Path("doc.mdx").read_text(), "doc.mdx")
+    assert (run(*call).exit_code, Path("doc.mdx").read_text()) == (2, edited)
+
+
+def test_our_json_from_standard_output_is_replaced():
+    write(run("render", write(DEMO), "-f", "json", "-o", "-").stdout, "a.json")
+    assert run("render", "demo.looparch.yaml", "-o", "a.json").exit_code == 0
+
+
+@pytest.mark.parametrize("target", ["/dev/stdout >>", "/dev/stderr 2>>", "/dev/fd/3 3>>"])
+def test_a_stream_given_by_its_path_is_appended_to(target):
+    write(DEMO)
+    write("Earlier.\n", "log.txt")
+    assert shell(f"looparch render demo.looparch.yaml -f mermaid -o {target} log.txt").returncode == 0
+    assert Path("log.txt").read_text().startswith("Earlier.\n---\ntitle:")
+
+
+@pytest.mark.parametrize(
+    "call", ["init zed", "export blueprint demo.looparch.yaml -o a.md", "render demo.looparch.yaml -o a.mmd"]
+)
+def test_a_write_that_fails_midway_says_so_and_leaves_no_file(call):
+    write(DEMO)
+    result = shell(f"looparch {call}", program("prlimit"), "--fsize=100")
+    assert (result.returncode, [path.name for path in Path().iterdir()]) == (1, ["demo.looparch.yaml"])
+    assert "cannot write" in result.stderr
+
+
+IN_A_DELETED_FOLDER = "top=$PWD; mkdir gone; cd gone; rmdir ../gone;"
+
+
+@pytest.mark.parametrize(
+    ("line", "says"),
+    [
+        ("touch demo.svg; chmod 0 demo.svg; looparch embed README.md", "cannot read demo.svg"),
+        ("touch a.md; chmod 0 a.md; looparch render demo.looparch.yaml -o a.md", "cannot read a.md"),
+        ("looparch render - <&-", "standard input is closed"),
+        ("looparch lint - 0> out", "cannot read standard input"),
+        ("looparch render demo.looparch.yaml -f png -o - >&-", "standard output is closed"),
+        ("mkdir -m 0 shut; looparch lint -f github shut/a.yaml", "Permission denied"),
+        ("mkdir -m 0 shut; looparch preview shut/a.yaml", "Permission denied"),
+        ("mkdir -m 0 shut; looparch init a -o shut/a.yaml", "cannot write"),
+        (f"{IN_A_DELETED_FOLDER} looparch render $top/demo.looparch.yaml -o a.svg", "has been deleted"),
+        (f"{IN_A_DELETED_FOLDER} looparch lint -f github a.yaml", "has been deleted"),
+    ],
+)
+def test_a_failure_of_the_system_is_a_message(line, says):
+    write(DEMO)
+    write(MARKER.format("-o demo.svg"), "README.md")
+    result = shell(line)
+    assert result.returncode == 1
+    assert says in result.stderr + result.stdout
+    assert "Traceback" not in result.stderr
+
+
+@pytest.mark.parametrize(
+    "line", ["looparch embed README.md 2>&-", f"{IN_A_DELETED_FOLDER} looparch embed $top/README.md"]
+)
+def test_what_is_not_needed_may_be_missing(line):
+    write(DEMO)
+    write(MARKER.format("-o demo.svg"), "README.md")
+    assert shell(line).returncode == 0
+    assert "](demo.svg)" in Path("README.md").read_text()
