@@ -217,12 +217,6 @@ def test_a_later_starting_stage_is_a_loosened_safeguard():
     assert (change.important, change.after) == (True, "bounded autonomy")
 
 
-@pytest.mark.parametrize(("stop", "important"), [("Never.", True), ("It passes. Or after an hour.", False)])
-def test_a_stop_that_loses_words_is_a_loosened_safeguard(stop, important):
-    (change,) = looparch.diff(write(CARD, "a.md"), write(changed("It passes.", stop, CARD), "b.md"))
-    assert change.important == important
-
-
 def test_detaching_a_blueprint_is_a_loosened_safeguard():
     write(CARD, "b.md")
     (change,) = looparch.diff(write(DEMO + "    blueprint: b.md\n", "a.yaml"), write(DEMO))

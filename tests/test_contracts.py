@@ -1,6 +1,7 @@
 """Loop Contracts: alone, in packs, and attached to loops."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import jsonschema_rs
@@ -184,6 +185,7 @@ def test_a_broken_attachment_is_reported_where_it_stands_and_draws_nothing():
             },
             [],
         ),
+        ({"trigger": ["0 6 * * 1", "workflow_dispatch"]}, []),
         ({"trigger": "push"}, ["contract-trigger"]),
         ({"trigger": ["0 6 * * 1", "push"]}, ["contract-trigger"]),
         ({"model": "haiku"}, ["contract-model"]),
@@ -228,8 +230,9 @@ def test_diff_leads_with_a_loosened_safeguard(path, value, message):
         ("daily", "every 2 days", "trigger-changed"),
         ("daily", "nightly", "trigger-changed"),
         ("on-commit", "on-demand", "trigger-changed"),
-        ("daily", GONE, "trigger-changed"),
-        (GONE, "daily", "trigger-changed"),
+        ("daily", GONE, "trigger-added"),
+        (GONE, "daily", "trigger-added"),
+        ("daily", "3 daily", "trigger-added"),
     ],
 )
 def test_diff_weighs_a_cadence(old, new, kind):
@@ -243,6 +246,19 @@ def test_diff_leads_with_a_new_connector_unless_it_is_read_only():
     assert [change.message for change in looparch.diff(old, new) if change.important] == [
         "audit may now use the connector deployer, which is not marked read-only"
     ]
+
+
+def test_diff_names_what_a_new_contract_grants():
+    granting = CONTRACT | {"skills": ["ship"], "connectors": ["source", "deployer"]}
+    new = looparch.load(governed(pack(granting)))
+    (audit,) = new.loops
+    for loops in ((), (replace(audit, _contract=None),)):
+        changes = looparch.diff(replace(new, loops=loops), new)
+        assert [change.message for change in changes if change.kind == "tools-widened"] == [
+            "audit may now use the connector deployer, which is not marked read-only",
+            "audit may now use the skill ship",
+            "audit now has the governed command make audit",
+        ]
 
 
 def test_a_timeout_without_a_unit_does_not_stand_for_one_in_minutes():

@@ -29,7 +29,18 @@ def changes(old, new):
         ("tools", ["Edit(a/*)"], ["Edit(a/**)"], "sync may now use Edit(a/**) (was Edit(a/*))"),
         ("tools", ["Edit(a/**)"], ["Edit(a/**)", "Edit(a/../b)"], "sync may now use Edit(a/../b)"),
         ("tools", [], ["Edit"], "sync may now use Edit"),
-        ("tools", ["Read"], [], "sync no longer limits its tools (was Read)"),
+        ("tools", ["Read"], None, "sync no longer limits its tools (was Read)"),
+        ("tools", [], None, "sync no longer limits its tools (was none)"),
+        ("tools", "Bash(git *)", "Bash(git *) Bash(*)", "sync may now use Bash(*)"),
+        ("tools", ["Bash(git *)"], ["Bash(git *),Bash"], "sync may now use Bash"),
+        ("tools", ["Read"], ["Read", "web search"], "sync may now use web search"),
+        (
+            "trigger",
+            "pull_request",
+            ["pull_request", "pull_request.closed"],
+            "sync has a new trigger: pull_request.closed",
+        ),
+        ("trigger", "jira", ["jira", "jira.deleted"], "sync has a new trigger: jira.deleted"),
         ("trigger", "manual", ["manual", "push"], "sync has a new trigger: push"),
         ("trigger", "0 6 * * 1", "0 * * * *", "sync now runs more often: Hourly (was Mondays 06:00 UTC)"),
     ],
@@ -45,7 +56,11 @@ def test_what_a_reviewer_must_not_miss(key, old, new, message):
         ("observe", ["repo"], ["repo", "prod"]),
         ("tools", ["Bash"], ["Bash(git *)"]),
         ("tools", ["Bash(git:*)"], ["Bash(git *)"]),
+        ("tools", ["Read"], []),
+        ("tools", None, []),
         ("trigger", "0 * * * *", "0 6 * * *"),
+        ("trigger", "0 9 */2 * 1-5", "0 10 */2 * 1-5"),
+        ("trigger", "issues", "issues.labeled"),
         ("trigger", "0 6 * * 1", "0 7 * * 6"),
         ("trigger", "pull_request", "pull_request.opened"),
         ("trigger", "push", ["push", "manual"]),
@@ -55,6 +70,38 @@ def test_what_a_reviewer_must_not_miss(key, old, new, message):
 )
 def test_a_lesser_change_is_listed_without_alarm(key, old, new):
     assert {important for important, _ in changes({key: old}, {key: new})} == {False}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("0 9 * * 1-5", "0 9 */2 * 1-5", "may now run more often, depending on the scheduler"),
+        ("0 9 */2 * 1-5", "0 9 * * 1-5", "may now run more often, depending on the scheduler"),
+        ("0 9 * * 1-5", "0 9 */1 * 1-5", "0 9 */1 * 1-5 (was 0 9 * * 1-5)"),
+        ("0 9 * * 1", "0 9 1-31 * 1", "now runs more often: Daily 09:00 UTC"),
+        ("0 9 1-30 * *", "0 9 * * *", "now runs more often"),
+        ("0 * * * *", "* 6 1 * *", "now runs more often at its busiest"),
+    ],
+)
+def test_a_schedule_that_may_be_faster_leads(old, new, words):
+    ((important, message),) = changes({"trigger": old}, {"trigger": new})
+    assert important
+    assert words in message
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("0 6 * * *", "0 6 1-31 * 0-6"), ("0 6 31 3,12 *", "0 6 31 3,6,9,12 *"), ("0 6 L 1 *", "0 6 31 jan *")],
+)
+def test_crons_with_the_same_runs_are_no_change(old, new):
+    assert changes({"trigger": old}, {"trigger": new}) == []
+
+
+@pytest.mark.parametrize(
+    ("written", "limits"), [("", False), ("tools:", False), ("tools: []", True), ("tools: Read", True)]
+)
+def test_whether_a_loop_limits_its_tools(written, limits):
+    assert load(f"{DEMO}    {written}\n").loops[0].limits_tools == limits
 
 
 def test_respelling_is_no_change():

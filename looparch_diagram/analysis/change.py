@@ -6,10 +6,11 @@ from typing import Any
 
 from looparch_diagram.words import one_line
 
+LOOSENED, TIGHTENED = "safeguard-loosened", "safeguard-tightened"
 # What a reviewer must not miss, most pressing first.
 IMPORTANT_KINDS = (
     "write-access",
-    "safeguard-loosened",
+    LOOSENED,
     "tools-widened",
     "trigger-added",
     "trigger-faster",

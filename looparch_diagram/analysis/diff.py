@@ -2,17 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 
+from looparch_diagram.analysis.blueprint_diff import blueprint_changes
 from looparch_diagram.analysis.change import IMPORTANT_KINDS, Change, change_to, field_changes
-from looparch_diagram.analysis.safeguard_diff import blueprint_changes, contract_changes
-from looparch_diagram.model import schedule
+from looparch_diagram.analysis.safeguard_diff import contract_changes, contract_grants
+from looparch_diagram.analysis.trigger_diff import trigger_changes
 from looparch_diagram.model.address import is_respelling
 from looparch_diagram.model.architecture import Architecture, Loop, System
-from looparch_diagram.model.tools import covered_by
-from looparch_diagram.model.trigger import Trigger
+from looparch_diagram.model.tools import covered_by, rules_in
 from looparch_diagram.words import listed
-
-# A year has 52 of some weekdays and 53 of others, which is no change of pace.
-_SAME_PACE = 1.02
 
 
 def compare(old: Architecture, new: Architecture) -> list[Change]:
@@ -76,16 +73,30 @@ def _loop_changes(
             yield change_to(subject, kind, f"{gained} {system}" + " (new loop)" * (old is None), after=system)
         for system in sorted({*before} - {*after}):
             yield change_to(subject, "access-removed", f"{lost} {system}", before=system)
-    yield from _tool_changes(subject, was.tools, new.tools)
-    yield from _trigger_changes(subject, was.triggers, new.triggers)
+    yield from _tool_changes(subject, old, new)
+    yield from trigger_changes(subject, was.triggers, new.triggers)
+    used = {connectors[system] for system in new.observe + new.act if system in connectors}
     if old:
         yield from field_changes(subject, old, new, ("name", "description", "owner", "model", "prompt"))
-        used = {connectors[system] for system in new.observe + new.act if system in connectors}
         yield from contract_changes(subject, old._contract, new._contract, used)
         yield from blueprint_changes(subject, old._blueprint, new._blueprint)
+    elif new._contract:
+        yield from contract_grants(subject, None, new._contract, used)
 
 
-def _tool_changes(subject: str, old: tuple[str, ...], new: tuple[str, ...]) -> Iterator[Change]:
+def _tool_changes(subject: str, old: Loop | None, new: Loop) -> Iterator[Change]:
+    before = tuple(rules_in(old.tools if old else ()))
+    if new.tools:
+        yield from _rule_changes(subject, before, tuple(rules_in(new.tools)))
+    elif old and (old.tools or old.limits_tools) and not new.limits_tools:
+        predicate = f"no longer limits its tools (was {listed(sorted(before)) or 'none'})"
+        yield change_to(subject, "tools-widened", predicate, before)
+    elif old and (old.tools or not old.limits_tools) and new.limits_tools:
+        predicate = f"may now use no tools (was {listed(sorted(before)) or 'not limited'})"
+        yield change_to(subject, "tools-changed", predicate, before)
+
+
+def _rule_changes(subject: str, old: tuple[str, ...], new: tuple[str, ...]) -> Iterator[Change]:
     added, removed = sorted({*new} - {*old}), sorted({*old} - {*new})
     covered = covered_by(old, added)
     if wider := sorted({*added} - {*covered}):
@@ -93,57 +104,9 @@ def _tool_changes(subject: str, old: tuple[str, ...], new: tuple[str, ...]) -> I
         was = f" (was {listed(instead)})" if instead else ""
         yield change_to(subject, "tools-widened", f"may now use {listed(wider)}{was}", old, new)
         removed = sorted({*removed} - {*instead})
-    elif old and not new:
-        yield change_to(
-            subject, "tools-widened", f"no longer limits its tools (was {listed(removed)})", old, new
-        )
-        return
     if removed:
         yield change_to(subject, "tools-changed", f"no longer lists {listed(removed)}", old, new)
     if covered:
         yield change_to(
             subject, "tools-changed", f"now lists {listed(covered)}, which it could use before", old, new
         )
-
-
-def _trigger_changes(subject: str, old: tuple[Trigger, ...], new: tuple[Trigger, ...]) -> Iterator[Change]:
-    def missing(these: tuple[Trigger, ...], among: tuple[Trigger, ...]) -> list[Trigger]:
-        known = {_meaning(trigger) for trigger in among}
-        return sorted((trigger for trigger in these if _meaning(trigger) not in known), key=lambda t: t.value)
-
-    added, removed = missing(new, old), missing(old, new)
-    rescheduled = [[trigger for trigger in side if trigger.type == "schedule"] for side in (removed, added)]
-    if all(rescheduled):
-        yield _reschedule(subject, *rescheduled)
-        added, removed = (
-            [trigger for trigger in side if trigger.type != "schedule"] for side in (added, removed)
-        )
-    old_events = {trigger.value for trigger in old if trigger.type == "event"}
-    for trigger in added:
-        is_harmless = trigger.type == "manual" or trigger.value.partition(".")[0] in old_events
-        kind = "trigger-changed" if is_harmless else "trigger-added"
-        yield change_to(subject, kind, f"has a new trigger: {_words(trigger)}", after=trigger.value)
-    for trigger in removed:
-        yield change_to(
-            subject, "trigger-removed", f"lost the trigger: {_words(trigger)}", before=trigger.value
-        )
-
-
-def _reschedule(subject: str, old: list[Trigger], new: list[Trigger]) -> Change:
-    before, after = (sum(schedule.runs_per_year(trigger.value) for trigger in side) for side in (old, new))
-    if after > before * _SAME_PACE:
-        kind, pace = "trigger-faster", "more often"
-    else:
-        kind, pace = "trigger-changed", "less often" if before > after * _SAME_PACE else "at other times"
-    predicate = f"now runs {pace}: {'; '.join(map(_words, new))} (was {'; '.join(map(_words, old))})"
-    return change_to(
-        subject, kind, predicate, *(tuple(trigger.value for trigger in side) for side in (old, new))
-    )
-
-
-def _meaning(trigger: Trigger) -> object:
-    return schedule.meaning(trigger.value) if trigger.type == "schedule" else trigger
-
-
-def _words(trigger: Trigger) -> str:
-    return trigger.value if trigger.type == "event" else trigger.label

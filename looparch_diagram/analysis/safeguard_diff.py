@@ -1,15 +1,11 @@
-"""What changed in a loop's contract and blueprint."""
+"""What changed in a loop's contract."""
 
-import re
 from collections.abc import Iterator, Set
 from dataclasses import replace
 
-from looparch_diagram.analysis.change import Change, change_to, field_changes
-from looparch_diagram.model.blueprint import AUTHORITY, STAGE, STAGES, Blueprint, Prose
+from looparch_diagram.analysis.change import LOOSENED, TIGHTENED, Change, change_to, field_changes
 from looparch_diagram.model.contract import Contract, cadence_pace
-from looparch_diagram.words import one_line
 
-_LOOSENED, _TIGHTENED = "safeguard-loosened", "safeguard-tightened"
 _PLAIN_FIELDS = (
     "id",
     "title",
@@ -29,25 +25,38 @@ def contract_changes(
     """`connectors` are those of the loop's systems."""
     if old and not new:
         yield change_to(
-            subject, _LOOSENED, "no longer has a contract, so its stops, budget and gates are gone", old.id
+            subject, LOOSENED, "no longer has a contract, so its stops, budget and gates are gone", old.id
         )
     elif new and not old:
-        yield change_to(subject, _TIGHTENED, f"now has the contract {new.id}", after=new.id)
+        yield change_to(subject, TIGHTENED, f"now has the contract {new.id}", after=new.id)
     if old and new:
         yield from _ceilings(subject, old, new)
         yield from _guards(subject, old, new, connectors)
         yield from _trigger(subject, old, new)
         yield from _cadence(subject, old, new)
-        for connector in sorted({*new.connectors} - {*old.connectors} - new._read_only):
-            predicate = f"may now use the connector {connector}, which is not marked read-only"
-            yield change_to(subject, "tools-widened", predicate, old.connectors, new.connectors)
         yield from field_changes(subject, old, new, _PLAIN_FIELDS, "contract")
-    if new and new.command and new.command != (before := old and old.command):
+    if new:
+        yield from contract_grants(subject, old, new, connectors)
+    if old and new and old.command and not new.command:
+        yield change_to(subject, TIGHTENED, "no longer has a governed command", old.command)
+
+
+def contract_grants(
+    subject: str, old: Contract | None, new: Contract, connectors: Set[str]
+) -> Iterator[Change]:
+    """What the contract newly lets the loop use."""
+    for connector in sorted({*new.connectors} - {*(old.connectors if old else connectors)} - new._read_only):
+        predicate = f"may now use the connector {connector}, which is not marked read-only"
+        yield change_to(subject, "tools-widened", predicate, old and old.connectors, new.connectors)
+    # A skill can bring tools of its own.
+    for skill in sorted({*new.skills} - {*(old.skills if old else ())}):
+        yield change_to(
+            subject, "tools-widened", f"may now use the skill {skill}", old and old.skills, new.skills
+        )
+    if new.command and new.command != (before := old and old.command):
         yield change_to(
             subject, "tools-widened", f"now has the governed command {new.command}", before, new.command
         )
-    elif old and new and old.command and not new.command:
-        yield change_to(subject, _TIGHTENED, "no longer has a governed command", old.command)
 
 
 def _limits(contract: Contract) -> dict[str, float | None]:
@@ -66,11 +75,11 @@ def _ceilings(subject: str, old: Contract, new: Contract) -> Iterator[Change]:
     for (name, before), after in zip(_limits(old).items(), _limits(new).values(), strict=True):
         was, now = (None if value is None else f"{value:,.15g}" for value in (before, after))
         if before is None and after is not None:
-            yield change_to(subject, _TIGHTENED, f"has a new {name} of {now}", was, now)
+            yield change_to(subject, TIGHTENED, f"has a new {name} of {now}", was, now)
         elif before is not None and after is None:
-            yield change_to(subject, _LOOSENED, f"lost its {name} (was {was})", was, now)
+            yield change_to(subject, LOOSENED, f"lost its {name} (was {was})", was, now)
         elif before is not None and after is not None and before != after:
-            kind, verb = (_LOOSENED, "raised") if after > before else (_TIGHTENED, "lowered")
+            kind, verb = (LOOSENED, "raised") if after > before else (TIGHTENED, "lowered")
             yield change_to(subject, kind, f"{verb} its {name} from {was} to {now}", was, now)
 
 
@@ -88,12 +97,12 @@ def _guards(subject: str, old: Contract, new: Contract, connectors: Set[str]) ->
 
     before, after = guards(old, new), guards(new, old)
     for guard in sorted(before - after):
-        yield change_to(subject, _LOOSENED, f"lost {guard}")
+        yield change_to(subject, LOOSENED, f"lost {guard}")
     for guard in sorted(after - before):
-        yield change_to(subject, _TIGHTENED, f"gained {guard}")
+        yield change_to(subject, TIGHTENED, f"gained {guard}")
     for rule in sorted({*old.command_rules} ^ {*new.command_rules}):
         if rule.startswith("allow"):
-            kind, verb = (_LOOSENED, "gained") if rule in new.command_rules else (_TIGHTENED, "lost")
+            kind, verb = (LOOSENED, "gained") if rule in new.command_rules else (TIGHTENED, "lost")
             yield change_to(subject, kind, f"{verb} the rule {rule}")
 
 
@@ -113,48 +122,5 @@ def _cadence(subject: str, old: Contract, new: Contract) -> Iterator[Change]:
         if before is not None and after is not None:
             yield replace(change, kind="trigger-faster" if after > before else "trigger-changed")
         else:
-            # Words that cannot be weighed may mean more runs.
-            is_new = old.cadence and new.cadence and after != 0
-            yield replace(change, kind="trigger-added" if is_new else "trigger-changed")
-
-
-def blueprint_changes(subject: str, old: Blueprint | None, new: Blueprint | None) -> Iterator[Change]:
-    if old is None or new is None:
-        if old:
-            yield change_to(subject, _LOOSENED, "no longer has a blueprint, so its check and stop are gone")
-        elif new:
-            yield change_to(subject, "blueprint", "now has a blueprint")
-        return
-    before, after = _texts(old), _texts(new)
-    for label in dict.fromkeys([*before, *after]):
-        if before.get(label, "").split() == after.get(label, "").split():
-            continue
-        was, now = before.get(label), after.get(label)
-        if label == STAGE and STAGES.index(new.term(STAGE) or STAGES[0]) > STAGES.index(
-            old.term(STAGE) or STAGES[0]
-        ):
-            yield change_to(subject, _LOOSENED, f"now starts at {now} (was {was or 'not stated'})", was, now)
-        elif label == AUTHORITY and old.term(AUTHORITY) == "not granted" != new.term(AUTHORITY):
-            yield change_to(subject, _LOOSENED, f"now has its authority {now}", was, now)
-        elif label.startswith(("Stop", "Check")) and _takes_away(was, now):
-            predicate = (
-                f"{'rewrote' if now else 'lost'} {label} in its blueprint: {one_line(now or was or '')}"
-            )
-            yield change_to(subject, _LOOSENED, predicate, was, now)
-        else:
-            yield change_to(subject, "blueprint", f"changed {label} in its blueprint", was, now)
-
-
-def _takes_away(old: str | None, new: str | None) -> bool:
-    """Prose cannot be weighed, so any word that goes from a stated safeguard is worth a look."""
-    before, after = (set(re.findall(r"\w+", (text or "").casefold())) for text in (old, new))
-    return not Prose(old or "").is_gap and not before <= after
-
-
-def _texts(blueprint: Blueprint) -> dict[str, str]:
-    texts = {label: prose.text for label, prose in blueprint.fields.items()}
-    texts["the envelopes"] = " ".join(prose.text for prose in blueprint.envelopes)
-    for number, card in enumerate([blueprint.card, *blueprint.children]):
-        of_child = f" of the child {card.title or number}" if card and number else ""
-        texts |= {label + of_child: prose.text for label, prose in (card.fields if card else {}).items()}
-    return texts
+            # No cadence, or words that cannot be weighed, may mean more runs.
+            yield replace(change, kind="trigger-changed" if after == 0 else "trigger-added")

@@ -19,8 +19,8 @@ def only_loop(view: View) -> Loop:
     loops = [loop for loop in view.loops if ("loop", loop.id) == view.focus] or view.loops
     if len(loops) != 1:
         raise UsageError(
-            f"`--view card` draws one loop, and this view has {count(len(loops), 'loop')}; "
-            "choose one with `--focus ID`, or draw them all with `--each loop`"
+            f"`--view card` draws one loop, and this view has {count(len(loops), 'loop')}",
+            hint="choose one with `--focus ID`, or draw them all with `--each loop`",
         )
     return loops[0]
 
@@ -69,7 +69,8 @@ def declared_steps(architecture: Architecture, loop: Loop) -> Steps:
             steps[step].append(
                 Fact(glyph, f"{verb} {listed(names[link.system] for link in links)}", links=tuple(links))
             )
-    steps["Do"] += _listing("wrench", "Tools", loop.tools) + _listing(
+    tools = ("none",) if loop.limits_tools and not loop.tools else loop.tools
+    steps["Do"] += _listing("wrench", "Tools", tools) + _listing(
         "cpu", "Model", (loop.model,) if loop.model else ()
     )
     if loop._contract:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from looparch_diagram.checks.rule import Problem
 from looparch_diagram.model import blueprint as terms
 from looparch_diagram.readers.document import Document
+from looparch_diagram.readers.tree import Place
 from looparch_diagram.words import listed, quoted, suggestion
 
 
@@ -35,6 +36,28 @@ def incomplete_blueprint(document: Document) -> Iterator[Problem]:
             yield Problem(
                 (index,), f"the blueprint lacks {listed(absent)}", "add each as a line, `- LABEL: …`"
             )
+        for number, card in enumerate(blueprint.cards):
+            if not document.errors:
+                yield from _owner_problems((index, f"owner {number}"), blueprint, card)
+            if card._unread:
+                last = list(card.fields)[-1]
+                message = f"this text follows the card's last field, and is not read as part of `{last}`"
+                hint = (
+                    "remove the blank line before it; or, if it is a remark, put a heading or `---` above it"
+                )
+                yield Problem((index, f"unread {number}"), message, hint)
+
+
+def _owner_problems(place: Place, blueprint: terms.Blueprint, card: terms.Card) -> Iterator[Problem]:
+    owner = card.fields.get("Owner") or terms.Prose("")
+    decision = card.fields.get(terms.CHILD_DECISION) or blueprint.fields.get(terms.DECISION)
+    if decision and decision.term(("skip",)):
+        if owner.text and not owner.is_none:
+            message = f"the decision is Skip, but the card has the owner {quoted(owner.text)}"
+            yield Problem(place, message, "write `Owner: none — Discovery decision: Skip`")
+    elif not owner.text and blueprint.term(terms.COMPLETENESS) == "reviewable":
+        hint = "add `Owner:` with the mechanism that owns the loop, or make the completeness `partial`"
+        yield Problem(place, "the blueprint is `reviewable`, but this card has no owner", hint)
 
 
 def _blueprints(document: Document) -> Iterator[tuple[int, terms.Blueprint]]:

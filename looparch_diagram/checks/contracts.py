@@ -7,6 +7,7 @@ from typing import Any
 from looparch_diagram.checks.rule import Problem
 from looparch_diagram.model.architecture import Loop, System
 from looparch_diagram.model.contract import Contract, ContractTrigger
+from looparch_diagram.model.trigger import Trigger
 from looparch_diagram.readers.document import Document
 from looparch_diagram.readers.schema import schema_text
 from looparch_diagram.readers.tree import Mapping, Place, node_at
@@ -62,9 +63,10 @@ def unapproved_command(document: Document) -> Iterator[Problem]:
 
 def contract_trigger(document: Document) -> Iterator[Problem]:
     for loop, contract, _ in _governed(document):
-        kinds = {trigger.type for trigger in loop.triggers}
+        fitting = _FITTING_TRIGGERS[contract.trigger]
+        kinds = {_kind(trigger, fitting) for trigger in loop.triggers}
         # Any loop may also be started by hand.
-        if unfit := (kinds - {"manual"} or kinds) - _FITTING_TRIGGERS[contract.trigger]:
+        if unfit := (kinds - {"manual"} or kinds) - fitting:
             message = (
                 f"{quoted(loop.id)} has a trigger of the kind {listed(sorted(unfit))}, "
                 f"but its contract says {contract.trigger}"
@@ -72,6 +74,13 @@ def contract_trigger(document: Document) -> Iterator[Problem]:
             yield Problem(
                 ("loops", loop.id, "trigger"), message, "change the loop's trigger, or the contract's"
             )
+
+
+def _kind(trigger: Trigger, fitting: set[str]) -> str:
+    """Two of GitHub's events are also triggers of another kind."""
+    if trigger.type in fitting:
+        return trigger.type
+    return {"workflow_dispatch": "manual", "schedule": "schedule"}.get(trigger.value, trigger.type)
 
 
 def contract_model(document: Document) -> Iterator[Problem]:

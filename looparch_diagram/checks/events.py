@@ -23,6 +23,8 @@ def _hint(name: str) -> str:
     if cron := CRON_FOR_WORD.get(name.casefold()):
         return f'for a schedule, write a cron: `"{cron}"`'
     written, _, action = name.partition(".")
+    if written == "pull_request_comment":
+        return "a comment on a pull request raises `issue_comment`"
     event = nearest(written, [*EVENTS, "manual"])
     if event is None:
         return "name an event, such as `push` or `pull_request.opened`; or write a cron, or `manual`"

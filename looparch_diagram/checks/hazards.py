@@ -7,7 +7,7 @@ from looparch_diagram.checks.rule import Problem
 from looparch_diagram.checks.silencing import Silencer
 from looparch_diagram.model import schedule
 from looparch_diagram.model.address import repository_key
-from looparch_diagram.model.tools import is_open_shell
+from looparch_diagram.model.tools import is_open_shell, rules_in
 from looparch_diagram.model.trigger import Trigger
 from looparch_diagram.readers.document import Document
 from looparch_diagram.words import listed, quoted
@@ -15,11 +15,12 @@ from looparch_diagram.words import listed, quoted
 
 def unrestricted_shell(document: Document) -> Iterator[Problem]:
     for loop in document.architecture.loops:
-        for tool in filter(is_open_shell, loop.tools):
-            message = f"{quoted(tool)} lets {quoted(loop.id)} run any command"
-            yield Problem(
-                ("loops", loop.id, "tools", tool), message, "name the commands, as in `Bash(git *)`"
-            )
+        for tool in loop.tools:
+            for rule in filter(is_open_shell, rules_in([tool])):
+                message = f"{quoted(rule)} lets {quoted(loop.id)} run any command"
+                yield Problem(
+                    ("loops", loop.id, "tools", tool), message, "name the commands, as in `Bash(git *)`"
+                )
 
 
 def same_schedule(document: Document) -> Iterator[Problem]:

@@ -20,7 +20,7 @@ _RAISED_BY_WORK = re.compile(
     "push|create|delete|pull_request|issue|sub_issues|commit_comment|discussion|release|label|milestone"
     "|gollum|merge_group|project|package|registry_package|page_build|repository_dispatch"
 )
-_RAISED_BY_CI = re.compile("workflow_|check_|status|deployment")
+_RAISED_BY_CI = re.compile("workflow_run|workflow_job|check_|status|deployment")
 _MOST_NAMED = 8
 
 _Graph = dict[CardKey, list[CardKey]]

@@ -60,6 +60,8 @@ class Loop:
     owner: str | None = None
     model: str | None = None
     tools: tuple[str, ...] = ()
+    # Tells `tools: []`, which allows none, from no key, which sets no limit.
+    limits_tools: bool = False
     # The paths as written, and what those files hold.
     contract: str | None = None
     blueprint: str | None = None

@@ -121,6 +121,8 @@ class Card:
     title: str | None
     # By label, with a child's discovery decision among them.
     fields: Mapping[str, Prose] = field(hash=False)
+    # Paragraphs after the last field, which may be more of it or a closing remark. They are not drawn.
+    _unread: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -132,10 +134,17 @@ class Blueprint:
     card: Card | None = None
     children: tuple[Card, ...] = ()
     envelopes: tuple[Prose, ...] = ()
+    # Any other text in it that belongs to no field.
+    _remarks: str = field(default="", compare=False)
 
     @property
     def is_bare(self) -> bool:
         return COMPLETENESS not in self.fields
+
+    @property
+    def cards(self) -> tuple[Card, ...]:
+        """The parent, and then its children."""
+        return (self.card, *self.children) if self.card else self.children
 
     def term(self, label: str) -> str | None:
         return self.fields[label].term(VOCABULARIES[label]) if label in self.fields else None

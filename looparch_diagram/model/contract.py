@@ -24,7 +24,10 @@ def cadence_pace(cadence: str) -> float | None:
     if words in ("on demand", "manual", "never"):
         return 0
     found = re.fullmatch(r"(?:every )?(?:([1-9]\d{0,5}) ?)?([a-z]+?)(?:s|ly)?", words)
-    return _RUNS_PER_DAY[found[2]] / int(found[1] or 1) if found and found[2] in _RUNS_PER_DAY else None
+    # `3 daily` may be three times a day or every third day.
+    if not found or found[2] not in _RUNS_PER_DAY or (found[1] and cadence.strip().casefold().endswith("ly")):
+        return None
+    return _RUNS_PER_DAY[found[2]] / int(found[1] or 1)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,4 +1,4 @@
-"""The events that GitHub sends, with their actions, as named in @octokit/webhooks 14.4.0."""
+"""GitHub's events and their actions: the webhooks of @octokit/webhooks 14.4.0, and those of Actions alone."""
 
 _ACTIONS = {
     "branch_protection_configuration": "disabled enabled",
@@ -54,7 +54,7 @@ _ACTIONS = {
     "ping": "",
     "project": "closed created deleted edited reopened",
     "project_card": "converted created deleted edited moved",
-    "project_column": "created deleted edited moved",
+    "project_column": "created deleted edited moved updated",
     "projects_v2": "closed created deleted edited reopened",
     "projects_v2_item": "archived converted created deleted edited reordered restored",
     "projects_v2_status_update": "created deleted edited",
@@ -96,10 +96,23 @@ _ACTIONS = {
     "workflow_job": "completed in_progress queued waiting",
     "workflow_run": "completed in_progress requested",
 }
-EVENTS = {event: tuple(actions.split()) for event, actions in _ACTIONS.items()}
+_OF_WORKFLOWS_ONLY = {
+    "image_version": "created deleted ready",
+    "pull_request_target": _ACTIONS["pull_request"],
+    "schedule": "",
+    "workflow_call": "",
+}
+EVENTS = {event: tuple(actions.split()) for event, actions in (_ACTIONS | _OF_WORKFLOWS_ONLY).items()}
 
 
 def is_github_event(name: str) -> bool:
     event, _, action = name.partition(".")
     # The sender of a dispatch chooses its action.
     return event in EVENTS and (not action or action in EVENTS[event] or event == "repository_dispatch")
+
+
+def surely_includes(event: str, action: str) -> bool:
+    """Whether the bare event includes this action. In a workflow, `pull_request` includes only three."""
+    if event in ("pull_request", "pull_request_target"):
+        return action in ("opened", "synchronize", "reopened")
+    return is_github_event(f"{event}.{action}")

@@ -1,19 +1,44 @@
-"""What a five-field cron means. Schedules are in UTC."""
+"""When a five-field cron runs. Schedules are in UTC."""
 
-from collections.abc import Collection, Hashable, Iterable
+from calendar import monthrange
+from collections.abc import Hashable
 from datetime import UTC, datetime
-from functools import lru_cache
-from itertools import pairwise, takewhile
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 from cronsim import CronSim
 
-from looparch_diagram.words import listed
-
 # Spelt out, since the standard library's names follow the locale.
-MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
-_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
-_MOST_LISTED = 4
-_YEARS_COUNTED = 4
+MONTH_NAMES = (
+    "January",
+    "February",
+    "March",
+    "April",
+    "May",
+    "June",
+    "July",
+    "August",
+    "September",
+    "October",
+    "November",
+    "December",
+)
+MONTHS = tuple(name[:3] for name in MONTH_NAMES)
+# The calendar repeats after 28 years.
+_YEARS = range(2028, 2056)
+_FRIDAY = 4
+
+# For each month of those years, a bit for each day with a run.
+_Days = tuple[int, ...]
+
+
+class Pace(NamedTuple):
+    """How many runs there are in all the years counted, and at most in a month, a day and an hour."""
+
+    total: int
+    month: int
+    day: int
+    hour: int
 
 
 def parse(cron: str) -> CronSim:
@@ -21,97 +46,73 @@ def parse(cron: str) -> CronSim:
     return CronSim(cron, datetime(2027, 12, 31, 23, 59, tzinfo=UTC))
 
 
-@lru_cache(maxsize=1024)
-def label(cron: str) -> str:
-    """Short words for the common shapes, and a full sentence for the rest."""
-    schedule = parse(cron)
-    days = _days(schedule)
-    times = [
-        f"{hour:02}:{minute:02}" for hour in sorted(schedule.hours) for minute in sorted(schedule.minutes)
-    ]
-    if days and len(times) < _MOST_LISTED:
-        return f"{days} {listed(times)} UTC"
-    rate = _rate(sorted(schedule.minutes), sorted(schedule.hours))
-    if days == "Daily" and rate:
-        return rate
-    if days and rate:
-        return f"{days}, {rate[0].lower()}{rate[1:]}"
-    return f"{schedule.explain()} (UTC)"
+def is_disputed(cron: str) -> bool:
+    """Whether schedulers disagree, as on `0 9 */2 * 1-5`.
+
+    Where both day fields are set and one starts with `*`, Vixie cron needs both to match. For croniter and
+    robfig/cron, either is enough.
+    """
+    _, _, dates, _, weekdays = cron.split()
+    return "*" not in (dates, weekdays) and "*" in (dates[0], weekdays[0])
 
 
-def _days(schedule: CronSim) -> str | None:
-    plain_weekdays = {(day - 1) % 7 for day in schedule.weekdays if isinstance(day, int)}
-    if not all(isinstance(day, int) for day in schedule.weekdays) or min(schedule.days) < 1:
-        return None
-    every_date, every_weekday = len(schedule.days) == 31, len(plain_weekdays) == 7
-    if not schedule.day_and:
-        # With both day fields set, a match of either one is enough.
-        return "Daily" if (every_date or every_weekday) and len(schedule.months) == 12 else None
-    if every_date and len(schedule.months) == 12:
-        return _weekdays(sorted(plain_weekdays))
-    return _dates(sorted(schedule.days), sorted(schedule.months)) if every_weekday else None
-
-
-def _weekdays(days: list[int]) -> str:
-    named = {(0, 1, 2, 3, 4, 5, 6): "Daily", (0, 1, 2, 3, 4): "Weekdays", (5, 6): "Weekends"}
-    if len(days) == 1:
-        return f"{_WEEKDAYS[days[0]]}s"
-    return named.get(tuple(days)) or ", ".join(_WEEKDAYS[day][:3] for day in days)
-
-
-def _dates(days: list[int], months: list[int]) -> str | None:
-    if len(months) == 12 and len(days) < _MOST_LISTED:
-        return f"Monthly, {listed(map(_ordinal, days))}"
-    if len(days) == 1 and len(months) <= _MOST_LISTED:
-        return f"{days[0]} {', '.join(MONTHS[month - 1] for month in months)}"
-    return None
-
-
-def _ordinal(day: int) -> str:
-    return f"{day}{'th' if 4 <= day <= 20 else {1: 'st', 2: 'nd', 3: 'rd'}.get(day % 10, 'th')}"
-
-
-def _rate(minutes: list[int], hours: list[int]) -> str | None:
-    minute_step, hour_step = _step(minutes, 60), _step(hours, 24)
-    if minute_step is None:
-        return None
-    past = f" at :{minutes[0]:02}" if minutes[0] else ""
-    if minute_step == 60 and hour_step and hour_step > 1:
-        start = f" from {hours[0]:02}:{minutes[0]:02} UTC" if hours[0] else past
-        return f"Every {hour_step} hours{start}"
-    rate = {60: f"Hourly{past}", 1: "Every minute"}.get(minute_step, f"Every {minute_step} minutes")
-    if hour_step == 1:
-        return rate
-    if hours[-1] - hours[0] == len(hours) - 1:
-        return f"{rate.removesuffix(past)}, {hours[0]:02}:{minutes[0]:02}–{hours[-1]:02}:{minutes[-1]:02} UTC"
-    return None
-
-
-def _step(values: Collection[int], period: int) -> int | None:
-    """The distance between values that are evenly spread around a period."""
-    steps = {later - earlier for earlier, later in pairwise([*values, min(values) + period])}
-    return steps.pop() if len(steps) == 1 else None
-
-
-@lru_cache(maxsize=1024)
-def runs_per_year(cron: str) -> float:
-    schedule = parse(cron)
-    days = parse(" ".join(["0", "0", *cron.split()[2:]]))
-    last_year = schedule.dt.year + _YEARS_COUNTED
-    days_counted = sum(1 for _ in takewhile(lambda day: day.year <= last_year, days))
-    return len(schedule.minutes) * len(schedule.hours) * days_counted / _YEARS_COUNTED
+def weekdays_of(schedule: CronSim) -> tuple[set[int], set[tuple[int, int]]]:
+    """From 0 for Monday: those of every week, and those of one week with its number or `CronSim.LAST`."""
+    return (
+        {(day - 1) % 7 for day in schedule.weekdays if isinstance(day, int)},
+        {((day[0] - 1) % 7, day[1]) for day in schedule.weekdays if isinstance(day, tuple)},
+    )
 
 
 @lru_cache(maxsize=1024)
 def meaning(cron: str) -> Hashable:
-    """The same for crons that are spelt differently but fire together."""
+    """The same for crons that are spelt differently but run together on any scheduler."""
     schedule = parse(cron)
-    weekdays = {day % 7 if isinstance(day, int) else day for day in schedule.weekdays}
-    fields: tuple[Iterable[Hashable], ...] = (
-        schedule.minutes,
-        schedule.hours,
-        schedule.days,
-        schedule.months,
-        weekdays,
-    )
-    return schedule.day_and, *map(frozenset, fields)
+    return frozenset(schedule.minutes), frozenset(schedule.hours), _readings(cron)
+
+
+def paces(cron: str) -> list[Pace]:
+    """One for each way in which schedulers read the day fields."""
+    schedule = parse(cron)
+    hourly = len(schedule.minutes)
+    daily = hourly * len(schedule.hours)
+    counts = ([days.bit_count() for days in reading] for reading in _readings(cron))
+    return [Pace(daily * sum(days), daily * max(days), daily, hourly) for days in counts]
+
+
+@lru_cache(maxsize=1024)
+def _readings(cron: str) -> tuple[_Days, _Days]:
+    """As Vixie cron reads it, and as the others do."""
+    schedule = parse(cron)
+    vixie = _days(schedule, needs_both=schedule.day_and)
+    return vixie, _days(schedule, needs_both=False) if is_disputed(cron) else vixie
+
+
+def _days(schedule: CronSim, needs_both: bool) -> _Days:
+    weekly, monthly = weekdays_of(schedule)
+
+    @cache
+    def in_month(first_weekday: int, length: int) -> int:
+        dates = {day for day in schedule.days if 1 <= day <= length}
+        if CronSim.LAST in schedule.days:
+            dates.add(length)
+        if CronSim.LAST_WEEKDAY in schedule.days:
+            dates.add(length - max(0, (first_weekday + length - 1) % 7 - _FRIDAY))
+
+        def dates_of(weekday: int) -> range:
+            return range((weekday - first_weekday) % 7 + 1, length + 1, 7)
+
+        by_weekday = {day for weekday in weekly for day in dates_of(weekday)}
+        for weekday, week in monthly:
+            by_weekday.update(
+                dates_of(weekday)[-1:] if week == CronSim.LAST else dates_of(weekday)[week - 1 : week]
+            )
+        return sum(1 << day for day in (dates & by_weekday if needs_both else dates | by_weekday))
+
+    return tuple(in_month(*shape) if month in schedule.months else 0 for month, shape in _calendar())
+
+
+@cache
+def _calendar() -> list[tuple[int, tuple[int, int]]]:
+    """Each month, with its first weekday and its length."""
+    return [(month, monthrange(year, month)) for year in _YEARS for month in range(1, 13)]

@@ -4,12 +4,29 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from looparch_diagram.model import schedule
 from looparch_diagram.model.github_events import is_github_event
+from looparch_diagram.model.schedule import MONTHS
+from looparch_diagram.model.schedule_label import schedule_label
 
 TriggerType = Literal["schedule", "once", "event", "manual"]
 
 _PLAIN_WORDS = {"issues": "issue", "gollum": "wiki edit", "synchronize": "updated"}
+# Events whose names do not say what happened.
+_EVENT_LABELS = {
+    "create": "Branch or tag created",
+    "delete": "Branch or tag deleted",
+    "meta": "Webhook deleted",
+    "meta.deleted": "Webhook deleted",
+    "public": "Repository made public",
+    "schedule": "On a schedule",
+    "star.created": "Repository starred",
+    "star.deleted": "Repository unstarred",
+    "status": "Commit status changed",
+    "watch": "Repository starred",
+    "watch.started": "Repository starred",
+    "workflow_call": "Called by a workflow",
+    "workflow_dispatch": "Manual, on GitHub",
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,12 +41,10 @@ class Trigger:
         """The trigger in plain words, such as "Weekdays 03:00 UTC"."""
         match self.type:
             case "schedule":
-                return schedule.label(self.value)
+                return schedule_label(self.value)
             case "once":
                 moment = datetime.fromisoformat(self.value)
-                return (
-                    f"Once, {moment.day} {schedule.MONTHS[moment.month - 1]} {moment.year} {moment:%H:%M} UTC"
-                )
+                return f"Once, {moment.day} {MONTHS[moment.month - 1]} {moment.year} {moment:%H:%M} UTC"
             case "event":
                 return _event_label(self.value)
             case "manual":
@@ -40,8 +55,12 @@ MANUAL = Trigger(type="manual", value="manual")
 
 
 def _event_label(name: str) -> str:
+    if name in _EVENT_LABELS:
+        return _EVENT_LABELS[name]
     event, _, action = name.partition(".")
     if not is_github_event(name) or event == "repository_dispatch":
         return f"On {name}"
+    if event == "pull_request_target":
+        return f"{_event_label(name.replace('_target', '', 1))} (target)"
     subject, verb = (_PLAIN_WORDS.get(part, part).replace("_", " ") for part in (event, action))
     return f"{subject.capitalize()} {verb}" if verb else f"On {subject}"

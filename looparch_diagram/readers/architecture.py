@@ -114,6 +114,7 @@ class _Reader:
         if self._links > limits.LINKS:
             message = f"the file has more than the limit of {limits.LINKS:,} links"
             raise self.source.refusal(entry.start, "limit", message, "split it into several files")
+        tools, listing = self._texts(entry, "tools"), child(entry, "tools")
         return Loop(
             id=identifier,
             name=_text(entry, "name") or identifier,
@@ -124,7 +125,8 @@ class _Reader:
             act=act,
             prompt=_text(entry, "prompt") or _text(entry, "instructions") or "",
             model=_text(entry, "model"),
-            tools=self._texts(entry, "tools"),
+            tools=tools,
+            limits_tools=bool(tools) or (isinstance(listing, Sequence) and not listing.items),
             contract=_text(entry, "contract"),
             blueprint=_text(entry, "blueprint"),
         )

@@ -48,16 +48,20 @@ def _family(draft: Draft) -> tuple[CardDraft | None, list[CardDraft]]:
 def _blueprint(draft: Draft) -> Blueprint:
     def card(written: CardDraft) -> Card:
         return Card(
-            title=written.title, fields={label: entry.prose for label, entry in written.fields.items()}
+            title=written.title,
+            fields={label: entry.prose for label, entry in written.fields.items()},
+            _unread="\n".join(entry.prose.text for entry in written.unread),
         )
 
     parent, children = _family(draft)
+    unread = {entry for written in draft.cards for entry in written.unread}
     return Blueprint(
         title=draft.title or (parent.title if parent else None),
         fields={label: entry.prose for label, entry in draft.fields.items()},
         card=card(parent) if parent else None,
         children=tuple(map(card, children)),
         envelopes=tuple(entry.prose for entry in draft.envelopes),
+        _remarks="\n".join(entry.prose.text for entry in draft.remarks if entry not in unread),
     )
 
 
@@ -194,7 +198,14 @@ def _positions(source: Source, draft: Draft) -> Node:
         return Mapping(first.start, first.end, written, dict(written))
 
     node = mapping(draft.line, {label: entry.line for label, entry in draft.fields.items()} | draft.sections)
-    for index, child in enumerate(_family(draft)[1]):
-        decision = child.fields.get(terms.CHILD_DECISION)
-        node.values[f"child {index}"] = node.keys[f"child {index}"] = _line(source, (decision or child).line)
+    parent, children = _family(draft)
+    lines = {}
+    for index, child in enumerate(children):
+        lines[f"child {index}"] = (child.fields.get(terms.CHILD_DECISION) or child).line
+    for index, card in enumerate([parent, *children] if parent else children):
+        lines[f"owner {index}"] = (card.fields.get("Owner") or card).line
+        if card.unread:
+            lines[f"unread {index}"] = card.unread[0].line
+    for key, line in lines.items():
+        node.values[key] = node.keys[key] = _line(source, line)
     return node

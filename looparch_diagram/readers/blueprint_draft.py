@@ -44,6 +44,10 @@ class CardDraft(_Fields):
     extras: dict[str, Entry] = field(default_factory=dict)
 
     @property
+    def unread(self) -> list[Entry]:
+        return [paragraph for entry in self.fields.values() for paragraph in entry.unread]
+
+    @property
     def is_card(self) -> bool:
         """Ordinary prose has a `See:` or an `Owner:` now and then."""
         steps = [label for label in self.fields if label in STEPS]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 
 from markdown_it import MarkdownIt
@@ -34,6 +34,10 @@ class Heading:
     line: int
 
 
+class _Border:
+    """A rule, or the end of a fence. What follows it is no part of a card's last field."""
+
+
 @dataclass(eq=False)
 class Entry:
     """A field, or with no `label` any other paragraph, item or code. `depth` counts the lists around it."""
@@ -46,6 +50,8 @@ class Entry:
     written_label: str = ""
     bullet: str = ""
     is_code: bool = False
+    # Of a card's last field: the paragraphs right after it.
+    unread: list["Entry"] = field(default_factory=list)
 
     @property
     def whole(self) -> str:
@@ -74,7 +80,11 @@ def outline(source: Source) -> list[Heading | Entry]:
     """A nested list, a table or code belongs to the field above it. So does prose between a card's fields."""
     merged: list[Heading | Entry] = []
     loose: list[Entry] = []
+    is_past_border = False
     for item in _items(source.text.replace("\xa0", " "), first_line=1, fences=0):
+        if isinstance(item, _Border):
+            is_past_border = True
+            continue
         last = merged[-1] if merged else None
         if isinstance(item, Entry) and isinstance(last, Entry):
             if not loose and _continues(last, item):
@@ -82,12 +92,14 @@ def outline(source: Source) -> list[Heading | Entry]:
                 continue
             if item.label is None and last.label in CARD_LABELS:
                 loose.append(item)
+                if not is_past_border:
+                    last.unread.append(item)
                 continue
             if item.label in CARD_LABELS[1:]:
                 last.markdown += "".join(f"\n{entry.bullet}{entry.markdown}" for entry in loose)
-                loose = []
+                loose, last.unread = [], []
         merged += [*loose, item]
-        loose = []
+        loose, is_past_border = [], False
     return merged + loose
 
 
@@ -107,7 +119,7 @@ def _continues(last: Entry, item: Entry) -> bool:
     )
 
 
-def _items(text: str, first_line: int, fences: int) -> Iterator[Heading | Entry]:
+def _items(text: str, first_line: int, fences: int) -> Iterator[Heading | Entry | _Border]:
     # Front matter would read as a heading.
     if front := _FRONT_MATTER.match(text):
         text = "\n" * front[0].count("\n") + text[front.end() :]
@@ -138,6 +150,8 @@ def _items(text: str, first_line: int, fences: int) -> Iterator[Heading | Entry]
                 yield from entries
         elif token.type in ("fence", "code_block"):
             yield from _fenced(token.content, line + (token.type == "fence"), depth, fences)
+        elif token.type == "hr":
+            yield _Border()
         before = token
 
 
@@ -146,11 +160,11 @@ def _indent(line: str) -> int:
     return len(spaced) - len(spaced.lstrip(" >"))
 
 
-def _fenced(content: str, line: int, depth: int, fences: int) -> list[Heading | Entry]:
+def _fenced(content: str, line: int, depth: int, fences: int) -> list[Heading | Entry | _Border]:
     """A fence holds either a card or a blueprint, or else code that belongs to a field."""
     inner = list(_items(content, line, fences + 1)) if fences < _DEEPEST_FENCE else []
     if sum(isinstance(item, Entry) and item.label is not None for item in inner) > 1:
-        return inner
+        return [*inner, _Border()]
     code = (
         f"`` {text.strip()} ``" if "`" in text else f"`{text.strip()}`"
         for text in content.split("\n")
