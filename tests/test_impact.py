@@ -41,3 +41,20 @@ def test_a_wrong_call():
     assert "that is a tag, for `--tag`" in run("impact", write(DATA), "live").stderr
     assert "that is a system or loop" in run("impact", write(DATA), "--tag", "prod").stderr
     assert run("impact", write(DATA)).exit_code == 2
+
+
+def test_every_link_that_leads_to_a_card_is_shown():
+    path = write(
+        architecture(loop("one", "web", "prod"), loop("two", "web", "prod"), loop("back", "prod", "web"))
+    )
+    assert run("impact", path, "web").stdout.endswith(
+        "  system  prod  web → one → prod\n                web → two → prod\n"
+    )
+    reached = json.loads(run("impact", path, "web", "--depth", 9, "-f", "json").stdout)["reached"]
+    assert {entry["id"]: entry["other_paths"] for entry in reached} == {
+        "back": [["system:web", "loop:one", "system:prod", "loop:back"]],
+        "one": [],
+        "two": [],
+        "prod": [["system:web", "loop:two", "system:prod"]],
+    }
+    assert "web → two → prod" in run("impact", path, "prod", "--upstream").stdout

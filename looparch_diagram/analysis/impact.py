@@ -25,6 +25,8 @@ class Reached(NamedTuple):
 
 class Impact(NamedTuple):
     reached: list[Reached]
+    # For each of those cards, the other links that lead to it, each at the end of a shortest path.
+    other_ways: dict[CardKey, list[Reached]]
     # How many cards one more step would add.
     further: int
 
@@ -42,7 +44,8 @@ def impact_of(architecture: Architecture, start: Sequence[CardKey], upstream: bo
             writers[system].append(loop)
 
     # A loop cannot write to a system that is down. It breaks, but passes nothing wrong on.
-    blocked = {loop: Reached((card, loop), "act") for card in sorted(start) for loop in writers[card]}
+    ways = [Reached((card, loop), "act") for card in sorted(start) for loop in writers[card]]
+    blocked = {way.card: way for way in ways}
     found: dict[CardKey, Reached] = {}
     frontier, starts = sorted(start), set(start)
     for distance in range(1, depth + 2):
@@ -52,10 +55,16 @@ def impact_of(architecture: Architecture, start: Sequence[CardKey], upstream: bo
             for other, kind in onward[card]:
                 if other not in found and other not in starts:
                     step.setdefault(other, Reached((*path, other), kind))
+                if distance <= depth and other not in starts and other not in path:
+                    ways.append(Reached((*path, other), kind))
         if distance > depth or not step:
             break
         found |= step
         frontier = sorted(step)
     found |= {loop: entry for loop, entry in blocked.items() if loop not in found or found[loop].distance > 1}
     ranked = sorted(found.values(), key=lambda entry: (entry.distance, entry.card))
-    return Impact(ranked, len(step.keys() - found.keys()))
+    other_ways: dict[CardKey, list[Reached]] = {card: [] for card in found}
+    for way in ways:
+        if way != found[way.card]:
+            other_ways[way.card].append(way)
+    return Impact(ranked, other_ways, len(step.keys() - found.keys()))

@@ -69,6 +69,7 @@ def _json(
             "distance": entry.distance,
             "link": entry.kind,
             "path": list(map(str, entry.path)),
+            "other_paths": [list(map(str, way.path)) for way in impact.other_ways[entry.card]],
         }
         for entry in impact.reached
     ]
@@ -86,9 +87,10 @@ def _text(start: list[CardKey], upstream: bool, depth: int, impact: Impact) -> s
     width = max(len(entry.card.id) for entry in impact.reached)
     for distance, entries in groupby(impact.reached, lambda entry: entry.distance):
         lines += ["", f"{count(distance, 'step')} away"]
-        lines += [
-            f"  {entry.card.kind:6}  {entry.card.id:{width}}  {_why(entry, upstream)}" for entry in entries
-        ]
+        for entry in entries:
+            card = f"  {entry.card.kind:6}  {entry.card.id:{width}}  "
+            lines.append(card + _why(entry, upstream))
+            lines += [" " * len(card) + _why(way, upstream) for way in impact.other_ways[entry.card]]
     if impact.further:
         lines += ["", f"`--depth {depth + 1}` reaches {impact.further:,} more."]
     return "\n".join(lines)
