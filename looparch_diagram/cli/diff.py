@@ -14,14 +14,16 @@ from looparch_diagram.analysis.selection import Selection
 from looparch_diagram.analysis.view import View
 from looparch_diagram.cli import options, terminal
 from looparch_diagram.errors import LooparchError, UsageError
-from looparch_diagram.files import write_atomically
+from looparch_diagram.files import STANDARD_STREAM, write_atomically
 from looparch_diagram.model.architecture import Architecture
-from looparch_diagram.outputs.plan import STANDARD_STREAM, Output, files_read, format_of, refuse_harm
+from looparch_diagram.outputs.overwriting import refuse_harm
+from looparch_diagram.outputs.plan import Output, files_read, format_of
 from looparch_diagram.outputs.press import Press
 from looparch_diagram.readers import read_document
 from looparch_diagram.readers.document import Document
 from looparch_diagram.readers.git import Revision
 from looparch_diagram.readers.source import Source
+from looparch_diagram.renderers import FORMATS
 from looparch_diagram.renderers.changes import QUOTED_KINDS, changes_json, changes_markdown
 from looparch_diagram.renderers.drawing import Style
 from looparch_diagram.words import one_line
@@ -68,7 +70,7 @@ def command(
 def _revisions(path: Path, base: str) -> Sequence[Document | None]:
     """The file then and now. It may be missing on one side."""
     if path == STANDARD_STREAM:
-        raise UsageError("standard input has no history; name the file")
+        raise UsageError("standard input has no history", hint="name the file")
     revision = Revision(base, path)
     source = revision.source(path)
     if source and not path.exists():
@@ -100,7 +102,10 @@ def _before_rename(revision: Revision, path: Path, identifier: str) -> Source | 
 
 
 def _draw(part: View, path: Path, inputs: list[Path], given: dict[str, Any]) -> None:
-    if path == STANDARD_STREAM or (name := format_of(path, None)) not in ("svg", "png", "mermaid"):
+    if path == STANDARD_STREAM or FORMATS[name := format_of(path, None)].content not in (
+        "picture",
+        "mermaid",
+    ):
         raise UsageError("`--picture` writes a file that ends in .svg, .png or .mmd")
     refuse_harm([path], inputs)
     output = Output(

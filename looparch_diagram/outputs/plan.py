@@ -12,10 +12,9 @@ from looparch_diagram.analysis.selection import Selection, Selector
 from looparch_diagram.analysis.steps import only_loop
 from looparch_diagram.analysis.view import View
 from looparch_diagram.errors import UsageError
-from looparch_diagram.files import STANDARD_STREAM as STANDARD_STREAM
+from looparch_diagram.files import STANDARD_STREAM
 from looparch_diagram.icons.icon import icon_files
 from looparch_diagram.model.architecture import Architecture
-from looparch_diagram.outputs.overwriting import refuse_harm as refuse_harm
 from looparch_diagram.outputs.request import Request
 from looparch_diagram.readers.document import Document
 from looparch_diagram.renderers import FORMATS, FormatName, check_style, format_with_suffix
