@@ -8,6 +8,7 @@ from hypothesis import example, given
 from support import ROOT, architecture, loop, run, write
 from test_text_stays_text import EVERYTHING, TEXTS
 
+from looparch_diagram.model.tools import rules_in
 from looparch_diagram.words import one_line
 
 SKILL, SHEET = Path(".claude/skills/loop-sync/SKILL.md"), Path(".claude/routines-demo.md")
@@ -51,6 +52,7 @@ def test_the_mapping():
         ({"trigger": "*/30 * * * *"}, "at most once an hour"),
         ({"trigger": "0,30 9 * * *"}, "at most once an hour"),
         ({"trigger": "0 9 L * *"}, "`L`"),
+        ({"tools": []}, "cannot keep to"),
         ({"trigger": "push"}, "only pull requests and releases"),
         ({"trigger": "release.published", "observe": ["jira"]}, "observes none"),
         ({"trigger": "0 9 */2 * 1-5"}, "either day field"),
@@ -83,7 +85,7 @@ def test_any_text_stays_in_its_field(text):
     export(name=text, description=text, model=text, prompt=text, tools=[text])
     front_matter, body = skill()
     assert list(front_matter) == ["name", "description", "model", "allowed-tools", "metadata"]
-    assert front_matter["allowed-tools"] == [one_line(text.strip())]
+    assert front_matter["allowed-tools"] == list(map(one_line, rules_in([text.strip()])))
     assert not re.search(r"(?<!\S)!`|(?<!\\)\$\d", body)
 
 
@@ -127,6 +129,11 @@ def test_an_export_of_the_first_release_is_fresh_and_gets_todays_wording():
     assert "edited" not in export().stderr
     assert "OPS board" in skill()[1]
     assert export().stderr.count("is up to date") == 2
+
+
+def test_a_text_of_several_tools_becomes_a_list():
+    export(tools="Bash(git *) Read")
+    assert skill()[0]["allowed-tools"] == ["Bash(git *)", "Read"]
 
 
 def test_check():

@@ -138,6 +138,11 @@ def _event(name: str, observed: list[str]) -> Iterator[Setting | Caution]:
 
 
 def _cautions(loop: Loop, systems: list[System]) -> Iterator[Caution]:
+    if loop.limits_tools and not loop.tools:
+        message = "a skill only approves tools, so it cannot keep to `tools: []`"
+        yield Caution(
+            ("tools",), message, "remove the routine's connectors, and expect it to use the other tools"
+        )
     if loop._contract and not loop._contract.enabled:
         yield Caution(
             ("contract",), "the loop's contract disables its trigger", "leave the routine's triggers off"

@@ -8,6 +8,7 @@ from typing import Any
 from looparch_diagram.analysis.facts import safeguard_facts
 from looparch_diagram.analysis.routine import DOCUMENTED_ON, Caution, Routine
 from looparch_diagram.model.architecture import Architecture
+from looparch_diagram.model.tools import rules_in
 from looparch_diagram.renderers.markdown import markdown_code, markdown_fence, markdown_text
 from looparch_diagram.renderers.templating import Verbatim, fill
 from looparch_diagram.words import one_line, printable
@@ -44,6 +45,7 @@ def skill_text(architecture: Architecture, routine: Routine) -> str:
         "skill-front-matter.yaml.j2",
         _yaml_string,
         routine=routine,
+        tools=rules_in(loop.tools),
         description=one_line(loop.description or f"Runs one turn of the loop {loop.name}.")[
             :_LONGEST_DESCRIPTION
         ],
