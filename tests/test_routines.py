@@ -132,7 +132,7 @@ def test_an_export_of_the_first_release_is_fresh_and_gets_todays_wording():
 
 
 def test_a_text_of_several_tools_becomes_a_list():
-    export(tools="Bash(git *) Read")
+    export(tools=["Bash(git *) Read"])
     assert skill()[0]["allowed-tools"] == ["Bash(git *)", "Read"]
 
 
