@@ -1,6 +1,7 @@
 """Where a path may point, and how a file is replaced."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from looparch_diagram.errors import LooparchError
@@ -87,7 +88,7 @@ def write_new(path: Path, content: bytes) -> None:
 
 def _replace(path: Path, content: bytes, replacing: bytes | None) -> None:
     target = Path(os.path.realpath(path))
-    target.parent.mkdir(parents=True, exist_ok=True)
+    _make_folder(target.parent)
     draft = target.with_name(f".looparch-{os.urandom(6).hex()}.tmp")
     try:
         draft.write_bytes(content)
@@ -105,7 +106,7 @@ def _replace(path: Path, content: bytes, replacing: bytes | None) -> None:
 
 
 def _create(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
+    _make_folder(path.parent)
     try:
         stream = path.open("xb")
     except FileExistsError:
@@ -118,6 +119,12 @@ def _create(path: Path, content: bytes) -> None:
     except BaseException:
         path.unlink()  # A stub would stand in the way of the next try.
         raise
+
+
+def _make_folder(folder: Path) -> None:
+    # If a file stands in its place, the write that follows says so more clearly.
+    with suppress(FileExistsError):
+        folder.mkdir(parents=True, exist_ok=True)
 
 
 def _write_stream(path: Path, content: bytes) -> None:
@@ -133,7 +140,7 @@ def _write_stream(path: Path, content: bytes) -> None:
 def _descriptor(path: Path) -> int | None:
     """The open file that a name like /dev/stdout or /dev/fd/3 stands for."""
     for _ in range(_MOST_LINKS):
-        if path.name.isdecimal() and os.path.realpath(path.parent) == os.path.realpath("/dev/fd"):
+        if path.name.isdecimal() and path.exists() and path.parent.resolve() == Path("/dev/fd").resolve():
             return int(path.name)
         if not path.is_symlink():
             break

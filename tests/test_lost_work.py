@@ -127,6 +127,10 @@ def test_a_stream_given_by_its_path_is_appended_to(target):
     assert Path("log.txt").read_text().startswith("Earlier.\n---\ntitle:")
 
 
+def test_a_stream_cannot_be_checked():
+    assert run("render", write(DEMO), "-f", "dot", "-o", "/dev/stdout", "--check").exit_code == 2
+
+
 @pytest.mark.parametrize(
     "call", ["init zed", "export blueprint demo.looparch.yaml -o a.md", "render demo.looparch.yaml -o a.mmd"]
 )
@@ -150,8 +154,11 @@ IN_A_DELETED_FOLDER = "top=$PWD; mkdir gone; cd gone; rmdir ../gone;"
         ("looparch render demo.looparch.yaml -f png -o - >&-", "standard output is closed"),
         ("mkdir -m 0 shut; looparch lint -f github shut/a.yaml", "Permission denied"),
         ("mkdir -m 0 shut; looparch preview shut/a.yaml", "Permission denied"),
+        ("looparch init a -o README.md/a.yaml", "Not a directory"),
+        ("looparch render demo.looparch.yaml -f dot -o /dev/fd/99999999999999999999", "cannot write"),
         ("mkdir -m 0 shut; looparch init a -o shut/a.yaml", "cannot write"),
         (f"{IN_A_DELETED_FOLDER} looparch render $top/demo.looparch.yaml -o a.svg", "has been deleted"),
+        (f"{IN_A_DELETED_FOLDER} looparch export routines $top/demo.looparch.yaml", "has been deleted"),
         (f"{IN_A_DELETED_FOLDER} looparch lint -f github a.yaml", "has been deleted"),
     ],
 )

@@ -9,7 +9,7 @@ import click
 
 from looparch_diagram.cli import options, terminal
 from looparch_diagram.errors import LooparchError, UsageError
-from looparch_diagram.files import STANDARD_STREAM, existing_content, write_atomically
+from looparch_diagram.files import STANDARD_STREAM, existing_content, is_stream, write_atomically
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.outputs.overwriting import check_replaceable, refuse_harm
 from looparch_diagram.outputs.plan import Output, files_read, format_of, leftovers, plan
@@ -138,10 +138,11 @@ def report_stale(checked: list[tuple[str, list[str]]]) -> bool:
 
 
 def _refuse_pointless(outputs: list[Output], check: bool) -> None:
-    for output in (output for output in outputs if output.path == STANDARD_STREAM):
-        if check:
+    for output in outputs:
+        if check and is_stream(output.path):
             raise UsageError("`--check` looks at files, not at standard output", hint="name one with `-o`")
-        if FORMATS[output.format].is_binary and terminal.is_interactive(sys.stdout):
+        is_shown = output.path == STANDARD_STREAM and terminal.is_interactive(sys.stdout)
+        if is_shown and FORMATS[output.format].is_binary:
             raise UsageError(
                 f"a {FORMATS[output.format].title} would garble the terminal",
                 hint="redirect it, or name a file with `-o`",
