@@ -191,8 +191,9 @@ def wrong_verdicts(whole, edits, call):
         outcomes.add(has_changed)
         if has_changed != (new_fingerprint != fingerprint):
             wrong.append(f"{name}: {'changed but fresh' if has_changed else 'stale but the same'}")
-        # Version 1 errs towards stale, except that it never knew the explorer's warnings and neighbours.
-        if has_changed and new_first_fingerprint == first_fingerprint and not call.startswith("html"):
+        # Version 1 is eager, but never knew the explorer's warnings and neighbours or `tools: []`.
+        is_known = not (call.startswith("html") or name.startswith("limits_tools"))
+        if is_known and has_changed and new_first_fingerprint == first_fingerprint:
             wrong.append(f"{name}: changed but fresh in version 1")
     assert outcomes == {True, False}
     return wrong
@@ -224,3 +225,12 @@ def test_an_option_counts_only_where_it_changes_the_output(call):
     for option in ("theme=dark", "direction=TB", "descriptions=", "icons="):
         new_body, new_fingerprint, _ = made(whole, f"{call} {option}")
         assert (new_body != body) == (new_fingerprint != fingerprint), option
+
+
+@pytest.mark.parametrize("call", WHOLE_OUTPUTS)
+def test_an_empty_list_of_tools_counts_where_it_is_shown(call):
+    unlimited, none = (
+        made(looparch.load(write(COMPANY.replace("tools: [Read, Grep]", tools))), call)
+        for tools in ("", "tools: []")
+    )
+    assert (unlimited[0] != none[0]) == (unlimited[1] != none[1])

@@ -92,7 +92,7 @@ def test_the_four_kinds_of_trigger(written, kind, value, label):
         "* * * * *": "Every minute",
         "*/5 * * * *": "Every 5 minutes",
         "30 * * * *": "Hourly at :30",
-        "0 */2 * * 1-5": "Weekdays, every 2 hours",
+        "0 */2 * * 1-5": "Weekdays, every 2 hours (UTC)",
         "15 1-23/6 * * *": "Every 6 hours from 01:15 UTC",
         "0 6,18 * * *": "Daily 06:00 and 18:00 UTC",
         "0 9 * * 7": "Sundays 09:00 UTC",

@@ -33,7 +33,11 @@ def stage(loop: Loop) -> str | None:
 def steps(loop: Loop) -> Record:
     """What stands in the six steps of its cycle, apart from its systems."""
     card = loop._blueprint.card if loop._blueprint else None
-    return _work(loop) | {"when": _when(loop), "card": card and _texts(card.fields, STEPS)}
+    return _work(loop) | {
+        "no tools": _has_no_tools(loop),
+        "when": _when(loop),
+        "card": card and _texts(card.fields, STEPS),
+    }
 
 
 def children(loop: Loop) -> list[Record]:
@@ -80,6 +84,7 @@ def data(loop: Loop) -> Record:
         "prompt": loop.prompt,
         "model": loop.model,
         "tools": loop.tools,
+        "no tools": _has_no_tools(loop),
     }
     if contract := loop._contract:
         record["contract"] = _limits_with_units(contract) | {
@@ -92,6 +97,10 @@ def data(loop: Loop) -> Record:
             "cards": [card and _card(card, CARD_LABELS) for card in (blueprint.card, *blueprint.children)],
         }
     return record
+
+
+def _has_no_tools(loop: Loop) -> bool:
+    return loop.limits_tools and not loop.tools
 
 
 def _triggers(loop: Loop) -> list[Record]:

@@ -48,6 +48,7 @@ def loop_data(loop: Loop) -> dict[str, Any]:
         "prompt": loop.prompt,
         "model": loop.model,
         "tools": loop.tools,
+        "limitsTools": loop.limits_tools or bool(loop.tools),
         "contract": loop._contract and _contract_data(loop._contract),
         "blueprint": loop._blueprint and _blueprint_data(loop._blueprint),
     }
