@@ -3,24 +3,31 @@
 import os
 import signal
 import subprocess
+import sys
 import time
 from contextlib import suppress
-from itertools import combinations
+from itertools import combinations, groupby
 from pathlib import Path
 
 import pytest
 from companies import chain, company, dense
+from pictures import Picture
 from support import LOOPARCH, architecture, load, loop, write
 
+import looparch_diagram as looparch
 from looparch_diagram.analysis.selection import Selection, Selector
+from looparch_diagram.analysis.view import CardKey
 from looparch_diagram.layout.arrange import search as searching
 from looparch_diagram.layout.arrange.graph import Graph
 from looparch_diagram.layout.arrange.ranks import must_cross, rank, work_of
-from looparch_diagram.layout.arrange.search import Page, search
+from looparch_diagram.layout.arrange.search import Settings, search
+from looparch_diagram.layout.arrange.sizes import Sizes
+from looparch_diagram.layout.arrange.strategy import arrange
+from looparch_diagram.layout.arrangement import Arrangement, Lane, Piece
 
 
 def view_of(data):
-    return Selector(load(data)).view(Selection()).by_id()
+    return Selector(load(data)).view(Selection())
 
 
 def graph_of(data):
@@ -29,7 +36,7 @@ def graph_of(data):
 
 def ranks_of(*loops):
     graph = graph_of(architecture(*loops))
-    return dict(zip(graph.ids, rank(graph), strict=True))
+    return dict(zip((card.id for card in graph.keys), rank(graph), strict=True))
 
 
 def test_ranks_follow_the_flow():
@@ -66,22 +73,22 @@ def test_work_is_the_square_of_the_lines_in_each_gutter():
 
 
 def searched(graph, steps, columns=7, room=800):
-    return search(graph, list(range(graph.cards)), [100] * graph.cards, Page(columns, room, []), steps)
+    return search(graph, list(range(graph.cards)), [100] * graph.cards, Settings(columns, room, []), steps)
 
 
 @pytest.mark.parametrize("data", [company(20), dense(12, 5, 4)], ids=["company", "dense"])
 @pytest.mark.parametrize("steps", [0, 200])
 def test_the_search_places_each_card_once_and_crosses_no_line(data, steps):
     graph = graph_of(data)
-    piece = searched(graph, steps)
-    column_of = {card: index for index, column in enumerate(piece.columns) for card in column}
-    row_of = {card: row for column in piece.columns for row, card in enumerate(column)}
-    assert sorted(card for column in piece.columns for card in column) == list(range(graph.cards))
-    assert len(set(piece.lines)) == len(piece.lines) >= graph.loops / 2
-    for left, right in piece.lines:
+    draft = searched(graph, steps)
+    column_of = {card: index for index, column in enumerate(draft.columns) for card in column}
+    row_of = {card: row for column in draft.columns for row, card in enumerate(column)}
+    assert sorted(card for column in draft.columns for card in column) == list(range(graph.cards))
+    assert len(set(draft.lines)) == len(draft.lines) >= graph.loops / 2
+    for left, right in draft.lines:
         assert right in graph.neighbours[left]
         assert column_of[right] == column_of[left] + 1
-    for one, other in combinations(piece.lines, 2):
+    for one, other in combinations(draft.lines, 2):
         if column_of[one[0]] == column_of[other[0]]:
             assert (row_of[one[0]] - row_of[other[0]]) * (row_of[one[1]] - row_of[other[1]]) >= 0
 
@@ -97,20 +104,59 @@ def test_the_search_keeps_columns_within_their_room():
     assert max(map(len, searched(graph, 300, columns=9, room=600).columns)) <= 6
 
 
-def test_the_search_goes_on_from_worse_boards_and_ends_with_the_best(monkeypatch):
+def test_the_search_goes_on_from_worse_candidates_and_ends_with_the_best(monkeypatch):
     """A search that only ever climbed would stay in its first dead end."""
-    lift_some, starts = searching._Board.lift_some, []
+    lift_some, starts = searching._Candidate.lift_some, []
 
-    def recording(board):
-        starts.append((board.score(), [column[:] for column in board.columns]))
-        return lift_some(board)
+    def recording(candidate):
+        starts.append((candidate.score(), [column[:] for column in candidate.columns]))
+        return lift_some(candidate)
 
-    monkeypatch.setattr(searching._Board, "lift_some", recording)
-    piece = searched(graph_of(company(20)), 400)
+    monkeypatch.setattr(searching._Candidate, "lift_some", recording)
+    draft = searched(graph_of(company(20)), 400)
     falls = [step for step in range(1, 400) if starts[step][0] < starts[step - 1][0] - 0.01]
     early = sum(step < 200 for step in falls)
     assert early > len(falls) - early > 0
-    assert piece.columns == max(starts, key=lambda start: start[0])[1]
+    assert draft.columns == max(starts, key=lambda start: start[0])[1]
+
+
+@pytest.mark.parametrize(
+    ("data", "lines"),
+    [
+        (chain(3), "auto"),
+        (chain(25), "auto"),
+        (company(15), "auto"),
+        (company(15), "all"),
+        (company(130), "auto"),
+    ],
+    ids=["clean", "folded", "badges", "lanes", "pieces"],
+)
+def test_an_arrangement_made_without_a_scene_is_that_of_the_picture(data, lines):
+    view = view_of(data)
+    arrangement = arrange(Sizes(view), all_lines=lines == "all")
+    picture = Picture(looparch.render(load(data), lines=lines))
+    by_place = sorted(picture.frames, key=picture.frames.get)
+    columns = [list(cards) for _, cards in groupby(by_place, lambda card: picture.frames[card].left)]
+    assert arrangement.columns == columns
+    assert {(link.loop, link.system, link.kind) for link in arrangement.lines} == set(picture.lines)
+    assert len(arrangement.badges(view)) == len(picture.badges)
+
+
+def test_an_arrangement_can_be_written_by_hand():
+    view = view_of(architecture(loop("l", "a", "b c")))
+    to_a, to_b, to_c = view.links
+    a, b, c, card = (*(CardKey("system", name) for name in "abc"), CardKey("loop", "l"))
+    piece = Piece(((a,), (card,), (c, Lane(to_b, 2)), (b,)), (to_a, to_b))
+    arrangement = Arrangement(((piece,),))
+    assert arrangement.columns == [[a], [card], [c], [b]]
+    assert arrangement.lines == {to_a: (a, card), to_b: (card, Lane(to_b, 2), b)}
+    assert arrangement.badges(view) == [to_c]
+
+
+def test_arranging_loads_nothing_that_draws():
+    code = "import sys, looparch_diagram.layout.arrange.strategy; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"looparch_diagram.layout.scene", "looparch_diagram.layout.text"} & set(loaded)
 
 
 def is_running(pid):

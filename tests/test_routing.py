@@ -1,6 +1,7 @@
 """From columns to coordinates: placement of cards and ports, and the way of lines through a gutter."""
 
 from itertools import pairwise
+from types import SimpleNamespace
 
 import pytest
 from geometry import crossings
@@ -9,14 +10,14 @@ from hypothesis import strategies as st
 from pictures import arrowhead
 
 from looparch_diagram.layout import theme
-from looparch_diagram.layout.arrange.graph import Piece
 from looparch_diagram.layout.route.gutters import Gutter, arrow
 from looparch_diagram.layout.route.placement import place, side_needed
 
 
 def placed(columns, lines, lengths, room=0):
-    """`lengths` has the cards, from 0. Higher numbers are lanes."""
-    return place(Piece(columns, lines), dict(enumerate(lengths)), room)
+    """Slots are numbers here, for short. `lengths` has the cards, from 0, and higher numbers are lanes."""
+    piece = SimpleNamespace(columns=columns, courses=dict(enumerate(lines)), centres={})
+    return place(piece, dict(enumerate(lengths)), room)
 
 
 def bends(placement):
@@ -66,7 +67,11 @@ def gutter_of(*heights, curved=False):
 
 def courses(gutter):
     return [
-        [(0, leaves), *(p for p in gutter.steps(segment, 0) if not isinstance(p, str)), (gutter.width, meets)]
+        [
+            (0, leaves),
+            *(p for p in gutter.path_parts(segment, 0) if not isinstance(p, str)),
+            (gutter.width, meets),
+        ]
         for segment, (leaves, meets) in gutter.ports.items()
     ]
 

@@ -5,9 +5,10 @@ from itertools import count, pairwise
 
 from looparch_diagram.errors import LooparchError
 from looparch_diagram.layout import theme
-from looparch_diagram.layout.arrange.graph import Graph, Metrics, Piece
+from looparch_diagram.layout.arrange.graph import Draft, Graph
 from looparch_diagram.layout.arrange.graphviz import lay_out
 from looparch_diagram.layout.arrange.ranks import work_of
+from looparch_diagram.layout.arrange.sizes import Metrics
 
 # Measured to keep Graphviz well under half a minute.
 _MOST_WORK = 6_500_000
@@ -15,13 +16,13 @@ _QUICK_WORK, _QUICK_SLOTS = 20_000, 300
 _POINTS_PER_INCH = 72
 
 
-def arrange_all_lines(graph: Graph, metrics: Metrics, card_ranks: list[int]) -> Piece:
+def arrange_all_lines(graph: Graph, metrics: Metrics, card_ranks: list[int]) -> Draft:
     ranks = list(card_ranks)
-    spans = [sorted((loop, system), key=ranks.__getitem__) for loop, system, _ in graph.edges]
+    spans = [sorted((loop, system), key=ranks.__getitem__) for loop, system, _ in graph.links]
     work = work_of(graph, ranks)
     if work > _MOST_WORK:
         raise LooparchError(
-            f"{len(graph.edges):,} links are too tangled to draw as lines in reasonable time",
+            f"{len(graph.links):,} links are too tangled to draw as lines in reasonable time",
             hint="use `--lines auto` or `--view matrix`, "
             "or narrow the view with `--owner`, `--tag` or `--focus`",
         )
@@ -32,15 +33,15 @@ def arrange_all_lines(graph: Graph, metrics: Metrics, card_ranks: list[int]) -> 
         lines.append((left, *(next(lanes) for _ in passed), right))
         ranks += passed
     slow = work > _QUICK_WORK or len(ranks) > _QUICK_SLOTS
-    found = lay_out("\n".join(_dot_statements(_walk(graph, ranks), lines, metrics, slow)), slow)
-    middles = {slot: found[str(slot)] for slot in range(len(ranks))}
+    found = lay_out("\n".join(_dot_statements(_depth_first(graph, ranks), lines, metrics, slow)), slow)
+    centres = {slot: found[str(slot)] for slot in range(len(ranks))}
     columns: list[list[int]] = [[] for _ in range(max(ranks) + 1)]
-    for slot in sorted(middles, key=middles.__getitem__):
+    for slot in sorted(centres, key=centres.__getitem__):
         columns[ranks[slot]].append(slot)
-    return Piece(columns, lines, middles)
+    return Draft(columns, lines, centres)
 
 
-def _walk(graph: Graph, ranks: list[int]) -> list[int]:
+def _depth_first(graph: Graph, ranks: list[int]) -> list[int]:
     """The cards depth first from a loose end, then the lanes. Graphviz starts from the order it is given."""
     pending = sorted(
         range(graph.cards), key=lambda card: (len(graph.neighbours[card]), ranks[card]), reverse=True
@@ -68,12 +69,8 @@ def _dot_statements(
     yield "}"
 
 
-def is_tangled(piece: Piece) -> bool:
+def is_tangled(draft: Draft) -> bool:
     """Whether any two lines cross."""
-    place = {
-        slot: (index, order)
-        for index, column in enumerate(piece.columns)
-        for order, slot in enumerate(column)
-    }
-    stretches = sorted((place[left], place[right]) for line in piece.lines for left, right in pairwise(line))
-    return any(lower[1] < upper[1] for upper, lower in pairwise(stretches))
+    place = draft.places()
+    segments = sorted((place[left], place[right]) for line in draft.lines for left, right in pairwise(line))
+    return any(lower[1] < upper[1] for upper, lower in pairwise(segments))

@@ -11,7 +11,7 @@ _WATCHDOG = "import os, sys; sys.stdin.read(); os.kill(int(sys.argv[1]), 9)"
 
 
 def lay_out(source: str, may_be_slow: bool) -> dict[str, float]:
-    """The height on the page of each node's middle, by name."""
+    """The height on the page of each node's centre, by name."""
     geometry = json.loads(_in_child(source) if may_be_slow else _in_process(source))
     return {node["name"]: -float(node["pos"].split(",")[1]) for node in geometry["objects"] if "pos" in node}
 

@@ -1,4 +1,4 @@
-"""Gives every card a rough place on the page, which a small edit to the graph hardly changes.
+"""Gives every card a home: a rough place that a small edit to the graph hardly changes.
 
 Each card starts at a point drawn from its id, and drifts towards its neighbours. It stops long before it
 would settle, since the settled picture can turn or mirror at the smallest edit.
@@ -20,9 +20,9 @@ class Home(NamedTuple):
     depth: float
 
 
-def homes_of(graph: Graph, cards: list[int], columns: int, attempt: int) -> list[Home]:
+def homes_of(graph: Graph, cards: list[int], columns: int, seed: int) -> list[Home]:
     """In the order of `cards`, with the loops, and the systems, spread evenly over their columns."""
-    across, down = (_drifted(graph, cards, axis + "+" * attempt) for axis in "xy")
+    across, down = (_drifted(graph, cards, axis + "+" * seed) for axis in "xy")
     homes: dict[int, Home] = {}
     for is_loop in (False, True):
         own = [card for card in cards if (card < graph.loops) == is_loop]
@@ -33,14 +33,14 @@ def homes_of(graph: Graph, cards: list[int], columns: int, attempt: int) -> list
 
 
 def _drifted(graph: Graph, cards: list[int], seed: str) -> dict[int, float]:
-    at = {card: Random(f"{seed} {graph.ids[card]}").random() for card in cards}
+    at = {card: Random(f"{seed} {graph.keys[card].id}").random() for card in cards}
     # A hub pulls less, since it says less about who belongs together.
     pull = {card: len(graph.neighbours[card]) ** -0.5 for card in cards if graph.neighbours[card]}
     near = {card: graph.neighbours[card] for card in pull}
     totals = {card: sum(map(pull.__getitem__, others)) for card, others in near.items()}
     for _ in range(_ROUNDS):
-        middles = {card: sum(at[other] * pull[other] for other in near[card]) / totals[card] for card in near}
-        for card, middle in middles.items():
+        centres = {card: sum(at[other] * pull[other] for other in near[card]) / totals[card] for card in near}
+        for card, middle in centres.items():
             at[card] += _DRIFT * (middle - at[card])
     return at
 

@@ -3,32 +3,33 @@
 from collections import defaultdict
 from itertools import pairwise
 
-from looparch_diagram.layout.arrange.graph import Piece
+from looparch_diagram.layout.arrange.graph import Draft
 
 
-def in_reading_order(piece: Piece, cards: int) -> Piece:
+def in_reading_order(draft: Draft, cards: int) -> Draft:
     """Slots from `cards` on are lanes, which have no order of their own."""
     ends: dict[int, set[int]] = defaultdict(set)
-    for line in piece.lines:
+    for line in draft.lines:
         for left, right in pairwise(line):
             ends[left].add(right)
             ends[right].add(left)
-    falling = sum(
+    out_of_order = sum(
         1 if upper > lower else -1
-        for column in piece.columns
+        for column in draft.columns
         for upper, lower in pairwise(slot for slot in column if slot < cards)
         if ends[upper] != ends[lower]
     )
-    # Which way up Graphviz puts a picture is chance. The search has its reasons.
-    direction = -1 if falling > 0 and piece.middles else 1
-    columns = [column[::direction] for column in piece.columns]
+    # Graphviz may give a picture either way up, so turn it over if that sorts more ids. The search's
+    # result stays as it is, with its cards near their homes.
+    direction = -1 if out_of_order > 0 and draft.centres else 1
+    columns = [column[::direction] for column in draft.columns]
     # Cards of one column with lines to the same slots can take each other's places.
     takes_place_of: dict[int, int] = {}
     for column in columns:
-        twins = defaultdict(list)
+        alike = defaultdict(list)
         for slot in column:
-            twins[frozenset(ends[slot]) if slot < cards else slot].append(slot)
-        for group in twins.values():
+            alike[frozenset(ends[slot]) if slot < cards else slot].append(slot)
+        for group in alike.values():
             takes_place_of.update(zip(group, sorted(group), strict=True))
-    middles = piece.middles and {takes_place_of[slot]: at * direction for slot, at in piece.middles.items()}
-    return Piece([[takes_place_of[slot] for slot in column] for column in columns], piece.lines, middles)
+    centres = draft.centres and {takes_place_of[slot]: at * direction for slot, at in draft.centres.items()}
+    return Draft([[takes_place_of[slot] for slot in column] for column in columns], draft.lines, centres)

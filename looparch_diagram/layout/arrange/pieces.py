@@ -1,4 +1,4 @@
-"""Splits a large graph into pieces small enough to search, and gives each its share of the page."""
+"""Splits a large graph into pieces small enough to search, and gives each its share of the screen."""
 
 from collections import Counter
 from dataclasses import replace
@@ -6,26 +6,28 @@ from heapq import heapify, heappop, heappush
 from math import ceil, sqrt
 
 from looparch_diagram.layout import theme
-from looparch_diagram.layout.arrange.graph import Edge, Graph, Metrics, Piece
-from looparch_diagram.layout.arrange.search import Page
+from looparch_diagram.layout.arrange.graph import Draft, Graph, NumberedLink
+from looparch_diagram.layout.arrange.search import Settings
+from looparch_diagram.layout.arrange.sizes import Metrics
 
 _PIECE_CARDS = 64
 _HUB_LOOPS = 4
 
 
-def page_for(
+def settings_for(
     graph: Graph, metrics: Metrics, group: list[int], anchors: dict[int, int], loop_columns: int
-) -> Page:
+) -> Settings:
     members = set(group)
-    stars = Counter(anchors[card] for card in group if anchors.get(card) in members)
+    anchored = Counter(anchors[card] for card in group if anchors.get(card) in members)
     # A system's anchored loops must fit in the two columns beside it.
-    beside = ceil(min(max(stars.values(), default=0), _PIECE_CARDS) / 2) * metrics.lengths[group[0]]
-    hubs = [system for system, loops in stars.most_common() if loops >= _HUB_LOOPS and loop_columns > 1]
-    return Page(2 * loop_columns + 1, max(_column_length(graph, metrics, group, loop_columns), beside), hubs)
+    beside = ceil(min(max(anchored.values(), default=0), _PIECE_CARDS) / 2) * metrics.lengths[group[0]]
+    hubs = [system for system, loops in anchored.most_common() if loops >= _HUB_LOOPS and loop_columns > 1]
+    room = max(_column_length(graph, metrics, group, loop_columns), beside)
+    return Settings(2 * loop_columns + 1, room, hubs)
 
 
 def anchors_of(graph: Graph) -> dict[int, int]:
-    """For each loop, a system that it can count on for a line. No system gets more loops than it must."""
+    """For each loop its anchor: a system beside which it has room for a line. Loops spread evenly."""
     anchors: dict[int, int] = {}
     load: Counter[int] = Counter()
     for loop in sorted(range(graph.loops), key=lambda loop: len(graph.neighbours[loop])):
@@ -39,30 +41,30 @@ def split(graph: Graph, anchors: dict[int, int]) -> list[tuple[list[int], Graph]
     """Each piece's cards, and the graph with only the links among them."""
     groups = _groups(graph, anchors)
     group_of = {card: index for index, group in enumerate(groups) for card in group}
-    edges: list[list[Edge]] = [[] for _ in groups]
-    for edge in graph.edges:
-        if group_of[edge.loop] == group_of[edge.system]:
-            edges[group_of[edge.loop]].append(edge)
-    return [(group, replace(graph, edges=tuple(inner))) for group, inner in zip(groups, edges, strict=True)]
+    links: list[list[NumberedLink]] = [[] for _ in groups]
+    for link in graph.links:
+        if group_of[link.loop] == group_of[link.system]:
+            links[group_of[link.loop]].append(link)
+    return [(group, replace(graph, links=tuple(inner))) for group, inner in zip(groups, links, strict=True)]
 
 
 def _groups(graph: Graph, anchors: dict[int, int]) -> list[list[int]]:
     """Start from each system with its anchored loops, and keep merging the most tightly linked groups."""
     members = {system: [system] for system in range(graph.loops, graph.cards)}
-    home = list(range(graph.cards))
+    group_of = list(range(graph.cards))
     for loop in range(graph.loops):
         if loop in anchors and len(members[anchors[loop]]) < _PIECE_CARDS:
-            home[loop] = anchors[loop]
-        members.setdefault(home[loop], []).append(loop)
+            group_of[loop] = anchors[loop]
+        members.setdefault(group_of[loop], []).append(loop)
     ties: dict[int, Counter[int]] = {group: Counter() for group in members}
-    for loop, system, _ in graph.edges:
-        if home[loop] != system:
+    for loop, system, _ in graph.links:
+        if group_of[loop] != system:
             # A link to a hub says little about who belongs together, and will be a badge anyway.
             weight = 1 + _PIECE_CARDS // len(graph.neighbours[system])
-            ties[home[loop]][system] += weight
-            ties[system][home[loop]] += weight
+            ties[group_of[loop]][system] += weight
+            ties[system][group_of[loop]] += weight
     _merge(members, ties)
-    return _filled(sorted(members.values(), key=len, reverse=True))
+    return _combined(sorted(members.values(), key=len, reverse=True))
 
 
 def _merge(members: dict[int, list[int]], ties: dict[int, Counter[int]]) -> None:
@@ -73,11 +75,9 @@ def _merge(members: dict[int, list[int]], ties: dict[int, Counter[int]]) -> None
     heapify(queue)
     while queue:
         queued, one, other = heappop(queue)
-        if (
-            one not in members
-            or other not in members
-            or len(members[one]) + len(members[other]) > _PIECE_CARDS
-        ):
+        if one not in members or other not in members:
+            continue
+        if len(members[one]) + len(members[other]) > _PIECE_CARDS:
             continue
         if looseness(one, other) > queued:
             heappush(queue, (looseness(one, other), one, other))
@@ -93,15 +93,15 @@ def _merge(members: dict[int, list[int]], ties: dict[int, Counter[int]]) -> None
             heappush(queue, (looseness(one, third), one, third))
 
 
-def _filled(groups: list[list[int]]) -> list[list[int]]:
+def _combined(groups: list[list[int]]) -> list[list[int]]:
     """Small groups, taken largest first, share a piece."""
     full: list[list[int]] = []
     for group in groups:
-        host = next((piece for piece in full if len(piece) + len(group) <= _PIECE_CARDS), None)
-        if host is None:
+        roomy = next((piece for piece in full if len(piece) + len(group) <= _PIECE_CARDS), None)
+        if roomy is None:
             full.append(group)
         else:
-            host += group
+            roomy += group
     return [sorted(piece) for piece in full]
 
 
@@ -113,13 +113,13 @@ def _breadth(metrics: Metrics, loop_columns: int) -> float:
 def _column_length(graph: Graph, metrics: Metrics, group: list[int], loop_columns: int) -> float:
     loops = [metrics.lengths[card] for card in group if card < graph.loops]
     systems = [metrics.lengths[card] for card in group if card >= graph.loops]
-    return max(
-        max(
-            sum(lengths) / columns * metrics.slack, ceil(len(lengths) / columns) * sum(lengths) / len(lengths)
-        )
-        for lengths, columns in ((loops, loop_columns), (systems, loop_columns + 1))
-        if lengths
-    )
+
+    def needed(lengths: list[float], columns: int) -> float:
+        total = sum(lengths)
+        return max(total / columns * metrics.slack, ceil(len(lengths) / columns) * total / len(lengths))
+
+    kinds = ((loops, loop_columns), (systems, loop_columns + 1))
+    return max(needed(lengths, columns) for lengths, columns in kinds if lengths)
 
 
 def best_loop_columns(graph: Graph, metrics: Metrics, group: list[int]) -> int:
@@ -134,14 +134,13 @@ def best_loop_columns(graph: Graph, metrics: Metrics, group: list[int]) -> int:
     return max(range(1, most + 1), key=zoom)
 
 
-def strips_of(pieces: list[Piece], metrics: Metrics, loop_columns: int) -> list[list[Piece]]:
-    def length(piece: Piece) -> float:
-        return (
-            max(sum(metrics.lengths[card] for card in column) for column in piece.columns) + theme.PIECE_GAP
-        )
+def strips_of(pieces: list[Draft], metrics: Metrics, loop_columns: int) -> list[list[Draft]]:
+    def length(piece: Draft) -> float:
+        longest = max(sum(metrics.lengths[card] for card in column) for column in piece.columns)
+        return longest + theme.PIECE_GAP
 
-    def packed(count: int) -> tuple[float, list[list[Piece]]]:
-        strips: list[list[Piece]] = [[] for _ in range(count)]
+    def packed(count: int) -> tuple[float, list[list[Draft]]]:
+        strips: list[list[Draft]] = [[] for _ in range(count)]
         filled = [0.0] * count
         for piece_length, piece in by_length:
             shortest = filled.index(min(filled))

@@ -18,7 +18,7 @@ def rank(graph: Graph, last_column: int | None = None) -> list[int]:
     position = {card: index for index, card in enumerate(_flow_order(graph))}
     before: list[list[int]] = [[] for _ in range(graph.cards)]
     after: list[list[int]] = [[] for _ in range(graph.cards)]
-    for loop, system, _ in graph.edges:
+    for loop, system, _ in graph.links:
         first, second = (loop, system) if position[loop] < position[system] else (system, loop)
         before[second].append(first)
         after[first].append(second)
@@ -31,15 +31,15 @@ def rank(graph: Graph, last_column: int | None = None) -> list[int]:
             if len(after[card]) > len(before[card]):
                 ranks[card] = min(ranks[other] for other in after[card]) - 1
     _shorten(graph, ranks)
-    # A flow too long for any page turns back at the edge.
-    edge = last_column or max(_DEEPEST_UNFOLDED, 2 * isqrt(graph.loops // 2))
-    return [edge - abs(column % (2 * edge) - edge) for column in ranks]
+    # A flow too long for any screen turns back at the last column.
+    last = last_column or max(_DEEPEST_UNFOLDED, 2 * isqrt(graph.loops // 2))
+    return [last - abs(column % (2 * last) - last) for column in ranks]
 
 
 def work_of(graph: Graph, ranks: list[int]) -> int:
     """Graphviz's time grows with the square of the number of lines in each gutter."""
     change = [0] * (max(ranks) + 1)
-    for loop, system, _ in graph.edges:
+    for loop, system, _ in graph.links:
         change[min(ranks[loop], ranks[system])] += 1
         change[max(ranks[loop], ranks[system])] -= 1
     return sum(lines * lines for lines in accumulate(change))
@@ -54,7 +54,7 @@ def must_cross(graph: Graph, ranks: list[int]) -> bool:
             end = parents[end]
         return end
 
-    for loop, system, _ in graph.edges:
+    for loop, system, _ in graph.links:
         if abs(ranks[loop] - ranks[system]) == 1:
             gutter = min(ranks[loop], ranks[system])
             one, other = root((gutter, loop)), root((gutter, system))
@@ -68,7 +68,7 @@ def _shorten(graph: Graph, ranks: list[int]) -> None:
     """Move each card beside one of its neighbours, where that makes its lines shorter on the whole."""
     # For each card, its neighbours and the side that each should be on: 1, -1, or 0 for either.
     wanted: list[list[tuple[int, int]]] = [[] for _ in range(graph.cards)]
-    for loop, system, kind in graph.edges:
+    for loop, system, kind in graph.links:
         side = {"act": 1, "observe": -1, "both": 0}[kind]
         wanted[loop].append((system, side))
         wanted[system].append((loop, -side))
@@ -92,30 +92,30 @@ def _flow_order(graph: Graph) -> list[int]:
     """An order that few links run against: the greedy one of Eades, Lin and Smyth."""
     ahead: list[set[int]] = [set() for _ in range(graph.cards)]
     behind: list[set[int]] = [set() for _ in range(graph.cards)]
-    only_observes = {loop for loop, _, kind in graph.edges if kind == "observe"}
-    for loop, system, kind in graph.edges:
+    observing = {loop for loop, _, kind in graph.links if kind == "observe"}
+    for loop, system, kind in graph.links:
         # A two-way link takes whichever side of its loop would otherwise be empty.
-        forward = kind == "act" or (kind == "both" and loop in only_observes)
+        forward = kind == "act" or (kind == "both" and loop in observing)
         source, target = (loop, system) if forward else (system, loop)
         ahead[source].add(target)
         behind[target].add(source)
 
-    def urgency(card: int) -> tuple[bool, int, int]:
+    def priority(card: int) -> tuple[bool, int, int]:
         return bool(ahead[card] and behind[card]), len(behind[card]) - len(ahead[card]), -card
 
-    queue = [(urgency(card), card) for card in range(graph.cards)]
+    queue = [(priority(card), card) for card in range(graph.cards)]
     heapify(queue)
     start: list[int] = []
     end: list[int] = []
     placed: set[int] = set()
     while queue:
         queued, card = heappop(queue)
-        if card in placed or queued != urgency(card):
+        if card in placed or queued != priority(card):
             continue
         placed.add(card)
         (start if ahead[card] else end).append(card)
         for other in ahead[card] | behind[card]:
             ahead[other].discard(card)
             behind[other].discard(card)
-            heappush(queue, (urgency(other), other))
+            heappush(queue, (priority(other), other))
     return start + end[::-1]

@@ -4,19 +4,20 @@ from itertools import count
 from math import ceil
 
 from looparch_diagram.layout import theme
-from looparch_diagram.layout.arrange.graph import Graph, Metrics, Piece
+from looparch_diagram.layout.arrange.graph import Draft, Graph
+from looparch_diagram.layout.arrange.sizes import Metrics
 
 # A line has a lane in each column that it passes, so the work grows faster than the loops.
 _MOST_LOOPS = 400
 
 
 def is_star(graph: Graph) -> bool:
-    return graph.cards - 1 == graph.loops == len(graph.edges) <= _MOST_LOOPS
+    return graph.cards - 1 == graph.loops == len(graph.links) <= _MOST_LOOPS
 
 
-def arrange_star(graph: Graph, metrics: Metrics) -> Piece:
-    before, after = ([loop for loop, _, kind in graph.edges if kind == side] for side in ("act", "observe"))
-    for loop in (loop for loop, _, kind in graph.edges if kind == "both"):
+def arrange_star(graph: Graph, metrics: Metrics) -> Draft:
+    before, after = ([loop for loop, _, kind in graph.links if kind == side] for side in ("act", "observe"))
+    for loop in (loop for loop, _, kind in graph.links if kind == "both"):
         min(after, before, key=len).append(loop)
     row_length = sum(metrics.lengths[: graph.loops]) / graph.loops
 
@@ -39,4 +40,4 @@ def arrange_star(graph: Graph, metrics: Metrics) -> Piece:
                 column.append(slot)
             lines.append((hub, *outwards)[:: 1 if side is after else -1])
         sides.append(columns)
-    return Piece([*reversed(sides[0]), [hub], *sides[1]], lines)
+    return Draft([*reversed(sides[0]), [hub], *sides[1]], lines)

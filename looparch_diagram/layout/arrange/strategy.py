@@ -1,96 +1,145 @@
-"""Chooses an arrangement for the flow view: every link as a line if that is clean, and badges otherwise."""
+"""Chooses an arrangement: every link as a line if that is legible with no crossing, or else some badges."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from math import inf, sqrt
 
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.arrange.all_lines import arrange_all_lines, is_tangled
-from looparch_diagram.layout.arrange.graph import Graph, Metrics, Piece
-from looparch_diagram.layout.arrange.pieces import anchors_of, best_loop_columns, page_for, split, strips_of
+from looparch_diagram.layout.arrange.graph import Draft, Graph
+from looparch_diagram.layout.arrange.order import in_reading_order
+from looparch_diagram.layout.arrange.pieces import (
+    anchors_of,
+    best_loop_columns,
+    settings_for,
+    split,
+    strips_of,
+)
 from looparch_diagram.layout.arrange.ranks import must_cross, rank, work_of
 from looparch_diagram.layout.arrange.search import search
-from looparch_diagram.progress import Progress
+from looparch_diagram.layout.arrange.sizes import Metrics, Sizes
+from looparch_diagram.layout.arrange.star import arrange_star, is_star
+from looparch_diagram.layout.arrangement import Arrangement, Lane, Piece, Slot
+from looparch_diagram.progress import Progress, silent
 
-# Only a graph with few links beyond a tree's has a real chance of being clean. By the most cards: how many
-# links it may have for each card, and how much of Graphviz's work a try is worth.
+# Only a graph with few links can be drawn with no badge and no crossing, so others are not tried. Each row:
+# up to how many cards, the most links for each card, and the most work for Graphviz.
 _WORTH_TRYING = ((40, 2.0, 20_000), (150, 1.4, 20_000), (inf, 1.0, 400_000))
 # Names should be this many pixels high on a screen, or less in proportion where there are more cards.
 _LEGIBLE_NAME, _LEGIBLE_UP_TO_CARDS = 11, 48
 # A graph of up to this many cards is searched whole, and a larger one in pieces.
-LARGEST_WHOLE = 170
-# By the most cards: the search's steps for each. A small picture is looked at most closely.
+_LARGEST_WHOLE = 170
+# Each row: up to how many cards, and the search's steps for each. Small pictures are read most closely.
 _EFFORT = ((40, 16), (400, 8), (inf, 4))
-# By the most loops: the share of links that should be lines, and how many crossings may buy it.
+# Each row: up to how many loops, the share of links that should be lines, and the crossings allowed for it.
 _AIMS = ((20, 0.7, 2), (45, 0.6, 3), (inf, 0.55, 8))
 # No arrangement keeps many more lines than this for each loop, so a denser graph gets no second try.
 _MOST_LINES_PER_LOOP = 2.5
-_SECOND_TRIES = 4
+_RETRIES = 4
+# Below this scale a second, tighter arrangement is always worth its time.
+_LEAST_ZOOM, _LEAST_SLACK = 0.47, 1.04
 
 
-def legible_zoom(cards: int) -> float:
+def arrange(sizes: Sizes, all_lines: bool = False, progress: Progress = silent) -> Arrangement:
+    graph, metrics = sizes.graph, sizes.usual
+    if not graph.cards:
+        return Arrangement(())
+    if all_lines:
+        progress("Arranging", 0, 1)
+        draft = arrange_all_lines(graph, metrics, rank(graph))
+        return _finished(sizes, [[draft]], curved=is_tangled(draft))
+    legible = _legible_zoom(graph.cards)
+    for draft in _clean_drafts(graph, metrics):
+        if sizes.zoom(clean := _finished(sizes, [[draft]])) >= legible:
+            return clean
+    if is_star(graph):
+        return _finished(sizes, [[arrange_star(graph, sizes.measured([]))]])
+    found = _finished(sizes, _search_strips(graph, metrics, progress))
+    if graph.cards > _LARGEST_WHOLE or sizes.zoom(found) >= max(legible, _LEAST_ZOOM):
+        return found
+    # Long names and many triggers make cards much larger than was planned for.
+    tighter = sizes.measured(found.badges(sizes.view))._replace(slack=_LEAST_SLACK)
+    return max(found, _finished(sizes, _search_strips(graph, tighter, progress)), key=sizes.zoom)
+
+
+def _finished(sizes: Sizes, strips: Sequence[Sequence[Draft]], curved: bool = False) -> Arrangement:
+    """With ids in place of numbers."""
+    graph = sizes.graph
+    link_between = dict(zip((link[:2] for link in graph.links), sizes.view.links, strict=True))
+
+    def piece(draft: Draft) -> Piece:
+        draft = in_reading_order(draft, graph.cards)
+        lines = {link_between[min(line[0], line[-1]), max(line[0], line[-1])]: line for line in draft.lines}
+        passing = {lane: link for link, line in lines.items() for lane in line[1:-1]}
+        slots: dict[int, Slot] = {
+            slot: Lane(passing[slot], column) if slot in passing else graph.keys[slot]
+            for slot, (column, _) in draft.places().items()
+        }
+        columns = tuple(tuple(slots[slot] for slot in column) for column in draft.columns)
+        return Piece(columns, tuple(lines), {slots[slot]: at for slot, at in (draft.centres or {}).items()})
+
+    return Arrangement(tuple(tuple(map(piece, strip)) for strip in strips), curved)
+
+
+def _legible_zoom(cards: int) -> float:
     """The least scale at which a picture should fit a screen."""
     return _LEGIBLE_NAME / theme.NAME.size * min(1, sqrt(_LEGIBLE_UP_TO_CARDS / cards))
 
 
-def clean_arrangements(graph: Graph, metrics: Metrics) -> Iterator[Piece]:
-    """Without badges or crossings: as the flow runs, and then folded to the page's breadth."""
+def _clean_drafts(graph: Graph, metrics: Metrics) -> Iterator[Draft]:
+    """Without badges or crossings: as the flow runs, and then folded to the screen's breadth."""
     density, most_work = next(rest for most, *rest in _WORTH_TRYING if graph.cards <= most)
-    if len(graph.edges) > graph.cards * density:
+    if len(graph.links) > graph.cards * density:
         return
     folded = rank(graph, 2 * best_loop_columns(graph, metrics, list(range(graph.cards))))
-    unfolded = rank(graph) if graph.cards <= LARGEST_WHOLE else folded
+    unfolded = rank(graph) if graph.cards <= _LARGEST_WHOLE else folded
     for ranks in [unfolded] if unfolded == folded else [unfolded, folded]:
         if work_of(graph, ranks) > most_work or must_cross(graph, ranks):
             continue
-        if not is_tangled(piece := arrange_all_lines(graph, metrics, ranks)):
-            yield piece
+        if not is_tangled(draft := arrange_all_lines(graph, metrics, ranks)):
+            yield draft
 
 
-def arrange_with_badges(graph: Graph, metrics: Metrics, progress: Progress) -> list[list[Piece]]:
-    """Strips that stand side by side, each of pieces one above the other."""
+def _search_strips(graph: Graph, metrics: Metrics, progress: Progress) -> list[list[Draft]]:
+    """Strips that stand side by side, each of drafts one above the other."""
     anchors = anchors_of(graph)
     steps = next(steps for most, steps in _EFFORT if graph.cards <= most)
-    if graph.cards <= LARGEST_WHOLE:
-        return [[_whole(graph, metrics, anchors, steps * graph.cards)]]
+    if graph.cards <= _LARGEST_WHOLE:
+        return [[_search_whole(graph, metrics, anchors, steps * graph.cards)]]
     parts = split(graph, anchors)
     loop_columns = max(best_loop_columns(graph, metrics, cards) for cards, _ in parts)
     pieces = []
     for done, (cards, part) in enumerate(parts):
         progress("Arranging", done, len(parts))
-        page = page_for(graph, metrics, cards, anchors, loop_columns)
-        pieces.append(search(part, cards, metrics.lengths, page, steps * len(cards)))
+        settings = settings_for(graph, metrics, cards, anchors, loop_columns)
+        pieces.append(search(part, cards, metrics.lengths, settings, steps * len(cards)))
     return strips_of(pieces, metrics, loop_columns)
 
 
-def _whole(graph: Graph, metrics: Metrics, anchors: dict[int, int], steps: int) -> Piece:
+def _search_whole(graph: Graph, metrics: Metrics, anchors: dict[int, int], steps: int) -> Draft:
     """Where the best-looking arrangement keeps too few lines, give up some flow and size for more."""
     cards = list(range(graph.cards))
-    page = page_for(graph, metrics, cards, anchors, best_loop_columns(graph, metrics, cards))
-    best = search(graph, cards, metrics.lengths, page, steps)
+    settings = settings_for(graph, metrics, cards, anchors, best_loop_columns(graph, metrics, cards))
+    best = search(graph, cards, metrics.lengths, settings, steps)
     share, crossings = next(rest for most, *rest in _AIMS if graph.loops <= most)
-    aim = share * len(graph.edges)
+    aim = share * len(graph.links)
     if len(best.lines) >= aim or aim > graph.loops * _MOST_LINES_PER_LOOP:
         return best
-    longest = metrics.screen[1] / legible_zoom(graph.cards) * 0.85 - metrics.surround[1]
+    longest = metrics.screen[1] / _legible_zoom(graph.cards) * 0.85 - metrics.margins[1]
     tried = [best]
-    for attempt in range(1, _SECOND_TRIES + 1):
-        roomy = page._replace(room=max(page.room, longest), attempt=attempt)
+    for seed in range(1, _RETRIES + 1):
+        roomy = settings._replace(room=max(settings.room, longest), seed=seed, favours_lines=True)
         tried.append(search(graph, cards, metrics.lengths, roomy, steps))
         if len(tried[-1].lines) >= aim:
             return tried[-1]
-    return max(
-        (_with_crossings(graph, piece, int(crossings), aim) for piece in tried),
-        key=lambda piece: len(piece.lines),
-    )
+    crossed = [_with_crossings(graph, draft, int(crossings), aim) for draft in tried]
+    return max(crossed, key=lambda draft: len(draft.lines))
 
 
-def _with_crossings(graph: Graph, piece: Piece, most: int, aim: float) -> Piece:
+def _with_crossings(graph: Graph, draft: Draft, most: int, aim: float) -> Draft:
     """Turn back into lines the badges that would cross only one other."""
-    place = {
-        card: (index, slot) for index, column in enumerate(piece.columns) for slot, card in enumerate(column)
-    }
-    lines = list(piece.lines)
-    for loop, system, _ in graph.edges:
+    place = draft.places()
+    lines = list(draft.lines)
+    for loop, system, _ in graph.links:
         left, right = sorted((loop, system), key=place.__getitem__)
         if len(lines) >= aim or place[right][0] - place[left][0] > 1 or (left, right) in lines:
             continue
@@ -102,4 +151,4 @@ def _with_crossings(graph: Graph, piece: Piece, most: int, aim: float) -> Piece:
         if crossed <= min(most, 1):
             lines.append((left, right))
             most -= crossed
-    return piece._replace(lines=lines)
+    return draft._replace(lines=lines)

@@ -33,11 +33,11 @@ class Cards:
         self.descriptions = descriptions
         self.systems = {system.id: system for system in view.systems}
         self.loops = {loop.id: loop for loop in view.loops}
-        self.usual_system_width = theme.DESCRIBED_SYSTEM_WIDTH if descriptions else theme.SYSTEM_WIDTH
-        self.usual_loop_width = theme.DESCRIBED_LOOP_WIDTH if descriptions else theme.LOOP_WIDTH
+        system_width = theme.DESCRIBED_SYSTEM_WIDTH if descriptions else theme.SYSTEM_WIDTH
+        loop_width = theme.DESCRIBED_LOOP_WIDTH if descriptions else theme.LOOP_WIDTH
         beside_name = 1.5 * theme.PADDING + (theme.ICON + theme.ICON_GAP if icons else 0)
-        self.system_width = _widened(self.usual_system_width, view.systems, beside_name)
-        self.loop_width = _widened(self.usual_loop_width, view.loops, 2 * theme.PADDING + 2)
+        self.system_width = _widened(system_width, view.systems, beside_name)
+        self.loop_width = _widened(loop_width, view.loops, 2 * theme.PADDING + 2)
 
     def system(self, system: System, by_badge: int = 0, least: tuple[float, float] = (0, 0)) -> Block:
         """`least` is the width and height that the card's lines need."""
@@ -75,16 +75,17 @@ class Cards:
             stack.text(loop.description, theme.DETAIL, "loop-muted")
             stack.skip(2)
         stack.skip()
-        for fact in trigger_facts(loop) + [Fact("users", loop.owner or "")] * bool(loop.owner):
+        owner = [Fact("users", loop.owner)] if loop.owner else []
+        for fact in trigger_facts(loop) + owner:
             stack.fact(fact, theme.DETAIL, "loop-muted")
         if safeguards := safeguard_facts(loop):
-            _divide(stack)
+            _add_divider(stack)
             for fact in safeguards:
                 stack.fact(fact, theme.SMALL, "loop-muted")
         if badges:
-            _divide(stack)
+            _add_divider(stack)
             for kind in BADGE_LABELS:
-                self.badge_run(stack, kind, [link for link in badges if link.kind == kind])
+                self.add_badges(stack, kind, [link for link in badges if link.kind == kind])
             stack.skip(-theme.ROW_GAP)
         frame = Box(0, 0, width, least[1], theme.LOOP_RADIUS, "loop", theme.LOOP_PEN)
         return self._framed(CardKey("loop", loop.id), frame, stack, {"loop": loop.id}, loop.name)
@@ -113,7 +114,7 @@ class Cards:
         group = Group((frame, *content), hooks=hooks(values | {"change": mark}), title=title)
         return Block(group, frame.width, frame.height)
 
-    def badge_run(
+    def add_badges(
         self, stack: Stack, kind: LinkKind, links: Sequence[Link], font: Font = theme.SMALL
     ) -> None:
         """The kind's word, and then a badge for each link, in as many rows as they need."""
@@ -142,7 +143,7 @@ class Cards:
 
 
 def _widened(usual: int, named: Iterable[System | Loop], beside_name: float) -> int:
-    """A word that would not fit even the widest card widens none."""
+    """The width that keeps each word of a name whole, passing over words that would need too much."""
     needs = (ceil(widest_word(card.name, theme.NAME) + beside_name) for card in named)
     return max([usual, *(need for need in needs if need <= usual * theme.MOST_WIDENING)])
 
@@ -160,7 +161,7 @@ def badge(
     return Block(Group((frame, *art, *stack.shapes)), width, frame.height)
 
 
-def _divide(stack: Stack) -> None:
+def _add_divider(stack: Stack) -> None:
     stack.skip(theme.ROW_GAP + 2)
     stack.shapes.append(
         Outline(path("M", (stack.x, stack.y), "L", (stack.x + stack.width, stack.y)), Pen("loop-rule"))

@@ -43,7 +43,7 @@ def _legend(stack: Stack, entries: Sequence[Block], width: float) -> None:
 
 
 def legend_entry(sample: Iterable[Shape], sample_width: float, label: str) -> Block:
-    """`sample` is drawn about the height 0."""
+    """`sample` is centred on y = 0."""
     left = sample_width + theme.GLYPH_GAP + 2
     text = Text(left, baseline(0, theme.DETAIL), label, theme.DETAIL, "muted")
     return Block(Group((*sample, text)), left + width_of(label, theme.DETAIL), theme.LEGEND_ROW)

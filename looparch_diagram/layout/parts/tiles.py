@@ -25,13 +25,8 @@ def tile(icon: Icon, system_id: str, x: float, y: float, size: float) -> list[Sh
 
 
 def _monogram(icon: Icon, x: float, y: float, size: float, inset: float, colour: str) -> Text:
-    font = (
-        theme.NAME
-        if size >= theme.ICON
-        else theme.BODY_BOLD
-        if size > theme.BODY.leading
-        else theme.SMALL_BOLD
-    )
+    small = theme.BODY_BOLD if size > theme.BODY.leading else theme.SMALL_BOLD
+    font = theme.NAME if size >= theme.ICON else small
     fits = size >= theme.ICON and width_of(icon.monogram, font) <= size - 2 * inset
     letters = icon.monogram if fits else "".join(graphemes(icon.monogram)[:1])
     return Text(x + size / 2, baseline(y + size / 2, font), letters, font, colour, "middle")

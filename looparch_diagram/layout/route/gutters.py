@@ -4,25 +4,21 @@ from collections.abc import Mapping, Sequence
 from math import copysign, dist, inf
 
 from looparch_diagram.layout import theme
-from looparch_diagram.layout.route.placement import Stretch
+from looparch_diagram.layout.route.placement import Segment
 from looparch_diagram.layout.scene import Outline, Point, path
 from looparch_diagram.layout.theme import Pen
 
-Step = str | Point
+PathPart = str | Point
 
-_HAIR = 0.01
+_NEGLIGIBLE = 0.01
 
 
 class Gutter:
-    """The space between two columns.
+    """The space between two columns. Unless lines are curved, each bend has a track of its own."""
 
-    Lines turn at right angles, each on a track of its own. In a tangle they are curves instead, which
-    the eye can follow through a crossing.
-    """
-
-    def __init__(self, ports: Mapping[Stretch, tuple[float, float]], curved: bool) -> None:
+    def __init__(self, ports: Mapping[Segment, tuple[float, float]], curved: bool) -> None:
         self.ports, self.curved = ports, curved
-        self.tracks: dict[Stretch, float] = {}
+        self.tracks: dict[Segment, float] = {}
         if curved:
             steepest = max((abs(meets - leaves) for leaves, meets in ports.values()), default=0)
             self.width = round(min(theme.GUTTER + steepest / 6, theme.WIDEST_CURVED_GUTTER))
@@ -31,25 +27,25 @@ class Gutter:
             self._lay_tracks(run)
         self.width = round(max(theme.GUTTER, 2 * (max(self.tracks.values(), default=0) + theme.TRACK_INSET)))
 
-    def _lay_tracks(self, run: list[Stretch]) -> None:
+    def _lay_tracks(self, run: list[Segment]) -> None:
         """Of two lines that fall side by side the upper turns later, and of two that rise, sooner."""
 
-        def lateness(stretch: Stretch) -> tuple[bool, float]:
-            leaves, meets = self.ports[stretch]
+        def turning_order(segment: Segment) -> tuple[bool, float]:
+            leaves, meets = self.ports[segment]
             return meets > leaves, -leaves if meets > leaves else leaves
 
-        for index, stretch in enumerate(sorted(run, key=lateness)):
-            self.tracks[stretch] = (index - (len(run) - 1) / 2) * theme.TRACK_PITCH
+        for index, segment in enumerate(sorted(run, key=turning_order)):
+            self.tracks[segment] = (index - (len(run) - 1) / 2) * theme.TRACK_PITCH
 
-    def middle(self, stretch: Stretch, start: float) -> Point:
-        return start + self.width / 2 + self.tracks.get(stretch, 0), sum(self.ports[stretch]) / 2
+    def middle(self, segment: Segment, start: float) -> Point:
+        return start + self.width / 2 + self.tracks.get(segment, 0), sum(self.ports[segment]) / 2
 
-    def steps(self, stretch: Stretch, start: float) -> list[Step]:
-        """From the height where the stretch leaves to the height where it meets, short of either side."""
-        leaves, meets = self.ports[stretch]
-        if abs(leaves - meets) < _HAIR:
+    def path_parts(self, segment: Segment, start: float) -> list[PathPart]:
+        """From the height where the segment leaves to the height where it meets, short of either side."""
+        leaves, meets = self.ports[segment]
+        if abs(leaves - meets) < _NEGLIGIBLE:
             return []
-        turn, _ = self.middle(stretch, start)
+        turn, _ = self.middle(segment, start)
         if self.curved or abs(meets - leaves) < 2 * theme.CORNER:
             reach = self.width / 2 - theme.ARROW_LENGTH if self.curved else theme.CORNER
             return ["L", (turn - reach, leaves), "C", (turn, leaves), (turn, meets), (turn + reach, meets)]
@@ -60,25 +56,25 @@ class Gutter:
         ]
 
 
-def _runs(ports: Mapping[Stretch, tuple[float, float]]) -> list[list[Stretch]]:
-    """The bent stretches, in groups that would touch if they shared a track."""
-    runs: list[list[Stretch]] = []
+def _runs(ports: Mapping[Segment, tuple[float, float]]) -> list[list[Segment]]:
+    """The bent segments, in groups that would touch if they shared a track."""
+    runs: list[list[Segment]] = []
     bottom = -inf
-    for stretch in sorted(ports, key=lambda stretch: min(ports[stretch])):
-        top, end = sorted(ports[stretch])
-        if end - top >= _HAIR:
+    for segment in sorted(ports, key=lambda segment: min(ports[segment])):
+        top, end = sorted(ports[segment])
+        if end - top >= _NEGLIGIBLE:
             if top >= bottom + theme.TRACK_PITCH:
                 runs.append([])
-            runs[-1].append(stretch)
+            runs[-1].append(segment)
             bottom = max(bottom, end)
     return runs
 
 
 def arrow(
-    start: Point, between: Sequence[Step], end: Point, heads: tuple[bool, bool], pen: Pen
+    start: Point, between: Sequence[PathPart], end: Point, heads: tuple[bool, bool], pen: Pen
 ) -> list[Outline]:
     """A line, and then its arrowheads. They are shapes rather than markers, which some editors drop."""
-    points = [step for step in between if not isinstance(step, str)]
+    points = [part for part in between if not isinstance(part, str)]
     stops, shapes = [], []
     for tip, towards, has_head in (
         (start, [*points, end][0], heads[0]),

@@ -1,4 +1,4 @@
-"""Slides slots along their columns, and lines along their cards' sides, until lines run straight."""
+"""Slides slots along their columns, and ports (the ends of lines) along cards, until lines run straight."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -6,26 +6,28 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from looparch_diagram.layout import theme
-from looparch_diagram.layout.arrange.graph import Piece
+from looparch_diagram.layout.arrangement import Piece, Slot
 
 _ROUNDS, _ROUNDS_WHEN_LARGE, _LARGE = 24, 10, 400
-# A faint pull towards the middle keeps unconnected parts together.
-_GRAVITY = 0.0004
+# A faint pull towards the centre keeps unconnected parts together.
+_CENTRE_PULL = 0.0004
 _LANE_PULL = 4.0
-_ALL_BUT_STRAIGHT = 4.0
+_NEARLY_STRAIGHT = 4.0
 
 # A line's passage through one gutter: the slots on its left and on its right.
-Stretch = tuple[int, int]
+Segment = tuple[Slot, Slot]
+# A slot that a line leads to, how far below its top this slot's top makes the line level, and a weight.
+_Pull = tuple[Slot, float, float]
 
 
 class Placement(NamedTuple):
-    tops: dict[int, float]
-    # Where each stretch leaves its left slot and meets its right one.
-    ports: dict[Stretch, tuple[float, float]]
+    tops: dict[Slot, float]
+    # Where each segment leaves its left slot and meets its right one.
+    ports: dict[Segment, tuple[float, float]]
     length: float
 
 
-def place(piece: Piece, lengths: Mapping[int, float], room: float, hurry: bool = False) -> Placement:
+def place(piece: Piece, lengths: Mapping[Slot, float], room: float, quick: bool = False) -> Placement:
     """`lengths` has the cards; a lane has none. Columns spread over `room` only where that helps a line."""
     columns = [column for column in piece.columns if column]
     length = {slot: lengths.get(slot, 0.0) for column in columns for slot in column}
@@ -34,38 +36,37 @@ def place(piece: Piece, lengths: Mapping[int, float], room: float, hurry: bool =
     room = max(room, *needed)
     sides = _sides(piece)
     ports = _even_ports(sides, length)
-    pulls: dict[int, list[tuple[int, float, float]]] = defaultdict(list)
+    pulls: dict[Slot, list[_Pull]] = defaultdict(list)
     for (left, right), (leaves, meets) in ports.items():
         strength = 1.0 if length[left] or length[right] else _LANE_PULL
         pulls[left].append((right, meets - leaves, strength))
         pulls[right].append((left, leaves - meets, strength))
 
-    tops: dict[int, float] = {}
+    tops: dict[Slot, float] = {}
     for column, offsets, used in zip(columns, packed, needed, strict=True):
         tops |= {slot: offset + (room - used) / 2 for slot, offset in zip(column, offsets, strict=True)}
-    if piece.middles:
-        shift = (room - max(piece.middles.values()) - min(piece.middles.values())) / 2
-        tops = {slot: middle + shift - length[slot] / 2 for slot, middle in piece.middles.items()}
-    rounds = _ROUNDS_WHEN_LARGE if hurry or len(length) > _LARGE else _ROUNDS
-    for turn in range(rounds):
+    if piece.centres:
+        shift = (room - max(piece.centres.values()) - min(piece.centres.values())) / 2
+        tops = {slot: centre + shift - length[slot] / 2 for slot, centre in piece.centres.items()}
+    rounds = _ROUNDS_WHEN_LARGE if quick or len(length) > _LARGE else _ROUNDS
+    for number in range(rounds):
         # Early rounds even out all lines; later ones favour those that are nearly straight.
-        tolerance = room * (_ALL_BUT_STRAIGHT / room) ** (turn / (rounds - 1))
-        for index in range(len(columns))[:: -1 if turn % 2 else 1]:
-            wishes = [
-                _wish(slot, pulls[slot], tops, tolerance, (room - length[slot]) / 2)
+        tolerance = room * (_NEARLY_STRAIGHT / room) ** (number / (rounds - 1))
+        for index in range(len(columns))[:: -1 if number % 2 else 1]:
+            targets = [
+                _target(tops[slot], pulls[slot], tops, tolerance, (room - length[slot]) / 2)
                 for slot in columns[index]
             ]
-            tops.update(
-                zip(columns[index], _settled(wishes, packed[index], room - needed[index]), strict=True)
-            )
+            moved = _without_overlap(targets, packed[index], room - needed[index])
+            tops.update(zip(columns[index], moved, strict=True))
 
     highest = min(tops.values())
     tops = {slot: round(top - highest) for slot, top in tops.items()}
     _align_lanes(piece, tops, length, ports)
-    spots = {(left, right): [tops[left] + at[0], tops[right] + at[1]] for (left, right), at in ports.items()}
-    _straighten(spots, sides, tops, length)
+    levels = {(left, right): [tops[left] + at[0], tops[right] + at[1]] for (left, right), at in ports.items()}
+    _straighten(levels, sides, tops, length)
     bottom = max(tops[slot] + length[slot] for slot in tops)
-    return Placement(tops, {stretch: (leaves, meets) for stretch, (leaves, meets) in spots.items()}, bottom)
+    return Placement(tops, {segment: (leaves, meets) for segment, (leaves, meets) in levels.items()}, bottom)
 
 
 def side_needed(lines: int) -> float:
@@ -73,7 +74,7 @@ def side_needed(lines: int) -> float:
     return 2 * theme.PORT_INSET + (lines - 1) * theme.PORT_PITCH
 
 
-def _packed(column: Sequence[int], length: Mapping[int, float]) -> list[float]:
+def _packed(column: Sequence[Slot], length: Mapping[Slot, float]) -> list[float]:
     steps = (
         length[upper] + (theme.CARD_GAP if length[upper] and length[lower] else theme.LANE_GAP)
         for upper, lower in pairwise(column)
@@ -81,48 +82,44 @@ def _packed(column: Sequence[int], length: Mapping[int, float]) -> list[float]:
     return list(accumulate(steps, initial=0.0))
 
 
-def _sides(piece: Piece) -> dict[tuple[int, int], list[Stretch]]:
-    """From the top, the stretches that leave each slot (end 0) and that meet it (end 1)."""
+def _sides(piece: Piece) -> dict[tuple[Slot, int], list[Segment]]:
+    """From the top, the segments that leave each slot (end 0) and that meet it (end 1)."""
     order = {slot: index for column in piece.columns for index, slot in enumerate(column)}
-    stretches = [stretch for line in piece.lines for stretch in pairwise(line)]
+    segments = [segment for line in piece.courses.values() for segment in pairwise(line)]
     sides = defaultdict(list)
-    for stretch in sorted(stretches, key=lambda stretch: (order[stretch[0]], order[stretch[1]])):
-        sides[stretch[0], 0].append(stretch)
-        sides[stretch[1], 1].append(stretch)
+    for segment in sorted(segments, key=lambda segment: (order[segment[0]], order[segment[1]])):
+        sides[segment[0], 0].append(segment)
+        sides[segment[1], 1].append(segment)
     return sides
 
 
 def _even_ports(
-    sides: Mapping[tuple[int, int], list[Stretch]], length: Mapping[int, float]
-) -> dict[Stretch, list[float]]:
-    ports: dict[Stretch, list[float]] = defaultdict(lambda: [0.0, 0.0])
-    for (slot, end), stretches in sides.items():
-        for index, stretch in enumerate(stretches):
-            ports[stretch][end] = length[slot] / 2 + (index - (len(stretches) - 1) / 2) * theme.PORT_PITCH
+    sides: Mapping[tuple[Slot, int], list[Segment]], length: Mapping[Slot, float]
+) -> dict[Segment, list[float]]:
+    ports: dict[Segment, list[float]] = defaultdict(lambda: [0.0, 0.0])
+    for (slot, end), segments in sides.items():
+        for index, segment in enumerate(segments):
+            ports[segment][end] = length[slot] / 2 + (index - (len(segments) - 1) / 2) * theme.PORT_PITCH
     return ports
 
 
-def _wish(
-    slot: int,
-    pulls: list[tuple[int, float, float]],
-    tops: Mapping[int, float],
-    tolerance: float,
-    centred: float,
+def _target(
+    top: float, pulls: list[_Pull], tops: Mapping[Slot, float], tolerance: float, centred: float
 ) -> tuple[float, float]:
-    """Where the slot's top would best be, and how much that matters."""
-    weight, moment = _GRAVITY, _GRAVITY * centred
+    """Where a slot's top would best be, and how much that matters. Nearly level lines weigh most."""
+    weight, weighted_sum = _CENTRE_PULL, _CENTRE_PULL * centred
     for other, offset, strength in pulls:
         straight = tops[other] + offset
-        pull = strength / max(abs(straight - tops[slot]), tolerance) * _ALL_BUT_STRAIGHT
+        pull = strength / max(abs(straight - top), tolerance) * _NEARLY_STRAIGHT
         weight += pull
-        moment += pull * straight
-    return moment / weight, weight
+        weighted_sum += pull * straight
+    return weighted_sum / weight, weight
 
 
-def _settled(wishes: list[tuple[float, float]], offsets: list[float], spare: float) -> list[float]:
-    """The tops nearest to their wishes that keep their order and distance: slots that collide move as one."""
+def _without_overlap(targets: list[tuple[float, float]], offsets: list[float], spare: float) -> list[float]:
+    """The tops nearest to their targets that keep order and distance: slots that collide move as one."""
     runs: list[tuple[float, float, int]] = []
-    for (top, weight), offset in zip(wishes, offsets, strict=True):
+    for (top, weight), offset in zip(targets, offsets, strict=True):
         shift, size = top - offset, 1
         while runs and runs[-1][0] > shift:
             other_shift, other_weight, other_size = runs.pop()
@@ -134,12 +131,12 @@ def _settled(wishes: list[tuple[float, float]], offsets: list[float], spare: flo
 
 
 def _align_lanes(
-    piece: Piece, tops: dict[int, float], length: Mapping[int, float], ports: Mapping[Stretch, list[float]]
+    piece: Piece, tops: dict[Slot, float], length: Mapping[Slot, float], ports: Mapping[Segment, list[float]]
 ) -> None:
     """Carry a long line straight on wherever its next lane has room, rather than let it wander."""
     above = {lower: upper for column in piece.columns for upper, lower in pairwise(column)}
     below = {upper: lower for lower, upper in above.items()}
-    for line in piece.lines * 3:
+    for line in [*piece.courses.values()] * 3:
         for before, lane in pairwise(line[:-1]):
             level = tops[before] + ports[before, lane][0]
             low = tops[above[lane]] + length[above[lane]] + theme.TRACK_PITCH if lane in above else 0
@@ -149,39 +146,36 @@ def _align_lanes(
 
 
 def _straighten(
-    spots: dict[Stretch, list[float]],
-    sides: Mapping[tuple[int, int], list[Stretch]],
-    tops: Mapping[int, float],
-    length: Mapping[int, float],
+    levels: dict[Segment, list[float]],
+    sides: Mapping[tuple[Slot, int], list[Segment]],
+    tops: Mapping[Slot, float],
+    length: Mapping[Slot, float],
 ) -> None:
-    """Give both ports of a stretch one height, where its sides have room. The least bent go first."""
+    """Give both ports of a segment one height, where its sides have room. The least bent go first."""
     position = {
-        (stretch, end): index for (_, end), side in sides.items() for index, stretch in enumerate(side)
+        (segment, end): index for (_, end), side in sides.items() for index, segment in enumerate(side)
     }
     # How far each port may move, given the straight ones beside it.
-    leeway: dict[tuple[Stretch, int], tuple[float, float]] = {}
-    for (stretch, end), index in position.items():
-        slot = stretch[end]
+    leeway: dict[tuple[Segment, int], tuple[float, float]] = {}
+    for (segment, end), index in position.items():
+        slot = segment[end]
         inset, below = min(theme.PORT_INSET, length[slot] / 2), len(sides[slot, end]) - 1 - index
-        bottom = tops[slot] + length[slot] - inset
-        leeway[stretch, end] = (
-            tops[slot] + inset + index * theme.PORT_PITCH,
-            bottom - below * theme.PORT_PITCH,
-        )
+        top, bottom = tops[slot] + inset, tops[slot] + length[slot] - inset
+        leeway[segment, end] = (top + index * theme.PORT_PITCH, bottom - below * theme.PORT_PITCH)
 
-    for stretch in sorted(spots, key=lambda stretch: abs(spots[stretch][0] - spots[stretch][1])):
-        lows, highs = zip(leeway[stretch, 0], leeway[stretch, 1], strict=True)
+    for segment in sorted(levels, key=lambda segment: abs(levels[segment][0] - levels[segment][1])):
+        lows, highs = zip(leeway[segment, 0], leeway[segment, 1], strict=True)
         if max(lows) > min(highs):
             continue
-        level = min(max(sum(spots[stretch]) / 2, *lows), *highs)
+        level = min(max(sum(levels[segment]) / 2, *lows), *highs)
         for end in (0, 1):
-            for index, other in enumerate(sides[stretch[end], end]):
-                steps = index - position[stretch, end]
+            for index, other in enumerate(sides[segment[end], end]):
+                steps = index - position[segment, end]
                 low, high = leeway[other, end]
                 bound = level + steps * theme.PORT_PITCH
-                low, high = (
-                    (max(low, bound) if steps >= 0 else low),
-                    (min(high, bound) if steps <= 0 else high),
-                )
+                if steps >= 0:
+                    low = max(low, bound)
+                if steps <= 0:
+                    high = min(high, bound)
                 leeway[other, end] = (low, high)
-                spots[other][end] = min(max(spots[other][end], low), high)
+                levels[other][end] = min(max(levels[other][end], low), high)

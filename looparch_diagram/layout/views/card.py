@@ -33,16 +33,14 @@ def card_scene(view: View, icons: Mapping[str, Icon]) -> Scene:
     cards = Cards(replace(view, systems=whole.systems), icons, descriptions=False)
     blueprint = loop._blueprint
     steps = loop_steps(whole, loop)
-    described = (
-        [Fact(None, loop.description)]
-        if loop.description and loop.description not in (f.text for f in steps["Do"])
-        else []
-    )
-    about = described + [Fact("users", f"Team: {loop.owner}")] * bool(loop.owner)
+    about = []
+    if loop.description and loop.description not in (fact.text for fact in steps["Do"]):
+        about.append(Fact(None, loop.description))
+    if loop.owner:
+        about.append(Fact("users", f"Team: {loop.owner}"))
     if blueprint:
-        about += _labelled("clipboard-check", blueprint.fields, COMPLETENESS, DECISION) + _about(
-            blueprint.card
-        )
+        about += _labelled("clipboard-check", blueprint.fields, COMPLETENESS, DECISION)
+        about += _about(blueprint.card)
     ring = _ring(cards, loop.name, about, steps, _WIDTH)
     stack = Stack(0, ring.height, _WIDTH)
     stack.shapes.append(ring.group._replace(hooks=hooks({"loop": loop.id})))
@@ -51,9 +49,8 @@ def card_scene(view: View, icons: Mapping[str, Icon]) -> Scene:
     stack.skip(theme.SECTION_GAP)
     _add_rollout(stack, starting_stage(loop))
 
-    sources = ["the architecture"] * (whole._origin == "architecture") + ["a Loop Contract"] * bool(
-        loop._contract
-    )
+    sources = ["the architecture"] if whole._origin == "architecture" else []
+    sources += ["a Loop Contract"] if loop._contract else []
     sources += ["a loop card" if blueprint.is_bare else "a Loop Blueprint"] if blueprint else []
     subtitle = f"One loop's cycle, from {listed(sources)}."
     # No count, so that the picture stays fresh when another team adds a loop.
@@ -72,9 +69,8 @@ def _labelled(glyph: str, fields: Mapping[str, Prose], *labels: str) -> list[Fac
 
 def _about(card: Card | None) -> list[Fact]:
     fields = card.fields if card else {}
-    return _labelled("clipboard-check", fields, CHILD_DECISION) + _labelled(
-        "cog", fields, "Owner", "Primitives"
-    )
+    decision = _labelled("clipboard-check", fields, CHILD_DECISION)
+    return decision + _labelled("cog", fields, "Owner", "Primitives")
 
 
 def _ring(cards: Cards, name: str, about: Sequence[Fact], steps: Steps, width: float) -> Block:
@@ -101,7 +97,7 @@ def _ring(cards: Cards, name: str, about: Sequence[Fact], steps: Steps, width: f
             stack.shapes.append(Group((frame, *content.shapes), frames[step].x, stack.y, values))
         stack.skip(height + gap)
     for step, following in zip(STEPS, STEPS[1:] + STEPS[:1], strict=True):
-        stack.shapes += _joint(frames[step], frames[following], is_return=following == STEPS[0])
+        stack.shapes += _arrow_between(frames[step], frames[following], is_return=following == STEPS[0])
     height = stack.y - gap + pad
     frame = Box(0, 0, width, height, theme.LOOP_RADIUS + 4, "loop", theme.LOOP_PEN)
     return Block(Group((frame, *stack.shapes), title=name), width, height)
@@ -111,32 +107,24 @@ def _step_content(cards: Cards, step: str, facts: Sequence[Fact], width: float) 
     left, size = theme.PADDING + 2, theme.STEP_NUMBER
     stack = Stack(left, theme.PADDING, width - 2 * left)
     middle = stack.y + size / 2
+    number, name_left = str(STEPS.index(step) + 1), left + size + theme.GLYPH_GAP + 2
     stack.shapes += [
         Box(left, stack.y, size, size, size / 2, "accent"),
-        Text(
-            left + size / 2,
-            baseline(middle, theme.BODY_BOLD),
-            str(STEPS.index(step) + 1),
-            theme.BODY_BOLD,
-            "page",
-            "middle",
-        ),
-        Text(
-            left + size + theme.GLYPH_GAP + 2, baseline(middle, theme.STEP_NAME), step, theme.STEP_NAME, "ink"
-        ),
+        Text(left + size / 2, baseline(middle, theme.BODY_BOLD), number, theme.BODY_BOLD, "page", "middle"),
+        Text(name_left, baseline(middle, theme.STEP_NAME), step, theme.STEP_NAME, "ink"),
     ]
     stack.skip(size + theme.ROW_GAP)
     for fact in facts or [Fact("circle-dashed", "Missing", is_gap=True)]:
         stack.skip()
         if fact.links:
             stack.skip(2)
-            cards.badge_run(stack, "observe" if step == "See" else "act", fact.links, theme.BODY)
+            cards.add_badges(stack, "observe" if step == "See" else "act", fact.links, theme.BODY)
         else:
             stack.fact(fact, theme.BODY, "ink")
     return stack
 
 
-def _joint(start: Box, end: Box, is_return: bool) -> list[Shape]:
+def _arrow_between(start: Box, end: Box, is_return: bool) -> list[Shape]:
     pen = theme.STEP_PEN._replace(dash="5 4") if is_return else theme.STEP_PEN
     if start.y == end.y:
         level = start.y + start.height / 2
@@ -144,10 +132,11 @@ def _joint(start: Box, end: Box, is_return: bool) -> list[Shape]:
         return [*arrow((ends[0], level), (), (ends[1], level), (False, True), pen)]
     middle = start.x + start.width / 2
     ends = (start.y + start.height, end.y) if start.y < end.y else (start.y, end.y + end.height)
-    label = Text(
-        middle + theme.PADDING, baseline(sum(ends) / 2, theme.BODY), "next turn", theme.BODY, "loop-muted"
-    )
-    return [*arrow((middle, ends[0]), (), (middle, ends[1]), (False, True), pen), *[label] * is_return]
+    shapes: list[Shape] = [*arrow((middle, ends[0]), (), (middle, ends[1]), (False, True), pen)]
+    if is_return:
+        level = baseline(sum(ends) / 2, theme.BODY)
+        shapes.append(Text(middle + theme.PADDING, level, "next turn", theme.BODY, "loop-muted"))
+    return shapes
 
 
 def _add_child(stack: Stack, cards: Cards, child: Card, parent_bottom: float) -> None:
@@ -170,24 +159,14 @@ def _add_rollout(stack: Stack, start: str | None) -> None:
     width, height = (stack.width - (len(STAGES) - 1) * gap) / len(STAGES), theme.STAGE_HEIGHT
     for index, stage in enumerate(STAGES):
         x, is_start = index * (width + gap), stage == start
-        lines = [(stage.capitalize(), theme.BODY_BOLD if is_start else theme.BODY)] + [
-            ("Proposed start", theme.BODY)
-        ] * is_start
-        shapes: list[Shape] = [
-            Box(
-                0,
-                0,
-                width,
-                height,
-                height / 2,
-                *(("accent", None) if is_start else ("system", theme.SYSTEM_PEN)),
-            )
-        ]
+        fill, pen, ink = ("accent", None, "page") if is_start else ("system", theme.SYSTEM_PEN, "muted")
+        lines = [(stage.capitalize(), theme.BODY_BOLD if is_start else theme.BODY)]
+        if is_start:
+            lines.append(("Proposed start", theme.BODY))
+        shapes: list[Shape] = [Box(0, 0, width, height, height / 2, fill, pen)]
         for row, (text, font) in enumerate(lines):
             middle = height / 2 + (row - (len(lines) - 1) / 2) * (font.leading - 2)
-            shapes.append(
-                Text(width / 2, baseline(middle, font), text, font, "page" if is_start else "muted", "middle")
-            )
+            shapes.append(Text(width / 2, baseline(middle, font), text, font, ink, "middle"))
         stack.shapes.append(
             Group(tuple(shapes), x, stack.y, hooks({"stage": stage, "start": "" if is_start else None}))
         )

@@ -26,14 +26,14 @@ def matrix_scene(view: View, icons: Mapping[str, Icon]) -> Scene:
     links: dict[str, list[Link]] = defaultdict(list)
     for link in view.links:
         links[link.loop].append(link)
-    name_width = _fitting([loop.name for loop in loops], theme.NAME, theme.LOOP_WIDTH)
-    trigger_width = _fitting(
+    name_width = _widest_line([loop.name for loop in loops], theme.NAME, theme.LOOP_WIDTH)
+    trigger_width = _widest_line(
         [fact.text for loop in loops for fact in trigger_facts(loop)], theme.DETAIL, theme.LOOP_WIDTH
     )
     label_width = name_width + trigger_width + theme.GLYPH + theme.GLYPH_GAP + 3 * theme.PADDING
 
     systems = _in_column_order(view, loops, links)
-    name_length = _fitting([system.name for system in systems], theme.NAME, theme.SYSTEM_WIDTH)
+    name_length = _widest_line([system.name for system in systems], theme.NAME, theme.SYSTEM_WIDTH)
     headings = [_heading(system, icons.get(system.id), name_length) for system in systems]
     shapes: list[Shape] = []
     middles: dict[str, float] = {}
@@ -78,7 +78,7 @@ def matrix_scene(view: View, icons: Mapping[str, Icon]) -> Scene:
     return page(view, body, legend)
 
 
-def _fitting(texts: list[str], font: theme.Font, most: float) -> int:
+def _widest_line(texts: list[str], font: theme.Font, most: float) -> int:
     return (
         round(max((width_of(line, font) for text in texts for line in wrap(text, font, most)), default=0)) + 1
     )
@@ -147,7 +147,7 @@ def _cell(kind: LinkKind) -> tuple[Shape, ...]:
 
 
 def _glyphs(names: tuple[str, ...], colour: str) -> tuple[Shape, ...]:
-    """Side by side, about the origin."""
+    """Side by side, centred on the origin."""
     left = -len(names) * (theme.GLYPH + 1) / 2 + 0.5
     top = -theme.GLYPH / 2
     return tuple(

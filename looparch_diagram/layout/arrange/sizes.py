@@ -1,0 +1,92 @@
+"""How large cards are, and how much room they have. Breadth runs with the flow, and length along a column."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from math import ceil
+from typing import NamedTuple
+
+from looparch_diagram.analysis.view import View
+from looparch_diagram.layout import theme
+from looparch_diagram.layout.arrange.graph import Graph
+from looparch_diagram.layout.arrangement import Arrangement
+from looparch_diagram.model.architecture import Link
+
+Size = tuple[float, float]
+
+# A loop usually keeps two of its links as lines, and a third now and then.
+_USUAL_LINES = 2.2
+
+
+class Metrics(NamedTuple):
+    loop_breadth: float
+    system_breadth: float
+    # Of every card by its number, with the gap after it.
+    lengths: list[float]
+    # The screen's breadth and length, and how much of each the title, legend and margins take.
+    screen: Size
+    margins: Size
+    # Columns cannot all be full: this much more room lets the search keep many more lines.
+    slack: float = 1.13
+
+    def zoom(self, breadth: float, length: float) -> float:
+        """The scale at which cards that take this much room fill the screen."""
+        return min(self.screen[0] / (breadth + self.margins[0]), self.screen[1] / (length + self.margins[1]))
+
+
+class Sizes:
+    """Estimates for a view, which ignore its words. Who draws the cards overrides `measured` and `zoom`."""
+
+    def __init__(self, view: View, descriptions: bool = False, downwards: bool = False) -> None:
+        self.view, self.graph = view.by_id(), Graph.of(view)
+        self.descriptions, self.downwards = descriptions, downwards
+
+    def oriented(self, pair: Size) -> Size:
+        """From (x, y) to (with the flow, along a column), or back."""
+        return (pair[1], pair[0]) if self.downwards else pair
+
+    @cached_property
+    def usual(self) -> Metrics:
+        extra = theme.USUAL_DESCRIPTION if self.descriptions else 0
+        width = theme.DESCRIBED_LOOP_WIDTH if self.descriptions else theme.LOOP_WIDTH
+        loops = []
+        for loop, systems in zip(self.view.loops, self.graph.neighbours, strict=False):
+            height = theme.USUAL_LOOP + extra + max(0, len(systems) - _USUAL_LINES) * theme.USUAL_BADGE
+            loops.append((width, height + (theme.USUAL_CONTRACT if loop._contract else 0)))
+        system = (self._system_width, theme.USUAL_SYSTEM + extra)
+        return self.metrics_of(loops + [system] * (self.graph.cards - self.graph.loops))
+
+    def measured(self, badges: Sequence[Link]) -> Metrics:
+        """Of the cards as they are with these badges."""
+        return self.usual
+
+    def zoom(self, arrangement: Arrangement) -> float:
+        """The scale at which the whole picture fits the screen."""
+        metrics, columns = self.usual, arrangement.columns
+        lengths = dict(zip(self.graph.keys, metrics.lengths, strict=True))
+        breadths = {"loop": metrics.loop_breadth, "system": metrics.system_breadth}
+        breadth = sum(breadths[column[0].kind] + theme.GUTTER for column in columns) - theme.GUTTER
+        return metrics.zoom(breadth, max(sum(lengths[card] for card in column) for column in columns))
+
+    def metrics_of(self, cards: Sequence[Size]) -> Metrics:
+        """From the width and height of each card of the graph."""
+
+        def usual_breadth(sizes: list[Size]) -> float:
+            return sorted(sizes)[len(sizes) * 9 // 10][0] if sizes else 0
+
+        sizes, loops = [self.oriented(card) for card in cards], self.graph.loops
+        unlinked = len(self.view.systems) - (self.graph.cards - loops)
+        per_row = theme.SCREEN[0] // (self._system_width + theme.CARD_GAP)
+        below = ceil(unlinked / per_row) * (theme.USUAL_SYSTEM + theme.CARD_GAP)
+        return Metrics(
+            loop_breadth=usual_breadth(sizes[:loops]),
+            system_breadth=usual_breadth(sizes[loops:]),
+            lengths=[length + theme.CARD_GAP for _, length in sizes],
+            screen=self.oriented(theme.SCREEN),
+            margins=self.oriented(
+                (2 * theme.MARGIN, theme.USUAL_SURROUND + min(below, theme.USUAL_SURROUND))
+            ),
+        )
+
+    @property
+    def _system_width(self) -> int:
+        return theme.DESCRIBED_SYSTEM_WIDTH if self.descriptions else theme.SYSTEM_WIDTH
