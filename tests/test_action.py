@@ -241,3 +241,17 @@ def test_a_glob_matches_deleted_files_as_it_does_present_ones(pattern, expected)
 
 def test_the_command_is_not_offered_to_users():
     assert "\n  ci" not in run("--help").output
+
+
+def test_a_failure_of_the_system_is_a_message(monkeypatch):
+    commit(DEMO)
+    inputs = {
+        "INPUT_MODE": "check",
+        "INPUT_FILES": "*.yaml",
+        "INPUT_BASE": "HEAD",
+        "GITHUB_EVENT_PATH": "gone.json",
+    }
+    for name, value in inputs.items():
+        monkeypatch.setenv(name, value)
+    result = run("ci", "action")
+    assert (result.exit_code, "error: cannot use gone.json" in result.output) == (1, True)

@@ -11,6 +11,7 @@ import click
 
 from looparch_diagram.cli import terminal
 from looparch_diagram.errors import LooparchError, LooparchWarning, UsageError
+from looparch_diagram.files import system_failure
 
 _COMMANDS = (
     "init",
@@ -49,6 +50,11 @@ class _Commands(click.Group):
             except LooparchError as error:
                 terminal.failure(error)
                 ctx.exit(2 if isinstance(error, UsageError) else 1)
+            except BrokenPipeError:
+                raise  # Click ends quietly on this one.
+            except OSError as error:
+                terminal.failure(system_failure(error))
+                ctx.exit(1)
             except KeyboardInterrupt:
                 ctx.exit(_INTERRUPTED)
 
