@@ -253,5 +253,5 @@ def test_a_failure_of_the_system_is_a_message(monkeypatch):
     }
     for name, value in inputs.items():
         monkeypatch.setenv(name, value)
-    result = run("ci", "action")
-    assert (result.exit_code, "error: cannot use gone.json" in result.output) == (1, True)
+    done = subprocess.run([*LOOPARCH, "ci", "action"], capture_output=True, text=True)
+    assert (done.returncode, "error: cannot use gone.json" in done.stderr) == (1, True)

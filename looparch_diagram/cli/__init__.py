@@ -50,11 +50,6 @@ class _Commands(click.Group):
             except LooparchError as error:
                 terminal.failure(error)
                 ctx.exit(2 if isinstance(error, UsageError) else 1)
-            except BrokenPipeError:
-                raise  # Click ends quietly on this one.
-            except OSError as error:
-                terminal.failure(system_failure(error))
-                ctx.exit(1)
             except KeyboardInterrupt:
                 ctx.exit(_INTERRUPTED)
 
@@ -78,5 +73,8 @@ def run() -> None:
             stream.reconfigure(errors="backslashreplace")
     try:
         main(prog_name="looparch")
+    except OSError as error:  # Click has dealt with a broken pipe by now.
+        terminal.failure(system_failure(error))
+        sys.exit(1)
     finally:
         gc.freeze()  # Spares the collection at exit.
