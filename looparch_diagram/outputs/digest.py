@@ -20,8 +20,6 @@ def without_empty(record: Any) -> Any:
         return record
     if isinstance(record, list | tuple):
         return [without_empty(item) for item in record]
-    if isinstance(record, System):
-        record = system_record(record)
     if isinstance(record, Mapping):
         return {
             key: without_empty(item) for key, item in record.items() if item not in (None, "", (), [], {})

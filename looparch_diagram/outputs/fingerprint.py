@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 from looparch_diagram.analysis.selection import Selection
 from looparch_diagram.outputs import record_v1, record_v2
-from looparch_diagram.outputs.digest import digest as digest
-from looparch_diagram.outputs.record_v1 import loop_record as loop_record
+from looparch_diagram.outputs.digest import digest
 from looparch_diagram.renderers import FormatName
 from looparch_diagram.renderers.drawing import Drawing
 
