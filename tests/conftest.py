@@ -1,12 +1,15 @@
 import os
 import shutil
 import signal
+import subprocess
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 from peers import CHROMIUM_FLAGS
-from playwright.sync_api import sync_playwright
+from support import program
+
+from looparch_diagram.layout.text import FONT_FILE
 
 settings.register_profile(
     "seeded",
@@ -50,8 +53,25 @@ def isolated(tmp_path, monkeypatch):
 def browser():
     if not (chromium := shutil.which("chromium")):
         pytest.skip("needs chromium on PATH")
+    from playwright.sync_api import sync_playwright
+
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS)
+
+
+@pytest.fixture
+def only_dejavu(tmp_path, monkeypatch):
+    """Makes fontconfig see a machine with DejaVu, and a font of Arial's widths, and no other."""
+    listing = subprocess.run([program("fc-list"), "--format", "%{file}\n"], capture_output=True, text=True)
+    found = {Path(line).name: line for line in listing.stdout.splitlines()}
+    folder = tmp_path / "fonts"
+    folder.mkdir()
+    for name in ("DejaVuSans.ttf", "DejaVuSans-Bold.ttf"):
+        shutil.copy(found.get(name) or pytest.skip("needs the DejaVu fonts"), folder)
+    shutil.copy(FONT_FILE, folder)
+    settings_file = tmp_path / "fonts.conf"
+    settings_file.write_text(f"<fontconfig><dir>{folder}</dir><cachedir>{tmp_path}</cachedir></fontconfig>")
+    monkeypatch.setenv("FONTCONFIG_FILE", str(settings_file))
 
 
 @pytest.fixture

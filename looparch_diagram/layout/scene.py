@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from looparch_diagram.layout import bidi
 from looparch_diagram.layout.theme import Font, Pen
 
 Point = tuple[float, float]
@@ -29,6 +30,11 @@ class Text(NamedTuple):
     colour: str
     anchor: Literal["start", "middle", "end"] = "start"
     struck: bool = False
+
+    @property
+    def direction_marks(self) -> tuple[str, str]:
+        """What to print before and after the text."""
+        return bidi.marks_around(self.text)
 
 
 class Outline(NamedTuple):

@@ -8,6 +8,7 @@ from functools import cache, lru_cache
 import fontpkg_arimo
 from PIL import ImageFont
 
+from looparch_diagram.layout import bidi
 from looparch_diagram.layout.theme import Font
 from looparch_diagram.words import one_line
 
@@ -18,9 +19,16 @@ _NO_SUCH_CHARACTER = "\U0010fffd"
 # The viewer chooses the font for what Arimo lacks, so these widths, in ems, are on the wide side.
 _EMOJI_EMS = 1.3
 _OTHER_EMS = 1.05
-_SCRIPT_EMS = {"ARABIC": 0.68, "THAI": 0.72, "LAO": 0.75, "DEVANAGARI": 0.8, "BENGALI": 0.85, "ARMENIAN": 0.8}
+_BOX_EMS = 0.75
+_SCRIPTS_OF_DEJAVU = ("ARABIC", "LAO")
+_SCRIPT_EMS = {"ARABIC": 0.7, "THAI": 0.75, "LAO": 0.85, "DEVANAGARI": 0.8, "BENGALI": 0.85, "ARMENIAN": 0.85}
+_SCRIPT_EMS |= dict.fromkeys(("CANADIAN", "OGHAM", "ROMAN", "VULGAR", "LONG"), 1.5)
 _SCRIPT_EMS |= dict.fromkeys(("TAMIL", "MALAYALAM", "MYANMAR", "KHMER", "SINHALA", "KANNADA", "TELUGU"), 1.25)
 _VERY_WIDE_EMS = {"\ufdfd": 11.0, "\u2e3a": 2.0, "\u2e3b": 3.0, "\ufdfa": 1.6, "\ufdfb": 1.6}
+_VERY_WIDE_EMS |= dict.fromkeys("سشصضطظ", 1.05)
+# These Arabic letters grow a tail at the end of a word.
+_TAILED = re.compile("[ئبتثسشصضفقكلنىيپکگی](?![\u064b-\u0652]*[\u0622-\u064a\u0671-\u06d3])")
+_TAIL_EMS = 0.4
 
 # A last line narrower than this, such as "UTC", takes a word from the line above.
 _STRANDED_EMS = 2.2
@@ -29,12 +37,19 @@ _SMALL_KANA = "ぁぃぅぇぉっゃゅょァィゥェォッャュョ"
 _MODIFIERS = "\u3099\u309a\ufe00-\ufe0f\U000e0100-\U000e01ef"
 _NEVER_FIRST = f"、。，．：；！？）」』】〕〉》ー々・{_SMALL_KANA}{_MODIFIERS}"
 _NEVER_LAST = "（「『【〔〈《"
-# A line may end after a space or a hyphen, and after any character of a script that has no spaces.
+# A line may end after a space, a zero-width space or a hyphen, and after any Chinese or Japanese character.
 _AFTER_HYPHEN = r"(?<=\w-)(?=\w\w)"
 _ASCII_PIECE = rf"[^ ]+?(?:{_AFTER_HYPHEN}|(?= )|$) ?"
-_SPACED_WORD = rf"[^ {_UNSPACED}]+?(?:{_AFTER_HYPHEN}|(?=[ {_UNSPACED}])|$)"
+_SPACED_WORD = rf"[^ {_UNSPACED}]+?(?:{_AFTER_HYPHEN}|(?<=\u200b)|(?=[ {_UNSPACED}])|$)"
 _ANY_PIECE = rf"[{_NEVER_LAST}]{{0,3}}(?:[{_UNSPACED}]|{_SPACED_WORD})[{_NEVER_FIRST}]* ?| "
-_SUBWORD = re.compile(r".+?(?:[/_.,:=&?]+|(?<=[a-z]{2})(?=[A-Z][a-z])|$)")
+# Without a dictionary, a Thai or Lao syllable is known to start at a vowel that is written before its
+# consonant, and to end at a few others.
+_LEADING_VOWELS, _FINAL_VOWELS = "เ-ไເ-ໄ", "ะำๆະຳໆ"
+_SYLLABLE_EDGE = f"(?<![{_LEADING_VOWELS}])(?=[{_LEADING_VOWELS}])|(?<=[{_FINAL_VOWELS}])(?=[ก-ฮກ-ຮ](?!.?์))"
+_SUBWORD = re.compile(rf".+?(?:[/_.,:=&?]+|(?<=[a-z]{{2}})(?=[A-Z][a-z])|{_SYLLABLE_EDGE}|$)")
+# Of two neighbouring graphemes, a first that needs a letter after it, and a second that needs one before it.
+_NEEDS_NEXT = re.compile(f"[{_LEADING_VOWELS}]|[ั็ืັົ]|\u17d2$")
+_NEEDS_PREVIOUS = re.compile("^[ะาๅๆฯະາຽໆ]|[์໌\u103a]")
 
 
 @cache
@@ -64,14 +79,26 @@ def graphemes(text: str) -> list[str]:
 
 
 def is_emoji(grapheme: str) -> bool:
-    return "\ufe0f" in grapheme or "\u20e3" in grapheme or "\U0001f000" <= grapheme[0] <= "\U0001faff"
+    first = grapheme[0]
+    if "\ufe0f" in grapheme or "\u20e3" in grapheme or "\U0001f000" <= grapheme[-1] <= "\U0001faff":
+        return True
+    is_wide_symbol = "\u2300" <= first < "\u2e80" and unicodedata.east_asian_width(first) == "W"
+    return is_wide_symbol or "\U0001f000" <= first <= "\U0001faff"
+
+
+def script_of(character: str) -> str:
+    """The first word of its name, such as `THAI`, which for a letter is its script."""
+    return unicodedata.name(character, "").partition(" ")[0]
 
 
 @lru_cache(maxsize=1 << 16)
 def _ems(grapheme: str, bold: bool) -> float:
-    if is_emoji(grapheme):
-        return _EMOJI_EMS
-    return sum(_character_ems(character, bold) for character in grapheme)
+    ems = _EMOJI_EMS if is_emoji(grapheme) else sum(_character_ems(character, bold) for character in grapheme)
+    if in_arimo(grapheme[0]) or script_of(grapheme[0]) in _SCRIPTS_OF_DEJAVU:
+        return ems
+    # A viewer with no font for it shows a box for each part, even for an accent.
+    parts = [part for part in grapheme if unicodedata.category(part) != "Cf" and part != "\ufe0f"]
+    return max(ems, _BOX_EMS * len(parts))
 
 
 def _character_ems(character: str, bold: bool) -> float:
@@ -82,18 +109,18 @@ def _character_ems(character: str, bold: bool) -> float:
         return _face(bold).getlength(character) / _UNITS
     if category == "So" and character not in _VERY_WIDE_EMS:
         return _EMOJI_EMS
-    script = unicodedata.name(character, "").partition(" ")[0]
-    return _VERY_WIDE_EMS.get(character) or _SCRIPT_EMS.get(script, _OTHER_EMS)
+    return _VERY_WIDE_EMS.get(character) or _SCRIPT_EMS.get(script_of(character), _OTHER_EMS)
 
 
 @lru_cache(maxsize=1 << 14)
 def width_of(text: str, font: Font) -> float:
-    return font.size * sum(_ems(grapheme, font.bold) for grapheme in graphemes(text))
+    ems = sum(_ems(grapheme, font.bold) for grapheme in graphemes(text))
+    return font.size * (ems + _TAIL_EMS * len(_TAILED.findall(text)))
 
 
 @lru_cache(maxsize=1 << 14)
 def wrap(text: str, font: Font, width: float) -> tuple[str, ...]:
-    """Lines no wider than `width`, which together hold all of the text."""
+    """Lines no wider than `width`, which together hold all of the text and each keep its direction."""
     lines: list[list[str]] = [[]]
     used = 0.0
     for piece in _pieces(one_line(text), font, width):
@@ -106,7 +133,8 @@ def wrap(text: str, font: Font, width: float) -> tuple[str, ...]:
         before = lines[-2][-1]
         if used + width_of(before, font) <= width:
             lines[-2:] = lines[-2][:-1], [before, *lines[-1]]
-    return tuple("".join(line).strip(" ") for line in lines)
+    right_to_left = bidi.is_right_to_left(text)
+    return tuple(bidi.in_direction("".join(line).strip(" "), right_to_left) for line in lines)
 
 
 def widest_word(text: str, font: Font) -> float:
@@ -127,4 +155,19 @@ def _pieces(text: str, font: Font, width: float) -> Iterator[str]:
             yield word
             continue
         for part in _SUBWORD.findall(word):
-            yield from [part] if width_of(part, font) <= width else graphemes(part)
+            if width_of(part, font) <= width:
+                yield part
+                continue
+            for cluster in _clusters(part):
+                yield from [cluster] if width_of(cluster, font) <= width else graphemes(cluster)
+
+
+def _clusters(text: str) -> list[str]:
+    """Graphemes, with each vowel of Thai and its neighbours joined to the consonants that it needs."""
+    clusters: list[list[str]] = []
+    for grapheme in graphemes(text):
+        if clusters and (_NEEDS_NEXT.search(clusters[-1][-1]) or _NEEDS_PREVIOUS.search(grapheme)):
+            clusters[-1].append(grapheme)
+        else:
+            clusters.append([grapheme])
+    return list(map("".join, clusters))
