@@ -1,6 +1,7 @@
 """Any text, in any field, comes out as text in every format."""
 
 import json
+import re
 import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
@@ -11,7 +12,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from pictures import SVG, Picture, words
-from support import SAMPLES, architecture, load, loop, program, run, write
+from support import SAMPLES, architecture, commit_all, load, loop, program, run, write
 
 import looparch_diagram as looparch
 from looparch_diagram.words import one_line
@@ -86,15 +87,20 @@ def data_with(text):
 
 def shown(text):
     """Without spaces, since lines wrap. What cannot be shown has a stand-in."""
-    return "".join(one_line(text.strip()).split())
+    return "".join(one_line(re.sub("[\u200e\u200f]", "", text.strip())).split())
+
+
+def unmarked(text):
+    """Without the marks that a picture puts around right-to-left text."""
+    return re.sub("[\u202b\u202c]", "", text)
 
 
 @given(TEXTS, st.sampled_from(["flow", "matrix"]))
 @example(EVERYTHING, "flow")
 def test_svg(text, view):
     picture = Picture(looparch.render(load(data_with(text)), view=view))
-    assert shown(text) in shown(words(picture.cards["system", "end-user"]))
-    assert shown(words(picture.cards["loop", "node"])).startswith(shown(text))
+    assert shown(text) in shown(unmarked(words(picture.cards["system", "end-user"])))
+    assert shown(unmarked(words(picture.cards["loop", "node"]))).startswith(shown(text))
     assert shown(picture.root.find(f"{SVG}title").text) == shown(text)
 
 
@@ -146,7 +152,7 @@ def test_dot(text):
 def test_mermaid(draw_mermaid, text):
     drawn = draw_mermaid(looparch.render(load(data_with(text)), "mermaid"))
     typed = shown(text)
-    assert sorted(map(shown, drawn["nodes"])) == sorted(
+    assert sorted(shown(unmarked(node)) for node in drawn["nodes"]) == sorted(
         [f"{typed}Sensor{typed}", "graph-dbActuator", "nodeActuator", f"{typed}{typed}ManualOwner:{typed}"]
     )
     assert sorted(drawn["edges"]) == ["acts on", "acts on", "observes"]
@@ -168,7 +174,7 @@ def test_mermaid_draws_every_node_and_edge_of_a_written_file(draw_mermaid, name)
     run("render", source, "-o", "a.mmd")
     model = looparch.load(source)
     drawn = draw_mermaid(Path("a.mmd").read_text(encoding="utf-8"))
-    assert sorted(node.split("\n")[0] for node in drawn["nodes"]) == sorted(
+    assert sorted(unmarked(node).split("\n")[0] for node in drawn["nodes"]) == sorted(
         card.name for card in model.systems + model.loops
     )
     assert len(drawn["edges"]) == sum(len({*entry.observe, *entry.act}) for entry in model.loops)
@@ -178,6 +184,26 @@ def test_past_its_limits_mermaid_says_how_to_narrow_the_view():
     result = run("render", write(company(170)), "-f", "mermaid")
     assert "edges (the limit is 500)" in result.stderr
     assert "--owner" in result.stderr
+
+
+@pytest.mark.parametrize("text", ["R&amp;D &#60;", "&lt; #60; &copy;", "&amp;amp; #quot;"])
+def test_the_mermaid_renderer_shows_references_as_typed(text):
+    pytest.importorskip("merman", reason="needs the mermaid extra")
+    svg = looparch.render(load(data_with(text)), renderer="mermaid")
+    lines = [line.text for line in ElementTree.fromstring(svg).iter(f"{SVG}text")]
+    # The title, and the name and description of a system and of a loop.
+    assert lines.count(text) == 5
+
+
+def test_in_mermaid_a_change_is_heavier_than_any_link_or_role():
+    write(architecture(loop("a", "x", "x")))
+    commit_all()
+    source = write(architecture(loop("a", "x", "x y")))
+    run("diff", source, "--base", "HEAD", "--picture", "a.mmd")
+    text = Path("a.mmd").read_text(encoding="utf-8")
+    assert sorted(re.findall(r"linkStyle .*width:(\d)px", text)) == ["3", "5"]
+    assert re.search("classDef added .*stroke-width:5px", text)
+    assert not re.search("classDef both .*stroke-width", text)
 
 
 def test_the_mermaid_renderer():

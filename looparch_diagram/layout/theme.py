@@ -137,9 +137,11 @@ MERMAID_LOOKS = {
     "loop": (_LIGHT["loop"], _LIGHT["loop-edge"], _LIGHT["loop-ink"]),
     "missing": (_LIGHT["page"], "#8892a3", _LIGHT["muted"]),
     "start": (_LIGHT["accent"], _LIGHT["loop-edge"], _LIGHT["tile"]),
-    "added": ("#e3f8e9", "#2a9d4b", _LIGHT["ink"]),
+    "added": ("#d9f7b0", "#4f9a00", _LIGHT["ink"]),
     "removed": ("#ffe9ea", "#e0414e", _LIGHT["ink"]),
     "changed": ("#fff5d6", "#b58100", _LIGHT["ink"]),
 }
+# A change differs from every role and kind of link in weight too, since green is close to the teal of `both`.
+MERMAID_WIDTHS = {"observe": 2, "act": 2, "both": 3} | dict.fromkeys(MARK_PENS, 5)
 MERMAID_LINES = {"observe": MERMAID_LOOKS["sensor"][1], "act": MERMAID_LOOKS["actuator"][1]}
 MERMAID_LINES |= {name: MERMAID_LOOKS[name][1] for name in ("both", *MARK_PENS)}

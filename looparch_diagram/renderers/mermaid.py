@@ -50,6 +50,8 @@ def mermaid_text(drawing: Drawing) -> str:
         classes=classes,
         pens=pens,
         looks=theme.MERMAID_LOOKS,
+        widths=theme.MERMAID_WIDTHS,
+        marks=theme.MARK_PENS,
         line_colours=theme.MERMAID_LINES,
     )
 

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from looparch_diagram.analysis.view import CardKey
+from looparch_diagram.layout.bidi import marks_around
 from looparch_diagram.renderers.templating import Verbatim
 from looparch_diagram.words import one_line
 
@@ -16,7 +17,9 @@ _OWN_ESCAPE = "(?<=ﬂ)(?=°)|(?<=¶)(?=ß)"
 
 def mermaid_label(value: Any) -> str:
     label = _MEANINGFUL.sub(lambda match: f"#{ord(match[0])};", one_line(str(value))) or "#32;"
-    return re.sub(f"{_STILL_ACTIVE}|{_OWN_ESCAPE}", "<b></b>", label)
+    # Mermaid writes a reference without its `&`.
+    before, after = (mark.removeprefix("&") for mark in marks_around(str(value)))
+    return before + re.sub(f"{_STILL_ACTIVE}|{_OWN_ESCAPE}", "<b></b>", label) + after
 
 
 def front_matter_title(title: str) -> Verbatim:

@@ -1,11 +1,21 @@
 """Our Mermaid text drawn as SVG, through the `mermaid` extra."""
 
 import json
+import re
+from html import unescape
 
 from looparch_diagram.errors import LooparchError
-from looparch_diagram.layout import theme
+from looparch_diagram.layout import bidi, theme
 from looparch_diagram.renderers.drawing import Drawing
 from looparch_diagram.renderers.mermaid import mermaid_text, past_limits
+
+# merman decodes references again and again, so a typed `&amp;` would end as `&`. While it draws, an
+# invisible character, which users' text never holds, follows each `&`, and each `#` of a title.
+_STARTS_REFERENCE = re.compile(r"#38;|\\u0026|\\u0023")
+_SEPARATOR = "\u2069"
+_TEXT = re.compile(r"(<text\b[^>]*>)([^<]+)")
+_DIRECTION_MARKS = re.compile(f"[{bidi.START_RIGHT_TO_LEFT}{bidi.END_DIRECTION}]")
+_TITLE_CLASS, _TITLE_SIZE = 'class="flowchartTitleText"', 18
 
 
 def mermaid_svg(drawing: Drawing) -> str:
@@ -37,7 +47,18 @@ def mermaid_svg(drawing: Drawing) -> str:
         "svg": {"pipeline": "resvg-safe", "root_background_color": palette["page"]},
     }
     try:
-        picture: str = merman.Merman().render_svg(text, json.dumps(options))
+        picture: str = merman.Merman().render_svg(
+            _STARTS_REFERENCE.sub(rf"\g<0>{_SEPARATOR}", text), json.dumps(options)
+        )
     except merman.MermanError as error:
         raise LooparchError(f"Mermaid could not draw this: {error}") from None
-    return picture + "\n"
+    # The PNG's lettering reads sizes from each element, not from the style sheet.
+    picture = picture.replace(_TITLE_CLASS, f'{_TITLE_CLASS} font-size="{_TITLE_SIZE}"')
+    return _TEXT.sub(_in_own_direction, picture.replace(_SEPARATOR, "")) + "\n"
+
+
+def _in_own_direction(text: re.Match[str]) -> str:
+    """merman wraps a label without regard to the marks around it, so each line gets its own."""
+    line = _DIRECTION_MARKS.sub("", text[2])
+    before, after = bidi.marks_around(unescape(line))
+    return text[1] + before + line + after
