@@ -13,6 +13,8 @@ from looparch_diagram.model.trigger import MANUAL, Trigger
 
 Role = Literal["sensor", "actuator", "both", "unused"]
 LinkKind = Literal["observe", "act", "both"]
+AccessKind = Literal["observe", "act"]
+StartedBy = Literal["anyone", "members"]
 
 ROLE_LABELS: dict[Role, str] = {
     "sensor": "Sensor",
@@ -32,6 +34,34 @@ class Link(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Access:
+    """One direction of a link: an item of a loop's `observe` or `act`, with what is known of it."""
+
+    system: str
+    kind: AccessKind
+    how: str | None = None
+    # Where the evidence stands, as PATH:LINE.
+    source: str | None = None
+    # It follows from a token's powers alone, and nothing was seen to use them.
+    assumed: bool = False
+    # The GitHub events with which this write can start a loop. `None` is not known, and empty is none.
+    raises: tuple[str, ...] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Limits:
+    """Where a run stops, and what it may spend."""
+
+    minutes: int | None = None
+    turns: int | None = None
+    credits: int | None = None
+    daily_credits: int | None = None
+    usd: float | None = None
+    # When the loop stops running for good, as it was written.
+    until: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
 class System:
     """Something that loops observe or act on. The architecture that holds it infers its `role`."""
 
@@ -44,6 +74,11 @@ class System:
     connector: str | None = None
     icon: str | None = None
     tags: tuple[str, ...] = ()
+    owner: str | None = None
+    # Outsiders can write what is read from it.
+    untrusted: bool = False
+    # It holds private data, or a write to it can do harm.
+    sensitive: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,13 +95,40 @@ class Loop:
     owner: str | None = None
     model: str | None = None
     tools: tuple[str, ...] = ()
-    # Tells `tools: []`, which allows none, from no key, which sets no limit.
+    # Whether `tools` is all that it may use. With no list of tools, it may use any.
     limits_tools: bool = False
+    tags: tuple[str, ...] = ()
+    # Where its runs can be seen.
+    url: str | None = None
+    # Where it is really defined, as PATH:LINE from the root of `repository`.
+    source: str | None = None
+    repository: str | None = None
+    started_by: StartedBy | None = None
+    # Who must agree before its writes take effect.
+    approval: str | None = None
+    # The path as written. `prompt` holds that file's text.
+    prompt_file: str | None = None
+    limits: Limits = Limits()
+    # What its definition leaves open, a sentence each.
+    unknown: tuple[str, ...] = ()
+    # The items of `observe` and `act` of which more than the id is known.
+    link_details: tuple[Access, ...] = ()
     # The paths as written, and what those files hold.
     contract: str | None = None
     blueprint: str | None = None
     _contract: Contract | None = field(default=None, repr=False)
     _blueprint: Blueprint | None = field(default=None, repr=False)
+
+    @cached_property
+    def links(self) -> tuple[Access, ...]:
+        """Every item of `observe`, and then every item of `act`."""
+        known = {(access.kind, access.system): access for access in self.link_details}
+        sides: dict[AccessKind, tuple[str, ...]] = {"observe": self.observe, "act": self.act}
+        return tuple(
+            known.get((kind, system)) or Access(system=system, kind=kind)
+            for kind, systems in sides.items()
+            for system in systems
+        )
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,7 +8,7 @@ from looparch_diagram.model.github_events import is_github_event
 from looparch_diagram.model.schedule import MONTHS
 from looparch_diagram.model.schedule_label import schedule_label
 
-TriggerType = Literal["schedule", "once", "event", "manual"]
+TriggerType = Literal["schedule", "once", "event", "manual", "command", "cadence"]
 
 _PLAIN_WORDS = {"issues": "issue", "gollum": "wiki edit", "synchronize": "updated"}
 # Events whose names do not say what happened.
@@ -31,10 +31,20 @@ _EVENT_LABELS = {
 
 @dataclass(frozen=True, kw_only=True)
 class Trigger:
-    """`value` is a five-field cron, a UTC timestamp, an event's name or `manual`, according to `type`."""
+    """`value` depends on `type`.
+
+    It is a five-field cron, a UTC timestamp, an event's name, `manual`, a command such as `/refund`, or a
+    cadence: words such as `daily`, for a schedule whose times are not known.
+    """
 
     type: TriggerType
     value: str
+    # The IANA zone of a schedule. Without one it is UTC.
+    timezone: str | None = None
+    # The id of the system that an event or a command comes from.
+    system: str | None = None
+    # What narrows it, in words, such as "with the label bug".
+    only: str | None = None
 
     @property
     def label(self) -> str:
@@ -49,6 +59,10 @@ class Trigger:
                 return _event_label(self.value)
             case "manual":
                 return "Manual"
+            case "command":
+                return f"On {self.value}"
+            case "cadence":
+                return self.value[:1].upper() + self.value[1:]
 
 
 MANUAL = Trigger(type="manual", value="manual")

@@ -1,0 +1,45 @@
+"""What is asked of a repository's agent workflows, and what reading them gives."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from looparch_diagram.model.architecture import Loop, System
+from looparch_diagram.readers.span import Span
+from looparch_diagram.readers.tree import Place
+
+
+@dataclass(frozen=True)
+class Checkout:
+    """A repository's folder. Its `origin` remote, or else its name, gives what is left out here."""
+
+    folder: Path
+    id: str | None = None
+    repository: str | None = None
+    private: bool = False
+
+
+class WorkflowProblem(NamedTuple):
+    """A warning of `lint` that only reading the workflows can show."""
+
+    rule: str
+    span: Span
+    message: str
+    hint: str
+    # The ids of the loops that it concerns.
+    loops: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Repository:
+    id: str
+    name: str
+    systems: tuple[System, ...]
+    loops: tuple[Loop, ...]
+    # Where each thing was found. A place with no span of its own is shown at the nearest one above it.
+    #   ("systems", ID)   ("loops", ID)   ("loops", ID, "startedBy" or another key of the format)
+    #   ("loops", ID, "observe" or "act", SYSTEM)   ("loops", ID, "trigger", VALUE)
+    #   ("loops", ID, "tools", TOOL)
+    spans: Mapping[Place, Span]
+    problems: tuple[WorkflowProblem, ...]

@@ -1,0 +1,25 @@
+"""A stretch of one file's text."""
+
+from typing import NamedTuple
+
+from looparch_diagram.errors import Finding, Severity
+from looparch_diagram.readers.source import Source
+
+
+class Span(NamedTuple):
+    source: Source
+    start: int
+    end: int
+
+    @property
+    def line(self) -> int:
+        return self.source.line_at(self.start)
+
+    def finding(self, rule: str, message: str, hint: str, severity: Severity = "error") -> Finding:
+        return self.source.finding(self.start, self.end, rule, message, hint, severity)
+
+    def seen_from(self, other: "Span") -> str:
+        """How a message at `other` says where this is."""
+        if self.source.name == other.source.name:
+            return f"on line {self.line}"
+        return f"at {self.source.name}:{self.line}"
