@@ -7,7 +7,9 @@ if TYPE_CHECKING:
     from looparch_diagram.analysis.change import Change
     from looparch_diagram.api import diff, lint, load, render
     from looparch_diagram.errors import Finding, LooparchError
-    from looparch_diagram.model.architecture import Architecture, Loop, System
+    from looparch_diagram.model.architecture import Architecture
+    from looparch_diagram.model.loop import Loop
+    from looparch_diagram.model.system import System
     from looparch_diagram.model.trigger import Trigger
 
 __all__ = [

@@ -14,8 +14,8 @@ from looparch_diagram.files import STANDARD_STREAM
 from looparch_diagram.icons.icon import IconOptions
 from looparch_diagram.layout.theme import ThemeName
 from looparch_diagram.model.architecture import Architecture
+from looparch_diagram.outputs.builder import OutputBuilder
 from looparch_diagram.outputs.plan import plan
-from looparch_diagram.outputs.press import Press
 from looparch_diagram.outputs.request import Request
 from looparch_diagram.readers import read_document
 from looparch_diagram.readers.source import open_source
@@ -84,7 +84,7 @@ def render(
         allow_private_hosts=options.get("allow_private_hosts", False),
     )
     (output,) = plan(_loaded(source), STANDARD_STREAM, Request.of({**options, "format": format}))
-    content = Press(icon_options).body(output)
+    content = OutputBuilder(icon_options).body(output)
     return content if FORMATS[format].is_binary else content.decode()
 
 

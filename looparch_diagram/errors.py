@@ -19,7 +19,7 @@ class Finding:
     message: str
     hint: str
     # The source line and the caret beneath it, with credentials hidden.
-    _excerpt: tuple[str, str] | None = field(default=None, compare=False, repr=False)
+    excerpt: tuple[str, str] | None = field(default=None, compare=False, repr=False)
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}:{self.column}: {self.severity}: {self.message} [{self.rule}]"

@@ -16,7 +16,6 @@ from support import LOOPARCH, architecture, load, loop, write
 
 import looparch_diagram as looparch
 from looparch_diagram.analysis.selection import Selection, Selector
-from looparch_diagram.analysis.view import CardKey
 from looparch_diagram.layout.arrange import search as searching
 from looparch_diagram.layout.arrange.graph import Graph
 from looparch_diagram.layout.arrange.ranks import must_cross, rank, work_of
@@ -24,6 +23,7 @@ from looparch_diagram.layout.arrange.search import Settings, search
 from looparch_diagram.layout.arrange.sizes import Sizes
 from looparch_diagram.layout.arrange.strategy import arrange
 from looparch_diagram.layout.arrangement import Arrangement, Lane, Piece
+from looparch_diagram.model.index import CardKey
 
 
 def view_of(data):

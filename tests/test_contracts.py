@@ -252,7 +252,7 @@ def test_diff_names_what_a_new_contract_grants():
     granting = CONTRACT | {"skills": ["ship"], "connectors": ["source", "deployer"]}
     new = looparch.load(governed(pack(granting)))
     (audit,) = new.loops
-    for loops in ((), (replace(audit, _contract=None),)):
+    for loops in ((), (replace(audit, attached_contract=None),)):
         changes = looparch.diff(replace(new, loops=loops), new)
         assert [change.message for change in changes if change.kind == "tools-widened"] == [
             "audit may now use the connector deployer, which is not marked read-only",

@@ -9,6 +9,7 @@ from dataclasses import fields, replace
 from pathlib import Path
 
 import pytest
+from looparch_diagram.outputs.press import Press
 from support import ROOT, SAMPLES, write
 
 import looparch_diagram as looparch
@@ -18,7 +19,6 @@ from looparch_diagram.icons.icon import IconOptions
 from looparch_diagram.model.blueprint import COMPLETENESS, STAGE, Prose
 from looparch_diagram.model.trigger import Trigger
 from looparch_diagram.outputs.plan import plan
-from looparch_diagram.outputs.press import Press
 from looparch_diagram.outputs.request import Request
 
 COMPANY = """\
@@ -120,12 +120,12 @@ def blueprint_edits(blueprint):
 
 
 def attachment_edits(loop):
-    if loop._contract:
-        for name, contract in field_edits(loop._contract, skipped=()):
-            yield f"contract's {name}", replace(loop, _contract=contract)
-    if loop._blueprint:
-        for name, blueprint in blueprint_edits(loop._blueprint):
-            yield f"blueprint's {name}", replace(loop, _blueprint=blueprint)
+    if loop.attached_contract:
+        for name, contract in field_edits(loop.attached_contract, skipped=()):
+            yield f"contract's {name}", replace(loop, attached_contract=contract)
+    if loop.attached_blueprint:
+        for name, blueprint in blueprint_edits(loop.attached_blueprint):
+            yield f"blueprint's {name}", replace(loop, attached_blueprint=blueprint)
 
 
 def with_card(whole, old, new):
@@ -163,8 +163,8 @@ def company_edits(whole):
     yield "the last other loop", replace(whole, loops=(triage,))
     warning = Finding(file="f", line=1, column=1, severity="warning", rule="runaway", message="M", hint="H")
     for loop in whole.loops:
-        warnings = {**whole._warnings, ("loop", loop.id): [warning]}
-        yield f"a warning of {loop.id}", replace(whole, _warnings=warnings)
+        warnings = {**whole.warnings, ("loop", loop.id): [warning]}
+        yield f"a warning of {loop.id}", replace(whole, warnings=warnings)
 
 
 def lone_edits(whole):

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from looparch_diagram.analysis.change import Change
-from looparch_diagram.analysis.view import CardKey, Mark, View, ends
-from looparch_diagram.model.architecture import Architecture, Link
+from looparch_diagram.analysis.view import Mark, View
+from looparch_diagram.model.architecture import Architecture
+from looparch_diagram.model.index import CardKey, ends
+from looparch_diagram.model.loop import Link
 
 _LINK_CHANGES = ("write-access", "read-access", "access-removed")
 
@@ -26,7 +28,7 @@ def changed_part(old: Architecture, new: Architecture, changes: Sequence[Change]
         if kind == "loop" or change.kind == "repointed":
             widened.add(card)
 
-    before, after = ({link[:2]: link for link in side._links} for side in (old, new))
+    before, after = ({link[:2]: link for link in side.index.links} for side in (old, new))
     links = sorted(link for link in (before | after).values() if not widened.isdisjoint(ends(link)))
     for link in links:
         if link[:2] not in after:

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from looparch_diagram.analysis.view import CardKey
+from looparch_diagram.model.index import CardKey
 
 Successors = Mapping[CardKey, Sequence[CardKey]]
 

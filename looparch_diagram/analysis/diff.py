@@ -7,7 +7,9 @@ from looparch_diagram.analysis.change import IMPORTANT_KINDS, Change, change_to,
 from looparch_diagram.analysis.safeguard_diff import contract_changes, contract_grants
 from looparch_diagram.analysis.trigger_diff import trigger_changes
 from looparch_diagram.model.address import is_respelling
-from looparch_diagram.model.architecture import Architecture, Loop, System
+from looparch_diagram.model.architecture import Architecture
+from looparch_diagram.model.loop import Loop
+from looparch_diagram.model.system import System
 from looparch_diagram.model.tools import covered_by, rules_in
 from looparch_diagram.words import listed
 
@@ -78,10 +80,10 @@ def _loop_changes(
     used = {connectors[system] for system in new.observe + new.act if system in connectors}
     if old:
         yield from field_changes(subject, old, new, ("name", "description", "owner", "model", "prompt"))
-        yield from contract_changes(subject, old._contract, new._contract, used)
-        yield from blueprint_changes(subject, old._blueprint, new._blueprint)
-    elif new._contract:
-        yield from contract_grants(subject, None, new._contract, used)
+        yield from contract_changes(subject, old.attached_contract, new.attached_contract, used)
+        yield from blueprint_changes(subject, old.attached_blueprint, new.attached_blueprint)
+    elif new.attached_contract:
+        yield from contract_grants(subject, None, new.attached_contract, used)
 
 
 def _tool_changes(subject: str, old: Loop | None, new: Loop) -> Iterator[Change]:

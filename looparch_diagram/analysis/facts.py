@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from looparch_diagram.model.architecture import Link, Loop
 from looparch_diagram.model.blueprint import STAGE
 from looparch_diagram.model.contract import Contract
+from looparch_diagram.model.loop import Link, Loop
 from looparch_diagram.words import listed, one_line
 
 _TRIGGER_GLYPHS = {"schedule": "clock", "once": "calendar", "event": "zap", "manual": "hand"}
@@ -27,7 +27,7 @@ class Fact(NamedTuple):
 
 
 def trigger_facts(loop: Loop) -> list[Fact]:
-    contract = loop._contract
+    contract = loop.attached_contract
     is_off = contract is not None and not contract.enabled
     facts = [Fact(_TRIGGER_GLYPHS[trigger.type], trigger.label, is_off) for trigger in loop.triggers]
     if contract and not facts:
@@ -45,10 +45,14 @@ def gate_facts(contract: Contract) -> list[Fact]:
 
 
 def starting_stage(loop: Loop) -> str | None:
-    return loop._blueprint.term(STAGE) if loop._blueprint else None
+    return loop.attached_blueprint.term(STAGE) if loop.attached_blueprint else None
 
 
 def safeguard_facts(loop: Loop) -> list[Fact]:
-    facts = stop_facts(loop._contract) + gate_facts(loop._contract) if loop._contract else []
+    facts = (
+        stop_facts(loop.attached_contract) + gate_facts(loop.attached_contract)
+        if loop.attached_contract
+        else []
+    )
     stage = starting_stage(loop)
     return facts + [Fact("flag", f"Starts at {stage}")] * bool(stage)

@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from looparch_diagram.analysis.view import CardKey, ends
-from looparch_diagram.model.architecture import Architecture, LinkKind
+from looparch_diagram.model.architecture import Architecture
+from looparch_diagram.model.index import CardKey, ends
+from looparch_diagram.model.loop import LinkKind
 
 
 class Reached(NamedTuple):
@@ -35,7 +36,7 @@ def impact_of(architecture: Architecture, start: Sequence[CardKey], upstream: bo
     """Nearest first, each by a shortest path. A step is one link, the way information flows or against it."""
     onward: dict[CardKey, list[tuple[CardKey, LinkKind]]] = defaultdict(list)
     writers: dict[CardKey, list[CardKey]] = defaultdict(list)
-    for link in architecture._links:
+    for link in architecture.index.links:
         loop, system = ends(link)
         flows = [(system, loop)] * (link.kind != "act") + [(loop, system)] * (link.kind != "observe")
         for source, target in flows:

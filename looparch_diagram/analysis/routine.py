@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from looparch_diagram.model import schedule
 from looparch_diagram.model.address import repository_key, web_address
-from looparch_diagram.model.architecture import Loop, System
 from looparch_diagram.model.github_events import is_github_event
+from looparch_diagram.model.loop import Loop
+from looparch_diagram.model.system import System
 from looparch_diagram.model.trigger import Trigger
 from looparch_diagram.words import listed, quoted
 
@@ -143,7 +144,7 @@ def _cautions(loop: Loop, systems: list[System]) -> Iterator[Caution]:
         yield Caution(
             ("tools",), message, "remove the routine's connectors, and expect it to use the other tools"
         )
-    if loop._contract and not loop._contract.enabled:
+    if loop.attached_contract and not loop.attached_contract.enabled:
         yield Caution(
             ("contract",), "the loop's contract disables its trigger", "leave the routine's triggers off"
         )

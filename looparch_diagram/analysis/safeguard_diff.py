@@ -45,7 +45,7 @@ def contract_grants(
     subject: str, old: Contract | None, new: Contract, connectors: Set[str]
 ) -> Iterator[Change]:
     """What the contract newly lets the loop use."""
-    for connector in sorted({*new.connectors} - {*(old.connectors if old else connectors)} - new._read_only):
+    for connector in sorted({*new.connectors} - {*(old.connectors if old else connectors)} - new.read_only):
         predicate = f"may now use the connector {connector}, which is not marked read-only"
         yield change_to(subject, "tools-widened", predicate, old and old.connectors, new.connectors)
     # A skill can bring tools of its own.
@@ -92,7 +92,7 @@ def _guards(subject: str, old: Contract, new: Contract, connectors: Set[str]) ->
         found |= {
             f"the rule {rule}" for rule in contract.command_rules if rule.startswith("deny") and other.command
         }
-        shared = contract._read_only & ({*contract.connectors} & {*other.connectors} | {*connectors})
+        shared = contract.read_only & ({*contract.connectors} & {*other.connectors} | {*connectors})
         return found | {f"the read-only mode of the connector {connector}" for connector in shared}
 
     before, after = guards(old, new), guards(new, old)

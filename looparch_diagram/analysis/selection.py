@@ -6,9 +6,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
-from looparch_diagram.analysis.view import CardKey, View, ends
+from looparch_diagram.analysis.view import View
 from looparch_diagram.errors import UsageError
-from looparch_diagram.model.architecture import Architecture, Link, Loop, System
+from looparch_diagram.model.architecture import Architecture
+from looparch_diagram.model.index import CardKey, ends
+from looparch_diagram.model.loop import Link, Loop
+from looparch_diagram.model.system import System
 from looparch_diagram.words import count, nearest, quoted
 
 Each = Literal["owner", "loop", "system"]
@@ -49,7 +52,7 @@ class Selector:
             kept = self._around([focus], selection.depth, kept)
             scope.append(f"within {count(selection.depth, 'link')} of {self._cards[focus].name}")
         if kept is None:
-            return View(self._whole, self._whole.systems, self._whole.loops, self._whole._links)
+            return View(self._whole, self._whole.systems, self._whole.loops, self._whole.index.links)
         cards = [self._cards[card] for card in sorted(kept, key=self._position.__getitem__)]
         links = (
             link
@@ -115,7 +118,7 @@ class Selector:
     @cached_property
     def _linked(self) -> dict[CardKey, list[tuple[CardKey, Link]]]:
         found = defaultdict(list)
-        for link in self._whole._links:
+        for link in self._whole.index.links:
             loop, system = ends(link)
             found[loop].append((system, link))
             found[system].append((loop, link))

@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from looparch_diagram.analysis.facts import Fact, gate_facts, stop_facts, trigger_facts
 from looparch_diagram.analysis.view import View
 from looparch_diagram.errors import UsageError
-from looparch_diagram.model.architecture import Architecture, Link, Loop, links_of
+from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.blueprint import STEPS, Card, Prose
 from looparch_diagram.model.contract import Contract
+from looparch_diagram.model.loop import Link, Loop, links_of
 from looparch_diagram.words import count, listed, one_line
 
 Steps = Mapping[str, list[Fact]]
@@ -36,7 +37,7 @@ def card_steps(card: Card | None) -> dict[str, list[Fact]]:
 
 
 def loop_steps(architecture: Architecture, loop: Loop) -> Steps:
-    written = card_steps(loop._blueprint.card if loop._blueprint else None)
+    written = card_steps(loop.attached_blueprint.card if loop.attached_blueprint else None)
     declared = declared_steps(architecture, loop)
     return {step: _merged(written[step], declared[step]) for step in STEPS}
 
@@ -73,14 +74,14 @@ def declared_steps(architecture: Architecture, loop: Loop) -> Steps:
     steps["Do"] += _listing("wrench", "Tools", tools) + _listing(
         "cpu", "Model", (loop.model,) if loop.model else ()
     )
-    if loop._contract:
-        for step, facts in contract_steps(loop._contract, has_prompt=bool(loop.prompt)).items():
+    if loop.attached_contract:
+        for step, facts in contract_steps(loop.attached_contract, has_prompt=bool(loop.prompt)).items():
             steps[step] = facts + steps[step] if step == "Do" and not loop.prompt else steps[step] + facts
     return steps
 
 
 def contract_steps(contract: Contract, has_prompt: bool) -> Steps:
-    connectors = tuple(name + " (read-only)" * (name in contract._read_only) for name in contract.connectors)
+    connectors = tuple(name + " (read-only)" * (name in contract.read_only) for name in contract.connectors)
     approval = "needs approval" if contract.needs_approval else "needs no approval"
     goal = Fact("target", f"Goal: {contract.goal}") if has_prompt else Fact(None, contract.goal or "")
     return {

@@ -3,22 +3,15 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, get_args
 
-from looparch_diagram.model.architecture import Architecture, Link, Loop, System
+from looparch_diagram.model.architecture import Architecture
+from looparch_diagram.model.index import CardKey
+from looparch_diagram.model.loop import Link, Loop
+from looparch_diagram.model.system import System
 from looparch_diagram.words import count, listed
 
 Mark = Literal["added", "removed", "changed"]
-
-
-class CardKey(NamedTuple):
-    """A system and a loop may share an id, so a card is known by both its kind and its id."""
-
-    kind: Literal["system", "loop"]
-    id: str
-
-    def __str__(self) -> str:
-        return f"{self.kind}:{self.id}"
 
 
 @dataclass(frozen=True)
@@ -85,7 +78,3 @@ class View:
             systems=tuple(sorted(self.systems, key=lambda system: system.id)),
             loops=tuple(sorted(self.loops, key=lambda loop: loop.id)),
         )
-
-
-def ends(link: Link) -> tuple[CardKey, CardKey]:
-    return CardKey("loop", link.loop), CardKey("system", link.system)

@@ -15,7 +15,7 @@ def annotated(document: Document) -> Architecture:
     architecture = document.valid()
     users = defaultdict(list)
     for loop in architecture.loops:
-        for attached in filter(None, (loop._contract, loop._blueprint)):
+        for attached in filter(None, (loop.attached_contract, loop.attached_blueprint)):
             users[id(attached)].append(("loop", loop.id))
     warnings: dict[tuple[str, str], list[Finding]] = defaultdict(list)
     for part in (document, *document.attachments):
@@ -27,11 +27,11 @@ def annotated(document: Document) -> Architecture:
                 cards = users[id(_subject(part, problem.place))]
             for card in dict.fromkeys(cards):
                 warnings[card].append(finding)
-    return replace(architecture, _warnings=dict(warnings))
+    return replace(architecture, warnings=dict(warnings))
 
 
 def _subject(document: Document, place: Place) -> object:
     """The contract or the blueprint that a place lies in."""
     if document.architecture._origin == "contract":
         return document.contracts[place[:2] if document.is_pack else ()]
-    return document.architecture.loops[int(place[0])]._blueprint
+    return document.architecture.loops[int(place[0])].attached_blueprint

@@ -63,4 +63,4 @@ def _owner_problems(place: Place, blueprint: terms.Blueprint, card: terms.Card) 
 def _blueprints(document: Document) -> Iterator[tuple[int, terms.Blueprint]]:
     if document.architecture._origin == "blueprint":
         loops = enumerate(document.architecture.loops)
-        yield from ((index, loop._blueprint) for index, loop in loops if loop._blueprint)
+        yield from ((index, loop.attached_blueprint) for index, loop in loops if loop.attached_blueprint)

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from looparch_diagram.checks.rule import Problem
-from looparch_diagram.model.architecture import Loop, System
 from looparch_diagram.model.contract import Contract, ContractTrigger
+from looparch_diagram.model.loop import Loop
+from looparch_diagram.model.system import System
 from looparch_diagram.model.trigger import Trigger
 from looparch_diagram.readers.document import Document
 from looparch_diagram.readers.schema import schema_text
@@ -108,7 +109,7 @@ def contract_connector(document: Document) -> Iterator[Problem]:
 def read_only_connector(document: Document) -> Iterator[Problem]:
     for loop, contract, systems in _governed(document):
         for system in systems:
-            if system.id in loop.act and (connector := system.connector or system.id) in contract._read_only:
+            if system.id in loop.act and (connector := system.connector or system.id) in contract.read_only:
                 message = (
                     f"{quoted(loop.id)} acts on {quoted(system.id)} through {quoted(connector)}, "
                     "which is read-only"
@@ -121,10 +122,10 @@ def _governed(document: Document) -> Iterator[tuple[Loop, Contract, list[System]
     """Each loop that has a contract attached, with that and its systems."""
     systems = {system.id: system for system in document.architecture.systems}
     for loop in document.architecture.loops:
-        if loop.contract and loop._contract:
+        if loop.contract and loop.attached_contract:
             linked = dict.fromkeys(loop.observe + loop.act)
             yield (
                 loop,
-                loop._contract,
+                loop.attached_contract,
                 [systems[identifier] for identifier in linked if identifier in systems],
             )

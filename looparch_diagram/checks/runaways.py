@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from looparch_diagram.analysis.cycles import cyclic_groups, shortest_cycle
-from looparch_diagram.analysis.view import CardKey
 from looparch_diagram.checks.rule import Problem
 from looparch_diagram.checks.silencing import Silencer
 from looparch_diagram.model.address import web_address
-from looparch_diagram.model.architecture import System
 from looparch_diagram.model.github_events import is_github_event
+from looparch_diagram.model.index import CardKey
+from looparch_diagram.model.system import System
 from looparch_diagram.model.trigger import Trigger
 from looparch_diagram.readers.document import Document
 from looparch_diagram.words import listed

@@ -5,7 +5,7 @@ from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator
 
-from looparch_diagram.model.architecture import Loop
+from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.trigger import Trigger
 from looparch_diagram.readers.document import Document
 from looparch_diagram.readers.tree import Mapping, Node, Place, Scalar, Sequence, child

@@ -16,9 +16,9 @@ from looparch_diagram.cli import options, terminal
 from looparch_diagram.errors import LooparchError, UsageError
 from looparch_diagram.files import STANDARD_STREAM, write_atomically
 from looparch_diagram.model.architecture import Architecture
-from looparch_diagram.outputs.overwriting import refuse_harm
+from looparch_diagram.outputs.builder import OutputBuilder
+from looparch_diagram.outputs.overwriting import check_destinations
 from looparch_diagram.outputs.plan import Output, files_read, format_of
-from looparch_diagram.outputs.press import Press
 from looparch_diagram.readers import read_document
 from looparch_diagram.readers.document import Document
 from looparch_diagram.readers.git import Revision
@@ -107,12 +107,12 @@ def _draw(part: View, path: Path, inputs: list[Path], given: dict[str, Any]) -> 
         "mermaid",
     ):
         raise UsageError("`--picture` writes a file that ends in .svg, .png or .mmd")
-    refuse_harm([path], inputs)
+    check_destinations([path], inputs)
     output = Output(
         path, name, part, Selection(), Style(theme=given["theme"], descriptions=False, icons=given["icons"])
     )
     with terminal.progress() as progress:
-        write_atomically(path, Press(options.icon_options(given), progress).stamped(output))
+        write_atomically(path, OutputBuilder(options.icon_options(given), progress).stamped(output))
     terminal.note(f"Wrote {path}")
 
 

@@ -12,11 +12,11 @@ from looparch_diagram.cli.marker_options import marker_options
 from looparch_diagram.cli.render import check_unnamed, report_stale, warn_of_leftovers, write
 from looparch_diagram.errors import Finding, LooparchError
 from looparch_diagram.files import STANDARD_STREAM, confined, write_atomically
+from looparch_diagram.outputs.builder import OutputBuilder
 from looparch_diagram.outputs.embedding import Embedding
 from looparch_diagram.outputs.markers import Marker, filled, find_markers
-from looparch_diagram.outputs.overwriting import identity, refuse_harm
+from looparch_diagram.outputs.overwriting import check_destinations, identity
 from looparch_diagram.outputs.plan import Output, files_read
-from looparch_diagram.outputs.press import Press
 from looparch_diagram.outputs.request import Request
 from looparch_diagram.progress import Progress
 from looparch_diagram.readers.source import Source, open_source
@@ -25,7 +25,7 @@ from looparch_diagram.readers.source import Source, open_source
 class _Slot(NamedTuple):
     marker: Marker
     embedding: Embedding
-    press: Press
+    builder: OutputBuilder
 
 
 @click.command("embed")
@@ -58,10 +58,12 @@ def command(documents: tuple[Path, ...], **given: Any) -> None:
             except LooparchError as error:
                 terminal.failure(error)
                 failed = True
-        refuse_harm([output.path for output, _ in planner.pictures.values()], [*documents, *planner.inputs])
+        check_destinations(
+            [output.path for output, _ in planner.pictures.values()], [*documents, *planner.inputs]
+        )
         if given["check"]:
             checked = [
-                (str(output.path), press.staleness(output)) for output, press in planner.pictures.values()
+                (str(output.path), builder.staleness(output)) for output, builder in planner.pictures.values()
             ]
             for source, slots in planned.values():
                 checked += [(_where(source, slot.marker), _staleness(source, slot)) for slot in slots]
@@ -69,8 +71,8 @@ def command(documents: tuple[Path, ...], **given: Any) -> None:
         else:
             if not given["force"]:
                 check_unnamed(output for output, _ in planner.pictures.values())
-            for output, press in planner.pictures.values():
-                write(output, press, given["force"])
+            for output, builder in planner.pictures.values():
+                write(output, builder, given["force"])
             for path, (source, slots) in planned.items():
                 _fill(path, source, slots, given["force"])
     click.get_current_context().exit(1 if failed else 0)
@@ -81,10 +83,10 @@ class _Planner:
 
     def __init__(self, given: dict[str, Any], progress: Progress) -> None:
         self._icons, self._icon_options = given["icons"], options.icon_options(given)
-        self._press = cache(partial(Press, progress=progress))
+        self._builder = cache(partial(OutputBuilder, progress=progress))
         self._document = cache(options.document_of)
         self.inputs: list[Path] = []
-        self.pictures: dict[object, tuple[Output, Press]] = {}
+        self.pictures: dict[object, tuple[Output, OutputBuilder]] = {}
 
     def slots(self, source: Source) -> list[_Slot]:
         slots, findings = [], list[Finding]()
@@ -93,8 +95,8 @@ class _Planner:
             try:
                 slots.append(slot := self._slot(marker, source.folder))
                 for output in slot.embedding.pictures:
-                    first, press = pictures.setdefault(identity(output.path), (output, slot.press))
-                    if first is not output and press.fingerprint(first) != slot.press.fingerprint(output):
+                    first, builder = pictures.setdefault(identity(output.path), (output, slot.builder))
+                    if first is not output and builder.fingerprint(first) != slot.builder.fingerprint(output):
                         raise LooparchError(
                             f"a different picture goes to {output.path} already", hint="choose another path"
                         )
@@ -121,7 +123,7 @@ class _Planner:
             offline=self._icon_options.offline or given["offline"],
             cache_folder=given["icons_dir"] or self._icon_options.cache_folder,
         )
-        return _Slot(marker, embedding, self._press(icon_options))
+        return _Slot(marker, embedding, self._builder(icon_options))
 
 
 def _explained(error: LooparchError) -> tuple[str, str]:
@@ -136,7 +138,7 @@ def _where(source: Source, marker: Marker) -> str:
 
 
 def _staleness(source: Source, slot: _Slot) -> list[str]:
-    return slot.embedding.staleness(slot.marker.lines(source), slot.press)
+    return slot.embedding.staleness(slot.marker.lines(source), slot.builder)
 
 
 def _fill(path: Path, source: Source, slots: list[_Slot], force: bool) -> None:
@@ -144,6 +146,6 @@ def _fill(path: Path, source: Source, slots: list[_Slot], force: bool) -> None:
     if not stale:
         terminal.note(f"{path} is up to date" if slots else f"{path} has no looparch marker")
         return
-    text = filled(source, [(slot.marker, slot.embedding.lines(slot.press)) for slot in stale])
+    text = filled(source, [(slot.marker, slot.embedding.lines(slot.builder)) for slot in stale])
     write_atomically(path, source.encoded(text), replacing=source.encoded(source.text))
     terminal.note(f"Wrote {path}")

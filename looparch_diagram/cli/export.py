@@ -10,7 +10,8 @@ from looparch_diagram.cli import options, terminal
 from looparch_diagram.cli.render import report_stale
 from looparch_diagram.errors import UsageError
 from looparch_diagram.files import repository_root, write_atomically, write_new
-from looparch_diagram.model.architecture import Architecture, Loop
+from looparch_diagram.model.architecture import Architecture
+from looparch_diagram.model.loop import Loop
 from looparch_diagram.outputs.fingerprint import HAND_EDITED
 from looparch_diagram.outputs.routines import files_for, left_over
 from looparch_diagram.readers.document import in_order

@@ -30,9 +30,7 @@ def command(files: tuple[Path, ...], refresh: bool, **given: Any) -> None:
             continue
         systems = architecture.systems if given["icons"] else ()
         with terminal.progress() as progress:
-            results = fill_cache(
-                systems, architecture._folder, options.icon_options(given), refresh, progress
-            )
+            results = fill_cache(systems, architecture.folder, options.icon_options(given), refresh, progress)
         width = max((len(result.host) for result in results), default=0)
         for result in results:
             line = f"{result.state:8} {result.host:{width}}  {result.detail} ({', '.join(result.systems)})"

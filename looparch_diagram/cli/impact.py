@@ -7,9 +7,10 @@ import click
 
 from looparch_diagram.analysis.impact import Impact, Reached, impact_of
 from looparch_diagram.analysis.selection import Selector
-from looparch_diagram.analysis.view import CardKey
 from looparch_diagram.cli import options, terminal
-from looparch_diagram.model.architecture import LINK_LABELS, Architecture, LinkKind
+from looparch_diagram.model.architecture import Architecture
+from looparch_diagram.model.index import CardKey
+from looparch_diagram.model.loop import LINK_LABELS, LinkKind
 from looparch_diagram.renderers.json import json_text
 from looparch_diagram.words import count, listed, printable
 

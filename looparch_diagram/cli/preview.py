@@ -17,8 +17,8 @@ from looparch_diagram.errors import LooparchError, UsageError
 from looparch_diagram.files import STANDARD_STREAM
 from looparch_diagram.icons.icon import IconOptions
 from looparch_diagram.model.architecture import Architecture
+from looparch_diagram.outputs.builder import OutputBuilder
 from looparch_diagram.outputs.plan import files_read, plan
-from looparch_diagram.outputs.press import Press
 from looparch_diagram.outputs.preview import PreviewServer
 from looparch_diagram.outputs.request import Request
 from looparch_diagram.readers.source import open_source
@@ -93,7 +93,7 @@ class _Follower:
             document = options.document_of(self._file)
             self._drawn_from = {path: states.get(path) for path in (self._file, *files_read(document))}
             (output,) = plan(annotated(document), STANDARD_STREAM, self._request)
-            self._server.show(explorer_page(Press(self._icon_options).drawing(output), is_live=True))
+            self._server.show(explorer_page(OutputBuilder(self._icon_options).drawing(output), is_live=True))
         except LooparchError as error:
             terminal.failure(error)
             self._server.show(

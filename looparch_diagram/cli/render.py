@@ -11,9 +11,9 @@ from looparch_diagram.cli import options, terminal
 from looparch_diagram.errors import LooparchError, UsageError
 from looparch_diagram.files import STANDARD_STREAM, existing_content, is_stream, write_atomically
 from looparch_diagram.model.architecture import Architecture
-from looparch_diagram.outputs.overwriting import check_replaceable, refuse_harm
+from looparch_diagram.outputs.builder import OutputBuilder
+from looparch_diagram.outputs.overwriting import check_destinations, check_replaceable
 from looparch_diagram.outputs.plan import Output, files_read, format_of, leftovers, plan
-from looparch_diagram.outputs.press import Press
 from looparch_diagram.outputs.request import Request
 from looparch_diagram.readers.document import Document
 from looparch_diagram.renderers import FORMATS
@@ -73,18 +73,18 @@ def command(files: tuple[Path, ...], **given: Any) -> None:
         except LooparchError as error:
             terminal.failure(error)
             failed = True
-    refuse_harm([output.path for output in outputs], inputs, only_checked=given["check"])
+    check_destinations([output.path for output in outputs], inputs, only_checked=given["check"])
     _refuse_pointless(outputs, given["check"])
     if not (given["check"] or given["force"]):
         check_unnamed(outputs)
     with terminal.progress() as progress:
-        press = Press(icon_options, progress)
+        builder = OutputBuilder(icon_options, progress)
         if given["check"]:
-            failed |= report_stale([(str(output.path), press.staleness(output)) for output in outputs])
+            failed |= report_stale([(str(output.path), builder.staleness(output)) for output in outputs])
         else:
             for done, output in enumerate(outputs):
                 progress("Drawing", done, len(outputs))
-                write(output, press, given["force"])
+                write(output, builder, given["force"])
     click.get_current_context().exit(1 if failed else 0)
 
 
@@ -111,14 +111,14 @@ def check_unnamed(outputs: Iterable[Output]) -> None:
             check_replaceable(output.path, existing_content(output.path), is_requested=False)
 
 
-def write(output: Output, press: Press, force: bool) -> None:
+def write(output: Output, builder: OutputBuilder, force: bool) -> None:
     if output.path == STANDARD_STREAM:
-        terminal.result(press.body(output))
-    elif force or press.staleness(output):
+        terminal.result(builder.body(output))
+    elif force or builder.staleness(output):
         # It may have been saved while earlier outputs were drawn.
         replaced = existing_content(output.path)
         check_replaceable(output.path, replaced, is_requested=output.is_named or force)
-        write_atomically(output.path, press.stamped(output), replaced)
+        write_atomically(output.path, builder.stamped(output), replaced)
         terminal.note(f"Wrote {output.path}")
     else:
         terminal.note(f"{output.path} is up to date")

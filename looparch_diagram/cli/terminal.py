@@ -96,8 +96,8 @@ def _finding_text(finding: Finding) -> str:
     where = click.style(f"{printable(finding.file)}:{finding.line}:{finding.column}:", bold=True)
     lines = [f"{where} {_severity(finding.severity)} {printable(finding.message)} [{finding.rule}]"]
     margin = " " * (len(str(finding.line)) + 2)
-    if finding._excerpt:
-        source, caret = finding._excerpt
+    if finding.excerpt:
+        source, caret = finding.excerpt
         lines.append(f"  {finding.line} | {source}")
         lines.append(f"{margin} | {click.style(caret, fg=_COLOURS[finding.severity])}")
     lines.append(f"{margin} = {click.style('fix:', fg='cyan')} {printable(finding.hint)}")

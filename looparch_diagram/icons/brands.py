@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from looparch_diagram.icons.brand_names import ALIASES, EVERYDAY_WORDS, WELL_KNOWN
 from looparch_diagram.icons.site import Site, registered_domain, registered_name
-from looparch_diagram.model.architecture import System
+from looparch_diagram.model.system import System
 
 _SEPARATORS = re.compile(r"[\s_./-]+")
 _PALEST_LUMA = 210

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from looparch_diagram.errors import LooparchError
 from looparch_diagram.files import confined
-from looparch_diagram.model.architecture import System
+from looparch_diagram.model.system import System
 
 # The longest side of an embedded icon, in pixels: sharp on a card at three times its size.
 SIDE = 96

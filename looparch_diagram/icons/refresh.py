@@ -11,7 +11,7 @@ from looparch_diagram.icons.cache import IconCache
 from looparch_diagram.icons.icon import IconError, IconOptions, NotTriedError
 from looparch_diagram.icons.site import Site
 from looparch_diagram.icons.sources import icon_sources
-from looparch_diagram.model.architecture import System
+from looparch_diagram.model.system import System
 from looparch_diagram.progress import Progress, silent
 
 State = Literal["cached", "fetched", "kept", "failed", "skipped"]

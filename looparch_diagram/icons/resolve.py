@@ -12,7 +12,7 @@ from looparch_diagram.icons.image_file import IconImage, image_of
 from looparch_diagram.icons.monogram import monogram
 from looparch_diagram.icons.site import Site
 from looparch_diagram.icons.sources import IconSources, icon_sources, override_or_error
-from looparch_diagram.model.architecture import System
+from looparch_diagram.model.system import System
 from looparch_diagram.progress import Progress, silent
 
 _RETRY = "`looparch icons FILE` tries again, or set `icon`"

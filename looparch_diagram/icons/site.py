@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from urllib.parse import quote
 
 from looparch_diagram.model.address import web_address
-from looparch_diagram.model.architecture import System
+from looparch_diagram.model.system import System
 from looparch_diagram.words import one_line
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}

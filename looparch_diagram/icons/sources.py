@@ -9,7 +9,7 @@ from looparch_diagram.icons.brands import Brand, named_brand, related_brand
 from looparch_diagram.icons.icon import IconError
 from looparch_diagram.icons.image_file import IconImage
 from looparch_diagram.icons.site import Site, site_of
-from looparch_diagram.model.architecture import System
+from looparch_diagram.model.system import System
 
 
 @dataclass(frozen=True)

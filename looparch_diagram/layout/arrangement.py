@@ -9,8 +9,9 @@ from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
-from looparch_diagram.analysis.view import CardKey, View, ends
-from looparch_diagram.model.architecture import Link
+from looparch_diagram.analysis.view import View
+from looparch_diagram.model.index import CardKey, ends
+from looparch_diagram.model.loop import Link
 
 
 class Lane(NamedTuple):

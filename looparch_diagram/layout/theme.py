@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from looparch_diagram.analysis.view import Mark
-from looparch_diagram.model.architecture import LinkKind
+from looparch_diagram.model.loop import LinkKind
 
 ThemeName = Literal["light", "dark"]
 

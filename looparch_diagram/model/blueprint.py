@@ -79,7 +79,7 @@ class Prose:
     """A value as it reads, and as it was written."""
 
     text: str
-    _markdown: str = field(default="", compare=False)
+    markdown: str = field(default="", compare=False)
 
     @property
     def bare(self) -> str:

@@ -61,11 +61,11 @@ class Contract:
     # Each as "ACTION MATCH PATTERN".
     command_rules: tuple[str, ...] = ()
     # Of all the connectors that its pack describes.
-    _read_only: frozenset[str] = field(default=frozenset(), repr=False)
+    read_only: frozenset[str] = field(default=frozenset(), repr=False)
 
     @property
     def read_only_connectors(self) -> tuple[str, ...]:
-        return tuple(connector for connector in self.connectors if connector in self._read_only)
+        return tuple(connector for connector in self.connectors if connector in self.read_only)
 
     @property
     def trigger_label(self) -> str:

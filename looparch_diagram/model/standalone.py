@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 
-from looparch_diagram.model.architecture import Architecture, Loop, System
+from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.blueprint import OUTCOME, Blueprint
 from looparch_diagram.model.contract import Contract
+from looparch_diagram.model.loop import Loop
+from looparch_diagram.model.system import System
 from looparch_diagram.words import kebab
 
 
@@ -43,7 +45,7 @@ def architecture_of_contracts(
     loops = []
     for contract in contracts:
         observe = [
-            system("", name, "Read-only connector" if name in contract._read_only else "Connector")
+            system("", name, "Read-only connector" if name in contract.read_only else "Connector")
             for name in contract.connectors
         ]
         observe += [system("input", name, "Input") for name in contract.inputs]
@@ -58,7 +60,7 @@ def architecture_of_contracts(
             act=tuple(act),
             prompt="",
             model=contract.model,
-            _contract=contract,
+            attached_contract=contract,
         )
         loops.append(loop)
     return Architecture(
@@ -66,7 +68,7 @@ def architecture_of_contracts(
         name=title or identifier or "Loop Contracts",
         systems=tuple(systems.values()),
         loops=tuple(loops),
-        _folder=folder,
+        folder=folder,
         _origin="contract",
     )
 
@@ -86,7 +88,7 @@ def architecture_of_blueprints(blueprints: Sequence[Blueprint], folder: Path) ->
             observe=(),
             act=(),
             prompt="",
-            _blueprint=blueprint,
+            attached_blueprint=blueprint,
         )
         loops.append(loop)
     name = loops[0].name if len(loops) == 1 else "Loop cards"
@@ -95,6 +97,6 @@ def architecture_of_blueprints(blueprints: Sequence[Blueprint], folder: Path) ->
         name=name,
         systems=(),
         loops=tuple(loops),
-        _folder=folder,
+        folder=folder,
         _origin="blueprint",
     )

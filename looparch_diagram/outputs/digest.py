@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from typing import Any
 
-from looparch_diagram.model.architecture import System
+from looparch_diagram.model.system import System
 
 Record = dict[str, Any]
 

@@ -11,6 +11,7 @@ from looparch_diagram.analysis.steps import only_loop
 from looparch_diagram.errors import LooparchError
 from looparch_diagram.files import existing_content
 from looparch_diagram.model.architecture import Architecture
+from looparch_diagram.outputs.builder import OutputBuilder
 from looparch_diagram.outputs.digest import Record, digest
 from looparch_diagram.outputs.fingerprint import (
     CURRENT_VERSION,
@@ -20,7 +21,6 @@ from looparch_diagram.outputs.fingerprint import (
     parse_fingerprint,
 )
 from looparch_diagram.outputs.plan import Output, plan
-from looparch_diagram.outputs.press import Press
 from looparch_diagram.outputs.record_v1 import link_selection_record
 from looparch_diagram.outputs.record_v2 import filters_record
 from looparch_diagram.outputs.request import Request
@@ -64,25 +64,25 @@ class Embedding:
             [(group[0], group[-1] if request.dark_path else None) for group in groups], outputs, folder
         )
 
-    def lines(self, press: Press) -> list[str]:
-        body = "\n\n".join(self._markup(light, dark, press) for light, dark in self.shown).split("\n")
+    def lines(self, builder: OutputBuilder) -> list[str]:
+        body = "\n\n".join(self._markup(light, dark, builder) for light, dark in self.shown).split("\n")
         return [
             "",
             *body,
             "",
-            f"<!-- {self._fingerprint(press, CURRENT_VERSION).with_body(_normalised(body))} -->",
+            f"<!-- {self._fingerprint(builder, CURRENT_VERSION).with_body(_normalised(body))} -->",
         ]
 
-    def staleness(self, lines: list[str], press: Press) -> list[str]:
+    def staleness(self, lines: list[str], builder: OutputBuilder) -> list[str]:
         """Why `lines`, the marker's content, must be written again; nothing if they are fresh."""
         stamps = [line for line in lines if _STAMP.fullmatch(line.strip())]
         recorded = parse_fingerprint(stamps[0]) if len(stamps) == 1 else None
         if recorded is None:
             return [HAND_EDITED if "".join(lines).strip() else "it is empty"]
         body = [line for line in lines if line not in stamps]
-        return self._fingerprint(press, recorded.version).with_body(_normalised(body)).differences(recorded)
+        return self._fingerprint(builder, recorded.version).with_body(_normalised(body)).differences(recorded)
 
-    def _fingerprint(self, press: Press, version: int) -> Fingerprint:
+    def _fingerprint(self, builder: OutputBuilder, version: int) -> Fingerprint:
         version = min(version, CURRENT_VERSION)
         model: list[object] = []
         options: list[object] = []
@@ -93,14 +93,14 @@ class Embedding:
                 model.append(described)
                 options.append([self._link(light), dark and self._link(dark), filters])
             else:
-                part = press.fingerprint(light, version)
+                part = builder.fingerprint(light, version)
                 model.append(part.model)
                 options.append(part.options)
         return Fingerprint(digest(model), digest(options), digest(None), version=version)
 
-    def _markup(self, light: Output, dark: Output | None, press: Press) -> str:
+    def _markup(self, light: Output, dark: Output | None, builder: OutputBuilder) -> str:
         if not self.pictures:
-            text = press.body(light).decode().rstrip("\n")
+            text = builder.body(light).decode().rstrip("\n")
             is_fenced = FORMATS[light.format].embedded_as == "fence"
             return f"```{light.format}\n{text}\n```" if is_fenced else text
         alt = _alt_text(light)

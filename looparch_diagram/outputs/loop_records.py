@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 
-from looparch_diagram.model.architecture import Loop
 from looparch_diagram.model.blueprint import (
     CARD_LABELS,
     CHILD_DECISION,
@@ -14,6 +13,7 @@ from looparch_diagram.model.blueprint import (
     Prose,
 )
 from looparch_diagram.model.contract import Contract
+from looparch_diagram.model.loop import Loop
 from looparch_diagram.outputs.digest import Record
 
 
@@ -23,16 +23,16 @@ def heading(loop: Loop) -> Record:
 
 
 def safeguards(loop: Loop) -> Record:
-    return {"limits": loop._contract and _limits(loop._contract), "stage": stage(loop)}
+    return {"limits": loop.attached_contract and _limits(loop.attached_contract), "stage": stage(loop)}
 
 
 def stage(loop: Loop) -> str | None:
-    return loop._blueprint.term(STAGE) if loop._blueprint else None
+    return loop.attached_blueprint.term(STAGE) if loop.attached_blueprint else None
 
 
 def steps(loop: Loop) -> Record:
     """What stands in the six steps of its cycle, apart from its systems."""
-    card = loop._blueprint.card if loop._blueprint else None
+    card = loop.attached_blueprint.card if loop.attached_blueprint else None
     return _work(loop) | {
         "no tools": _has_no_tools(loop),
         "when": _when(loop),
@@ -41,14 +41,14 @@ def steps(loop: Loop) -> Record:
 
 
 def children(loop: Loop) -> list[Record]:
-    cards = loop._blueprint.children if loop._blueprint else ()
+    cards = loop.attached_blueprint.children if loop.attached_blueprint else ()
     return [_card(child, (*STEPS, CHILD_DECISION)) for child in cards]
 
 
 def about(loop: Loop) -> Record:
     """What the card view says around the steps."""
     record: Record = {"description": loop.description, "owner": loop.owner}
-    if blueprint := loop._blueprint:
+    if blueprint := loop.attached_blueprint:
         labels = (CHILD_DECISION, "Owner", "Primitives")
         record["blueprint"] = {
             "is bare": blueprint.is_bare,
@@ -61,7 +61,7 @@ def about(loop: Loop) -> Record:
 def panel(loop: Loop) -> Record:
     """What the explorer's panel adds to the loop's card."""
     record = _work(loop) | {"description": loop.description}
-    if blueprint := loop._blueprint:
+    if blueprint := loop.attached_blueprint:
         record["blueprint"] = {
             "fields": _texts_in_order(blueprint.fields),
             "card": blueprint.card and _texts_in_order(blueprint.card.fields),
@@ -86,12 +86,12 @@ def data(loop: Loop) -> Record:
         "tools": loop.tools,
         "no tools": _has_no_tools(loop),
     }
-    if contract := loop._contract:
+    if contract := loop.attached_contract:
         record["contract"] = _limits_with_units(contract) | {
             "id": contract.id,
             "trigger": [contract.trigger, contract.cadence, contract.enabled],
         }
-    if blueprint := loop._blueprint:
+    if blueprint := loop.attached_blueprint:
         record["blueprint"] = {
             "terms": [blueprint.term(COMPLETENESS), blueprint.term(STAGE)],
             "cards": [card and _card(card, CARD_LABELS) for card in (blueprint.card, *blueprint.children)],
@@ -109,7 +109,7 @@ def _triggers(loop: Loop) -> list[Record]:
 
 def _when(loop: Loop) -> Record:
     record: Record = {"triggers": _triggers(loop)}
-    if contract := loop._contract:
+    if contract := loop.attached_contract:
         record["is disabled"] = not contract.enabled
         if not loop.triggers:
             record["contract"] = [contract.trigger, contract.cadence]
@@ -119,7 +119,7 @@ def _when(loop: Loop) -> Record:
 def _work(loop: Loop) -> Record:
     """What the loop does, with what, and within which limits."""
     record: Record = {"prompt": loop.prompt, "model": loop.model, "tools": loop.tools}
-    if contract := loop._contract:
+    if contract := loop.attached_contract:
         record["contract"] = _limits(contract) | {
             "goal": contract.goal,
             "inputs": contract.inputs,

@@ -17,7 +17,7 @@ _TABLE_RULE = re.compile(rb"(?m)^\| *:?---")
 _JSON_KEYS = {"id", "name", "description", "subtitle", "systems", "loops"}
 
 
-def refuse_harm(paths: Sequence[Path], inputs: Iterable[Path], only_checked: bool = False) -> None:
+def check_destinations(paths: Sequence[Path], inputs: Iterable[Path], only_checked: bool = False) -> None:
     """`paths` are about to be written, or checked."""
     read = {identity(path): path for path in inputs}
     written = set()

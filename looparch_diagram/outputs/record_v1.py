@@ -7,9 +7,9 @@ key that is empty for every input that version 1 could stamp, so that using it m
 from collections.abc import Mapping
 
 from looparch_diagram.analysis.selection import Selection
-from looparch_diagram.model.architecture import Loop
 from looparch_diagram.model.blueprint import Blueprint, Card, Prose
 from looparch_diagram.model.contract import Contract
+from looparch_diagram.model.loop import Loop
 from looparch_diagram.outputs.digest import Record, as_list, system_record, without_empty
 from looparch_diagram.renderers.drawing import Drawing, Style
 
@@ -34,7 +34,7 @@ def model_record(name: str, drawing: Drawing) -> Record:
         "architecture": [whole.id, whole.name, whole.description],
         "systems": [system_record(system) for system in view.systems],
         "loops": loops,
-        "totals": [len(whole.loops), len(whole.systems), len(whole._links)] if view.scope else None,
+        "totals": [len(whole.loops), len(whole.systems), len(whole.index.links)] if view.scope else None,
     }
     if name == "table" or drawing.style.view == "card":
         linked = {system for loop in view.loops for system in loop.observe + loop.act}
@@ -90,8 +90,8 @@ def loop_record(loop: Loop) -> Record:
             "owner": loop.owner,
             "model": loop.model,
             "tools": loop.tools,
-            "contract": loop._contract and _contract_record(loop._contract),
-            "blueprint": loop._blueprint and _blueprint_record(loop._blueprint),
+            "contract": loop.attached_contract and _contract_record(loop.attached_contract),
+            "blueprint": loop.attached_blueprint and _blueprint_record(loop.attached_blueprint),
         }
     )
     return record

@@ -9,9 +9,12 @@ from collections.abc import Callable, Iterable, Mapping
 
 from looparch_diagram.analysis.selection import Selection
 from looparch_diagram.analysis.steps import only_loop
-from looparch_diagram.analysis.view import CardKey, View
+from looparch_diagram.analysis.view import View
 from looparch_diagram.model.address import web_address
-from looparch_diagram.model.architecture import Architecture, Loop, System, links_of
+from looparch_diagram.model.architecture import Architecture
+from looparch_diagram.model.index import CardKey
+from looparch_diagram.model.loop import Loop, links_of
+from looparch_diagram.model.system import System
 from looparch_diagram.outputs import loop_records as facts
 from looparch_diagram.outputs.digest import Record, as_list, pruned
 from looparch_diagram.renderers import FORMATS, Content, FormatName, content_of
@@ -193,7 +196,7 @@ def _explorer(drawing: Drawing) -> Record:
             if (links := sorted([link.system, link.kind] for link in links_of(loop) if link.system in shown))
         ],
         "warnings": {
-            str(card): sorted(found.rule for found in whole._warnings.get(card, ())) for card in cards
+            str(card): sorted(found.rule for found in whole.warnings.get(card, ())) for card in cards
         },
     }
 

@@ -8,7 +8,9 @@ from typing import Any
 from looparch_diagram import limits
 from looparch_diagram.errors import Finding
 from looparch_diagram.model.address import without_credentials
-from looparch_diagram.model.architecture import Architecture, Loop, System
+from looparch_diagram.model.architecture import Architecture
+from looparch_diagram.model.loop import Loop
+from looparch_diagram.model.system import System
 from looparch_diagram.model.trigger import MANUAL, Trigger
 from looparch_diagram.readers.document import Document, in_order
 from looparch_diagram.readers.schema import schema_findings
@@ -33,7 +35,7 @@ def read_architecture(source: Source, root: Node, findings: list[Finding]) -> Do
         description=_text(root, "description"),
         systems=systems,
         loops=loops,
-        _folder=source.folder,
+        folder=source.folder,
     )
     breaches = schema_findings("architecture", _data(root), source, root)
     return Document(source, root, architecture, in_order([*findings, *breaches, *reader.findings]))

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from looparch_diagram.errors import Finding, LooparchError
 from looparch_diagram.files import confined
-from looparch_diagram.model.architecture import Loop
+from looparch_diagram.model.loop import Loop
 from looparch_diagram.readers.document import Document, in_order
 from looparch_diagram.readers.tree import locate
 from looparch_diagram.words import listed, quoted, suggestion
@@ -62,12 +62,15 @@ class _Attacher:
         if key == "contract":
             contracts = {contract.id: contract for contract in found.contracts.values()}
             return replace(
-                loop, _contract=_chosen(contracts, wanted or (loop.id if found.is_pack else ""), name, key)
+                loop,
+                attached_contract=_chosen(contracts, wanted or (loop.id if found.is_pack else ""), name, key),
             )
-        blueprints = {entry.id: entry._blueprint for entry in found.architecture.loops}
+        blueprints = {entry.id: entry.attached_blueprint for entry in found.architecture.loops}
         return replace(
             loop,
-            _blueprint=_chosen(blueprints, wanted or (loop.id if len(blueprints) > 1 else ""), name, key),
+            attached_blueprint=_chosen(
+                blueprints, wanted or (loop.id if len(blueprints) > 1 else ""), name, key
+            ),
         )
 
     def _open(self, name: str, key: str) -> Document | None:

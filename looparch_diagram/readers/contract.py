@@ -87,7 +87,7 @@ def read_contracts(source: Source, root: Node, findings: list[Finding]) -> Docum
 
     identifier, title = (data[key] if isinstance(data.get(key), str) else "" for key in ("id", "title"))
     architecture = architecture_of_contracts(identifier, title, list(contracts.values()), source.folder)
-    if len(architecture.systems) > limits.SYSTEMS or len(architecture._links) > limits.LINKS:
+    if len(architecture.systems) > limits.SYSTEMS or len(architecture.index.links) > limits.LINKS:
         message = (
             f"the inputs and outputs pass the limit of {limits.SYSTEMS:,} systems or {limits.LINKS:,} links"
         )
@@ -160,5 +160,5 @@ def _contract(data: dict[str, Any], read_only: frozenset[str]) -> Contract:
         command_rules=tuple(
             f"{rule['action']} {rule['match']} {rule['pattern']}" for rule in governed.get("rules", ())
         ),
-        _read_only=read_only,
+        read_only=read_only,
     )

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from looparch_diagram.model.architecture import Loop, System
+from looparch_diagram.model.loop import Loop
+from looparch_diagram.model.system import System
 from looparch_diagram.readers.span import Span
 from looparch_diagram.readers.tree import Place
 

@@ -64,7 +64,7 @@ class Source:
             rule=rule,
             message=masked(message),
             hint=masked(hint),
-            _excerpt=self._excerpt(line, start, end) if self.text.strip() else None,
+            excerpt=self._excerpt(line, start, end) if self.text.strip() else None,
         )
 
     def refusal(self, offset: int, rule: str, message: str, hint: str) -> LooparchError:

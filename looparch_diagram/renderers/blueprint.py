@@ -6,8 +6,9 @@ from collections.abc import Iterable, Mapping
 from looparch_diagram.analysis.facts import Fact, gate_facts, stop_facts, trigger_facts
 from looparch_diagram.analysis.steps import declared_steps
 from looparch_diagram.model import blueprint as terms
-from looparch_diagram.model.architecture import Architecture, Loop
+from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.blueprint import Blueprint, Card, Prose
+from looparch_diagram.model.loop import Loop
 from looparch_diagram.renderers.markdown import markdown_text
 from looparch_diagram.renderers.templating import Verbatim, fill
 from looparch_diagram.words import one_line
@@ -28,14 +29,14 @@ _OWN_LABELS = {*terms.SUMMARY_LABELS, *terms.CARD_LABELS, *terms.ROLLOUT_LABELS}
 
 
 def blueprint_markdown(architecture: Architecture, loop: Loop) -> str:
-    supplied = loop._blueprint or _NOTHING_SUPPLIED
+    supplied = loop.attached_blueprint or _NOTHING_SUPPLIED
     completeness = supplied.term(terms.COMPLETENESS) or "partial"
     has_design = completeness != "not applicable"
     # In a reviewable blueprint, an optional part that is absent was judged not to apply.
     fills_optional = completeness == "partial"
 
     known = _known(supplied.fields) | {terms.AUTHORITY: "not granted"}
-    if outcome := (loop._contract and loop._contract.goal) or loop.description:
+    if outcome := (loop.attached_contract and loop.attached_contract.goal) or loop.description:
         known.setdefault(terms.OUTCOME, markdown_text(outcome))
     owner = supplied.card and supplied.card.fields.get("Owner")
     if owner and (decision := re.search(r"(?i)decision: (skip)", owner.text)):
@@ -90,7 +91,7 @@ def _missing_evidence(supplied: Prose | None, gaps: list[str]) -> str:
 
 def _written(prose: Prose) -> str:
     """Word for word. Further lines are indented, so that they stay with their field."""
-    first, *rest = (prose._markdown or markdown_text(prose.text)).split("\n")
+    first, *rest = (prose.markdown or markdown_text(prose.text)).split("\n")
     return "\n  ".join(["", first, *rest] if first.startswith(("|", "- ")) else [first, *rest])
 
 
@@ -130,7 +131,7 @@ def _card(
 
 
 def _envelopes(architecture: Architecture, loop: Loop, supplied: Blueprint) -> list[str]:
-    contract = loop._contract
+    contract = loop.attached_contract
     is_automatic = any(trigger.type != "manual" for trigger in loop.triggers) or (
         contract and contract.trigger != "manual"
     )

@@ -7,7 +7,8 @@ from typing import Literal
 from looparch_diagram.analysis.view import View
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout.theme import ThemeName
-from looparch_diagram.model.architecture import Loop, System
+from looparch_diagram.model.loop import Loop
+from looparch_diagram.model.system import System
 from looparch_diagram.progress import Progress, silent
 
 ViewName = Literal["flow", "matrix", "card"]

@@ -4,9 +4,10 @@ import json
 import re
 from typing import Any
 
-from looparch_diagram.model.architecture import Loop, System
 from looparch_diagram.model.blueprint import CARD_LABELS, COMPLETENESS, STAGE, Blueprint, Card
 from looparch_diagram.model.contract import Contract
+from looparch_diagram.model.loop import Loop
+from looparch_diagram.model.system import System
 from looparch_diagram.renderers.drawing import Drawing
 
 
@@ -49,8 +50,8 @@ def loop_data(loop: Loop) -> dict[str, Any]:
         "model": loop.model,
         "tools": loop.tools,
         "limitsTools": loop.limits_tools or bool(loop.tools),
-        "contract": loop._contract and _contract_data(loop._contract),
-        "blueprint": loop._blueprint and _blueprint_data(loop._blueprint),
+        "contract": loop.attached_contract and _contract_data(loop.attached_contract),
+        "blueprint": loop.attached_blueprint and _blueprint_data(loop.attached_blueprint),
     }
 
 

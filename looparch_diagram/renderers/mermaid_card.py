@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from looparch_diagram.analysis.facts import starting_stage
 from looparch_diagram.analysis.steps import Steps, card_steps, loop_steps, only_loop
-from looparch_diagram.analysis.view import CardKey
 from looparch_diagram.layout import theme
 from looparch_diagram.model.blueprint import CHILD_DECISION, STAGES
+from looparch_diagram.model.index import CardKey
 from looparch_diagram.renderers.drawing import Drawing
 from looparch_diagram.renderers.mermaid_syntax import front_matter_title, mermaid_label, node_id
 from looparch_diagram.renderers.templating import Verbatim, fill
@@ -30,7 +30,7 @@ class _Ring(NamedTuple):
 def card_text(drawing: Drawing) -> str:
     whole, loop = drawing.view.whole, only_loop(drawing.view)
     rings = [_ring(node_id(CardKey("loop", loop.id)), loop.name, "", loop_steps(whole, loop))]
-    for number, child in enumerate(loop._blueprint.children if loop._blueprint else (), 1):
+    for number, child in enumerate(loop.attached_blueprint.children if loop.attached_blueprint else (), 1):
         relation = f"child: {child.fields[CHILD_DECISION].text}"
         rings.append(_ring(Verbatim(f"child{number}"), child.title or "Child", relation, card_steps(child)))
     start = starting_stage(loop)

@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from looparch_diagram.analysis.view import CardKey
 from looparch_diagram.layout.bidi import marks_around
+from looparch_diagram.model.index import CardKey
 from looparch_diagram.renderers.templating import Verbatim
 from looparch_diagram.words import one_line
 

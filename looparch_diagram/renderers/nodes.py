@@ -3,8 +3,10 @@
 from typing import NamedTuple
 
 from looparch_diagram.analysis.facts import safeguard_facts, trigger_facts
-from looparch_diagram.analysis.view import CardKey, Mark, View, ends
-from looparch_diagram.model.architecture import LINK_LABELS, ROLE_LABELS, LinkKind
+from looparch_diagram.analysis.view import Mark, View
+from looparch_diagram.model.index import CardKey, ends
+from looparch_diagram.model.loop import LINK_LABELS, LinkKind
+from looparch_diagram.model.system import ROLE_LABELS
 
 
 class Node(NamedTuple):

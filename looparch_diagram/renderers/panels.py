@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from looparch_diagram.analysis.facts import trigger_facts
 from looparch_diagram.analysis.steps import contract_steps
-from looparch_diagram.analysis.view import CardKey, View
+from looparch_diagram.analysis.view import View
 from looparch_diagram.errors import Finding
 from looparch_diagram.model.address import web_address
-from looparch_diagram.model.architecture import ROLE_LABELS, Loop, System
+from looparch_diagram.model.index import CardKey
+from looparch_diagram.model.loop import Loop
+from looparch_diagram.model.system import ROLE_LABELS, System
 from looparch_diagram.words import one_line
 
 _TRIGGER_NAMES = {
@@ -73,7 +75,7 @@ def panels_of(view: View) -> Iterator[Panel]:
             "Acts on": named(acted_on),
         } | _loop_sections(loop)
         filters = _filters([loop], observed + acted_on)
-        warnings = view.whole._warnings.get(key, ())
+        warnings = view.whole.warnings.get(key, ())
         yield Panel(
             key,
             loop.name,
@@ -95,7 +97,7 @@ def panels_of(view: View) -> Iterator[Panel]:
             "Connector": _codes([system.connector]),
             "Tags": _codes(system.tags),
         }
-        caption, warnings = f"System · {ROLE_LABELS[system.role]}", view.whole._warnings.get(key, ())
+        caption, warnings = f"System · {ROLE_LABELS[system.role]}", view.whole.warnings.get(key, ())
         filters = _filters([loop for loop in loops if ("loop", loop.id) in shown], [system])
         yield Panel(
             key,
@@ -123,12 +125,12 @@ def _loop_sections(loop: Loop) -> dict[str, list[Item]]:
         "Model": _codes([loop.model]),
         "Tools": _codes(loop.tools),
     }
-    if loop._contract:
-        steps = contract_steps(loop._contract, has_prompt=True)
+    if loop.attached_contract:
+        steps = contract_steps(loop.attached_contract, has_prompt=True)
         sections["Contract"] = [
             Item(fact.text) for step in ("Stop", "Check", "See", "Do", "Leave") for fact in steps[step]
         ]
-    if blueprint := loop._blueprint:
+    if blueprint := loop.attached_blueprint:
         cards = {"Card": blueprint.card} | {
             f"Child {n}: {card.title or ''}": card for n, card in enumerate(blueprint.children, 1)
         }
@@ -161,6 +163,10 @@ def _filters(loops: list[Loop], systems: list[System]) -> list[dict[str, list[st
 
 
 def _trigger_kinds(loop: Loop) -> set[str]:
-    if loop._contract and not loop.triggers:
-        return {_TRIGGER_NAMES[_CONTRACT_TRIGGERS.get(loop._contract.trigger, loop._contract.trigger)]}
+    if loop.attached_contract and not loop.triggers:
+        return {
+            _TRIGGER_NAMES[
+                _CONTRACT_TRIGGERS.get(loop.attached_contract.trigger, loop.attached_contract.trigger)
+            ]
+        }
     return {_TRIGGER_NAMES[trigger.type] for trigger in loop.triggers}

@@ -7,7 +7,7 @@ from io import BytesIO
 
 from PIL import Image
 
-from looparch_diagram.model.architecture import System
+from looparch_diagram.model.system import System
 
 RED, GREEN, BLUE = (200, 0, 0, 255), (0, 150, 0, 255), (0, 0, 200, 255)
 

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from looparch_diagram.analysis.view import CardKey, View
-from looparch_diagram.model.architecture import LinkKind
+from looparch_diagram.analysis.view import View
+from looparch_diagram.model.index import CardKey
+from looparch_diagram.model.loop import LinkKind
 
 
 class NumberedLink(NamedTuple):

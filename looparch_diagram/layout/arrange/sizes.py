@@ -9,7 +9,7 @@ from looparch_diagram.analysis.view import View
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.arrange.graph import Graph
 from looparch_diagram.layout.arrangement import Arrangement
-from looparch_diagram.model.architecture import Link
+from looparch_diagram.model.loop import Link
 
 Size = tuple[float, float]
 
@@ -51,7 +51,7 @@ class Sizes:
         loops = []
         for loop, systems in zip(self.view.loops, self.graph.neighbours, strict=False):
             height = theme.USUAL_LOOP + extra + max(0, len(systems) - _USUAL_LINES) * theme.USUAL_BADGE
-            loops.append((width, height + (theme.USUAL_CONTRACT if loop._contract else 0)))
+            loops.append((width, height + (theme.USUAL_CONTRACT if loop.attached_contract else 0)))
         system = (self._system_width, theme.USUAL_SYSTEM + extra)
         return self.metrics_of(loops + [system] * (self.graph.cards - self.graph.loops))
 

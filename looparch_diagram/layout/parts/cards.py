@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from math import ceil
 
 from looparch_diagram.analysis.facts import Fact, safeguard_facts, trigger_facts
-from looparch_diagram.analysis.view import CardKey, Mark, View
+from looparch_diagram.analysis.view import Mark, View
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.parts.stack import Stack, baseline
@@ -12,7 +12,9 @@ from looparch_diagram.layout.parts.tiles import tile
 from looparch_diagram.layout.scene import Block, Box, Group, Outline, Shape, Text, hooks, path
 from looparch_diagram.layout.text import widest_word, width_of, wrap
 from looparch_diagram.layout.theme import Font, Pen
-from looparch_diagram.model.architecture import LINK_LABELS, ROLE_LABELS, Link, LinkKind, Loop, Role, System
+from looparch_diagram.model.index import CardKey
+from looparch_diagram.model.loop import LINK_LABELS, Link, LinkKind, Loop
+from looparch_diagram.model.system import ROLE_LABELS, Role, System
 from looparch_diagram.words import count
 
 LINK_GLYPHS: dict[LinkKind, tuple[str, ...]] = {

@@ -31,7 +31,7 @@ _WIDTH = _PER_ROW * theme.STEP_WIDTH + (_PER_ROW - 1) * theme.STEP_GAP + 2 * the
 def card_scene(view: View, icons: Mapping[str, Icon]) -> Scene:
     loop, whole = only_loop(view), view.whole
     cards = Cards(replace(view, systems=whole.systems), icons, descriptions=False)
-    blueprint = loop._blueprint
+    blueprint = loop.attached_blueprint
     steps = loop_steps(whole, loop)
     about = []
     if loop.description and loop.description not in (fact.text for fact in steps["Do"]):
@@ -50,7 +50,7 @@ def card_scene(view: View, icons: Mapping[str, Icon]) -> Scene:
     _add_rollout(stack, starting_stage(loop))
 
     sources = ["the architecture"] if whole._origin == "architecture" else []
-    sources += ["a Loop Contract"] if loop._contract else []
+    sources += ["a Loop Contract"] if loop.attached_contract else []
     sources += ["a loop card" if blueprint.is_bare else "a Loop Blueprint"] if blueprint else []
     subtitle = f"One loop's cycle, from {listed(sources)}."
     # No count, so that the picture stays fresh when another team adds a loop.

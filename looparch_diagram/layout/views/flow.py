@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 
-from looparch_diagram.analysis.view import CardKey, View
+from looparch_diagram.analysis.view import View
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.arrange.sizes import Metrics, Sizes
@@ -17,7 +17,9 @@ from looparch_diagram.layout.route.grid import Grid
 from looparch_diagram.layout.route.gutters import arrow
 from looparch_diagram.layout.route.placement import side_needed
 from looparch_diagram.layout.scene import Block, Box, Glyph, Group, Scene, Shape
-from looparch_diagram.model.architecture import Link, LinkKind, Role
+from looparch_diagram.model.index import CardKey
+from looparch_diagram.model.loop import Link, LinkKind
+from looparch_diagram.model.system import Role
 from looparch_diagram.progress import Progress
 
 _LINE_MEANINGS: dict[LinkKind, str] = {"observe": "Loop observes", "act": "Loop acts on", "both": "Both"}

@@ -14,7 +14,8 @@ from looparch_diagram.layout.parts.stack import Stack
 from looparch_diagram.layout.parts.tiles import tile
 from looparch_diagram.layout.scene import Block, Box, Glyph, Group, Outline, Scene, Shape, hooks, path
 from looparch_diagram.layout.text import width_of, wrap
-from looparch_diagram.model.architecture import LINK_LABELS, ROLE_LABELS, Link, LinkKind, Loop, System
+from looparch_diagram.model.loop import LINK_LABELS, Link, LinkKind, Loop
+from looparch_diagram.model.system import ROLE_LABELS, System
 from looparch_diagram.words import count
 
 _SPACE = 3

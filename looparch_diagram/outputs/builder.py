@@ -15,7 +15,7 @@ from looparch_diagram.progress import Progress, silent
 from looparch_diagram.renderers.drawing import Drawing
 
 
-class Press:
+class OutputBuilder:
     """Finds each architecture's icons once, however many outputs show them."""
 
     def __init__(self, icon_options: IconOptions, progress: Progress = silent) -> None:
@@ -48,7 +48,7 @@ class Press:
             from looparch_diagram.icons.resolve import resolve_icons
 
             report = resolve_icons(
-                architecture.systems, architecture._folder, self._icon_options, self._progress
+                architecture.systems, architecture.folder, self._icon_options, self._progress
             )
             if report.problems:
                 warn("\n  ".join(["some icons fell back:", *report.problems]), LooparchWarning, stacklevel=2)
