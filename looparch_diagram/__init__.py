@@ -27,12 +27,11 @@ __all__ = [
 ]
 
 _HOMES = {
-    "Architecture": "model.architecture",
     "Change": "analysis.change",
     "Finding": "errors",
-    "Loop": "model.architecture",
+    "Loop": "model.loop",
     "LooparchError": "errors",
-    "System": "model.architecture",
+    "System": "model.system",
     "Trigger": "model.trigger",
 }
 

@@ -7,8 +7,7 @@ from typing import Literal, TypedDict, Unpack, get_args, overload
 
 from looparch_diagram.analysis.change import Change
 from looparch_diagram.analysis.diff import compare
-from looparch_diagram.checks import lint_source
-from looparch_diagram.checks.annotate import annotated
+from looparch_diagram.checks.lint import lint_project, with_warnings
 from looparch_diagram.errors import Finding, UsageError
 from looparch_diagram.files import STANDARD_STREAM
 from looparch_diagram.icons.icon import IconOptions
@@ -17,8 +16,7 @@ from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.outputs.builder import OutputBuilder
 from looparch_diagram.outputs.plan import plan
 from looparch_diagram.outputs.request import Request
-from looparch_diagram.readers import read_document
-from looparch_diagram.readers.source import open_source
+from looparch_diagram.readers.project import read_project
 from looparch_diagram.renderers import FORMATS, FormatName
 from looparch_diagram.renderers.drawing import Direction, Lines, Renderer, ViewName
 from looparch_diagram.words import listed
@@ -55,12 +53,14 @@ class _Options(TypedDict, total=False):
 
 def load(path: _File) -> Architecture:
     """Read a file. `LooparchError.findings` holds every error, if it has any."""
-    return annotated(read_document(open_source(Path(path))))
+    return with_warnings(read_project(Path(path)))
 
 
 def lint(path: _File, *, ignore: Iterable[str] = ()) -> list[Finding]:
     """Every error and warning in a file, but for the warnings of the rules in `ignore`."""
-    return list(lint_source(lambda: open_source(Path(path)), [ignore] if isinstance(ignore, str) else ignore))
+    return list(
+        lint_project(lambda: read_project(Path(path)), [ignore] if isinstance(ignore, str) else ignore)
+    )
 
 
 def diff(old: Architecture | _File, new: Architecture | _File) -> list[Change]:
@@ -86,6 +86,14 @@ def render(
     (output,) = plan(_loaded(source), STANDARD_STREAM, Request.of({**options, "format": format}))
     content = OutputBuilder(icon_options).body(output)
     return content if FORMATS[format].is_binary else content.decode()
+
+
+def _picture_for_jupyter(architecture: Architecture) -> str:
+    return render(architecture)
+
+
+# Attached here, so that the model need know nothing of drawing.
+Architecture._repr_svg_ = _picture_for_jupyter  # type: ignore[attr-defined]
 
 
 def _loaded(source: Architecture | _File) -> Architecture:

@@ -1,6 +1,7 @@
 """Where a path may point, and how a file is replaced."""
 
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -32,19 +33,35 @@ def _working_folder() -> Path | None:
         return None
 
 
+class Boundary:
+    """What a folder's inputs may name: their repository or, with none, that folder and the working one."""
+
+    def __init__(self, folder: Path, follow_links: Callable[[Path], Path] = Path.resolve) -> None:
+        self._follow_links = follow_links
+        self._root = repository_root(folder)
+        self._allowed = (
+            [self._root] if self._root else [path.resolve() for path in (_working_folder(), folder) if path]
+        )
+
+    def real(self, path: Path, written: str) -> Path:
+        """`path` with its links followed. Raises if that is outside."""
+        try:
+            real = self._follow_links(path)
+        except (OSError, RuntimeError, ValueError) as error:
+            raise LooparchError(f"{quoted(written)} is not a usable path") from error
+        if not any(real.is_relative_to(place) for place in self._allowed):
+            place = "repository" if self._root else "working folder"
+            raise LooparchError(f"{quoted(written)} lies outside the {place}")
+        # In CI, git's configuration holds a token.
+        if self._root and ".git" in map(str.casefold, real.parts[len(self._root.parts) :]):
+            raise LooparchError(f"{quoted(written)} lies in git's own folder")
+        return real
+
+
 def confined(written: str, folder: Path) -> Path:
     """The file that an input in `folder` names. It must not reach outside the project, even by a link."""
-    root = repository_root(folder)
-    allowed = [root] if root else [place.resolve() for place in (_working_folder(), folder) if place]
     path = folder / written.replace("\\", "/")
-    try:
-        resolved = path.resolve()
-    except (OSError, RuntimeError, ValueError) as error:
-        raise LooparchError(f"{quoted(written)} is not a usable path") from error
-    if not any(resolved.is_relative_to(place) for place in allowed):
-        raise LooparchError(
-            f"{quoted(written)} lies outside the {'repository' if root else 'working folder'}"
-        )
+    Boundary(folder).real(path, written)
     return path
 
 

@@ -9,7 +9,6 @@ from dataclasses import fields, replace
 from pathlib import Path
 
 import pytest
-from looparch_diagram.outputs.press import Press
 from support import ROOT, SAMPLES, write
 
 import looparch_diagram as looparch
@@ -17,7 +16,9 @@ from looparch_diagram.errors import Finding
 from looparch_diagram.files import STANDARD_STREAM
 from looparch_diagram.icons.icon import IconOptions
 from looparch_diagram.model.blueprint import COMPLETENESS, STAGE, Prose
+from looparch_diagram.model.loop import Access, Limits
 from looparch_diagram.model.trigger import Trigger
+from looparch_diagram.outputs.builder import OutputBuilder
 from looparch_diagram.outputs.plan import plan
 from looparch_diagram.outputs.request import Request
 
@@ -71,12 +72,15 @@ SPECIAL_VALUES = {
     "triggers": (Trigger(type="schedule", value="0 7 * * *"),),
     "trigger": "goal",
     "icon": "github",
+    "limits": Limits(minutes=5),
+    "link_details": (Access(system="queue", kind="act", how="files", assumed=True),),
+    "started_by": "anyone",
     "connector": "gitlab",
-    "_read_only": frozenset({"tracker"}),
+    "read_only": frozenset({"tracker"}),
 }
 # Other edits cover these: they tie the model together, hold its parts, or are inferred.
-STRUCTURE = {"id", "role", "observe", "act", "systems", "loops", "_contract", "_blueprint"}
-STRUCTURE |= {"_folder", "_warnings", "_origin"}
+STRUCTURE = {"id", "role", "observe", "act", "systems", "loops", "attached_contract", "attached_blueprint"}
+STRUCTURE |= {"folder", "warnings", "stands_alone"}
 
 
 def other_value(name, value):
@@ -178,8 +182,8 @@ def made(whole, call):
     name, *settings = call.split()
     options = {key: value or False for key, value in (setting.split("=") for setting in settings)}
     (output,) = plan(whole, STANDARD_STREAM, Request.of({"format": name, **options}))
-    press = Press(IconOptions(offline=True))
-    return press.body(output), press.fingerprint(output, 2), press.fingerprint(output, 1)
+    builder = OutputBuilder(IconOptions(offline=True))
+    return builder.body(output), builder.fingerprint(output, 2), builder.fingerprint(output, 1)
 
 
 def wrong_verdicts(whole, edits, call):

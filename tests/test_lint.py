@@ -4,7 +4,7 @@ import re
 import pytest
 from support import DEMO, ROOT, changed, lint, run, write
 
-from looparch_diagram.checks import RULES
+from looparch_diagram.checks.catalogue import RULES
 from looparch_diagram.renderers import FORMATS
 
 TRIGGER = '"0 6 * * *"'
@@ -140,4 +140,6 @@ def test_annotations_escape_what_github_would_act_on():
 
 def test_the_catalogue_has_every_rule():
     catalogue = (ROOT / "docs/rules.md").read_text(encoding="utf-8").partition("## Errors")[0]
-    assert sorted(re.findall(r"^\| `([a-z-]+)` \|", catalogue, re.MULTILINE)) == sorted(RULES)
+    assert sorted(re.findall(r"^\| `([a-z-]+)` \|", catalogue, re.MULTILINE)) == sorted(
+        rule.id for rule in RULES
+    )

@@ -127,7 +127,7 @@ def test_an_uneven_or_either_way_schedule_gets_no_short_label():
         ("    prompt", "    act: [repo]\n    prompt", (11, 5), "the first is on line 10"),
         ("    prompt", "    instructions: x\n    prompt", (12, 5), "another name for `instructions`"),
         ("    act: [jira]\n", "", (7, 5), "loop `triage` has no `act`"),
-        ("[jira]", "[]", (10, 5), "`act` is empty"),
+        ("[repo]", "[]", (9, 5), "`observe` is empty"),
         ("File tickets.", "", (11, 5), "`prompt` is empty"),
         ("File tickets.", '" "', (11, 5), "`prompt` is empty"),
         (TRIGGER, "[]", (8, 5), "`trigger` is empty"),

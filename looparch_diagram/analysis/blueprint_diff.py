@@ -88,12 +88,12 @@ def _words(text: str | None) -> list[str]:
 def _texts(blueprint: Blueprint) -> dict[_Field, str]:
     texts = {_Field(label): prose.text for label, prose in blueprint.fields.items()}
     texts[_Field(_ENVELOPES)] = " ".join(prose.text for prose in blueprint.envelopes)
-    texts[_Field(_REMARKS)] = blueprint._remarks
+    texts[_Field(_REMARKS)] = blueprint.remarks
     cards = {"": blueprint.card} if blueprint.card else {}
     for number, child in enumerate(blueprint.children, 1):
         of_child = f" of the child {child.title or number}"
         cards[f"{of_child} ({number})" if of_child in cards else of_child] = child
     for of_child, card in cards.items():
         texts |= {_Field(label, of_child): prose.text for label, prose in card.fields.items()}
-        texts[_Field(_UNREAD, of_child)] = card._unread
+        texts[_Field(_UNREAD, of_child)] = card.unread
     return {field: text for field, text in texts.items() if text}

@@ -8,6 +8,7 @@ from looparch_diagram.model.loop import Link, Loop
 from looparch_diagram.words import listed, one_line
 
 _TRIGGER_GLYPHS = {"schedule": "clock", "once": "calendar", "event": "zap", "manual": "hand"}
+_TRIGGER_GLYPHS |= {"command": "message-square", "cadence": "clock"}
 _TRIGGER_GLYPHS |= {"scheduled": "clock", "external-signal": "zap", "goal": "target"}
 
 

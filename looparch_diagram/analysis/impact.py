@@ -1,11 +1,10 @@
 """What depends on a card, and what it depends on."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from looparch_diagram.model.architecture import Architecture
-from looparch_diagram.model.index import CardKey, ends
+from looparch_diagram.model.index import CardKey
 from looparch_diagram.model.loop import LinkKind
 
 
@@ -34,18 +33,15 @@ class Impact(NamedTuple):
 
 def impact_of(architecture: Architecture, start: Sequence[CardKey], upstream: bool, depth: int) -> Impact:
     """Nearest first, each by a shortest path. A step is one link, the way information flows or against it."""
-    onward: dict[CardKey, list[tuple[CardKey, LinkKind]]] = defaultdict(list)
-    writers: dict[CardKey, list[CardKey]] = defaultdict(list)
-    for link in architecture.index.links:
-        loop, system = ends(link)
-        flows = [(system, loop)] * (link.kind != "act") + [(loop, system)] * (link.kind != "observe")
-        for source, target in flows:
-            onward[target if upstream else source].append((source if upstream else target, link.kind))
-        if link.kind == "act" and not upstream:
-            writers[system].append(loop)
-
+    onward = architecture.index.upstream if upstream else architecture.index.downstream
     # A loop cannot write to a system that is down. It breaks, but passes nothing wrong on.
-    ways = [Reached((card, loop), "act") for card in sorted(start) for loop in writers[card]]
+    ways = [
+        Reached((card, loop), "act")
+        for card in sorted(start)
+        if card.kind == "system" and not upstream
+        for loop, link in architecture.index.neighbours(card)
+        if link.kind == "act"
+    ]
     blocked = {way.card: way for way in ways}
     found: dict[CardKey, Reached] = {}
     frontier, starts = sorted(start), set(start)
@@ -53,11 +49,11 @@ def impact_of(architecture: Architecture, start: Sequence[CardKey], upstream: bo
         step: dict[CardKey, Reached] = {}
         for card in frontier:
             path = found[card].path if card in found else (card,)
-            for other, kind in onward[card]:
+            for other, link in onward(card):
                 if other not in found and other not in starts:
-                    step.setdefault(other, Reached((*path, other), kind))
+                    step.setdefault(other, Reached((*path, other), link.kind))
                 if distance <= depth and other not in starts and other not in path:
-                    ways.append(Reached((*path, other), kind))
+                    ways.append(Reached((*path, other), link.kind))
         if distance > depth or not step:
             break
         found |= step

@@ -9,8 +9,8 @@ from typing import Literal
 from looparch_diagram.analysis.view import View
 from looparch_diagram.errors import UsageError
 from looparch_diagram.model.architecture import Architecture
-from looparch_diagram.model.index import CardKey, ends
-from looparch_diagram.model.loop import Link, Loop
+from looparch_diagram.model.index import CardKey
+from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.system import System
 from looparch_diagram.words import count, nearest, quoted
 
@@ -28,12 +28,11 @@ class Selection:
 
 
 class Selector:
-    """Indexes an architecture once, so that each of many views costs only as much as it shows."""
+    """Each of its many views costs only as much as it shows."""
 
     def __init__(self, architecture: Architecture) -> None:
         self._whole = architecture
-        self._cards: dict[CardKey, System | Loop] = {CardKey("system", s.id): s for s in architecture.systems}
-        self._cards |= {CardKey("loop", loop.id): loop for loop in architecture.loops}
+        self._cards = architecture.index.cards
         self._position = {card: index for index, card in enumerate(self._cards)}
 
     def view(self, selection: Selection) -> View:
@@ -58,7 +57,7 @@ class Selector:
             link
             for card in kept
             if card.kind == "loop"
-            for other, link in self._linked[card]
+            for other, link in self._whole.index.neighbours(card)
             if other in kept
         )
         words = ", ".join(scope)
@@ -115,15 +114,6 @@ class Selector:
             found[loop.owner or ""].append(CardKey("loop", loop.id))
         return found
 
-    @cached_property
-    def _linked(self) -> dict[CardKey, list[tuple[CardKey, Link]]]:
-        found = defaultdict(list)
-        for link in self._whole.index.links:
-            loop, system = ends(link)
-            found[loop].append((system, link))
-            found[system].append((loop, link))
-        return found
-
     def _around(self, start: list[CardKey], depth: int, within: set[CardKey] | None) -> set[CardKey]:
         def allowed(cards: Iterable[CardKey]) -> set[CardKey]:
             return set(cards) if within is None else within.intersection(cards)
@@ -132,7 +122,10 @@ class Selector:
         if not reached:
             raise UsageError("these filters together leave nothing to show")
         while depth and frontier:
-            frontier = allowed(other for card in frontier for other, _ in self._linked[card]) - reached
+            frontier = (
+                allowed(other for card in frontier for other, _ in self._whole.index.neighbours(card))
+                - reached
+            )
             reached |= frontier
             depth -= 1
         return reached

@@ -60,15 +60,17 @@ def declared_steps(architecture: Architecture, loop: Loop) -> Steps:
     steps: dict[str, list[Fact]] = {step: [] for step in STEPS}
     steps["When"] += trigger_facts(loop)
     steps["Do"] += [Fact(None, loop.prompt)] * bool(loop.prompt)
-    if architecture._origin == "architecture":
-        names = {system.id: system.name for system in architecture.systems}
+    if not loop.stands_alone:
+        systems = architecture.index.systems
         for step, glyph, verb, other in (
             ("See", "eye", "Observes", "act"),
             ("Do", "pencil", "Acts on", "observe"),
         ):
             links: list[Link] = sorted(link for link in links_of(loop) if link.kind != other)
             steps[step].append(
-                Fact(glyph, f"{verb} {listed(names[link.system] for link in links)}", links=tuple(links))
+                Fact(
+                    glyph, f"{verb} {listed(systems[link.system].name for link in links)}", links=tuple(links)
+                )
             )
     tools = ("none",) if loop.limits_tools and not loop.tools else loop.tools
     steps["Do"] += _listing("wrench", "Tools", tools) + _listing(

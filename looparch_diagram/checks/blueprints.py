@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from looparch_diagram.checks.rule import Problem
 from looparch_diagram.model import blueprint as terms
-from looparch_diagram.readers.document import Document
+from looparch_diagram.readers.document import BlueprintFile
 from looparch_diagram.readers.tree import Place
 from looparch_diagram.words import listed, quoted, suggestion
 
 
-def unknown_decision(document: Document) -> Iterator[Problem]:
-    for index, blueprint in _blueprints(document):
+def unknown_decision(file: BlueprintFile) -> Iterator[Problem]:
+    for index, blueprint in enumerate(file.blueprints):
         decisions = {terms.DECISION: blueprint.fields.get(terms.DECISION)}
         decisions |= {
             f"child {n}": card.fields.get(terms.CHILD_DECISION) for n, card in enumerate(blueprint.children)
@@ -28,18 +28,18 @@ def unknown_decision(document: Document) -> Iterator[Problem]:
                 yield Problem((index, key), f"{quoted(decision.text)} is not a discovery decision", hint)
 
 
-def incomplete_blueprint(document: Document) -> Iterator[Problem]:
-    for index, blueprint in _blueprints(document):
+def incomplete_blueprint(file: BlueprintFile) -> Iterator[Problem]:
+    for index, blueprint in enumerate(file.blueprints):
         expected = terms.SUMMARY_LABELS + terms.HANDOFF_LABELS
         absent = [f"`{label}`" for label in expected if label not in blueprint.fields]
-        if absent and not blueprint.is_bare and not document.errors:
+        if absent and not blueprint.is_bare and not file.errors:
             yield Problem(
                 (index,), f"the blueprint lacks {listed(absent)}", "add each as a line, `- LABEL: …`"
             )
         for number, card in enumerate(blueprint.cards):
-            if not document.errors:
+            if not file.errors:
                 yield from _owner_problems((index, f"owner {number}"), blueprint, card)
-            if card._unread:
+            if card.unread:
                 last = list(card.fields)[-1]
                 message = f"this text follows the card's last field, and is not read as part of `{last}`"
                 hint = (
@@ -58,9 +58,3 @@ def _owner_problems(place: Place, blueprint: terms.Blueprint, card: terms.Card) 
     elif not owner.text and blueprint.term(terms.COMPLETENESS) == "reviewable":
         hint = "add `Owner:` with the mechanism that owns the loop, or make the completeness `partial`"
         yield Problem(place, "the blueprint is `reviewable`, but this card has no owner", hint)
-
-
-def _blueprints(document: Document) -> Iterator[tuple[int, terms.Blueprint]]:
-    if document.architecture._origin == "blueprint":
-        loops = enumerate(document.architecture.loops)
-        yield from ((index, loop.attached_blueprint) for index, loop in loops if loop.attached_blueprint)

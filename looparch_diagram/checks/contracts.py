@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from looparch_diagram.checks.rule import Problem
+from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.contract import Contract, ContractTrigger
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.system import System
 from looparch_diagram.model.trigger import Trigger
-from looparch_diagram.readers.document import Document
+from looparch_diagram.readers.document import ContractFile
 from looparch_diagram.readers.schema import schema_text
 from looparch_diagram.readers.tree import Mapping, Place, node_at
 from looparch_diagram.words import listed, nearest, quoted
@@ -21,25 +22,25 @@ _DEPRECATED: dict[Place, str] = {
 }
 # Which kinds of a loop's trigger can stand for each kind of a contract's.
 _FITTING_TRIGGERS: dict[ContractTrigger, set[str]] = {
-    "manual": {"manual"},
-    "scheduled": {"schedule", "once"},
-    "external-signal": {"event"},
-    "goal": {"manual", "event"},
+    "manual": {"manual", "command"},
+    "scheduled": {"schedule", "once", "cadence"},
+    "external-signal": {"event", "command"},
+    "goal": {"manual", "event", "command"},
 }
 
 
-def deprecated_key(document: Document) -> Iterator[Problem]:
-    for place in document.contracts:
+def deprecated_key(file: ContractFile) -> Iterator[Problem]:
+    for place in file.contracts:
         for key, hint in _DEPRECATED.items():
-            if node_at(document.root, place + key):
+            if node_at(file.root, place + key):
                 yield Problem(place + key, f"`{'.'.join(map(str, key))}` is deprecated", hint)
 
 
-def misspelt_key(document: Document) -> Iterator[Problem]:
+def misspelt_key(file: ContractFile) -> Iterator[Problem]:
     """A contract may hold any key, so a slip in `reviewGates` would silently drop its gates."""
 
     def slips(place: Place, schema: dict[str, Any]) -> Iterator[Problem]:
-        node, known = node_at(document.root, place), schema.get("properties", {})
+        node, known = node_at(file.root, place), schema.get("properties", {})
         for key in node.keys if known and isinstance(node, Mapping) else ():
             if key in known:
                 yield from slips((*place, key), known[key])
@@ -50,20 +51,20 @@ def misspelt_key(document: Document) -> Iterator[Problem]:
                     (*place, key), f"{quoted(key)} means nothing in a contract", f"did you mean `{meant}`?"
                 )
 
-    schema = json.loads(schema_text("contract")) if document.contracts else {}
-    for place in document.contracts:
+    schema = json.loads(schema_text("contract")) if file.contracts else {}
+    for place in file.contracts:
         yield from slips(place, schema)
 
 
-def unapproved_command(document: Document) -> Iterator[Problem]:
-    for place, contract in document.contracts.items():
+def unapproved_command(file: ContractFile) -> Iterator[Problem]:
+    for place, contract in file.contracts.items():
         if not contract.needs_approval:
             message = f"the governed command of {quoted(contract.id)} needs no approval"
             yield Problem((*place, "governed", "requiresApproval"), message, "set `requiresApproval` to true")
 
 
-def contract_trigger(document: Document) -> Iterator[Problem]:
-    for loop, contract, _ in _governed(document):
+def contract_trigger(architecture: Architecture) -> Iterator[Problem]:
+    for loop, contract, _ in _governed(architecture):
         fitting = _FITTING_TRIGGERS[contract.trigger]
         kinds = {_kind(trigger, fitting) for trigger in loop.triggers}
         # Any loop may also be started by hand.
@@ -84,8 +85,8 @@ def _kind(trigger: Trigger, fitting: set[str]) -> str:
     return {"workflow_dispatch": "manual", "schedule": "schedule"}.get(trigger.value, trigger.type)
 
 
-def contract_model(document: Document) -> Iterator[Problem]:
-    for loop, contract, _ in _governed(document):
+def contract_model(architecture: Architecture) -> Iterator[Problem]:
+    for loop, contract, _ in _governed(architecture):
         if loop.model and contract.model and loop.model != contract.model:
             message = (
                 f"{quoted(loop.id)} runs on {quoted(loop.model)}, "
@@ -94,8 +95,8 @@ def contract_model(document: Document) -> Iterator[Problem]:
             yield Problem(("loops", loop.id, "model"), message, "name the same model in both")
 
 
-def contract_connector(document: Document) -> Iterator[Problem]:
-    for loop, contract, systems in _governed(document):
+def contract_connector(architecture: Architecture) -> Iterator[Problem]:
+    for loop, contract, systems in _governed(architecture):
         present = {system.connector or system.id for system in systems}
         for connector in (connector for connector in contract.connectors if connector not in present):
             message = (
@@ -106,8 +107,8 @@ def contract_connector(document: Document) -> Iterator[Problem]:
             yield Problem(("loops", loop.id, "contract"), message, hint)
 
 
-def read_only_connector(document: Document) -> Iterator[Problem]:
-    for loop, contract, systems in _governed(document):
+def read_only_connector(architecture: Architecture) -> Iterator[Problem]:
+    for loop, contract, systems in _governed(architecture):
         for system in systems:
             if system.id in loop.act and (connector := system.connector or system.id) in contract.read_only:
                 message = (
@@ -118,10 +119,10 @@ def read_only_connector(document: Document) -> Iterator[Problem]:
                 yield Problem(("loops", loop.id, "act", system.id), message, hint)
 
 
-def _governed(document: Document) -> Iterator[tuple[Loop, Contract, list[System]]]:
+def _governed(architecture: Architecture) -> Iterator[tuple[Loop, Contract, list[System]]]:
     """Each loop that has a contract attached, with that and its systems."""
-    systems = {system.id: system for system in document.architecture.systems}
-    for loop in document.architecture.loops:
+    systems = architecture.index.systems
+    for loop in architecture.loops:
         if loop.contract and loop.attached_contract:
             linked = dict.fromkeys(loop.observe + loop.act)
             yield (

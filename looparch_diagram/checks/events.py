@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from looparch_diagram.checks.rule import Problem
+from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.github_events import EVENTS, is_github_event
-from looparch_diagram.readers.document import Document
 from looparch_diagram.readers.triggers import CRON_FOR_WORD
 from looparch_diagram.words import listed, nearest, quoted
 
 
-def unknown_event(document: Document) -> Iterator[Problem]:
-    for loop in document.architecture.loops:
+def unknown_event(architecture: Architecture) -> Iterator[Problem]:
+    for loop in architecture.loops:
         for trigger in loop.triggers:
-            if trigger.type == "event" and not is_github_event(trigger.value):
+            if trigger.type == "event" and not trigger.system and not is_github_event(trigger.value):
                 message = f"{quoted(trigger.value)} is not a GitHub event"
                 yield Problem(("loops", loop.id, "trigger", trigger.value), message, _hint(trigger.value))
 

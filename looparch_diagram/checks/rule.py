@@ -1,10 +1,13 @@
-"""What a rule is. It names a place in the model; turning that into a position is not its job."""
+"""What a rule is. It names a place in what it looks at; turning that into a position is not its job."""
 
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Generic, NamedTuple, TypeVar
 
-from looparch_diagram.readers.document import Document
+from looparch_diagram.errors import Severity
 from looparch_diagram.readers.tree import Place
+
+Subject = TypeVar("Subject")
 
 
 class Problem(NamedTuple):
@@ -15,4 +18,14 @@ class Problem(NamedTuple):
     related: tuple[Place, ...] = ()
 
 
-Rule = Callable[[Document], Iterable[Problem]]
+@dataclass(frozen=True)
+class Rule(Generic[Subject]):
+    id: str
+    # The model, for most rules; or one kind of file, for a rule about how things are written.
+    looks_at: type[Subject]
+    check: Callable[[Subject], Iterable[Problem]]
+    severity: Severity = "warning"
+    # An error, such as a misspelt reference, could be the real cause of what it finds.
+    needs_valid_input: bool = False
+    # It finds groups of loops by their triggers, so a comment takes one trigger out and leaves the rest.
+    groups_triggers: bool = False

@@ -6,13 +6,12 @@ from collections.abc import Iterator
 
 from looparch_diagram.analysis.cycles import cyclic_groups, shortest_cycle
 from looparch_diagram.checks.rule import Problem
-from looparch_diagram.checks.silencing import Silencer
 from looparch_diagram.model.address import web_address
+from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.github_events import is_github_event
 from looparch_diagram.model.index import CardKey
 from looparch_diagram.model.system import System
 from looparch_diagram.model.trigger import Trigger
-from looparch_diagram.readers.document import Document
 from looparch_diagram.words import listed
 
 # What work on a repository raises. Nobody's loop stars, forks or sponsors by pushing a fix.
@@ -26,8 +25,8 @@ _MOST_NAMED = 8
 _Graph = dict[CardKey, list[CardKey]]
 
 
-def runaway(document: Document) -> Iterator[Problem]:
-    sets_off, event_of = _what_sets_off_what(document)
+def runaway(architecture: Architecture) -> Iterator[Problem]:
+    sets_off, event_of = _what_sets_off_what(architecture)
     for group in cyclic_groups(sets_off):
         cycle = shortest_cycle(sets_off, group)
         loops = sorted(card.id for card in group if card.kind == "loop")
@@ -47,16 +46,16 @@ def runaway(document: Document) -> Iterator[Problem]:
         )
 
 
-def _what_sets_off_what(document: Document) -> tuple[_Graph, dict[tuple[CardKey, CardKey], str]]:
+def _what_sets_off_what(architecture: Architecture) -> tuple[_Graph, dict[tuple[CardKey, CardKey], str]]:
     """From a loop to the systems that it acts on, and from a system to the loops that await its events."""
-    systems = {system.id: system for system in document.architecture.systems}
+    systems = architecture.index.systems
     any_is_placed = any(bool(system.repository) or _is_on_github(system) for system in systems.values())
     graph: _Graph = defaultdict(list)
     event_of: dict[tuple[CardKey, CardKey], str] = {}
-    for loop, triggers in sorted(Silencer(document).triggers_left("runaway"), key=lambda pair: pair[0].id):
+    for loop in sorted(architecture.loops, key=lambda loop: loop.id):
         card = CardKey("loop", loop.id)
         observed = [systems[identifier] for identifier in loop.observe if identifier in systems]
-        for event in _events(triggers):
+        for event in _events(loop.triggers):
             for system in _sources(event, observed, any_is_placed):
                 event_of.setdefault((CardKey("system", system.id), card), event)
             graph[card] = [CardKey("system", identifier) for identifier in sorted(loop.act)]
@@ -65,7 +64,7 @@ def _what_sets_off_what(document: Document) -> tuple[_Graph, dict[tuple[CardKey,
     return graph, event_of
 
 
-def _events(triggers: list[Trigger]) -> list[str]:
+def _events(triggers: tuple[Trigger, ...]) -> list[str]:
     names = (trigger.value for trigger in triggers if trigger.type == "event")
     return [
         name

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from looparch_diagram.checks.rule import Problem
-from looparch_diagram.readers.document import Document
+from looparch_diagram.model.architecture import Architecture
+from looparch_diagram.readers.document import ArchitectureFile
 from looparch_diagram.readers.tree import Mapping, Place, Scalar, node_at
 from looparch_diagram.words import quoted
 
@@ -13,12 +14,12 @@ _CUT = re.compile(r"[ \t]+#(?!looparch:)[^\s#]")
 _CUT_BELOW = re.compile(r"[ \t]*\r?\n( +)#(?!looparch:)[^\s#]")
 # YAML takes a leading `&Co` for an anchor.
 _ANCHOR = re.compile(r"&(\S+) ")
-_PROSE_KEYS = ("name", "description", "owner", "prompt", "instructions")
+_PROSE_KEYS = ("name", "description", "owner", "prompt", "instructions", "approval")
 
 
-def cut_at_hash(document: Document) -> Iterator[Problem]:
-    text = document.source.text
-    for place, written, key_column in _unquoted_prose(document):
+def cut_at_hash(file: ArchitectureFile) -> Iterator[Problem]:
+    text = file.source.text
+    for place, written, key_column in _unquoted_prose(file):
         below = _CUT_BELOW.match(text, written.end)
         if _CUT.match(text, written.end) or (below and len(below[1]) > key_column):
             message = f"YAML cut the {place[-1]} at `#`, and reads only {quoted(written.text)}"
@@ -27,9 +28,9 @@ def cut_at_hash(document: Document) -> Iterator[Problem]:
             )
 
 
-def stray_anchor(document: Document) -> Iterator[Problem]:
-    text = document.source.text
-    found = [(place, node, _ANCHOR.match(text, node.start)) for place, node, _ in _unquoted_prose(document)]
+def stray_anchor(file: ArchitectureFile) -> Iterator[Problem]:
+    text = file.source.text
+    found = [(place, node, _ANCHOR.match(text, node.start)) for place, node, _ in _unquoted_prose(file)]
     aliases = set(re.findall(r"\*([\w-]+)", text)) if any(anchor for *_, anchor in found) else set()
     for place, written, anchor in found:
         if anchor and anchor[1] not in aliases:
@@ -37,14 +38,11 @@ def stray_anchor(document: Document) -> Iterator[Problem]:
             yield Problem(place, message, "put it in quotes, or remove the anchor")
 
 
-def _unquoted_prose(document: Document) -> Iterator[tuple[Place, Scalar, int]]:
+def _unquoted_prose(file: ArchitectureFile) -> Iterator[tuple[Place, Scalar, int]]:
     """Each with its place, and how far its key is indented."""
-    architecture, source = document.architecture, document.source
-    entries: list[Place] = [()]
-    entries += [("systems", system.id) for system in architecture.systems]
-    entries += [("loops", loop.id) for loop in architecture.loops]
-    for entry in entries:
-        mapping = node_at(document.root, entry)
+    source = file.source
+    for entry in [(), *file.entries]:
+        mapping = node_at(file.root, entry)
         for key in _PROSE_KEYS:
             if (
                 isinstance(mapping, Mapping)
@@ -55,8 +53,8 @@ def _unquoted_prose(document: Document) -> Iterator[tuple[Place, Scalar, int]]:
                 yield (*entry, key), node, start - source.line_span(source.line_at(start))[0]
 
 
-def split_tool(document: Document) -> Iterator[Problem]:
-    for loop in document.architecture.loops:
+def split_tool(architecture: Architecture) -> Iterator[Problem]:
+    for loop in architecture.loops:
         closes_later = any(tool.count(")") > tool.count("(") for tool in loop.tools)
         for tool in loop.tools:
             if tool.count("(") > tool.count(")") and (not tool.endswith(")") or closes_later):

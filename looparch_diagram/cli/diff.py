@@ -19,10 +19,8 @@ from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.outputs.builder import OutputBuilder
 from looparch_diagram.outputs.overwriting import check_destinations
 from looparch_diagram.outputs.plan import Output, files_read, format_of
-from looparch_diagram.readers import read_document
-from looparch_diagram.readers.document import Document
 from looparch_diagram.readers.git import Revision
-from looparch_diagram.readers.source import Source
+from looparch_diagram.readers.project import Project, read_project
 from looparch_diagram.renderers import FORMATS
 from looparch_diagram.renderers.changes import QUOTED_KINDS, changes_json, changes_markdown
 from looparch_diagram.renderers.drawing import Style
@@ -53,12 +51,12 @@ def command(
     """Say what a change really does, leading with new write access, wider tools and faster triggers."""
     if len(files) != (2 if base is None else 1):
         raise click.UsageError("give two files, or one file and --base REV")
-    documents = [options.document_of(path) for path in files] if base is None else _revisions(files[0], base)
-    old, new = (document.valid() if document else _NOTHING for document in documents)
+    projects = [options.project_of(path) for path in files] if base is None else _revisions(files[0], base)
+    old, new = (project.valid() if project else _NOTHING for project in projects)
     changes = compare(old, new)
     part = changed_part(old, new, changes)
     if picture:
-        inputs = [*files, *(path for document in documents if document for path in files_read(document))]
+        inputs = [*files, *(path for project in projects if project for path in files_read(project))]
         _draw(part, picture, inputs, given)
     if format_name == "text":
         _print(changes)
@@ -67,37 +65,34 @@ def command(
     click.get_current_context().exit(_CHANGES_FOUND if changes and given["exit_code"] else 0)
 
 
-def _revisions(path: Path, base: str) -> Sequence[Document | None]:
+def _revisions(path: Path, base: str) -> Sequence[Project | None]:
     """The file then and now. It may be missing on one side."""
     if path == STANDARD_STREAM:
         raise UsageError("standard input has no history", hint="name the file")
     revision = Revision(base, path)
-    source = revision.source(path)
-    if source and not path.exists():
-        return [read_document(source, revision.open), None]
-    new = options.document_of(path)
-    if source is None:
-        source = _before_rename(revision, path, new.architecture.id)
-        terminal.note(
-            f"{path} was renamed from {source.name}"
-            if source
-            else f"{path} is not in {base}, so all of it is new"
-        )
-    return [read_document(source, revision.open) if source else None, new]
+    existed = revision.is_file(path) or revision.is_folder(path)
+    if existed and not path.exists():
+        return [read_project(path, revision), None]
+    new = options.project_of(path)
+    former = path if existed else _before_rename(revision, path, new.architecture.id)
+    if former is None:
+        terminal.note(f"{path} is not in {base}, so all of it is new")
+    elif not existed:
+        terminal.note(f"{path} was renamed from {revision.open(former).name}")
+    return [read_project(former, revision) if former else None, new]
 
 
-def _before_rename(revision: Revision, path: Path, identifier: str) -> Source | None:
+def _before_rename(revision: Revision, path: Path, identifier: str) -> Path | None:
     """Git misses a rename that is untracked or much edited. The one deleted file with the same id is that."""
     renamed, deleted = revision.former_paths(path)
     if renamed:
-        return revision.source(renamed)
+        return renamed
     endings = {path.suffix, ".yaml", ".yml"}
     namesakes = []
     for candidate in (file for file in deleted if file.suffix in endings or ".looparch" in file.suffixes):
         with suppress(LooparchError):
-            source = revision.open(candidate)
-            if identifier and read_document(source, revision.open).architecture.id == identifier:
-                namesakes.append(source)
+            if identifier and read_project(candidate, revision).architecture.id == identifier:
+                namesakes.append(candidate)
     return namesakes[0] if len(namesakes) == 1 else None
 
 

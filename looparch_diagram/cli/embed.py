@@ -84,7 +84,7 @@ class _Planner:
     def __init__(self, given: dict[str, Any], progress: Progress) -> None:
         self._icons, self._icon_options = given["icons"], options.icon_options(given)
         self._builder = cache(partial(OutputBuilder, progress=progress))
-        self._document = cache(options.document_of)
+        self._project = cache(options.project_of)
         self.inputs: list[Path] = []
         self.pictures: dict[object, tuple[Output, OutputBuilder]] = {}
 
@@ -110,14 +110,14 @@ class _Planner:
     def _slot(self, marker: Marker, folder: Path) -> _Slot:
         given = marker_options(marker.arguments, folder)
         self.inputs.append(given["file"])
-        document = self._document(given["file"])
-        self.inputs += files_read(document)
+        project = self._project(given["file"])
+        self.inputs += files_read(project)
         request = Request.of(given | {"icons": given["icons"] and self._icons})
-        embedding = Embedding.of(document.valid(), given["file"], request, folder)
+        embedding = Embedding.of(project.valid(), given["file"], request, folder)
         for output in embedding.pictures:
             confined(str(output.path.absolute()), folder)
         if embedding.pictures:
-            warn_of_leftovers(document.valid(), given["file"], request)
+            warn_of_leftovers(project.valid(), given["file"], request)
         icon_options = replace(
             self._icon_options,
             offline=self._icon_options.offline or given["offline"],

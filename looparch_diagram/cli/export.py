@@ -34,7 +34,7 @@ def command() -> None:
 @click.option("-o", "--output", type=options.PATH, help="A new file to write (default: standard output).")
 def blueprint(file: Path, loop_id: str | None, output: Path | None) -> None:
     """Write a loop's Loop Blueprint, with its gaps marked for you to fill."""
-    architecture = options.document_of(file).valid()
+    architecture = options.project_of(file).valid()
     loops = _chosen(architecture, loop_id)
     if len(loops) > 1:
         raise UsageError(
@@ -62,17 +62,17 @@ def blueprint(file: Path, loop_id: str | None, output: Path | None) -> None:
 )
 def routines(file: Path, loop_id: str | None, out_dir: Path | None, check: bool) -> None:
     """Write a Claude Code skill for each loop, and a sheet for setting up their routines."""
-    document = options.document_of(file)
-    architecture = document.valid()
-    if architecture._origin != "architecture":
+    project = options.project_of(file)
+    architecture = project.valid()
+    if any(loop.stands_alone for loop in architecture.loops):
         raise UsageError(
-            f"a {architecture._origin} has no prompt or systems to make a routine of",
+            "a contract or a blueprint has no prompt or systems to make a routine of",
             hint="attach it to a loop in an architecture",
         )
-    systems = {system.id: system for system in architecture.systems}
+    systems = architecture.index.systems
     every = {loop.id: routine_of(loop, systems) for loop in architecture.loops}
     chosen = [every[loop.id] for loop in _chosen(architecture, loop_id)]
-    root = out_dir or Path(os.path.relpath(repository_root(document.source.folder) or document.source.folder))
+    root = out_dir or Path(os.path.relpath(repository_root(architecture.folder) or architecture.folder))
     files = files_for(architecture, list(every.values()), chosen, root)
 
     cautions = [
@@ -81,7 +81,8 @@ def routines(file: Path, loop_id: str | None, out_dir: Path | None, check: bool)
         for caution in routine.cautions + prompt_cautions(routine)
     ]
     warnings = (
-        document.warning(("loops", loop, *place), "routine", *said) for loop, (place, *said) in cautions
+        project.position(("loops", loop, *place)).span.finding("routine", message, hint, "warning")
+        for loop, (place, message, hint) in cautions
     )
     terminal.show_findings(in_order(warnings), err=True)
     for path in left_over(architecture, list(every.values()), root):

@@ -23,7 +23,7 @@ def command(files: tuple[Path, ...], refresh: bool, **given: Any) -> None:
     failed = False
     for path in dict.fromkeys(files):
         try:
-            architecture = options.document_of(path).valid()
+            architecture = options.project_of(path).valid()
         except LooparchError as error:
             terminal.failure(error)
             failed = True

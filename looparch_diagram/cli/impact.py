@@ -47,7 +47,7 @@ def command(
     """Say what breaks if a system or a loop is down, nearest first."""
     if (identifier is None) == (tag is None):
         raise click.UsageError("give either an ID or --tag")
-    architecture = options.document_of(file).valid()
+    architecture = options.project_of(file).valid()
     selector = Selector(architecture)
     start = selector.tagged(tag) if tag is not None else [selector.card(identifier or "")]
     impact = impact_of(architecture, start, upstream, depth)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from looparch_diagram.checks import lint_source
+from looparch_diagram.checks.lint import lint_project
 from looparch_diagram.cli import options
 from looparch_diagram.cli.report import format_option, report
 
@@ -20,7 +20,7 @@ from looparch_diagram.cli.report import format_option, report
 def command(files: tuple[Path, ...], format_name: str, strict: bool, ignore: tuple[str, ...]) -> None:
     """Validate, and warn of what is probably not meant or not safe."""
     ignored = ",".join(ignore).replace(",", " ").split()
-    by_file = [lint_source(partial(options.source_of, path), ignored) for path in dict.fromkeys(files)]
+    by_file = [lint_project(partial(options.project_of, path), ignored) for path in dict.fromkeys(files)]
     findings = list(dict.fromkeys(finding for found in by_file for finding in found))
     report(findings, len(by_file), format_name)
     failed = any(strict or finding.severity == "error" for finding in findings)

@@ -8,9 +8,9 @@ import click
 
 from looparch_diagram.files import STANDARD_STREAM
 from looparch_diagram.icons.icon import IconOptions
-from looparch_diagram.readers import read_document
-from looparch_diagram.readers.document import Document
-from looparch_diagram.readers.source import Source, open_source, standard_input
+from looparch_diagram.readers.filesystem import Disk
+from looparch_diagram.readers.project import Project, project_from, read_project
+from looparch_diagram.readers.source import standard_input
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -99,9 +99,5 @@ def icon_options(options: Mapping[str, Any]) -> IconOptions:
     return IconOptions(offline, options["icons_dir"], options["allow_private_hosts"])
 
 
-def source_of(path: Path) -> Source:
-    return standard_input() if path == STANDARD_STREAM else open_source(path)
-
-
-def document_of(path: Path) -> Document:
-    return read_document(source_of(path))
+def project_of(path: Path) -> Project:
+    return project_from(standard_input(), path, Disk()) if path == STANDARD_STREAM else read_project(path)

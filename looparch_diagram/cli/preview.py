@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from looparch_diagram.analysis.view import View
-from looparch_diagram.checks.annotate import annotated
+from looparch_diagram.checks.lint import with_warnings
 from looparch_diagram.cli import options, terminal
 from looparch_diagram.errors import LooparchError, UsageError
 from looparch_diagram.files import STANDARD_STREAM
@@ -90,9 +90,9 @@ class _Follower:
         # Noted before reading, so that a save during the redraw is not missed.
         states = self._drawn_from = {path: _state(path) for path in self._drawn_from}
         try:
-            document = options.document_of(self._file)
-            self._drawn_from = {path: states.get(path) for path in (self._file, *files_read(document))}
-            (output,) = plan(annotated(document), STANDARD_STREAM, self._request)
+            project = options.project_of(self._file)
+            self._drawn_from = {path: states.get(path) for path in (self._file, *files_read(project))}
+            (output,) = plan(with_warnings(project), STANDARD_STREAM, self._request)
             self._server.show(explorer_page(OutputBuilder(self._icon_options).drawing(output), is_live=True))
         except LooparchError as error:
             terminal.failure(error)

@@ -15,7 +15,7 @@ from looparch_diagram.outputs.builder import OutputBuilder
 from looparch_diagram.outputs.overwriting import check_destinations, check_replaceable
 from looparch_diagram.outputs.plan import Output, files_read, format_of, leftovers, plan
 from looparch_diagram.outputs.request import Request
-from looparch_diagram.readers.document import Document
+from looparch_diagram.readers.project import Project
 from looparch_diagram.renderers import FORMATS
 
 output_options = options.together(
@@ -64,10 +64,10 @@ def command(files: tuple[Path, ...], **given: Any) -> None:
     failed = False
     for path in dict.fromkeys(files):
         try:
-            document = options.document_of(path)
-            inputs += files_read(document)
-            outputs += plan(_architecture(document, request), path, request)
-            warn_of_leftovers(document.architecture, path, request)
+            project = options.project_of(path)
+            inputs += files_read(project)
+            outputs += plan(_architecture(project, request), path, request)
+            warn_of_leftovers(project.architecture, path, request)
         except UsageError:
             raise
         except LooparchError as error:
@@ -88,15 +88,15 @@ def command(files: tuple[Path, ...], **given: Any) -> None:
     click.get_current_context().exit(1 if failed else 0)
 
 
-def _architecture(document: Document, request: Request) -> Architecture:
+def _architecture(project: Project, request: Request) -> Architecture:
     """Only the explorer shows warnings, so no other output waits for lint."""
     paths = filter(None, (*request.paths, request.dark_path))
     names = filter(None, (request.format, *(format_of(path, request.format) for path in paths)))
     if all(FORMATS[name].content != "explorer" for name in names):
-        return document.valid()
-    from looparch_diagram.checks.annotate import annotated
+        return project.valid()
+    from looparch_diagram.checks.lint import with_warnings
 
-    return annotated(document)
+    return with_warnings(project)
 
 
 def warn_of_leftovers(architecture: Architecture, source: Path, request: Request) -> None:

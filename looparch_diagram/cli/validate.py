@@ -17,7 +17,7 @@ def command(files: tuple[Path, ...], format_name: str) -> None:
     findings: list[Finding] = []
     for path in dict.fromkeys(files):
         try:
-            options.document_of(path).valid()
+            options.project_of(path).valid()
         except LooparchError as error:
             findings += error.findings
     report(list(dict.fromkeys(findings)), len(set(files)), format_name)

@@ -5,9 +5,10 @@ from pathlib import Path
 
 from looparch_diagram.errors import LooparchError
 from looparch_diagram.files import confined, repository_root, write_atomically
-from looparch_diagram.icons.icon import SUFFIXES, IconError
+from looparch_diagram.icons.icon import IconError
 from looparch_diagram.icons.image_file import IconImage, image_of, read_image
 from looparch_diagram.icons.site import Site
+from looparch_diagram.model.system import IMAGE_SUFFIXES
 from looparch_diagram.words import quoted
 
 _FOLDER_NAME = "icons_cache"
@@ -25,7 +26,9 @@ class IconCache:
 
     def file_of(self, site: Site) -> Path | None:
         stem = site.file_stem
-        return next((self._folder / (stem + end) for end in SUFFIXES if stem + end in self._names), None)
+        return next(
+            (self._folder / (stem + end) for end in IMAGE_SUFFIXES if stem + end in self._names), None
+        )
 
     def read(self, site: Site) -> IconImage | None:
         if (path := self.file_of(site)) is None:

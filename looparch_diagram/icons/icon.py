@@ -9,11 +9,10 @@ from typing import NamedTuple
 
 from looparch_diagram.errors import LooparchError
 from looparch_diagram.files import confined
-from looparch_diagram.model.system import System
+from looparch_diagram.model.system import System, is_icon_path
 
 # The longest side of an embedded icon, in pixels: sharp on a card at three times its size.
 SIDE = 96
-SUFFIXES = (".png", ".svg", ".ico", ".jpg", ".jpeg", ".gif", ".webp", ".bmp")
 
 
 @dataclass(frozen=True)
@@ -78,5 +77,4 @@ def icon_files(systems: Iterable[System], folder: Path) -> list[Path]:
 
 
 def names_file(written: str, folder: Path) -> bool:
-    looks_like_path = "/" in written or "\\" in written or written.lower().endswith(SUFFIXES)
-    return looks_like_path or os.path.isfile(folder / written)  # noqa: PTH113 (never raises)
+    return is_icon_path(written) or os.path.isfile(folder / written)  # noqa: PTH113 (never raises)

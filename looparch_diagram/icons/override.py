@@ -7,8 +7,9 @@ from pathlib import Path
 from looparch_diagram.errors import LooparchError
 from looparch_diagram.files import confined
 from looparch_diagram.icons.brands import Brand, all_slugs, brand
-from looparch_diagram.icons.icon import SUFFIXES, IconError, names_file
+from looparch_diagram.icons.icon import IconError, names_file
 from looparch_diagram.icons.image_file import IconImage, read_image
+from looparch_diagram.model.system import IMAGE_SUFFIXES
 from looparch_diagram.words import nearest, quoted
 
 
@@ -52,7 +53,9 @@ def _read_file(written: str, folder: Path) -> IconImage:
 def _fix_for_missing(written: str, path: Path) -> str:
     neighbours: list[str] = []
     with suppress(OSError):
-        neighbours = sorted(file.name for file in path.parent.iterdir() if file.suffix.lower() in SUFFIXES)
+        neighbours = sorted(
+            file.name for file in path.parent.iterdir() if file.suffix.lower() in IMAGE_SUFFIXES
+        )
     match = nearest(path.name, neighbours, cutoff=0.75)
     if match:
         return f"did you mean {quoted(written.removesuffix(path.name) + match)}?"

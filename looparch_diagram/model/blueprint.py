@@ -122,7 +122,7 @@ class Card:
     # By label, with a child's discovery decision among them.
     fields: Mapping[str, Prose] = field(hash=False)
     # Paragraphs after the last field, which may be more of it or a closing remark. They are not drawn.
-    _unread: str = field(default="", compare=False)
+    unread: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -135,7 +135,7 @@ class Blueprint:
     children: tuple[Card, ...] = ()
     envelopes: tuple[Prose, ...] = ()
     # Any other text in it that belongs to no field.
-    _remarks: str = field(default="", compare=False)
+    remarks: str = field(default="", compare=False)
 
     @property
     def is_bare(self) -> bool:

@@ -91,6 +91,11 @@ class Loop:
     # It was made from a contract or a blueprint that was given alone, and nobody wrote its links.
     stands_alone: bool = field(default=False, repr=False)
 
+    @property
+    def is_lone_blueprint(self) -> bool:
+        """Then its six steps are all that is known of it."""
+        return self.stands_alone and self.attached_blueprint is not None
+
     @cached_property
     def links(self) -> tuple[Access, ...]:
         """Every item of `observe`, and then every item of `act`."""

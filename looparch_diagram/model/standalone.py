@@ -61,6 +61,7 @@ def architecture_of_contracts(
             prompt="",
             model=contract.model,
             attached_contract=contract,
+            stands_alone=True,
         )
         loops.append(loop)
     return Architecture(
@@ -69,26 +70,33 @@ def architecture_of_contracts(
         systems=tuple(systems.values()),
         loops=tuple(loops),
         folder=folder,
-        _origin="contract",
     )
+
+
+def blueprints_by_id(blueprints: Sequence[Blueprint]) -> dict[str, Blueprint]:
+    ids = _Ids()
+    return {ids.of(index, _name_of(blueprint)): blueprint for index, blueprint in enumerate(blueprints)}
+
+
+def _name_of(blueprint: Blueprint) -> str:
+    return blueprint.title or ("Loop card" if blueprint.is_bare else "Loop blueprint")
 
 
 def architecture_of_blueprints(blueprints: Sequence[Blueprint], folder: Path) -> Architecture:
     """Cards name no systems, and none is guessed from their prose."""
-    ids = _Ids()
     loops = []
-    for index, blueprint in enumerate(blueprints):
-        name = blueprint.title or ("Loop card" if blueprint.is_bare else "Loop blueprint")
+    for identifier, blueprint in blueprints_by_id(blueprints).items():
         outcome = blueprint.fields.get(OUTCOME)
         loop = Loop(
-            id=ids.of(index, name),
-            name=name,
+            id=identifier,
+            name=_name_of(blueprint),
             description=outcome.text if outcome and not outcome.is_gap else None,
             triggers=(),
             observe=(),
             act=(),
             prompt="",
             attached_blueprint=blueprint,
+            stands_alone=True,
         )
         loops.append(loop)
     name = loops[0].name if len(loops) == 1 else "Loop cards"
@@ -98,5 +106,4 @@ def architecture_of_blueprints(blueprints: Sequence[Blueprint], folder: Path) ->
         systems=(),
         loops=tuple(loops),
         folder=folder,
-        _origin="blueprint",
     )

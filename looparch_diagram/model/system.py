@@ -12,6 +12,13 @@ ROLE_LABELS: dict[Role, str] = {
     "unused": "Unused",
 }
 
+IMAGE_SUFFIXES = (".png", ".svg", ".ico", ".jpg", ".jpeg", ".gif", ".webp", ".bmp")
+
+
+def is_icon_path(icon: str) -> bool:
+    """Whether a system's `icon` is written as a path, and not as a brand's slug."""
+    return "/" in icon or "\\" in icon or icon.lower().endswith(IMAGE_SUFFIXES)
+
 
 @dataclass(frozen=True, kw_only=True)
 class System:

@@ -51,7 +51,7 @@ class Trigger:
         """The trigger in plain words, such as "Weekdays 03:00 UTC"."""
         match self.type:
             case "schedule":
-                return schedule_label(self.value)
+                return schedule_label(self.value).replace("UTC", self.timezone or "UTC")
             case "once":
                 moment = datetime.fromisoformat(self.value)
                 return f"Once, {moment.day} {MONTHS[moment.month - 1]} {moment.year} {moment:%H:%M} UTC"

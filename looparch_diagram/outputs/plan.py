@@ -16,7 +16,7 @@ from looparch_diagram.files import STANDARD_STREAM
 from looparch_diagram.icons.icon import icon_files
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.outputs.request import Request
-from looparch_diagram.readers.document import Document
+from looparch_diagram.readers.project import Project
 from looparch_diagram.renderers import FORMATS, FormatName, check_style, format_with_suffix
 from looparch_diagram.renderers.drawing import Style
 from looparch_diagram.words import listed
@@ -79,7 +79,7 @@ def _targets(source: Path, request: Request) -> list[tuple[Path, Style]]:
 
 def _with_default_view(style: Style, name: FormatName, view: View) -> Style:
     """A contract or a blueprint on its own shows as its cycle."""
-    is_lone = view.whole._origin != "architecture" and len(view.loops) == 1
+    is_lone = len(view.loops) == 1 and view.loops[0].stands_alone
     return replace(style, view="card") if is_lone and "card" in FORMATS[name].views else style
 
 
@@ -97,9 +97,10 @@ def format_of(path: Path, chosen: FormatName | None) -> FormatName:
     return chosen or implied or "svg"
 
 
-def files_read(document: Document) -> list[Path]:
-    """The files that a document names, which are inputs too."""
-    return [*document.attached_paths, *icon_files(document.architecture.systems, document.source.folder)]
+def files_read(project: Project) -> list[Path]:
+    """All of a project's files, with its icons."""
+    whole = project.architecture
+    return [*project.files.files_read, *icon_files(whole.systems, whole.folder)]
 
 
 def _default_path(source: Path, request: Request) -> Path:

@@ -136,7 +136,9 @@ def _card(drawing: Drawing) -> Record:
     whole, loop = drawing.view.whole, only_loop(drawing.view)
     return _steps(drawing.view) | {
         "about": facts.about(loop),
-        "input": whole._origin,
+        "input": ("contract" if loop.attached_contract else "blueprint")
+        if loop.stands_alone
+        else "architecture",
         "has other loops": len(whole.loops) > 1,
         "icons": _icon_choices(drawing, _linked_systems(whole, [loop])),
     }
@@ -151,7 +153,7 @@ def _table(drawing: Drawing) -> Record:
             "observes": [names[system] for system in loop.observe],
             "acts on": [names[system] for system in loop.act],
             "safeguards": facts.safeguards(loop),
-            "steps": view.whole._origin == "blueprint" and facts.steps(loop),
+            "steps": loop.is_lone_blueprint and facts.steps(loop),
         }
         for loop in view.loops
     ]

@@ -1,107 +1,119 @@
-"""The contracts and blueprints that an architecture's loops name."""
+"""The prompt files, contracts and blueprints that loops name."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
 from looparch_diagram.errors import Finding, LooparchError
-from looparch_diagram.files import confined
+from looparch_diagram.files import Boundary
 from looparch_diagram.model.loop import Loop
-from looparch_diagram.readers.document import Document, in_order
-from looparch_diagram.readers.tree import locate
+from looparch_diagram.model.standalone import blueprints_by_id
+from looparch_diagram.readers.budget import Budget, LimitError
+from looparch_diagram.readers.document import BlueprintFile, ContractFile, Document
+from looparch_diagram.readers.filesystem import FileSystem
+from looparch_diagram.readers.parse import parse_document
+from looparch_diagram.readers.source import Source
+from looparch_diagram.readers.span import Span
+from looparch_diagram.readers.tree import Place
 from looparch_diagram.words import listed, quoted, suggestion
 
 _Attached = TypeVar("_Attached")
+_File = TypeVar("_File", ContractFile, BlueprintFile)
 _MOST_LISTED = 6
 
 
-class _UnfitError(LooparchError):
-    def __init__(self, message: str, hint: str) -> None:
-        super().__init__(message)
-        self.hint = hint
+class Attacher:
+    """A mistake inside an attached file is reported there, and any other where the file is named."""
 
-
-def with_attachments(document: Document, read: Callable[[Path], Document]) -> Document:
-    attacher = _Attacher(document, read)
-    loops = tuple(map(attacher.attached, document.architecture.loops))
-    attachments = tuple(found for found in attacher.documents.values() if isinstance(found, Document))
-    return replace(
-        document,
-        architecture=replace(document.architecture, loops=loops),
-        errors=in_order([*document.errors, *attacher.own_errors, *attacher.their_errors]),
-        attachments=attachments,
-        attached_paths=tuple(attacher.documents),
-    )
-
-
-class _Attacher:
-    def __init__(self, document: Document, read: Callable[[Path], Document]) -> None:
-        self._document, self._read = document, read
-        self.documents: dict[Path, Document | LooparchError] = {}
-        self.own_errors: list[Finding] = []
-        self.their_errors: list[Finding] = []
+    def __init__(
+        self, folder: Path, files: FileSystem, budget: Budget, span_of: Callable[[Place], Span]
+    ) -> None:
+        self._folder, self._files, self._budget, self._span_of = folder, files, budget, span_of
+        self._boundary = Boundary(folder, files.real)
+        self._sources: dict[Path, Source] = {}
+        # Nothing for a file that could not be parsed.
+        self.documents: dict[Path, Document | None] = {}
+        self.errors: list[Finding] = []
 
     def attached(self, loop: Loop) -> Loop:
-        for key, written in (("contract", loop.contract), ("blueprint", loop.blueprint)):
+        for key, written, attach in (
+            ("promptFile", loop.prompt_file, self._with_prompt),
+            ("contract", loop.contract, self._with_contract),
+            ("blueprint", loop.blueprint, self._with_blueprint),
+        ):
             try:
-                loop = self._with(loop, key, written) if written else loop
+                loop = attach(loop, written) if written else loop
+            except LimitError:
+                raise
             except LooparchError as error:
-                node = locate(self._document.root, ("loops", loop.id, key))
-                hint = error.hint if isinstance(error, _UnfitError) else "keep the file inside the project"
-                self.own_errors.append(
-                    self._document.source.finding(node.start, node.end, "attachment", str(error), hint)
-                )
+                span = self._span_of(("loops", loop.id, key))
+                hint = error.hint or "keep the file inside the project"
+                self.errors += error.findings or [span.finding("attachment", error.message, hint)]
         return loop
 
-    def _with(self, loop: Loop, key: str, written: str) -> Loop:
-        name, _, wanted = written.rpartition("#") if "#" in written else (written, "", "")
-        found = self._open(name, key)
-        if found is None:
+    def _with_prompt(self, loop: Loop, written: str) -> Loop:
+        # Counted for each loop that names it, since outputs repeat it for each.
+        source = self._budget.spend_text(self._sources[self._open(written, "prompt file")])
+        if not source.text.strip():
+            raise LooparchError(f"{quoted(written)} is empty", hint="say there what the loop does each turn")
+        return replace(loop, prompt=source.text.replace("\r\n", "\n").strip())
+
+    def _with_contract(self, loop: Loop, written: str) -> Loop:
+        name, wanted = _name_and_id(written)
+        if not (file := self._document(name, ContractFile, "contract")):
             return loop
-        if key == "contract":
-            contracts = {contract.id: contract for contract in found.contracts.values()}
-            return replace(
-                loop,
-                attached_contract=_chosen(contracts, wanted or (loop.id if found.is_pack else ""), name, key),
-            )
-        blueprints = {entry.id: entry.attached_blueprint for entry in found.architecture.loops}
-        return replace(
-            loop,
-            attached_blueprint=_chosen(
-                blueprints, wanted or (loop.id if len(blueprints) > 1 else ""), name, key
-            ),
-        )
+        by_id = {contract.id: contract for contract in file.contracts.values()}
+        wanted = wanted or (loop.id if file.is_pack else "")
+        return replace(loop, attached_contract=_chosen(by_id, wanted, name, "contract"))
 
-    def _open(self, name: str, key: str) -> Document | None:
-        """Nothing if the file has errors of its own, which are then reported where they stand."""
-        path = confined(name, self._document.source.folder)
-        is_new = path not in self.documents
-        if is_new:
+    def _with_blueprint(self, loop: Loop, written: str) -> Loop:
+        name, wanted = _name_and_id(written)
+        if not (file := self._document(name, BlueprintFile, "blueprint")):
+            return loop
+        by_id = blueprints_by_id(file.blueprints)
+        wanted = wanted or (loop.id if len(by_id) > 1 else "")
+        return replace(loop, attached_blueprint=_chosen(by_id, wanted, name, "blueprint"))
+
+    def _document(self, name: str, kind: type[_File], noun: str) -> _File | None:
+        """Nothing if the file has errors of its own."""
+        path = self._open(name, noun)
+        if path not in self.documents:
+            self.documents[path] = None
+            self.documents[path] = parse_document(self._sources[path], Budget())
+        document = self.documents[path]
+        if document is None:
+            return None
+        if not isinstance(document, kind):
+            self.documents.pop(path)
+            raise LooparchError(
+                f"{quoted(name)} is not a Loop {noun.title()}", hint=f"name a file that holds a {noun}"
+            )
+        return None if document.errors else document
+
+    def _open(self, name: str, noun: str) -> Path:
+        path = self._folder / name.replace("\\", "/")
+        if path not in self._sources:
+            self._boundary.real(path, name)
             try:
-                self.documents[path] = self._read(path)
+                self._sources[path] = self._files.open(path)
             except LooparchError as error:
-                self.documents[path] = error
-        found = self.documents[path]
-        errors = found.errors if isinstance(found, Document) else found.findings
-        if errors and errors[0].rule == "unreadable":
-            raise _UnfitError(
-                f"cannot read the {key} {quoted(name)}: {errors[0].message}",
-                "give its path from this file's folder",
-            )
-        if isinstance(found, Document) and found.architecture._origin != key:
-            raise _UnfitError(
-                f"{quoted(name)} is not a Loop {key.title()}", f"name a file that holds a {key}"
-            )
-        self.their_errors += errors * is_new
-        return found if isinstance(found, Document) and not errors else None
+                if error.findings[0].rule != "unreadable":
+                    raise
+                message = f"cannot read the {noun} {quoted(name)}: {error.findings[0].message}"
+                raise LooparchError(message, hint="give its path from this file's folder") from None
+        return path
 
 
-def _chosen(by_id: dict[str, _Attached], wanted: str, name: str, key: str) -> _Attached:
+def _name_and_id(written: str) -> tuple[str, str]:
+    """`PATH#ID` names one of several in a file."""
+    name, _, wanted = written.rpartition("#") if "#" in written else (written, "", "")
+    return name, wanted
+
+
+def _chosen(by_id: Mapping[str, _Attached], wanted: str, name: str, noun: str) -> _Attached:
     if wanted and wanted not in by_id:
         options = listed(map(quoted, list(by_id)[:_MOST_LISTED]), "or")
-        hint = f"write {quoted(name + '#ID')}, where ID is {options}"
-        raise _UnfitError(
-            f"{quoted(name)} has no {key} {quoted(wanted)}", f"{suggestion(wanted, by_id, '')} {hint}".strip()
-        )
+        hint = f"{suggestion(wanted, by_id, '')} write {quoted(name + '#ID')}, where ID is {options}"
+        raise LooparchError(f"{quoted(name)} has no {noun} {quoted(wanted)}", hint=hint.strip())
     return by_id[wanted] if wanted else next(iter(by_id.values()))

@@ -7,9 +7,8 @@ from looparch_diagram import limits
 from looparch_diagram.errors import Finding
 from looparch_diagram.model import blueprint as terms
 from looparch_diagram.model.blueprint import CARD, ENVELOPES, HANDOFF, ROLLOUT, Blueprint, Card
-from looparch_diagram.model.standalone import architecture_of_blueprints
 from looparch_diagram.readers.blueprint_draft import CardDraft, Draft, drafts_of
-from looparch_diagram.readers.document import Document, in_order
+from looparch_diagram.readers.document import BlueprintFile, in_order
 from looparch_diagram.readers.markdown_outline import outline
 from looparch_diagram.readers.source import Source
 from looparch_diagram.readers.tree import Mapping, Node, Scalar, Sequence
@@ -19,7 +18,7 @@ from looparch_diagram.words import listed, nearest, quoted
 _Mistake = tuple[int, str, str, str]
 
 
-def read_blueprints(source: Source) -> Document:
+def read_blueprints(source: Source) -> BlueprintFile:
     if source.line_at(len(source.text)) > limits.MARKDOWN_LINES:
         message = f"the file has more than the limit of {limits.MARKDOWN_LINES:,} lines of Markdown"
         raise source.refusal(0, "limit", message, "keep each blueprint in a file of its own")
@@ -35,7 +34,7 @@ def read_blueprints(source: Source) -> Document:
             written = _line(source, line)
             findings.append(source.finding(written.start, written.end, rule, message, hint))
     root = Sequence(0, 0, [_positions(source, draft) for draft in drafts])
-    return Document(source, root, architecture_of_blueprints(blueprints, source.folder), in_order(findings))
+    return BlueprintFile(source=source, root=root, errors=in_order(findings), blueprints=tuple(blueprints))
 
 
 def _family(draft: Draft) -> tuple[CardDraft | None, list[CardDraft]]:
@@ -50,7 +49,7 @@ def _blueprint(draft: Draft) -> Blueprint:
         return Card(
             title=written.title,
             fields={label: entry.prose for label, entry in written.fields.items()},
-            _unread="\n".join(entry.prose.text for entry in written.unread),
+            unread="\n".join(entry.prose.text for entry in written.unread),
         )
 
     parent, children = _family(draft)
@@ -61,7 +60,7 @@ def _blueprint(draft: Draft) -> Blueprint:
         card=card(parent) if parent else None,
         children=tuple(map(card, children)),
         envelopes=tuple(entry.prose for entry in draft.envelopes),
-        _remarks="\n".join(entry.prose.text for entry in draft.remarks if entry not in unread),
+        remarks="\n".join(entry.prose.text for entry in draft.remarks if entry not in unread),
     )
 
 

@@ -4,12 +4,10 @@ import re
 from math import isfinite
 from typing import Any
 
-from looparch_diagram import limits
 from looparch_diagram.errors import Finding
 from looparch_diagram.model.address import without_credentials
 from looparch_diagram.model.contract import Contract
-from looparch_diagram.model.standalone import architecture_of_contracts
-from looparch_diagram.readers.document import Document, in_order
+from looparch_diagram.readers.document import ContractFile, in_order
 from looparch_diagram.readers.schema import schema_findings
 from looparch_diagram.readers.source import Source
 from looparch_diagram.readers.tree import Mapping, Node, Place, Scalar, Sequence, child, locate, node_at
@@ -33,13 +31,13 @@ _LONGEST_INTEGER = 18
 def is_contract(root: Node) -> bool:
     """A contract may hold any other key, so its two most particular ones settle it."""
     keys = root.keys.keys() if isinstance(root, Mapping) else set()
-    is_architecture = not keys.isdisjoint({"systems", "loops"})
+    is_architecture = not keys.isdisjoint({"systems", "loops", "include", "amend"})
     return keys >= {"stateSpine", "hardStops"} or (
         not is_architecture and bool(keys & (_OWN_KEYS | _OTHER_DIALECT_KEYS))
     )
 
 
-def read_contracts(source: Source, root: Node, findings: list[Finding]) -> Document:
+def read_contracts(source: Source, root: Node, findings: list[Finding]) -> ContractFile:
     data = _data(root)
     if (
         "stateSpine" not in data
@@ -86,13 +84,15 @@ def read_contracts(source: Source, root: Node, findings: list[Finding]) -> Docum
                 ]
 
     identifier, title = (data[key] if isinstance(data.get(key), str) else "" for key in ("id", "title"))
-    architecture = architecture_of_contracts(identifier, title, list(contracts.values()), source.folder)
-    if len(architecture.systems) > limits.SYSTEMS or len(architecture.index.links) > limits.LINKS:
-        message = (
-            f"the inputs and outputs pass the limit of {limits.SYSTEMS:,} systems or {limits.LINKS:,} links"
-        )
-        raise source.refusal(root.start, "limit", message, "split it into several files")
-    return Document(source, root, architecture, in_order(findings), contracts=contracts, is_pack=is_pack)
+    return ContractFile(
+        source=source,
+        root=root,
+        errors=in_order(findings),
+        id=identifier,
+        title=title,
+        is_pack=is_pack,
+        contracts=contracts,
+    )
 
 
 def _data(node: Node) -> Any:

@@ -1,16 +1,18 @@
-"""A file as it was at a git revision."""
+"""A repository's files as they were at a git revision."""
 
 import os
-import posixpath
 import subprocess
-from io import BytesIO
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import NamedTuple
 
 from looparch_diagram.errors import LooparchError, UsageError
 from looparch_diagram.files import repository_root
+from looparch_diagram.readers.filesystem import FileSystem
 from looparch_diagram.readers.source import Source, read_source
 from looparch_diagram.words import quoted
+
+_FOLDER, _SUBMODULE, _LINK = "040000", "160000", "120000"
+_MOST_LINKS = 40
 
 
 class FormerPaths(NamedTuple):
@@ -19,13 +21,23 @@ class FormerPaths(NamedTuple):
     deleted: list[Path]
 
 
-class Revision:
+class _Entry(NamedTuple):
+    mode: str
+    object_id: str
+    # The repository, or the submodule, that stores it.
+    store: Path
+
+
+class Revision(FileSystem):
+    """Takes the paths of the working tree, and follows links and submodules as they were then."""
+
     def __init__(self, name: str, near: Path) -> None:
-        """`near` is a file in the repository, which need not exist any more."""
-        root = repository_root(Path(os.path.realpath(near)).parent)
+        """`near` is a file or a folder in the repository, which need not exist any more."""
+        super().__init__()
+        root = repository_root(Path(os.path.realpath(near)))
         if root is None:
-            raise UsageError(f"{near} is not in a git repository; compare two files instead")
-        self._name, self._root = name, root
+            raise UsageError(f"{near} is not in a git repository", hint="compare two files instead")
+        self.name, self._root = name, root
         commit = _git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{name}^{{commit}}")
         if commit.returncode:
             cause = commit.stderr.decode(errors="replace").strip()
@@ -33,19 +45,7 @@ class Revision:
                 cause or f"git knows no revision {quoted(name)}; in CI, fetch it first (`fetch-depth: 0`)"
             )
         self._commit = commit.stdout.decode().strip()
-
-    def source(self, path: Path) -> Source | None:
-        """Nothing if the file did not exist then."""
-        for inside in self._spellings(path):
-            content = self._content(self._root, self._commit, inside, path)
-            if content is not None:
-                return read_source(BytesIO(content), f"{self._name}:{inside}", path.parent)
-        return None
-
-    def open(self, path: Path) -> Source:
-        if source := self.source(path):
-            return source
-        raise _unreadable(path, f"no such file at {self._name}", "add it")
+        self._listings: dict[Path, dict[str, _Entry]] = {}
 
     def former_paths(self, path: Path) -> FormerPaths:
         """Where a file that is new since then may have come from, committed or not."""
@@ -58,47 +58,84 @@ class Revision:
             old = self._root / next(words)
             if status == "D":
                 deleted.append(old)
-            elif next(words) in self._spellings(path):
+            elif self._root / next(words) in (self._in_root(path), Path(os.path.realpath(path))):
                 renamed = old
         return FormerPaths(renamed, deleted)
 
-    def _spellings(self, path: Path) -> list[str]:
-        """From the root: first as written, since a link may have led elsewhere then, and then resolved."""
-        written, real = path.absolute(), Path(os.path.realpath(path))
-        roots = [folder for folder in written.parents if Path(os.path.realpath(folder)) == self._root]
-        found = [written.relative_to(root) for root in roots[:1]]
-        if real.is_relative_to(self._root):
-            found.append(real.relative_to(self._root))
-        return list(dict.fromkeys(inside.as_posix() for inside in found))
+    def real(self, path: Path) -> Path:
+        start = self._in_root(path)
+        if not start.is_relative_to(self._root):
+            return start
+        reached, pending, links = self._root, list(start.relative_to(self._root).parts), 0
+        while pending:
+            step = pending.pop(0)
+            reached = reached.parent if step == ".." else reached / step
+            entry = self._entry(reached)
+            if entry and entry.mode == _LINK and (links := links + 1) <= _MOST_LINKS:
+                target = _git(entry.store, "cat-file", "blob", entry.object_id).stdout
+                reached, pending = reached.parent, [*Path(os.fsdecode(target)).parts, *pending]
+        return reached
 
-    def _content(self, root: Path, commit: str, inside: str, path: Path) -> bytes | None:
-        request = os.fsencode(f"{commit}:{inside}\n")
-        answer = _git(root, "cat-file", "--batch=%(objecttype)", "--follow-symlinks", stdin=request)
-        kind, _, content = answer.stdout.partition(b"\n")
-        if kind == b"blob":
-            return content.removesuffix(b"\n")
-        file = PurePosixPath(posixpath.normpath(inside))
-        for folder in file.parents[:-1]:
-            entry = _git(root, "ls-tree", commit, "--", folder.as_posix()).stdout.split()
-            if entry[1:2] == [b"commit"]:
-                submodule, pinned = root / folder, entry[2].decode()
-                if _git(submodule, "cat-file", "-e", pinned).returncode:
-                    message = (
-                        f"at {self._name}, the submodule {quoted(folder.as_posix())} is at the commit "
-                        f"{pinned[:12]}, which this clone lacks; fetch it"
-                    )
-                    raise _unreadable(path, message, "run `git fetch` in the submodule")
-                return self._content(submodule, pinned, file.relative_to(folder).as_posix(), path)
-        return None
+    def _in_root(self, path: Path) -> Path:
+        """Links are followed on the disk only as far as the root, since those below it may have changed."""
+        written = path.absolute()
+        for folder in (*reversed(written.parents), written):
+            if Path(os.path.realpath(folder)) == self._root:
+                return self._root / written.relative_to(folder)
+        return Path(os.path.realpath(path))
+
+    def _open(self, path: Path) -> Source:
+        real = self.real(path)
+        if not (entry := self._entry(real)) or not self._is_file(path):
+            nothing = Source(str(path), "", path.parent)
+            raise nothing.refusal(0, "unreadable", f"no such file at {self.name}", "add it")
+        command = ["git", "-C", str(entry.store), "cat-file", "blob", entry.object_id]
+        with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+            assert process.stdout
+            name = f"{self.name}:{real.relative_to(self._root).as_posix()}"
+            return read_source(process.stdout, name, path.parent)
+
+    def _is_file(self, path: Path) -> bool:
+        entry = self._entry(self.real(path))
+        return entry is not None and entry.mode not in (_FOLDER, _SUBMODULE, _LINK)
+
+    def _is_folder(self, path: Path) -> bool:
+        entry = self._entry(self.real(path))
+        return entry is not None and entry.mode in (_FOLDER, _SUBMODULE)
+
+    def _names(self, folder: Path) -> list[str]:
+        return list(self._listing(self.real(folder)))
+
+    def _entry(self, real: Path) -> _Entry | None:
+        if real == self._root:
+            return _Entry(_FOLDER, self._commit, self._root)
+        return self._listing(real.parent).get(real.name) if real.is_relative_to(self._root) else None
+
+    def _listing(self, folder: Path) -> dict[str, _Entry]:
+        if folder not in self._listings:
+            entry = self._entry(folder)
+            is_folder = entry and entry.mode in (_FOLDER, _SUBMODULE)
+            self._listings[folder] = self._read_tree(folder, entry) if entry and is_folder else {}
+        return self._listings[folder]
+
+    def _read_tree(self, folder: Path, tree: _Entry) -> dict[str, _Entry]:
+        store = folder if tree.mode == _SUBMODULE else tree.store
+        listing = _git(store, "ls-tree", "--full-tree", "-z", tree.object_id)
+        if listing.returncode:
+            inside = quoted(folder.relative_to(self._root).as_posix())
+            what = f"the submodule {inside} is at the commit" if tree.mode == _SUBMODULE else f"{inside} is"
+            message = f"at {self.name}, {what} {tree.object_id[:12]}, which this clone lacks"
+            raise LooparchError(message, hint=f"fetch it, with `git fetch` in {store}")
+        entries = {}
+        for line in os.fsdecode(listing.stdout).split("\0")[:-1]:
+            details, _, name = line.partition("\t")
+            mode, _, object_id = details.split()
+            entries[name] = _Entry(mode, object_id, store)
+        return entries
 
 
-def _unreadable(path: Path, message: str, hint: str) -> LooparchError:
-    return Source(str(path), "", path.parent).refusal(0, "unreadable", message, hint)
-
-
-def _git(root: Path, *arguments: str, stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
+def _git(root: Path, *arguments: str) -> subprocess.CompletedProcess[bytes]:
     try:
-        command = ["git", "--literal-pathspecs", "-C", str(root), *arguments]
-        return subprocess.run(command, input=stdin, capture_output=True, check=False)
+        return subprocess.run(["git", "-C", str(root), *arguments], capture_output=True, check=False)
     except FileNotFoundError:
         raise UsageError("`--base` needs git on the PATH") from None

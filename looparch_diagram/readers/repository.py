@@ -7,7 +7,10 @@ from typing import NamedTuple
 
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.system import System
-from looparch_diagram.readers.span import Span
+from looparch_diagram.readers.budget import Budget
+from looparch_diagram.readers.filesystem import FileSystem
+from looparch_diagram.readers.source import Source
+from looparch_diagram.readers.span import Position, Span
 from looparch_diagram.readers.tree import Place
 
 
@@ -32,7 +35,7 @@ class WorkflowProblem(NamedTuple):
     loops: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Repository:
     id: str
     name: str
@@ -44,3 +47,13 @@ class Repository:
     #   ("loops", ID, "tools", TOOL)
     spans: Mapping[Place, Span]
     problems: tuple[WorkflowProblem, ...]
+
+    def position(self, place: Place) -> Position:
+        depths = [depth for depth in range(len(place), 0, -1) if place[:depth] in self.spans]
+        spans = [self.spans[place[:depth]] for depth in depths] or [next(iter(self.spans.values()))]
+        return Position(spans[0], max(depths, default=0), spans)
+
+
+def read_checkout(checkout: Checkout, files: FileSystem, budget: Budget) -> Repository:
+    nothing = Source(str(checkout.folder), "", checkout.folder)
+    raise nothing.refusal(0, "unreadable", "this is a folder, not a file", "name a file inside it")

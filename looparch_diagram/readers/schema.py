@@ -22,25 +22,30 @@ _TYPE_WORDS = {
     "boolean": "true or false",
 }
 # Words that people reach for, too far in spelling for a nearest match.
-_KEY_FOR_WORD = {
-    "title": "name",
-    "team": "owner",
-    "schedule": "trigger",
-    "cron": "trigger",
-    "on": "trigger",
-    "reads": "observe",
-    "uses": "observe",
-    "writes": "act",
-    "actions": "act",
-    "repo": "repository",
-    "allowed-tools": "tools",
+_KEYS_FOR_WORD = {
+    "title": ["name"],
+    "team": ["owner"],
+    "schedule": ["trigger"],
+    "cron": ["trigger", "schedule"],
+    "on": ["trigger", "event"],
+    "tz": ["timezone"],
+    "reads": ["observe"],
+    "uses": ["observe"],
+    "writes": ["act"],
+    "actions": ["act"],
+    "repo": ["repository"],
+    "allowed-tools": ["tools"],
+    "import": ["include"],
+    "imports": ["include"],
+    "id": ["system"],
 }
 _HOW_TO_GIVE = {
     "id": "add `id:` with a name in lower case, such as `sync-docs`",
-    "systems": "list at least one system under `systems:`, as `- id: NAME`",
-    "loops": "list at least one loop under `loops:`",
+    "systems": "list at least one system under `systems:`, as `- id: NAME`, or `include` a file that does",
+    "loops": "list at least one loop under `loops:`, or `include` a file that does",
     "observe": "name the systems that it reads, as in `observe: [repo]`",
-    "act": "name the systems that it writes to, as in `act: [tracker]`",
+    "act": "name the systems that it writes to, as in `act: [tracker]`, or write `act: []` if it only reads",
+    "schedule": "say what starts it, with `schedule:`, `event:` or `command:`",
     "prompt": "say what the loop does each turn, after `prompt:`",
     "trigger": "give a trigger, or remove the key",
 }
@@ -51,20 +56,27 @@ def schema_text(name: str) -> str:
 
 
 @cache
-def _schema(name: str) -> tuple[Any, jsonschema_rs.Validator]:
+def _schema(name: str, required: tuple[str, ...]) -> tuple[Any, jsonschema_rs.Validator]:
     schema = json.loads(schema_text(name))
+    if required:
+        schema = {key: rule for key, rule in schema.items() if key != "anyOf"} | {"required": list(required)}
     return schema, jsonschema_rs.validator_for(schema)
 
 
 def schema_findings(
-    name: str, data: Any, source: Source, root: Node, whole: str = "the file"
+    name: str, data: Any, source: Source, root: Node, whole: str = "the file", required: tuple[str, ...] = ()
 ) -> Iterator[Finding]:
-    """`data` is the tree under `root` as plain values, and `whole` is what messages call it."""
-    schema, validator = _schema(name)
+    """`data` is the tree under `root` as plain values, and `whole` is what messages call it.
+
+    `required` takes the place of the schema's own choice of keys at the top.
+    """
+    schema, validator = _schema(name, required)
     for error in validator.iter_errors(data):
         rules = schema
         for step in error.schema_path[:-1]:
             rules = rules[step]
+        if "allOf" in rules:  # A loop takes its keys from the definition that amendments share.
+            rules = schema["definitions"][rules["allOf"][0]["$ref"].rpartition("/")[2]] | rules
         breach = _Breach(source, root, tuple(error.instance_path), error.instance, rules)
         breach.subject = breach.subject or whole
         yield from breach.findings(str(error.schema_path[-1]), error.kind.as_dict())
@@ -91,7 +103,10 @@ class _Breach:
             case "required":
                 yield from self._missing(details["property"])
             case "oneOf":
-                yield from self._one_spelling(*(option["required"][0] for option in self.rules["oneOf"]))
+                options = (option for option in self.rules["oneOf"] if "not" not in option)
+                yield from self._exactly_one([option["required"][0] for option in options])
+            case "anyOf":
+                yield from self._missing(*(option["required"][0] for option in self.rules["anyOf"]))
             case "type":
                 yield self._wrong_type()
             case _:
@@ -108,8 +123,8 @@ class _Breach:
 
     def _meant(self, key: str) -> str | None:
         known = self.rules["properties"]
-        word = _KEY_FOR_WORD.get(key.casefold())
-        return word if word in known else nearest(key, known, cutoff=0.7 if len(key) > 3 else 0.6)
+        usual = next((meant for meant in _KEYS_FOR_WORD.get(key.casefold(), ()) if meant in known), None)
+        return usual or nearest(key, known, cutoff=0.7 if len(key) > 3 else 0.6)
 
     def _unknown_key(self, key: str) -> Finding:
         mapping = self._written()
@@ -138,18 +153,18 @@ class _Breach:
         else:
             yield self._here("missing-key", f"{self.subject} has no `{key}`", hint)
 
-    def _one_spelling(self, usual: str, other: str) -> Iterator[Finding]:
+    def _exactly_one(self, keys: list[str]) -> Iterator[Finding]:
         if not isinstance(self.value, dict):
             return
-        if usual not in self.value:
-            yield from self._missing(usual, other)
+        given = [key for key in self.value if key in keys]
+        if not given:
+            yield from self._missing(*keys)
             return
         mapping = self._written()
         assert isinstance(mapping, Mapping)
-        first, second = sorted((mapping.keys[usual], mapping.keys[other]), key=lambda key: key.start)
-        message = (
-            f"`{second.text}` is another name for `{first.text}`, on line {self.source.line_at(first.start)}"
-        )
+        first, second, *_ = sorted((mapping.keys[key] for key in given), key=lambda key: key.start)
+        relation = "is another name for" if {*given} == {"prompt", "instructions"} else "cannot stand beside"
+        message = f"`{second.text}` {relation} `{first.text}`, on line {self.source.line_at(first.start)}"
         yield self._at(second, "duplicate-key", message, "keep one of them")
 
     def _wrong_type(self) -> Finding:
@@ -190,9 +205,9 @@ class _Breach:
                 return self._here("missing-key", f"{self.subject} is empty", _HOW_TO_GIVE.get(self.key, hint))
             case "maxItems":
                 message = f"{self.subject} has more than the limit of {self.rules[keyword]:,} entries"
-                return self._here("limit", message, "split it into several files")
+                return self._here("limit", message, "make several architectures of it")
             case "enum":
-                options = self.rules["enum"]
+                options = [option for option in self.rules["enum"] if option]
                 hint = suggestion(str(self.value), options, f"write {listed(map(quoted, options), 'or')}")
                 return self._here("invalid-value", f"{self.subject} cannot be {shown}", hint)
             case "const":

@@ -8,7 +8,7 @@ from bisect import bisect_right
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO
 
 from looparch_diagram import limits
 from looparch_diagram.errors import Finding, LooparchError, Severity
@@ -120,11 +120,11 @@ def standard_input() -> Source:
         ) from None
 
 
-def read_source(stream: BinaryIO, name: str, folder: Path) -> Source:
+def read_source(stream: IO[bytes], name: str, folder: Path) -> Source:
     content = stream.read(limits.INPUT_BYTES + 1)
     if len(content) > limits.INPUT_BYTES:
         message = f"the file is larger than the limit of {limits.INPUT_BYTES >> 20} MB"
-        raise Source(name, "", folder).refusal(0, "limit", message, "split it into several files")
+        raise Source(name, "", folder).refusal(0, "limit", message, "make several architectures of it")
     # YAML and JSON tell UTF-8 from UTF-16 in the same way. The mark is kept apart, to be written back.
     encoding = json.detect_encoding(content).removesuffix("-sig")
     if encoding in ("utf-16", "utf-32"):

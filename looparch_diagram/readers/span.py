@@ -23,3 +23,13 @@ class Span(NamedTuple):
         if self.source.name == other.source.name:
             return f"on line {self.line}"
         return f"at {self.source.name}:{self.line}"
+
+
+class Position(NamedTuple):
+    """Where a place in the model was written."""
+
+    span: Span
+    # How many steps of the place were found. The span is that of the last one.
+    depth: int
+    # The span and all that holds it, up to the file. A comment on any of them speaks of the place.
+    holders: list[Span]

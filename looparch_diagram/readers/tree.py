@@ -12,6 +12,8 @@ from looparch_diagram.words import quoted
 # A way down from the root: keys, and in a list an index, an item's id or an item's text.
 Place = tuple[str | int, ...]
 
+# The first of these that an item has gives its name: a card's, a trigger's or a link's.
+_NAMING_KEYS = ("id", "schedule", "event", "command", "cadence", "system")
 _LONGEST_LISTS = {"loops": limits.LOOPS, "loopContracts": limits.LOOPS, "systems": limits.SYSTEMS}
 
 
@@ -52,7 +54,9 @@ Node = Scalar | Sequence | Mapping
 
 
 def _name_of(item: Node) -> str:
-    named = item.values.get("id") if isinstance(item, Mapping) else item
+    named: Node | None = item
+    if isinstance(item, Mapping):
+        named = next((item.values[key] for key in _NAMING_KEYS if key in item.values), None)
     return " ".join(named.text.split()) if isinstance(named, Scalar) else ""
 
 
@@ -106,28 +110,28 @@ class TreeBuilder:
         self.findings: list[Finding] = []
         self._open: list[_Open] = []
         self._anchors: dict[str, tuple[Node, int, int]] = {}
-        self._nodes = 0
+        self.nodes = 0
 
     def scalar(self, node: Scalar, anchor: str | None = None) -> None:
-        self._nodes += 1
+        self.nodes += 1
         if anchor:
             # Long text counts as many nodes, or aliases could multiply it beyond any memory.
             self._anchors[anchor] = (node, 1 + len(node.text) // 32, 0)
-        self._nodes += len(node.text) // 32
+        self.nodes += len(node.text) // 32
         self._add(node, 0)
 
     def open(self, node: Sequence | Mapping, anchor: str | None = None) -> None:
         self._check_depth(node.start, 1)
         key = self._open[0].key if len(self._open) == 1 else None
         most = _LONGEST_LISTS.get(key.text, limits.NODES) if isinstance(key, Scalar) else limits.NODES
-        self._open.append(_Open(node, anchor, self._nodes, most))
-        self._nodes += 1
+        self._open.append(_Open(node, anchor, self.nodes, most))
+        self.nodes += 1
 
     def close(self, end: int) -> None:
         closed = self._open.pop()
         closed.node.end = end
         if closed.anchor:
-            self._anchors[closed.anchor] = (closed.node, self._nodes - closed.nodes_before, closed.depth)
+            self._anchors[closed.anchor] = (closed.node, self.nodes - closed.nodes_before, closed.depth)
         if isinstance(closed.node, Mapping) and "<<" in closed.node.keys:
             self._merge(closed.node)
         self._add(closed.node, closed.depth)
@@ -142,8 +146,8 @@ class TreeBuilder:
             raise self.source.refusal(offset, "syntax", message, hint)
         node, size, depth = self._anchors[anchor]
         self._check_depth(offset, depth)
-        self._nodes += size
-        if self._nodes > limits.NODES:
+        self.nodes += size
+        if self.nodes > limits.NODES:
             raise too_many_nodes(self.source, offset)
         self._add(node, depth)
 
@@ -154,7 +158,7 @@ class TreeBuilder:
     def _add(self, node: Node, depth: int) -> None:
         if not self._open:
             self.root = node
-            if self._nodes > limits.NODES:
+            if self.nodes > limits.NODES:
                 raise too_many_nodes(self.source, node.start)
             return
         parent = self._open[-1]
@@ -164,7 +168,7 @@ class TreeBuilder:
             parent.node.items.append(node)
             if len(parent.node.items) > parent.most_items:
                 message = f"the list has more than the limit of {parent.most_items:,} entries"
-                raise self.source.refusal(node.start, "limit", message, "split it into several files")
+                raise self.source.refusal(node.start, "limit", message, "make several architectures of it")
         elif parent.key is None:
             parent.key = node
         else:
@@ -205,4 +209,4 @@ def too_deep(source: Source, offset: int) -> LooparchError:
 
 def too_many_nodes(source: Source, offset: int) -> LooparchError:
     message = f"the file holds more than the limit of {limits.NODES:,} values, with its aliases written out"
-    return source.refusal(offset, "limit", message, "use fewer aliases, or split it into several files")
+    return source.refusal(offset, "limit", message, "use fewer aliases, or make several architectures of it")

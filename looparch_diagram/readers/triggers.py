@@ -2,13 +2,13 @@
 
 import re
 from datetime import UTC, datetime
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from cronsim import CronSimError
 
 from looparch_diagram.model import schedule
 from looparch_diagram.model.trigger import MANUAL, Trigger
-from looparch_diagram.words import count, quoted
+from looparch_diagram.words import count, nearest, quoted
 
 CRON_FOR_WORD = {
     "hourly": "0 * * * *",
@@ -42,9 +42,11 @@ _TIME = re.compile(
 
 
 class TriggerError(ValueError):
-    def __init__(self, message: str, hint: str) -> None:
+    """`key` is where the mistake is, in a trigger that is a mapping."""
+
+    def __init__(self, message: str, hint: str, key: str = "") -> None:
         super().__init__(message)
-        self.hint = hint
+        self.hint, self.key = hint, key
 
 
 @lru_cache(maxsize=1024)
@@ -73,6 +75,26 @@ def parse_trigger(written: str) -> Trigger:
     if cron := CRON_FOR_WORD.get(text.removeprefix("@").casefold()):
         raise TriggerError(f"{quoted(text)} is not a five-field cron", f'write `"{cron}"`')
     raise TriggerError(f"{quoted(text)} is not a trigger", _FOUR_KINDS)
+
+
+def parse_timezone(written: str) -> str | None:
+    """Nothing for UTC, which is the default."""
+    if written.casefold() in ("utc", "etc/utc"):
+        return None
+    if written in _timezones():
+        return written
+    by_city = {name.rpartition("/")[2].casefold(): name for name in _timezones()}
+    meant = by_city.get(written.casefold().replace(" ", "_")) or nearest(written, _timezones(), cutoff=0.8)
+    hint = f"did you mean `{meant}`?" if meant else "write an IANA name, such as `Europe/Berlin`"
+    raise TriggerError(f"there is no time zone {quoted(written)}", hint, "timezone")
+
+
+@cache
+def _timezones() -> list[str]:
+    """The package's list, so that a file is valid on every machine or on none."""
+    from importlib.resources import files
+
+    return files("tzdata").joinpath("zones").read_text(encoding="utf-8").split()
 
 
 def is_cron(text: str) -> bool:

@@ -19,7 +19,7 @@ def render(drawing: Drawing) -> bytes:
         "Acts on": [", ".join(names[system] for system in loop.act) for loop in view.loops],
         "Safeguards": ["; ".join(fact.text for fact in safeguard_facts(loop)) for loop in view.loops],
     }
-    if view.whole._origin == "blueprint":
+    if any(loop.is_lone_blueprint for loop in view.loops):
         steps = [loop_steps(view.whole, loop) for loop in view.loops]
         columns |= {step: [" ".join(fact.text for fact in known[step]) for known in steps] for step in STEPS}
     columns = {heading: cells for heading, cells in columns.items() if any(cells) or heading == "Loop"}

@@ -27,11 +27,11 @@ def real_paths(paths: Iterable[Path]) -> frozenset[Path]:
 def read_input(path: Path) -> Input:
     """Its mistakes are for the command that gets it to report."""
     try:
-        document = options.document_of(path.absolute())
+        project = options.project_of(path.absolute())
     except LooparchError:
         return Input(path, frozenset(), is_valid=False)
-    reads = real_paths(files_read(document)) - real_paths([path])
-    return Input(path, reads, is_valid=not document.errors, id=document.architecture.id)
+    reads = real_paths(files_read(project)) - real_paths([path])
+    return Input(path, reads, is_valid=not project.errors, id=project.architecture.id)
 
 
 def roots(inputs: Sequence[Input]) -> list[Input]:

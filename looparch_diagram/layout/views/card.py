@@ -49,7 +49,7 @@ def card_scene(view: View, icons: Mapping[str, Icon]) -> Scene:
     stack.skip(theme.SECTION_GAP)
     _add_rollout(stack, starting_stage(loop))
 
-    sources = ["the architecture"] if whole._origin == "architecture" else []
+    sources = [] if loop.stands_alone else ["the architecture"]
     sources += ["a Loop Contract"] if loop.attached_contract else []
     sources += ["a loop card" if blueprint.is_bare else "a Loop Blueprint"] if blueprint else []
     subtitle = f"One loop's cycle, from {listed(sources)}."

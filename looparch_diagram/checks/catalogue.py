@@ -1,0 +1,30 @@
+"""Every rule of `lint`. docs/rules.md describes them."""
+
+from typing import Any
+
+from looparch_diagram.checks import blueprints, contracts, events, hazards, runaways, systems, yaml_traps
+from looparch_diagram.checks.rule import Rule
+from looparch_diagram.model.architecture import Architecture
+from looparch_diagram.readers.document import ArchitectureFile, BlueprintFile, ContractFile
+
+RULES: tuple[Rule[Any], ...] = (
+    Rule("unused-system", Architecture, systems.unused_system, needs_valid_input=True),
+    Rule("credentials", ArchitectureFile, systems.credentials),
+    Rule("unusable-icon", Architecture, systems.unusable_icon),
+    Rule("unknown-event", Architecture, events.unknown_event),
+    Rule("cut-at-hash", ArchitectureFile, yaml_traps.cut_at_hash),
+    Rule("stray-anchor", ArchitectureFile, yaml_traps.stray_anchor),
+    Rule("split-tool", Architecture, yaml_traps.split_tool),
+    Rule("runaway", Architecture, runaways.runaway, groups_triggers=True),
+    Rule("same-schedule", Architecture, hazards.same_schedule, groups_triggers=True),
+    Rule("unrestricted-shell", Architecture, hazards.unrestricted_shell),
+    Rule("deprecated-key", ContractFile, contracts.deprecated_key),
+    Rule("misspelt-key", ContractFile, contracts.misspelt_key),
+    Rule("unapproved-command", ContractFile, contracts.unapproved_command),
+    Rule("contract-trigger", Architecture, contracts.contract_trigger),
+    Rule("contract-model", Architecture, contracts.contract_model),
+    Rule("contract-connector", Architecture, contracts.contract_connector),
+    Rule("read-only-connector", Architecture, contracts.read_only_connector),
+    Rule("unknown-decision", BlueprintFile, blueprints.unknown_decision),
+    Rule("incomplete-blueprint", BlueprintFile, blueprints.incomplete_blueprint),
+)

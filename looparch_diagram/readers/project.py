@@ -1,0 +1,175 @@
+"""A project: the model that a root file, its parts and their attachments make together."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from looparch_diagram.errors import Finding, LooparchError
+from looparch_diagram.model.architecture import Architecture
+from looparch_diagram.model.index import CardKey
+from looparch_diagram.model.loop import Loop
+from looparch_diagram.model.system import System
+from looparch_diagram.model.trigger import MANUAL
+from looparch_diagram.readers.budget import Budget
+from looparch_diagram.readers.document import (
+    ArchitectureFile,
+    BlueprintFile,
+    ContractFile,
+    Document,
+    in_order,
+)
+from looparch_diagram.readers.filesystem import Disk, FileSystem
+from looparch_diagram.readers.includes import Part, Parts, gather_parts
+from looparch_diagram.readers.merge import Definition, Merger
+from looparch_diagram.readers.parse import parse_document
+from looparch_diagram.readers.references import lone_part_error, reference_errors
+from looparch_diagram.readers.repository import Checkout, Repository, read_checkout
+from looparch_diagram.readers.source import Source
+from looparch_diagram.readers.span import Position
+from looparch_diagram.readers.tree import Place
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Project:
+    """With errors, `architecture` holds what was sound, so that lint can still look at that."""
+
+    architecture: Architecture
+    errors: tuple[Finding, ...]
+    root: Document | Repository
+    # All that was parsed: the root, its parts and their attachments.
+    inputs: tuple[Document | Repository, ...]
+    # It knows each file that was read, and each folder that a pattern searched.
+    files: FileSystem
+    # For each card, the entry that declares it and then those that amend it.
+    definitions: Mapping[CardKey, Sequence[Definition]] = field(default_factory=dict)
+
+    def valid(self) -> Architecture:
+        if self.errors:
+            raise LooparchError(findings=self.errors)
+        return self.architecture
+
+    def position(self, place: Place) -> Position:
+        """Where a place such as ("loops", ID, "act", SYSTEM) was written, in whichever file that is."""
+        card = card_at(place)
+        found = [definition.position(place) for definition in self.definitions.get(card, ())] if card else []
+        if not found:
+            return self.root.position(place)
+        # An amendment has the last word, but only on what it says itself.
+        best = max(reversed(found) if len(place) > 2 and place[2] != "id" else found, key=_depth_in_entry)
+        best = best if _depth_in_entry(best) else found[0]
+        return best._replace(holders=[holder for position in found for holder in position.holders])
+
+
+def _depth_in_entry(position: Position) -> int:
+    return max(position.depth - 2, 0)
+
+
+def card_at(place: Place) -> CardKey | None:
+    if len(place) < 2 or place[0] not in ("systems", "loops"):
+        return None
+    return CardKey("loop" if place[0] == "loops" else "system", str(place[1]))
+
+
+def read_project(path: Path, files: FileSystem | None = None) -> Project:
+    """A file of any of the three formats, or a repository. Raises `LooparchError` if nothing can be read."""
+    files = files or Disk()
+    if files.is_folder(path):
+        return project_of_checkout(Checkout(path), files)
+    return project_from(files.open(path), path, files)
+
+
+def project_of_checkout(checkout: Checkout, files: FileSystem) -> Project:
+    budget = Budget()
+    repository = read_checkout(checkout, files, budget)
+    whole = Architecture(id=repository.id, name=repository.name, systems=(), loops=(), folder=checkout.folder)
+    return _merged(whole, Parts([repository], []), files, budget)
+
+
+def project_from(source: Source, path: Path, files: FileSystem) -> Project:
+    """`source` is the text of the root file, which is at `path`."""
+    budget = Budget()
+    root = parse_document(budget.spend_text(source), budget)
+    if not isinstance(root, ArchitectureFile):
+        architecture = _standalone(root, budget)
+        return Project(architecture=architecture, errors=root.errors, root=root, inputs=(root,), files=files)
+    if error := lone_part_error(root):
+        raise LooparchError(findings=[error])
+    whole = Architecture(
+        id=root.id,
+        name=root.name or root.id,
+        description=root.description,
+        systems=(),
+        loops=(),
+        folder=source.folder,
+    )
+    return _merged(whole, gather_parts(root, path, files, budget), files, budget)
+
+
+def _standalone(document: Document, budget: Budget) -> Architecture:
+    from looparch_diagram.model.standalone import architecture_of_blueprints, architecture_of_contracts
+
+    source = document.source
+    if isinstance(document, BlueprintFile):
+        return architecture_of_blueprints(document.blueprints, source.folder)
+    assert isinstance(document, ContractFile)
+    contracts = list(document.contracts.values())
+    architecture = architecture_of_contracts(document.id, document.title, contracts, source.folder)
+    budget.spend("systems", len(architecture.systems), source)
+    budget.spend("links", len(architecture.index.links), source)
+    return architecture
+
+
+def _merged(whole: Architecture, parts: Parts, files: FileSystem, budget: Budget) -> Project:
+    """`whole` has its name, and gets its systems and loops here."""
+    root = parts.read[-1]
+    written = [part for part in parts.read if isinstance(part, ArchitectureFile)]
+    merger = Merger(whole.folder, files)
+    for part in parts.read:
+        merger.declare(part)
+    merger.amend(written, is_complete=not parts.errors)
+    systems = tuple(card for card in merger.cards.values() if isinstance(card, System))
+    loops = [card for card in merger.cards.values() if isinstance(card, Loop)]
+    budget.spend("systems", len(systems), root.position(()).span.source)
+
+    errors = [*(error for part in reversed(written) for error in part.errors), *parts.errors, *merger.errors]
+    if not parts.errors:
+        errors += reference_errors(written, (system.id for system in systems))
+    project = Project(
+        architecture=replace(
+            whole,
+            systems=systems,
+            loops=tuple(loop if loop.triggers else replace(loop, triggers=(MANUAL,)) for loop in loops),
+        ),
+        errors=in_order(errors or _emptiness(root, systems, loops)),
+        root=root,
+        inputs=(root, *parts.read[:-1]),
+        files=files,
+        definitions=merger.definitions,
+    )
+    return _with_attachments(project, budget)
+
+
+def _emptiness(root: Part, systems: Sequence[System], loops: Sequence[Loop]) -> list[Finding]:
+    if systems and loops:
+        return []
+    key = "loops" if systems else "systems"
+    message = f"neither the file nor what it includes has any `{key}`"
+    return [root.position(("include",)).span.finding("missing-key", message, f"list some under `{key}:`")]
+
+
+def _with_attachments(project: Project, budget: Budget) -> Project:
+    whole = project.architecture
+    if not any(loop.contract or loop.blueprint or loop.prompt_file for loop in whole.loops):
+        return project
+    from looparch_diagram.readers.attachments import Attacher
+
+    attacher = Attacher(whole.folder, project.files, budget, lambda place: project.position(place).span)
+    loops = tuple(map(attacher.attached, whole.loops))
+    attached = list(filter(None, attacher.documents.values()))
+    their_errors = (error for document in attached for error in document.errors)
+    return replace(
+        project,
+        architecture=replace(whole, loops=loops),
+        errors=in_order([*project.errors, *attacher.errors, *their_errors]),
+        inputs=(*project.inputs, *attached),
+    )
