@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from looparch_diagram.analysis.change import Change
+    from looparch_diagram.analysis.diff.change import Change
     from looparch_diagram.api import diff, lint, load, render
     from looparch_diagram.errors import Finding, LooparchError
     from looparch_diagram.model.architecture import Architecture
@@ -27,7 +27,7 @@ __all__ = [
 ]
 
 _HOMES = {
-    "Change": "analysis.change",
+    "Change": "analysis.diff.change",
     "Finding": "errors",
     "Loop": "model.loop",
     "LooparchError": "errors",

@@ -5,8 +5,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Literal, TypedDict, Unpack, get_args, overload
 
-from looparch_diagram.analysis.change import Change
-from looparch_diagram.analysis.diff import compare
+from looparch_diagram.analysis.diff.change import Change
+from looparch_diagram.analysis.diff.compare import compare
 from looparch_diagram.checks.lint import lint_project, with_warnings
 from looparch_diagram.errors import Finding, UsageError
 from looparch_diagram.files import STANDARD_STREAM

@@ -316,5 +316,5 @@ def test_the_limit_on_values_is_exact_for_any_shape(line, values, monkeypatch):
 @pytest.mark.parametrize("line", ["- - 1\n", "-\n  - 1\n", "-\r\n  - 1\r\n", "- [1]\n", "- {a: 1}\n"])
 def test_a_flood_of_small_collections_is_refused_without_an_object_for_each_value(line, monkeypatch):
     monkeypatch.setattr(limits, "NODES", 1_000)
-    monkeypatch.delattr("looparch_diagram.readers.yaml_tree._events")
+    monkeypatch.delattr("looparch_diagram.readers.syntax.yaml_tree._events")
     assert [finding.rule for finding in lint("x-flood:\n" + line * 600)] == ["limit"]

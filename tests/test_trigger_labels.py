@@ -11,7 +11,7 @@ from support import architecture, lint, loop
 
 from looparch_diagram import Trigger
 from looparch_diagram.model import schedule
-from looparch_diagram.readers.triggers import is_cron
+from looparch_diagram.readers.formats.triggers import is_cron
 
 WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]
 MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]

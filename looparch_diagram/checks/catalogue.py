@@ -5,7 +5,7 @@ from typing import Any
 from looparch_diagram.checks import blueprints, contracts, events, hazards, runaways, systems, yaml_traps
 from looparch_diagram.checks.rule import Rule
 from looparch_diagram.model.architecture import Architecture
-from looparch_diagram.readers.document import ArchitectureFile, BlueprintFile, ContractFile
+from looparch_diagram.readers.formats.document import ArchitectureFile, BlueprintFile, ContractFile
 
 RULES: tuple[Rule[Any], ...] = (
     Rule("unused-system", Architecture, systems.unused_system, needs_valid_input=True),

@@ -6,7 +6,7 @@ from functools import lru_cache
 from looparch_diagram.checks.rule import Problem
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.github_events import EVENTS, is_github_event
-from looparch_diagram.readers.triggers import CRON_FOR_WORD
+from looparch_diagram.model.schedule import CRON_FOR_WORD
 from looparch_diagram.words import listed, nearest, quoted
 
 

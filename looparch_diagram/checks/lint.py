@@ -12,9 +12,9 @@ from looparch_diagram.errors import Finding, LooparchError, UsageError
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.index import CardKey
 from looparch_diagram.model.loop import Loop
-from looparch_diagram.readers.document import BlueprintFile, ContractFile, Document, in_order
+from looparch_diagram.readers.formats.document import BlueprintFile, ContractFile, Document, in_order
 from looparch_diagram.readers.project import Project, card_at
-from looparch_diagram.readers.span import Position
+from looparch_diagram.readers.syntax.span import Position
 from looparch_diagram.words import listed, quoted, suggestion
 
 

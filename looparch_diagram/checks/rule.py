@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
 from looparch_diagram.errors import Severity
-from looparch_diagram.readers.tree import Place
+from looparch_diagram.readers.syntax.tree import Place
 
 Subject = TypeVar("Subject")
 

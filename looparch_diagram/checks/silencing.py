@@ -5,11 +5,11 @@ from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator
 
-from looparch_diagram.readers.document import Document
+from looparch_diagram.readers.formats.document import Document
 from looparch_diagram.readers.project import Project
-from looparch_diagram.readers.source import Source
-from looparch_diagram.readers.span import Position
-from looparch_diagram.readers.tree import Mapping, Node, Scalar
+from looparch_diagram.readers.syntax.source import Source
+from looparch_diagram.readers.syntax.span import Position
+from looparch_diagram.readers.syntax.tree import Mapping, Node, Scalar
 
 _COMMENT = re.compile(r"(?:#|<!--) *looparch: *ignore\[([^\]\n]*)\]")
 _ALONE = re.compile(r"[ \t]*#")

@@ -7,9 +7,9 @@ from typing import Any
 
 import click
 
-from looparch_diagram.analysis.change import Change
-from looparch_diagram.analysis.changed_part import changed_part
-from looparch_diagram.analysis.diff import compare
+from looparch_diagram.analysis.diff.change import Change
+from looparch_diagram.analysis.diff.changed_part import changed_part
+from looparch_diagram.analysis.diff.compare import compare
 from looparch_diagram.analysis.selection import Selection
 from looparch_diagram.analysis.view import View
 from looparch_diagram.cli import options, terminal
@@ -22,8 +22,8 @@ from looparch_diagram.outputs.plan import Output, files_read, format_of
 from looparch_diagram.readers.git import Revision
 from looparch_diagram.readers.project import Project, read_project
 from looparch_diagram.renderers import FORMATS
-from looparch_diagram.renderers.changes import QUOTED_KINDS, changes_json, changes_markdown
 from looparch_diagram.renderers.drawing import Style
+from looparch_diagram.reports.changes import QUOTED_KINDS, changes_json, changes_markdown
 from looparch_diagram.words import one_line
 
 _CHANGES_FOUND = 3

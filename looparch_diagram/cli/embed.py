@@ -19,7 +19,7 @@ from looparch_diagram.outputs.overwriting import check_destinations, identity
 from looparch_diagram.outputs.plan import Output, files_read
 from looparch_diagram.outputs.request import Request
 from looparch_diagram.progress import Progress
-from looparch_diagram.readers.source import Source, open_source
+from looparch_diagram.readers.syntax.source import Source, open_source
 
 
 class _Slot(NamedTuple):

@@ -5,18 +5,18 @@ from pathlib import Path
 
 import click
 
-from looparch_diagram.analysis.routine import routine_of
 from looparch_diagram.cli import options, terminal
 from looparch_diagram.cli.render import report_stale
 from looparch_diagram.errors import UsageError
+from looparch_diagram.exports.blueprint import blueprint_markdown
+from looparch_diagram.exports.routine import routine_of
+from looparch_diagram.exports.routine_files import files_for, left_over
+from looparch_diagram.exports.routine_texts import prompt_cautions
 from looparch_diagram.files import repository_root, write_atomically, write_new
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.outputs.fingerprint import HAND_EDITED
-from looparch_diagram.outputs.routines import files_for, left_over
-from looparch_diagram.readers.document import in_order
-from looparch_diagram.renderers.blueprint import blueprint_markdown
-from looparch_diagram.renderers.routines import prompt_cautions
+from looparch_diagram.readers.formats.document import in_order
 from looparch_diagram.words import count, nearest, quoted
 
 _file_and_loop = options.together(

@@ -10,7 +10,7 @@ from looparch_diagram.files import STANDARD_STREAM
 from looparch_diagram.icons.icon import IconOptions
 from looparch_diagram.readers.filesystem import Disk
 from looparch_diagram.readers.project import Project, project_from, read_project
-from looparch_diagram.readers.source import standard_input
+from looparch_diagram.readers.syntax.source import standard_input
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

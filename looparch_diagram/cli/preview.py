@@ -1,7 +1,6 @@
 """`looparch preview`"""
 
 import os
-import time
 import webbrowser
 from contextlib import suppress
 from pathlib import Path
@@ -19,14 +18,14 @@ from looparch_diagram.icons.icon import IconOptions
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.outputs.builder import OutputBuilder
 from looparch_diagram.outputs.plan import files_read, plan
-from looparch_diagram.outputs.preview import PreviewServer
 from looparch_diagram.outputs.request import Request
-from looparch_diagram.readers.source import open_source
+from looparch_diagram.preview.server import PreviewServer
+from looparch_diagram.preview.watcher import Watcher
+from looparch_diagram.readers.syntax.source import open_source
 from looparch_diagram.renderers.drawing import Drawing, Style
 from looparch_diagram.renderers.html import explorer_page
 
 _USUAL_PORT = 8417
-_POLL_SECONDS = 0.05
 
 
 @click.command("preview")
@@ -45,7 +44,7 @@ def command(file: Path, port: int, no_open: bool, **given: Any) -> None:
     """Show the explorer in a browser, and redraw it on every save. Ctrl-C ends it."""
     if file == STANDARD_STREAM:
         raise UsageError("a preview follows a file, not standard input")
-    if not os.path.isfile(file):  # noqa: PTH113 (never raises)
+    if not os.path.exists(file):  # noqa: PTH110 (never raises)
         open_source(file)  # Says what is wrong with the path.
     request = Request.of(given | {"format": "html"})
     with suppress(KeyboardInterrupt), _server(port) as server:
@@ -71,27 +70,24 @@ def _server(port: int) -> PreviewServer:
 
 
 class _Follower:
-    """Polls the few files by name, which also sees an editor that saves by renaming, and a changed link."""
+    """Redraws whenever an input changes."""
 
     def __init__(
         self, file: Path, request: Request, icon_options: IconOptions, server: PreviewServer
     ) -> None:
         self._file, self._request, self._icon_options, self._server = file, request, icon_options, server
-        self._drawn_from: dict[Path, object] = {file: None}
+        self._watcher = Watcher([file])
 
     def follow(self) -> None:
         while True:
-            time.sleep(_POLL_SECONDS)
-            if any(_state(path) != state for path, state in self._drawn_from.items()):
-                time.sleep(_POLL_SECONDS)  # A save may take several steps.
-                self.redraw()
+            self._watcher.wait_for_change()
+            self.redraw()
 
     def redraw(self) -> None:
-        # Noted before reading, so that a save during the redraw is not missed.
-        states = self._drawn_from = {path: _state(path) for path in self._drawn_from}
+        self._watcher.note_states()
         try:
             project = options.project_of(self._file)
-            self._drawn_from = {path: states.get(path) for path in (self._file, *files_read(project))}
+            self._watcher.watch([*files_read(project), *project.files.paths_seen])
             (output,) = plan(with_warnings(project), STANDARD_STREAM, self._request)
             self._server.show(explorer_page(OutputBuilder(self._icon_options).drawing(output), is_live=True))
         except LooparchError as error:
@@ -103,11 +99,3 @@ class _Follower:
     def _blank_page(self) -> str:
         nothing = Architecture(id="preview", name=self._file.name, systems=(), loops=())
         return explorer_page(Drawing(View(nothing, (), (), ()), Style()), is_live=True)
-
-
-def _state(path: Path) -> object:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino

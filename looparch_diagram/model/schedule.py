@@ -8,6 +8,18 @@ from typing import NamedTuple
 
 from cronsim import CronSim
 
+CRON_FOR_WORD = {
+    "hourly": "0 * * * *",
+    "daily": "0 0 * * *",
+    "nightly": "0 0 * * *",
+    "midnight": "0 0 * * *",
+    "weekdays": "0 0 * * 1-5",
+    "weekly": "0 0 * * 0",
+    "monthly": "0 0 1 * *",
+    "quarterly": "0 0 1 */3 *",
+    "yearly": "0 0 1 1 *",
+    "annually": "0 0 1 1 *",
+}
 # Spelt out, since the standard library's names follow the locale.
 MONTH_NAMES = (
     "January",

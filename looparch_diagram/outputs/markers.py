@@ -8,7 +8,7 @@ from typing import NamedTuple
 from markdown_it import MarkdownIt
 
 from looparch_diagram.errors import Finding, LooparchError
-from looparch_diagram.readers.source import LINE_END, Source
+from looparch_diagram.readers.syntax.source import LINE_END, Source
 
 # Slips count too: passed over, they could leave someone's prose between two other markers.
 _ANY_MARKER = re.compile(

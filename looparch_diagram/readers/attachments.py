@@ -10,12 +10,12 @@ from looparch_diagram.files import Boundary
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.standalone import blueprints_by_id
 from looparch_diagram.readers.budget import Budget, LimitError
-from looparch_diagram.readers.document import BlueprintFile, ContractFile, Document
 from looparch_diagram.readers.filesystem import FileSystem
-from looparch_diagram.readers.parse import parse_document
-from looparch_diagram.readers.source import Source
-from looparch_diagram.readers.span import Span
-from looparch_diagram.readers.tree import Place
+from looparch_diagram.readers.formats.document import BlueprintFile, ContractFile, Document
+from looparch_diagram.readers.formats.parse import parse_document
+from looparch_diagram.readers.syntax.source import Source
+from looparch_diagram.readers.syntax.span import Span
+from looparch_diagram.readers.syntax.tree import Place
 from looparch_diagram.words import listed, quoted, suggestion
 
 _Attached = TypeVar("_Attached")

@@ -5,7 +5,7 @@ from typing import Literal
 
 from looparch_diagram import limits
 from looparch_diagram.errors import LooparchError
-from looparch_diagram.readers.source import Source
+from looparch_diagram.readers.syntax.source import Source
 
 Measure = Literal["bytes", "values", "includes", "names", "systems", "loops", "links"]
 

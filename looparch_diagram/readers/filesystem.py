@@ -4,7 +4,7 @@ import os
 from abc import ABC, abstractmethod
 from pathlib import Path
 
-from looparch_diagram.readers.source import Source, open_source
+from looparch_diagram.readers.syntax.source import Source, open_source
 
 
 class FileSystem(ABC):

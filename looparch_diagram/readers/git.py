@@ -8,7 +8,7 @@ from typing import NamedTuple
 from looparch_diagram.errors import LooparchError, UsageError
 from looparch_diagram.files import repository_root
 from looparch_diagram.readers.filesystem import FileSystem
-from looparch_diagram.readers.source import Source, read_source
+from looparch_diagram.readers.syntax.source import Source, read_source
 from looparch_diagram.words import quoted
 
 _FOLDER, _SUBMODULE, _LINK = "040000", "160000", "120000"

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from looparch_diagram.errors import Finding, LooparchError
 from looparch_diagram.files import Boundary
 from looparch_diagram.readers.budget import Budget, LimitError
-from looparch_diagram.readers.document import ArchitectureFile, Include
 from looparch_diagram.readers.filesystem import FileSystem
-from looparch_diagram.readers.parse import parse_document
+from looparch_diagram.readers.formats.document import ArchitectureFile, Include
+from looparch_diagram.readers.formats.parse import parse_document
 from looparch_diagram.readers.patterns import is_pattern, matching_files
 from looparch_diagram.readers.repository import Checkout, Repository, read_checkout
-from looparch_diagram.readers.source import Source
+from looparch_diagram.readers.syntax.source import Source
 from looparch_diagram.words import nearest, quoted
 
 Part = ArchitectureFile | Repository

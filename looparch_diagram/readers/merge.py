@@ -11,12 +11,12 @@ from looparch_diagram.errors import Finding
 from looparch_diagram.model.index import CardKey, key_of
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.system import System, is_icon_path
-from looparch_diagram.readers.document import Amendment, ArchitectureFile
 from looparch_diagram.readers.filesystem import FileSystem
+from looparch_diagram.readers.formats.document import Amendment, ArchitectureFile
 from looparch_diagram.readers.includes import Part
-from looparch_diagram.readers.span import Position, Span
 from looparch_diagram.readers.suggestions import Suggester
-from looparch_diagram.readers.tree import Place
+from looparch_diagram.readers.syntax.span import Position, Span
+from looparch_diagram.readers.syntax.tree import Place
 from looparch_diagram.words import listed, quoted
 
 _Card = TypeVar("_Card", bound=System | Loop)

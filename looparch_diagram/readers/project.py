@@ -11,22 +11,22 @@ from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.system import System
 from looparch_diagram.model.trigger import MANUAL
 from looparch_diagram.readers.budget import Budget
-from looparch_diagram.readers.document import (
+from looparch_diagram.readers.filesystem import Disk, FileSystem
+from looparch_diagram.readers.formats.document import (
     ArchitectureFile,
     BlueprintFile,
     ContractFile,
     Document,
     in_order,
 )
-from looparch_diagram.readers.filesystem import Disk, FileSystem
+from looparch_diagram.readers.formats.parse import parse_document
 from looparch_diagram.readers.includes import Part, Parts, gather_parts
 from looparch_diagram.readers.merge import Definition, Merger
-from looparch_diagram.readers.parse import parse_document
 from looparch_diagram.readers.references import lone_part_error, reference_errors
 from looparch_diagram.readers.repository import Checkout, Repository, read_checkout
-from looparch_diagram.readers.source import Source
-from looparch_diagram.readers.span import Position
-from looparch_diagram.readers.tree import Place
+from looparch_diagram.readers.syntax.source import Source
+from looparch_diagram.readers.syntax.span import Position
+from looparch_diagram.readers.syntax.tree import Place
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

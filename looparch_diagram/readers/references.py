@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 
 from looparch_diagram.errors import Finding
-from looparch_diagram.readers.document import ArchitectureFile
+from looparch_diagram.readers.formats.document import ArchitectureFile
+from looparch_diagram.readers.formats.values import one_item_mistake
 from looparch_diagram.readers.suggestions import Suggester
-from looparch_diagram.readers.tree import Scalar, locate
-from looparch_diagram.readers.values import one_item_mistake
+from looparch_diagram.readers.syntax.tree import Scalar, locate
 from looparch_diagram.words import kebab, quoted
 
 

@@ -9,9 +9,9 @@ from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.system import System
 from looparch_diagram.readers.budget import Budget
 from looparch_diagram.readers.filesystem import FileSystem
-from looparch_diagram.readers.source import Source
-from looparch_diagram.readers.span import Position, Span
-from looparch_diagram.readers.tree import Place
+from looparch_diagram.readers.syntax.source import Source
+from looparch_diagram.readers.syntax.span import Position, Span
+from looparch_diagram.readers.syntax.tree import Place
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ from itertools import pairwise, takewhile
 
 from looparch_diagram.errors import Finding
 from looparch_diagram.model.trigger import Trigger
-from looparch_diagram.readers.source import Source
-from looparch_diagram.readers.tree import Mapping, Node, Scalar
-from looparch_diagram.readers.triggers import TriggerError, is_cron, parse_timezone, parse_trigger
-from looparch_diagram.readers.values import text_at
+from looparch_diagram.readers.formats.triggers import TriggerError, is_cron, parse_timezone, parse_trigger
+from looparch_diagram.readers.formats.values import text_at
+from looparch_diagram.readers.syntax.source import Source
+from looparch_diagram.readers.syntax.tree import Mapping, Node, Scalar
 from looparch_diagram.words import one_line, quoted
 
 _MOST_CRON_PIECES = 60

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 
-from looparch_diagram.analysis.blueprint_diff import blueprint_changes
-from looparch_diagram.analysis.change import IMPORTANT_KINDS, Change, change_to, field_changes
-from looparch_diagram.analysis.safeguard_diff import contract_changes, contract_grants
-from looparch_diagram.analysis.trigger_diff import trigger_changes
+from looparch_diagram.analysis.diff.blueprints import blueprint_changes
+from looparch_diagram.analysis.diff.change import IMPORTANT_KINDS, Change, change_to, field_changes
+from looparch_diagram.analysis.diff.contracts import contract_changes, contract_grants
+from looparch_diagram.analysis.diff.triggers import trigger_changes
 from looparch_diagram.model.address import is_respelling
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.loop import Loop

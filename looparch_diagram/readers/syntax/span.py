@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from looparch_diagram.errors import Finding, Severity
-from looparch_diagram.readers.source import Source
+from looparch_diagram.readers.syntax.source import Source
 
 
 class Span(NamedTuple):

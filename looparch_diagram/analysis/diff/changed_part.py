@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from looparch_diagram.analysis.change import Change
+from looparch_diagram.analysis.diff.change import Change
 from looparch_diagram.analysis.view import Mark, View
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.index import CardKey, ends

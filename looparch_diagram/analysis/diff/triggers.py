@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from looparch_diagram.analysis.change import Change, change_to
+from looparch_diagram.analysis.diff.change import Change, change_to
 from looparch_diagram.model import schedule
 from looparch_diagram.model.github_events import surely_includes
 from looparch_diagram.model.schedule import Pace

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from looparch_diagram.model.address import without_credentials
-from looparch_diagram.readers.tree import Mapping, Node, Scalar, Sequence, child, items_of
+from looparch_diagram.readers.syntax.tree import Mapping, Node, Scalar, Sequence, child, items_of
 from looparch_diagram.words import quoted
 
 _FLAG_KEYS = {"untrusted", "sensitive", "assumed", "private"}

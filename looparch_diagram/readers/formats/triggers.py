@@ -7,21 +7,10 @@ from functools import cache, lru_cache
 from cronsim import CronSimError
 
 from looparch_diagram.model import schedule
+from looparch_diagram.model.schedule import CRON_FOR_WORD
 from looparch_diagram.model.trigger import MANUAL, Trigger
 from looparch_diagram.words import count, nearest, quoted
 
-CRON_FOR_WORD = {
-    "hourly": "0 * * * *",
-    "daily": "0 0 * * *",
-    "nightly": "0 0 * * *",
-    "midnight": "0 0 * * *",
-    "weekdays": "0 0 * * 1-5",
-    "weekly": "0 0 * * 0",
-    "monthly": "0 0 1 * *",
-    "quarterly": "0 0 1 */3 *",
-    "yearly": "0 0 1 1 *",
-    "annually": "0 0 1 1 *",
-}
 _FOUR_KINDS = (
     'a trigger is a five-field cron ("0 6 * * *"), a timestamp (2027-07-05T09:00:00Z), '
     "a GitHub event (pull_request.opened) or manual"

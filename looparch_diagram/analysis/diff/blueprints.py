@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from looparch_diagram.analysis.change import LOOSENED, Change, change_to
+from looparch_diagram.analysis.diff.change import LOOSENED, Change, change_to
 from looparch_diagram.model.blueprint import AUTHORITY, ROLLOUT_LABELS, STAGE, STAGES, STEPS, Blueprint, Prose
 from looparch_diagram.words import one_line
 

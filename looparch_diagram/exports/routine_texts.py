@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from looparch_diagram.analysis.facts import safeguard_facts
-from looparch_diagram.analysis.routine import DOCUMENTED_ON, Caution, Routine
+from looparch_diagram.exports.routine import DOCUMENTED_ON, Caution, Routine
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.tools import rules_in
 from looparch_diagram.renderers.markdown import markdown_code, markdown_fence, markdown_text

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Set
 from dataclasses import replace
 
-from looparch_diagram.analysis.change import LOOSENED, TIGHTENED, Change, change_to, field_changes
+from looparch_diagram.analysis.diff.change import LOOSENED, TIGHTENED, Change, change_to, field_changes
 from looparch_diagram.model.contract import Contract, cadence_pace
 
 _PLAIN_FIELDS = (

@@ -7,10 +7,19 @@ from typing import Any
 from looparch_diagram.errors import Finding
 from looparch_diagram.model.address import without_credentials
 from looparch_diagram.model.contract import Contract
-from looparch_diagram.readers.document import ContractFile, in_order
-from looparch_diagram.readers.schema import schema_findings
-from looparch_diagram.readers.source import Source
-from looparch_diagram.readers.tree import Mapping, Node, Place, Scalar, Sequence, child, locate, node_at
+from looparch_diagram.readers.formats.document import ContractFile, in_order
+from looparch_diagram.readers.formats.schema import schema_findings
+from looparch_diagram.readers.syntax.source import Source
+from looparch_diagram.readers.syntax.tree import (
+    Mapping,
+    Node,
+    Place,
+    Scalar,
+    Sequence,
+    child,
+    locate,
+    node_at,
+)
 from looparch_diagram.words import quoted
 
 _OWN_KEYS = {

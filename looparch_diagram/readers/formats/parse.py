@@ -2,14 +2,14 @@
 
 import re
 
-from looparch_diagram.readers.architecture import read_architecture
 from looparch_diagram.readers.budget import Budget
-from looparch_diagram.readers.contract import is_contract, read_contracts
-from looparch_diagram.readers.document import Document
-from looparch_diagram.readers.json_tree import json_mistake, parse_json
-from looparch_diagram.readers.source import Source
-from looparch_diagram.readers.tree import Scalar, items_of
-from looparch_diagram.readers.yaml_tree import parse_yaml
+from looparch_diagram.readers.formats.architecture import read_architecture
+from looparch_diagram.readers.formats.contract import is_contract, read_contracts
+from looparch_diagram.readers.formats.document import Document
+from looparch_diagram.readers.syntax.json_tree import json_mistake, parse_json
+from looparch_diagram.readers.syntax.source import Source
+from looparch_diagram.readers.syntax.tree import Scalar, items_of
+from looparch_diagram.readers.syntax.yaml_tree import parse_yaml
 
 _CARD_LABEL = r"(?m)^[-*_+> \t]{0,12}(?:When|Blueprint completeness)[*_]{0,3}:"
 _DATA_KEY = r"(?m)^\W{0,12}(?:id|include|amend|loops|systems|stateSpine|loopContracts)\W?:"
@@ -18,7 +18,7 @@ _DATA_KEY = r"(?m)^\W{0,12}(?:id|include|amend|loops|systems|stateSpine|loopCont
 def parse_document(source: Source, budget: Budget, is_root: bool = True) -> Document:
     """Raises `LooparchError` where nothing can be read."""
     if _is_markdown(source):
-        from looparch_diagram.readers.blueprint import read_blueprints
+        from looparch_diagram.readers.formats.blueprint import read_blueprints
 
         return read_blueprints(source)
     if source.text.lstrip().startswith(("```", "~~~")):

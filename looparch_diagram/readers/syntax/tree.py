@@ -6,7 +6,7 @@ from typing import cast
 
 from looparch_diagram import limits
 from looparch_diagram.errors import Finding, LooparchError
-from looparch_diagram.readers.source import Source
+from looparch_diagram.readers.syntax.source import Source
 from looparch_diagram.words import quoted
 
 # A way down from the root: keys, and in a list an index, an item's id or an item's text.

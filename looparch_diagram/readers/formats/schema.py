@@ -9,8 +9,8 @@ from typing import Any
 import jsonschema_rs
 
 from looparch_diagram.errors import Finding
-from looparch_diagram.readers.source import Source
-from looparch_diagram.readers.tree import Mapping, Node, Place, Scalar, locate, node_at
+from looparch_diagram.readers.syntax.source import Source
+from looparch_diagram.readers.syntax.tree import Mapping, Node, Place, Scalar, locate, node_at
 from looparch_diagram.words import kebab, listed, nearest, quoted, suggestion
 
 _TYPE_WORDS = {
@@ -52,7 +52,7 @@ _HOW_TO_GIVE = {
 
 
 def schema_text(name: str) -> str:
-    return (Path(__file__).with_name("schemas") / f"{name}.schema.json").read_text(encoding="utf-8")
+    return (Path(__file__).parent.with_name("schemas") / f"{name}.schema.json").read_text(encoding="utf-8")
 
 
 @cache

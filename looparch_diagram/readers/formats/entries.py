@@ -9,10 +9,17 @@ from looparch_diagram.model.index import CardKind
 from looparch_diagram.model.loop import Access, AccessKind, Limits, StartedBy
 from looparch_diagram.model.trigger import Trigger
 from looparch_diagram.readers.budget import Budget
-from looparch_diagram.readers.source import Source
-from looparch_diagram.readers.tree import Mapping, Node, Scalar, child
-from looparch_diagram.readers.trigger_items import read_triggers
-from looparch_diagram.readers.values import address_at, flag_at, items_at, one_item_mistake, text_at, value_at
+from looparch_diagram.readers.formats.trigger_items import read_triggers
+from looparch_diagram.readers.formats.values import (
+    address_at,
+    flag_at,
+    items_at,
+    one_item_mistake,
+    text_at,
+    value_at,
+)
+from looparch_diagram.readers.syntax.source import Source
+from looparch_diagram.readers.syntax.tree import Mapping, Node, Scalar, child
 
 # What was written, by the names of the model's fields.
 Fields = dict[str, Any]

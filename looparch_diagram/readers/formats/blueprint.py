@@ -7,11 +7,11 @@ from looparch_diagram import limits
 from looparch_diagram.errors import Finding
 from looparch_diagram.model import blueprint as terms
 from looparch_diagram.model.blueprint import CARD, ENVELOPES, HANDOFF, ROLLOUT, Blueprint, Card
-from looparch_diagram.readers.blueprint_draft import CardDraft, Draft, drafts_of
-from looparch_diagram.readers.document import BlueprintFile, in_order
-from looparch_diagram.readers.markdown_outline import outline
-from looparch_diagram.readers.source import Source
-from looparch_diagram.readers.tree import Mapping, Node, Scalar, Sequence
+from looparch_diagram.readers.formats.blueprint_draft import CardDraft, Draft, drafts_of
+from looparch_diagram.readers.formats.document import BlueprintFile, in_order
+from looparch_diagram.readers.syntax.markdown_outline import outline
+from looparch_diagram.readers.syntax.source import Source
+from looparch_diagram.readers.syntax.tree import Mapping, Node, Scalar, Sequence
 from looparch_diagram.words import listed, nearest, quoted
 
 # A line, a rule, a message and a fix.

@@ -14,7 +14,7 @@ from looparch_diagram.model.blueprint import (
     ROLLOUT,
     STEPS,
 )
-from looparch_diagram.readers.markdown_outline import Entry, Heading
+from looparch_diagram.readers.syntax.markdown_outline import Entry, Heading
 
 _PARENT = re.compile(r"\b(?:parent|coordination)\b", re.IGNORECASE)
 _ONLY_PARENT = re.compile(r"(?:(?:parent|coordination|card|loop)\W*)+", re.IGNORECASE)

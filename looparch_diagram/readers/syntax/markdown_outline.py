@@ -10,7 +10,7 @@ from markdown_it.token import Token
 
 from looparch_diagram.model import blueprint as terms
 from looparch_diagram.model.blueprint import CARD_LABELS, Prose
-from looparch_diagram.readers.source import LINE_END, Source
+from looparch_diagram.readers.syntax.source import LINE_END, Source
 
 _LABELS = {
     label.casefold(): label

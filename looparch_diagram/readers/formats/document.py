@@ -10,10 +10,10 @@ from looparch_diagram.model.contract import Contract
 from looparch_diagram.model.index import CardKey
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.system import System
-from looparch_diagram.readers import tree
-from looparch_diagram.readers.source import Source
-from looparch_diagram.readers.span import Position, Span
-from looparch_diagram.readers.tree import Node, Place, Scalar
+from looparch_diagram.readers.syntax import tree
+from looparch_diagram.readers.syntax.source import Source
+from looparch_diagram.readers.syntax.span import Position, Span
+from looparch_diagram.readers.syntax.tree import Node, Place, Scalar
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -5,8 +5,8 @@ import re
 from typing import Any
 
 from looparch_diagram import limits
-from looparch_diagram.readers.source import Source
-from looparch_diagram.readers.tree import Mapping, Scalar, Sequence, TreeBuilder, too_many_nodes
+from looparch_diagram.readers.syntax.source import Source
+from looparch_diagram.readers.syntax.tree import Mapping, Scalar, Sequence, TreeBuilder, too_many_nodes
 
 _STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'
 _TOKEN = re.compile(rf'{_STRING}|[\[\]{{}}]|[^\s,:\[\]{{}}"]+')

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from looparch_diagram.analysis.change import Change
+from looparch_diagram.analysis.diff.change import Change
 from looparch_diagram.analysis.view import View
 from looparch_diagram.renderers.drawing import Drawing, Style
 from looparch_diagram.renderers.json import json_text

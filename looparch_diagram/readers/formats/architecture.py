@@ -7,13 +7,13 @@ from looparch_diagram.model.index import CardKey, CardKind
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.system import System
 from looparch_diagram.readers.budget import Budget
-from looparch_diagram.readers.document import Amendment, ArchitectureFile, Include, in_order
-from looparch_diagram.readers.entries import EntryReader
-from looparch_diagram.readers.schema import schema_findings
-from looparch_diagram.readers.source import Source
-from looparch_diagram.readers.span import Span
-from looparch_diagram.readers.tree import Mapping, Node, Scalar, Sequence, child
-from looparch_diagram.readers.values import address_at, data_of, flag_at, items_at, text_at
+from looparch_diagram.readers.formats.document import Amendment, ArchitectureFile, Include, in_order
+from looparch_diagram.readers.formats.entries import EntryReader
+from looparch_diagram.readers.formats.schema import schema_findings
+from looparch_diagram.readers.formats.values import address_at, data_of, flag_at, items_at, text_at
+from looparch_diagram.readers.syntax.source import Source
+from looparch_diagram.readers.syntax.span import Span
+from looparch_diagram.readers.syntax.tree import Mapping, Node, Scalar, Sequence, child
 from looparch_diagram.words import quoted
 
 

@@ -9,8 +9,9 @@ import yaml
 
 from looparch_diagram import limits
 from looparch_diagram.errors import LooparchError
-from looparch_diagram.readers.source import Source
-from looparch_diagram.readers.tree import (
+from looparch_diagram.model.schedule import CRON_FOR_WORD
+from looparch_diagram.readers.syntax.source import Source
+from looparch_diagram.readers.syntax.tree import (
     Mapping,
     Scalar,
     Sequence,
@@ -19,7 +20,6 @@ from looparch_diagram.readers.tree import (
     too_deep,
     too_many_nodes,
 )
-from looparch_diagram.readers.triggers import CRON_FOR_WORD
 from looparch_diagram.words import quoted
 
 _KEY_AND_VALUE = re.compile(r"[ ]*(?:- +)*(?:[\w-]+: +)?(?P<value>\S.*)")

@@ -7,15 +7,15 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from looparch_diagram.analysis.routine import Routine
 from looparch_diagram.errors import LooparchError
+from looparch_diagram.exports.routine import Routine
+from looparch_diagram.exports.routine_texts import sheet_text, skill_text
 from looparch_diagram.files import write_new
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.outputs.digest import digest, system_record
 from looparch_diagram.outputs.fingerprint import Fingerprint
 from looparch_diagram.outputs.record_v1 import loop_record
 from looparch_diagram.outputs.stamps import is_ours, staleness, stamped
-from looparch_diagram.renderers.routines import sheet_text, skill_text
 
 _OWNER = re.compile(rb'^  looparch-architecture: (".*")\r?$', re.MULTILINE)
 

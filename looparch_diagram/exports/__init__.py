@@ -1,0 +1,1 @@
+"""Files for people and other programs to take further: routines, blueprints and starters."""

@@ -1,0 +1,1 @@
+"""The live preview: a server on loopback, and a watcher of the inputs."""

@@ -1,0 +1,1 @@
+"""Trees to what one file declares: an architecture, contracts or blueprints."""

@@ -1,0 +1,1 @@
+"""Text to trees that keep each value's position."""
