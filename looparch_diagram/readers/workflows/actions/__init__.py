@@ -1,0 +1,1 @@
+"""What GitHub Actions makes of a workflow, whether or not it runs an agent."""

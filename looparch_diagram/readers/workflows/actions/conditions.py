@@ -1,0 +1,207 @@
+"""What an `if:` proves of a start: whether it gets through, who can be behind it, and what narrows it."""
+
+import re
+from collections.abc import Iterable
+from functools import partial
+
+from looparch_diagram.readers.workflows.actions.operations import Area
+from looparch_diagram.readers.workflows.actions.starts import (
+    COMMENT_EVENTS,
+    PULL_REQUEST_EVENTS,
+    Gate,
+    Start,
+    Who,
+    any_of,
+)
+from looparch_diagram.readers.workflows.syntax.evaluation import is_true, simplify
+from looparch_diagram.readers.workflows.syntax.expressions import (
+    UNREADABLE,
+    Call,
+    Expression,
+    Literal,
+    Name,
+    names,
+    spelled,
+)
+
+_MEMBERS = {"OWNER", "MEMBER", "COLLABORATOR"}
+_STRANGERS = {"NONE", "FIRST_TIMER", "FIRST_TIME_CONTRIBUTOR"}
+# The parts of an event's payload, and the events that have each.
+_PAYLOADS = {
+    "issue": ("issues", "issue_comment"),
+    "comment": ("issue_comment", "pull_request_review_comment", "discussion_comment", "commit_comment"),
+    "review": ("pull_request_review",),
+    "pull_request": (*PULL_REQUEST_EVENTS, "pull_request_review", "pull_request_review_comment"),
+    "discussion": ("discussion", "discussion_comment"),
+    "workflow_run": ("workflow_run",),
+    "inputs": ("workflow_dispatch", "workflow_call"),
+}
+_ABOUT_A_PERSON = re.compile(r"actor|login|association|sender|\.user\b|head[._]repo")
+_UPDATERS = re.compile("dependabot|renovate", re.IGNORECASE)
+_MOST_WAYS = 64
+
+
+def narrow(starts: Iterable[Start], condition: Expression) -> list[Start]:
+    """One start for each way in which the condition can hold."""
+    return [
+        start.behind(gate)
+        for start in starts
+        for gate in _ways(simplify(condition, partial(_fact, start)), True, start)
+    ]
+
+
+def _fact(start: Start, name: str) -> Expression | None:
+    """What the kind of event alone decides."""
+    if start.event == "workflow_call":
+        return None
+    if name == "github.event_name":
+        return Literal(start.event)
+    if name == "github.event.action" and (
+        start.action or start.event in ("schedule", "workflow_dispatch", "push")
+    ):
+        return Literal(start.action)
+    if name == "github.event.schedule" and not start.cadence:
+        return Literal(start.cron)
+    if name.startswith("github.event.issue.pull_request") and start.event in _PAYLOADS["issue"]:
+        return Literal(True if start.area is Area.PULL_REQUESTS else None)
+    part = name.removeprefix("github.event.").partition(".")[0]
+    if part == "label" and start.action not in ("", "labeled", "unlabeled") and start.event != "label":
+        return Literal(None)
+    return Literal(None) if part in _PAYLOADS and start.event not in _PAYLOADS[part] else None
+
+
+def _ways(condition: Expression, holds: bool, start: Start) -> list[Gate]:
+    """The gates, any one of which makes the condition come out as `holds`."""
+    match condition:
+        case Literal(value):
+            return [Gate()] if is_true(value) == holds else []
+        case Call("!", (operand,)):
+            return _ways(operand, not holds, start)
+        case Call("==", (operand, Literal(bool() as value))):
+            return _ways(operand, holds == value, start)
+        case Call("&&" | "||" as operator, operands):
+            each = [_ways(operand, holds, start) for operand in operands]
+            if (operator == "&&") != holds:
+                return _few(gate for gates in each for gate in gates)
+            ways = [Gate()]
+            for gates in each:
+                ways = _few(way & gate for way in ways for gate in gates)
+            return ways
+    return [_gate(condition, holds, start)]
+
+
+def _few(gates: Iterable[Gate]) -> list[Gate]:
+    distinct = list(dict.fromkeys(gates))
+    return distinct if len(distinct) <= _MOST_WAYS else [Gate(min(gate.who for gate in distinct))]
+
+
+def _gate(test: Expression, holds: bool, start: Start) -> Gate:
+    subject, values = _comparison(test)
+    if gate := _on_person(test, subject, values, holds, start) or _on_content(subject, values, holds, start):
+        return gate
+    named = names(test)
+    if test == UNREADABLE or any(map(_ABOUT_A_PERSON.search, named)):
+        return Gate(Who.UNKNOWN)
+    if computed := next((name for name in named if re.match(r"(needs|steps)\..*\.outputs", name)), None):
+        return Gate(only=(f"if {computed.split('.')[1]} says so",), is_computed=True)
+    # Settings, such as `vars`, are the same for everyone, and a draft is no obstacle to a loop.
+    if any(
+        name.startswith("github.event.") and not re.search(r"draft|\.repository\.", name) for name in named
+    ):
+        words = spelled(test if holds else Call("!", (test,))).replace("github.event.", "")
+        return Gate(only=(f"if {words}" if len(words) <= 60 else "on a condition",))
+    return Gate()
+
+
+def _comparison(test: Expression) -> tuple[str, list[str]]:
+    """The name that is tested, and the texts or names that it is compared with."""
+    if not isinstance(test, Call) or len(test.arguments) != 2:
+        return _name(test), []
+    if test.name not in ("==", "contains", "startswith", "endswith"):
+        return "", []
+    subject, other = test.arguments
+    if isinstance(subject, Literal) or _name(subject) in ("github.repository", "github.repository_owner"):
+        subject, other = other, subject
+    if isinstance(other, Literal):
+        return _name(subject), list(
+            map(str, other.value if isinstance(other.value, tuple) else [other.value])
+        )
+    return _name(subject), [_name(other)]
+
+
+def _name(expression: Expression) -> str:
+    """Of `comment.body || issue.body`, the first: what the event lacks has been taken out already."""
+    if isinstance(expression, Call) and expression.name == "||":
+        return _name(expression.arguments[0])
+    return expression.key.removeprefix("github.event.") if isinstance(expression, Name) else ""
+
+
+def _on_person(test: Expression, subject: str, values: list[str], holds: bool, start: Start) -> Gate | None:
+    # On a comment, the author of the issue is not the one who acts.
+    author = (
+        ("comment", "review") if start.event in COMMENT_EVENTS else ("issue", "pull_request", "discussion")
+    )
+    is_about_actor = subject.startswith((*author, "sender.", "github.actor", "github.triggering_actor"))
+    if subject.endswith("author_association"):
+        roles = set(re.findall("[A-Z_]+", " ".join(values).upper()))
+        return _on_role(roles, holds) if is_about_actor else Gate()
+    if subject.endswith(("user.type", "sender.type")):
+        is_person = (values == ["User"]) == holds
+        return Gate(refuses_bots=True) if is_person else Gate(Who.UNKNOWN, ("from bots",))
+    if subject.endswith((".login", "actor")):
+        return _on_account(test, values, holds, is_about_actor)
+    if re.fullmatch(
+        r"(pull_request\.head\.repo|workflow_run\.head_repository)\.(fork|full_name|id)", subject
+    ):
+        is_own_branch = not holds if subject.endswith("fork") else holds and bool(values)
+        return Gate(Who.MEMBERS if is_own_branch and start.event not in COMMENT_EVENTS else Who.ANYONE)
+    return None
+
+
+def _on_role(roles: set[str], holds: bool) -> Gate:
+    if holds and roles and roles <= _MEMBERS:
+        return Gate(Who.MEMBERS, refuses_bots=True)
+    admits_strangers = bool(roles & _STRANGERS) if holds else "NONE" not in roles
+    return Gate(Who.ANYONE if admits_strangers else Who.UNKNOWN)
+
+
+def _on_account(test: Expression, accounts: list[str], holds: bool, is_about_actor: bool) -> Gate:
+    is_named = all(
+        account and not account.startswith(("vars.", "needs.", "steps.", "env.")) for account in accounts
+    )
+    # Anyone can take a name that merely holds, or is part of, another.
+    is_exact = isinstance(test, Call) and (
+        test.name == "=="
+        or any(isinstance(a, Literal) and isinstance(a.value, tuple) for a in test.arguments)
+    )
+    if holds:
+        if not (accounts and is_named and is_exact and is_about_actor):
+            return Gate(Who.UNKNOWN)
+        return Gate(Who.MEMBERS, (f"by {any_of(accounts).replace('github.repository_owner', 'the owner')}",))
+    if not is_exact and any("bot" in account.lower() for account in accounts):
+        return Gate(refuses_bots=True)
+    others = [account for account in accounts if is_named and not _UPDATERS.search(account)]
+    return Gate(only=(f"not by {any_of(others)}",) if others else ())
+
+
+def _on_content(subject: str, values: list[str], holds: bool, start: Start) -> Gate | None:
+    if subject == "pull_request.merged" and holds:
+        return Gate(Who.MEMBERS, ("when merged",))
+    if not holds or not values or not all(value.strip() for value in values):
+        return None
+    text = values[0].strip()
+    if subject.endswith((".body", ".title")):
+        if re.match(r"[/@][\w-]", text):
+            return Gate(command=text)
+        return Gate(only=(f'with "{text}" in its {subject.rpartition(".")[2]}',))
+    if subject == "label.name":
+        return Gate(only=(f"with the label {any_of(values)}",), label=text if len(values) == 1 else "")
+    if subject.endswith("labels.*.name"):
+        # A member may have to add the label, but anyone may then act on what bears it.
+        return Gate(Who.UNKNOWN, (f"with the label {text}",))
+    if subject.endswith(".conclusion"):
+        return Gate(only=(f"on {any_of(values)}",))
+    if subject == "workflow_run.event" and start.event == "workflow_run":
+        is_closed = {*values} <= {"push", "schedule", "workflow_dispatch", "release", "merge_group"}
+        return Gate(Who.MEMBERS if is_closed else Who.ANYONE, (f"of a {any_of(values)} run",))
+    return None

@@ -1,0 +1,113 @@
+"""What an ordinary step reads and writes: one that runs no agent."""
+
+import re
+from collections.abc import Iterator
+
+from looparch_diagram.readers.span import Span
+from looparch_diagram.readers.workflows.actions import operations as op
+from looparch_diagram.readers.workflows.actions.commands import (
+    Effect,
+    effect_of,
+    effects_of_javascript,
+    remote_in,
+)
+from looparch_diagram.readers.workflows.actions.operations import Area, Operation
+from looparch_diagram.readers.workflows.actions.steps import Step
+from looparch_diagram.readers.workflows.actions.tokens import Token, widest
+from looparch_diagram.readers.workflows.actions.uses import Use, powers
+from looparch_diagram.readers.workflows.syntax.expressions import names_in
+
+_COMMENT_ON_PULL_REQUEST = op.COMMENT.on(Area.PULL_REQUESTS)
+# Actions, by a pattern for their names, so that forks and look-alikes count too.
+_ACTIONS: dict[str, tuple[Operation, ...]] = {
+    "^actions/checkout$": (op.reading(Area.CODE, "checks it out"),),
+    "^actions/(cache|setup-|upload-|download-)|/setup-|-setup$|token|-sts|/auth$|login|credentials|find-": (),
+    "create-pull-request": (op.OPEN_PULL_REQUEST, op.PUSH_NEW_BRANCH),
+    "auto-commit|add-and-commit|push-action|commit-action|gh-pages": (op.PUSH,),
+    "auto-?merge": (op.MERGE, op.MERGE_CODE),
+    "reviewdog|auto-approve": (op.REVIEW,),
+    "(pull-request|pr)-comment|comment-pull-request": (_COMMENT_ON_PULL_REQUEST,),
+    "comment": (op.COMMENT,),
+    "create-(an-)?issue": (op.OPEN_ISSUE,),
+    "close-issue": (op.CLOSE.on(Area.ISSUES),),
+    "label": (op.LABEL,),
+    "gh-release|create-release|release-action|release-drafter": (op.RELEASE,),
+    "repository-dispatch": (op.DISPATCH,),
+    "workflow-dispatch": (op.RUN_WORKFLOW,),
+    "upload-sarif": (op.REPORT_ALERT,),
+    "add-to-project": (op.EDIT_PROJECT,),
+    "pypi-publish": (Operation(op.PYPI, "publishes packages"),),
+    "slack": (Operation(op.SLACK, "posts messages"),),
+    "discord": (Operation(op.DISCORD, "posts messages"),),
+    "jira": (Operation(op.JIRA, "edits issues"),),
+}
+_TOKEN_INPUTS = ("github-token", "github_token", "token", "repo-token", "repo_token", "gh-token", "gh_token")
+_LOADS_CODE = re.compile(r"""\b(?:require|import)\(\s*(?!["'](?:node:)?(?:fs|path|os|crypto|util)\b)""")
+
+
+def uses_of(step: Step) -> list[Use]:
+    """A write that is spelled out counts whatever the permissions seem to be: nobody keeps a step that fails."""
+    if step.action == "actions/github-script":
+        return list(_of_javascript(step))
+    if step.action:
+        return list(_of_action(step))
+    if step.script and not step.commands:
+        return powers(step.token, step.span, "a script")
+    return list(_of_commands(step))
+
+
+def given_token(step: Step) -> Token | None:
+    return step.keyring.named_by(step.input(*_TOKEN_INPUTS)) or step.token
+
+
+def _uses(effect: Effect, token: Token | None, span: Span, means: str) -> list[Use]:
+    if effect.operations is None:
+        return powers(token, span, means)
+    return [Use(operation, span, token, effect.repository) for operation in effect.operations]
+
+
+def _of_action(step: Step) -> Iterator[Use]:
+    if step.action.startswith(("./", "$/")) and "composite" in _definition(step):
+        return  # Its steps follow it in the job.
+    operations = next((found for name, found in _ACTIONS.items() if re.search(name, step.action)), None)
+    is_fed = any(
+        name.startswith(("steps.", "needs.")) for text in step.inputs.values() for name in names_in(text)
+    )
+    # Most actions take the workflow's token unless they are given another.
+    token = given_token(step) or (step.keyring.own if operations or is_fed else None)
+    if operations == (op.PUSH,):
+        token = widest([token, step.git_token])
+    yield from _uses(Effect(operations, step.input("repository")), token, step.span, step.action)
+
+
+def _definition(step: Step) -> str:
+    path = step.value["uses"].text[2:] or "."
+    return step.folder.text(f"{path}/action.yml") or step.folder.text(f"{path}/action.yaml") or ""
+
+
+def _of_javascript(step: Step) -> Iterator[Use]:
+    script, token = (
+        step.input("script"),
+        step.keyring.named_by(step.input("github-token")) or step.keyring.own,
+    )
+    for call, effect in effects_of_javascript(script).items():
+        yield from _uses(effect, token, step.value["with"]["script"].span_of(call), "a script")
+    if _LOADS_CODE.search(script):
+        yield from powers(token, step.span_of("script"), "a script")
+
+
+def _of_commands(step: Step) -> Iterator[Use]:
+    functions = set(re.findall(r"(?m)^\s*(?:function\s+)?([\w-]+)\s*\(\)", step.script))
+    remote = ""
+    for command, span in step.commands:
+        if command.program in functions or command.program + "()" in span.source.text:
+            continue
+        effect = effect_of(command)
+        token = step.keyring.among(command.variables or {})
+        if command.program == "curl":
+            token = step.keyring.named_by(" ".join(command.words))
+        if command.program == "git":
+            remote = remote_in(command.words) if {"remote", "clone"} & {*command.words} else remote
+            effect = Effect(effect.operations, effect.repository or remote)
+            token = step.keyring.named_by(" ".join(command.words)) or widest([token, step.git_token])
+        yield from _uses(effect, token, span, "a script")

@@ -1,0 +1,105 @@
+"""The things that a loop can read or write, and the events that each write raises."""
+
+from dataclasses import dataclass, replace
+from enum import Enum
+from typing import NamedTuple
+
+from looparch_diagram.model.architecture import AccessKind
+
+
+class Area(Enum):
+    """A part of a repository. The value ends its system's id."""
+
+    CODE = "code"
+    ISSUES = "issues"
+    PULL_REQUESTS = "pull-requests"
+    DISCUSSIONS = "discussions"
+    CI = "ci"
+    RELEASES = "releases"
+    PROJECTS = "projects"
+    SECURITY = "security"
+
+
+class Service(NamedTuple):
+    """Something outside GitHub."""
+
+    name: str
+    url: str | None = None
+    # An MCP server's name means something only in the repository that gave it.
+    is_mcp_server: bool = False
+
+
+WEB = Service("Web")
+SLACK = Service("Slack", "https://slack.com")
+DISCORD = Service("Discord", "https://discord.com")
+TEAMS = Service("Microsoft Teams", "https://teams.microsoft.com")
+JIRA = Service("Jira", "https://www.atlassian.com/software/jira")
+LINEAR = Service("Linear", "https://linear.app")
+AZURE_DEVOPS = Service("Azure DevOps", "https://dev.azure.com")
+PYPI = Service("PyPI", "https://pypi.org")
+NPM = Service("npm", "https://www.npmjs.com")
+
+# The areas that hold threads, which anyone can write in, and the name of each one's event.
+THREADS = {Area.ISSUES: "issues", Area.PULL_REQUESTS: "pull_request", Area.DISCUSSIONS: "discussion"}
+
+
+@dataclass(frozen=True)
+class Operation:
+    # `None` is an issue or a pull request: GitHub has one call for both, so the trigger must tell.
+    target: Area | Service | None
+    how: str
+    raises: tuple[str, ...] = ()
+    kind: AccessKind = "act"
+
+    def on(self, area: Area) -> "Operation":
+        comment = "discussion_comment" if area is Area.DISCUSSIONS else "issue_comment"
+        raises = tuple(event.format(thread=THREADS[area], comment=comment) for event in self.raises)
+        return replace(self, target=area, raises=raises)
+
+
+def reading(target: Area | Service | None, how: str) -> Operation:
+    return Operation(target, how, kind="observe")
+
+
+COMMENT = Operation(None, "comments", ("{comment}.created",))
+HIDE_COMMENT = Operation(None, "hides comments")
+LABEL = Operation(None, "labels", ("{thread}.labeled",))
+UNLABEL = Operation(None, "removes labels", ("{thread}.unlabeled",))
+ASSIGN = Operation(None, "assigns", ("{thread}.assigned",))
+EDIT = Operation(None, "edits", ("{thread}.edited", "{thread}.labeled", "{thread}.closed"))
+CLOSE = Operation(None, "closes", ("{thread}.closed",))
+
+OPEN_ISSUE = Operation(Area.ISSUES, "opens issues", ("issues.opened",))
+OPEN_DISCUSSION = Operation(Area.DISCUSSIONS, "opens discussions", ("discussion.created",))
+OPEN_PULL_REQUEST = Operation(Area.PULL_REQUESTS, "opens pull requests", ("pull_request.opened",))
+REVIEW = Operation(
+    Area.PULL_REQUESTS, "reviews", ("pull_request_review.submitted", "pull_request_review_comment.created")
+)
+ASK_FOR_REVIEW = Operation(Area.PULL_REQUESTS, "asks for reviews", ("pull_request.review_requested",))
+MERGE = Operation(Area.PULL_REQUESTS, "merges", ("pull_request.closed",))
+MERGE_CODE = Operation(Area.CODE, "merges pull requests", ("push",))
+PUSH = Operation(Area.CODE, "pushes commits", ("push", "pull_request.synchronize"))
+PUSH_NEW_BRANCH = Operation(Area.CODE, "pushes a new branch", ("push", "create"))
+RUN_WORKFLOW = Operation(Area.CI, "starts workflows", ("workflow_dispatch",))
+DISPATCH = Operation(Area.CI, "sends dispatch events", ("repository_dispatch",))
+MANAGE_RUNS = Operation(Area.CI, "manages runs")
+REPORT_CHECK = Operation(Area.CI, "reports checks", ("check_run.completed", "status"))
+RELEASE = Operation(Area.RELEASES, "writes releases", ("release.published", "release.edited"))
+EDIT_PROJECT = Operation(Area.PROJECTS, "edits projects")
+REPORT_ALERT = Operation(Area.SECURITY, "writes alerts")
+
+# All that write access to an area allows.
+POWERS = {
+    Area.CODE: (PUSH,),
+    Area.ISSUES: (OPEN_ISSUE, COMMENT.on(Area.ISSUES), EDIT.on(Area.ISSUES)),
+    Area.PULL_REQUESTS: (
+        OPEN_PULL_REQUEST,
+        REVIEW,
+        COMMENT.on(Area.PULL_REQUESTS),
+        EDIT.on(Area.PULL_REQUESTS),
+    ),
+    Area.DISCUSSIONS: (OPEN_DISCUSSION, COMMENT.on(Area.DISCUSSIONS), EDIT.on(Area.DISCUSSIONS)),
+    Area.CI: (RUN_WORKFLOW, REPORT_CHECK),
+    Area.PROJECTS: (EDIT_PROJECT,),
+    Area.SECURITY: (REPORT_ALERT,),
+}

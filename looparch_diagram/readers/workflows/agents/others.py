@@ -1,0 +1,103 @@
+"""The agents that take only a few lines each."""
+
+from looparch_diagram.readers.workflows.actions import operations as op
+from looparch_diagram.readers.workflows.actions.effects import given_token
+from looparch_diagram.readers.workflows.actions.operations import Area
+from looparch_diagram.readers.workflows.actions.steps import Located, Step
+from looparch_diagram.readers.workflows.actions.uses import Use, permitted, powers
+from looparch_diagram.readers.workflows.agents.tools import Toolbox, shell_rule, split_tools, unlimited
+from looparch_diagram.readers.workflows.draft import Agent
+from looparch_diagram.readers.workflows.syntax.options import Options
+
+_COPILOT_ALLOWS_ALL = ("--allow-all-tools", "--allow-all", "--yolo")
+_CURSOR_SWITCHES = ("-p", "--print", "-f", "--force", "--yolo", "--trust", "--approve-mcps")
+
+
+def security_review(step: Step) -> Agent:
+    operations = [op.reading(Area.PULL_REQUESTS, "reads the diff")]
+    if step.input("comment-pr") != "false":
+        operations.append(op.REVIEW)
+    uses = permitted(operations, step.keyring.own, step.span)
+    return Agent(name="Claude's security review", span=step.span, model=step.input("claude-model"), uses=uses)
+
+
+def inference(step: Step) -> Agent:
+    """One call of a model, with no tools unless they are switched on."""
+    agent = Agent(name="GitHub Models", span=step.span, model=step.input("model"), tools={})
+    system = step.file(step.input("system-prompt-file")) or step.input("system-prompt")
+    prompt = step.file(step.input("prompt-file")) or step.input("prompt")
+    agent.prompt = f"{system}\n\n{prompt}" if prompt else ""
+    if step.input("prompt-file").endswith((".prompt.yml", ".prompt.yaml")) and prompt:
+        file = step.folder.yaml(step.path(step.input("prompt-file")))
+        agent.prompt = (
+            "\n\n".join(message["content"].text for message in file["messages"].items) if file else ""
+        )
+        agent.model = (file["model"].text if file else "") or agent.model
+    tools = dict.fromkeys(_copilot_tools([step.input("copilot-allow-tools")]), step.span)
+    agent.uses = Toolbox(step, step.token).uses(tools)
+    if step.input("enable-github-mcp") == "true":
+        tools["mcp__github"] = step.span_of("enable-github-mcp")
+        token = step.keyring.named_by(step.input("github-mcp-token", "token")) or step.keyring.own
+        reach = powers(token, tools["mcp__github"], "GitHub's MCP server")
+        agent.uses += [use for use in reach if use.operation.kind == "observe"]
+    agent.tools = tools
+    return agent
+
+
+def moderator(step: Step) -> Agent:
+    operations = [] if step.input("dry-run") == "true" else [op.LABEL, op.HIDE_COMMENT]
+    uses = permitted(operations, given_token(step) or step.keyring.own, step.span)
+    return Agent(name="AI moderator", span=step.span, tools={}, uses=uses)
+
+
+def assessment(step: Step) -> Agent:
+    switches = {"suppress_labels": op.LABEL, "suppress_comments": op.COMMENT}
+    token = given_token(step) or step.keyring.own
+    uses = [Use(each, step.span, token) for name, each in switches.items() if step.input(name) != "true"]
+    return Agent(name="AI assessment", span=step.span, model=step.input("model"), tools={}, uses=uses)
+
+
+def copilot(step: Step, located: Located) -> Agent | None:
+    options = Options(located.command.words[1:], _COPILOT_ALLOWS_ALL, lists=("--allow-tool",))
+    # AWS has a `copilot` too, whose commands all start with a verb.
+    if options.positional or not options.has("-p", "--prompt", "--allow-tool", *_COPILOT_ALLOWS_ALL):
+        return None
+    prompt = options.value("-p", "--prompt") or located.command.input
+    agent = Agent(name="Copilot CLI", span=located.span, prompt=prompt, model=options.value("--model"))
+    if options.has(*_COPILOT_ALLOWS_ALL):
+        agent.uses = unlimited(step, located)
+    else:
+        agent.tools = dict.fromkeys(["Read", *_copilot_tools(options.values("--allow-tool"))], located.span)
+        agent.uses = Toolbox(step, step.token).uses(agent.tools)
+    return agent
+
+
+def _copilot_tools(written: list[str]) -> list[str]:
+    """It writes `shell(git push)`, `write`, `url` and `SERVER(tool)`."""
+    tools = []
+    for tool in split_tools(written):
+        name, _, argument = tool.removesuffix(")").partition("(")
+        built_in = {"shell": shell_rule(argument), "write": "Edit", "url": "WebFetch", "read": "Read"}
+        tools.append(built_in.get(name) or f"mcp__{name}__{argument}".removesuffix("__"))
+    return tools
+
+
+def cursor(step: Step, located: Located) -> Agent | None:
+    command = located.command
+    options = Options(command.words[1:], _CURSOR_SWITCHES)
+    prompt = next(iter(options.positional), "") or command.input
+    # Many programs are called `agent`.
+    is_cursor = command.program == "cursor-agent" or "cursor" in step.value.source.text.lower()
+    if not is_cursor or not (options.has(*_CURSOR_SWITCHES) or " " in prompt):
+        return None
+    model = options.value("-m", "--model")
+    return Agent(name="Cursor", span=located.span, prompt=prompt, model=model, uses=unlimited(step, located))
+
+
+def aider(step: Step, located: Located) -> Agent | None:
+    """It edits and commits, and leaves the push to a later step."""
+    options = Options(located.command.words[1:])
+    if not options.has("-m", "--message", "-f", "--message-file"):
+        return None
+    prompt = options.value("-m", "--message") or step.file(options.value("-f", "--message-file")) or ""
+    return Agent(name="aider", span=located.span, prompt=prompt, model=options.value("--model"))

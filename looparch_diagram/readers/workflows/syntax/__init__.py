@@ -1,0 +1,1 @@
+"""The languages that a workflow is written in: YAML, expressions and shell."""

@@ -1,0 +1,116 @@
+"""A draft's starts, as the model's triggers and its `startedBy`."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cached_property
+
+from looparch_diagram.model.architecture import StartedBy
+from looparch_diagram.model.trigger import MANUAL, Trigger
+from looparch_diagram.readers.span import Span
+from looparch_diagram.readers.triggers import TriggerError, parse_trigger
+from looparch_diagram.readers.workflows.actions.starts import PULL_REQUEST_EVENTS, Start, Who, any_of
+from looparch_diagram.readers.workflows.folder import Folder
+from looparch_diagram.readers.workflows.secrets import without_secrets
+from looparch_diagram.readers.workflows.systems import Systems
+from looparch_diagram.words import one_line
+
+_TEMPLATES = ".github/ISSUE_TEMPLATE"
+_LABELS = re.compile(r"^labels:(.*(?:\n *- .*)*)", re.MULTILINE)
+
+
+def triggers_of(starts: list[Start], systems: Systems, writes_as_a_person: bool) -> dict[Trigger, Span]:
+    """Starts that differ only in their gates are one trigger, which is as open as the most open of them."""
+    groups: dict[Trigger, list[Start]] = {}
+    for start in sorted(starts, key=lambda start: start.event == "workflow_dispatch"):
+        groups.setdefault(_trigger(start, systems), []).append(start)
+    triggers = {}
+    for trigger, group in groups.items():
+        # A gate against bots is worth saying where it stops a chain, and it stops no person's token.
+        names_bots = trigger.type == "event" and not writes_as_a_person
+        only = _only(group, names_bots) if trigger.type in ("event", "command") else None
+        triggers[replace(trigger, only=only)] = group[0].span
+    return triggers
+
+
+def _trigger(start: Start, systems: Systems) -> Trigger:
+    if start.event == "workflow_dispatch":
+        return MANUAL
+    if start.cron:
+        return Trigger(type="schedule", value=start.cron, timezone=_zone(start.timezone))
+    if start.cadence:
+        return Trigger(type="cadence", value=one_line(start.cadence))
+    system = systems.id_of(start.area, start.span)
+    if start.gate.command:
+        return Trigger(type="command", value=one_line(without_secrets(start.gate.command)), system=system)
+    event = "pull_request" if start.event in PULL_REQUEST_EVENTS else start.event
+    name = next((name for name in (f"{event}.{start.action}", event) if _is_event(name)), "unknown_event")
+    return Trigger(type="event", value=name, system=system)
+
+
+def _is_event(name: str) -> bool:
+    try:
+        return parse_trigger(name).type == "event"
+    except TriggerError:
+        return False
+
+
+def _zone(name: str) -> str | None:
+    return one_line(name) if name and name != "UTC" else None
+
+
+def _only(starts: list[Start], names_bots: bool) -> str | None:
+    ways = {}
+    for start in starts:
+        filters = [*start.gate.only, *(["not from bots"] if names_bots and start.gate.refuses_bots else [])]
+        ways[frozenset(filters)] = ", ".join(filters)
+    # A way with fewer filters admits all that a way with more does.
+    widest = [words for filters, words in ways.items() if not any(other < filters for other in ways)]
+    return one_line(without_secrets(any_of(widest))) or None
+
+
+class Audience:
+    """Who can start a loop. For some events, that depends on other files of the repository."""
+
+    def __init__(self, folder: Folder, events_by_workflow: Mapping[str, set[str]]) -> None:
+        self._folder = folder
+        self._events_by_workflow = events_by_workflow
+
+    def started_by(self, starts: list[Start]) -> StartedBy | None:
+        if self._folder.identity.is_private:
+            return "members"
+        by_who: dict[Who, StartedBy] = {Who.ANYONE: "anyone", Who.MEMBERS: "members"}
+        return by_who.get(min(map(self._who, starts)))
+
+    def missing_upstream(self, starts: list[Start]) -> list[str]:
+        names = dict.fromkeys(name for start in starts for name in start.upstream)
+        return [name for name in names if name not in self._events_by_workflow and "*" not in name]
+
+    def _who(self, start: Start) -> Who:
+        if start.event == "workflow_run":
+            return max(start.gate.who, min(map(self._behind_workflow, start.upstream), default=Who.UNKNOWN))
+        if (start.event, start.action) == ("issues", "labeled") and self._is_set_by_a_template(start):
+            return start.gate.who
+        return start.who
+
+    def _behind_workflow(self, name: str) -> Who:
+        """Anyone can make a run end by opening a pull request. Other open events are often gated inside."""
+        events = self._events_by_workflow.get(name)
+        if events and events & {*PULL_REQUEST_EVENTS}:
+            return Who.ANYONE
+        closed = {"push", "schedule", "workflow_dispatch", "repository_dispatch", "release", "merge_group"}
+        return Who.MEMBERS if events and events <= closed else Who.UNKNOWN
+
+    def _is_set_by_a_template(self, start: Start) -> bool:
+        """An issue's template labels it in the name of whoever opens it."""
+        if start.gate.label:
+            return start.gate.label.casefold() in self._template_labels
+        return bool(self._template_labels) and not any("label" in words for words in start.gate.only)
+
+    @cached_property
+    def _template_labels(self) -> set[str]:
+        texts = (self._folder.text(f"{_TEMPLATES}/{name}") or "" for name in self._folder.names(_TEMPLATES))
+        listed = (labels for text in texts for labels in _LABELS.findall(text))
+        return {
+            label.strip(" \t\r'\"[]-").casefold() for labels in listed for label in re.split("[,\n]", labels)
+        } - {""}
