@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from looparch_diagram.model.architecture import Limits
-from looparch_diagram.readers.span import Span
+from looparch_diagram.model.loop import Limits
+from looparch_diagram.readers.syntax.span import Span
 from looparch_diagram.readers.workflows.actions.starts import Gate, Start
 from looparch_diagram.readers.workflows.actions.uses import Use
 

@@ -7,13 +7,13 @@ from contextlib import contextmanager
 from looparch_diagram.errors import Finding, LooparchError
 from looparch_diagram.readers.filesystem import FileSystem
 from looparch_diagram.readers.repository import WorkflowProblem
-from looparch_diagram.readers.source import Source
-from looparch_diagram.readers.span import Span
+from looparch_diagram.readers.syntax.source import Source
+from looparch_diagram.readers.syntax.span import Span
+from looparch_diagram.readers.syntax.yaml_tree import parse_yaml
 from looparch_diagram.readers.workflows.identity import Identity
 from looparch_diagram.readers.workflows.rules import UNREAD_WORKFLOW
 from looparch_diagram.readers.workflows.syntax.evaluation import TooLargeError
 from looparch_diagram.readers.workflows.syntax.values import Value
-from looparch_diagram.readers.yaml_tree import parse_yaml
 from looparch_diagram.words import quoted
 
 WORKFLOWS = ".github/workflows"

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from looparch_diagram.model.architecture import Access, AccessKind
-from looparch_diagram.readers.span import Span
+from looparch_diagram.model.loop import Access, AccessKind
+from looparch_diagram.readers.syntax.span import Span
 from looparch_diagram.readers.workflows.actions.operations import THREADS, Area, reading
 from looparch_diagram.readers.workflows.actions.starts import Start
 from looparch_diagram.readers.workflows.actions.tokens import Holder
@@ -17,6 +17,7 @@ from looparch_diagram.words import one_line
 
 # The only events that a write with the workflow's own token raises.
 _RAISED_BY_ANY_TOKEN = ("workflow_dispatch", "repository_dispatch")
+_EITHER = [Area.ISSUES, Area.PULL_REQUESTS]
 _MOST_WAYS_NAMED = 4
 
 
@@ -27,7 +28,9 @@ def uses_of_draft(draft: Draft) -> list[Use]:
         *draft.uses,
         *_reads_of_events(draft.starts),
     ]
-    threads = [area for area in THREADS if any(start.area is area for start in draft.starts)]
+    # A run by hand is usually given the kind of thread that its events have. Any other run may find both.
+    started_in = {start.area for start in draft.starts if start.event != "workflow_dispatch"}
+    threads = [area for area in _EITHER if area in started_in] if started_in <= {*THREADS} else []
     uses = [placed for use in found for placed in _placed(use, threads)]
     if not any(use.operation.kind == "observe" for use in uses):
         uses.append(Use(reading(Area.CODE, "it runs in this repository"), draft.span, assumed=True))
@@ -69,7 +72,7 @@ def _reads_of_events(starts: list[Start]) -> Iterator[Use]:
 def _placed(use: Use, threads: list[Area]) -> list[Use]:
     if use.operation.target is not None:
         return [use]
-    areas = [area for area in threads if area is not Area.DISCUSSIONS] or [Area.ISSUES, Area.PULL_REQUESTS]
+    areas = threads or _EITHER
     allowed = [area for area in areas if use.token is None or use.token.allows(use.operation.kind, area)]
     return [replace(use, operation=use.operation.on(area)) for area in allowed or areas]
 
@@ -92,5 +95,5 @@ def _how(group: list[Use], evidence: list[Use]) -> str:
     if len(ways) > _MOST_WAYS_NAMED:
         ways[_MOST_WAYS_NAMED:] = ["and more"]
     elif not evidence[0].assumed and any(use.assumed and use.operation.kind == "act" for use in group):
-        ways.append("and whatever else its token allows")
+        ways.append("and maybe more")
     return one_line(without_secrets(", ".join(ways)))

@@ -9,9 +9,9 @@ from urllib.parse import quote
 
 from codeowners import CodeOwners
 
-from looparch_diagram.model.architecture import Limits, Loop
-from looparch_diagram.readers.span import Span
-from looparch_diagram.readers.tree import Place
+from looparch_diagram.model.loop import Limits, Loop
+from looparch_diagram.readers.syntax.span import Span
+from looparch_diagram.readers.syntax.tree import Place
 from looparch_diagram.readers.workflows.actions.tokens import Holder
 from looparch_diagram.readers.workflows.actions.uses import Use
 from looparch_diagram.readers.workflows.draft import Agent, Draft

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from looparch_diagram.errors import LooparchError
-from looparch_diagram.model.architecture import Loop
+from looparch_diagram.model.loop import Loop
 from looparch_diagram.readers.filesystem import FileSystem
 from looparch_diagram.readers.repository import Checkout, Repository
-from looparch_diagram.readers.source import Source
+from looparch_diagram.readers.syntax.source import Source
 from looparch_diagram.readers.workflows import plain
 from looparch_diagram.readers.workflows.actions.starts import events_of
 from looparch_diagram.readers.workflows.actions.workflows import LOCK_SUFFIX, Workflows
@@ -117,8 +117,9 @@ def _no_agents(folder: Folder, paths: list[str]) -> LooparchError:
     root = folder.identity.folder
     looked_at = count(sum(path.endswith((".yml", ".yaml", ".md")) for path in paths), "file")
     message = (
-        f"no agent was found in {WORKFLOWS} ({looked_at}): looparch looks for GitHub Agentic Workflows, and for "
-        "steps that run Claude, Codex, Gemini, Copilot, Cursor, opencode, aider or GitHub Models"
+        f"no agent was found in {WORKFLOWS} ({looked_at}): looparch looks for GitHub Agentic "
+        "Workflows, and for steps that run Claude, Codex, Gemini, Copilot, Cursor, opencode, aider or "
+        "GitHub Models"
     )
     unread = [f"{folder.place_of(problem.span)} ({problem.message})" for problem in folder.problems]
     if unread:

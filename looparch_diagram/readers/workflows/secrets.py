@@ -13,7 +13,8 @@ _KNOWN_FORMS = re.compile(
     r"|(?<=hooks\.slack\.com/services/)[\w/]+|(?<=/api/webhooks/)\d+/[\w-]+"
 )
 _LABELLED = re.compile(
-    r"""((?:token|secret|passw(?:or)?d|(?:api|access|private)[_ -]?key)["']?\s{0,9}[:=]\s{0,9}["']?|bearer )"""
+    r"((?:token|secret|passw(?:or)?d|(?:api|access|private)[_ -]?key)"
+    r"""["']?\s{0,9}[:=]\s{0,9}["']?|bearer )"""
     r"(?=[\w+/-]{0,200}\d)(?=[\w+/-]{0,200}[a-z])[\w+/-]{12,}=*",
     re.IGNORECASE,
 )

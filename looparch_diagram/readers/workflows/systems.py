@@ -2,8 +2,8 @@
 
 import re
 
-from looparch_diagram.model.architecture import System
-from looparch_diagram.readers.span import Span
+from looparch_diagram.model.system import System
+from looparch_diagram.readers.syntax.span import Span
 from looparch_diagram.readers.workflows.actions.operations import THREADS, WEB, Area, Service
 from looparch_diagram.readers.workflows.identity import Identity, as_id
 from looparch_diagram.readers.workflows.secrets import without_secrets
@@ -51,7 +51,7 @@ class Systems:
         return self._found[key].id
 
     def _other(self, written: str) -> str | None:
-        """The repository's name, unless it is this one. What is only known at run time is taken for this one."""
+        """Its name, unless it is this repository. One that is chosen at run time is taken for this."""
         owner = (self._identity.slug or "$").partition("/")[0]
         slug = re.sub(r"^\$\{\{ *github\.repository_owner *\}\}", lambda _: owner, written)
         is_other = re.fullmatch(r"\w[\w.-]*/[\w.-]+", slug, re.ASCII) and not self._identity.is_named(slug)

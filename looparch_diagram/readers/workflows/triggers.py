@@ -5,10 +5,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 
-from looparch_diagram.model.architecture import StartedBy
+from looparch_diagram.model.loop import StartedBy
 from looparch_diagram.model.trigger import MANUAL, Trigger
-from looparch_diagram.readers.span import Span
-from looparch_diagram.readers.triggers import TriggerError, parse_trigger
+from looparch_diagram.readers.syntax.span import Span
 from looparch_diagram.readers.workflows.actions.starts import PULL_REQUEST_EVENTS, Start, Who, any_of
 from looparch_diagram.readers.workflows.folder import Folder
 from looparch_diagram.readers.workflows.secrets import without_secrets
@@ -37,36 +36,26 @@ def _trigger(start: Start, systems: Systems) -> Trigger:
     if start.event == "workflow_dispatch":
         return MANUAL
     if start.cron:
-        return Trigger(type="schedule", value=start.cron, timezone=_zone(start.timezone))
+        return Trigger(type="schedule", value=start.cron, timezone=start.timezone or None)
     if start.cadence:
         return Trigger(type="cadence", value=one_line(start.cadence))
     system = systems.id_of(start.area, start.span)
     if start.gate.command:
         return Trigger(type="command", value=one_line(without_secrets(start.gate.command)), system=system)
-    event = "pull_request" if start.event in PULL_REQUEST_EVENTS else start.event
-    name = next((name for name in (f"{event}.{start.action}", event) if _is_event(name)), "unknown_event")
-    return Trigger(type="event", value=name, system=system)
-
-
-def _is_event(name: str) -> bool:
-    try:
-        return parse_trigger(name).type == "event"
-    except TriggerError:
-        return False
-
-
-def _zone(name: str) -> str | None:
-    return one_line(name) if name and name != "UTC" else None
+    name = f"{start.event}.{start.action}" if start.action else start.event
+    return Trigger(type="event", value=one_line(name) or "unknown", system=system)
 
 
 def _only(starts: list[Start], names_bots: bool) -> str | None:
-    ways = {}
-    for start in starts:
-        filters = [*start.gate.only, *(["not from bots"] if names_bots and start.gate.refuses_bots else [])]
-        ways[frozenset(filters)] = ", ".join(filters)
-    # A way with fewer filters admits all that a way with more does.
-    widest = [words for filters, words in ways.items() if not any(other < filters for other in ways)]
-    return one_line(without_secrets(any_of(widest))) or None
+    ways = [
+        (*start.gate.only, *(["not from bots"] if names_bots and start.gate.refuses_bots else []))
+        for start in starts
+    ]
+    shared = [words for words in ways[0] if all(words in way for way in ways)]
+    rest = dict.fromkeys(" and ".join(words for words in way if words not in shared) for way in ways)
+    # A way with no filter of its own admits all that the others do.
+    either = [any_of(list(rest))] if all(rest) else []
+    return one_line(without_secrets(", ".join([*either, *shared]))) or None
 
 
 class Audience:

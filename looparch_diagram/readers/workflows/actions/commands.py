@@ -125,7 +125,8 @@ _PUBLISHERS = {
     **dict.fromkeys((("npm", "publish"), ("pnpm", "publish"), ("yarn", "publish")), op.NPM),
 }
 _CHATS = {"slack": op.SLACK, "discord": op.DISCORD, "teams": op.TEAMS}
-_REPOSITORY_PATH = re.compile(r"repos/(\$[^/]*|[^/]+/[^/]+)/?([^?]*)")
+_REPOSITORY_PATH = re.compile(r"repos/(\$[^/]*|[^/]+/[^/]+)/?(.*)")
+_VARIABLE = re.compile(r"\$?\{[^{}]*\}|\$\([^()]*\)|\$\w+")
 _REMOTE = re.compile(r"github\.com[:/]([\w.-]+/[\w.-]+?)(?:\.git)?/?$")
 _MUTATION = re.compile(r"\bmutation\b[^{]{0,500}\{\s*(?:\w+\s*:\s*)?(\w+)")
 _OCTOKIT_CALL = re.compile(r"\b(?:github|octokit)\.(?:rest\.)?(?!event\.|paginate\.)(\w+\.\w+)\s*[(,]")
@@ -211,12 +212,11 @@ def _graphql(query: str) -> Effect:
 
 
 def _rest(method: str, path: str) -> Effect:
+    # The names of variables, files and branches would be taken for parts of the route.
+    path = _VARIABLE.sub("$", EMBEDDED.sub("$", path)).partition("?")[0]
     found = _REPOSITORY_PATH.search(path)
     repository, route = found.groups() if found else ("", path)
-    # The names of variables, files and branches would be taken for parts of the route.
-    route = re.sub(
-        r"\$\{?\w+\}?|\{\w+\}|(?<=contents)/.*|(?<=labels)/.*|(?<=refs)/.*", "", EMBEDDED.sub("", route)
-    )
+    route = re.sub(r"(contents|labels|refs)/.*", r"\1", route)
     if method.upper() == "GET":
         return Effect(api.reads(route, "GitHub's API"), repository)
     return Effect(api.writes(f"{method.lower()} {route}"), repository)

@@ -102,8 +102,8 @@ def _gate(test: Expression, holds: bool, start: Start) -> Gate:
     named = names(test)
     if test == UNREADABLE or any(map(_ABOUT_A_PERSON.search, named)):
         return Gate(Who.UNKNOWN)
-    if computed := next((name for name in named if re.match(r"(needs|steps)\..*\.outputs", name)), None):
-        return Gate(only=(f"if {computed.split('.')[1]} says so",), is_computed=True)
+    if any(re.match(r"(needs|steps)\..*\.outputs", name) for name in named):
+        return Gate(only=("if an earlier step agrees",), is_computed=True)
     # Settings, such as `vars`, are the same for everyone, and a draft is no obstacle to a loop.
     if any(
         name.startswith("github.event.") and not re.search(r"draft|\.repository\.", name) for name in named
@@ -131,7 +131,7 @@ def _comparison(test: Expression) -> tuple[str, list[str]]:
 
 def _name(expression: Expression) -> str:
     """Of `comment.body || issue.body`, the first: what the event lacks has been taken out already."""
-    if isinstance(expression, Call) and expression.name == "||":
+    if isinstance(expression, Call) and expression.name in ("||", "tojson", "join") and expression.arguments:
         return _name(expression.arguments[0])
     return expression.key.removeprefix("github.event.") if isinstance(expression, Name) else ""
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from looparch_diagram.readers.span import Span
+from looparch_diagram.readers.syntax.span import Span
 from looparch_diagram.readers.workflows.actions import operations as op
 from looparch_diagram.readers.workflows.actions.commands import (
     Effect,
@@ -46,7 +46,7 @@ _LOADS_CODE = re.compile(r"""\b(?:require|import)\(\s*(?!["'](?:node:)?(?:fs|pat
 
 
 def uses_of(step: Step) -> list[Use]:
-    """A write that is spelled out counts whatever the permissions seem to be: nobody keeps a step that fails."""
+    """A write that is spelled out counts whatever the permissions say: nobody keeps a step that fails."""
     if step.action == "actions/github-script":
         return list(_of_javascript(step))
     if step.action:

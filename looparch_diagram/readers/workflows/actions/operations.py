@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from enum import Enum
 from typing import NamedTuple
 
-from looparch_diagram.model.architecture import AccessKind
+from looparch_diagram.model.loop import AccessKind
 
 
 class Area(Enum):

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 
 from looparch_diagram.model.github_events import EVENTS
-from looparch_diagram.readers.span import Span
-from looparch_diagram.readers.triggers import is_cron
+from looparch_diagram.readers.formats.triggers import TriggerError, is_cron, parse_timezone
+from looparch_diagram.readers.syntax.span import Span
 from looparch_diagram.readers.workflows.actions.operations import Area
 from looparch_diagram.readers.workflows.folder import Folder
 from looparch_diagram.readers.workflows.syntax.values import Value
@@ -153,13 +153,21 @@ def _schedules(schedule: Value, folder: Folder) -> Iterator[Start]:
     for entry in schedule.items:
         cron = " ".join(entry["cron"].text.split())
         if is_cron(cron):
-            yield Start("schedule", entry["cron"].span, cron=cron, timezone=entry["timezone"].text)
+            yield Start("schedule", entry["cron"].span, cron=cron, timezone=timezone_of(entry, folder))
         else:
             message = (
                 f"{quoted(cron or entry.text)} is not a cron, so the times of this schedule are not known"
             )
             folder.warn(entry["cron"].span, message, 'write five fields, as in `- cron: "0 6 * * *"`')
             yield Start("schedule", entry["cron"].span, cadence="on a schedule")
+
+
+def timezone_of(entry: Value, folder: Folder) -> str:
+    try:
+        return (entry["timezone"].text and parse_timezone(entry["timezone"].text)) or ""
+    except TriggerError as error:
+        folder.warn(entry["timezone"].span, str(error), error.hint)
+        return ""
 
 
 def _filters(settings: Value) -> Iterator[str]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from looparch_diagram.readers.span import Span
+from looparch_diagram.readers.syntax.span import Span
 from looparch_diagram.readers.workflows.actions.tokens import Keyring, Token, minted, widest
 from looparch_diagram.readers.workflows.folder import Folder
 from looparch_diagram.readers.workflows.syntax import shell
@@ -158,8 +158,10 @@ def local_path(uses: str, folder: Folder) -> str | None:
     """The path that `uses` names, if it is in this repository."""
     if uses.startswith(("./", "$/")):
         return posixpath.normpath(uses[2:])
-    owner, repository, *path = [*uses.partition("@")[0].split("/"), ""]
-    return posixpath.normpath("/".join(path)) if folder.identity.is_named(f"{owner}/{repository}") else None
+    owner, _, rest = uses.partition("@")[0].partition("/")
+    repository, _, path = rest.partition("/")
+    # A repository's own name with no path is the action that it publishes, which is known by that name.
+    return posixpath.normpath(path) if path and folder.identity.is_named(f"{owner}/{repository}") else None
 
 
 class _Job:
@@ -183,6 +185,8 @@ class _Job:
 
     def _step(self, value: Value, setting: Setting) -> Step:
         scope = setting.scope
+        # Any step can change `env`, so a condition on it is never taken to be false.
+        fixed = {name: known for name, known in scope.items() if not name.startswith(("env.", "steps."))}
         return Step(
             value=value,
             folder=self._folder,
@@ -192,7 +196,7 @@ class _Job:
             },
             env=setting.env,
             script=fill(value["run"].text, scope),
-            condition=all_of(setting.condition, simplify(parse_condition(value["if"].text), scope.get)),
+            condition=all_of(setting.condition, simplify(parse_condition(value["if"].text), fixed.get)),
             git_token=self._git_token,
             directory=_WORKSPACE.sub("", value["working-directory"].text),
         )

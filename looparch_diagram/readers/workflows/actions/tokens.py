@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
 
-from looparch_diagram.model.architecture import AccessKind
+from looparch_diagram.model.loop import AccessKind
 from looparch_diagram.readers.workflows.actions.operations import Area
 from looparch_diagram.readers.workflows.syntax.expressions import names_in
 from looparch_diagram.readers.workflows.syntax.values import Value

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from looparch_diagram.readers.span import Span
+from looparch_diagram.readers.syntax.span import Span
 from looparch_diagram.readers.workflows.actions.operations import POWERS, Area, Operation, Service, reading
 from looparch_diagram.readers.workflows.actions.tokens import Token
 

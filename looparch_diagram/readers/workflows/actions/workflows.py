@@ -77,7 +77,7 @@ class Job:
 
     @cached_property
     def grants(self) -> Grants:
-        """A job's permissions replace the workflow's. A called workflow can only have less than its caller."""
+        """A job's permissions replace the workflow's. With neither, a called workflow has its caller's."""
         own = granted(self.value["permissions"] or self.run.workflow.value["permissions"])
         return self.run.caller.grants if own is None and self.run.caller else own
 

@@ -6,8 +6,8 @@ import re
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from looparch_diagram.readers.source import Source
-from looparch_diagram.readers.span import Span
+from looparch_diagram.readers.syntax.source import Source
+from looparch_diagram.readers.syntax.span import Span
 from looparch_diagram.readers.workflows.folder import WORKFLOWS, Folder
 from looparch_diagram.readers.workflows.syntax.evaluation import replace_within_limit
 from looparch_diagram.readers.workflows.syntax.frontmatter import opens_frontmatter, split_frontmatter

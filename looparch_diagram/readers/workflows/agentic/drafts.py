@@ -3,8 +3,8 @@
 import re
 from dataclasses import replace
 
-from looparch_diagram.model.architecture import Limits
-from looparch_diagram.readers.span import Span
+from looparch_diagram.model.loop import Limits
+from looparch_diagram.readers.syntax.span import Span
 from looparch_diagram.readers.workflows.actions import operations as op
 from looparch_diagram.readers.workflows.actions.conditions import narrow
 from looparch_diagram.readers.workflows.actions.scripted_gates import doubted
@@ -109,7 +109,7 @@ def _starts(run: Run, own: list[Start], condition: str, workflows: Workflows) ->
 
 
 def _as_compiled(starts: list[Start], lock: Lock | None, folder: Folder) -> list[Start]:
-    """The compiler picks the times of a fuzzy schedule, and an old lock may listen for more than its source."""
+    """The compiler picks the times of a fuzzy schedule, and an old lock may have more events."""
     if lock is None:
         return starts
     compiled, events = starts_of(lock.head["on"], folder), {start.event for start in starts}

@@ -1,12 +1,12 @@
-"""A compiled workflow. Locks are large and much alike, so only their head is parsed, and the rest is searched."""
+"""A compiled workflow. Locks are large, so only their head is parsed, and the rest is searched."""
 
 import json
 import re
 from dataclasses import dataclass
 from typing import Any
 
-from looparch_diagram.readers.source import Source
-from looparch_diagram.readers.span import Span
+from looparch_diagram.readers.syntax.source import Source
+from looparch_diagram.readers.syntax.span import Span
 from looparch_diagram.readers.workflows.folder import Folder
 from looparch_diagram.readers.workflows.syntax.values import Value, json_object
 
@@ -34,7 +34,7 @@ class Lock:
         return default[1] if (default := _DEFAULT.search(text)) else text
 
     def outputs(self) -> tuple[dict[str, Any], Span] | None:
-        """The safe outputs by their names in the source, and where they stand. `None` if they are not found."""
+        """The safe outputs by their names in the source, and where they stand, if they are found."""
         if found := _OUTPUTS_IN_VARIABLE.search(self.source.text):
             config = json_object(_unquoted(found[1]))
         elif found := _OUTPUTS_IN_SCRIPT.search(self.source.text):

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from looparch_diagram.readers.span import Span
-from looparch_diagram.readers.triggers import is_cron
+from looparch_diagram.readers.formats.triggers import is_cron
+from looparch_diagram.readers.syntax.span import Span
 from looparch_diagram.readers.workflows.actions.operations import THREADS, Area
 from looparch_diagram.readers.workflows.actions.starts import (
     KNOWN_EVENTS,
@@ -16,6 +16,7 @@ from looparch_diagram.readers.workflows.actions.starts import (
     event_starts,
     events_of,
     starts_of_event,
+    timezone_of,
 )
 from looparch_diagram.readers.workflows.folder import Folder
 from looparch_diagram.readers.workflows.syntax.values import Value
@@ -92,7 +93,7 @@ def role_gate(roles: list[str], has_bots: bool) -> Gate:
 
 def _entry(key: str, value: Value, folder: Folder) -> Iterator[Start]:
     if key == "schedule":
-        yield from (_schedule(entry["cron"] or entry, entry["timezone"].text) for entry in value.items)
+        yield from (_schedule(entry["cron"] or entry, timezone_of(entry, folder)) for entry in value.items)
     elif key in ("slash_command", "command"):
         yield from _commands(_names(value, folder), value["events"].texts, value.span)
     elif key == "label_command":

@@ -10,7 +10,7 @@ from looparch_diagram.readers.workflows.draft import Agent
 
 __all__ = ["agents_of", "remote_agent"]
 
-# By a pattern for the action's name, which leaves the owner open so that forks count. The first match decides.
+# By a pattern for the action's name, which leaves the owner open so that forks count.
 _ACTIONS: dict[str, Callable[[Step], Agent]] = {
     r"claude-code-base-action$|claude-code-action/base-action$": claude.base_action,
     r"claude-code-action$": claude.action,

@@ -4,9 +4,9 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from looparch_diagram.model.architecture import Limits
+from looparch_diagram.model.loop import Limits
 from looparch_diagram.model.tools import covered_by
-from looparch_diagram.readers.span import Span
+from looparch_diagram.readers.syntax.span import Span
 from looparch_diagram.readers.workflows.actions import operations as op
 from looparch_diagram.readers.workflows.actions.steps import Located, Step
 from looparch_diagram.readers.workflows.actions.tokens import Holder, Token, grants_in, widest

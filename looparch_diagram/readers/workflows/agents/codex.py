@@ -1,4 +1,4 @@
-"""OpenAI's Codex. Its sandbox has no network unless it is given one, so later steps do most of its writing."""
+"""OpenAI's Codex. Its sandbox usually has no network, so later steps do most of its writing."""
 
 import tomllib
 from contextlib import suppress

@@ -1,12 +1,12 @@
-"""Google's Gemini CLI, and its forks. The action checks nobody, and approves every tool that is switched on."""
+"""Google's Gemini CLI, and its forks. The action checks nobody, and approves every tool that is on."""
 
 import re
 import tomllib
 from contextlib import suppress
 from typing import Any
 
-from looparch_diagram.model.architecture import Limits
-from looparch_diagram.readers.span import Span
+from looparch_diagram.model.loop import Limits
+from looparch_diagram.readers.syntax.span import Span
 from looparch_diagram.readers.workflows.actions.steps import Located, Step
 from looparch_diagram.readers.workflows.actions.tokens import Token
 from looparch_diagram.readers.workflows.agents.tools import Toolbox, shell_rule

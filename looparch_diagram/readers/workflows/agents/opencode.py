@@ -1,6 +1,6 @@
 """opencode. On GitHub it answers in a comment, pushes what it changed and opens a pull request."""
 
-from looparch_diagram.readers.span import Span
+from looparch_diagram.readers.syntax.span import Span
 from looparch_diagram.readers.workflows.actions import operations as op
 from looparch_diagram.readers.workflows.actions.steps import Located, Step
 from looparch_diagram.readers.workflows.actions.tokens import Holder, Token

@@ -8,7 +8,7 @@ from typing import Any
 
 from looparch_diagram.model.address import web_address
 from looparch_diagram.model.tools import is_open_shell
-from looparch_diagram.readers.span import Span
+from looparch_diagram.readers.syntax.span import Span
 from looparch_diagram.readers.workflows.actions import api
 from looparch_diagram.readers.workflows.actions import operations as op
 from looparch_diagram.readers.workflows.actions.commands import Effect, effect_of

@@ -1,8 +1,8 @@
-"""Actions and workflows of other repositories that look like agents. Only their tokens say what they may do."""
+"""Actions and workflows from elsewhere that look like agents. Only their tokens say what they may do."""
 
 import re
 
-from looparch_diagram.readers.span import Span
+from looparch_diagram.readers.syntax.span import Span
 from looparch_diagram.readers.workflows.actions.effects import given_token
 from looparch_diagram.readers.workflows.actions.starts import Gate, Who
 from looparch_diagram.readers.workflows.actions.steps import Step, local_path

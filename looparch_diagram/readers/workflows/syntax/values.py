@@ -5,9 +5,9 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from looparch_diagram.readers.source import Source
-from looparch_diagram.readers.span import Span
-from looparch_diagram.readers.tree import Mapping, Node, Scalar, Sequence, items_of
+from looparch_diagram.readers.syntax.source import Source
+from looparch_diagram.readers.syntax.span import Span
+from looparch_diagram.readers.syntax.tree import Mapping, Node, Scalar, Sequence, items_of
 
 _STRING_OR_EXPRESSION = re.compile(r'("(?:[^"\\]|\\.)*+"?)|\$\{\{[^}]*+\}\}|\$\{\w+\}')
 
