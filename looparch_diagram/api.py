@@ -18,7 +18,7 @@ from looparch_diagram.outputs.plan import plan
 from looparch_diagram.outputs.request import Request
 from looparch_diagram.readers.project import read_project
 from looparch_diagram.renderers import FORMATS, FormatName
-from looparch_diagram.renderers.drawing import Direction, Lines, Renderer, ViewName
+from looparch_diagram.renderers.drawing import Direction, Fit, GroupBy, Lines, Renderer, ViewName
 from looparch_diagram.words import listed
 
 _File = str | PathLike[str]
@@ -26,6 +26,8 @@ _TextFormat = Literal["svg", "mermaid", "dot", "json", "html", "table"]
 _CHOICES = {
     "format": FormatName,
     "view": ViewName,
+    "group": GroupBy,
+    "fit": Fit,
     "lines": Lines,
     "direction": Direction,
     "theme": ThemeName,
@@ -35,6 +37,8 @@ _CHOICES = {
 
 class _Options(TypedDict, total=False):
     view: ViewName
+    group: GroupBy | None
+    fit: Fit
     focus: str | None
     depth: int
     owner: str | None
@@ -104,5 +108,7 @@ def _check(options: dict[str, object]) -> None:
     for name, value in options.items():
         if name != "format" and name not in _Options.__annotations__:
             raise TypeError(f"render() got an unexpected keyword argument {name!r}")
+        if name == "group" and value is None:
+            continue
         if name in _CHOICES and value not in (choices := get_args(_CHOICES[name])):
             raise UsageError(f"{name} is {listed(map(repr, choices), 'or')}, not {value!r}")

@@ -36,8 +36,18 @@ files = click.argument("files", metavar="FILE...", nargs=-1, required=True, type
 view = together(
     click.option(
         "--view",
-        type=choice("flow", "matrix", "card"),
-        help="Cards and lines (the default), a grid of loops by systems, or a loop's cycle.",
+        type=choice("flow", "matrix", "card", "overview"),
+        help="Cards and lines (the default), a grid of loops by systems, a loop's cycle, or groups of loops.",
+    ),
+    click.option(
+        "--group",
+        type=choice("owner", "writes", "repository"),
+        help="Draw the overview, with one card for the loops that have this in common.",
+    ),
+    click.option(
+        "--fit",
+        type=choice("screen", "page", "slide"),
+        help="Arrange for a wide screen (the default), a document's column (a marker's default), or 16:9.",
     ),
     click.option(
         "--focus",

@@ -22,10 +22,12 @@ from looparch_diagram.renderers.drawing import Drawing
 
 # The options that change each content and view.
 _OPTIONS = {
-    ("picture", "flow"): ("view", "theme", "icons", "direction", "descriptions", "lines"),
+    ("picture", "flow"): ("view", "theme", "icons", "direction", "descriptions", "lines", "fit"),
+    ("picture", "overview"): ("view", "theme", "icons", "direction", "lines", "fit", "group"),
     ("picture", "matrix"): ("view", "theme", "icons"),
     ("picture", "card"): ("view", "theme", "icons"),
-    ("mermaid", "flow"): ("view", "direction", "descriptions"),
+    ("mermaid", "flow"): ("view", "direction", "descriptions", "fit"),
+    ("mermaid", "overview"): ("view", "direction", "fit", "group"),
     ("mermaid", "card"): ("view", "direction"),
     ("dot", "flow"): ("theme", "direction", "descriptions"),
 }
@@ -49,6 +51,8 @@ def options_record(name: FormatName, drawing: Drawing, selection: Selection) -> 
         "renderer": (style.renderer, "graphviz"),
         "scale": (style.scale, 2.0),
         "icons": (style.icons, True),
+        "fit": (style.fit, "screen"),
+        "group": (drawing.group, "owner"),
     }
     relevant = set(_EXPLORER_OPTIONS if content == "explorer" else _OPTIONS.get((content, style.view), ()))
     if FORMATS[name].content == "picture":
@@ -88,7 +92,7 @@ def _is_card_only(name: FormatName, drawing: Drawing) -> bool:
 
 
 def _picture(drawing: Drawing) -> Record:
-    views = {"flow": _flow, "matrix": _matrix, "card": _card}
+    views = {"flow": _flow, "matrix": _matrix, "card": _card, "overview": _flow}
     return views[drawing.style.view](drawing) | {"description": drawing.view.whole.description}
 
 

@@ -27,6 +27,10 @@ class Request:
     @classmethod
     def of(cls, options: Mapping[str, Any]) -> "Request":
         """From options by name. One that is absent or `None` takes its default."""
+        if options.get("group"):
+            if options.get("view") not in (None, "overview") and options.get("format") != "html":
+                raise UsageError("`--group` is for the overview", hint="leave `--view` out")
+            options = {**options, "view": options.get("view") or "overview"}
 
         def given(kind: type[Any]) -> dict[str, Any]:
             return {

@@ -20,7 +20,7 @@ class Format(NamedTuple):
     suffixes: tuple[str, ...]
     content: Content
     frame: Frame
-    views: tuple[ViewName, ...] = ("flow", "matrix", "card")
+    views: tuple[ViewName, ...] = ("flow", "matrix", "card", "overview")
     is_binary: bool = False
     # Whether `--scale` changes it.
     has_pixels: bool = False
@@ -39,7 +39,7 @@ FORMATS: dict[FormatName, Format] = {
         (".mmd", ".mermaid"),
         "mermaid",
         TextFrame("%% ", "\n"),
-        views=("flow", "card"),
+        views=("flow", "card", "overview"),
         embedded_as="fence",
     ),
     "dot": Format("DOT", (".dot", ".gv"), "dot", TextFrame("// ", "\n"), views=("flow",)),

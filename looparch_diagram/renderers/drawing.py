@@ -6,12 +6,14 @@ from typing import Literal
 
 from looparch_diagram.analysis.view import View
 from looparch_diagram.icons.icon import Icon
-from looparch_diagram.layout.theme import ThemeName
+from looparch_diagram.layout.theme import PALETTES, ThemeName
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.system import System
 from looparch_diagram.progress import Progress, silent
 
-ViewName = Literal["flow", "matrix", "card"]
+ViewName = Literal["flow", "matrix", "card", "overview"]
+Fit = Literal["screen", "page", "slide"]
+GroupBy = Literal["owner", "writes", "repository"]
 Lines = Literal["auto", "all"]
 Direction = Literal["LR", "TB"]
 Renderer = Literal["graphviz", "mermaid"]
@@ -31,6 +33,11 @@ class Style:
     renderer: Renderer = "graphviz"
     scale: float = 2.0
     icons: bool = True
+    fit: Fit = "screen"
+    # What the overview groups loops by, if anything has chosen: see `Drawing.group`.
+    group: GroupBy | None = None
+    # For each theme, the colours that `--palette` replaces, by their names in layout/theme.py.
+    palette: Mapping[ThemeName, Mapping[str, str]] = field(default_factory=dict, hash=False)
 
 
 @dataclass(frozen=True)
@@ -39,6 +46,19 @@ class Drawing:
     style: Style
     icons: Mapping[str, Icon] = field(default_factory=dict)
     progress: Progress = silent
+
+    @property
+    def group(self) -> GroupBy:
+        return self.style.group or "owner"
+
+    @property
+    def palettes(self) -> dict[ThemeName, dict[str, str]]:
+        """Every colour of each theme: the company's where it has one, and otherwise ours."""
+        return {theme: {**ours, **self.style.palette.get(theme, {})} for theme, ours in PALETTES.items()}
+
+    @property
+    def colours(self) -> dict[str, str]:
+        return self.palettes[self.style.theme]
 
     @property
     def descriptions(self) -> bool:
