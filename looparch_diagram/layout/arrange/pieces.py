@@ -8,7 +8,7 @@ from math import ceil, sqrt
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.arrange.graph import Draft, Graph, NumberedLink
 from looparch_diagram.layout.arrange.search import Settings
-from looparch_diagram.layout.arrange.sizes import Metrics
+from looparch_diagram.layout.arrange.sizes import PAGE_COLUMNS, Metrics
 
 _PIECE_CARDS = 64
 _HUB_LOOPS = 4
@@ -23,6 +23,8 @@ def settings_for(
     beside = ceil(min(max(anchored.values(), default=0), _PIECE_CARDS) / 2) * metrics.lengths[group[0]]
     hubs = [system for system, loops in anchored.most_common() if loops >= _HUB_LOOPS and loop_columns > 1]
     room = max(_column_length(graph, metrics, group, loop_columns), beside)
+    if metrics.limits_length:
+        return Settings(2 * loop_columns + 1, metrics.screen[1] - metrics.margins[1], hubs, strict_room=True)
     return Settings(2 * loop_columns + 1, room, hubs)
 
 
@@ -129,12 +131,21 @@ def best_loop_columns(graph: Graph, metrics: Metrics, group: list[int]) -> int:
         length = _column_length(graph, metrics, group, loop_columns)
         return metrics.zoom(_breadth(metrics, loop_columns), length)
 
+    if metrics.limits_columns:
+        return PAGE_COLUMNS // 2
+    if metrics.limits_length:
+        return max(range(1, len(group) + 1), key=zoom)
     # A loop needs a system in a column beside it.
     most = min(ceil(sqrt(len(group))) + 1, 2 * sum(card >= graph.loops for card in group) or len(group))
     return max(range(1, most + 1), key=zoom)
 
 
 def strips_of(pieces: list[Draft], metrics: Metrics, loop_columns: int) -> list[list[Draft]]:
+    if metrics.limits_columns:
+        return [pieces]
+    if metrics.limits_length:
+        return [[piece] for piece in pieces]
+
     def length(piece: Draft) -> float:
         longest = max(sum(metrics.lengths[card] for card in column) for column in piece.columns)
         return longest + theme.PIECE_GAP

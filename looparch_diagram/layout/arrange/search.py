@@ -18,7 +18,7 @@ _WITH_FLOW, _TWO_WAY, _AGAINST_FLOW = 1.0, 0.95, 0.7
 # What it costs to leave a loop, or a system, with no line.
 _NO_LINE_LOOP, _NO_LINE_SYSTEM = 3.0, 1.2
 # Costs for each card's length that a line rises or falls, and that a column runs past its room.
-_SLOPE, _OVERFLOW = 0.08, 2.0
+_SLOPE, _OVERFLOW, _STRICT_OVERFLOW = 0.08, 2.0, 100.0
 # Costs for each column, and each column's length, that a card stands from its home.
 _FROM_HOME_ACROSS, _FROM_HOME_DOWN = 0.2, 1.0
 _MOST_LIFTED = 6
@@ -40,6 +40,8 @@ class Settings(NamedTuple):
     seed: int = 0
     # Whether more lines matter more than the flow's direction, level lines, and cards near their homes.
     favours_lines: bool = False
+    # Whether no line is worth a column that runs past its room.
+    strict_room: bool = False
 
 
 def search(graph: Graph, cards: list[int], lengths: list[float], settings: Settings, steps: int) -> Draft:
@@ -86,6 +88,7 @@ class _Candidate:
         self.length = [lengths[card] for card in cards]
         self.mean_length = sum(self.length) / len(cards)
         self.room = settings.room
+        self.overflow = _STRICT_OVERFLOW if settings.strict_room else _OVERFLOW
         weight = 1 / 3 if settings.favours_lines else 1
         self.slope = _SLOPE * settings.room / self.mean_length * weight
         self.across, self.down = _FROM_HOME_ACROSS * weight, _FROM_HOME_DOWN * weight
@@ -117,7 +120,7 @@ class _Candidate:
     def score(self) -> float:
         depth = [0.0] * len(self.length)
         excess = sum(filled - self.room for filled in self.filled if filled > self.room)
-        total = -_OVERFLOW * excess / self.mean_length
+        total = -self.overflow * excess / self.mean_length
         homes, across, down = self.homes, self.across, self.down
         for index, column in enumerate(self.columns):
             for row, card in enumerate(column):
@@ -227,7 +230,7 @@ class _Candidate:
         for index, found in reaches.items():
             rows = len(self.columns[index]) + 1
             overflow = min(length, self.filled[index] + length - self.room)
-            base = roll() * _JITTER - (_OVERFLOW * overflow / self.mean_length if overflow > 0 else 0)
+            base = roll() * _JITTER - (self.overflow * overflow / self.mean_length if overflow > 0 else 0)
             base -= across * abs(index - home_column)
             gains: dict[int, float] = {}
             for first, last, _, worth, depth in found:

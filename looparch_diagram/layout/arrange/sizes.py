@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from math import ceil
+from math import ceil, inf
 from typing import NamedTuple
 
 from looparch_diagram.analysis.view import View
@@ -15,6 +15,10 @@ Size = tuple[float, float]
 
 # A loop usually keeps two of its links as lines, and a third now and then.
 _USUAL_LINES = 2.2
+# A document's column is 880 pixels wide, and a picture may shrink into it until its names are this high.
+_PAGE_COLUMN, _LEAST_PAGE_NAME = 880, 10.6
+_PAGE = (_PAGE_COLUMN * theme.NAME.size / _LEAST_PAGE_NAME, inf)
+PAGE_COLUMNS = 5
 
 
 class Metrics(NamedTuple):
@@ -23,22 +27,39 @@ class Metrics(NamedTuple):
     # Of every card by its number, with the gap after it.
     lengths: list[float]
     # The screen's breadth and length, and how much of each the title, legend and margins take.
+    # A page is a screen of endless height.
     screen: Size
     margins: Size
     # Columns cannot all be full: this much more room lets the search keep many more lines.
     slack: float = 1.13
 
+    @property
+    def limits_columns(self) -> bool:
+        """On a page that flows left to right, there are few columns, of any length."""
+        return self.screen[1] == inf
+
+    @property
+    def limits_length(self) -> bool:
+        """On a page that flows downwards, there is any number of short columns."""
+        return self.screen[0] == inf
+
     def zoom(self, breadth: float, length: float) -> float:
-        """The scale at which cards that take this much room fill the screen."""
-        return min(self.screen[0] / (breadth + self.margins[0]), self.screen[1] / (length + self.margins[1]))
+        """The scale at which cards that take this much room fill the screen. On a page, 1 is enough."""
+        scale = min(self.screen[0] / (breadth + self.margins[0]), self.screen[1] / (length + self.margins[1]))
+        return min(scale, 1) if inf in self.screen else scale
 
 
 class Sizes:
     """Estimates for a view, which ignore its words. Who draws the cards overrides `measured` and `zoom`."""
 
-    def __init__(self, view: View, descriptions: bool = False, downwards: bool = False) -> None:
+    def __init__(
+        self, view: View, descriptions: bool = False, downwards: bool = False, fit: str = "screen"
+    ) -> None:
         self.view, self.graph = view.by_id(), Graph.of(view)
         self.descriptions, self.downwards = descriptions, downwards
+        self.fit = fit
+        # A slide has a screen's shape.
+        self.screen: Size = _PAGE if fit == "page" else theme.SCREEN
 
     def oriented(self, pair: Size) -> Size:
         """From (x, y) to (with the flow, along a column), or back."""
@@ -75,13 +96,13 @@ class Sizes:
 
         sizes, loops = [self.oriented(card) for card in cards], self.graph.loops
         unlinked = len(self.view.systems) - (self.graph.cards - loops)
-        per_row = theme.SCREEN[0] // (self._system_width + theme.CARD_GAP)
+        per_row = self.screen[0] // (self._system_width + theme.CARD_GAP)
         below = ceil(unlinked / per_row) * (theme.USUAL_SYSTEM + theme.CARD_GAP)
         return Metrics(
             loop_breadth=usual_breadth(sizes[:loops]),
             system_breadth=usual_breadth(sizes[loops:]),
             lengths=[length + theme.CARD_GAP for _, length in sizes],
-            screen=self.oriented(theme.SCREEN),
+            screen=self.oriented(self.screen),
             margins=self.oriented(
                 (2 * theme.MARGIN, theme.USUAL_SURROUND + min(below, theme.USUAL_SURROUND))
             ),

@@ -9,6 +9,8 @@ from looparch_diagram.layout.arrange.sizes import Metrics
 
 # A line has a lane in each column that it passes, so the work grows faster than the loops.
 _MOST_LOOPS = 400
+# On a page, one side has at most this many more loops than the other, even if some lines must run backwards.
+_MOST_UNEVEN = 6
 
 
 def is_star(graph: Graph) -> bool:
@@ -19,6 +21,10 @@ def arrange_star(graph: Graph, metrics: Metrics) -> Draft:
     before, after = ([loop for loop, _, kind in graph.links if kind == side] for side in ("act", "observe"))
     for loop in (loop for loop, _, kind in graph.links if kind == "both"):
         min(after, before, key=len).append(loop)
+    if metrics.limits_columns:
+        shorter, longer = sorted((before, after), key=len)
+        if len(longer) - len(shorter) > _MOST_UNEVEN:
+            shorter += [longer.pop() for _ in range((len(longer) - len(shorter)) // 2)]
     row_length = sum(metrics.lengths[: graph.loops]) / graph.loops
 
     def zoom(rows: int) -> float:
@@ -27,7 +33,7 @@ def arrange_star(graph: Graph, metrics: Metrics) -> Draft:
         length = rows * (row_length + (max(depths) - 1) * theme.LANE_GAP)
         return metrics.zoom(breadth, length)
 
-    rows = max(range(1, graph.loops + 1), key=zoom)
+    rows = graph.loops if metrics.limits_columns else max(range(graph.loops, 0, -1), key=zoom)
     hub, lanes = graph.loops, count(graph.cards)
     sides: list[list[list[int]]] = []
     lines = []

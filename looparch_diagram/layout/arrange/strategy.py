@@ -16,7 +16,7 @@ from looparch_diagram.layout.arrange.pieces import (
 )
 from looparch_diagram.layout.arrange.ranks import must_cross, rank, work_of
 from looparch_diagram.layout.arrange.search import search
-from looparch_diagram.layout.arrange.sizes import Metrics, Sizes
+from looparch_diagram.layout.arrange.sizes import PAGE_COLUMNS, Metrics, Sizes
 from looparch_diagram.layout.arrange.star import arrange_star, is_star
 from looparch_diagram.layout.arrangement import Arrangement, Lane, Piece, Slot
 from looparch_diagram.progress import Progress, silent
@@ -35,6 +35,8 @@ _AIMS = ((20, 0.7, 2), (45, 0.6, 3), (inf, 0.55, 8))
 # No arrangement keeps many more lines than this for each loop, so a denser graph gets no second try.
 _MOST_LINES_PER_LOOP = 2.5
 _RETRIES = 4
+# How much longer a page may grow for more lines.
+_PAGE_STRETCH = 1.1
 # Below this scale a second, tighter arrangement is always worth its time.
 _LEAST_ZOOM, _LEAST_SLACK = 0.47, 1.04
 
@@ -45,16 +47,19 @@ def arrange(sizes: Sizes, all_lines: bool = False, progress: Progress = silent) 
         return Arrangement(())
     if all_lines:
         progress("Arranging", 0, 1)
-        draft = arrange_all_lines(graph, metrics, rank(graph))
+        ranks = rank(graph, PAGE_COLUMNS - 1 if metrics.limits_columns else None)
+        draft = arrange_all_lines(graph, metrics, ranks)
         return _finished(sizes, [[draft]], curved=is_tangled(draft))
-    legible = _legible_zoom(graph.cards)
+    legible = 1 if sizes.fit == "page" else _legible_zoom(graph.cards)
     for draft in _clean_drafts(graph, metrics):
-        if sizes.zoom(clean := _finished(sizes, [[draft]])) >= legible:
+        clean = _finished(sizes, [[draft]])
+        fits = len(clean.columns) <= PAGE_COLUMNS if metrics.limits_columns else sizes.zoom(clean) >= legible
+        if fits:
             return clean
     if is_star(graph):
         return _finished(sizes, [[arrange_star(graph, sizes.measured([]))]])
     found = _finished(sizes, _search_strips(graph, metrics, progress))
-    if graph.cards > _LARGEST_WHOLE or sizes.zoom(found) >= max(legible, _LEAST_ZOOM):
+    if sizes.fit == "page" or graph.cards > _LARGEST_WHOLE or sizes.zoom(found) >= max(legible, _LEAST_ZOOM):
         return found
     # Long names and many triggers make cards much larger than was planned for.
     tighter = sizes.measured(found.badges(sizes.view))._replace(slack=_LEAST_SLACK)
@@ -125,12 +130,16 @@ def _search_whole(graph: Graph, metrics: Metrics, anchors: dict[int, int], steps
     if len(best.lines) >= aim or aim > graph.loops * _MOST_LINES_PER_LOOP:
         return best
     longest = metrics.screen[1] / _legible_zoom(graph.cards) * 0.85 - metrics.margins[1]
+    if inf in metrics.screen:
+        longest = settings.room * (_PAGE_STRETCH if metrics.limits_columns else 1)
     tried = [best]
     for seed in range(1, _RETRIES + 1):
         roomy = settings._replace(room=max(settings.room, longest), seed=seed, favours_lines=True)
         tried.append(search(graph, cards, metrics.lengths, roomy, steps))
         if len(tried[-1].lines) >= aim:
             return tried[-1]
+    if inf in metrics.screen:
+        crossings = min(crossings, 2)
     crossed = [_with_crossings(graph, draft, int(crossings), aim) for draft in tried]
     return max(crossed, key=lambda draft: len(draft.lines))
 

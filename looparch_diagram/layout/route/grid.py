@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
+from math import inf
 
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.arrange.sizes import Metrics
@@ -16,6 +17,7 @@ class Grid:
 
     def __init__(self, arrangement: Arrangement, sizes: Mapping[Slot, Point], metrics: Metrics) -> None:
         self._sizes, self._curved, strips = sizes, arrangement.curved, arrangement.strips
+        self._most_breadth = metrics.screen[0] - metrics.margins[0] if metrics.limits_columns else inf
         self._lengths = {card: length for card, (_, length) in sizes.items()}
         self._gutters: dict[Segment, tuple[Gutter, float]] = {}
         self.corners: dict[Slot, Point] = {}
@@ -45,9 +47,28 @@ class Grid:
 
     def _room(self, piece: Piece, metrics: Metrics) -> float:
         """How long the columns can be before they, and not the breadth, limit the zoom on a screen."""
+        if inf in metrics.screen:
+            return 0
         breadth = sum(self._breadth(column) + theme.GUTTER for column in piece.columns if column)
         breadth = max(breadth - theme.GUTTER + metrics.margins[0], metrics.screen[0])
         return breadth * metrics.screen[1] / metrics.screen[0] - metrics.margins[1]
+
+    def _widest_gutter(
+        self, columns: Sequence[Sequence[Slot]], ports: Sequence[Mapping[Segment, tuple[float, float]]]
+    ) -> float:
+        """On a page the gutters share what the cards leave, and the widest give way first."""
+        if self._most_breadth == inf:
+            return inf
+        spare = self._most_breadth - sum(map(self._breadth, columns))
+        wanted = [
+            Gutter(leaving, self._curved).width
+            for column, leaving in zip(columns, ports, strict=True)
+            if column
+        ]
+        widths = sorted(wanted[:-1], reverse=True)
+        while widths and widths[-1] * len(widths) <= spare:
+            spare -= widths.pop()
+        return max(spare // len(widths), theme.GUTTER) if widths else inf
 
     def _add_strip(self, strip: Sequence[Piece], room: float, quick: bool) -> None:
         tops: dict[Slot, float] = {}
@@ -63,13 +84,14 @@ class Grid:
                 ports[piece.column_of[segment[0]]][segment] = (leaves + offset, meets + offset)
             offset += placement.length + theme.PIECE_GAP
         edge, gap = self.size[0], float(theme.GUTTER)
+        widest = self._widest_gutter(columns, ports)
         for column, leaving in zip(columns, ports, strict=True):
             if not column:
                 continue
             start, breadth = edge + gap, self._breadth(column)
             for card in filter(self._lengths.__contains__, column):
                 self.corners[card] = (start, tops[card])
-            gutter = Gutter(leaving, self._curved)
+            gutter = Gutter(leaving, self._curved, widest)
             edge, gap = start + breadth, gutter.width
             self._gutters |= dict.fromkeys(leaving, (gutter, edge))
         self.size = (edge, max(self.size[1], offset - theme.PIECE_GAP))

@@ -11,31 +11,36 @@ from looparch_diagram.layout.theme import Pen
 PathPart = str | Point
 
 _NEGLIGIBLE = 0.01
+_LEAST_TRACK_PITCH = 4.5
 
 
 class Gutter:
     """The space between two columns. Unless lines are curved, each bend has a track of its own."""
 
-    def __init__(self, ports: Mapping[Segment, tuple[float, float]], curved: bool) -> None:
+    def __init__(
+        self, ports: Mapping[Segment, tuple[float, float]], curved: bool, widest: float = inf
+    ) -> None:
+        """Tracks move closer together to keep within `widest`, as far as they can still be told apart."""
         self.ports, self.curved = ports, curved
         self.tracks: dict[Segment, float] = {}
         if curved:
             steepest = max((abs(meets - leaves) for leaves, meets in ports.values()), default=0)
-            self.width = round(min(theme.GUTTER + steepest / 6, theme.WIDEST_CURVED_GUTTER))
+            self.width = round(min(theme.GUTTER + steepest / 6, theme.WIDEST_CURVED_GUTTER, widest))
             return
         for run in _runs(ports):
-            self._lay_tracks(run)
+            self._lay_tracks(run, widest - 2 * theme.TRACK_INSET)
         self.width = round(max(theme.GUTTER, 2 * (max(self.tracks.values(), default=0) + theme.TRACK_INSET)))
 
-    def _lay_tracks(self, run: list[Segment]) -> None:
+    def _lay_tracks(self, run: list[Segment], room: float) -> None:
         """Of two lines that fall side by side the upper turns later, and of two that rise, sooner."""
 
         def turning_order(segment: Segment) -> tuple[bool, float]:
             leaves, meets = self.ports[segment]
             return meets > leaves, -leaves if meets > leaves else leaves
 
+        pitch = max(_LEAST_TRACK_PITCH, min(theme.TRACK_PITCH, room / max(len(run) - 1, 1)))
         for index, segment in enumerate(sorted(run, key=turning_order)):
-            self.tracks[segment] = (index - (len(run) - 1) / 2) * theme.TRACK_PITCH
+            self.tracks[segment] = (index - (len(run) - 1) / 2) * pitch
 
     def middle(self, segment: Segment, start: float) -> Point:
         return start + self.width / 2 + self.tracks.get(segment, 0), sum(self.ports[segment]) / 2

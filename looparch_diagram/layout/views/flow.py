@@ -34,16 +34,19 @@ def flow_scene(
     downwards: bool,
     descriptions: bool,
     progress: Progress,
+    fit: str = "screen",
 ) -> Scene:
-    flow = _Flow(view, icons, descriptions, downwards)
+    flow = _Flow(view, icons, descriptions, downwards, fit)
     return flow.scene(arrange(flow, all_lines, progress))
 
 
 class _Flow(Sizes):
     """Turns an arrangement into shapes, and so can tell its true sizes."""
 
-    def __init__(self, view: View, icons: Mapping[str, Icon], descriptions: bool, downwards: bool) -> None:
-        super().__init__(view, descriptions, downwards)
+    def __init__(
+        self, view: View, icons: Mapping[str, Icon], descriptions: bool, downwards: bool, fit: str
+    ) -> None:
+        super().__init__(view, descriptions, downwards, fit)
         self.cards = Cards(self.view, icons, descriptions)
         linked = {link.system for link in view.links}
         self.unlinked = [self.cards.system(system) for system in self.view.systems if system.id not in linked]
@@ -55,7 +58,7 @@ class _Flow(Sizes):
 
     def zoom(self, arrangement: Arrangement) -> float:
         scene = self.scene(arrangement)
-        return min(theme.SCREEN[0] / scene.width, theme.SCREEN[1] / scene.height)
+        return min(self.screen[0] / scene.width, self.screen[1] / scene.height)
 
     def _scene(self, arrangement: Arrangement) -> Scene:
         lines, badges = arrangement.lines, arrangement.badges(self.view)
