@@ -9,6 +9,7 @@ from looparch_diagram.model.system import System
 from looparch_diagram.readers.budget import Budget
 from looparch_diagram.readers.formats.document import Amendment, ArchitectureFile, Include, in_order
 from looparch_diagram.readers.formats.entries import EntryReader
+from looparch_diagram.readers.formats.policy import read_policy
 from looparch_diagram.readers.formats.schema import schema_findings
 from looparch_diagram.readers.formats.values import address_at, data_of, flag_at, items_at, text_at
 from looparch_diagram.readers.syntax.source import Source
@@ -31,6 +32,7 @@ def read_architecture(
         loops.append(Loop(**{"id": identifier, "name": identifier, **unwritten, **reader.loop_fields(entry)}))
     amendments = tuple(_amendments(reader, child(root, "amend") if isinstance(root, Mapping) else None))
     includes = tuple(_includes(source, root, budget))
+    policy = tuple(read_policy(root, reader))
     breaches = schema_findings("architecture", data_of(root), source, root, required=_required(root, is_root))
     return ArchitectureFile(
         source=source,
@@ -43,6 +45,7 @@ def read_architecture(
         loops=tuple(loops),
         includes=includes,
         amendments=amendments,
+        policy=policy,
         references=tuple(reader.references),
     )
 

@@ -9,6 +9,7 @@ from looparch_diagram.model.blueprint import Blueprint
 from looparch_diagram.model.contract import Contract
 from looparch_diagram.model.index import CardKey
 from looparch_diagram.model.loop import Loop
+from looparch_diagram.model.policy import PolicyRule
 from looparch_diagram.model.system import System
 from looparch_diagram.readers.syntax import tree
 from looparch_diagram.readers.syntax.source import Source
@@ -66,6 +67,24 @@ class Amendment(NamedTuple):
     fields: Mapping[str, Any]
 
 
+class PolicyName(NamedTuple):
+    """A name in a policy's rule, which may hold `*`."""
+
+    # What it names: a loop, a system, an owner, a loop tag or a system tag.
+    kind: str
+    # The rule's key that it stands under, such as `when` or `except`.
+    clause: str
+    text: str
+    span: Span
+
+
+class WrittenRule(NamedTuple):
+    rule: PolicyRule
+    # Of its id.
+    span: Span
+    names: tuple[PolicyName, ...]
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class ArchitectureFile(Document):
     """A root file or a part. A loop with no trigger has none yet, since an amendment may give it one."""
@@ -77,6 +96,7 @@ class ArchitectureFile(Document):
     loops: tuple[Loop, ...]
     includes: tuple[Include, ...]
     amendments: tuple[Amendment, ...]
+    policy: tuple[WrittenRule, ...]
     # Each mention of a system's id. Any file of the project may declare that system.
     references: tuple[Scalar, ...]
 

@@ -12,7 +12,7 @@ from looparch_diagram.readers.syntax.tree import Scalar, items_of
 from looparch_diagram.readers.syntax.yaml_tree import parse_yaml
 
 _CARD_LABEL = r"(?m)^[-*_+> \t]{0,12}(?:When|Blueprint completeness)[*_]{0,3}:"
-_DATA_KEY = r"(?m)^\W{0,12}(?:id|include|amend|loops|systems|stateSpine|loopContracts)\W?:"
+_DATA_KEY = r"(?m)^\W{0,12}(?:id|include|amend|policy|loops|systems|stateSpine|loopContracts)\W?:"
 
 
 def parse_document(source: Source, budget: Budget, is_root: bool = True) -> Document:

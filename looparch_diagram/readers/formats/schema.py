@@ -21,6 +21,7 @@ _TYPE_WORDS = {
     "number": "a number",
     "boolean": "true or false",
 }
+_ENTRY_WORDS = {"loops": "loop", "systems": "system", "policy": "rule"}
 # Words that people reach for, too far in spelling for a nearest match.
 _KEYS_FOR_WORD = {
     "title": ["name"],
@@ -38,6 +39,16 @@ _KEYS_FOR_WORD = {
     "import": ["include"],
     "imports": ["include"],
     "id": ["system"],
+    "system": ["id"],
+    "if": ["when"],
+    "match": ["when"],
+    "deny": ["forbid"],
+    "must": ["require"],
+    "unless": ["except"],
+    "ignore": ["except"],
+    "level": ["severity"],
+    "description": ["message"],
+    "rules": ["policy"],
 }
 _HOW_TO_GIVE = {
     "id": "add `id:` with a name in lower case, such as `sync-docs`",
@@ -47,6 +58,7 @@ _HOW_TO_GIVE = {
     "act": "name the systems that it writes to, as in `act: [tracker]`, or write `act: []` if it only reads",
     "schedule": "say what starts it, with `schedule:`, `event:` or `command:`",
     "prompt": "say what the loop does each turn, after `prompt:`",
+    "require": "say what a loop must match under `require:`, or must not under `forbid:`",
     "trigger": "give a trigger, or remove the key",
 }
 
@@ -90,11 +102,9 @@ class _Breach:
         self.key = next((step for step in reversed(place) if isinstance(step, str)), "")
         in_list = bool(place) and isinstance(place[-1], int)
         self.subject = f"an item of `{self.key}`" if in_list else f"`{self.key}`" if place else ""
-        if isinstance(value, dict) and self.key in ("loops", "systems") and in_list:
-            name = value.get("id")
-            self.subject = (
-                f"{self.key[:-1]} {quoted(name)}" if isinstance(name, str) else f"this {self.key[:-1]}"
-            )
+        if isinstance(value, dict) and self.key in _ENTRY_WORDS and in_list:
+            name, word = value.get("id"), _ENTRY_WORDS[self.key]
+            self.subject = f"{word} {quoted(name)}" if isinstance(name, str) else f"this {word}"
 
     def findings(self, keyword: str, details: dict[str, Any]) -> Iterator[Finding]:
         match keyword:
@@ -203,6 +213,9 @@ class _Breach:
             case "minItems" | "minLength":
                 hint = "give at least one item, or remove the key" if keyword == "minItems" else "fill it in"
                 return self._here("missing-key", f"{self.subject} is empty", _HOW_TO_GIVE.get(self.key, hint))
+            case "minProperties":
+                hint = f"give at least one of {listed(self.rules['properties'], 'or')}"
+                return self._here("missing-key", f"{self.subject} is empty", hint)
             case "maxItems":
                 message = f"{self.subject} has more than the limit of {self.rules[keyword]:,} entries"
                 return self._here("limit", message, "make several architectures of it")

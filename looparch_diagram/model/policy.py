@@ -1,0 +1,69 @@
+"""A company's own rules about its loops. docs/policy.md says how they match.
+
+In each match, every field that is set must hold, and a set means any of its values. Names may hold `*`.
+"""
+
+from dataclasses import dataclass
+
+from looparch_diagram.errors import Severity
+from looparch_diagram.model.loop import Loop
+
+# People write these under `approval` or `owner` to say that there is none.
+_NOBODY = frozenset({"none", "no", "false", "nobody", "no one", "never", "n/a", "-", "tbd", "todo"})
+
+
+@dataclass(frozen=True, kw_only=True)
+class SystemMatch:
+    ids: frozenset[str] = frozenset()
+    owners: frozenset[str] = frozenset()
+    tags: frozenset[str] = frozenset()
+    untrusted: bool | None = None
+    sensitive: bool | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class LoopMatch:
+    ids: frozenset[str] = frozenset()
+    owners: frozenset[str] = frozenset()
+    tags: frozenset[str] = frozenset()
+    models: frozenset[str] = frozenset()
+    tools: frozenset[str] = frozenset()
+    # Types of trigger.
+    triggers: frozenset[str] = frozenset()
+    started_by: frozenset[str] = frozenset()
+    # Keys of the format, of which a loop must have all.
+    has: frozenset[str] = frozenset()
+    observe: frozenset[SystemMatch] = frozenset()
+    act: frozenset[SystemMatch] = frozenset()
+
+
+@dataclass(frozen=True, kw_only=True)
+class PolicyRule:
+    """Of the loops that match `when`, each must match `require`, and none may match `forbid`."""
+
+    id: str
+    when: LoopMatch | None = None
+    require: LoopMatch | None = None
+    forbid: LoopMatch | None = None
+    severity: Severity = "error"
+    message: str | None = None
+    # The ids of the loops that may break it.
+    exceptions: frozenset[str] = frozenset()
+
+    @property
+    def matches(self) -> dict[str, LoopMatch]:
+        """Those that were written, by their keys."""
+        written = {"when": self.when, "require": self.require, "forbid": self.forbid}
+        return {key: match for key, match in written.items() if match}
+
+
+def names_somebody(text: str | None) -> bool:
+    return bool(text) and str(text).casefold().rstrip(".") not in _NOBODY
+
+
+def approval_of(loop: Loop) -> str | None:
+    """Who must agree before a loop's writes take effect. A contract's review gates count."""
+    if names_somebody(loop.approval):
+        return loop.approval
+    gates = loop.attached_contract.review_gates if loop.attached_contract else ()
+    return ", ".join(filter(names_somebody, gates)) or None
