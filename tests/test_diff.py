@@ -65,7 +65,7 @@ def test_what_a_reviewer_must_not_miss(key, old, new, message):
         ("trigger", "pull_request", "pull_request.opened"),
         ("trigger", "push", ["push", "manual"]),
         ("prompt", "One", "Two"),
-        ("owner", "red", None),
+        ("owner", "red", "blue"),
     ],
 )
 def test_a_lesser_change_is_listed_without_alarm(key, old, new):

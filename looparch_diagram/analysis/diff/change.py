@@ -1,7 +1,8 @@
 """One difference between two revisions."""
 
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from looparch_diagram.words import one_line
@@ -9,12 +10,19 @@ from looparch_diagram.words import one_line
 LOOSENED, TIGHTENED = "safeguard-loosened", "safeguard-tightened"
 # What a reviewer must not miss, most pressing first.
 IMPORTANT_KINDS = (
+    "exposure",
+    "opened-to-anyone",
     "write-access",
+    "write-changed",
+    "approval-removed",
+    "policy-weakened",
+    "mark-removed",
     LOOSENED,
     "tools-widened",
     "trigger-added",
     "trigger-faster",
     "repointed",
+    "unknown-added",
 )
 
 
@@ -27,11 +35,22 @@ class Change:
     message: str
     before: str | None = None
     after: str | None = None
+    # The key of the subject that changed, and the item in it, such as ("act", SYSTEM).
+    _keys: tuple[str, ...] = field(default=(), compare=False, repr=False)
 
     @property
     def important(self) -> bool:
-        """Whether it gives a loop more reach or more freedom."""
-        return self.kind in IMPORTANT_KINDS
+        """Whether it may give a loop more reach or more freedom, or leaves nobody to answer for a card."""
+        return self.kind in IMPORTANT_KINDS or (self.kind == "owner" and self.after is None)
+
+    def at(self, *keys: str) -> "Change":
+        return replace(self, _keys=keys)
+
+    @property
+    def place(self) -> tuple[str, ...]:
+        """In the new revision, such as ("loops", ID, "act", SYSTEM)."""
+        kind, _, identifier = self.subject.partition(":")
+        return (f"{kind}s", identifier, *self._keys) if identifier else self._keys
 
     def __str__(self) -> str:
         return self.message
@@ -65,6 +84,22 @@ def field_changes(
         else:
             predicate = f"changed its {name} from {_shown(before)} to {_shown(after)}"
         yield change_to(subject, of or key, predicate, before, after)
+
+
+def ceiling_changes(subject: str, name: str, before: float | None, after: float | None) -> Iterator[Change]:
+    was, now = (None if value is None else f"{value:,.15g}" for value in (before, after))
+    if before is None and after is not None:
+        yield change_to(subject, TIGHTENED, f"has a new {name} of {now}", was, now)
+    elif before is not None and after is None:
+        yield change_to(subject, LOOSENED, f"lost its {name} (was {was})", was, now)
+    elif before is not None and after is not None and before != after:
+        kind, verb = (LOOSENED, "raised") if after > before else (TIGHTENED, "lowered")
+        yield change_to(subject, kind, f"{verb} its {name} from {was} to {now}", was, now)
+
+
+def file_of(source: str | None) -> str | None:
+    """The PATH of a PATH:LINE, since a line that moves is no change."""
+    return source and re.sub(r"(?::\d+){1,2}$|#L\d+(?:-L\d+)?$", "", source)
 
 
 def _comparable(value: Any) -> object:

@@ -15,7 +15,7 @@ _LINK_CHANGES = ("write-access", "read-access", "access-removed")
 def changed_part(old: Architecture, new: Architecture, changes: Sequence[Change]) -> View:
     """A changed loop comes with all its systems, and a system that points elsewhere with all its loops."""
     marks: dict[CardKey | Link, Mark] = {}
-    widened = set()
+    widened, redescribed = set(), set()
     for change in changes:
         kind, _, identifier = change.subject.partition(":")
         if not identifier:
@@ -23,6 +23,8 @@ def changed_part(old: Architecture, new: Architecture, changes: Sequence[Change]
         card = CardKey("loop" if kind == "loop" else "system", identifier)
         if change.kind in ("added", "removed"):
             marks[card] = "added" if change.kind == "added" else "removed"
+        elif change.kind in ("write-changed", "link"):
+            redescribed.add((identifier, change.place[-1]))
         elif change.kind not in _LINK_CHANGES:
             marks.setdefault(card, "changed")
         if kind == "loop" or change.kind == "repointed":
@@ -33,7 +35,7 @@ def changed_part(old: Architecture, new: Architecture, changes: Sequence[Change]
     for link in links:
         if link[:2] not in after:
             marks[link] = "removed"
-        elif before.get(link[:2]) != link:
+        elif before.get(link[:2]) != link or link[:2] in redescribed:
             marks[link] = "changed" if link[:2] in before else "added"
 
     shown = {*marks, *widened, *(card for link in links for card in ends(link))}

@@ -1,10 +1,20 @@
 """What changed between two revisions of an architecture. Order and layout in the file are no change."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 
 from looparch_diagram.analysis.diff.blueprints import blueprint_changes
-from looparch_diagram.analysis.diff.change import IMPORTANT_KINDS, Change, change_to, field_changes
+from looparch_diagram.analysis.diff.change import (
+    IMPORTANT_KINDS,
+    TIGHTENED,
+    Change,
+    change_to,
+    field_changes,
+    file_of,
+)
 from looparch_diagram.analysis.diff.contracts import contract_changes, contract_grants
+from looparch_diagram.analysis.diff.links import link_changes
+from looparch_diagram.analysis.diff.safeguards import safeguard_changes
 from looparch_diagram.analysis.diff.triggers import trigger_changes
 from looparch_diagram.model.address import is_respelling
 from looparch_diagram.model.architecture import Architecture
@@ -13,8 +23,14 @@ from looparch_diagram.model.system import System
 from looparch_diagram.model.tools import covered_by, rules_in
 from looparch_diagram.words import listed
 
+# Where a place of the new revision stands in a workflow, as PATH:LINE.
+Locator = Callable[[tuple[str, ...]], str | None]
 
-def compare(old: Architecture, new: Architecture) -> list[Change]:
+_PLAIN_LOOP_FIELDS = ("name", "description", "owner", "model", "prompt", "tags", "url", "repository")
+
+
+def compare(old: Architecture, new: Architecture, locate: Locator = lambda place: None) -> list[Change]:
+    """The most pressing first."""
     changes = (
         list(field_changes("architecture", old, new, ("id", "name", "description")))
         if old.id and new.id
@@ -30,10 +46,24 @@ def compare(old: Architecture, new: Architecture) -> list[Change]:
         changes += _system_changes(
             f"system:{identifier}", old_systems.get(identifier), new_systems.get(identifier)
         )
+    return [_with_evidence(change, new, locate) for change in sorted(changes, key=_rank)]
+
+
+def _rank(change: Change) -> tuple[bool, int]:
     order = [*IMPORTANT_KINDS, "added", "removed"]
-    return sorted(
-        changes, key=lambda change: order.index(change.kind) if change.kind in order else len(order)
+    return not change.important, order.index(change.kind) if change.kind in order else len(order)
+
+
+def _with_evidence(change: Change, new: Architecture, locate: Locator) -> Change:
+    """What needs a close look says where to look, if its loop is defined in some other file."""
+    kind, _, identifier = change.subject.partition(":")
+    if not change.important or kind != "loop" or not (loop := new.index.loops.get(identifier)):
+        return change
+    of_link = next(
+        (link.source for link in loop.link_details if (link.kind, link.system) == change.place[2:]), None
     )
+    source = of_link or locate(change.place) or loop.source
+    return replace(change, message=f"{change.message.removesuffix('.')}; see {source}") if source else change
 
 
 def _system_changes(subject: str, old: System | None, new: System | None) -> Iterator[Change]:
@@ -50,7 +80,12 @@ def _system_changes(subject: str, old: System | None, new: System | None) -> Ite
             yield change_to(subject, "repointed", predicate, before, after)
         else:
             yield from field_changes(subject, old, new, (key,))
-    yield from field_changes(subject, old, new, ("name", "description", "icon", "tags"))
+    yield from field_changes(subject, old, new, ("name", "description", "icon", "tags", "owner"))
+    for mark in ("untrusted", "sensitive"):
+        if getattr(old, mark) and not getattr(new, mark):
+            yield change_to(subject, "mark-removed", f"is no longer marked {mark}", before=mark)
+        elif getattr(new, mark) and not getattr(old, mark):
+            yield change_to(subject, TIGHTENED, f"is now marked {mark}", after=mark)
 
 
 def _loop_changes(
@@ -66,20 +101,15 @@ def _loop_changes(
         yield change_to(
             subject, "added", f"is a new loop that observes {listed(sorted(new.observe)) or 'nothing'}"
         )
-    was = old or Loop(id=new.id, name=new.name, observe=new.observe, act=(), prompt="", triggers=())
-    for kind, gained, lost, before, after in (
-        ("write-access", "now acts on", "no longer acts on", was.act, new.act),
-        ("read-access", "now observes", "no longer observes", was.observe, new.observe),
-    ):
-        for system in sorted({*after} - {*before}):
-            yield change_to(subject, kind, f"{gained} {system}" + " (new loop)" * (old is None), after=system)
-        for system in sorted({*before} - {*after}):
-            yield change_to(subject, "access-removed", f"{lost} {system}", before=system)
-    yield from _tool_changes(subject, old, new)
-    yield from trigger_changes(subject, was.triggers, new.triggers)
+    yield from link_changes(subject, old, new)
+    yield from safeguard_changes(subject, old, new)
+    yield from (change.at("tools") for change in _tool_changes(subject, old, new))
+    yield from trigger_changes(subject, old.triggers if old else (), new.triggers)
     used = {connectors[system] for system in new.observe + new.act if system in connectors}
     if old:
-        yield from field_changes(subject, old, new, ("name", "description", "owner", "model", "prompt"))
+        yield from field_changes(subject, old, new, _PLAIN_LOOP_FIELDS)
+        if file_of(old.source) != file_of(new.source):
+            yield from field_changes(subject, old, new, ("source",))
         yield from contract_changes(subject, old.attached_contract, new.attached_contract, used)
         yield from blueprint_changes(subject, old.attached_blueprint, new.attached_blueprint)
     elif new.attached_contract:

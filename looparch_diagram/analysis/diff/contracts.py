@@ -3,7 +3,14 @@
 from collections.abc import Iterator, Set
 from dataclasses import replace
 
-from looparch_diagram.analysis.diff.change import LOOSENED, TIGHTENED, Change, change_to, field_changes
+from looparch_diagram.analysis.diff.change import (
+    LOOSENED,
+    TIGHTENED,
+    Change,
+    ceiling_changes,
+    change_to,
+    field_changes,
+)
 from looparch_diagram.model.contract import Contract, cadence_pace
 
 _PLAIN_FIELDS = (
@@ -73,14 +80,7 @@ def _limits(contract: Contract) -> dict[str, float | None]:
 
 def _ceilings(subject: str, old: Contract, new: Contract) -> Iterator[Change]:
     for (name, before), after in zip(_limits(old).items(), _limits(new).values(), strict=True):
-        was, now = (None if value is None else f"{value:,.15g}" for value in (before, after))
-        if before is None and after is not None:
-            yield change_to(subject, TIGHTENED, f"has a new {name} of {now}", was, now)
-        elif before is not None and after is None:
-            yield change_to(subject, LOOSENED, f"lost its {name} (was {was})", was, now)
-        elif before is not None and after is not None and before != after:
-            kind, verb = (LOOSENED, "raised") if after > before else (TIGHTENED, "lowered")
-            yield change_to(subject, kind, f"{verb} its {name} from {was} to {now}", was, now)
+        yield from ceiling_changes(subject, name, before, after)
 
 
 def _guards(subject: str, old: Contract, new: Contract, connectors: Set[str]) -> Iterator[Change]:

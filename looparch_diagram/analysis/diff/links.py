@@ -1,0 +1,75 @@
+"""What changed in a loop's links."""
+
+from collections.abc import Iterator
+
+from looparch_diagram.analysis.diff.change import Change, change_to, file_of
+from looparch_diagram.model.loop import Access, Loop
+from looparch_diagram.words import listed
+
+_VERBS = {"act": "acts on", "observe": "observes"}
+_GAINED = {"act": "write-access", "observe": "read-access"}
+
+
+def link_changes(subject: str, old: Loop | None, new: Loop) -> Iterator[Change]:
+    """What a new loop observes is said where it is announced."""
+    before = {(link.kind, link.system): link for link in (old.links if old else ())}
+    after = {(link.kind, link.system): link for link in new.links if old or link.kind == "act"}
+    for key in sorted(before | after, key=lambda key: (key[0], key not in after, key[1])):
+        kind, system = key
+        if key not in after:
+            yield change_to(subject, "access-removed", f"no longer {_VERBS[kind]} {system}", before=system)
+        elif key not in before:
+            predicate = f"now {_VERBS[kind]} {system}{'' if old else ' (new loop)'}{_details(after[key])}"
+            yield change_to(subject, _GAINED[kind], predicate, after=system).at(*key)
+        else:
+            yield from (change.at(*key) for change in _detail_changes(subject, before[key], after[key]))
+
+
+def _details(link: Access) -> str:
+    how = f": {link.how}" if link.how else ""
+    return f"{how} (assumed)" if link.assumed else how
+
+
+def _detail_changes(subject: str, old: Access, new: Access) -> Iterator[Change]:
+    """Words cannot be weighed, so a write that is described otherwise may be a wider one."""
+    link = f"{_VERBS[new.kind]} {new.system}"
+    may_widen = "write-changed" if new.kind == "act" else "link"
+    if (old.how or "").split() != (new.how or "").split():
+        if new.how is None:
+            predicate = f"no longer says how it {link} (was {old.how})"
+        elif old.how is None:
+            predicate = f"now says how it {link}: {new.how}"
+        else:
+            predicate = f"now {link} in another way: {new.how} (was {old.how})"
+        yield change_to(subject, may_widen if old.how else "link", predicate, old.how, new.how)
+    if old.assumed and not new.assumed:
+        predicate = f"is now known to {new.kind} {_object(new)}, which was only assumed"
+        yield change_to(subject, may_widen, predicate, "assumed", "known")
+    elif new.assumed and not old.assumed:
+        predicate = f"is now only assumed to {new.kind} {_object(new)}, as far as its token allows"
+        yield change_to(subject, may_widen, predicate, "known", "assumed")
+    yield from _event_changes(subject, old, new)
+    if file_of(old.source) != file_of(new.source):
+        predicate = f"{link} by the evidence of {new.source or 'no file'} (was {old.source or 'none'})"
+        yield change_to(subject, "link", predicate, old.source, new.source)
+
+
+def _object(link: Access) -> str:
+    return f"on {link.system}" if link.kind == "act" else link.system
+
+
+def _event_changes(subject: str, old: Access, new: Access) -> Iterator[Change]:
+    write = f"when it acts on {new.system}"
+    if old.raises is None:
+        if new.raises is not None:
+            events = f"only {listed(sorted(new.raises))}" if new.raises else "no event"
+            yield change_to(subject, "link", f"now raises {events} {write}", after=new.raises)
+    elif new.raises is None:
+        yield change_to(subject, "write-changed", f"may now raise any event {write}", old.raises)
+    else:
+        if gained := sorted({*new.raises} - {*old.raises}):
+            predicate = f"can now start other loops through {listed(gained)} {write}"
+            yield change_to(subject, "write-changed", predicate, old.raises, new.raises)
+        if lost := sorted({*old.raises} - {*new.raises}):
+            predicate = f"no longer raises {listed(lost)} {write}"
+            yield change_to(subject, "link", predicate, old.raises, new.raises)
