@@ -1,15 +1,22 @@
-"""What is known of a loop, as short statements that every output can show."""
+"""What is known of a loop, a system or a link, as short statements that every output can show."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
 from looparch_diagram.model.blueprint import STAGE
 from looparch_diagram.model.contract import Contract
-from looparch_diagram.model.loop import Link, Loop
-from looparch_diagram.words import listed, one_line
+from looparch_diagram.model.loop import LINK_LABELS, Access, AccessKind, Limits, Link, Loop
+from looparch_diagram.model.system import System
+from looparch_diagram.model.trigger import Trigger
+from looparch_diagram.words import count, listed, one_line
+
+# What a reviewer looks for first: a way in for outsiders, something to protect, and a person in between.
+Tone = Literal["open", "sensitive", "guarded"]
 
 _TRIGGER_GLYPHS = {"schedule": "clock", "once": "calendar", "event": "zap", "manual": "hand"}
 _TRIGGER_GLYPHS |= {"command": "message-square", "cadence": "clock"}
 _TRIGGER_GLYPHS |= {"scheduled": "clock", "external-signal": "zap", "goal": "target"}
+_MOST_TRIGGERS_UNFOLDED = 3
 
 
 class Fact(NamedTuple):
@@ -20,6 +27,7 @@ class Fact(NamedTuple):
     is_off: bool = False
     is_gap: bool = False
     links: tuple[Link, ...] = ()
+    tone: Tone | None = None
 
     @property
     def sentence(self) -> str:
@@ -27,22 +35,109 @@ class Fact(NamedTuple):
         return line if line.endswith((".", "!", "?", "。")) else f"{line}."
 
 
+SENSITIVE = Fact("lock", "Sensitive", tone="sensitive")
+UNTRUSTED = Fact("triangle-alert", "Untrusted", tone="open")
+ANYONE = Fact("door-open", "Anyone can start it", tone="open")
+MEMBERS = Fact("key-round", "Only members can start it")
+APPROVAL = Fact("user-check", "Waits for approval", tone="guarded")
+UNKNOWN = Fact("circle-question-mark", "Partly unknown")
+
+
 def trigger_facts(loop: Loop) -> list[Fact]:
+    """One for each trigger, in order."""
+    return _with_contract(loop, [_trigger_fact(trigger, trigger.label) for trigger in loop.triggers])
+
+
+def folded_trigger_facts(loop: Loop) -> list[Fact]:
+    """For a card: "Issue opened or edited" is one row, and equal labels stand once."""
+    if len(loop.triggers) <= _MOST_TRIGGERS_UNFOLDED and not any(each.system for each in loop.triggers):
+        return trigger_facts(loop)
+    rows: dict[tuple[str, str, str | None], tuple[Trigger, dict[str, None]]] = {}
+    for trigger in loop.triggers:
+        subject, ending = _subject_and_ending(trigger)
+        rows.setdefault((subject, trigger.type if ending else "", trigger.only), (trigger, {}))[1][ending] = (
+            None
+        )
+    facts = [
+        _trigger_fact(first, subject.replace("{}", listed(endings, "or"), 1) if any(endings) else subject)
+        for (subject, _, _), (first, endings) in rows.items()
+    ]
+    return _with_contract(loop, facts)
+
+
+def _subject_and_ending(trigger: Trigger) -> tuple[str, str]:
+    """The label, with `{}` for the part in which it differs from its like, and that part."""
+    if trigger.type == "command":
+        return "On {}", trigger.value
+    action = trigger.value.partition(".")[2].replace("synchronize", "updated").replace("_", " ")
+    before, found, after = trigger.label.rpartition(f" {action}")
+    if trigger.type == "event" and action and found and after in ("", " (target)"):
+        return f"{before} {{}}{after}", action
+    return trigger.label, ""
+
+
+def _trigger_fact(trigger: Trigger, label: str) -> Fact:
+    notes = ["times not known" if trigger.type == "cadence" else None, trigger.only]
+    note = ", ".join(filter(None, notes))
+    return Fact(_TRIGGER_GLYPHS[trigger.type], f"{label} ({note})" if note else label)
+
+
+def _with_contract(loop: Loop, triggers: list[Fact]) -> list[Fact]:
     contract = loop.attached_contract
-    is_off = contract is not None and not contract.enabled
-    facts = [Fact(_TRIGGER_GLYPHS[trigger.type], trigger.label, is_off) for trigger in loop.triggers]
-    if contract and not facts:
-        facts.append(Fact(_TRIGGER_GLYPHS[contract.trigger], contract.trigger_label, is_off))
-    return facts + [Fact("circle-pause", "Trigger disabled")] * is_off
+    if contract is None:
+        return triggers
+    facts = triggers or [Fact(_TRIGGER_GLYPHS[contract.trigger], contract.trigger_label)]
+    if contract.enabled:
+        return facts
+    return [*(fact._replace(is_off=True) for fact in facts), Fact("circle-pause", "Trigger disabled")]
+
+
+def start_facts(loop: Loop) -> list[Fact]:
+    """Who can start it. That only members can is no news of a loop that only a clock or a button starts."""
+    if loop.started_by == "anyone":
+        return [ANYONE]
+    answers_people = any(trigger.type in ("event", "command") for trigger in loop.triggers)
+    return [MEMBERS] if loop.started_by == "members" and answers_people else []
+
+
+def approval_facts(loop: Loop) -> list[Fact]:
+    return [APPROVAL._replace(text=f"Approval: {loop.approval}")] if loop.approval else []
+
+
+def system_facts(system: System) -> list[Fact]:
+    return [fact for fact, holds in ((SENSITIVE, system.sensitive), (UNTRUSTED, system.untrusted)) if holds]
 
 
 def stop_facts(contract: Contract) -> list[Fact]:
-    facts = [Fact("octagon-x", f"Stops at {listed(contract.stops, 'or')}")]
-    return facts + [Fact("wallet", f"Budget: {', '.join(contract.budget)}")] * bool(contract.budget)
+    return _stops_and_budget(contract.stops, contract.budget)
+
+
+def limit_facts(limits: Limits) -> list[Fact]:
+    stops = [limits.minutes and f"{limits.minutes:,} min", limits.turns and count(limits.turns, "turn")]
+    budget = [
+        limits.usd and f"${limits.usd:,.2f}".removesuffix(".00"),
+        limits.credits and count(limits.credits, "credit"),
+        limits.daily_credits and f"{count(limits.daily_credits, 'credit')} a day",
+    ]
+    facts = _stops_and_budget(
+        *([text for text in texts if isinstance(text, str)] for texts in (stops, budget))
+    )
+    if limits.until:
+        facts.append(Fact("calendar-x", f"Runs until {limits.until}"))
+    return facts
+
+
+def _stops_and_budget(stops: Sequence[str], budget: Sequence[str]) -> list[Fact]:
+    facts = [Fact("octagon-x", f"Stops at {listed(stops, 'or')}")] if stops else []
+    if budget:
+        facts.append(Fact("wallet", f"Budget: {', '.join(budget)}"))
+    return facts
 
 
 def gate_facts(contract: Contract) -> list[Fact]:
-    return [Fact("shield-check", f"Gates: {', '.join(contract.review_gates)}")] * bool(contract.review_gates)
+    return (
+        [Fact("shield-check", f"Gates: {', '.join(contract.review_gates)}")] if contract.review_gates else []
+    )
 
 
 def starting_stage(loop: Loop) -> str | None:
@@ -50,10 +145,57 @@ def starting_stage(loop: Loop) -> str | None:
 
 
 def safeguard_facts(loop: Loop) -> list[Fact]:
-    facts = (
-        stop_facts(loop.attached_contract) + gate_facts(loop.attached_contract)
-        if loop.attached_contract
-        else []
-    )
-    stage = starting_stage(loop)
-    return facts + [Fact("flag", f"Starts at {stage}")] * bool(stage)
+    """Its limits, and those of its contract and its blueprint."""
+    facts = limit_facts(loop.limits)
+    if loop.attached_contract:
+        facts += stop_facts(loop.attached_contract) + gate_facts(loop.attached_contract)
+    if stage := starting_stage(loop):
+        facts.append(Fact("flag", f"Starts at {stage}"))
+    return facts
+
+
+def accesses_of(loop: Loop, link: Link) -> list[Access]:
+    """The link's directions of which more than the system is known."""
+    return [
+        access
+        for access in loop.link_details
+        if access.system == link.system and link.kind in (access.kind, "both")
+    ]
+
+
+def assumed_directions(loop: Loop, link: Link) -> frozenset[AccessKind]:
+    return frozenset(access.kind for access in accesses_of(loop, link) if access.assumed)
+
+
+def assumed_note(loop: Loop, link: Link) -> str | None:
+    """Such as "assumed", or "acting assumed" of a two-way link whose observing is known."""
+    assumed = assumed_directions(loop, link)
+    if link.kind == "both" and len(assumed) == 1:
+        return "acting assumed" if "act" in assumed else "observing assumed"
+    return "assumed" if assumed else None
+
+
+def link_sentence(loop: Loop, link: Link, system: System) -> str:
+    """Such as "Refunds acts on Billing: refunds up to $200"."""
+    note = assumed_note(loop, link)
+    sentence = f"{loop.name} {LINK_LABELS[link.kind]} {system.name}" + (f" ({note})" if note else "")
+    hows = "; ".join(access.how for access in accesses_of(loop, link) if access.how)
+    return f"{sentence}: {hows}" if hows else sentence
+
+
+def unlined_facts(
+    system: System, badges: Sequence[Link], writers: Sequence[str], has_lines: bool
+) -> list[Fact]:
+    """What a system's card says of its links that are `badges`. `writers` are the names of those that act."""
+    noun = "more loop" if has_lines else "loop"
+    facts = []
+    if writers and system.sensitive:
+        lead = "Also acted on by" if has_lines else "Acted on by"
+        facts.append(Fact("pencil", f"{lead} {listed(writers)}"))
+    elif writers:
+        facts.append(
+            Fact("pencil", f"{count(len(writers), noun)} {'acts' if len(writers) == 1 else 'act'} on it")
+        )
+    if readers := len(badges) - len(writers):
+        facts.append(Fact("eye", f"{count(readers, noun)} {'observes' if readers == 1 else 'observe'} it"))
+    return facts

@@ -61,7 +61,9 @@ class Artwork(NamedTuple):
     png: bytes | None
 
 
-class Picture(NamedTuple):
+class Logo(NamedTuple):
+    """An artwork in its place."""
+
     x: float
     y: float
     size: float
@@ -79,7 +81,7 @@ class Group(NamedTuple):
     turn: float = 0
 
 
-Shape = Box | Text | Outline | Glyph | Picture | Group
+Shape = Box | Text | Outline | Glyph | Logo | Group
 
 
 class Block(NamedTuple):

@@ -6,6 +6,8 @@ from looparch_diagram.analysis.view import Mark
 from looparch_diagram.model.loop import LinkKind
 
 ThemeName = Literal["light", "dark"]
+# Where a picture will be seen: on a wide screen, in a document's column, or on a slide of 16:9.
+Fit = Literal["screen", "page", "slide"]
 
 _COLOURS = {
     # name: (light, dark)
@@ -31,6 +33,12 @@ _COLOURS = {
     "added": ("#14732f", "#5ad67d"),
     "removed": ("#bb1f2d", "#ff8d92"),
     "changed": ("#845800", "#ecc04f"),
+    "open": ("#7a4b00", "#f7cd63"),
+    "open-tint": ("#ffeeba", "#43340f"),
+    "sensitive": ("#a81552", "#ff9cc2"),
+    "sensitive-tint": ("#ffe3ee", "#4a1a30"),
+    "guarded": ("#14632d", "#7fe09b"),
+    "guarded-tint": ("#d8f3df", "#173a26"),
 }
 PALETTES: dict[ThemeName, dict[str, str]] = {
     "light": {name: light for name, (light, _) in _COLOURS.items()},
@@ -84,7 +92,9 @@ MARK_PENS: dict[Mark, Pen] = {
     "removed": Pen("removed", 2.5, "7 4"),
     "changed": Pen("changed", 2.5),
 }
+ASSUMED_DASH = "1.6 3"
 SYSTEM_PEN = Pen("system-edge", 1.2)
+SENSITIVE_PEN = Pen("sensitive", 1.4)
 UNUSED_PEN = Pen("system-edge", 1.2, "5 4")
 LOOP_PEN = Pen("loop-edge", 1.4)
 GAP_PEN = Pen("muted", 1.2, "5 4")
@@ -92,7 +102,10 @@ STEP_PEN = Pen("accent", 2)
 FOCUS_PEN = Pen("accent", 3)
 
 SCREEN = (1920, 1080)
-MARGIN = 44
+MARGIN, PAGE_MARGIN = 44, 24
+# The width of a document's column, such as a README's on GitHub.
+PAGE_COLUMN = 880
+SLIDE = (16, 9)
 SECTION_GAP = 30
 NARROWEST_PAGE = 640
 WIDEST_PARAGRAPH = 1100
@@ -101,13 +114,16 @@ USUAL_SURROUND = 240
 
 SYSTEM_WIDTH, DESCRIBED_SYSTEM_WIDTH = 212, 232
 LOOP_WIDTH, DESCRIBED_LOOP_WIDTH = 244, 256
+# In a page, five columns of these and their gutters take about 1,150.
+COMPACT_SYSTEM_WIDTH, COMPACT_LOOP_WIDTH = 168, 204
 # How far cards grow to keep a long word of a name whole.
-MOST_WIDENING = 1.3
+MOST_WIDENING, MOST_COMPACT_WIDENING = 1.3, 1.12
 SYSTEM_RADIUS, LOOP_RADIUS, BADGE_RADIUS = 7, 16, 6
-PADDING = 13
+PADDING, COMPACT_PADDING = 13, 10
 ROW_GAP = 4
 GLYPH, GLYPH_GAP = 14, 6
 ICON, ICON_GAP = 38, 11
+COMPACT_ICON, COMPACT_ICON_GAP = 28, 8
 BADGE_PADDING, BADGE_GAP = 3, 5
 # Heights for planning. They ignore the words, so that rewording leaves a legible picture as it is.
 USUAL_SYSTEM, USUAL_LOOP, USUAL_BADGE, USUAL_DESCRIPTION, USUAL_CONTRACT = 76, 92, 27, 40, 90

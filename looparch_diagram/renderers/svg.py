@@ -8,7 +8,7 @@ from html import escape
 from typing import Any
 
 from looparch_diagram.layout import theme
-from looparch_diagram.layout.scene import Artwork, Glyph, Group, Picture, Scene, Shape, number
+from looparch_diagram.layout.scene import Artwork, Glyph, Group, Logo, Scene, Shape, number
 from looparch_diagram.renderers.drawing import Drawing
 from looparch_diagram.renderers.glyphs import glyph_markup
 from looparch_diagram.renderers.templating import Verbatim, fill
@@ -52,7 +52,7 @@ def print_scene(scene: Scene, palette: Mapping[str, str], prefix: str = "looparc
     """Ids start with `prefix` and follow from what they name, so pictures on one page cannot clash."""
     steps = list(_steps(scene.shapes))
     glyphs = sorted({shape.name for _, shape in steps if isinstance(shape, Glyph)})
-    artworks = dict.fromkeys(shape.artwork for _, shape in steps if isinstance(shape, Picture))
+    artworks = dict.fromkeys(shape.artwork for _, shape in steps if isinstance(shape, Logo))
     return fill(
         "scene.svg.j2",
         xml_text,

@@ -1,21 +1,33 @@
 """What a system's or a loop's card holds, and so how large it is."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import ceil
 
-from looparch_diagram.analysis.facts import Fact, safeguard_facts, trigger_facts
+from looparch_diagram.analysis.facts import (
+    UNKNOWN,
+    Fact,
+    approval_facts,
+    assumed_directions,
+    assumed_note,
+    folded_trigger_facts,
+    link_sentence,
+    safeguard_facts,
+    start_facts,
+    system_facts,
+    unlined_facts,
+)
 from looparch_diagram.analysis.view import Mark, View
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.parts.stack import Stack, baseline
 from looparch_diagram.layout.parts.tiles import tile
-from looparch_diagram.layout.scene import Block, Box, Group, Outline, Shape, Text, hooks, path
+from looparch_diagram.layout.scene import Block, Box, Glyph, Group, Outline, Shape, Text, hooks, path
 from looparch_diagram.layout.text import widest_word, width_of, wrap
-from looparch_diagram.layout.theme import Font, Pen
+from looparch_diagram.layout.theme import Fit, Font, Pen
 from looparch_diagram.model.index import CardKey
 from looparch_diagram.model.loop import LINK_LABELS, Link, LinkKind, Loop
 from looparch_diagram.model.system import ROLE_LABELS, Role, System
-from looparch_diagram.words import count
 
 LINK_GLYPHS: dict[LinkKind, tuple[str, ...]] = {
     "observe": ("eye",),
@@ -23,70 +35,108 @@ LINK_GLYPHS: dict[LinkKind, tuple[str, ...]] = {
     "both": ("eye", "pencil"),
 }
 ROLE_KINDS: dict[Role, LinkKind] = {"sensor": "observe", "actuator": "act", "both": "both"}
-BADGE_LABELS: dict[LinkKind, str] = {"observe": "observes", "act": "acts on", "both": "both"}
+# Each in the lines that it takes beside its badges.
+_BADGE_LABELS: dict[LinkKind, tuple[str, ...]] = {
+    "observe": ("observes",),
+    "act": ("acts on",),
+    "both": ("observes", "& acts on"),
+}
 MARK_GLYPHS: dict[Mark, str] = {"added": "circle-plus", "removed": "circle-minus", "changed": "circle-dot"}
 
 
 class Cards:
     """Draws the cards of one view."""
 
-    def __init__(self, view: View, icons: Mapping[str, Icon], descriptions: bool) -> None:
+    def __init__(
+        self, view: View, icons: Mapping[str, Icon], descriptions: bool, fit: Fit = "screen"
+    ) -> None:
         self.view, self.icons = view, icons
-        self.descriptions = descriptions
+        self.descriptions, self.is_compact = descriptions, fit == "page"
         self.systems = {system.id: system for system in view.systems}
         self.loops = {loop.id: loop for loop in view.loops}
-        system_width = theme.DESCRIBED_SYSTEM_WIDTH if descriptions else theme.SYSTEM_WIDTH
-        loop_width = theme.DESCRIBED_LOOP_WIDTH if descriptions else theme.LOOP_WIDTH
-        beside_name = 1.5 * theme.PADDING + (theme.ICON + theme.ICON_GAP if icons else 0)
-        self.system_width = _widened(system_width, view.systems, beside_name)
-        self.loop_width = _widened(loop_width, view.loops, 2 * theme.PADDING + 2)
-
-    def system(self, system: System, by_badge: int = 0, least: tuple[float, float] = (0, 0)) -> Block:
-        """`least` is the width and height that the card's lines need."""
-        width = max(self.system_width, least[0])
-        icon = self.icons.get(system.id)
-        left = theme.PADDING + (theme.ICON + theme.ICON_GAP if icon else 0)
-        stack = Stack(left, theme.PADDING, width - left - theme.PADDING / 2)
-        stack.text(system.name, theme.NAME, "ink")
-        stack.skip(2)
-        kind = ROLE_KINDS.get(system.role)
-        stack.row(
-            LINK_GLYPHS[kind] if kind else ("unplug",), ROLE_LABELS[system.role], theme.SMALL, kind or "muted"
-        )
-        if by_badge:
-            stack.row(("tag",), f"{count(by_badge, 'loop')} by badge", theme.SMALL, "muted")
-        if icon:
-            stack.shapes += tile(
-                icon, system.id, theme.PADDING, (theme.PADDING + stack.y - theme.ICON) / 2, theme.ICON
+        self._link_counts = Counter(link.system for link in view.links)
+        if self.is_compact:
+            system_width, loop_width = theme.COMPACT_SYSTEM_WIDTH, theme.COMPACT_LOOP_WIDTH
+            self.padding, self._icon, self._icon_gap = (
+                theme.COMPACT_PADDING,
+                theme.COMPACT_ICON,
+                theme.COMPACT_ICON_GAP,
             )
-        stack.x, stack.width = theme.PADDING, width - 2 * theme.PADDING
+        else:
+            system_width = theme.DESCRIBED_SYSTEM_WIDTH if descriptions else theme.SYSTEM_WIDTH
+            loop_width = theme.DESCRIBED_LOOP_WIDTH if descriptions else theme.LOOP_WIDTH
+            self.padding, self._icon, self._icon_gap = theme.PADDING, theme.ICON, theme.ICON_GAP
+        most = theme.MOST_COMPACT_WIDENING if self.is_compact else theme.MOST_WIDENING
+        beside_name = 1.5 * self.padding + (self._icon + self._icon_gap if icons else 0)
+        self.system_width = _widened(system_width, most, view.systems, beside_name)
+        self.loop_width = _widened(loop_width, most, view.loops, 2 * self.padding + 2)
+
+    def system(
+        self, system: System, badges: Sequence[Link] | int = (), least: tuple[float, float] = (0, 0)
+    ) -> Block:
+        """`badges` are its links that are no lines. `least` is the width and height that its lines need."""
+        width = max(self.system_width, least[0])
+        stack = self._system_heading(system, width)
         if self.descriptions and system.description:
             stack.skip(2 * theme.ROW_GAP)
             stack.text(system.description, theme.DETAIL, "muted")
-        key = CardKey("system", system.id)
-        pen = theme.UNUSED_PEN if system.role == "unused" else theme.SYSTEM_PEN
-        frame = Box(0, 0, width, least[1], theme.SYSTEM_RADIUS, "system", pen)
-        return self._framed(key, frame, stack, {"system": system.id, "role": system.role}, system.name)
+        if facts := system_facts(system):
+            stack.skip()
+            stack.flags(facts, theme.SMALL)
+        notes = [Fact("users", system.owner)] if system.owner else []
+        if badges and not isinstance(badges, int):
+            writers = [self.loops[link.loop].name for link in badges if link.kind != "observe"]
+            notes += unlined_facts(system, badges, writers, len(badges) < self._link_counts[system.id])
+        if notes:
+            stack.skip(2 if self.is_compact else theme.ROW_GAP)
+        for note in notes:
+            stack.row(
+                (note.glyph or "",), note.text, theme.SMALL, "act" if note.glyph == "pencil" else "muted"
+            )
+        frame = Box(0, 0, width, least[1], theme.SYSTEM_RADIUS, "system", system_pen(system))
+        values: dict[str, str | None] = {"system": system.id, "role": system.role}
+        return self._framed(CardKey("system", system.id), frame, stack, values, system.name)
+
+    def _system_heading(self, system: System, width: float) -> Stack:
+        """Its icon, its name and its role. A compact card has room for the role only beneath the icon."""
+        pad, icon = self.padding, self.icons.get(system.id)
+        left = pad + (self._icon + self._icon_gap if icon else 0)
+        stack = Stack(left, pad, width - left - pad / 2)
+        is_short = len(wrap(system.name, theme.NAME, stack.width)) == 1
+        inset = (self._icon - theme.NAME.leading) / 2 if self.is_compact and icon and is_short else 0
+        stack.skip(inset)
+        stack.text(system.name, theme.NAME, "ink")
+        stack.skip(inset)
+        if not self.is_compact:
+            _add_role(stack, system)
+        if icon:
+            stack.shapes += tile(icon, system.id, pad, (pad + stack.y - self._icon) / 2, self._icon)
+        stack.x, stack.width = pad, width - 2 * pad
+        if self.is_compact:
+            stack.skip(2)
+            _add_role(stack, system)
+            stack.width += pad / 2
+        return stack
 
     def loop(self, loop: Loop, badges: Sequence[Link] = (), least: tuple[float, float] = (0, 0)) -> Block:
         width = max(self.loop_width, least[0])
-        stack = Stack(theme.PADDING + 2, theme.PADDING, width - 2 * theme.PADDING - 2)
-        stack.text(loop.name, theme.NAME, "loop-ink")
+        stack = Stack(self.padding + 2, self.padding, width - 2 * self.padding - 2)
+        add_loop_name(stack, loop)
         if self.descriptions and loop.description:
             stack.skip(2)
             stack.text(loop.description, theme.DETAIL, "loop-muted")
             stack.skip(2)
         stack.skip()
         owner = [Fact("users", loop.owner)] if loop.owner else []
-        for fact in trigger_facts(loop) + owner:
+        for fact in folded_trigger_facts(loop) + owner + start_facts(loop) + approval_facts(loop):
             stack.fact(fact, theme.DETAIL, "loop-muted")
         if safeguards := safeguard_facts(loop):
-            _add_divider(stack)
+            add_divider(stack)
             for fact in safeguards:
                 stack.fact(fact, theme.SMALL, "loop-muted")
         if badges:
-            _add_divider(stack)
-            for kind in BADGE_LABELS:
+            add_divider(stack)
+            for kind in LINK_LABELS:
                 self.add_badges(stack, kind, [link for link in badges if link.kind == kind])
             stack.skip(-theme.ROW_GAP)
         frame = Box(0, 0, width, least[1], theme.LOOP_RADIUS, "loop", theme.LOOP_PEN)
@@ -94,10 +144,13 @@ class Cards:
 
     def link_hooks(self, link: Link, badge: bool) -> tuple[tuple[str, str], ...]:
         values = {"link": link.kind, "link-loop": link.loop, "link-system": link.system}
-        return hooks(values | {"badge": "" if badge else None, "change": self.view.marks.get(link)})
+        assumed = " ".join(sorted(assumed_directions(self.loops[link.loop], link))) or None
+        return hooks(
+            values | {"badge": "" if badge else None, "change": self.view.marks.get(link), "assumed": assumed}
+        )
 
     def link_title(self, link: Link) -> str:
-        return f"{self.loops[link.loop].name} {LINK_LABELS[link.kind]} {self.systems[link.system].name}"
+        return link_sentence(self.loops[link.loop], link, self.systems[link.system])
 
     def _framed(
         self, key: CardKey, frame: Box, stack: Stack, values: dict[str, str | None], title: str
@@ -107,7 +160,7 @@ class Cards:
         if mark:
             stack.skip()
             stack.row((MARK_GLYPHS[mark],), mark.capitalize(), theme.DETAIL_BOLD, mark)
-        needed = stack.y + theme.PADDING - 1
+        needed = stack.y + self.padding - 1
         pen = theme.MARK_PENS[mark] if mark else theme.FOCUS_PEN if key == self.view.focus else frame.pen
         frame = frame._replace(height=max(needed, frame.height), pen=pen)
         content = tuple(stack.shapes)
@@ -119,51 +172,128 @@ class Cards:
     def add_badges(
         self, stack: Stack, kind: LinkKind, links: Sequence[Link], font: Font = theme.SMALL
     ) -> None:
-        """The kind's word, and then a badge for each link, in as many rows as they need."""
-        if not links:
-            return
-        indent = max(width_of(label, font) for label in BADGE_LABELS.values()) + theme.GLYPH_GAP
-        room = stack.width - indent
-        middle = stack.y + theme.BADGE_PADDING + (font.leading + 1) / 2
-        stack.shapes.append(Text(stack.x, baseline(middle, font), BADGE_LABELS[kind], font, kind))
-        used = row_height = 0.0
-        for link in links:
-            mark = self.view.marks.get(link)
-            name = self.systems[link.system].name + (f" ({mark})" if mark else "")
-            pen = theme.BADGE_PENS[kind]._replace(colour=mark, width=2) if mark else theme.BADGE_PENS[kind]
-            block = badge(name, pen, room, font, self.icons.get(link.system), link.system)
-            if used and used + block.width > room:
-                stack.skip(row_height + theme.ROW_GAP)
-                used = row_height = 0
-            group = block.at(stack.x + indent + used, stack.y)
-            # The card view shows a two-way link under both See and Do. Only one of them stands for the link.
-            values = () if (kind, link.kind) == ("observe", "both") else self.link_hooks(link, True)
-            stack.shapes.append(group._replace(hooks=values, title=self.link_title(link)))
-            used += block.width + theme.BADGE_GAP
-            row_height = max(row_height, block.height)
-        stack.skip(row_height + theme.ROW_GAP)
+        def badges(room: float) -> list[Block]:
+            return [self._badge(link, kind, room, font) for link in links]
+
+        if links:
+            add_badge_rows(stack, kind, badges, font, may_stack=self.is_compact)
+
+    def _badge(self, link: Link, kind: LinkKind, room: float, font: Font) -> Block:
+        mark = self.view.marks.get(link)
+        assumed = assumed_note(self.loops[link.loop], link._replace(kind=kind))
+        notes = ", ".join(filter(None, (assumed, mark)))
+        name = self.systems[link.system].name + (f" ({notes})" if notes else "")
+        pen = theme.BADGE_PENS[kind]._replace(colour=mark, width=2) if mark else theme.BADGE_PENS[kind]
+        if assumed == "assumed":
+            pen = pen._replace(dash=theme.ASSUMED_DASH)
+        facts = system_facts(self.systems[link.system])
+        block = badge(name, pen, room, font, self.icons.get(link.system), link.system, facts)
+        # The card view shows a two-way link under both See and Do. Only one of them stands for the link.
+        values = () if (kind, link.kind) == ("observe", "both") else self.link_hooks(link, True)
+        return block._replace(group=block.group._replace(hooks=values, title=self.link_title(link)))
 
 
-def _widened(usual: int, named: Iterable[System | Loop], beside_name: float) -> int:
+def add_badge_rows(
+    stack: Stack, kind: LinkKind, badges: Callable[[float], list[Block]], font: Font, may_stack: bool
+) -> None:
+    """The kind's verb, and then the `badges` for the room that is left, in as many rows as they need.
+
+    With `may_stack`, badges that would wrap beside the verb go beneath it.
+    """
+    indent = max(width_of(line, font) for lines in _BADGE_LABELS.values() for line in lines) + theme.GLYPH_GAP
+    if may_stack and any(block.width > stack.width - indent for block in badges(stack.width)):
+        indent = 0
+        stack.text(LINK_LABELS[kind], font, kind)
+        stack.skip(2)
+    else:
+        middle, lines = stack.y + theme.BADGE_PADDING + (font.leading + 1) / 2, _BADGE_LABELS[kind]
+        for row, line in enumerate(lines):
+            level = baseline(middle + (row - (len(lines) - 1) / 2) * font.size, font)
+            stack.shapes.append(Text(stack.x, level, line, font, kind))
+    room = stack.width - indent
+    used = row_height = 0.0
+    for block in badges(room):
+        if used and used + block.width > room:
+            stack.skip(row_height + theme.ROW_GAP)
+            used = row_height = 0
+        stack.shapes.append(block.at(stack.x + indent + used, stack.y))
+        used += block.width + theme.BADGE_GAP
+        row_height = max(row_height, block.height)
+    stack.skip(row_height + theme.ROW_GAP)
+
+
+def system_pen(system: System) -> Pen:
+    if system.role == "unused":
+        return theme.UNUSED_PEN
+    return theme.SENSITIVE_PEN if system.sensitive else theme.SYSTEM_PEN
+
+
+def add_loop_name(stack: Stack, loop: Loop) -> None:
+    """With a mark in the corner, whose tooltip says what is not known."""
+    if not loop.unknown:
+        stack.text(loop.name, theme.NAME, "loop-ink")
+        return
+    left, top = stack.width - theme.GLYPH, stack.y + (theme.NAME.leading - theme.GLYPH) / 2
+    name = Stack(stack.x, stack.y, left - theme.ROW_GAP)
+    name.text(loop.name, theme.NAME, "loop-ink")
+    mark = Glyph(stack.x + left, top, theme.GLYPH, UNKNOWN.glyph or "", "loop-muted")
+    # A glyph is only strokes, so a pointer needs the box behind it.
+    behind = Box(mark.x, mark.y, theme.GLYPH, theme.GLYPH, 0, "loop")
+    stack.shapes += [
+        *name.shapes,
+        Group((behind, mark), hooks=hooks({"unknown": ""}), title=" ".join(loop.unknown)),
+    ]
+    stack.y = name.y
+
+
+def _add_role(stack: Stack, system: System) -> None:
+    kind = ROLE_KINDS.get(system.role)
+    stack.skip(2)
+    stack.row(
+        LINK_GLYPHS[kind] if kind else ("unplug",), ROLE_LABELS[system.role], theme.SMALL, kind or "muted"
+    )
+
+
+def _widened(usual: int, most: float, named: Iterable[System | Loop], beside_name: float) -> int:
     """The width that keeps each word of a name whole, passing over words that would need too much."""
     needs = (ceil(widest_word(card.name, theme.NAME) + beside_name) for card in named)
-    return max([usual, *(need for need in needs if need <= usual * theme.MOST_WIDENING)])
+    return max([usual, *(need for need in needs if need <= usual * most)])
 
 
 def badge(
-    name: str, pen: Pen, room: float, font: Font, icon: Icon | None = None, system_id: str = ""
+    name: str,
+    pen: Pen,
+    room: float,
+    font: Font,
+    icon: Icon | None = None,
+    system_id: str = "",
+    facts: Sequence[Fact] = (),
 ) -> Block:
+    """`facts` follow the name as glyphs."""
     pad, icon_size = theme.BADGE_PADDING, font.leading + 1
     left = 2 * pad + (icon_size + 2 if icon else 1)
-    stack = Stack(left, pad + 0.5, room - left - 2 * pad - 1)
+    stack = Stack(left, pad + 0.5, room - left - 2 * pad - 1 - len(facts) * icon_size)
     stack.text(name, font, "ink")
-    width = left + max(width_of(line, font) for line in wrap(name, font, stack.width)) + 2 * pad + 1
+    width = left + max(width_of(line, font) for line in wrap(name, font, stack.width))
+    for fact in facts:
+        size = font.size
+        stack.shapes.append(
+            Glyph(
+                width + icon_size - size,
+                pad + (icon_size - size) / 2,
+                size,
+                fact.glyph or "",
+                fact.tone or "muted",
+            )
+        )
+        width += icon_size
+    width += 2 * pad + 1
     frame = Box(0, 0, width, stack.y + pad + 0.5, theme.BADGE_RADIUS, "badge", pen)
     art: list[Shape] = tile(icon, system_id, pad + 0.5, pad, icon_size) if icon else []
     return Block(Group((frame, *art, *stack.shapes)), width, frame.height)
 
 
-def _add_divider(stack: Stack) -> None:
+def add_divider(stack: Stack) -> None:
     stack.skip(theme.ROW_GAP + 2)
     stack.shapes.append(
         Outline(path("M", (stack.x, stack.y), "L", (stack.x + stack.width, stack.y)), Pen("loop-rule"))

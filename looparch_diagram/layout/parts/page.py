@@ -8,25 +8,49 @@ from looparch_diagram.layout import theme
 from looparch_diagram.layout.parts.stack import Stack, baseline
 from looparch_diagram.layout.scene import Block, Box, Glyph, Group, Outline, Scene, Shape, Text, path
 from looparch_diagram.layout.text import width_of
-from looparch_diagram.layout.theme import Pen
+from looparch_diagram.layout.theme import Fit, Pen
 
 
-def page(view: View, body: Block, legend: Sequence[Block], subtitle: str = "") -> Scene:
-    width = max(body.width, theme.NARROWEST_PAGE)
+def page(view: View, body: Block, legend: Sequence[Block], subtitle: str = "", fit: Fit = "screen") -> Scene:
+    """The title and the legend wrap to the body's width. A slide grows around the body until it is 16:9."""
     subtitle = subtitle or view.subtitle
-    stack = Stack(theme.MARGIN, theme.MARGIN - theme.ROW_GAP, min(width, theme.WIDEST_PARAGRAPH))
+    margin = theme.PAGE_MARGIN if fit == "page" else theme.MARGIN
+    width = max(body.width, theme.NARROWEST_PAGE)
+    head, foot = _head(view, subtitle, width), _foot(legend, width)
+    size = ceil(width + 2 * margin), ceil(head.y + body.height + foot.y + 2 * margin)
+    spare = 0.0
+    if fit == "slide":
+        across, down = theme.SLIDE
+        unit = ceil(max(size[0] / across, size[1] / down))
+        size, width = (unit * across, unit * down), unit * across - 2 * margin
+        head, foot = _head(view, subtitle, width), _foot(legend, width)
+        spare = size[1] - (head.y + body.height + foot.y + 2 * margin)
+    top = margin + head.y + round(spare / 2)
+    shapes = (
+        Group(tuple(head.shapes), margin, margin),
+        body.at(margin + round((width - body.width) / 2), top),
+        Group(tuple(foot.shapes), margin, margin + head.y + body.height + spare),
+    )
+    return Scene(view.whole.name, subtitle, *size, shapes)
+
+
+def _head(view: View, subtitle: str, width: float) -> Stack:
+    stack = Stack(0, -theme.ROW_GAP, min(width, theme.WIDEST_PARAGRAPH))
     stack.text(view.whole.name, theme.TITLE, "ink")
     stack.skip()
     for paragraph in filter(None, (view.whole.description, subtitle)):
         stack.text(paragraph, theme.SUBTITLE, "muted")
     stack.skip(theme.SECTION_GAP)
-    stack.shapes.append(body.at(theme.MARGIN + round((width - body.width) / 2), stack.y))
-    stack.skip(body.height)
+    return stack
+
+
+def _foot(legend: Sequence[Block], width: float) -> Stack:
+    stack = Stack(0, 0, width)
     if legend:
         stack.skip(theme.SECTION_GAP)
         _legend(stack, legend, width)
-    height = stack.y + theme.MARGIN - (theme.LEGEND_ROW / 2 if legend else 0)
-    return Scene(view.whole.name, subtitle, ceil(width + 2 * theme.MARGIN), ceil(height), tuple(stack.shapes))
+        stack.skip(-theme.LEGEND_ROW / 2)
+    return stack
 
 
 def _legend(stack: Stack, entries: Sequence[Block], width: float) -> None:

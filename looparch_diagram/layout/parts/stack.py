@@ -1,9 +1,11 @@
 """Text set downwards in a column."""
 
+from collections.abc import Sequence
+
 from looparch_diagram.analysis.facts import Fact
 from looparch_diagram.layout import theme
-from looparch_diagram.layout.scene import Glyph, Shape, Text
-from looparch_diagram.layout.text import wrap
+from looparch_diagram.layout.scene import Box, Glyph, Group, Shape, Text
+from looparch_diagram.layout.text import width_of, wrap
 from looparch_diagram.layout.theme import Font
 
 # Arimo's capitals are this share of its size; centring them looks right.
@@ -39,6 +41,9 @@ class Stack:
         self.text(text, font, colour, indent=len(glyphs) * pitch + theme.GLYPH_GAP / 2)
 
     def fact(self, fact: Fact, font: Font, colour: str) -> None:
+        if fact.tone:
+            self.flags([fact], font)
+            return
         first = len(self.shapes)
         colour, accent = ("muted", "muted") if fact.is_off or fact.is_gap else (colour, "accent")
         if fact.glyph:
@@ -49,6 +54,23 @@ class Stack:
             self.shapes[first:] = [
                 s._replace(struck=True) if isinstance(s, Text) else s for s in self.shapes[first:]
             ]
+
+    def flags(self, facts: Sequence[Fact], font: Font) -> None:
+        """Each on a tint of its tone, side by side where they fit."""
+        pad, used, height = theme.BADGE_PADDING, 0.0, 0.0
+        for fact in facts:
+            inside = Stack(pad + 2, pad - 1, self.width - 2 * pad - 4)
+            inside.row((fact.glyph or "",), fact.text, font, fact.tone or "muted")
+            width = max(s.x + width_of(s.text, font) for s in inside.shapes if isinstance(s, Text)) + pad + 3
+            if used and used + width > self.width:
+                self.skip(height + pad)
+                used = 0
+            height = inside.y + pad - 1
+            tint = Box(0, 0, width, height, theme.BADGE_RADIUS - 1, f"{fact.tone}-tint")
+            self.shapes.append(Group((tint, *inside.shapes), self.x + used, self.y + pad))
+            used += width + theme.ROW_GAP
+        if facts:
+            self.skip(height + pad + 1)
 
     def skip(self, space: float = theme.ROW_GAP) -> None:
         self.y += space
