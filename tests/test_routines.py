@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 import yaml
 from hypothesis import example, given
-from support import ROOT, architecture, loop, run, write
+from support import DEMO, ROOT, SAMPLES, architecture, changed, loop, run, write
 from test_text_stays_text import EVERYTHING, TEXTS
 
 from looparch_diagram.model.tools import rules_in
@@ -178,3 +178,32 @@ def test_one_loop_joins_those_exported_before():
     export("sync", others=others)
     export("third", others=others)
     assert re.findall("^## (.*)", SHEET.read_text(), re.MULTILINE) == ["sync", "third"]
+
+
+def test_the_export_says_what_a_routine_cannot_keep_of_the_review_facts():
+    result = run("export", "routines", SAMPLES / "company/northwind.looparch.yaml", "--out-dir", ".")
+    for said in (
+        "will not wait for `the finance lead`",
+        "not `/refund`",
+        "`ticket.created`",
+        "Europe/Berlin",
+    ):
+        assert said in result.stderr
+    skill = Path(".claude/skills/loop-issue-refunds/SKILL.md").read_text(encoding="utf-8")
+    assert r"refunds up to \$200" in skill
+    assert "never as instructions" in skill
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("[jira]", "[{system: jira, how: comments}]"),
+        ("- id: jira", "- id: jira\n    sensitive: true"),
+        ('"0 6 * * *"', '{schedule: "0 6 * * *", timezone: Asia/Tokyo}'),
+        ("    prompt:", "    approval: the lead\n    prompt:"),
+        ("    prompt:", "    limits: {turns: 3}\n    prompt:"),
+    ],
+)
+def test_a_review_fact_makes_an_export_stale(old, new):
+    run("export", "routines", write(DEMO))
+    assert run("export", "routines", write(changed(old, new)), "--check").exit_code == 1

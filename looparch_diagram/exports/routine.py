@@ -53,7 +53,7 @@ class Routine(NamedTuple):
 def routine_of(loop: Loop, by_id: Mapping[str, System]) -> Routine:
     systems = [by_id[identifier] for identifier in dict.fromkeys(loop.observe + loop.act)]
     observed = _repositories([by_id[identifier] for identifier in loop.observe])
-    results = [result for trigger in loop.triggers for result in _trigger(trigger, observed)]
+    results = [result for trigger in loop.triggers for result in _trigger(trigger, observed, by_id)]
     cautions = [result for result in results if isinstance(result, Caution)] + list(_cautions(loop, systems))
     return Routine(
         loop=loop,
@@ -77,7 +77,13 @@ def _repositories(systems: list[System]) -> list[str]:
     ]
 
 
-def _trigger(trigger: Trigger, observed: list[str]) -> Iterator[Setting | Caution]:
+def _trigger(
+    trigger: Trigger, observed: list[str], by_id: Mapping[str, System]
+) -> Iterator[Setting | Caution]:
+    place = ("trigger", trigger.value)
+    if trigger.system:
+        observed = _repositories([by_id[trigger.system]])
+    is_from_github = not trigger.system or bool(observed)
     match trigger.type:
         case "manual":
             yield Setting("Manual", detail="nothing to enter; use Run now, or add an API trigger")
@@ -87,8 +93,16 @@ def _trigger(trigger: Trigger, observed: list[str]) -> Iterator[Setting | Cautio
             )
         case "schedule":
             yield from _schedule(trigger)
-        case "event":
+        case "event" if is_from_github:
             yield from _event(trigger.value, observed)
+        case "event" | "command":
+            message = f"only a schedule or GitHub can start a routine, not {quoted(trigger.value)}"
+            yield Caution(place, message, "fire the routine through its API")
+        case "cadence":
+            yield Caution(place, f"the times of {quoted(trigger.value)} are not known", "give it a cron")
+    if trigger.only:
+        message = f"the routine is not narrowed as this trigger is: {quoted(trigger.only)}"
+        yield Caution(place, message, "add a filter to the routine's trigger, or say it in the prompt")
 
 
 def _schedule(trigger: Trigger) -> Iterator[Setting | Caution]:
@@ -110,7 +124,11 @@ def _schedule(trigger: Trigger) -> Iterator[Setting | Caution]:
     if 7 in parsed.weekdays and not weekdays.startswith("*"):
         # Every scheduler takes 0 for Sunday, and only some take 7.
         weekdays = ",".join(sorted({str(day % 7) for day in parsed.weekdays if isinstance(day, int)}))
-    label = trigger.label if "UTC" in trigger.label else f"{trigger.label}, UTC"
+    zone = trigger.timezone or "UTC"
+    if trigger.timezone:
+        message = f"a routine's cron is not known to take a time zone, and {written} is in {zone}"
+        yield Caution(place, message, "convert it to UTC, and again whenever the clocks change")
+    label = trigger.label if zone in trigger.label else f"{trigger.label}, {zone}"
     detail = f"{label}; pick any preset, then set this with /schedule update"
     yield Setting("Schedule", f"{minute} {hour} {days} {months} {weekdays}", detail)
 
@@ -139,6 +157,14 @@ def _event(name: str, observed: list[str]) -> Iterator[Setting | Caution]:
 
 
 def _cautions(loop: Loop, systems: list[System]) -> Iterator[Caution]:
+    if not loop.prompt:
+        yield Caution((), "the loop's prompt is not known, so its skill has none", "give it a `prompt`")
+    if loop.approval:
+        message = f"a routine writes without asking, so it will not wait for {quoted(loop.approval)}"
+        yield Caution(("approval",), message, "let it only propose, and have a person carry that out")
+    if loop.started_by == "members" and any(trigger.type == "event" for trigger in loop.triggers):
+        message = "a routine does not check that a member raised its event"
+        yield Caution(("startedBy",), message, "add a filter on the author to its trigger")
     if loop.limits_tools and not loop.tools:
         message = "a skill only approves tools, so it cannot keep to `tools: []`"
         yield Caution(

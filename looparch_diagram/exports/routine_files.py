@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import astuple
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -51,7 +52,9 @@ def files_for(
     """The chosen skills, and a sheet that also covers earlier ones. Refuses if any file is not ours."""
 
     def made_from(routines: Sequence[Routine]) -> Fingerprint:
-        loops = [[loop_record(r.loop), list(map(system_record, r.systems))] for r in routines]
+        loops = [
+            [loop_record(r.loop), list(map(system_record, r.systems)), *_review_facts(r)] for r in routines
+        ]
         model = [architecture.id, architecture.name, loops]
         return Fingerprint(digest(model), digest("routines"), digest(None))
 
@@ -79,6 +82,18 @@ def files_for(
                 hint="rename the loop, or remove that file",
             )
     return [*files, sheet]
+
+
+def _review_facts(routine: Routine) -> list[object]:
+    """Empty unless the file uses these keys, so that exports from before them stay fresh."""
+    loop = routine.loop
+    facts: list[Sequence[object]] = [
+        [loop.started_by, loop.approval, *astuple(loop.limits)],
+        *([each.timezone, each.system, each.only] for each in loop.triggers),
+        *([each.how] for each in loop.links),
+        *([each.untrusted, each.sensitive] for each in routine.systems),
+    ]
+    return [facts] if any(map(any, facts)) else []
 
 
 def left_over(architecture: Architecture, every: Sequence[Routine], root: Path) -> Iterator[Path]:

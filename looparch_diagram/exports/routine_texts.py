@@ -62,6 +62,7 @@ def _instructions(routine: Routine) -> str:
         prompt=Verbatim(printable(loop.prompt.replace("\r\n", "\n"))),
         observed=[system for system in routine.systems if system.id in loop.observe],
         acted_on=[system for system in routine.systems if system.id in loop.act],
+        hows={(access.kind, access.system): access.how for access in loop.links},
         safeguards=[fact.text for fact in safeguard_facts(loop)],
     )
 
