@@ -39,6 +39,7 @@ systems:
   - {id: dashboards, icon: grafana}
 loops:
   - {id: sync, trigger: "0 9 * * mon#2", observe: [app, dashboards], act: [team], prompt: Sync.}
+  - {id: tidy, trigger: {schedule: "0 9 * * *", timezone: Asia/Tokyo}, observe: app, act: [], prompt: Tidy.}
 """
 # The commands below do not show that these work, so each has a test of its own.
 TESTED_APART = {"codeowners", "lucide", "rich", "tree-sitter", "tree-sitter-bash"}

@@ -19,6 +19,7 @@ _COMMANDS = (
     "lint",
     "schema",
     "render",
+    "scan",
     "icons",
     "embed",
     "diff",
@@ -61,7 +62,7 @@ class _Commands(click.Group):
 def main() -> None:
     """Draw and check loop architectures: systems, and the AI-agent loops that observe and act on them.
 
-    Start with `looparch init acme`, then `looparch render acme.looparch.yaml`.
+    Draw a repository's agent workflows with `looparch render .`, or start a file with `looparch init acme`.
     """
 
 

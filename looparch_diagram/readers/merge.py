@@ -14,6 +14,7 @@ from looparch_diagram.model.system import System, is_icon_path
 from looparch_diagram.readers.filesystem import FileSystem
 from looparch_diagram.readers.formats.document import Amendment, ArchitectureFile
 from looparch_diagram.readers.includes import Part
+from looparch_diagram.readers.repository import SCAN_MARK, Repository
 from looparch_diagram.readers.suggestions import Suggester
 from looparch_diagram.readers.syntax.span import Position, Span
 from looparch_diagram.readers.syntax.tree import Place
@@ -44,12 +45,14 @@ class Merger:
         self.definitions: dict[CardKey, list[Definition]] = defaultdict(list)
         self.errors: list[Finding] = []
 
-    def declare(self, part: Part) -> None:
+    def declare(self, part: Part, is_alone: bool) -> None:
         cards: Sequence[System | Loop] = (*part.systems, *part.loops)
         for card in cards:
             key = key_of(card)
             if isinstance(part, ArchitectureFile) and part.source.folder != self._folder:
                 card = replace(card, **self._paths_from_root(vars(card), part.source.folder))
+            if isinstance(card, System) and not is_alone and _is_area_of(part, card):
+                card = _named_with_repository(card, part.name or part.id)
             if key not in self.cards:
                 self.cards[key] = card
                 self.definitions[key].append(Definition(part))
@@ -104,6 +107,20 @@ class Merger:
 
     def _error(self, span: Span, rule: str, message: str, hint: str) -> None:
         self.errors.append(span.finding(rule, message, hint))
+
+
+def _is_area_of(part: Part, system: System) -> bool:
+    """Whether it is the code, the issues or the like of the repository that `part` was read from."""
+    is_scanned = isinstance(part, Repository) or part.source.text.startswith(SCAN_MARK)
+    is_own = system.id.startswith(f"{part.id}-") and not system.connector and "/" not in system.name
+    return is_scanned and is_own
+
+
+def _named_with_repository(system: System, repository: str) -> System:
+    """A name such as Issues will do for one repository, but not among the systems of a company."""
+    return replace(
+        system, name=f"{repository} {system.name if system.name.isupper() else system.name.lower()}"
+    )
 
 
 def _differing_fields(first: System | Loop, second: System | Loop) -> list[str]:

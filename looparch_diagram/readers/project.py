@@ -36,12 +36,16 @@ class Project:
     architecture: Architecture
     errors: tuple[Finding, ...]
     root: Document | Repository
-    # All that was parsed: the root, its parts and their attachments.
+    # All that was parsed: the parts, the root and then their attachments.
     inputs: tuple[Document | Repository, ...]
     # It knows each file that was read, and each folder that a pattern searched.
     files: FileSystem
     # For each card, the entry that declares it and then those that amend it.
     definitions: Mapping[CardKey, Sequence[Definition]] = field(default_factory=dict)
+
+    @property
+    def repositories(self) -> list[Repository]:
+        return [each for each in self.inputs if isinstance(each, Repository)]
 
     def valid(self) -> Architecture:
         if self.errors:
@@ -74,15 +78,17 @@ def read_project(path: Path, files: FileSystem | None = None) -> Project:
     """A file of any of the three formats, or a repository. Raises `LooparchError` if nothing can be read."""
     files = files or Disk()
     if files.is_folder(path):
-        return project_of_checkout(Checkout(path), files)
+        return project_of_checkouts([Checkout(path)], files)
     return project_from(files.open(path), path, files)
 
 
-def project_of_checkout(checkout: Checkout, files: FileSystem) -> Project:
+def project_of_checkouts(checkouts: Sequence[Checkout], files: FileSystem) -> Project:
     budget = Budget()
-    repository = read_checkout(checkout, files, budget)
-    whole = Architecture(id=repository.id, name=repository.name, systems=(), loops=(), folder=checkout.folder)
-    return _merged(whole, Parts([repository], []), files, budget)
+    repositories = [read_checkout(checkout, files, budget) for checkout in checkouts]
+    first = repositories[0]
+    identifier, name = (first.id, first.name) if len(repositories) == 1 else ("repositories", "Repositories")
+    whole = Architecture(id=identifier, name=name, systems=(), loops=(), folder=checkouts[0].folder)
+    return _merged(whole, Parts(list(repositories), []), files, budget)
 
 
 def project_from(source: Source, path: Path, files: FileSystem) -> Project:
@@ -125,7 +131,7 @@ def _merged(whole: Architecture, parts: Parts, files: FileSystem, budget: Budget
     written = [part for part in parts.read if isinstance(part, ArchitectureFile)]
     merger = Merger(whole.folder, files)
     for part in parts.read:
-        merger.declare(part)
+        merger.declare(part, is_alone=len(parts.read) == 1)
     merger.amend(written, is_complete=not parts.errors)
     systems = tuple(card for card in merger.cards.values() if isinstance(card, System))
     loops = [card for card in merger.cards.values() if isinstance(card, Loop)]
@@ -142,7 +148,7 @@ def _merged(whole: Architecture, parts: Parts, files: FileSystem, budget: Budget
         ),
         errors=in_order(errors or _emptiness(root, systems, loops)),
         root=root,
-        inputs=(root, *parts.read[:-1]),
+        inputs=tuple(parts.read),
         files=files,
         definitions=merger.definitions,
     )

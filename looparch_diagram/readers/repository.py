@@ -5,13 +5,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from looparch_diagram.model.loop import Loop
+from looparch_diagram.errors import Finding
+from looparch_diagram.model.loop import Loop, links_of
 from looparch_diagram.model.system import System
 from looparch_diagram.readers.budget import Budget
 from looparch_diagram.readers.filesystem import FileSystem
-from looparch_diagram.readers.syntax.source import Source
 from looparch_diagram.readers.syntax.span import Position, Span
 from looparch_diagram.readers.syntax.tree import Place
+
+# The first line of a file that `looparch scan` wrote, with the version of its format.
+SCAN_MARK = "# looparch-scan:1"
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,10 @@ class WorkflowProblem(NamedTuple):
     # The ids of the loops that it concerns.
     loops: tuple[str, ...] = ()
 
+    @property
+    def finding(self) -> Finding:
+        return self.span.finding(self.rule, self.message, self.hint, "warning")
+
 
 @dataclass(frozen=True, eq=False)
 class Repository:
@@ -55,5 +62,11 @@ class Repository:
 
 
 def read_checkout(checkout: Checkout, files: FileSystem, budget: Budget) -> Repository:
-    nothing = Source(str(checkout.folder), "", checkout.folder)
-    raise nothing.refusal(0, "unreadable", "this is a folder, not a file", "name a file inside it")
+    # Imported here, since most projects have no folder and this is much to load.
+    from looparch_diagram.readers.workflows import read_repository
+
+    repository = read_repository(checkout, files)
+    source = repository.position(()).span.source
+    budget.spend("loops", len(repository.loops), source)
+    budget.spend("links", sum(len(links_of(loop)) for loop in repository.loops), source)
+    return repository
