@@ -8,6 +8,7 @@ from pathlib import Path
 from looparch_diagram.errors import Finding
 from looparch_diagram.model.index import CardKey, Index
 from looparch_diagram.model.loop import Loop
+from looparch_diagram.model.policy import PolicyRule
 from looparch_diagram.model.system import Role, System
 
 
@@ -20,6 +21,7 @@ class Architecture:
     systems: tuple[System, ...]
     loops: tuple[Loop, ...]
     description: str | None = None
+    policy: tuple[PolicyRule, ...] = field(default=(), repr=False)
     # The root file's folder. Icon files and the icon cache are found from here.
     folder: Path = field(default=Path(), compare=False, repr=False)
     # What lint says of each card, for the outputs that show it.

@@ -22,6 +22,7 @@ from looparch_diagram.readers.formats.document import (
 from looparch_diagram.readers.formats.parse import parse_document
 from looparch_diagram.readers.includes import Part, Parts, gather_parts
 from looparch_diagram.readers.merge import Definition, Merger
+from looparch_diagram.readers.policies import merged_policy, policy_errors
 from looparch_diagram.readers.references import lone_part_error, reference_errors
 from looparch_diagram.readers.repository import Checkout, Repository, read_checkout
 from looparch_diagram.readers.syntax.source import Source
@@ -140,10 +141,12 @@ def _merged(whole: Architecture, parts: Parts, files: FileSystem, budget: Budget
     errors = [*(error for part in reversed(written) for error in part.errors), *parts.errors, *merger.errors]
     if not parts.errors:
         errors += reference_errors(written, (system.id for system in systems))
+        errors += policy_errors(written, systems, loops)
     project = Project(
         architecture=replace(
             whole,
             systems=systems,
+            policy=merged_policy(written),
             loops=tuple(loop if loop.triggers else replace(loop, triggers=(MANUAL,)) for loop in loops),
         ),
         errors=in_order(errors or _emptiness(root, systems, loops)),

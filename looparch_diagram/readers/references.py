@@ -26,7 +26,7 @@ def lone_part_error(file: ArchitectureFile) -> Finding | None:
     systems = _suggester(system.id for system in file.systems)
     names_others = any(not systems.nearest(node.text.strip()) for node in _unresolved(file, systems))
     is_whole = bool(file.includes) or bool(file.systems and file.loops and not names_others)
-    if is_whole or not (file.systems or file.loops or file.amendments):
+    if is_whole or not (file.systems or file.loops or file.amendments or file.policy):
         return None
     message = "the file has no `id`, so it is a part of an architecture, and cannot be read alone"
     hint = "give the root file, which names this one under `include`"
