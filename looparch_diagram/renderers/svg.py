@@ -23,7 +23,7 @@ def render(drawing: Drawing) -> bytes:
         from looparch_diagram.renderers.merman import mermaid_svg
 
         return mermaid_svg(drawing).encode()
-    return print_scene(scene_of(drawing), theme.PALETTES[drawing.style.theme]).encode()
+    return print_scene(scene_of(drawing), drawing.colours).encode()
 
 
 def scene_of(drawing: Drawing) -> Scene:
@@ -45,6 +45,7 @@ def scene_of(drawing: Drawing) -> Scene:
         downwards=style.direction == "TB",
         descriptions=drawing.descriptions,
         progress=drawing.progress,
+        fit=style.fit,
     )
 
 

@@ -50,7 +50,7 @@ class Cards:
     def __init__(
         self, view: View, icons: Mapping[str, Icon], descriptions: bool, fit: Fit = "screen"
     ) -> None:
-        self.view, self.icons = view, icons
+        self.view, self.icons, self.fit = view, icons, fit
         self.descriptions, self.is_compact = descriptions, fit == "page"
         self.systems = {system.id: system for system in view.systems}
         self.loops = {loop.id: loop for loop in view.loops}
