@@ -202,6 +202,11 @@ def _loops(prefix, number):
     ("parts", "said"),
     [
         (lambda: [_loops(name, limits.LOOPS // 2 + 1) for name in "ab"], "5,000 loops"),
+        (
+            lambda: [json.dumps({"systems": [{"id": f"{a}{n}"} for n in range(2500)]}) for a in "ab"],
+            "5,000 systems",
+        ),
+        (lambda: [f"loops: []\nx-a: [{'1,' * 400_000}]"] * 3, "1,000,000 values"),
         (lambda: ["#" * (limits.INPUT_BYTES // 2 + 1)] * 2, "5 MB"),
         (lambda: ["loops: []"] * (limits.INCLUDES + 1), "2,000 includes"),
         (lambda: [f"loops: []\nx-a: &a [{'1,' * 999}]\nx-b: [{'*a,' * 600}]"] * 2, "1,000,000 values"),

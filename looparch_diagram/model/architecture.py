@@ -24,6 +24,8 @@ class Architecture:
     policy: tuple[PolicyRule, ...] = field(default=(), repr=False)
     # The root file's folder. Icon files and the icon cache are found from here.
     folder: Path = field(default=Path(), compare=False, repr=False)
+    # It was read from a repository's folder, and not from a file.
+    is_repository: bool = field(default=False, compare=False, repr=False)
     # What lint says of each card, for the outputs that show it.
     warnings: Mapping[CardKey, Sequence[Finding]] = field(default_factory=dict, compare=False, repr=False)
 

@@ -1,11 +1,16 @@
 """The limits that hold for all the files of a project together."""
 
 from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import Literal
+
+import yaml
 
 from looparch_diagram import limits
 from looparch_diagram.errors import LooparchError
 from looparch_diagram.readers.syntax.source import Source
+from looparch_diagram.readers.syntax.yaml_tree import is_flood
 
 Measure = Literal["bytes", "values", "includes", "names", "systems", "loops", "links"]
 
@@ -28,6 +33,7 @@ class LimitError(LooparchError):
 class Budget:
     def __init__(self) -> None:
         self._spent: Counter[Measure] = Counter()
+        self._systems: set[str] = set()
 
     def spend(self, measure: Measure, amount: int, source: Source, offset: int = 0) -> None:
         self._spent[measure] += amount
@@ -36,6 +42,19 @@ class Budget:
             message = f"the architecture has more than the limit of {words}"
             hint = "narrow the pattern" if measure == "names" else "make several architectures of it"
             raise LimitError(findings=[source.finding(offset, offset + 1, "limit", message, hint)])
+
+    def spend_system(self, identifier: str, source: Source, offset: int = 0) -> None:
+        """Several files may declare one system."""
+        if identifier not in self._systems:
+            self._systems.add(identifier)
+            self.spend("systems", 1, source, offset)
+
+    def foresee_values(self, sources: Sequence[Source]) -> None:
+        """Refuses files that pass the limit together, before any of them is parsed."""
+        left = limits.NODES - self._spent["values"]
+        with suppress(yaml.YAMLError):  # A broken file is explained when it is parsed.
+            if len(sources) > 1 and is_flood(sources, left):
+                self.spend("values", left + 1, sources[-1])
 
     def spend_text(self, source: Source) -> Source:
         self.spend("bytes", len(source.text.encode(errors="replace")), source)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -76,7 +77,7 @@ class _Gatherer:
 
     def _targets(self, file: ArchitectureFile, own: Path) -> Iterator[_Target]:
         """All are opened before any is parsed, so that too much text is refused at once."""
-        targets = []
+        targets, opened_before = [], len(self._sources)
         for include in file.includes:
             try:
                 for path in self._paths(include, file.source.folder, own):
@@ -86,6 +87,8 @@ class _Gatherer:
                 raise
             except LooparchError as error:
                 self._report(include, error.message, error.hint or "keep all the parts in one repository")
+        newest = islice(reversed(self._sources.values()), len(self._sources) - opened_before)
+        self._budget.foresee_values(list(newest))
         return iter(targets)
 
     def _paths(self, include: Include, folder: Path, own: Path) -> list[Path]:

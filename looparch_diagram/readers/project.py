@@ -88,7 +88,9 @@ def project_of_checkouts(checkouts: Sequence[Checkout], files: FileSystem) -> Pr
     repositories = [read_checkout(checkout, files, budget) for checkout in checkouts]
     first = repositories[0]
     identifier, name = (first.id, first.name) if len(repositories) == 1 else ("repositories", "Repositories")
-    whole = Architecture(id=identifier, name=name, systems=(), loops=(), folder=checkouts[0].folder)
+    whole = Architecture(
+        id=identifier, name=name, systems=(), loops=(), folder=checkouts[0].folder, is_repository=True
+    )
     return _merged(whole, Parts(list(repositories), []), files, budget)
 
 
@@ -136,7 +138,6 @@ def _merged(whole: Architecture, parts: Parts, files: FileSystem, budget: Budget
     merger.amend(written, is_complete=not parts.errors)
     systems = tuple(card for card in merger.cards.values() if isinstance(card, System))
     loops = [card for card in merger.cards.values() if isinstance(card, Loop)]
-    budget.spend("systems", len(systems), root.position(()).span.source)
 
     errors = [*(error for part in reversed(written) for error in part.errors), *parts.errors, *merger.errors]
     if not parts.errors:

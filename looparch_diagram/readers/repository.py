@@ -67,6 +67,8 @@ def read_checkout(checkout: Checkout, files: FileSystem, budget: Budget) -> Repo
 
     repository = read_repository(checkout, files)
     source = repository.position(()).span.source
+    for system in repository.systems:
+        budget.spend_system(system.id, source)
     budget.spend("loops", len(repository.loops), source)
     budget.spend("links", sum(len(links_of(loop)) for loop in repository.loops), source)
     return repository

@@ -24,6 +24,7 @@ def read_architecture(
     reader = EntryReader(source, budget)
     systems = []
     for identifier, entry in _declared(reader, root, "system"):
+        budget.spend_system(identifier, source, entry.start)
         systems.append(System(**{"id": identifier, "name": identifier, **reader.system_fields(entry)}))
     loops = []
     unwritten = {"observe": (), "act": (), "prompt": "", "triggers": (), "owner": text_at(root, "owner")}

@@ -1,7 +1,7 @@
 """YAML text to a tree, with the parser's complaints put in the writer's terms."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import islice
 from typing import Any
 
@@ -40,7 +40,8 @@ def parse_yaml(source: Source) -> TreeBuilder:
         message = f"YAML does not allow the control character U+{ord(unfit[0]):04X}"
         raise source.refusal(unfit.start(), "syntax", message, "remove it")
     try:
-        _refuse_flood(source)
+        if is_flood([source], limits.NODES):
+            raise too_many_nodes(source, 0)
         return _build(source)
     except yaml.MarkedYAMLError as error:
         raise _explained(source, error) from None
@@ -50,21 +51,20 @@ def _events(source: Source) -> Iterator[Any]:
     return iter(yaml.CSafeLoader(source.text).get_event, None)
 
 
-def _refuse_flood(source: Source) -> None:
-    """Counting events is much quicker than building their tree, so a huge file is counted first."""
-    if sum(map(source.text.count, ",:-?[{")) * 2 < limits.NODES:
-        return
+def is_flood(sources: Collection[Source], most: int) -> bool:
+    """Whether they hold more than `most` values. Counting is much quicker than building their trees."""
+    if sum(source.text.count(mark) for source in sources for mark in ",:-?[{") * 2 < most:
+        return False
     # A value is one event, or two if it holds others; the stream and the document take four.
-    events = yaml.CSafeLoader(source.text).raw_parse() - 4
-    excess = events - limits.NODES
+    events = sum(yaml.CSafeLoader(source.text).raw_parse() - 4 for source in sources)
+    excess = events - most
     if excess <= 0:
-        return
-    if excess > limits.NODES or excess > _most_collections(source.text):
-        raise too_many_nodes(source, 0)
+        return False
+    if excess > most or excess > sum(_most_collections(source.text) for source in sources):
+        return True
     # Twice the number of values is the number of events plus that of scalars, so counting can stop early.
-    scalars = (event for event in _events(source) if type(event) is yaml.ScalarEvent)
-    if next(islice(scalars, 2 * limits.NODES - events, None), None):
-        raise too_many_nodes(source, 0)
+    scalars = (event for source in sources for event in _events(source) if type(event) is yaml.ScalarEvent)
+    return next(islice(scalars, 2 * most - events, None), None) is not None
 
 
 def _most_collections(text: str) -> int:
