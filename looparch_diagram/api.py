@@ -41,11 +41,12 @@ class _Options(TypedDict, total=False):
     fit: Fit
     focus: str | None
     depth: int
-    owner: str | None
-    tag: str | None
+    owner: str | Iterable[str] | None
+    tag: str | Iterable[str] | None
     lines: Lines
     direction: Direction
     theme: ThemeName
+    palette: _File | None
     descriptions: bool | None
     renderer: Renderer
     scale: float

@@ -12,19 +12,19 @@ from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.index import CardKey
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.system import System
-from looparch_diagram.words import count, nearest, quoted
+from looparch_diagram.words import count, listed, nearest, quoted
 
 Each = Literal["owner", "loop", "system"]
 
 
 @dataclass(frozen=True)
 class Selection:
-    """An `owner` of "" selects the loops that have none."""
+    """Any of the `owners` or `tags` matches. An owner of "" stands for the loops that have none."""
 
     focus: str | None = None
     depth: int = 1
-    owner: str | None = None
-    tag: str | None = None
+    owners: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
 
 
 class Selector:
@@ -39,13 +39,13 @@ class Selector:
         """Each filter narrows what the one before it left: the owner, then the tag, then the focus."""
         kept: set[CardKey] | None = None
         scope, focus = [], None
-        if selection.owner is not None:
-            kept = self._around(self._owned(selection.owner), 1, kept)
-            scope.append(f"owned by {selection.owner}" if selection.owner else "without an owner")
-        if selection.tag is not None:
+        if selection.owners:
+            kept = self._around([loop for owner in selection.owners for loop in self._owned(owner)], 1, kept)
+            scope.append(_owned_by(selection.owners))
+        if selection.tags:
             depth = 1 if selection.focus else selection.depth
-            kept = self._around(self.tagged(selection.tag), depth, kept)
-            scope.append(f"within {count(depth, 'link')} of the tag {selection.tag}")
+            kept = self._around([card for tag in selection.tags for card in self.tagged(tag)], depth, kept)
+            scope.append(f"within {count(depth, 'link')} of the tag {listed(selection.tags, 'or')}")
         if selection.focus is not None:
             focus = self.card(selection.focus)
             kept = self._around([focus], selection.depth, kept)
@@ -75,7 +75,7 @@ class Selector:
         view = self.view(selection).by_id()
         if each == "owner":
             for owner in sorted({loop.owner or "" for loop in view.loops}):
-                yield owner or "unowned", replace(selection, owner=owner)
+                yield owner or "unowned", replace(selection, owners=(owner,))
         else:
             for card in view.loops if each == "loop" else view.systems:
                 yield card.id, replace(selection, focus=str(CardKey(each, card.id)))
@@ -96,11 +96,10 @@ class Selector:
         return matches[0]
 
     def tagged(self, tag: str) -> list[CardKey]:
-        systems = self._whole.systems
-        found = [CardKey("system", system.id) for system in systems if tag in system.tags]
-        if not found:
-            raise self._unknown("tag", tag, (known for system in systems for known in system.tags))
-        return found
+        """The systems and loops that have the tag."""
+        if tag not in self._by_tag:
+            raise self._unknown("tag", tag, self._by_tag)
+        return self._by_tag[tag]
 
     def _owned(self, owner: str) -> list[CardKey]:
         if owner not in self._by_owner:
@@ -112,6 +111,14 @@ class Selector:
         found = defaultdict(list)
         for loop in self._whole.loops:
             found[loop.owner or ""].append(CardKey("loop", loop.id))
+        return found
+
+    @cached_property
+    def _by_tag(self) -> dict[str, list[CardKey]]:
+        found = defaultdict(list)
+        for key, card in self._cards.items():
+            for tag in dict.fromkeys(card.tags):
+                found[tag].append(key)
         return found
 
     def _around(self, start: list[CardKey], depth: int, within: set[CardKey] | None) -> set[CardKey]:
@@ -133,7 +140,7 @@ class Selector:
     def _unknown(self, noun: str, written: str, choices: Iterable[str]) -> UsageError:
         """The nearest match, unless the word names something of another kind and no match is close."""
         namesakes = {
-            "a tag, for `--tag`": any(written in system.tags for system in self._whole.systems),
+            "a tag, for `--tag`": written in self._by_tag,
             "an owner": bool(written) and written in self._by_owner,
             "a system or loop": any(written == card.id for card in self._cards),
         }
@@ -142,3 +149,9 @@ class Selector:
         otherwise = f"that is {namesake}" if namesake else "the file has none"
         hint = f"did you mean {quoted(match)}?" if match else otherwise
         return UsageError(f"there is no {noun} {quoted(written)}", hint=hint)
+
+
+def _owned_by(owners: tuple[str, ...]) -> str:
+    if owners == ("",):
+        return "without an owner"
+    return f"owned by {listed((owner or 'nobody' for owner in owners), 'or')}"

@@ -113,6 +113,7 @@ class _Planner:
         project = self._project(given["file"])
         self.inputs += files_read(project)
         request = Request.of(given | {"icons": given["icons"] and self._icons})
+        self.inputs += request.files
         embedding = Embedding.of(project.valid(), given["file"], request, folder)
         for output in embedding.pictures:
             confined(str(output.path.absolute()), folder)
@@ -129,7 +130,7 @@ class _Planner:
 def _explained(error: LooparchError) -> tuple[str, str]:
     """A message and a fix."""
     if error.findings:
-        return "the file that this marker names has errors", "mend those below"
+        return "a file that this marker names has errors", "mend those below"
     return error.message, error.hint or "a marker takes a file and the options of `render`"
 
 

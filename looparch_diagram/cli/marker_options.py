@@ -42,7 +42,7 @@ def marker_options(arguments: str, folder: Path) -> dict[str, Any]:
         given["paths"] = [given["folder"] / path for path in given["paths"]]
         given["dark_path"] = given["dark_path"] and given["folder"] / given["dark_path"]
         given["folder"] = None
-    for key in ("file", "folder", "dark_path", "icons_dir"):
+    for key in ("file", "folder", "dark_path", "icons_dir", "palette"):
         given[key] = given[key] and _inside(given[key], folder)
     return given | {"paths": tuple(_inside(path, folder) for path in given["paths"])}
 

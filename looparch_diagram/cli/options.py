@@ -60,8 +60,15 @@ view = together(
         metavar="N",
         help="How many links from the focus or tag to reach (default 1).",
     ),
-    click.option("--owner", metavar="NAME", help="Show one owner's loops and their systems."),
-    click.option("--tag", metavar="TAG", help="Show the systems with a tag and their loops."),
+    click.option(
+        "--owner", metavar="NAME", multiple=True, help="Show an owner's loops and their systems. Repeatable."
+    ),
+    click.option(
+        "--tag",
+        metavar="TAG",
+        multiple=True,
+        help="Show the systems and loops with a tag, and what they link to. Repeatable.",
+    ),
     click.option(
         "--lines",
         type=choice("auto", "all"),
@@ -71,6 +78,7 @@ view = together(
         "--direction", type=choice("LR", "TB"), help="Flow left to right (the default) or top to bottom."
     ),
     click.option("--theme", type=choice("light", "dark"), help="The colours (default light)."),
+    click.option("--palette", type=PATH, metavar="FILE", help="A YAML file with your own colours."),
     click.option(
         "--descriptions/--no-descriptions",
         default=None,

@@ -60,7 +60,7 @@ def command(files: tuple[Path, ...], **given: Any) -> None:
     """
     request, icon_options = Request.of(given), options.icon_options(given)
     outputs: list[Output] = []
-    inputs = [path for path in files if path != STANDARD_STREAM]
+    inputs = [*(path for path in files if path != STANDARD_STREAM), *request.files]
     failed = False
     for path in dict.fromkeys(files):
         try:

@@ -1,6 +1,7 @@
 """Makes outputs, and tells whether the ones on disk are current."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from warnings import warn
 
 from looparch_diagram import renderers
@@ -30,6 +31,9 @@ class OutputBuilder:
         return stamped(output.format, self.body(output), self.fingerprint(output))
 
     def fingerprint(self, output: Output, version: int = CURRENT_VERSION) -> Fingerprint:
+        if version == 1 and not output.is_fit_chosen:
+            # Markers had no `page` then, and what they hold must not go stale with an upgrade.
+            output = replace(output, style=replace(output.style, fit="screen"))
         return fingerprint_of(output.format, self.drawing(output), output.selection, version)
 
     def staleness(self, output: Output) -> list[str]:

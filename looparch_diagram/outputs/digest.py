@@ -1,7 +1,7 @@
 """A short hash of a record: dictionaries, lists and JSON's scalars."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from hashlib import sha256
 from typing import Any
 
@@ -37,11 +37,6 @@ def _pruned_value(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [_pruned_value(item) for item in value]
     return pruned(value) if isinstance(value, dict) else value
-
-
-def as_list(given: str | Sequence[str] | None) -> list[str]:
-    """A filter gives the same record whether it holds one value or a sequence of one."""
-    return [given] if isinstance(given, str) else list(given or ())
 
 
 def system_record(system: System) -> Record:

@@ -46,6 +46,7 @@ class Embedding:
     @classmethod
     def of(cls, architecture: Architecture, source: Path, request: Request, folder: Path) -> "Embedding":
         """The request's paths start from the working folder, and `folder` is the document's."""
+        request = replace(request, style=replace(request.style, fit=request.fit or "page"))
         if not request.paths and FORMATS[request.format or "mermaid"].embedded_as in ("fence", "markdown"):
             if request.dark_path or request.folder:
                 raise LooparchError(
@@ -121,9 +122,9 @@ def _alt_text(output: Output) -> str:
     view = output.view
     if output.style.view == "card":
         return f"{view.whole.name}: the cycle of {only_loop(view).name}"
-    noun = "matrix" if output.style.view == "matrix" else "diagram"
+    noun = {"matrix": "a matrix", "overview": "an overview"}.get(output.style.view, "a diagram")
     cards = f"{count(len(view.loops), 'loop')} and {count(len(view.systems), 'system')}"
-    return f"{view.whole.name}: a {noun} of {cards}" + f". {view.scope}" * bool(view.scope)
+    return f"{view.whole.name}: {noun} of {cards}" + f". {view.scope}" * bool(view.scope)
 
 
 def _alt_text_record(output: Output, version: int) -> tuple[list[str | int], Record]:

@@ -10,7 +10,7 @@ from looparch_diagram.analysis.selection import Selection
 from looparch_diagram.model.blueprint import Blueprint, Card, Prose
 from looparch_diagram.model.contract import Contract
 from looparch_diagram.model.loop import Loop
-from looparch_diagram.outputs.digest import Record, as_list, system_record, without_empty
+from looparch_diagram.outputs.digest import Record, pruned, system_record, without_empty
 from looparch_diagram.renderers.drawing import Drawing, Style
 
 _PICTURE_OPTIONS = ("view", "lines", "direction", "theme", "descriptions", "icons")
@@ -58,11 +58,20 @@ def options_record(name: str, style: Style, selection: Selection) -> Record:
     return {
         "format": name,
         **{key: value for key, value in chosen.items() if key in _OPTIONS.get(name, ())},
-        "focus": as_list(selection.focus),
+        "focus": [selection.focus] if selection.focus else None,
         "depth": [selection.depth] if selection.depth != 1 else None,
-        "owner": as_list(selection.owner),
-        "tag": as_list(selection.tag),
+        "owner": selection.owners,
+        "tag": selection.tags,
+        "later": _later_options(name, style),
     }
+
+
+def _later_options(name: str, style: Style) -> Record:
+    """Those that version 1 did not have."""
+    if name not in _OPTIONS:
+        return {}
+    palette = {theme: dict(colours) for theme, colours in style.palette.items()}
+    return pruned({"fit": style.fit != "screen" and style.fit, "group": style.group, "palette": palette})
 
 
 def icons_record(drawing: Drawing) -> Record:
@@ -72,8 +81,12 @@ def icons_record(drawing: Drawing) -> Record:
 
 def link_selection_record(selection: Selection) -> Record:
     """The filters, as the link to a picture in a document records them."""
-    filters = {"focus": selection.focus, "owner": selection.owner, "tag": selection.tag}
-    return {"depth": selection.depth} | {key: ",".join(as_list(given)) for key, given in filters.items()}
+    return {
+        "depth": selection.depth,
+        "focus": selection.focus,
+        "owner": ",".join(selection.owners),
+        "tag": ",".join(selection.tags),
+    }
 
 
 def loop_record(loop: Loop) -> Record:

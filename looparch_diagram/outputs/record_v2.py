@@ -10,15 +10,16 @@ from collections.abc import Callable, Iterable, Mapping
 from looparch_diagram.analysis.selection import Selection
 from looparch_diagram.analysis.steps import only_loop
 from looparch_diagram.analysis.view import View
+from looparch_diagram.layout.theme import ThemeName
 from looparch_diagram.model.address import web_address
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.index import CardKey
 from looparch_diagram.model.loop import Loop, links_of
 from looparch_diagram.model.system import System
 from looparch_diagram.outputs import loop_records as facts
-from looparch_diagram.outputs.digest import Record, as_list, pruned
+from looparch_diagram.outputs.digest import Record, pruned
 from looparch_diagram.renderers import FORMATS, Content, FormatName, content_of
-from looparch_diagram.renderers.drawing import Drawing
+from looparch_diagram.renderers.drawing import Drawing, Style
 
 # The options that change each content and view.
 _OPTIONS = {
@@ -64,15 +65,27 @@ def options_record(name: FormatName, drawing: Drawing, selection: Selection) -> 
         key: [value] for key, (value, usual) in values_and_usual.items() if key in relevant and value != usual
     }
     filters = {} if _is_card_only(name, drawing) else filters_record(drawing.view, selection)
-    return pruned({"format": name, **chosen, **filters})
+    return pruned({"format": name, **chosen, **filters, "palette": palette_record(name, style)})
+
+
+def palette_record(name: FormatName, style: Style) -> Record:
+    """The company's colours, in the themes that the output has."""
+    themes: dict[Content, tuple[ThemeName, ...]] = {
+        "picture": ("light", style.theme) if style.renderer == "mermaid" else (style.theme,),
+        "dot": (style.theme,),
+        "mermaid": ("light",),
+        "explorer": ("light", "dark"),
+    }
+    shown = themes.get(FORMATS[name].content, ())
+    return {theme: dict(colours) for theme, colours in style.palette.items() if theme in shown}
 
 
 def filters_record(view: View, selection: Selection) -> Record:
     return {
         "focus": view.focus and str(view.focus),
         "depth": [selection.depth] if selection.depth != 1 else None,
-        "owner": as_list(selection.owner),
-        "tag": as_list(selection.tag),
+        "owner": selection.owners,
+        "tag": selection.tags,
     }
 
 

@@ -1,6 +1,6 @@
 """What the user asked to have drawn, from the command line, a marker or the API."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from math import inf
 from pathlib import Path
@@ -9,7 +9,7 @@ from typing import Any
 from looparch_diagram.analysis.selection import Each, Selection
 from looparch_diagram.errors import UsageError
 from looparch_diagram.renderers import FormatName
-from looparch_diagram.renderers.drawing import Style, ViewName
+from looparch_diagram.renderers.drawing import Fit, Style, ViewName
 
 
 @dataclass(frozen=True)
@@ -21,33 +21,43 @@ class Request:
     paths: tuple[Path, ...] = ()
     folder: Path | None = None
     dark_path: Path | None = None
-    # As `style.view`, but absent unless the user chose.
+    # As in `style`, but absent unless the user chose.
     view: ViewName | None = None
+    fit: Fit | None = None
+    # The files that the options name. They are inputs, which no output may replace.
+    files: tuple[Path, ...] = ()
 
     @classmethod
     def of(cls, options: Mapping[str, Any]) -> "Request":
-        """From options by name. One that is absent or `None` takes its default."""
-        if options.get("group"):
-            if options.get("view") not in (None, "overview") and options.get("format") != "html":
-                raise UsageError("`--group` is for the overview", hint="leave `--view` out")
-            options = {**options, "view": options.get("view") or "overview"}
+        """From options by name. One that is absent or `None` takes its default. It reads the palette."""
+        given = {name: value for name, value in options.items() if value is not None}
+        given |= {"owners": _distinct(given.get("owner", ())), "tags": _distinct(given.get("tag", ()))}
+        if "group" in given:
+            given.setdefault("view", "overview")
+        _check(given)
+        if "palette" in given:
+            from looparch_diagram.outputs.palette_file import read_palette
 
-        def given(kind: type[Any]) -> dict[str, Any]:
-            return {
-                field.name: options[field.name]
-                for field in fields(kind)
-                if options.get(field.name) is not None
-            }
+            path = Path(given["palette"])
+            given |= {"palette": read_palette(path), "files": (path,)}
 
-        request = cls(Selection(**given(Selection)), Style(**given(Style)), **given(cls))
-        if not 0 < request.style.scale < inf:
-            raise UsageError("the scale is a number above 0")
-        if request.selection.depth < 0:
-            raise UsageError("the depth cannot be below 0")
-        if "depth" in given(Selection) and not (
-            request.selection.focus or request.selection.tag or request.each
-        ):
-            raise UsageError(
-                "`--depth` counts links from `--focus`, `--tag` or `--each`", hint="give one of those"
-            )
-        return request
+        def values_for(kind: type[Any]) -> dict[str, Any]:
+            return {field.name: given[field.name] for field in fields(kind) if field.name in given}
+
+        return cls(Selection(**values_for(Selection)), Style(**values_for(Style)), **values_for(cls))
+
+
+def _distinct(values: str | Iterable[str]) -> tuple[str, ...]:
+    """Sorted, so that the order of the flags changes no output."""
+    return (values,) if isinstance(values, str) else tuple(sorted(set(values)))
+
+
+def _check(given: Mapping[str, Any]) -> None:
+    if not 0 < given.get("scale", 1) < inf:
+        raise UsageError("the scale is a number above 0")
+    if given.get("depth", 0) < 0:
+        raise UsageError("the depth cannot be below 0")
+    if "depth" in given and not any(given.get(name) for name in ("focus", "tags", "each")):
+        raise UsageError(
+            "`--depth` counts links from `--focus`, `--tag` or `--each`", hint="give one of those"
+        )

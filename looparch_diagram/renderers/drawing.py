@@ -6,6 +6,7 @@ from typing import Literal
 
 from looparch_diagram.analysis.view import View
 from looparch_diagram.icons.icon import Icon
+from looparch_diagram.layout.palette import completed
 from looparch_diagram.layout.theme import PALETTES, ThemeName
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.system import System
@@ -36,7 +37,7 @@ class Style:
     fit: Fit = "screen"
     # What the overview groups loops by, if anything has chosen: see `Drawing.group`.
     group: GroupBy | None = None
-    # For each theme, the colours that `--palette` replaces, by their names in layout/theme.py.
+    # For each theme, the colours that `--palette` gives, by their names in layout/theme.py.
     palette: Mapping[ThemeName, Mapping[str, str]] = field(default_factory=dict, hash=False)
 
 
@@ -53,8 +54,8 @@ class Drawing:
 
     @property
     def palettes(self) -> dict[ThemeName, dict[str, str]]:
-        """Every colour of each theme: the company's where it has one, and otherwise ours."""
-        return {theme: {**ours, **self.style.palette.get(theme, {})} for theme, ours in PALETTES.items()}
+        """Every colour of each theme: the company's, the shades that follow from those, or else ours."""
+        return {theme: completed(theme, self.style.palette.get(theme, {})) for theme in PALETTES}
 
     @property
     def colours(self) -> dict[str, str]:
