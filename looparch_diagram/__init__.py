@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from looparch_diagram.analysis.diff.change import Change
-    from looparch_diagram.api import diff, lint, load, render
+    from looparch_diagram.analysis.exposure import Exposure
+    from looparch_diagram.api import diff, exposure, lint, load, render
     from looparch_diagram.errors import Finding, LooparchError
     from looparch_diagram.model.architecture import Architecture
     from looparch_diagram.model.loop import Loop
@@ -15,12 +16,14 @@ if TYPE_CHECKING:
 __all__ = [
     "Architecture",
     "Change",
+    "Exposure",
     "Finding",
     "Loop",
     "LooparchError",
     "System",
     "Trigger",
     "diff",
+    "exposure",
     "lint",
     "load",
     "render",
@@ -28,6 +31,7 @@ __all__ = [
 
 _HOMES = {
     "Change": "analysis.diff.change",
+    "Exposure": "analysis.exposure",
     "Finding": "errors",
     "Loop": "model.loop",
     "LooparchError": "errors",

@@ -7,6 +7,7 @@ from typing import Literal, TypedDict, Unpack, get_args, overload
 
 from looparch_diagram.analysis.diff.change import Change
 from looparch_diagram.analysis.diff.compare import compare
+from looparch_diagram.analysis.exposure import Exposure, exposures_of
 from looparch_diagram.checks.lint import lint_project, with_warnings
 from looparch_diagram.errors import Finding, UsageError
 from looparch_diagram.files import STANDARD_STREAM
@@ -57,7 +58,7 @@ class _Options(TypedDict, total=False):
 
 
 def load(path: _File) -> Architecture:
-    """Read a file. `LooparchError.findings` holds every error, if it has any."""
+    """Read a file or a repository's folder. `LooparchError.findings` holds every error, if it has any."""
     return with_warnings(read_project(Path(path)))
 
 
@@ -73,14 +74,21 @@ def diff(old: Architecture | _File, new: Architecture | _File) -> list[Change]:
     return compare(_loaded(old), _loaded(new))
 
 
+def exposure(source: Architecture | _File) -> list[Exposure]:
+    """The ways from untrusted input to a sensitive write or to a leak, the most serious first."""
+    return exposures_of(_loaded(source))
+
+
 @overload
-def render(source: Architecture | _File, format: Literal["png"], **options: Unpack[_Options]) -> bytes: ...
+def render(
+    source: Architecture | _File, format: Literal["png", "pdf"], **options: Unpack[_Options]
+) -> bytes: ...
 @overload
 def render(source: Architecture | _File, format: _TextFormat = "svg", **options: Unpack[_Options]) -> str: ...
 def render(
     source: Architecture | _File, format: FormatName = "svg", **options: Unpack[_Options]
 ) -> str | bytes:
-    """Draw an architecture or a file: bytes for PNG, otherwise text. Options are the command line's."""
+    """Draw it as bytes for PNG and PDF, and otherwise as text. The options are the command line's."""
     _check({"format": format, **options})
     folder = options.get("icons_dir")
     icon_options = IconOptions(

@@ -40,7 +40,7 @@ output_options = options.together(
     click.option(
         "--renderer",
         type=options.choice("graphviz", "mermaid"),
-        help="What draws SVG and PNG. mermaid needs the extra of that name.",
+        help="What draws a picture. mermaid needs the extra of that name.",
     ),
     click.option("--scale", type=float, metavar="N", help="Pixels of PNG for each unit of SVG (default 2)."),
     click.option("--dark-output", "dark_path", type=options.PATH, help="Also write a dark version here."),
@@ -54,7 +54,7 @@ output_options = options.together(
 @options.view
 @options.icons
 def command(files: tuple[Path, ...], **given: Any) -> None:
-    """Draw each file as SVG, PNG, Mermaid, DOT, JSON, HTML or a table.
+    """Draw each file or folder as SVG, PNG, PDF, Mermaid, DOT, JSON, HTML or a table.
 
     With no -o, acme.looparch.yaml becomes acme.svg beside it. An output that is still fresh is left alone.
     """

@@ -5,9 +5,9 @@ from typing import Literal, NamedTuple
 
 from looparch_diagram.errors import UsageError
 from looparch_diagram.renderers.drawing import Drawing, Style, ViewName
-from looparch_diagram.renderers.frames import Frame, PngComment, TextFrame
+from looparch_diagram.renderers.frames import Frame, PdfComment, PngComment, TextFrame
 
-FormatName = Literal["svg", "png", "mermaid", "dot", "json", "html", "table"]
+FormatName = Literal["svg", "png", "pdf", "mermaid", "dot", "json", "html", "table"]
 # Formats with the same content differ only in how they encode it.
 Content = Literal["picture", "mermaid", "dot", "json", "explorer", "table"]
 
@@ -34,6 +34,7 @@ FORMATS: dict[FormatName, Format] = {
     "png": Format(
         "PNG", (".png",), "picture", PngComment(), is_binary=True, has_pixels=True, embedded_as="image"
     ),
+    "pdf": Format("PDF", (".pdf",), "picture", PdfComment(), is_binary=True),
     "mermaid": Format(
         "Mermaid",
         (".mmd", ".mermaid"),
@@ -60,7 +61,7 @@ def check_style(name: FormatName, style: Style) -> None:
     drawn_as = FORMATS[name]
     if style.renderer == "mermaid":
         if drawn_as.content not in ("picture", "mermaid"):
-            raise UsageError(f"`--renderer mermaid` makes SVG and PNG, not {name}")
+            raise UsageError(f"`--renderer mermaid` makes SVG, PNG and PDF, not {name}")
         drawn_as = FORMATS["mermaid"]
     if style.view not in drawn_as.views:
         raise UsageError(

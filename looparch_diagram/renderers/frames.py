@@ -41,6 +41,16 @@ class PngComment:
         return b"(?s:.{4})" + self._TYPE + self._KEYWORD + text_pattern.encode() + b"(?s:.{4})"
 
 
+class PdfComment:
+    """A comment in front of the closing `startxref`, where it moves nothing that an offset points to."""
+
+    def inserted(self, text: str, body: bytes) -> bytes:
+        return _before_end(body, len(body) - body.rindex(b"startxref"), f"% {text}\n".encode())
+
+    def pattern(self, text_pattern: str) -> bytes:
+        return f"% {text_pattern}\n(?=startxref)".encode()
+
+
 def _before_end(body: bytes, end_bytes: int, addition: bytes) -> bytes:
     position = len(body) - end_bytes
     return body[:position] + addition + body[position:]

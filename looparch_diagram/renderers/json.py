@@ -6,8 +6,9 @@ from typing import Any
 
 from looparch_diagram.model.blueprint import CARD_LABELS, COMPLETENESS, STAGE, Blueprint, Card
 from looparch_diagram.model.contract import Contract
-from looparch_diagram.model.loop import Loop
+from looparch_diagram.model.loop import Access, Limits, Loop
 from looparch_diagram.model.system import System
+from looparch_diagram.model.trigger import Trigger
 from looparch_diagram.renderers.drawing import Drawing
 
 
@@ -33,8 +34,8 @@ def json_text(data: Any) -> str:
 
 
 def system_data(system: System) -> dict[str, Any]:
-    keys = ("id", "name", "role", "description", "url", "repository", "connector", "icon", "tags")
-    return {key: getattr(system, key) for key in keys}
+    identity = ("id", "name", "role", "description", "url", "repository", "connector", "icon")
+    return {key: getattr(system, key) for key in (*identity, "tags", "owner", "untrusted", "sensitive")}
 
 
 def loop_data(loop: Loop) -> dict[str, Any]:
@@ -43,7 +44,7 @@ def loop_data(loop: Loop) -> dict[str, Any]:
         "name": loop.name,
         "description": loop.description,
         "owner": loop.owner,
-        "triggers": [{"type": trigger.type, "value": trigger.value} for trigger in loop.triggers],
+        "triggers": [_trigger_data(trigger) for trigger in loop.triggers],
         "observe": loop.observe,
         "act": loop.act,
         "prompt": loop.prompt,
@@ -52,7 +53,42 @@ def loop_data(loop: Loop) -> dict[str, Any]:
         "limitsTools": loop.limits_tools or bool(loop.tools),
         "contract": loop.attached_contract and _contract_data(loop.attached_contract),
         "blueprint": loop.attached_blueprint and _blueprint_data(loop.attached_blueprint),
+        "tags": loop.tags,
+        "url": loop.url,
+        "source": loop.source,
+        "repository": loop.repository,
+        "startedBy": loop.started_by,
+        "approval": loop.approval,
+        "promptFile": loop.prompt_file,
+        "limits": _limits_data(loop.limits) or None,
+        "unknown": loop.unknown,
+        "links": [_link_data(access) for access in loop.links],
     }
+
+
+def _trigger_data(trigger: Trigger) -> dict[str, Any]:
+    more = _present(timezone=trigger.timezone, system=trigger.system, only=trigger.only)
+    return {"type": trigger.type, "value": trigger.value, **more}
+
+
+def _link_data(access: Access) -> dict[str, Any]:
+    keys = ("system", "kind", "how", "source", "assumed")
+    return {key: getattr(access, key) for key in keys} | _present(raises=access.raises)
+
+
+def _limits_data(limits: Limits) -> dict[str, Any]:
+    return _present(
+        minutes=limits.minutes,
+        turns=limits.turns,
+        credits=limits.credits,
+        dailyCredits=limits.daily_credits,
+        usd=limits.usd,
+        until=limits.until,
+    )
+
+
+def _present(**values: Any) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if value is not None}
 
 
 def _contract_data(contract: Contract) -> dict[str, Any]:

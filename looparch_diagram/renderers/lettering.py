@@ -1,25 +1,30 @@
-"""Replaces an SVG's text with the shapes of its glyphs, for resvg to draw.
+"""Sets an SVG's text for resvg and Typst: as the shapes of its glyphs, or as text in short runs.
 
-Where resvg has to find a font for part of a line, it drops characters or panics, and it knows no base
-direction. So it is left only what one font, which we name, draws on its own.
+Where their SVG library has to find a font for part of a line, it drops characters or panics, and it knows
+no base direction. So it is left only what one font, which we name, draws on its own.
 """
 
 import re
 from html import escape, unescape
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import category
+from warnings import warn
 
 import uharfbuzz as hb
 
+from looparch_diagram.errors import LooparchWarning
 from looparch_diagram.layout.bidi import END_DIRECTION, START_RIGHT_TO_LEFT
 from looparch_diagram.layout.scene import number
 from looparch_diagram.layout.text import width_of
 from looparch_diagram.layout.theme import Font
 from looparch_diagram.renderers.fonts import Fonts, Typeface
-from looparch_diagram.renderers.typesetting import PlacedGlyph, SetLine, typeset
+from looparch_diagram.renderers.typesetting import PlacedGlyph, PlacedRun, SetLine, typeset
 
 _TEXT = re.compile(r"<text\b([^>]*)>([^<]+)</text>")
 _ATTRIBUTE = re.compile(r'([\w-]+)="([^"]*)"')
+_VIEW_BOX = re.compile(r'viewBox="\S+ \S+ ([\d.]+) ([\d.]+)"')
+_MOST_NAMED = 100
 _KANA = re.compile("[\u3040-\u30ff]")
 # Lines are drawn at this font size and then scaled, so that two decimals are exact enough.
 _EM = 100
@@ -30,21 +35,40 @@ _CENTRE, _STRIKE, _STRIKE_THICKNESS = 0.347, 0.259, 0.073
 
 class Lettered(NamedTuple):
     svg: str
-    # The colour fonts, which resvg draws itself.
+    # The fonts of what is still text.
     font_files: list[Path]
     # The characters that no font has.
     missing: list[str]
 
+    def warn_of_missing(self, title: str) -> None:
+        """`title` is that of the format being drawn."""
+        if self.missing:
+            warn(
+                f"no font on this machine has {_named(self.missing)}, so the {title} shows boxes in their "
+                "place; install one, such as Noto, or draw SVG",
+                LooparchWarning,
+                stacklevel=2,
+            )
 
-def lettered(picture: str) -> Lettered:
-    letterer = _Letterer(japanese=bool(_KANA.search(picture)))
+
+def lettered(picture: str, keep_text: bool = False) -> Lettered:
+    """Unless `keep_text` is set, only what is in a colour font stays text."""
+    letterer = _Letterer(japanese=bool(_KANA.search(picture)), keep_text=keep_text)
     body, end, _ = _TEXT.sub(letterer.replacement, picture).rpartition("</svg>")
     svg = f"{body}<defs>{''.join(letterer.definitions)}</defs>{end}"
     return Lettered(svg, sorted(letterer.font_files), sorted(letterer.missing))
 
 
+def size_of(picture: str) -> tuple[float, float]:
+    """An SVG's width and height."""
+    size = _VIEW_BOX.search(picture)
+    assert size
+    return float(size[1]), float(size[2])
+
+
 class _Letterer:
-    def __init__(self, japanese: bool) -> None:
+    def __init__(self, japanese: bool, keep_text: bool) -> None:
+        self._keep_text = keep_text
         self.definitions: list[str] = []
         self.font_files: set[Path] = set()
         self.missing: set[str] = set()
@@ -69,7 +93,7 @@ class _Letterer:
         y = float(style.get("y", 0))
         if style.get("dominant-baseline") == "central":
             y += _CENTRE * font.size
-        shapes = self._shapes(line)
+        shapes = self._selectable(line) if self._keep_text else self._shapes(line)
         if style.get("text-decoration") == "line-through":
             shapes += f'<path d="M0 {-_STRIKE * _EM:g}h{line.ems * _EM:g}v{_STRIKE_THICKNESS * _EM:g}H0z"/>'
         matrix = f"{width / (line.ems or 1) / _EM:g} 0 0 {font.size / _EM:g} {number(x)} {number(y)}"
@@ -85,13 +109,28 @@ class _Letterer:
                     shapes.append(f'<use href="#{outline}" {place}/>')
             elif glyph.start not in coloured:
                 coloured.add(glyph.start)
-                self.font_files.add(glyph.typeface.path)
-                style = (
-                    f"font-family:'{glyph.typeface.family}';font-size:{_EM}px;"
-                    "text-anchor:start;dominant-baseline:alphabetic"
-                )
-                shapes.append(f'<text {place} style="{escape(style)}">{escape(glyph.text)}</text>')
+                shapes.append(self._text(glyph.text, glyph.typeface, place))
         return "".join(shapes)
+
+    def _selectable(self, line: SetLine) -> str:
+        runs = "".join(map(self._run, line.runs))
+        if len({glyph.start for glyph in line.glyphs}) == len(line.glyphs):
+            return runs
+        # It piles up the glyphs of one syllable, as in Devanagari. So we draw them, under unseen text.
+        return f'{self._shapes(line)}<g fill-opacity="0">{runs}</g>'
+
+    def _run(self, run: PlacedRun) -> str:
+        # Punctuation at the ends of a run would otherwise go to the wrong side.
+        text = f"{START_RIGHT_TO_LEFT}{run.text}{END_DIRECTION}" if run.right_to_left else run.text
+        return self._text(text, run.typeface, f'x="{number(run.x * _EM)}" xml:space="preserve"')
+
+    def _text(self, text: str, typeface: Typeface, attributes: str) -> str:
+        self.font_files.add(typeface.path)
+        style = (
+            f"font-family:'{typeface.family}';font-size:{_EM}px;"
+            "text-anchor:start;dominant-baseline:alphabetic"
+        )
+        return f'<text {attributes} style="{escape(style)}">{escape(text)}</text>'
 
     def _outline_id(self, glyph: PlacedGlyph) -> str | None:
         """None for a blank, such as a space."""
@@ -128,3 +167,13 @@ def _outline(typeface: Typeface, glyph: int) -> str:
     pen.set_close_path_func(lambda _: add("Z"))
     typeface.font.draw_glyph(glyph, pen, None)
     return "".join(steps)
+
+
+def _named(characters: list[str]) -> str:
+    """A character that a terminal would not show on its own goes by its number."""
+    names = [
+        character if character.isprintable() and category(character)[0] != "M" else f"U+{ord(character):04X}"
+        for character in characters[:_MOST_NAMED]
+    ]
+    rest = len(characters) - len(names)
+    return " ".join(names) + (f" and {rest:,} more" if rest else "")

@@ -1,8 +1,12 @@
-"""A Markdown table of the loops."""
+"""A Markdown table of the loops. A column that no loop fills is left out."""
 
-from looparch_diagram.analysis.facts import safeguard_facts, trigger_facts
+from collections.abc import Iterable, Mapping
+
+from looparch_diagram.analysis.facts import Fact, approval_facts, safeguard_facts, system_facts, trigger_facts
 from looparch_diagram.analysis.steps import loop_steps
 from looparch_diagram.model.blueprint import STEPS
+from looparch_diagram.model.loop import AccessKind, Loop
+from looparch_diagram.model.system import System
 from looparch_diagram.renderers.drawing import Drawing
 from looparch_diagram.renderers.markdown import markdown_text
 from looparch_diagram.renderers.templating import fill
@@ -10,14 +14,18 @@ from looparch_diagram.renderers.templating import fill
 
 def render(drawing: Drawing) -> bytes:
     view = drawing.view
-    names = {system.id: system.name for system in view.whole.systems}
-    columns = {
+    systems = {system.id: system for system in view.whole.systems}
+    columns: dict[str, list[str]] = {
         "Loop": [loop.name for loop in view.loops],
         "Owner": [loop.owner or "" for loop in view.loops],
-        "Triggers": ["; ".join(fact.text for fact in trigger_facts(loop)) for loop in view.loops],
-        "Observes": [", ".join(names[system] for system in loop.observe) for loop in view.loops],
-        "Acts on": [", ".join(names[system] for system in loop.act) for loop in view.loops],
-        "Safeguards": ["; ".join(fact.text for fact in safeguard_facts(loop)) for loop in view.loops],
+        "Triggers": [_joined(trigger_facts(loop)) for loop in view.loops],
+        "Started by": [loop.started_by or "" for loop in view.loops],
+        "Observes": [_linked(loop, "observe", systems) for loop in view.loops],
+        "Acts on": [_linked(loop, "act", systems) for loop in view.loops],
+        "Safeguards": [_joined(approval_facts(loop) + safeguard_facts(loop)) for loop in view.loops],
+        "Tags": [", ".join(loop.tags) for loop in view.loops],
+        "Source": [loop.source or "" for loop in view.loops],
+        "Unknown": [" ".join(loop.unknown) for loop in view.loops],
     }
     if any(loop.is_lone_blueprint for loop in view.loops):
         steps = [loop_steps(view.whole, loop) for loop in view.loops]
@@ -26,3 +34,21 @@ def render(drawing: Drawing) -> bytes:
     rows = zip(*columns.values(), strict=True)
     caption = view.subtitle if view.scope else ""
     return fill("table.md.j2", markdown_text, caption=caption, headings=list(columns), rows=rows).encode()
+
+
+def _joined(facts: Iterable[Fact]) -> str:
+    return "; ".join(fact.text for fact in facts)
+
+
+def _linked(loop: Loop, kind: AccessKind, systems: Mapping[str, System]) -> str:
+    """Such as "Chat, Billing (sensitive; refunds up to $200)". How a loop reads is too small a matter."""
+    items = []
+    for access in (access for access in loop.links if access.kind == kind):
+        system = systems[access.system]
+        notes = [fact.text.lower() for fact in system_facts(system)]
+        if access.assumed:
+            notes.append("assumed")
+        if access.how and kind == "act":
+            notes.append(access.how)
+        items.append(f"{system.name} ({'; '.join(notes)})" if notes else system.name)
+    return ", ".join(items)

@@ -22,8 +22,18 @@ class PlacedGlyph(NamedTuple):
     start: int
 
 
+class PlacedRun(NamedTuple):
+    """Text in one direction, font and script. `x` is its left end, in ems."""
+
+    typeface: Typeface
+    x: float
+    text: str
+    right_to_left: bool
+
+
 class SetLine(NamedTuple):
     glyphs: list[PlacedGlyph]
+    runs: list[PlacedRun]
     ems: float
 
     @property
@@ -44,10 +54,11 @@ class _Run(NamedTuple):
 
 def typeset(line: str, fonts: Fonts, right_to_left: bool) -> SetLine:
     runs = list(_runs(line, fonts, right_to_left))
-    glyphs, x = [], 0.0
+    glyphs, placed, x = [], [], 0.0
     for index in bidi.visual_order([run.level for run in runs]):
         start, end, level, typeface = runs[index]
         shaped = typeface.shape(line, start, end - start, right_to_left=level % 2 == 1)
+        placed.append(PlacedRun(typeface, x, line[start:end], level % 2 == 1))
         clusters = sorted({glyph.cluster for glyph in shaped.glyph_infos})
         ends = dict(zip(clusters, [*clusters[1:], end], strict=False))
         for glyph, place in zip(shaped.glyph_infos, shaped.glyph_positions or (), strict=True):
@@ -55,7 +66,7 @@ def typeset(line: str, fonts: Fonts, right_to_left: bool) -> SetLine:
             text = line[glyph.cluster : ends[glyph.cluster]]
             glyphs.append(PlacedGlyph(typeface, glyph.codepoint, left, top, text, glyph.cluster))
             x += place.x_advance / typeface.units
-    return SetLine(glyphs, x)
+    return SetLine(glyphs, placed, x)
 
 
 def _runs(line: str, fonts: Fonts, right_to_left: bool) -> Iterator[_Run]:
