@@ -1,0 +1,64 @@
+"""Where a layout file says that the cards of a view stand."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from looparch_diagram.model.index import CardKey
+
+LAYOUT_SUFFIX = ".layout.yaml"
+LAYOUT_VERSION = 1
+
+
+class Filters(NamedTuple):
+    """What a view shows. `focus` is written KIND:ID, and an `owner` of "" means the loops that have none."""
+
+    owner: str | None = None
+    tag: str | None = None
+    focus: str | None = None
+    depth: int = 1
+
+
+class Form(NamedTuple):
+    """The options that change where cards stand."""
+
+    fit: str = "screen"
+    direction: str = "LR"
+    lines: str = "auto"
+
+    @classmethod
+    def of(cls, fit: str, direction: str, lines: str) -> "Form":
+        """A slide is arranged as a screen is, so they share their pins."""
+        return cls("screen" if fit == "slide" else fit, direction, lines)
+
+
+@dataclass(frozen=True)
+class PinnedView:
+    """Its ids need not exist any more, and the view may have cards that it does not name."""
+
+    filters: Filters
+    form: Form
+    # Each from the top, and all loops or all systems.
+    columns: tuple[tuple[CardKey, ...], ...] = ()
+    # For each loop, the systems to which it has a line.
+    lines: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
+    # The file that it was read from. Pins that are only held in memory have none.
+    file: str | None = field(default=None, compare=False)
+
+    @property
+    def key(self) -> tuple[Filters, Form]:
+        return self.filters, self.form
+
+    @property
+    def options(self) -> dict[str, str | int]:
+        """What tells it from other views, by the names of the command line's options."""
+        usual = Form()._asdict() | Filters()._asdict()
+        given = self.form._asdict() | self.filters._asdict()
+        return {name: value for name, value in given.items() if name == "fit" or value != usual[name]}
+
+    @property
+    def flags(self) -> str:
+        """Its options, ready to paste into a shell."""
+        import shlex
+
+        return " ".join(f"--{name} {shlex.quote(str(value))}" for name, value in self.options.items())
