@@ -1,5 +1,6 @@
 """`looparch render`"""
 
+import shlex
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -17,6 +18,7 @@ from looparch_diagram.outputs.plan import Output, files_read, format_of, leftove
 from looparch_diagram.outputs.request import Request
 from looparch_diagram.readers.project import Project
 from looparch_diagram.renderers import FORMATS
+from looparch_diagram.words import count
 
 output_options = options.together(
     click.option(
@@ -56,11 +58,13 @@ output_options = options.together(
 def command(files: tuple[Path, ...], **given: Any) -> None:
     """Draw each file or folder as SVG, PNG, PDF, Mermaid, DOT, JSON, HTML or a table.
 
-    With no -o, acme.looparch.yaml becomes acme.svg beside it. An output that is still fresh is left alone.
+    With no -o, acme.looparch.yaml becomes acme.svg beside it, and a repository's folder gets NAME.svg inside
+    it. An output that is still fresh is left alone.
     """
     request, icon_options = Request.of(given), options.icon_options(given)
     outputs: list[Output] = []
     inputs = [*(path for path in files if path != STANDARD_STREAM), *request.files]
+    folders: dict[Path, Project] = {}
     failed = False
     for path in dict.fromkeys(files):
         try:
@@ -68,6 +72,8 @@ def command(files: tuple[Path, ...], **given: Any) -> None:
             inputs += files_read(project)
             outputs += plan(_architecture(project, request), path, request)
             warn_of_leftovers(project.architecture, path, request)
+            if project.architecture.is_repository:
+                folders[path] = project
         except UsageError:
             raise
         except LooparchError as error:
@@ -85,6 +91,9 @@ def command(files: tuple[Path, ...], **given: Any) -> None:
             for done, output in enumerate(outputs):
                 progress("Drawing", done, len(outputs))
                 write(output, builder, given["force"])
+    if not given["check"]:
+        for path, project in folders.items():
+            _mention_warnings(path, project)
     click.get_current_context().exit(1 if failed else 0)
 
 
@@ -97,6 +106,18 @@ def _architecture(project: Project, request: Request) -> Architecture:
     from looparch_diagram.checks.lint import with_warnings
 
     return with_warnings(project)
+
+
+def _mention_warnings(folder: Path, project: Project) -> None:
+    """A workflow that could not be read in full may be missing from the picture, which cannot say so."""
+    from looparch_diagram.checks.lint import lint_project
+
+    files = (finding.file for finding in lint_project(lambda: project))
+    # An agentic workflow is a source and its lock file.
+    if workflows := len({file.removesuffix(".lock.yml").removesuffix(".md") for file in files}):
+        command = shlex.join(["looparch", "lint", str(folder)])
+        verb = "has" if workflows == 1 else "have"
+        terminal.note(f"{count(workflows, 'workflow')} {verb} warnings; `{command}` shows them.")
 
 
 def warn_of_leftovers(architecture: Architecture, source: Path, request: Request) -> None:

@@ -23,6 +23,7 @@ from looparch_diagram.words import listed
 
 _INPUT_SUFFIX = re.compile(r"(\.(looparch|loopmanager))?\.[^.]*$", re.IGNORECASE)
 _LONGEST_NAME_PART = 120
+_MOST_LOOPS_IN_A_FOLDERS_FLOW = 12
 
 
 @dataclass(frozen=True)
@@ -40,13 +41,13 @@ class Output:
 
 def plan(architecture: Architecture, source: Path, request: Request) -> list[Output]:
     outputs = []
-    selector, targets = Selector(architecture), _targets(source, request)
+    selector, targets = Selector(architecture), _targets(architecture, source, request)
     for infix, selection in _parts(selector, request):
         view = selector.view(selection)
-        for path, style in targets:
+        for path, asked in targets:
             name = format_of(path, request.format)
             is_named = not infix and (path in request.paths or path == request.dark_path)
-            style = _with_default_view(style, name, view) if request.view is None else style
+            style = _with_default_view(asked, name, view) if request.view is None else asked
             check_style(name, style)
             if style.view == "card":
                 only_loop(view)
@@ -63,7 +64,7 @@ def leftovers(architecture: Architecture, source: Path, request: Request) -> Ite
     if not request.each:
         return
     infixes = {infix for infix, _ in _parts(Selector(architecture), replace(request, selection=Selection()))}
-    for path, _ in _targets(source, request):
+    for path, _ in _targets(architecture, source, request):
         pattern = f"{glob.escape(path.stem)}.{request.each}.*{glob.escape(path.suffix)}"
         folder = (request.folder or Path()) / path.parent
         for name in sorted(glob.glob(pattern, root_dir=folder)):  # noqa: PTH207 (never raises)
@@ -72,17 +73,25 @@ def leftovers(architecture: Architecture, source: Path, request: Request) -> Ite
                 yield folder / name
 
 
-def _targets(source: Path, request: Request) -> list[tuple[Path, Style]]:
-    targets = [(path, request.style) for path in request.paths or [_default_path(source, request)]]
+def _targets(architecture: Architecture, source: Path, request: Request) -> list[tuple[Path, Style]]:
+    paths = request.paths or [_default_path(architecture, source, request)]
+    targets = [(path, request.style) for path in paths]
     if request.dark_path:
         targets.append((request.dark_path, replace(request.style, theme="dark")))
     return targets
 
 
 def _with_default_view(style: Style, name: FormatName, view: View) -> Style:
-    """A contract or a blueprint on its own shows as its cycle."""
-    is_lone = len(view.loops) == 1 and view.loops[0].stands_alone
-    return replace(style, view="card") if is_lone and "card" in FORMATS[name].views else style
+    """A contract or a blueprint on its own shows as its cycle, and a busy repository as what it writes.
+
+    Only here does the kind of input count. With `--view` or `--group`, a folder draws as its scanned file.
+    """
+    offered = FORMATS[name].views
+    if len(view.loops) == 1 and view.loops[0].stands_alone and "card" in offered:
+        return replace(style, view="card")
+    if view.whole.is_repository and len(view.loops) > _MOST_LOOPS_IN_A_FOLDERS_FLOW and "overview" in offered:
+        return replace(style, view="overview", group="writes")
+    return style
 
 
 def format_of(path: Path, chosen: FormatName | None) -> FormatName:
@@ -105,12 +114,15 @@ def files_read(project: Project) -> list[Path]:
     return [*project.files.files_read, *icon_files(whole.systems, whole.folder)]
 
 
-def _default_path(source: Path, request: Request) -> Path:
+def _default_path(architecture: Architecture, source: Path, request: Request) -> Path:
     if source == STANDARD_STREAM and not request.folder:
         return STANDARD_STREAM
-    stem = "looparch" if source == STANDARD_STREAM else _INPUT_SUFFIX.sub("", source.name) or "looparch"
-    name = stem + FORMATS[request.format or "svg"].suffixes[0]
-    return Path(name) if request.folder else source.with_name(name)
+    if architecture.is_repository:
+        folder, stem = source, architecture.id
+    else:
+        folder, stem = source.parent, "" if source == STANDARD_STREAM else _INPUT_SUFFIX.sub("", source.name)
+    name = (stem or "looparch") + FORMATS[request.format or "svg"].suffixes[0]
+    return Path(name) if request.folder else folder / name
 
 
 def _parts(selector: Selector, request: Request) -> Iterator[tuple[str, Selection]]:
