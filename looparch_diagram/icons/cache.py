@@ -60,9 +60,14 @@ class IconCache:
         return path
 
 
-def _nearest(folder: Path) -> Path:
-    """The closest cache from `folder` up to its repository's root, else a new one in `folder`."""
+def cache_folders(folder: Path) -> list[Path]:
+    """Where the cache may be: from `folder` up to its repository's root, the closest first."""
     start, root = folder.resolve(), repository_root(folder)
     above = [parent for parent in start.parents if root and parent.is_relative_to(root)]
-    candidates = [place / _FOLDER_NAME for place in (folder, *above)]
+    return [place / _FOLDER_NAME for place in (folder, *above)]
+
+
+def _nearest(folder: Path) -> Path:
+    """The closest cache, else a new one in `folder`."""
+    candidates = cache_folders(folder)
     return next(filter(os.path.isdir, candidates), candidates[0])

@@ -8,6 +8,7 @@ from pathlib import Path
 from looparch_diagram.errors import Finding
 from looparch_diagram.model.index import CardKey, Index
 from looparch_diagram.model.loop import Loop
+from looparch_diagram.model.pins import PinnedView
 from looparch_diagram.model.policy import PolicyRule
 from looparch_diagram.model.system import Role, System
 
@@ -28,6 +29,8 @@ class Architecture:
     is_repository: bool = field(default=False, compare=False, repr=False)
     # What lint says of each card, for the outputs that show it.
     warnings: Mapping[CardKey, Sequence[Finding]] = field(default_factory=dict, compare=False, repr=False)
+    # What the layout file beside the root file holds.
+    pins: tuple[PinnedView, ...] = field(default=(), compare=False, repr=False)
 
     def __post_init__(self) -> None:
         observed = {system for loop in self.loops for system in loop.observe}

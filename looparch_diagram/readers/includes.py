@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from looparch_diagram.errors import Finding, LooparchError
 from looparch_diagram.files import Boundary
+from looparch_diagram.model.pins import LAYOUT_SUFFIX
 from looparch_diagram.readers.budget import Budget, LimitError
 from looparch_diagram.readers.filesystem import FileSystem
 from looparch_diagram.readers.formats.document import ArchitectureFile, Include
@@ -19,8 +20,6 @@ from looparch_diagram.words import nearest, quoted
 
 Part = ArchitectureFile | Repository
 
-# `pin` writes these beside a root file, where `*.yaml` would find them.
-_LAYOUT_SUFFIX = ".layout.yaml"
 _MOST_NAMED = 6
 _MOST_SUGGESTIONS = 20
 
@@ -118,7 +117,7 @@ class _Gatherer:
         found = matching_files(written, folder, self._files, names_in)
         self._budget.spend("includes", max(len(found) - 1, 0), include.span.source, include.span.start)
         found = [path for path in found if self._files.real(path) != own]
-        found = [Path(os.path.normpath(path)) for path in found if not path.name.endswith(_LAYOUT_SUFFIX)]
+        found = [Path(os.path.normpath(path)) for path in found if not path.name.endswith(LAYOUT_SUFFIX)]
         if not found:
             hint = "a pattern counts from this file's folder; correct it, or remove it"
             raise LooparchError(f"the pattern {quoted(written)} matches no file", hint=hint)

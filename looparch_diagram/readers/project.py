@@ -8,6 +8,7 @@ from looparch_diagram.errors import Finding, LooparchError
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.index import CardKey
 from looparch_diagram.model.loop import Loop
+from looparch_diagram.model.pins import LAYOUT_SUFFIX
 from looparch_diagram.model.system import System
 from looparch_diagram.model.trigger import MANUAL
 from looparch_diagram.readers.budget import Budget
@@ -22,6 +23,7 @@ from looparch_diagram.readers.formats.document import (
 from looparch_diagram.readers.formats.parse import parse_document
 from looparch_diagram.readers.includes import Part, Parts, gather_parts
 from looparch_diagram.readers.merge import Definition, Merger
+from looparch_diagram.readers.pins import layout_path, read_layout
 from looparch_diagram.readers.policies import merged_policy, policy_errors
 from looparch_diagram.readers.references import lone_part_error, reference_errors
 from looparch_diagram.readers.repository import Checkout, Repository, read_checkout
@@ -79,8 +81,22 @@ def read_project(path: Path, files: FileSystem | None = None) -> Project:
     """A file of any of the three formats, or a repository. Raises `LooparchError` if nothing can be read."""
     files = files or Disk()
     if files.is_folder(path):
-        return project_of_checkouts([Checkout(path)], files)
-    return project_from(files.open(path), path, files)
+        return _with_pins(project_of_checkouts([Checkout(path)], files), path)
+    source = files.open(path)
+    if path.name.endswith(LAYOUT_SUFFIX) and "\nviews:" in source.text:
+        message = "this is a layout file, which says only where cards stand"
+        raise source.refusal(0, "unsupported", message, "name the architecture beside it, which reads it too")
+    return _with_pins(project_from(source, path, files), path)
+
+
+def _with_pins(project: Project, path: Path) -> Project:
+    whole, files = project.architecture, project.files
+    layout = read_layout(layout_path(path, whole, files), whole, files)
+    if not (layout.views or layout.errors):
+        return project
+    return replace(
+        project, architecture=replace(whole, pins=layout.views), errors=(*project.errors, *layout.errors)
+    )
 
 
 def project_of_checkouts(checkouts: Sequence[Checkout], files: FileSystem) -> Project:
