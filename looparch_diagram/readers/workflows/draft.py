@@ -24,6 +24,8 @@ class Agent:
     gate: Gate = field(default_factory=Gate)
     # It answers only to these, and their comment is its prompt.
     mentions: tuple[str, ...] = ()
+    # The label that calls it as a mention does.
+    label: str = ""
     unknown: list[str] = field(default_factory=list)
 
 

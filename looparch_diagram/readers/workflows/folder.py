@@ -28,7 +28,7 @@ class Folder:
         self._root = identity.folder
         self._real_root = files.real(self._root)
         self._sources: dict[str, Source | None] = {}
-        self._trees: dict[str, Value | None] = {}
+        self._trees: dict[tuple[Source, int | None], Value | None] = {}
         self._paths: dict[str, str] = {}
         self._problems: dict[tuple[str, int, str], WorkflowProblem] = {}
 
@@ -63,13 +63,16 @@ class Folder:
         return source.text if source else None
 
     def yaml(self, path: str) -> Value | None:
-        if path not in self._trees:
-            source = self.read(path)
-            self._trees[path] = self.parse(source) if source else None
-        return self._trees[path]
+        source = self.read(path)
+        return self.parse(source) if source else None
 
     def parse(self, source: Source, end: int | None = None) -> Value | None:
         """The YAML that stands before `end`."""
+        if (source, end) not in self._trees:
+            self._trees[source, end] = self._parse(source, end)
+        return self._trees[source, end]
+
+    def _parse(self, source: Source, end: int | None) -> Value | None:
         try:
             tree = parse_yaml(Source(source.name, source.text[:end], source.folder))
         except LooparchError as error:

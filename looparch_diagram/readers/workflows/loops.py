@@ -24,6 +24,7 @@ from looparch_diagram.readers.workflows.triggers import Audience, triggers_of
 from looparch_diagram.words import one_line, printable, quoted
 
 _SHELL_VALUE = re.compile(r"\$\([^()]*\)|\$\{?\w+\}?")
+_CHOSEN_LATER = re.compile(r"\*|\b(?:inputs|matrix|needs|steps|vars)\.")
 _BUILT_AT_RUN_TIME = re.compile(r"\$\{\{[^}]{0,200}\b(?:steps|needs|env|vars)\.|\{\{#runtime-import")
 
 
@@ -87,6 +88,8 @@ class LoopBuilder:
             yield "Its model is chosen at run time."
         if any(use.assumed and use.token and use.token.grants is None for use in uses):
             yield "What its token may do is a setting, so code, issues and pull requests are assumed."
+        if any(use.operation.kind == "act" and _CHOSEN_LATER.search(use.repository) for use in uses):
+            yield "A repository that it writes to is chosen at run time, and is drawn as this one."
         if any(start.event == "workflow_call" for start in draft.starts):
             yield "It runs when a workflow calls it, and that workflow's triggers are not known."
         elif loop.started_by is None:

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from looparch_diagram.readers.workflows.actions.effects import uses_of
+from looparch_diagram.readers.workflows.actions.effects import reads_of, writes_of
+from looparch_diagram.readers.workflows.actions.jobs import Job, Workflow
 from looparch_diagram.readers.workflows.actions.scripted_gates import doubted
-from looparch_diagram.readers.workflows.actions.starts import COMMENT_EVENTS, Gate, Start, Who
+from looparch_diagram.readers.workflows.actions.starts import COMMENT_EVENTS, Gate, Start, Who, label_gate
 from looparch_diagram.readers.workflows.actions.steps import Step
 from looparch_diagram.readers.workflows.actions.uses import Use
-from looparch_diagram.readers.workflows.actions.workflows import Job, Workflow, Workflows
+from looparch_diagram.readers.workflows.actions.workflows import Workflows
 from looparch_diagram.readers.workflows.agents import agents_of, remote_agent
 from looparch_diagram.readers.workflows.draft import Agent, Draft
 from looparch_diagram.readers.workflows.syntax.evaluation import fill
@@ -48,7 +49,9 @@ def _add(draft: Draft, job: Job, workflows: Workflows) -> None:
     if not reached:
         return
     draft.uses += _reads_before(job, max(reached))
-    draft.uses += _writes(job.steps[min(reached) :]) + list(_writes_of_later_jobs(job, workflows))
+    draft.uses += writes_of(_ordinary(job.steps[min(reached) :])) + list(
+        _writes_of_later_jobs(job, workflows)
+    )
     draft.minutes = whole_number(fill(job.value["timeout-minutes"].text, job.setting.scope))
     if environment := job.value["environment"].text or job.value["environment"]["name"].text:
         draft.unknown.append(f"Whether the environment {quoted(environment)} asks for a review is a setting.")
@@ -64,7 +67,7 @@ def _starts(job: Job, index: int, agent: Agent, workflows: Workflows) -> list[St
         starts = [
             start.behind(Gate(Who.MEMBERS)) if start.event == "pull_request" else start for start in starts
         ]
-    return [mentioned for start in starts for mentioned in _with_mentions(start, agent.mentions)]
+    return [mentioned for start in starts for mentioned in _with_mentions(start, agent)]
 
 
 def _needs_a_secret(job: Job, step: Step | None) -> bool:
@@ -72,23 +75,23 @@ def _needs_a_secret(job: Job, step: Step | None) -> bool:
     return any(name.startswith("secrets.") and name != "secrets.github_token" for name in names_in(given))
 
 
-def _with_mentions(start: Start, mentions: tuple[str, ...]) -> list[Start]:
+def _with_mentions(start: Start, agent: Agent) -> list[Start]:
+    if agent.label and start.action == "labeled" and not start.gate.labels:
+        return [start.behind(label_gate([agent.label]))]
     has_text = start.event in COMMENT_EVENTS or start.action in ("opened", "edited")
-    if not mentions or start.gate.command or not has_text:
+    if not agent.mentions or start.gate.command or not has_text:
         return [start]
-    return [start.behind(Gate(command=mention)) for mention in mentions]
+    return [start.behind(Gate(command=mention)) for mention in agent.mentions]
 
 
 def _reads_before(job: Job, index: int) -> list[Use]:
     feeding = [earlier for earlier in job.needs if _takes_from(job, earlier) and not _runs_an_agent(earlier)]
     steps = [*(step for earlier in feeding for step in earlier.steps), *job.steps[:index]]
-    uses = [use for step in steps if not agents_of(step) for use in uses_of(step)]
-    return [use for use in uses if use.operation.kind == "observe" and not use.assumed]
+    return reads_of(_ordinary(steps))
 
 
-def _writes(steps: list[Step]) -> list[Use]:
-    uses = (use for step in steps if not agents_of(step) for use in uses_of(step))
-    return [use for use in uses if use.operation.kind == "act"]
+def _ordinary(steps: list[Step]) -> list[Step]:
+    return [step for step in steps if not agents_of(step)]
 
 
 def _writes_of_later_jobs(job: Job, workflows: Workflows) -> Iterator[Use]:
@@ -100,7 +103,7 @@ def _writes_of_later_jobs(job: Job, workflows: Workflows) -> Iterator[Use]:
                 steps = _steps_with_calls(later, workflows)
                 if not any(map(agents_of, steps)):
                     carriers.append(later)
-                    yield from _writes(steps)
+                    yield from writes_of(steps)
     if job.run.caller:
         yield from _writes_of_later_jobs(job.run.caller, workflows)
 

@@ -9,8 +9,9 @@ from looparch_diagram.readers.filesystem import FileSystem
 from looparch_diagram.readers.repository import Checkout, Repository
 from looparch_diagram.readers.syntax.source import Source
 from looparch_diagram.readers.workflows import plain
+from looparch_diagram.readers.workflows.actions.jobs import LOCK_SUFFIX
 from looparch_diagram.readers.workflows.actions.starts import events_of
-from looparch_diagram.readers.workflows.actions.workflows import LOCK_SUFFIX, Workflows
+from looparch_diagram.readers.workflows.actions.workflows import Workflows
 from looparch_diagram.readers.workflows.agentic.definition import Part, read_part
 from looparch_diagram.readers.workflows.agentic.drafts import draft_of_lock, draft_of_source
 from looparch_diagram.readers.workflows.agentic.lock import Lock, is_lock, read_lock

@@ -21,8 +21,11 @@ _LABELS = re.compile(r"^labels:(.*(?:\n *- .*)*)", re.MULTILINE)
 def triggers_of(starts: list[Start], systems: Systems, writes_as_a_person: bool) -> dict[Trigger, Span]:
     """Starts that differ only in their gates are one trigger, which is as open as the most open of them."""
     groups: dict[Trigger, list[Start]] = {}
+    always = {(start.event, start.action) for start in starts if not (start.gate.command or start.gate.only)}
     for start in sorted(starts, key=lambda start: start.event == "workflow_dispatch"):
-        groups.setdefault(_trigger(start, systems), []).append(start)
+        # A command adds nothing where its event starts the loop anyway.
+        if not (start.gate.command and (start.event, start.action) in always):
+            groups.setdefault(_trigger(start, systems), []).append(start)
     triggers = {}
     for trigger, group in groups.items():
         # A gate against bots is worth saying where it stops a chain, and it stops no person's token.
@@ -40,7 +43,7 @@ def _trigger(start: Start, systems: Systems) -> Trigger:
     if start.cadence:
         return Trigger(type="cadence", value=one_line(start.cadence))
     system = systems.id_of(start.area, start.span)
-    if start.gate.command:
+    if start.gate.command and start.event != "workflow_call":
         return Trigger(type="command", value=one_line(without_secrets(start.gate.command)), system=system)
     name = f"{start.event}.{start.action}" if start.action else start.event
     return Trigger(type="event", value=one_line(name) or "unknown", system=system)
@@ -92,9 +95,8 @@ class Audience:
 
     def _is_set_by_a_template(self, start: Start) -> bool:
         """An issue's template labels it in the name of whoever opens it."""
-        if start.gate.label:
-            return start.gate.label.casefold() in self._template_labels
-        return bool(self._template_labels) and not any("label" in words for words in start.gate.only)
+        wanted = {label.casefold() for label in start.gate.labels}
+        return bool(wanted & self._template_labels if wanted else self._template_labels)
 
     @cached_property
     def _template_labels(self) -> set[str]:

@@ -12,6 +12,7 @@ from looparch_diagram.readers.workflows.actions.starts import (
     Start,
     Who,
     any_of,
+    label_gate,
 )
 from looparch_diagram.readers.workflows.syntax.evaluation import is_true, simplify
 from looparch_diagram.readers.workflows.syntax.expressions import (
@@ -187,18 +188,20 @@ def _on_account(test: Expression, accounts: list[str], holds: bool, is_about_act
 def _on_content(subject: str, values: list[str], holds: bool, start: Start) -> Gate | None:
     if subject == "pull_request.merged" and holds:
         return Gate(Who.MEMBERS, ("when merged",))
-    if not holds or not values or not all(value.strip() for value in values):
+    if not values or not all(value.strip() for value in values):
         return None
-    text = values[0].strip()
+    text, having = values[0].strip(), "with" if holds else "without"
     if subject.endswith((".body", ".title")):
         if re.match(r"[/@][\w-]", text):
-            return Gate(command=text)
-        return Gate(only=(f'with "{text}" in its {subject.rpartition(".")[2]}',))
-    if subject == "label.name":
-        return Gate(only=(f"with the label {any_of(values)}",), label=text if len(values) == 1 else "")
+            return Gate(command=text if holds else "")
+        return Gate(only=(f'{having} "{text}" in its {subject.rpartition(".")[2]}',))
     if subject.endswith("labels.*.name"):
         # A member may have to add the label, but anyone may then act on what bears it.
-        return Gate(Who.UNKNOWN, (f"with the label {text}",))
+        return Gate(Who.UNKNOWN if holds else Who.ANYONE, (f"{having} the label {text}",))
+    if not holds:
+        return None
+    if subject == "label.name":
+        return label_gate(values)
     if subject.endswith(".conclusion"):
         return Gate(only=(f"on {any_of(values)}",))
     if subject == "workflow_run.event" and start.event == "workflow_run":

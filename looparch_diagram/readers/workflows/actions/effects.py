@@ -1,7 +1,7 @@
 """What an ordinary step reads and writes: one that runs no agent."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from looparch_diagram.readers.syntax.span import Span
 from looparch_diagram.readers.workflows.actions import operations as op
@@ -42,6 +42,7 @@ _ACTIONS: dict[str, tuple[Operation, ...]] = {
     "jira": (Operation(op.JIRA, "edits issues"),),
 }
 _TOKEN_INPUTS = ("github-token", "github_token", "token", "repo-token", "repo_token", "gh-token", "gh_token")
+_CLIENT = re.compile(r"\bgh\s|api\.github\.com|github.api_url", re.IGNORECASE)
 _LOADS_CODE = re.compile(r"""\b(?:require|import)\(\s*(?!["'](?:node:)?(?:fs|path|os|crypto|util)\b)""")
 
 
@@ -54,6 +55,22 @@ def uses_of(step: Step) -> list[Use]:
     if step.script and not step.commands:
         return powers(step.token, step.span, "a script")
     return list(_of_commands(step))
+
+
+def reads_of(steps: Iterable[Step]) -> list[Use]:
+    """What steps before an agent fetch for it."""
+    fetching = (step for step in steps if step.action or step.may_name(_CLIENT))
+    return [
+        use
+        for step in fetching
+        for use in uses_of(step)
+        if use.operation.kind == "observe" and not use.assumed
+    ]
+
+
+def writes_of(steps: Iterable[Step]) -> list[Use]:
+    """What steps after an agent write for it."""
+    return [use for step in steps for use in uses_of(step) if use.operation.kind == "act"]
 
 
 def given_token(step: Step) -> Token | None:
@@ -97,11 +114,8 @@ def _of_javascript(step: Step) -> Iterator[Use]:
 
 
 def _of_commands(step: Step) -> Iterator[Use]:
-    functions = set(re.findall(r"(?m)^\s*(?:function\s+)?([\w-]+)\s*\(\)", step.script))
     remote = ""
     for command, span in step.commands:
-        if command.program in functions or command.program + "()" in span.source.text:
-            continue
         effect = effect_of(command)
         token = step.keyring.among(command.variables or {})
         if command.program == "curl":

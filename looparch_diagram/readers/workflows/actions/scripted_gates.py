@@ -10,7 +10,7 @@ _CHECKS_RIGHTS = re.compile(
     re.IGNORECASE,
 )
 _MAY_TELL_PEOPLE_APART = re.compile(
-    r"actor|sender|\.login|event_?name|head\.repo|\.(?:[cm]?js|ts|py)\b", re.I
+    r"actor|sender|event\.\w+\.user|payload|event_?name|head\.repo|\.(?:[cm]?js|ts|py)\b", re.I
 )
 
 

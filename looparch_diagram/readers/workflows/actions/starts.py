@@ -77,7 +77,8 @@ class Gate:
     # Filters, in words.
     only: tuple[str, ...] = ()
     command: str = ""
-    label: str = ""
+    # One of these must be the label that was added.
+    labels: tuple[str, ...] = ()
     refuses_bots: bool = False
     # It depends on what an earlier step or job worked out.
     is_computed: bool = False
@@ -87,7 +88,7 @@ class Gate:
             max(self.who, other.who),
             tuple(dict.fromkeys(self.only + other.only)),
             max(self.command, other.command, key=len),
-            self.label or other.label,
+            self.labels or other.labels,
             self.refuses_bots or other.refuses_bots,
             self.is_computed or other.is_computed,
         )
@@ -181,6 +182,10 @@ def _filters(settings: Value) -> Iterator[str]:
     for key, phrase in phrases.items():
         if names := settings[key].texts:
             yield f"{phrase} {any_of(names)}"
+
+
+def label_gate(labels: list[str]) -> Gate:
+    return Gate(only=(f"with the label {any_of(labels)}",), labels=tuple(labels))
 
 
 def any_of(names: list[str]) -> str:

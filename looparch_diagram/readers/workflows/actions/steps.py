@@ -32,6 +32,8 @@ from looparch_diagram.words import quoted
 
 _SHELLS = ("bash", "sh", "zsh", "source", ".")
 _SHELL_SCRIPT = re.compile(r"#!.*\b(?:ba|z|da)?sh\b")
+# What may be the path of a shell script: it ends in `.sh`, or has no suffix.
+_SCRIPT_PATH = re.compile(r"(?<![\w./-])/?([\w./-]+\.(?:ba)?sh|\.?[\w-]*/[\w/-]+)(?![\w./-])")
 _WORKSPACE = re.compile(r"^(?:\$\{\{\s*github\.workspace\s*\}\}|\$\{?GITHUB_WORKSPACE\}?)/")
 # The files through which a step hands values to later ones: NAME=VALUE, or NAME<<END and lines up to END.
 _HANDED_ON = re.compile(r"^([\w-]+)(?:=(.*)|<<(.+)\n((?s:.*?))\n\3$)", re.MULTILINE)
@@ -88,6 +90,18 @@ class Step:
 
     def file(self, written: str) -> str | None:
         return self.folder.text(self.path(written)) if written else None
+
+    def may_name(self, program: re.Pattern[str]) -> bool:
+        """A search of its script and of those that it calls, which spares most steps from being parsed."""
+        variables = " ".join(value for name, value in self.env.items() if name in self.script)
+        texts, seen = [self.script, variables], set[str]()
+        for text in texts:
+            if program.search(text):
+                return True
+            paths = sorted(set(_SCRIPT_PATH.findall(text)) - seen)
+            seen.update(paths)
+            texts += filter(None, map(self.file, paths))
+        return False
 
     @cached_property
     def commands(self) -> list[Located]:
@@ -232,10 +246,16 @@ class _Job:
         self.add(action["runs"]["steps"], Setting(scope, env, step.condition, (*setting.inside, path)))
 
 
+def _is_fixed(command: Command) -> bool:
+    """A variable that is printed may have been set in a branch."""
+    has_variable = "$" in EMBEDDED.sub("", command.written)
+    return command.printed is not None and not command.is_conditional and not has_variable
+
+
 def _fixed_values(step: Step, file: str) -> Iterator[tuple[str, Expression]]:
     """The values that a step always hands on, if it only prints texts."""
     writers = [command for command, _ in step.commands if file in command.output]
-    if step.value["if"] or any(command.is_conditional or command.printed is None for command in writers):
+    if step.value["if"] or not all(map(_is_fixed, writers)):
         return
     for name, line, _, lines in _HANDED_ON.findall("\n".join(command.printed or "" for command in writers)):
         text = line or lines

@@ -7,10 +7,11 @@ from looparch_diagram.model.loop import Limits
 from looparch_diagram.readers.syntax.span import Span
 from looparch_diagram.readers.workflows.actions import operations as op
 from looparch_diagram.readers.workflows.actions.conditions import narrow
+from looparch_diagram.readers.workflows.actions.jobs import LOCK_SUFFIX, Run, Workflow
 from looparch_diagram.readers.workflows.actions.scripted_gates import doubted
 from looparch_diagram.readers.workflows.actions.starts import Gate, Start, Who, starts_of
 from looparch_diagram.readers.workflows.actions.uses import Use
-from looparch_diagram.readers.workflows.actions.workflows import LOCK_SUFFIX, Run, Workflow, Workflows
+from looparch_diagram.readers.workflows.actions.workflows import Workflows
 from looparch_diagram.readers.workflows.agentic.definition import Definition, Part, with_imports
 from looparch_diagram.readers.workflows.agentic.lock import Lock
 from looparch_diagram.readers.workflows.agentic.outputs import (
@@ -155,9 +156,6 @@ def _outputs(definition: Definition, lock: Lock | None, folder: Folder) -> list[
 def _add_outputs(draft: Draft, outputs: list[Output], shared: object) -> None:
     threads = {start.area for start in draft.starts if start.area in op.THREADS}
     draft.uses += [use for output in outputs for use in uses_of_output(output, shared, threads)]
-    for output in outputs:
-        if output.option("target-repo") == "*" or "$" in output.option("target-repo"):
-            draft.unknown.append(f"The repository of its output {quoted(output.name)} is chosen at run time.")
 
 
 def _agent(definition: Definition, lock: Lock | None, scope: Scope) -> Agent:

@@ -15,6 +15,7 @@ from looparch_diagram.readers.workflows.actions.starts import (
     any_of,
     event_starts,
     events_of,
+    label_gate,
     starts_of_event,
     timezone_of,
 )
@@ -111,16 +112,12 @@ def _names(command: Value, folder: Folder) -> list[str]:
 def _options(start: Start, settings: Value) -> Gate:
     gate = Gate()
     if (labels := settings["names"].texts) and start.action in ("labeled", "unlabeled"):
-        gate &= _label_gate(labels)
+        gate &= label_gate(labels)
     if conclusions := settings["conclusion"].texts:
         gate &= Gate(only=(f"on {any_of(conclusions)}",))
     if start.event == "pull_request" and not settings["forks"]:
         gate &= Gate(Who.MEMBERS)
     return gate
-
-
-def _label_gate(labels: list[str]) -> Gate:
-    return Gate(only=(f"with the label {any_of(labels)}",), label=labels[0] if len(labels) == 1 else "")
 
 
 def _schedule(written: Value, timezone: str) -> Start:
@@ -140,7 +137,7 @@ def _commands(names: list[str], events: list[str], span: Span) -> Iterator[Start
 def _label_commands(labels: list[str], events: list[str], span: Span) -> Iterator[Start]:
     for area, event in THREADS.items():
         if event in events or not events:
-            yield Start(event, span, "labeled", area, _label_gate(labels))
+            yield Start(event, span, "labeled", area, label_gate(labels))
 
 
 def _shorthand(on: Value, folder: Folder) -> Iterator[Start]:

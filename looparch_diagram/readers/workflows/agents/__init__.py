@@ -5,7 +5,11 @@ from collections.abc import Callable
 
 from looparch_diagram.readers.workflows.actions.steps import Located, Step
 from looparch_diagram.readers.workflows.agents import claude, codex, gemini, opencode, others
-from looparch_diagram.readers.workflows.agents.unfamiliar import remote_agent, unfamiliar_agent
+from looparch_diagram.readers.workflows.agents.unfamiliar import (
+    remote_agent,
+    unfamiliar_agent,
+    unfamiliar_program,
+)
 from looparch_diagram.readers.workflows.draft import Agent
 
 __all__ = ["agents_of", "remote_agent"]
@@ -37,6 +41,7 @@ _PROGRAMS: dict[str, Callable[[Step, Located], Agent | None]] = {
     "agent": others.cursor,
     "aider": others.aider,
 }
+_ANY_PROGRAM = re.compile(rf"\b(?:{'|'.join(_PROGRAMS)})(?:[@\s\"']|\.js|$)")
 
 
 def agents_of(step: Step) -> list[Agent]:
@@ -53,9 +58,11 @@ def agents_of(step: Step) -> list[Agent]:
 
 def _in_script(step: Step) -> list[Agent]:
     agents = []
-    for located in step.commands:
-        describe = _PROGRAMS.get(located.command.program.partition("@")[0])
+    for located in step.commands if step.may_name(_ANY_PROGRAM) else ():
+        describe = _PROGRAMS.get(located.command.program.partition("@")[0].removesuffix(".js"))
         is_question = {"--version", "--help", "-h"} & {*located.command.words}
         if describe and not is_question and (agent := describe(step, located)):
             agents.append(agent)
+    if not agents and (agent := unfamiliar_program(step)):
+        agents.append(agent)
     return agents

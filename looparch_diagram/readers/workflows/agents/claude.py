@@ -41,6 +41,7 @@ def action(step: Step) -> Agent:
     has_prompt = step.input("prompt", "prompt_file", "direct_prompt", "override_prompt")
     if not has_prompt and step.input("mode") != "agent":
         agent.mentions = (step.input("trigger_phrase") or "@claude",)
+        agent.label = step.input("label_trigger") or "claude"
     if agent.mentions or is_beta_tag_mode or step.input("track_progress") not in ("", "false"):
         _add_tag_mode(agent, token)
     return agent

@@ -83,8 +83,6 @@ class Toolbox:
         allowed = [Located(Command(each), span) for each in _commands_allowed(words, pattern.endswith("*"))]
         uses = []
         for command, place in self.step.followed(allowed):
-            if f"{command.program}()" in place.source.text:
-                continue  # A function of the script, whose commands are listed too.
             is_open_api = place is span and command.words[:2] == ("gh", "api") and pattern.endswith("*")
             effect = Effect(None) if is_open_api else effect_of(command)
             token = widest([self.token, self.step.git_token]) if command.program == "git" else self.token

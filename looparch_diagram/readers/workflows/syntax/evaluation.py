@@ -29,7 +29,8 @@ def simplify(expression: Expression, known: Callable[[str], Expression | None]) 
     if isinstance(expression, Name):
         return known(expression.key) or expression
     if isinstance(expression, Literal):
-        return expression
+        is_template = isinstance(expression.value, str) and "${{" in expression.value
+        return Literal(_filled(str(expression.value), known)) if is_template else expression
     name, arguments = expression.name, [simplify(argument, known) for argument in expression.arguments]
     if name in ("&&", "||"):
         return _short_circuit(name, arguments)
@@ -42,10 +43,13 @@ def simplify(expression: Expression, known: Callable[[str], Expression | None]) 
 
 def fill(text: str, scope: Scope) -> str:
     """The text with what is known written in. What is not known stays in `${{ }}`."""
+    return _filled(text, scope.get)
 
+
+def _filled(text: str, known: Callable[[str], Expression | None]) -> str:
     def filled(match: re.Match[str]) -> str:
         written = parse(match[1])
-        result = simplify(written, scope.get)
+        result = simplify(written, known)
         return match[0] if result == written and not isinstance(result, Literal) else as_text(result)
 
     return replace_within_limit(EMBEDDED, filled, text)

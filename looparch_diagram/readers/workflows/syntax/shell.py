@@ -33,7 +33,7 @@ _LAUNCHERS = {
     "xargs": ("-I", "-n", "-P"),
     "npx": ("-p", "--package"),
     "nice": ("-n",),
-    **dict.fromkeys(("bunx", "pnpx", "uvx", "exec", "time", "nohup", "stdbuf", "retry"), ()),
+    **dict.fromkeys(("bunx", "pnpx", "uvx", "exec", "time", "nohup", "stdbuf", "retry", "node"), ()),
 }
 _TWO_WORD_LAUNCHERS = {("pnpm", "dlx"), ("pnpm", "exec"), ("yarn", "dlx"), ("npm", "exec"), ("uv", "run")}
 _SETTING_OR_DURATION = re.compile(r"-|\w+=|[\d.]+[smhd]?$|\$.*(?:TIME|SECONDS|MINUTES)", re.IGNORECASE)
@@ -119,6 +119,7 @@ class _Script:
         self._variables = dict(variables)
         self._arrays: dict[str, list[str]] = {}
         self._read = read
+        self._functions: set[str] = set()
         self.commands: list[Command] = []
         self._visit(_parser().parse(text.encode(errors="replace")).root_node, Command(()))
 
@@ -134,6 +135,8 @@ class _Script:
         elif node.type == "pipeline":
             self._pipeline(node, around)
         else:
+            if node.type == "function_definition":
+                self._functions.add(_written(node.child_by_field_name("name")))
             inner = replace(around, is_conditional=True) if node.type in _BRANCHES else around
             self._visit_all(node.named_children, inner)
 
@@ -149,7 +152,9 @@ class _Script:
         parts = [*node.children_by_field_name("name"), *node.children_by_field_name("argument")]
         words = [word for part in parts for word in self._words(part)]
         around = self._with_redirects(node, around)
-        if launched := without_launchers((*words, *around.words)):
+        launched = without_launchers((*words, *around.words))
+        # The commands of a function are listed where it is defined.
+        if launched and launched[0] not in self._functions:
             variables = self._variables | {
                 _written(setting.child_by_field_name("name")): self._value(setting) for setting in settings
             }
@@ -167,7 +172,7 @@ class _Script:
         for stage in node.named_children:
             count = len(self.commands)
             is_last = stage == node.named_children[-1]
-            self._visit(stage, replace(around if is_last else Command(()), input=text))
+            self._visit(stage, replace(around, input=text, output=around.output if is_last else ""))
             text = self._piped(self.commands[-1]) if len(self.commands) > count else ""
 
     def _piped(self, command: Command) -> str:
