@@ -5,10 +5,6 @@ import sys
 
 from looparch_diagram.errors import LooparchError
 
-# Its input closes when we die, even by a signal that runs none of our code, and it then ends Graphviz.
-# It is a process, since no thread of the child runs while Graphviz works. 9 is SIGKILL, unnamed on Windows.
-_WATCHDOG = "import os, sys; sys.stdin.read(); os.kill(int(sys.argv[1]), 9)"
-
 
 def lay_out(source: str, may_be_slow: bool) -> dict[str, float]:
     """The height on the page of each node's centre, by name."""
@@ -24,21 +20,10 @@ def _in_process(source: str) -> bytes:
 
 
 def _in_child(source: str) -> bytes:
-    """In process, Graphviz would ignore Ctrl-C and block every thread until it is done."""
-    from subprocess import DEVNULL, PIPE, Popen
+    from looparch_diagram.processes import python_output
 
-    with (
-        Popen([sys.executable, "-P", "-m", __name__], stdin=PIPE, stdout=PIPE, stderr=DEVNULL) as child,
-        Popen(
-            [sys.executable, "-I", "-c", _WATCHDOG, str(child.pid)], stdin=PIPE, stderr=DEVNULL
-        ) as watchdog,
-    ):
-        try:
-            geometry, _ = child.communicate(source.encode())
-        finally:
-            child.kill()
-            watchdog.kill()
-    if child.returncode:
+    geometry = python_output(["-P", "-m", __name__], source.encode())
+    if geometry is None:
         raise LooparchError("Graphviz could not draw every link as a line", hint="use `--lines auto`")
     return geometry
 

@@ -15,9 +15,9 @@ Size = tuple[float, float]
 
 # A loop usually keeps two of its links as lines, and a third now and then.
 _USUAL_LINES = 2.2
-# A document's column is 880 pixels wide, and a picture may shrink into it until its names are this high.
-_PAGE_COLUMN, _LEAST_PAGE_NAME = 880, 10.6
-_PAGE = (_PAGE_COLUMN * theme.NAME.size / _LEAST_PAGE_NAME, inf)
+# A picture may shrink into a document's column until its names are this many pixels high.
+_LEAST_PAGE_NAME = 10.6
+_PAGE = (theme.PAGE_COLUMN * theme.NAME.size / _LEAST_PAGE_NAME, inf)
 PAGE_COLUMNS = 5
 
 
@@ -53,7 +53,7 @@ class Sizes:
     """Estimates for a view, which ignore its words. Who draws the cards overrides `measured` and `zoom`."""
 
     def __init__(
-        self, view: View, descriptions: bool = False, downwards: bool = False, fit: str = "screen"
+        self, view: View, descriptions: bool = False, downwards: bool = False, fit: theme.Fit = "screen"
     ) -> None:
         self.view, self.graph = view.by_id(), Graph.of(view)
         self.descriptions, self.downwards = descriptions, downwards
@@ -69,6 +69,8 @@ class Sizes:
     def usual(self) -> Metrics:
         extra = theme.USUAL_DESCRIPTION if self.descriptions else 0
         width = theme.DESCRIBED_LOOP_WIDTH if self.descriptions else theme.LOOP_WIDTH
+        if self.fit == "page":
+            width = theme.COMPACT_LOOP_WIDTH
         loops = []
         for loop, systems in zip(self.view.loops, self.graph.neighbours, strict=False):
             height = theme.USUAL_LOOP + extra + max(0, len(systems) - _USUAL_LINES) * theme.USUAL_BADGE
@@ -98,16 +100,17 @@ class Sizes:
         unlinked = len(self.view.systems) - (self.graph.cards - loops)
         per_row = self.screen[0] // (self._system_width + theme.CARD_GAP)
         below = ceil(unlinked / per_row) * (theme.USUAL_SYSTEM + theme.CARD_GAP)
+        margin = theme.PAGE_MARGIN if self.fit == "page" else theme.MARGIN
         return Metrics(
             loop_breadth=usual_breadth(sizes[:loops]),
             system_breadth=usual_breadth(sizes[loops:]),
             lengths=[length + theme.CARD_GAP for _, length in sizes],
             screen=self.oriented(self.screen),
-            margins=self.oriented(
-                (2 * theme.MARGIN, theme.USUAL_SURROUND + min(below, theme.USUAL_SURROUND))
-            ),
+            margins=self.oriented((2 * margin, theme.USUAL_SURROUND + min(below, theme.USUAL_SURROUND))),
         )
 
     @property
     def _system_width(self) -> int:
+        if self.fit == "page":
+            return theme.COMPACT_SYSTEM_WIDTH
         return theme.DESCRIBED_SYSTEM_WIDTH if self.descriptions else theme.SYSTEM_WIDTH
