@@ -11,10 +11,10 @@ LAYOUT_VERSION = 1
 
 
 class Filters(NamedTuple):
-    """What a view shows. `focus` is written KIND:ID, and an `owner` of "" means the loops that have none."""
+    """What a view shows. `focus` is written KIND:ID, and the owners and tags are sorted."""
 
-    owner: str | None = None
-    tag: str | None = None
+    owners: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
     focus: str | None = None
     depth: int = 1
 
@@ -50,15 +50,25 @@ class PinnedView:
         return self.filters, self.form
 
     @property
-    def options(self) -> dict[str, str | int]:
+    def options(self) -> dict[str, tuple[str, ...]]:
         """What tells it from other views, by the names of the command line's options."""
-        usual = Form()._asdict() | Filters()._asdict()
-        given = self.form._asdict() | self.filters._asdict()
-        return {name: value for name, value in given.items() if name == "fit" or value != usual[name]}
+        form, filters = self.form, self.filters
+        options = {
+            "fit": (form.fit,),
+            "direction": (form.direction,) if form.direction != Form().direction else (),
+            "lines": (form.lines,) if form.lines != Form().lines else (),
+            "owner": filters.owners,
+            "tag": filters.tags,
+            "focus": (filters.focus,) if filters.focus else (),
+            "depth": (str(filters.depth),) if filters.depth != Filters().depth else (),
+        }
+        return {name: values for name, values in options.items() if values}
 
     @property
     def flags(self) -> str:
         """Its options, ready to paste into a shell."""
         import shlex
 
-        return " ".join(f"--{name} {shlex.quote(str(value))}" for name, value in self.options.items())
+        return " ".join(
+            f"--{name} {shlex.quote(value)}" for name, values in self.options.items() for value in values
+        )

@@ -119,10 +119,13 @@ class _LayoutReader:
         return PinnedView(*key, tuple(filter(None, columns)), lines, self._source.name)
 
     def _filters(self, entry: Node) -> Filters:
-        focus, depth, owner = (child(entry, key) for key in ("focus", "depth", "owner"))
-        filters = Filters(tag=text_at(entry, "tag"), focus=text_at(entry, "focus"))
-        if isinstance(owner, Scalar) and not owner.is_null:
-            filters = filters._replace(owner=owner.text.strip())
+        def names(key: str) -> tuple[str, ...]:
+            return tuple(
+                sorted({item.text.strip() for item in items_at(entry, key) if isinstance(item, Scalar)})
+            )
+
+        focus, depth = child(entry, "focus"), child(entry, "depth")
+        filters = Filters(names("owner"), names("tag"), text_at(entry, "focus"))
         if focus and filters.focus and not filters.focus.startswith(("system:", "loop:")):
             kind = "loop" if CardKey("loop", filters.focus) in self._known else "system"
             hint = f"write {quoted(f'{kind}:{filters.focus}')}"
