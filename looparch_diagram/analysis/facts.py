@@ -1,6 +1,7 @@
 """What is known of a loop, a system or a link, as short statements that every output can show."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from looparch_diagram.model.blueprint import STAGE
@@ -41,6 +42,8 @@ ANYONE = Fact("door-open", "Anyone can start it", tone="open")
 MEMBERS = Fact("key-round", "Only members can start it")
 APPROVAL = Fact("user-check", "Waits for approval", tone="guarded")
 UNKNOWN = Fact("circle-question-mark", "Partly unknown")
+NARROWED = "funnel"
+_DISABLED = Fact("circle-pause", "Trigger disabled")
 
 
 def trigger_facts(loop: Loop) -> list[Fact]:
@@ -63,6 +66,16 @@ def folded_trigger_facts(loop: Loop) -> list[Fact]:
         for (subject, _, _), (first, endings) in rows.items()
     ]
     return _with_contract(loop, facts)
+
+
+def trigger_summary(loop: Loop) -> Fact | None:
+    """For a row in a list: the first trigger, and how many more. A funnel marks a narrowed one."""
+    bare = replace(loop, triggers=tuple(replace(trigger, only=None) for trigger in loop.triggers))
+    rows = [fact for fact in folded_trigger_facts(bare) if fact != _DISABLED]
+    if not rows:
+        return None
+    first = rows[0]._replace(glyph=NARROWED) if loop.triggers and loop.triggers[0].only else rows[0]
+    return first._replace(text=f"{first.text} +{len(rows) - 1}") if len(rows) > 1 else first
 
 
 def _subject_and_ending(trigger: Trigger) -> tuple[str, str]:
@@ -89,7 +102,7 @@ def _with_contract(loop: Loop, triggers: list[Fact]) -> list[Fact]:
     facts = triggers or [Fact(_TRIGGER_GLYPHS[contract.trigger], contract.trigger_label)]
     if contract.enabled:
         return facts
-    return [*(fact._replace(is_off=True) for fact in facts), Fact("circle-pause", "Trigger disabled")]
+    return [*(fact._replace(is_off=True) for fact in facts), _DISABLED]
 
 
 def start_facts(loop: Loop) -> list[Fact]:
