@@ -1,11 +1,25 @@
 """Every rule of `lint`. docs/rules.md describes them."""
 
+from functools import partial
 from typing import Any
 
-from looparch_diagram.checks import blueprints, contracts, events, hazards, runaways, systems, yaml_traps
+from looparch_diagram.checks import (
+    blueprints,
+    contracts,
+    events,
+    hazards,
+    policy,
+    runaways,
+    systems,
+    workflows,
+    yaml_traps,
+)
 from looparch_diagram.checks.rule import Rule
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.readers.formats.document import ArchitectureFile, BlueprintFile, ContractFile
+from looparch_diagram.readers.project import Project
+from looparch_diagram.readers.repository import Repository
+from looparch_diagram.readers.workflows import RULES as WORKFLOW_RULES
 
 RULES: tuple[Rule[Any], ...] = (
     Rule("unused-system", Architecture, systems.unused_system, needs_valid_input=True),
@@ -18,6 +32,9 @@ RULES: tuple[Rule[Any], ...] = (
     Rule("runaway", Architecture, runaways.runaway, groups_triggers=True),
     Rule("same-schedule", Architecture, hazards.same_schedule, groups_triggers=True),
     Rule("unrestricted-shell", Architecture, hazards.unrestricted_shell),
+    Rule("open-write", Architecture, hazards.open_write, needs_valid_input=True),
+    Rule("unused-policy", Project, policy.unused_policy, needs_valid_input=True),
+    *(Rule(rule, Repository, partial(workflows.problems_of, rule)) for rule in WORKFLOW_RULES),
     Rule("deprecated-key", ContractFile, contracts.deprecated_key),
     Rule("misspelt-key", ContractFile, contracts.misspelt_key),
     Rule("unapproved-command", ContractFile, contracts.unapproved_command),

@@ -4,22 +4,52 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 
 from looparch_diagram.checks.rule import Problem
+from looparch_diagram.checks.workflows import is_agentic_workflow, is_workflow
 from looparch_diagram.model import schedule
 from looparch_diagram.model.address import repository_key
 from looparch_diagram.model.architecture import Architecture
+from looparch_diagram.model.loop import Access, Loop
+from looparch_diagram.model.policy import approval_of
 from looparch_diagram.model.tools import is_open_shell, rules_in
 from looparch_diagram.model.trigger import Trigger
-from looparch_diagram.words import listed, quoted
+from looparch_diagram.words import listed, one_line, quoted
+
+
+def open_write(architecture: Architecture) -> Iterator[Problem]:
+    for loop in architecture.loops:
+        if loop.started_by != "anyone" or approval_of(loop):
+            continue
+        for link in _known_sensitive_writes(loop, architecture):
+            how = f" ({one_line(link.how)})" if link.how else ""
+            message = (
+                f"anyone can start {quoted(loop.id)}, which writes to the sensitive system "
+                f"{quoted(link.system)}{how}, and nobody approves"
+            )
+            if is_workflow(loop):
+                hint = "let only members start it, by their role or their label; or take the write away"
+            else:
+                hint = "let only members start it, or have someone agree first and name them under `approval`"
+            yield Problem(("loops", loop.id, "act", link.system), message, hint)
+
+
+def _known_sensitive_writes(loop: Loop, architecture: Architecture) -> list[Access]:
+    systems = architecture.index.systems
+    writes = (link for link in loop.links if link.kind == "act" and not link.assumed)
+    return [link for link in writes if link.system in systems and systems[link.system].sensitive]
 
 
 def unrestricted_shell(architecture: Architecture) -> Iterator[Problem]:
     for loop in architecture.loops:
+        hint = "name the commands, as in `Bash(git *)`"
+        if is_agentic_workflow(loop):
+            # Its agent has every command by default, in a sandbox and with a token that only reads.
+            if loop.started_by != "anyone":
+                continue
+            hint = 'anyone can start it, so name the commands under `tools:`, as in `bash: ["git diff:*"]`'
         for tool in loop.tools:
             for rule in filter(is_open_shell, rules_in([tool])):
                 message = f"{quoted(rule)} lets {quoted(loop.id)} run any command"
-                yield Problem(
-                    ("loops", loop.id, "tools", tool), message, "name the commands, as in `Bash(git *)`"
-                )
+                yield Problem(("loops", loop.id, "tools", tool), message, hint)
 
 
 def same_schedule(architecture: Architecture) -> Iterator[Problem]:
@@ -27,9 +57,13 @@ def same_schedule(architecture: Architecture) -> Iterator[Problem]:
     repositories = {system.id: repository_key(system.repository) for system in systems if system.repository}
     together: dict[tuple[str, Hashable], dict[str, Trigger]] = defaultdict(dict)
     for loop in architecture.loops:
+        written = loop.act
+        if is_workflow(loop):
+            # Its issues and comments cannot collide. Only its code can, which is what is sensitive.
+            written = tuple(link.system for link in _known_sensitive_writes(loop, architecture))
         for trigger in (trigger for trigger in loop.triggers if trigger.type == "schedule"):
             times = (schedule.meaning(trigger.value), trigger.timezone)
-            for system in filter(repositories.__contains__, loop.act):
+            for system in filter(repositories.__contains__, written):
                 together[repositories[system], times].setdefault(loop.id, trigger)
     for (repository, _), triggers in together.items():
         if len(triggers) > 1:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from looparch_diagram.checks.catalogue import RULES
+from looparch_diagram.checks.policy import POLICY_PREFIX, breaches
 from looparch_diagram.checks.rule import Problem, Rule
 from looparch_diagram.checks.silencing import Silencer
 from looparch_diagram.errors import Finding, LooparchError, UsageError
@@ -14,6 +15,7 @@ from looparch_diagram.model.index import CardKey
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.readers.formats.document import BlueprintFile, ContractFile, Document, in_order
 from looparch_diagram.readers.project import Project, card_at
+from looparch_diagram.readers.repository import Repository
 from looparch_diagram.readers.syntax.span import Position
 from looparch_diagram.words import listed, quoted, suggestion
 
@@ -28,6 +30,9 @@ def lint_project(read: Callable[[], Project], ignore: Iterable[str] = ()) -> tup
     """Errors and warnings together, including the error of a file that cannot be opened or parsed."""
     ignored, known = set(ignore), [rule.id for rule in RULES]
     for rule in sorted(ignored - {*known}):
+        if rule.startswith(POLICY_PREFIX):
+            hint = "name the loop under that rule's `except`"
+            raise UsageError(f"{quoted(rule)} is a rule of the policy, and cannot be ignored", hint=hint)
         hint = suggestion(rule, known, f"the rules are {listed(known)}")
         raise UsageError(f"there is no rule {quoted(rule)} to ignore", hint=hint)
     try:
@@ -66,6 +71,15 @@ class _Linter:
                 if not self._silencer.silences(rule.id, position):
                     finding = position.span.finding(rule.id, problem.message, problem.hint, rule.severity)
                     yield _Found(finding, cards)
+        # With errors, part of a rule may be missing, which would change what it means.
+        if not self._project.errors:
+            yield from self._breaches()
+
+    def _breaches(self) -> Iterator[_Found]:
+        for rule, problem in breaches(self._project):
+            span = self._project.position(problem.place).span
+            finding = span.finding(POLICY_PREFIX + rule.id, problem.message, problem.hint, rule.severity)
+            yield _Found(finding, _cards_named(problem))
 
     def _problems(self, rule: Rule[Any]) -> Iterator[tuple[Position, Problem, list[CardKey]]]:
         project = self._project
@@ -73,10 +87,12 @@ class _Linter:
             model = self._without_silenced_triggers(rule.id) if rule.groups_triggers else project.architecture
             for problem in rule.check(model):
                 yield project.position(problem.place), problem, _cards_named(problem)
-        for file in project.inputs:
-            if isinstance(file, Document) and rule.looks_at is type(file):
-                for problem in rule.check(file):
-                    yield file.position(problem.place), problem, self._cards_in(file, problem)
+        subjects: tuple[Project | Document | Repository, ...] = (project, *project.inputs)
+        for subject in subjects:
+            if rule.looks_at is type(subject):
+                for problem in rule.check(subject):
+                    position = problem.position or subject.position(problem.place)
+                    yield position, problem, self._cards_in(subject, problem)
 
     def _without_silenced_triggers(self, rule: str) -> Architecture:
         def left(loop: Loop) -> Loop:
@@ -88,7 +104,7 @@ class _Linter:
         whole = self._project.architecture
         return replace(whole, loops=tuple(map(left, whole.loops))) if self._silencer.names(rule) else whole
 
-    def _cards_in(self, file: Document, problem: Problem) -> list[CardKey]:
+    def _cards_in(self, file: Project | Document | Repository, problem: Problem) -> list[CardKey]:
         if isinstance(file, ContractFile):
             return self._attached_to[id(file.contracts[problem.place[:2] if file.is_pack else ()])]
         if isinstance(file, BlueprintFile):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
 from looparch_diagram.errors import Severity
+from looparch_diagram.readers.syntax.span import Position
 from looparch_diagram.readers.syntax.tree import Place
 
 Subject = TypeVar("Subject")
@@ -16,12 +17,14 @@ class Problem(NamedTuple):
     hint: str
     # The other cards that it concerns.
     related: tuple[Place, ...] = ()
+    # For what has no place in the model, such as a line of a broken workflow.
+    position: Position | None = None
 
 
 @dataclass(frozen=True)
 class Rule(Generic[Subject]):
     id: str
-    # The model, for most rules; or one kind of file, for a rule about how things are written.
+    # The model, for most rules; or the project or one kind of input, for a rule about what is written.
     looks_at: type[Subject]
     check: Callable[[Subject], Iterable[Problem]]
     severity: Severity = "warning"

@@ -61,6 +61,11 @@ def names_somebody(text: str | None) -> bool:
     return bool(text) and str(text).casefold().rstrip(".") not in _NOBODY
 
 
+def names_in(text: str | None) -> list[str]:
+    """A workflow's `owner` or `model` may name several."""
+    return [name.strip() for name in (text or "").split(",") if name.strip()]
+
+
 def approval_of(loop: Loop) -> str | None:
     """Who must agree before a loop's writes take effect. A contract's review gates count."""
     if names_somebody(loop.approval):

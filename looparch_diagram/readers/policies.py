@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from looparch_diagram.errors import Finding
 from looparch_diagram.model.loop import Loop
-from looparch_diagram.model.policy import PolicyRule
+from looparch_diagram.model.policy import PolicyRule, names_in
 from looparch_diagram.model.system import System
 from looparch_diagram.readers.formats.document import ArchitectureFile, WrittenRule
 from looparch_diagram.readers.suggestions import Suggester
@@ -42,7 +42,9 @@ def names_by_kind(systems: Sequence[System], loops: Sequence[Loop]) -> dict[str,
     return {
         "loop": Suggester(loop.id for loop in loops),
         "system": Suggester(system.id for system in systems),
-        "owner": Suggester(card.owner for card in cards if card.owner),
+        "owner": Suggester(
+            name for card in cards if card.owner for name in (card.owner, *names_in(card.owner))
+        ),
         "loop tag": Suggester(tag for loop in loops for tag in loop.tags),
         "system tag": Suggester(tag for system in systems for tag in system.tags),
     }

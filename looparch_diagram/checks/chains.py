@@ -1,0 +1,115 @@
+"""Which writes raise an event that a loop waits for."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from looparch_diagram.model.address import repository_key, web_address
+from looparch_diagram.model.architecture import Architecture
+from looparch_diagram.model.github_events import is_github_event
+from looparch_diagram.model.loop import Loop
+from looparch_diagram.model.system import System
+from looparch_diagram.readers.workflows.actions.operations import Area
+
+# What work on a repository raises. Nobody's loop stars, forks or sponsors by pushing a fix.
+_RAISED_BY_WORK = re.compile(
+    "push|create|delete|pull_request|issue|sub_issues|commit_comment|discussion|release|label|milestone"
+    "|gollum|merge_group|project|package|registry_package|page_build|repository_dispatch"
+)
+_RAISED_BY_CI = re.compile("workflow_run|workflow_job|check_|status|deployment")
+_PART_OF_A_REPOSITORY = re.compile(f"(?P<repository>.+?)-(?:{'|'.join(area.value for area in Area)})")
+
+
+class Wait(NamedTuple):
+    """A loop that an event from a system starts, with nothing to narrow it."""
+
+    loop: str
+    event: str
+    system: str
+
+
+class Waits:
+    def __init__(self, architecture: Architecture) -> None:
+        self._systems = architecture.index.systems
+        self._any_is_placed = any(each.repository or _is_on_github(each) for each in self._systems.values())
+        self._by_system: dict[str, list[Wait]] = defaultdict(list)
+        self._by_home_and_event: dict[tuple[str, str], list[Wait]] = defaultdict(list)
+        for loop in sorted(architecture.loops, key=lambda loop: loop.id):
+            for wait in self._waits_of(loop):
+                self._by_system[wait.system].append(wait)
+                self._by_home_and_event[self._home(wait.system), _parts(wait.event)[0]].append(wait)
+
+    def ended_by(self, system: str, raised: str | None) -> list[Wait]:
+        """By a write on `system` that raises an event, or whose events are not known."""
+        if raised is None:
+            return [wait for wait in self._by_system.get(system, ()) if _may_follow_work(wait.event)]
+        event, action = _parts(raised)
+        return [
+            wait
+            for wait in self._by_home_and_event.get((self._home(system), event), ())
+            if (not action or _parts(wait.event)[1] in ("", action))
+            # Issues and pull requests share this event, and a loop may wait for only one of them.
+            and not (event == "issue_comment" and _are_different_parts(system, wait.system))
+        ]
+
+    def _waits_of(self, loop: Loop) -> Iterator[Wait]:
+        observed = [self._systems[identifier] for identifier in loop.observe if identifier in self._systems]
+        for trigger in loop.triggers:
+            if trigger.type != "event" or trigger.only or trigger.value == "workflow_dispatch":
+                continue
+            if trigger.system:
+                yield Wait(loop.id, trigger.value, trigger.system)
+            else:
+                sources = _sources(trigger.value, observed, self._any_is_placed)
+                yield from (Wait(loop.id, trigger.value, system.id) for system in sources)
+
+    def _home(self, identifier: str) -> str:
+        """A push to a repository's code raises an event of its pull requests, so its systems share a home."""
+        system = self._systems.get(identifier)
+        if system and system.repository:
+            return repository_key(system.repository)
+        part = _PART_OF_A_REPOSITORY.fullmatch(identifier)
+        return f"{part['repository']}-" if part else identifier
+
+
+def _parts(name: str) -> tuple[str, str]:
+    """An event and its action, as a write would raise them."""
+    event, _, action = name.partition(".")
+    if event in ("pull_request", "pull_request_target"):
+        return "pull_request", "closed" if action == "merged" else action
+    return event, action
+
+
+def _are_different_parts(system: str, other: str) -> bool:
+    return system != other and all(_PART_OF_A_REPOSITORY.fullmatch(each) for each in (system, other))
+
+
+def _may_follow_work(event: str) -> bool:
+    return is_github_event(event) and bool(_RAISED_BY_WORK.match(event) or _RAISED_BY_CI.match(event))
+
+
+def _sources(event: str, observed: list[System], any_is_placed: bool) -> list[System]:
+    """Which of a loop's systems the event comes from. Jira raises no GitHub event, however it is acted on."""
+    is_about_ci = _RAISED_BY_CI.match(event)
+
+    def raises_it(system: System) -> bool:
+        return bool(system.repository) or (
+            _is_on_github(system) and bool(is_about_ci or "actions" not in (system.url or ""))
+        )
+
+    unplaced = [system for system in observed if not (system.url or system.connector or system.repository)]
+    by_name = [
+        system
+        for system in unplaced
+        if {"repo", "monorepo", "repository", "github"} & {*system.id.split("-")}
+    ]
+    only_one = unplaced if len(observed) == 1 and not any_is_placed else []
+    return [system for system in observed if raises_it(system)] or by_name or only_one
+
+
+def _is_on_github(system: System) -> bool:
+    address = web_address(system.url or "")
+    return "github" in (system.connector or "").casefold() or bool(
+        address and address.hostname == "github.com"
+    )

@@ -1,0 +1,235 @@
+"""Whether a loop matches a clause of a policy, and by what.
+
+Doubt counts against the loop: `when` and `forbid` hold if they may, and `require` only if it is stated.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+from looparch_diagram.checks.wildcards import any_matches, may_allow
+from looparch_diagram.model.architecture import Architecture
+from looparch_diagram.model.loop import AccessKind, Limits, Loop
+from looparch_diagram.model.policy import LoopMatch, SystemMatch, approval_of, names_in, names_somebody
+from looparch_diagram.model.system import System
+from looparch_diagram.model.tools import rules_in
+from looparch_diagram.model.trigger import Trigger
+from looparch_diagram.readers.syntax.tree import Place
+from looparch_diagram.words import listed, quoted
+
+HAS: dict[str, Callable[[Loop], object]] = {
+    "owner": lambda loop: names_somebody(loop.owner),
+    "approval": approval_of,
+    "description": lambda loop: loop.description,
+    "model": lambda loop: _model_of(loop),
+    "tools": lambda loop: loop.limits_tools,
+    # Every contract has stops.
+    "limits": lambda loop: loop.limits != Limits() or loop.attached_contract,
+    "startedBy": lambda loop: loop.started_by,
+    "tags": lambda loop: loop.tags,
+    "url": lambda loop: loop.url,
+    "source": lambda loop: loop.source,
+    "repository": lambda loop: loop.repository,
+    "prompt": lambda loop: loop.prompt,
+    "promptFile": lambda loop: loop.prompt_file,
+    "contract": lambda loop: loop.contract,
+    "blueprint": lambda loop: loop.blueprint,
+}
+_VERBS: dict[AccessKind, str] = {"act": "acts on", "observe": "observes"}
+_ASSUMED_VERBS: dict[AccessKind, str] = {"act": "may act on", "observe": "may observe"}
+
+
+class Fact(NamedTuple):
+    """Something about a loop, as the end of a sentence that starts with its id."""
+
+    # Within the loop's entry.
+    place: Place
+    words: str
+    # What to do if this breaks a rule.
+    fix: str
+
+
+class Matcher:
+    def __init__(self, architecture: Architecture) -> None:
+        self._systems = architecture.systems
+        self.systems_matching = cache(self._systems_matching)
+
+    def evidence(self, match: LoopMatch, loop: Loop) -> list[list[Fact]] | None:
+        """For each key of the match, all that makes it hold, most exact key first. `None` if one fails."""
+        found = []
+        for facts in self._facts_by_key(match, loop):
+            if not facts:
+                return None
+            found.append(facts)
+        return found
+
+    def shortfalls(self, match: LoopMatch, loop: Loop) -> Iterator[Fact]:
+        """A fact for each key of the match that the loop is not known to meet."""
+        yield from _own_shortfalls(match, loop)
+        for kind, wanted_systems in sides_of(match).items():
+            if not self._links(kind, wanted_systems, loop):
+                fix = f"add a system with {described(wanted_systems)} to `{kind}`"
+                yield Fact((kind,), f"{_VERBS[kind]} no system that the rule requires", fix)
+
+    def _facts_by_key(self, match: LoopMatch, loop: Loop) -> Iterator[list[Fact]]:
+        for kind, systems in sides_of(match).items():
+            yield self._links(kind, systems, loop)
+        for patterns, facts_of in (
+            (match.tools, _tools),
+            (match.triggers, _triggers),
+            (match.started_by, _starters),
+            (match.models, _models),
+            (match.tags, _tags),
+            (match.owners, _owners),
+            (match.has, _fields),
+            (match.ids, _ids),
+        ):
+            if patterns:
+                yield facts_of(patterns, loop)
+
+    def _links(self, kind: AccessKind, wanted: frozenset[SystemMatch], loop: Loop) -> list[Fact]:
+        systems = self.systems_matching(wanted)
+        return [
+            Fact(
+                (kind, link.system),
+                f"{(_ASSUMED_VERBS if link.assumed else _VERBS)[kind]} {quoted(link.system)}",
+                "take that power from its token" if link.assumed else "take that access away",
+            )
+            for link in loop.links
+            if link.kind == kind and link.system in systems
+        ]
+
+    def _systems_matching(self, wanted: frozenset[SystemMatch]) -> set[str]:
+        return {system.id for system in self._systems if any(_fits(system, match) for match in wanted)}
+
+
+def _own_shortfalls(match: LoopMatch, loop: Loop) -> Iterator[Fact]:
+    for key in sorted(match.has):
+        if not HAS[key](loop):
+            yield Fact((key,), f"has no `{key}`", f"give it `{key}`")
+    if match.started_by and loop.started_by not in match.started_by:
+        wanted = listed(sorted(match.started_by), "or")
+        if loop.started_by:
+            yield Fact(("startedBy",), f"can be started by {loop.started_by}", f"let {wanted} start it")
+        else:
+            fix = f"say `startedBy: {min(match.started_by)}` if that is so"
+            yield Fact(("startedBy",), "does not say who can start it", fix)
+    models = names_in(_model_of(loop))
+    if match.models and not (models and all(any_matches(match.models, model) for model in models)):
+        words = f"runs on {quoted(', '.join(models))}" if models else "names no model"
+        yield Fact(("model",), words, f"run it on {_either(match.models)}")
+    if match.owners and not _is_owned_by(match.owners, loop):
+        words = f"is owned by {quoted(loop.owner)}" if loop.owner else "has no `owner`"
+        yield Fact(("owner",), words, f"give it the owner {_either(match.owners)}")
+    if match.ids and not any_matches(match.ids, loop.id):
+        yield Fact(("id",), "has an id that the rule does not allow", f"name it {_either(match.ids)}")
+    if match.tags and not _tags(match.tags, loop):
+        yield Fact(("tags",), f"has no tag {_either(match.tags)}", "add the tag")
+    if match.triggers and not _triggers(match.triggers, loop):
+        yield Fact(("trigger",), f"has no trigger of the type {_either(match.triggers)}", "give it one")
+    if match.tools and not (loop.limits_tools and _tools(match.tools, loop)):
+        yield Fact(("tools",), f"does not list the tool {_either(match.tools)}", "add it to `tools`")
+
+
+def sides_of(match: LoopMatch) -> dict[AccessKind, frozenset[SystemMatch]]:
+    sides: dict[AccessKind, frozenset[SystemMatch]] = {"act": match.act, "observe": match.observe}
+    return {kind: systems for kind, systems in sides.items() if systems}
+
+
+def described(wanted: Iterable[SystemMatch]) -> str:
+    """Such as "the tag `production` and `sensitive: true`"."""
+
+    def one(match: SystemMatch) -> str:
+        names = {"id": match.ids, "owner": match.owners, "tag": match.tags}
+        flags = {"untrusted": match.untrusted, "sensitive": match.sensitive}
+        parts = [f"the {key} {_either(values)}" for key, values in names.items() if values]
+        parts += [f"`{key}: {str(flag).lower()}`" for key, flag in flags.items() if flag is not None]
+        return listed(parts)
+
+    return ", or ".join(sorted(map(one, wanted)))
+
+
+def _fits(system: System, match: SystemMatch) -> bool:
+    return (
+        (not match.ids or any_matches(match.ids, system.id))
+        and (not match.owners or _is_owned_by(match.owners, system))
+        and (not match.tags or any(any_matches(match.tags, tag) for tag in system.tags))
+        and match.untrusted in (None, system.untrusted)
+        and match.sensitive in (None, system.sensitive)
+    )
+
+
+def _is_owned_by(patterns: frozenset[str], card: System | Loop) -> bool:
+    owners = [card.owner or "", *names_in(card.owner)]
+    return any(names_somebody(owner) and any_matches(patterns, owner) for owner in owners)
+
+
+def _model_of(loop: Loop) -> str | None:
+    return loop.model or (loop.attached_contract.model if loop.attached_contract else None)
+
+
+def _either(names: Iterable[str]) -> str:
+    return listed(map(quoted, sorted(names)), "or")
+
+
+def _tools(named: frozenset[str], loop: Loop) -> list[Fact]:
+    if not loop.limits_tools:
+        return [Fact(("tools",), "may use any tool, since none are listed", "list the tools that it needs")]
+    return [
+        Fact(("tools", tool), f"may use {quoted(rule)}", f"allow no use of {_either(allowed)}")
+        for tool in loop.tools
+        for rule in rules_in([tool])
+        if (allowed := [name for name in named if may_allow(rule, name)])
+    ]
+
+
+def _triggers(types: frozenset[str], loop: Loop) -> list[Fact]:
+    return [
+        Fact(("trigger", trigger.value), f"has the trigger {quoted(trigger.value)}", "start it another way")
+        for trigger in loop.triggers
+        if types & _types_of(trigger)
+    ]
+
+
+def _types_of(trigger: Trigger) -> set[str]:
+    if trigger.type == "cadence" or (trigger.type, trigger.value) == ("event", "schedule"):
+        return {trigger.type, "schedule"}
+    return {"manual"} if (trigger.type, trigger.value) == ("event", "workflow_dispatch") else {trigger.type}
+
+
+def _starters(wanted: frozenset[str], loop: Loop) -> list[Fact]:
+    if loop.started_by in wanted:
+        return [Fact(("startedBy",), f"can be started by {loop.started_by}", "change who can start it")]
+    # No outsider sets off a schedule, or presses the button of a manual loop.
+    is_open_to_doubt = any(_types_of(trigger) in ({"event"}, {"command"}) for trigger in loop.triggers)
+    if loop.started_by is None and "anyone" in wanted and is_open_to_doubt:
+        fix = "say `startedBy: members` if that is so"
+        return [Fact(("startedBy",), "is not known to be for members only", fix)]
+    return []
+
+
+def _models(patterns: frozenset[str], loop: Loop) -> list[Fact]:
+    models = (model for model in names_in(_model_of(loop)) if any_matches(patterns, model))
+    return [Fact(("model",), f"runs on {quoted(model)}", "use another model") for model in models]
+
+
+def _tags(patterns: frozenset[str], loop: Loop) -> list[Fact]:
+    tags = (tag for tag in loop.tags if any_matches(patterns, tag))
+    return [Fact(("tags", tag), f"has the tag {quoted(tag)}", "remove the tag") for tag in tags]
+
+
+def _owners(patterns: frozenset[str], loop: Loop) -> list[Fact]:
+    if not _is_owned_by(patterns, loop):
+        return []
+    return [Fact(("owner",), f"is owned by {quoted(loop.owner or '')}", "give it another owner")]
+
+
+def _fields(keys: frozenset[str], loop: Loop) -> list[Fact]:
+    if not all(HAS[key](loop) for key in keys):
+        return []
+    return [Fact((min(keys),), f"has {listed(map(quoted, sorted(keys)))}", "remove that")]
+
+
+def _ids(patterns: frozenset[str], loop: Loop) -> list[Fact]:
+    named = sorted(pattern for pattern in patterns if any_matches([pattern], loop.id))
+    return [Fact(("id",), f"has the id {quoted(pattern)}", "remove the loop") for pattern in named[:1]]

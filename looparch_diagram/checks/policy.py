@@ -1,0 +1,86 @@
+"""The loops that break a company's policy, and the parts of a policy that apply to nothing."""
+
+from collections.abc import Iterator
+
+from looparch_diagram.checks.matching import Fact, Matcher, described, sides_of
+from looparch_diagram.checks.rule import Problem
+from looparch_diagram.checks.wildcards import any_matches, matches
+from looparch_diagram.model.loop import Loop
+from looparch_diagram.model.policy import PolicyRule
+from looparch_diagram.readers.formats.document import ArchitectureFile, WrittenRule
+from looparch_diagram.readers.project import Project
+from looparch_diagram.words import listed, quoted
+
+# Before its id, in the rule of a finding.
+POLICY_PREFIX = "policy/"
+
+
+def breaches(project: Project) -> Iterator[tuple[PolicyRule, Problem]]:
+    matcher = Matcher(project.architecture)
+    for _, (rule, span, _) in _written_rules(project):
+        otherwise = f"or name the loop under `except` at {span.source.name}:{span.line}"
+        for loop in project.architecture.loops:
+            if any_matches(rule.exceptions, loop.id):
+                continue
+            for fact in _breaches_of(rule, loop, matcher):
+                message = f"{quoted(loop.id)} {fact.words}" + (f". {rule.message}" if rule.message else "")
+                place = ("loops", loop.id, *fact.place)
+                # What was never written is shown at the loop's id.
+                if project.position(place).depth < 3:
+                    place = ("loops", loop.id, "id")
+                yield rule, Problem(place, " ".join(message.split()), f"{fact.fix}, {otherwise}")
+
+
+def _breaches_of(rule: PolicyRule, loop: Loop, matcher: Matcher) -> Iterator[Fact]:
+    reasons = matcher.evidence(rule.when, loop) if rule.when else []
+    if reasons is None:
+        return
+    # Whoever reads the finding sees the loop's id anyway.
+    because = [facts[0] for facts in reasons if facts[0].place != ("id",)]
+    if rule.require and (missing := list(matcher.shortfalls(rule.require, loop))):
+        words = _words(missing)
+        words = f"{_words(because)}, but {words}" if because else words
+        yield Fact(missing[0].place, words, listed(fact.fix for fact in missing))
+    if rule.forbid and (evidence := matcher.evidence(rule.forbid, loop)):
+        most_exact, *others = evidence
+        for fact in most_exact:
+            words = _words([*because, *(facts[0] for facts in others), fact])
+            yield fact._replace(words=f"{words}, which the policy forbids")
+
+
+def _words(facts: list[Fact]) -> str:
+    return listed(dict.fromkeys(fact.words for fact in facts))
+
+
+def unused_policy(project: Project) -> Iterator[Problem]:
+    matcher, loops = Matcher(project.architecture), project.architecture.loops
+    for file, written in _written_rules(project):
+        rule = written.rule
+        if idle := _why_idle(rule, loops, matcher):
+            clause, reason = idle
+            message = f"the rule {quoted(rule.id)} applies to nothing: {reason}"
+            hint = "correct it, or mark what it is about; or remove the rule"
+            yield Problem((), message, hint, position=file.position(("policy", rule.id, clause)))
+        for name in (name.text for name in written.names if name.clause == "except"):
+            excepted = [loop for loop in loops if matches(name, loop.id)]
+            if not any(any(_breaches_of(rule, loop, matcher)) for loop in excepted):
+                reason = "it would pass without one" if excepted else "there is no such loop"
+                message = f"{quoted(name)} needs no exception to {quoted(rule.id)}: {reason}"
+                hint = "remove it, so that it cannot hide a later breach"
+                yield Problem((), message, hint, position=file.position(("policy", rule.id, "except", name)))
+
+
+def _why_idle(rule: PolicyRule, loops: tuple[Loop, ...], matcher: Matcher) -> tuple[str, str] | None:
+    """The clause that makes a rule hold whatever the loops do, and the reason."""
+    for clause, match in rule.matches.items():
+        for systems in sides_of(match).values():
+            if clause != "require" and not matcher.systems_matching(systems):
+                return clause, f"no system has {described(systems)}"
+    if rule.when and not any(matcher.evidence(rule.when, loop) for loop in loops):
+        return "when", "no loop matches its `when`"
+    return None
+
+
+def _written_rules(project: Project) -> list[tuple[ArchitectureFile, WrittenRule]]:
+    files = (file for file in project.inputs if isinstance(file, ArchitectureFile))
+    return [(file, written) for file in files for written in file.policy]
