@@ -41,9 +41,10 @@ class Revision(FileSystem):
         commit = _git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{name}^{{commit}}")
         if commit.returncode:
             cause = commit.stderr.decode(errors="replace").strip()
-            raise UsageError(
-                cause or f"git knows no revision {quoted(name)}; in CI, fetch it first (`fetch-depth: 0`)"
-            )
+            if cause:
+                raise UsageError(cause)
+            hint = "in CI, fetch it first (`fetch-depth: 0`)"
+            raise UsageError(f"git knows no revision {quoted(name)}", hint=hint)
         self._commit = commit.stdout.decode().strip()
         self._listings: dict[Path, dict[str, _Entry]] = {}
 
