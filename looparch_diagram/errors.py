@@ -20,6 +20,8 @@ class Finding:
     hint: str
     # The source line and the caret beneath it, with credentials hidden.
     excerpt: tuple[str, str] | None = field(default=None, compare=False, repr=False)
+    # Just past its last character on that line.
+    end_column: int | None = field(default=None, compare=False, repr=False)
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}:{self.column}: {self.severity}: {self.message} [{self.rule}]"

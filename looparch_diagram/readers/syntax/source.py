@@ -56,10 +56,12 @@ class Source:
         self, start: int, end: int, rule: str, message: str, hint: str, severity: Severity = "error"
     ) -> Finding:
         line = self.line_at(start)
+        first, last = self.line_span(line)
         return Finding(
             file=self.name,
             line=line,
-            column=start - self._line_starts[line - 1] + 1,
+            column=start - first + 1,
+            end_column=max(min(end, last), start) - first + 1,
             severity=severity,
             rule=rule,
             message=masked(message),
