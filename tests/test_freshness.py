@@ -152,8 +152,9 @@ def test_a_diffs_picture_counts_the_changes(after, subtitle):
     assert f"<desc>What changed: {subtitle}.</desc>" in Path("diff.svg").read_text()
 
 
+STORED_DOCUMENTS = {1: ["document.md", "markers.md"], 2: ["document.md"]}
 STORED_CALLS = {
-    1: [[f"-odemo.{suffix}" for suffix in ("mmd", "dot", "json", "md")]],
+    1: [[f"-odemo.{suffix}" for suffix in ("mmd", "dot", "json", "md", "html")]],
     2: [
         [f"-odemo.{suffix}" for suffix in ("mmd", "dot", "json", "md", "html")],
         ["--view", "card", "--focus", "triage", "-ocard.svg", "-ocard.mmd"],
@@ -179,7 +180,7 @@ def test_what_earlier_releases_stored_is_fresh_until_the_model_changes(version):
     """These files are never regenerated: they stand for what users have committed."""
     shutil.copytree(ROOT / f"tests/stored/{version}", ".", dirs_exist_ok=True)
     calls = [
-        ["embed", "document.md"],
+        ["embed", *STORED_DOCUMENTS[version]],
         *(["render", "demo.looparch.yaml", *call] for call in STORED_CALLS[version]),
     ]
     assert {run(*call, "--check").exit_code for call in calls} == {0}

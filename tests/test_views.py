@@ -11,7 +11,7 @@ from support import architecture, loop, program, run, write
 import looparch_diagram as looparch
 
 DATA = architecture(
-    loop("first", "a", "b", owner="red"),
+    loop("first", "a", "b", owner="red", tags=["pilot"]),
     loop("second", "b", "c", owner="blue"),
     loop("c", "c", "d", owner="blue"),
     systems=[{"id": "d", "tags": ["prod"]}],
@@ -38,6 +38,10 @@ def shown(arguments):
         ("--focus system:c", ["c", "second"], ["c"]),
         ("--owner blue", ["c", "second"], ["b", "c", "d"]),
         ("--owner blue --focus b", ["second"], ["b"]),
+        ("--owner blue --owner red", ["c", "first", "second"], ["a", "b", "c", "d"]),
+        ("--tag pilot", ["first"], ["a", "b"]),
+        ("--tag pilot --tag prod", ["c", "first"], ["a", "b", "d"]),
+        ("--tag pilot --tag prod --owner red", ["first"], ["a", "b"]),
         ("--tag prod", ["c"], ["d"]),
         ("--tag prod --depth 2", ["c"], ["c", "d"]),
         # With a focus, the depth counts from the focus, and the tag keeps only its own loops.
@@ -47,6 +51,16 @@ def shown(arguments):
 )
 def test_what_a_filter_keeps(arguments, loops, systems):
     assert shown(arguments)[1:] == (loops, systems)
+
+
+def test_the_order_and_repetition_of_owners_change_nothing():
+    file = write(DATA)
+    table = looparch.render(file, "table", owner=["red", "blue", "red"])
+    assert table.startswith("Owned by blue or red: 3 loops")
+    assert looparch.render(file, "table", owner="red") == looparch.render(file, "table", owner=["red"])
+    marker = f"<!-- looparch: {file} -f table --owner blue --owner red -->\n<!-- /looparch -->\n"
+    run("embed", write(marker, "a.md"))
+    assert table in Path("a.md").read_text()
 
 
 def test_roles_come_from_the_whole_architecture():
@@ -65,6 +79,8 @@ def test_a_filtered_view_says_what_it_leaves_out(format_name):
         ("--focus secnd", "did you mean `second`"),
         ("--focus c", "`system:c` or `loop:c`"),
         ("--owner Blue", "did you mean `blue`"),
+        ("--owner red --owner Blue", "did you mean `blue`"),
+        ("--tag pilto", "did you mean `pilot`"),
         ("--tag production", "did you mean `prod`"),
         ("--owner red --tag prod", "nothing to show"),
     ],
