@@ -11,6 +11,7 @@ from looparch_diagram.errors import UsageError
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.index import CardKey
 from looparch_diagram.model.loop import Loop
+from looparch_diagram.model.pins import Filters, PinnedView
 from looparch_diagram.model.system import System
 from looparch_diagram.words import count, listed, nearest, quoted
 
@@ -50,8 +51,9 @@ class Selector:
             focus = self.card(selection.focus)
             kept = self._around([focus], selection.depth, kept)
             scope.append(f"within {count(selection.depth, 'link')} of {self._cards[focus].name}")
+        whole, pins = self._whole, self._pins(selection)
         if kept is None:
-            return View(self._whole, self._whole.systems, self._whole.loops, self._whole.index.links)
+            return View(whole, whole.systems, whole.loops, whole.index.links, pins=pins)
         cards = [self._cards[card] for card in sorted(kept, key=self._position.__getitem__)]
         links = (
             link
@@ -68,7 +70,18 @@ class Selector:
             links=tuple(sorted(links)),
             scope=words[0].upper() + words[1:],
             focus=focus,
+            pins=pins,
         )
+
+    def filters(self, selection: Selection) -> Filters:
+        """As a layout file names the selection, however it was typed."""
+        focus = None if selection.focus is None else str(self.card(selection.focus))
+        depth = selection.depth if selection.focus or selection.tags else 1
+        return Filters(tuple(sorted({*selection.owners})), tuple(sorted({*selection.tags})), focus, depth)
+
+    def _pins(self, selection: Selection) -> tuple[PinnedView, ...]:
+        filters = self.filters(selection)
+        return tuple(pinned for pinned in self._whole.pins if pinned.filters == filters)
 
     def each(self, selection: Selection, each: Each) -> Iterator[tuple[str, Selection]]:
         """A name and a selection for every owner, loop or system in what `selection` shows."""

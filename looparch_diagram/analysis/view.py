@@ -8,6 +8,7 @@ from typing import Literal, get_args
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.index import CardKey
 from looparch_diagram.model.loop import Link, Loop
+from looparch_diagram.model.pins import PinnedView
 from looparch_diagram.model.system import System
 from looparch_diagram.words import count, listed
 
@@ -26,6 +27,8 @@ class View:
     scope: str = ""
     focus: CardKey | None = None
     marks: Mapping[CardKey | Link, Mark] = field(default_factory=dict)
+    # The pinned views that have this view's filters, one for each form.
+    pins: tuple[PinnedView, ...] = ()
 
     @property
     def focus_name(self) -> str | None:
