@@ -1,267 +1,166 @@
-// The page's state, which lives in the address so that a link or a reload brings it back, and its controls.
+// The page's state, and what follows from a change to it.
 
-import { Camera } from "./camera.js";
-import { Picture, cardAround, endsOf, isCard, keyOf, outline, parsed, required } from "./picture.js";
+import { CRITERIA, FILTERS, writeAddress } from "./address.js";
+import { Contents } from "./contents.js";
+import { all, byId } from "./dom.js";
+import { findMatches, showMatches } from "./matches.js";
+import { showNotice } from "./notice.js";
+import { showPanel } from "./panel.js";
+import { cardAround, keyOf } from "./picture.js";
+import { camera, framesOf, picture, showHighlight, showPicture, showRings } from "./stage.js";
+import { wordsOf } from "./words.js";
 
-/** @typedef {Record<string, string>} State `view`, `theme`, the selected `card`, and each field by its id. */
-/** @typedef {{ name: string, text: string, filters: Record<string, string[]>[] }} SearchEntry */
+/** @import { State } from "./address.js" */
+/** @import { Entry } from "./entry.js" */
 
-/** @param {string} id */
-const byId = (id) => required(document.getElementById(id));
-/** @param {string} selector */
-const all = (selector) => /** @type {HTMLElement[]} */ ([...document.querySelectorAll(selector)]);
 const root = document.documentElement;
-const MOST_LISTED = 200;
-
-const panels = new Map(all("[data-panel]").map((source) => [required(source.dataset.panel), source]));
-const pictureSources = new Map(all("[data-picture]").map((source) => [required(source.dataset.picture), source]));
-/** @type {Map<string, Picture>} */
-const pictures = new Map();
-/** @type {Map<string, SearchEntry>} */
-const searchEntries = new Map();
-const fields = /** @type {(HTMLInputElement | HTMLSelectElement)[]} */ (all("#q, #owner, #tag, #trigger"));
-const prefersDark = matchMedia("(prefers-color-scheme: dark)");
-export const camera = new Camera(byId("stage"), byId("sheet"), {
-  overlays: [byId("panel"), byId("results")],
-  onTap: tap,
-  onSettle: (area) => (byId("too-far").hidden = !picture.showDetails(area)),
-});
-
+export const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+export let contents = new Contents(document);
 /** @type {State} */
-let state = {};
-/** @type {Picture} The view that is shown. */
-let picture;
-/** @type {string[] | null} The keys of the cards that are found, or null while nothing is searched for. */
-let matches = null;
+export let state = {};
+/** @type {Entry[] | null} Null while nothing is searched for. */
+export let matches = null;
 
-/** @param {State} changes */
-function update(changes) {
-  const [before, hadResults] = [state, !byId("results").hidden];
-  state = { ...state, ...changes };
-  if (!panels.has(state.card)) state.card = "";
+/**
+ * Shows a state, and keeps it in the address in place of the last one.
+ * @param {State} changes
+ */
+export function update(changes) {
+  show({ ...state, ...changes });
+  writeAddress(state);
+}
+
+/**
+ * A change that the Back button undoes.
+ * @param {State} changes
+ */
+export function step(changes) {
+  const left = camera.viewpoint;
+  show({ ...state, ...changes });
+  writeAddress(state, left);
+}
+
+/**
+ * Shows a state from elsewhere, and says what it asks for that the page does not have.
+ * @param {State} wanted
+ * @param {Contents} newContents
+ */
+export function restore(wanted, newContents = contents) {
+  if (newContents !== contents) [contents, state] = [newContents, {}];
+  const lacking = Object.keys(wanted).filter((name) => wanted[name] && !isAvailable(name, wanted));
+  update({ ...wanted, ...Object.fromEntries(lacking.map((name) => [name, ""])) });
+  const named = lacking.filter((name) => name !== "link" || !lacking.includes("card"));
+  showNotice(named.map((name) => `${absence(name, wanted[name])} `));
+}
+
+/** @param {string} name */
+export const choicesOf = (name) => all(`select#${name} option`).map((option) => option.getAttribute("value") ?? "");
+
+/**
+ * @param {string} name
+ * @param {State} wanted
+ */
+function isAvailable(name, wanted) {
+  const value = wanted[name];
+  if (name === "view") return contents.hasView(value);
+  if (name === "card") return contents.entries.has(value);
+  if (name === "link") return Boolean(contents.entries.get(wanted.card)?.itemsLinking(value).length);
+  if (name === "show") return all("button[data-show]").some(({ dataset }) => dataset.show === value);
+  return !FILTERS.includes(name) || choicesOf(name).includes(value);
+}
+
+/**
+ * @param {string} name
+ * @param {string} value
+ */
+function absence(name, value) {
+  const [, kind = "card", id = value] = /^(\w+):(.*)/s.exec(value) ?? [];
+  if (name === "card") return `There is no ${kind} “${id}” here.`;
+  if (name === "link") return `There is no link to “${id}” here.`;
+  if (name === "view") return `There is no view “${value}” here.`;
+  return `Nothing here has ${name === "show" ? value : `the ${name} “${value}”`}, so that filter is off.`;
+}
+
+/** @param {State} next */
+function show(next) {
+  const [before, hadMatches] = [state, Boolean(matches)];
+  /** @param {string[]} names */
+  const differs = (...names) => names.some((name) => next[name] !== before[name]);
+  state = next;
+  showNotice([]);
   showTheme();
-  showView();
-  if (fields.some(({ id }) => state[id] !== before[id])) showMatches();
-  if (state.card !== before.card) showPanel();
-  if (!state.card && (before.card || hadResults === byId("results").hidden)) camera.refit();
-  showHighlight();
-  const address = new URLSearchParams(Object.entries(state).filter(([, value]) => value));
-  try {
-    history.replaceState(null, "", `#${address.toString().replaceAll("%3A", ":")}`);
-  } catch {
-    // A sandboxed frame has no address to keep.
+  showControls();
+  if (differs(...CRITERIA)) {
+    matches = findMatches(contents, state);
+    showMatches(matches, state);
   }
+  if (differs("card", "link", "q")) showPanel(contents.entries.get(state.card), state.link, wordsOf(state.q));
+  const hasOtherRoom = !state.card && (before.card || hadMatches !== Boolean(matches));
+  if (picture !== contents.picture(viewName())) {
+    const warned = contents.cards.filter(({ hasWarnings }) => hasWarnings).map(({ key }) => key);
+    showPicture(contents.picture(viewName()), { isMatrix: viewName() === "matrix", warned });
+  } else if (hasOtherRoom && camera.prefersFit) camera.fit();
+  showSpotlight();
 }
 
-function readAddress() {
-  const address = new URLSearchParams(location.hash.slice(1));
-  for (const field of fields) field.value = address.get(field.id) ?? "";
-  for (const field of fields) {
-    if (field instanceof HTMLSelectElement && field.selectedIndex < 0) field.selectedIndex = 0;
-  }
-  const named = ["view", "theme", "card"].map((name) => [name, address.get(name) ?? ""]);
-  update(Object.fromEntries([...named, ...fields.map(({ id, value }) => [id, value])]));
-  revealSelection({ readable: true });
-}
+const viewName = () => state.view || contents.firstView;
 
-function showTheme() {
+export function showTheme() {
   const theme = state.theme || root.dataset.firstTheme || (prefersDark.matches ? "dark" : "light");
   if (root.dataset.theme !== theme) root.dataset.theme = theme;
   byId("theme").setAttribute("aria-pressed", String(theme === "dark"));
 }
 
-function showView() {
-  const name = pictureSources.has(state.view) ? state.view : required(root.dataset.firstView);
-  if (!pictures.has(name)) pictures.set(name, new Picture(required(pictureSources.get(name)).textContent));
-  if (picture === pictures.get(name)) return;
-  picture = required(pictures.get(name));
-  camera.fit(picture);
-  byId("picture").replaceChildren(picture.svg);
-  byId("spotlight").setAttribute("width", String(picture.width));
-  byId("spotlight").setAttribute("height", String(picture.height));
-  for (const button of all("button[data-view]")) {
-    button.setAttribute("aria-pressed", String(button.dataset.view === name));
+function showControls() {
+  for (const field of /** @type {HTMLInputElement[]} */ (all("header input, header select"))) {
+    // To set the same text again would end a word that an input method is composing.
+    if (field.value !== state[field.id]) field.value = state[field.id];
   }
+  for (const button of all("header [data-view]")) button.setAttribute("aria-pressed", String(button.dataset.view === viewName()));
+  for (const button of all("header [data-show]")) button.setAttribute("aria-pressed", String(button.dataset.show === state.show));
+  root.dataset.shownView = viewName();
 }
 
-/** @param {string} text */
-const normalised = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
-
-/** @param {string} key */
-function searchEntry(key) {
-  if (!searchEntries.has(key)) {
-    const { dataset, textContent } = required(panels.get(key));
-    const texts = [...parsed(textContent).querySelectorAll("[data-searched]")].map((element) => element.textContent);
-    const text = normalised([...texts, dataset.keywords].join(" "));
-    searchEntries.set(key, { name: texts[0], text, filters: JSON.parse(required(dataset.filters)) });
-  }
-  return required(searchEntries.get(key));
+// What the selection lights or, without one, the matches.
+function highlight() {
+  const entry = contents.entries.get(state.card);
+  if (entry && state.link) return picture.along([[entry.key, state.link]]);
+  if (entry?.kind === "way") return picture.along([entry.cards]);
+  if (entry) return picture.around([entry.key, ...entry.cards]);
+  if (matches && state.show === "exposure") return picture.along(matches.map(({ cards }) => cards));
+  return matches && picture.among(new Set(matches.map(({ key }) => key)));
 }
 
-function showMatches() {
-  const words = normalised(state.q).split(/\s+/).filter(Boolean);
-  const filters = fields.filter(({ id }) => id !== "q" && state[id]);
-  /** @param {Record<string, string[]>} values */
-  const passes = (values) => filters.every(({ id }) => values[id].includes(state[id]));
-  /** @param {SearchEntry} entry */
-  const fits = ({ text, filters: own }) => words.every((word) => text.includes(word)) && own.some(passes);
-  matches = words.length || filters.length ? [...panels.keys()].filter((key) => fits(searchEntry(key))) : null;
-  byId("results").hidden = !matches;
-  if (!matches) return;
-  /** @param {string} key */
-  const isNamed = (key) => words.every((word) => normalised(searchEntry(key).name).includes(word));
-  matches = [...matches.filter(isNamed), ...matches.filter((key) => !isNamed(key))];
-  const total = matches.length === 1 ? "1 match" : `${matches.length || "No"} matches`;
-  byId("tally").textContent = matches.length > MOST_LISTED ? `First ${MOST_LISTED} of ${total}` : total;
-  required(byId("results").querySelector("ul")).replaceChildren(...matches.slice(0, MOST_LISTED).map(resultItem));
+// Of the selected cell or badge, or else of the selected card.
+export function selectedFrame() {
+  const [link] = state.link ? picture.linksBetween(state.card, state.link) : [];
+  return (link && picture.frameAround(link)) ?? picture.frame(state.card);
 }
 
-/** @param {string} key */
-function resultItem(key) {
-  const link = Object.assign(document.createElement("a"), { href: `#card=${key}`, textContent: searchEntry(key).name });
-  Object.assign(link.dataset, { card: key, kind: key.split(":")[0] });
-  const item = document.createElement("li");
-  item.append(link);
-  return item;
-}
-
-function showPanel() {
-  byId("panel").hidden = !state.card;
-  byId("details").replaceChildren(...(state.card ? [parsed(required(panels.get(state.card)).textContent)] : []));
-  byId("panel").scrollTop = 0;
-}
-
-/**
- * @param {Element} element
- * @returns {element is SVGElement}
- */
-const isFocusedCard = (element) => isCard(element) && element.matches(":focus-visible");
-
-/**
- * Path data for a ring around a card, or none if the picture lacks it.
- * @param {string} key
- * @param {number} margin
- */
-function ring(key, margin) {
-  const frame = picture.frame(key);
-  return frame ? outline(frame, margin) : "";
-}
-
-function showHighlight() {
-  const highlight = state.card ? picture.around(state.card) : picture.among(new Set(matches ?? []));
-  const active = document.activeElement;
-  const focused = active && isFocusedCard(active) ? keyOf(active) : "";
-  if (focused) highlight.keys.add(focused);
-  byId("veil").setAttribute("d", state.card || matches ? picture.dimmingPath(highlight) : "");
-  byId("lit-lines").replaceChildren(...picture.copiesOfLines(highlight));
-  byId("selected").setAttribute("d", ring(state.card, 0));
-  byId("focused").setAttribute("d", ring(focused, 6));
+export function showSpotlight() {
+  const [lit, selected] = [highlight(), selectedFrame()];
+  const [focused] = /** @type {SVGElement[]} */ ([...picture.svg.querySelectorAll(":focus-visible")]);
+  if (focused && focused === cardAround(focused)) lit?.keys.add(keyOf(focused));
+  showHighlight(lit);
+  showRings("selected", selected ? [selected] : []);
+  const frame = focused && picture.frameAround(focused);
+  showRings("focused", frame ? [frame] : []);
 }
 
 /** @param {{ readable: boolean }} options */
-function revealSelection({ readable }) {
-  const frame = picture.frame(state.card);
-  if (!frame) return;
-  const neighbours = [...picture.around(state.card).keys].flatMap((key) => picture.frame(key) ?? []);
-  camera.reveal(frame, neighbours, readable);
+export function revealSelection({ readable }) {
+  // The names of a cell's row and column are held in view, so their cards can stay away.
+  const isLinkInMatrix = state.link && viewName() === "matrix";
+  const neighbours = state.card && !isLinkInMatrix ? framesOf(highlight()?.keys ?? []) : [];
+  const frame = selectedFrame() ?? neighbours[0];
+  if (frame) camera.reveal(frame, neighbours, readable);
 }
 
 /**
- * @param {string} key
- * @param {{ readable: boolean }} options
+ * @param {string} card
+ * @param {{ readable: boolean, link?: string }} options
  */
-function select(key, options) {
-  update({ card: key });
-  revealSelection(options);
+export function select(card, { readable, link = "" }) {
+  step({ card, link });
+  revealSelection({ readable });
 }
-
-/** @param {Element} target */
-function tap(target) {
-  const badge = target.closest("g[data-badge]");
-  const card = cardAround(target);
-  if (badge instanceof SVGElement) select(endsOf(badge)[1], { readable: true });
-  else select(card ? keyOf(card) : "", { readable: false });
-}
-
-function closePanel() {
-  const card = picture.cards.get(state.card);
-  const hadFocus = byId("panel").contains(document.activeElement);
-  update({ card: "" });
-  if (hadFocus) card?.focus({ preventScroll: true });
-}
-
-function clearSearch() {
-  for (const field of fields) field.value = "";
-  update(Object.fromEntries(fields.map(({ id }) => [id, ""])));
-}
-
-function download() {
-  const href = URL.createObjectURL(new Blob([picture.standalone()], { type: "image/svg+xml" }));
-  Object.assign(document.createElement("a"), { href, download: `${root.dataset.id}.svg` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
-/**
- * The card that Enter selects: the one with the focus, or from the search box the first match.
- * @param {Element} target
- * @param {string} key
- */
-function chosenCard(target, key) {
-  if (isCard(target)) return keyOf(target);
-  return target.id === "q" && key === "Enter" ? matches?.[0] : undefined;
-}
-
-/** @param {KeyboardEvent} event */
-function pressKey(event) {
-  const { key, target } = event;
-  if (event.ctrlKey || event.metaKey || event.altKey || !(target instanceof Element)) return;
-  const isTyping = target.matches("input, select");
-  const scrollsPanel = key.startsWith("Arrow") && target.closest("#panel, #results");
-  const chosen = chosenCard(target, key);
-  if (key === "Escape" && state.card) closePanel();
-  else if (key === "Escape") clearSearch();
-  else if (chosen && (key === "Enter" || key === " ")) {
-    select(chosen, { readable: true });
-    byId("panel").focus();
-  } else if (key === "/" && !isTyping) byId("q").focus();
-  else if (isTyping || scrollsPanel || !camera.handleKey(key)) return;
-  event.preventDefault();
-}
-
-const actions = {
-  theme: () => update({ theme: root.dataset.theme === "dark" ? "light" : "dark" }),
-  download,
-  clear: () => {
-    clearSearch();
-    byId("q").focus();
-  },
-  close: closePanel,
-  "zoom-in": () => camera.handleKey("+"),
-  "zoom-out": () => camera.handleKey("-"),
-  fit: () => camera.fit(),
-};
-for (const [id, action] of Object.entries(actions)) byId(id).addEventListener("click", action);
-for (const field of fields) field.addEventListener("input", () => update({ [field.id]: field.value, card: "" }));
-for (const button of all("button[data-view]")) {
-  button.addEventListener("click", () => {
-    update({ view: required(button.dataset.view) });
-    revealSelection({ readable: false });
-  });
-}
-addEventListener("click", (event) => {
-  const link = event.target instanceof Element && event.target.closest("a[data-card]");
-  if (!(link instanceof HTMLElement) || event.ctrlKey || event.metaKey) return;
-  event.preventDefault();
-  select(required(link.dataset.card), { readable: true });
-  byId("panel").focus();
-});
-byId("stage").addEventListener("focusin", ({ target }) => {
-  if (!(target instanceof Element) || !isFocusedCard(target)) return;
-  showHighlight();
-  camera.reveal(required(picture.frame(keyOf(target))), [], true);
-});
-byId("stage").addEventListener("focusout", () => byId("focused").setAttribute("d", ""));
-addEventListener("keydown", pressKey);
-addEventListener("hashchange", readAddress);
-prefersDark.addEventListener("change", showTheme);
-readAddress();

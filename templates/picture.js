@@ -1,49 +1,66 @@
 // One view's SVG. All that is known of its cards and links comes from their data attributes.
 
-/** @import { Box, VisibleArea } from "./camera.js" */
-/** @typedef {Box & { radius: number }} Frame The rounded rectangle of a card or a badge. */
+import { parsed, required } from "./dom.js";
+import { frameOf, originOf, outline, overlap } from "./geometry.js";
+
+/** @import { VisibleArea } from "./camera.js" */
+/** @import { Frame } from "./geometry.js" */
 /** @typedef {{ keys: Set<string>, links: SVGElement[] }} Highlight Cards by key, such as `loop:triage`, and links. */
 
-export const CARDS = "g[data-loop], g[data-system]";
+const CARDS = "g[data-loop], g[data-system], g[data-group]";
 // Laying out text is what makes a large picture slow, so there only the cards that can be read keep theirs.
 const MOST_CARDS_IN_FULL = 400;
 const LEAST_ZOOM_FOR_DETAIL = 0.22;
-
 // Loading its icons takes long too, so they follow in batches once it is up.
 const ICONS_AT_ONCE = 20;
 
-/**
- * For what the page's markup always has. Returns it, or throws.
- * @template T
- * @param {T | null | undefined} value
- */
-export function required(value) {
-  if (value === null || value === undefined) throw new Error("The page lacks a part that its script needs.");
-  return value;
+/** @param {SVGElement} card */
+export function keyOf({ dataset }) {
+  if (dataset.group !== undefined) return `group:${dataset.group}`;
+  return dataset.loop ? `loop:${dataset.loop}` : `system:${dataset.system}`;
 }
 
-/** @param {string} innerHTML */
-export const parsed = (innerHTML) => Object.assign(document.createElement("template"), { innerHTML }).content;
-/** @param {SVGElement} card */
-export const keyOf = ({ dataset }) => (dataset.loop ? `loop:${dataset.loop}` : `system:${dataset.system}`);
 /** @param {SVGElement} link */
 export const endsOf = ({ dataset }) => [`loop:${dataset.linkLoop}`, `system:${dataset.linkSystem}`];
-/**
- * @param {Element} element
- * @returns {element is SVGElement}
- */
-export const isCard = (element) => element.matches(CARDS);
+
 /**
  * The card that an element is, or is part of.
  * @param {Element} element
  * @returns {SVGElement | null}
  */
 export const cardAround = (element) => element.closest(CARDS);
+
+/**
+ * The line, badge or cell that an element is, or is part of.
+ * @param {Element} element
+ * @returns {SVGElement | null}
+ */
+export const linkAround = (element) => element.closest("g[data-link]");
+
+/**
+ * A badge that lies on no card is a cell of the matrix.
+ * @param {SVGElement} link
+ */
+export const isCell = (link) => link.hasAttribute("data-badge") && !cardAround(link);
+
 /**
  * @param {Element} svg
  * @param {string} selector
  */
 const shapesIn = (svg, selector) => /** @type {SVGElement[]} */ ([...svg.querySelectorAll(selector)]);
+
+/** @param {Element} group */
+const titleOf = (group) => group.children[0].textContent;
+
+/**
+ * @param {SVGElement} group
+ * @param {string} label
+ */
+function makeButton(group, label) {
+  group.setAttribute("tabindex", "0");
+  group.setAttribute("role", "button");
+  group.setAttribute("aria-label", label);
+}
 
 /**
  * @template Key
@@ -56,39 +73,6 @@ function addTo(lists, key, item) {
   if (list) list.push(item);
   else lists.set(key, [item]);
 }
-
-/**
- * A card's or a badge's frame in the picture's own units, read from attributes so that nothing is laid out.
- * @param {Element} group
- * @returns {Frame}
- */
-function frameOf(group) {
-  const rect = required(group.querySelector("rect"));
-  const [width, height, radius] = ["width", "height", "rx"].map((name) => Number(rect.getAttribute(name)));
-  let [x, y] = ["x", "y"].map((name) => Number(rect.getAttribute(name)));
-  for (let outer = group; outer.localName === "g"; outer = required(outer.parentElement)) {
-    const [, dx = 0, dy = 0] = /translate\((\S+) (\S+?)\)/.exec(outer.getAttribute("transform") ?? "") ?? [];
-    [x, y] = [x + Number(dx), y + Number(dy)];
-  }
-  return { x, y, width, height, radius };
-}
-
-/**
- * Path data for a frame.
- * @param {Frame} frame
- * @param {number} margin
- */
-export function outline({ x, y, width, height, radius }, margin) {
-  const r = radius + margin;
-  const [across, down] = [width - 2 * radius, height - 2 * radius];
-  /** @type {(dx: number, dy: number) => string} */
-  const corner = (dx, dy) => `a${r},${r} 0 0 1 ${dx * r},${dy * r}`;
-  const sides = [`h${across}`, corner(1, 1), `v${down}`, corner(-1, 1), `h${-across}`, corner(-1, -1), `v${-down}`];
-  return `M${x + radius},${y - margin}${sides.join("")}${corner(1, -1)}z`;
-}
-
-/** @type {(a: Box, b: Box) => boolean} */
-const overlap = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 
 export class Picture {
   /** @type {Map<string, SVGElement>} By key. */
@@ -118,13 +102,12 @@ export class Picture {
       if (link.hasAttribute("data-badge")) this.#frames.set(link, frameOf(link));
       const card = cardAround(link);
       if (card) addTo(this.#badges, card, link);
+      else if (isCell(link)) makeButton(link, titleOf(link));
     }
     for (const card of shapesIn(this.svg, CARDS)) {
       this.cards.set(keyOf(card), card);
       this.#frames.set(card, frameOf(card));
-      card.setAttribute("tabindex", "0");
-      card.setAttribute("role", "button");
-      card.setAttribute("aria-label", `${card.children[0].textContent}, ${keyOf(card).split(":")[0]}`);
+      makeButton(card, `${titleOf(card)}, ${keyOf(card).split(":")[0]}`);
       // The first two are its title and its frame.
       if (isLarge) this.#details.set(card, [...card.children].slice(2));
     }
@@ -147,6 +130,30 @@ export class Picture {
   }
 
   /**
+   * A line has none.
+   * @param {SVGElement} group
+   */
+  frameAround(group) {
+    return this.#frames.get(group);
+  }
+
+  /** @param {string} kind */
+  namedFrames(kind) {
+    const cards = [...this.cards].filter(([key]) => key.startsWith(`${kind}:`));
+    return cards.map(([key, card]) => ({ key, name: titleOf(card), frame: required(this.#frames.get(card)) }));
+  }
+
+  /**
+   * The lines, badges or cells that join two cards.
+   * @param {string} one
+   * @param {string} other
+   */
+  linksBetween(one, other) {
+    const [loop, system] = one.startsWith("system:") ? [other, one] : [one, other];
+    return (this.#links.get(loop) ?? []).filter((link) => endsOf(link).includes(system));
+  }
+
+  /**
    * Returns whether the picture is too far away for any detail.
    * @param {VisibleArea | null} area
    */
@@ -162,13 +169,23 @@ export class Picture {
   }
 
   /**
-   * A card, its links whether lines or badges, and the cards at their other ends.
-   * @param {string} key
+   * Some cards, their links whether lines or badges, and the cards at the other ends.
+   * @param {string[]} keys
    * @returns {Highlight}
    */
-  around(key) {
-    const links = this.#links.get(key) ?? [];
-    return { keys: new Set([key, ...links.flatMap(endsOf)]), links };
+  around(keys) {
+    const links = [...new Set(keys.flatMap((key) => this.#links.get(key) ?? []))];
+    return { keys: new Set([...keys, ...links.flatMap(endsOf)]), links };
+  }
+
+  /**
+   * The cards of some paths, and the link from each to the next.
+   * @param {string[][]} paths
+   * @returns {Highlight}
+   */
+  along(paths) {
+    const links = paths.flatMap((path) => path.slice(1).flatMap((key, before) => this.linksBetween(path[before], key)));
+    return { keys: new Set(paths.flat()), links: [...new Set(links)] };
   }
 
   /**
@@ -202,7 +219,8 @@ export class Picture {
   copiesOfLines({ links }) {
     return links.filter((link) => !this.#frames.has(link)).map((line) => {
       const copy = document.createElementNS(this.svg.namespaceURI, "g");
-      copy.setAttribute("transform", line.parentElement?.getAttribute("transform") ?? "");
+      const { x, y } = originOf(line);
+      copy.setAttribute("transform", `translate(${x} ${y})`);
       copy.append(...[...line.querySelectorAll("path")].map((path) => path.cloneNode()));
       return copy;
     });
@@ -214,8 +232,10 @@ export class Picture {
     const copy = /** @type {Element} */ (this.svg.cloneNode(true));
     const colours = getComputedStyle(document.documentElement);
     copy.setAttribute("role", "img");
+    for (const button of shapesIn(copy, "[tabindex]")) {
+      for (const name of ["tabindex", "role", "aria-label"]) button.removeAttribute(name);
+    }
     for (const card of shapesIn(copy, CARDS)) {
-      for (const name of ["tabindex", "role", "aria-label"]) card.removeAttribute(name);
       const details = this.#details.get(required(this.cards.get(keyOf(card))));
       if (details && !details[0].parentNode) card.append(...details.map((detail) => detail.cloneNode(true)));
     }

@@ -231,7 +231,7 @@ def test_a_large_picture_shows_details_up_close_and_downloads_whole(explore):
         assert re.findall(values, saved) == re.findall(values, drawn)
     page.get_by_role("searchbox").fill("monorepo")
     page.keyboard.press("Enter")
-    expect(page.locator("[data-system=monorepo]")).to_contain_text("by badge")
+    expect(page.locator("[data-system=monorepo]")).to_contain_text("Sensor + actuator")
 
 
 def test_text_stays_text(explore):

@@ -10,8 +10,12 @@ from socketserver import ThreadingTCPServer
 from threading import Condition
 from typing import Any
 
+from looparch_diagram.errors import Finding, LooparchError
+from looparch_diagram.words import printable
+
 _HOST = "127.0.0.1"
-_HEARTBEAT_SECONDS = 15
+# The page takes a few seconds of silence to mean that we were suspended.
+_HEARTBEAT_SECONDS = 1
 _HEADERS = {
     "Cache-Control": "no-store",
     "X-Content-Type-Options": "nosniff",
@@ -24,23 +28,41 @@ class PreviewServer(ThreadingTCPServer):
     # On Windows this would take a port from the program that has it.
     allow_reuse_address = os.name != "nt"
 
-    def __init__(self, port: int) -> None:
+    def __init__(self, port: int, first_page: str) -> None:
+        """`first_page` is served until there is a picture."""
         super().__init__((_HOST, port), _Handler)
         self.port: int = self.server_address[1]
         self.url = f"http://{_HOST}:{self.port}/"
-        self.page = b""
-        self.news = {"revision": "", "errors": ""}
+        self.page = first_page.encode()
+        self.news: dict[str, Any] = {"revision": "", "problems": []}
         self.changed = Condition()
 
-    def show(self, page: str | None, errors: str = "") -> None:
-        """With no page, the last one stays, beneath the errors."""
+    def show(self, page: str) -> None:
+        revision = sha256(page.encode()).hexdigest()[:16]
+        self.page = page.replace("<html ", f'<html data-revision="{revision}" ', 1).encode()
+        self._announce(revision, [])
+
+    def show_failure(self, error: LooparchError) -> None:
+        """The last picture stays."""
+        problems = [_problem(finding) for finding in error.findings]
+        self._announce(
+            self.news["revision"],
+            problems or [{"message": printable(error.message), "hint": printable(error.hint)}],
+        )
+
+    def _announce(self, revision: str, problems: list[dict[str, str]]) -> None:
         with self.changed:
-            revision = self.news["revision"]
-            if page is not None:
-                revision = sha256(page.encode()).hexdigest()[:16]
-                self.page = page.replace("<html ", f'<html data-revision="{revision}" ', 1).encode()
-            self.news = {"revision": revision, "errors": errors}
+            self.news = {"revision": revision, "problems": problems}
             self.changed.notify_all()
+
+
+def _problem(finding: Finding) -> dict[str, str]:
+    return {
+        "place": printable(f"{finding.file}:{finding.line}:{finding.column}"),
+        "message": printable(f"{finding.message} [{finding.rule}]"),
+        "excerpt": "\n".join(finding.excerpt or ()),
+        "hint": printable(finding.hint),
+    }
 
 
 class _Handler(BaseHTTPRequestHandler):

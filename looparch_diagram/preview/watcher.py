@@ -11,7 +11,10 @@ class Watcher:
     """Polls the paths by name, which also sees an editor that saves by renaming, and a changed link."""
 
     def __init__(self, paths: Iterable[Path]) -> None:
-        self._states: dict[Path, object] = dict.fromkeys(paths)
+        # Paths count from the folder's name and not from the folder, which git may remove and make anew.
+        self._folder = Path.cwd()
+        self._states: dict[Path, object] = {}
+        self.watch(paths)
 
     def note_states(self) -> None:
         """Call it before reading, so that a save during the reading is not missed."""
@@ -19,7 +22,11 @@ class Watcher:
 
     def watch(self, paths: Iterable[Path]) -> None:
         """A new path counts as changed, since it may have been saved after it was read."""
-        self._states = {path: self._states.get(path) for path in paths}
+        absolute = (self._folder / path for path in paths)
+        self._states = {path: self._states.get(path) for path in absolute}
+
+    def add(self, paths: Iterable[Path]) -> None:
+        self.watch([*self._states, *paths])
 
     def wait_for_change(self) -> None:
         while all(_state(path) == state for path, state in self._states.items()):

@@ -3,21 +3,25 @@
 import json
 import re
 from base64 import b64encode
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from hashlib import sha256
 from html import escape
 from importlib.resources import files
-from typing import Any
+from typing import Any, get_args
 
+from looparch_diagram.analysis.facts import Tone
 from looparch_diagram.layout import theme
 from looparch_diagram.renderers.drawing import Drawing, ViewName
+from looparch_diagram.renderers.filters import FILTERS
 from looparch_diagram.renderers.glyphs import glyph_markup
-from looparch_diagram.renderers.panels import panels_of
+from looparch_diagram.renderers.panels import Panel, card_panels
 from looparch_diagram.renderers.svg import print_scene, scene_of
 from looparch_diagram.renderers.templating import Verbatim, fill
-from looparch_diagram.words import printable
+from looparch_diagram.words import count, printable
 
-_SCRIPTS = ("camera.js", "picture.js", "explorer.js")
+_CONTROL_GLYPHS = ("search", "circle-alert", "sun-moon", "download", "plus", "minus", "scan", "x")
+_IMPORT = re.compile(r'(?m)^import .* from "\./(.+)";\n')
 # One drawing serves both themes, since the page's style sheet gives each colour its value.
 _THEMED = {name: f"var(--{name})" for name in theme.PALETTES["light"]}
 
@@ -34,35 +38,66 @@ def explorer_page(drawing: Drawing, is_live: bool = False) -> str:
         name: Verbatim(print_scene(scene_of(replace(drawing, style=replace(style, view=name))), _THEMED))
         for name in sorted(set(names))
     }
-    panels = list(panels_of(view))
-    css = fill("explorer.css.j2", str, palettes=theme.PALETTES)
-    sources = _SCRIPTS + ("live.js",) * is_live
-    script = "\n".join(
-        files("looparch_diagram.templates").joinpath(name).read_text(encoding="utf-8") for name in sources
+    panels = card_panels(view)
+    return fill(
+        "explorer.html.j2",
+        _html_text,
+        **_frame(["main.js", "live.js"] if is_live else ["main.js"], drawing.palettes, is_live),
+        title=view.whole.name,
+        id=view.whole.id,
+        style=style,
+        pictures=pictures,
+        panels=panels,
+        choices={name: _choices(name, panels) for name in FILTERS},
+        warning_count=len({warning for panel in panels for warning in panel.warnings}),
+        glyphs={name: Verbatim(glyph_markup(name)) for name in _glyph_names(panels)},
+        count=count,
+        as_json=json.dumps,
     )
-    # The page holds its modules as one, each after those that it imports.
-    script = re.sub(r"(?m)^import .*\n", "", script)
+
+
+def waiting_page(title: str) -> str:
+    """What a preview serves until it can draw something."""
+    frame = _frame(["waiting.js"], theme.PALETTES, is_live=True)
+    return fill("explorer.frame.html.j2", _html_text, **frame, title=title)
+
+
+def _frame(
+    modules: Sequence[str], palettes: Mapping[theme.ThemeName, Mapping[str, str]], is_live: bool
+) -> dict[str, Any]:
+    """The script, the style sheet, and the policy that allows only those."""
+    script = _bundle(modules, set())
+    css = fill("explorer.css.j2", str, palettes=palettes, tones=get_args(Tone))
     policy = (
         f"default-src 'none'; script-src {_digest(script)}; style-src {_digest(css)}; img-src data:; "
         "base-uri 'none'; form-action 'none'"
     )
-    return fill(
-        "explorer.html.j2",
-        _html_text,
-        architecture=view.whole,
-        style=style,
-        policy=Verbatim(policy + "; connect-src 'self'" * is_live),
-        css=Verbatim(css),
-        script=Verbatim(script),
-        pictures=pictures,
-        panels=panels,
-        choices={
-            name: sorted({value for panel in panels for values in panel.filters for value in values[name]})
-            for name in ("owner", "tag", "trigger")
-        },
-        glyph=lambda name: Verbatim(glyph_markup(name)),
-        as_json=json.dumps,
-    )
+    if is_live:
+        policy += "; connect-src 'self'"
+    return {"script": Verbatim(script), "css": Verbatim(css), "policy": Verbatim(policy), "is_live": is_live}
+
+
+def _bundle(modules: Sequence[str], taken: set[str]) -> str:
+    """The modules as one, each after those that it imports. So no two may declare the same name."""
+    script = ""
+    for name in modules:
+        if name not in taken:
+            taken.add(name)
+            source = files("looparch_diagram.templates").joinpath(name).read_text(encoding="utf-8")
+            script += _bundle(_IMPORT.findall(source), taken) + _IMPORT.sub("", source)
+    return script
+
+
+def _choices(name: str, panels: Sequence[Panel]) -> list[str]:
+    return sorted({value for panel in panels for values in panel.filters for value in values.get(name, ())})
+
+
+def _glyph_names(panels: Sequence[Panel]) -> list[str]:
+    facts = [fact for panel in panels for fact in panel.facts]
+    facts += [
+        fact for panel in panels for items in panel.sections.values() for item in items for fact in item.facts
+    ]
+    return sorted({*_CONTROL_GLYPHS, *(fact.glyph for fact in facts if fact.glyph)})
 
 
 def _html_text(value: Any) -> str:

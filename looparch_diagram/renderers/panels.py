@@ -1,27 +1,25 @@
-"""What the explorer's panel says of each card, and what its search and filters go by."""
+"""What the explorer's panel says of each card. Its search looks through the same words."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
+from urllib.parse import quote
 
-from looparch_diagram.analysis.facts import trigger_facts
+from looparch_diagram.analysis import facts
+from looparch_diagram.analysis.facts import Fact
 from looparch_diagram.analysis.steps import contract_steps
 from looparch_diagram.analysis.view import View
 from looparch_diagram.errors import Finding
 from looparch_diagram.model.address import web_address
-from looparch_diagram.model.index import CardKey
-from looparch_diagram.model.loop import Loop
+from looparch_diagram.model.index import CardKey, key_of
+from looparch_diagram.model.loop import Access, AccessKind, Loop
 from looparch_diagram.model.system import ROLE_LABELS, System
-from looparch_diagram.words import one_line
+from looparch_diagram.renderers.filters import NO_TOOLS, FilterValues, loop_filters, system_filters
 
-_TRIGGER_NAMES = {
-    "schedule": "Schedule",
-    "event": "Event",
-    "once": "One-off",
-    "manual": "Manual",
-    "goal": "Goal",
-}
-_CONTRACT_TRIGGERS = {"scheduled": "schedule", "external-signal": "event"}
+_ASSUMED = Fact("circle-dashed", "Assumed")
+_LONGEST_LEADING_PROMPT = 400
+_PATH_AND_LINE = re.compile(r"(?P<path>[^:]+):(?P<line>\d+)|(?P<file>[^:\s]+)")
 
 
 class Item(NamedTuple):
@@ -32,99 +30,145 @@ class Item(NamedTuple):
     card: CardKey | None = None
     href: str | None = None
     is_off: bool = False
+    facts: Sequence[Fact] = ()
+    # Smaller lines beneath it.
+    notes: Sequence["Item"] = ()
 
 
-class Panel(NamedTuple):
-    key: CardKey
+@dataclass(frozen=True, kw_only=True)
+class Panel:
+    # Such as `loop:triage`.
+    key: str
     name: str
     caption: str
-    description: str | None
-    prompt: str
-    sections: dict[str, list[Item]]
-    warnings: Sequence[Finding]
-    # What a search looks through besides the name, id, description and prompt.
-    keywords: str
-    # For each filter, the values that keep this card. A system has one such set for each owner of
-    # its loops, since all filters must be passed through one loop.
-    filters: list[dict[str, list[str]]]
+    sections: Mapping[str, Sequence[Item]]
+    id: str = ""
+    description: str | None = None
+    facts: Sequence[Fact] = ()
+    prompt: str = ""
+    warnings: Sequence[Finding] = ()
+    # It passes the filters if one of these sets passes them all.
+    filters: Sequence[FilterValues] = field(default_factory=list)
+    # If it is no card itself, the cards that it stands for.
+    cards: Sequence[CardKey] = ()
+
+    @property
+    def has_long_prompt(self) -> bool:
+        """Then the prompt comes last, or it would push all else out of sight."""
+        return len(self.prompt) > _LONGEST_LEADING_PROMPT
 
 
-def panels_of(view: View) -> Iterator[Panel]:
-    systems = {system.id: system for system in view.whole.systems}
-    shown = {("system", system.id) for system in view.systems} | {("loop", loop.id) for loop in view.loops}
-    users: dict[str, list[Loop]] = defaultdict(list)
-    for loop in sorted(view.whole.loops, key=lambda loop: loop.id):
-        for identifier in dict.fromkeys(loop.observe + loop.act):
-            users[identifier].append(loop)
+def card_panels(view: View) -> list[Panel]:
+    panels = CardPanels(view)
+    return [*map(panels.loop, view.loops), *map(panels.system, view.systems)]
 
-    def named(entries: Iterable[System | Loop]) -> list[Item]:
-        keys = [
-            (entry.name, CardKey("loop" if isinstance(entry, Loop) else "system", entry.id))
-            for entry in entries
-        ]
-        return [Item(name, card=key if key in shown else None) for name, key in keys]
 
-    for loop in view.loops:
-        key = CardKey("loop", loop.id)
-        observed, acted_on = (
-            [systems[identifier] for identifier in sorted(ids)] for ids in (loop.observe, loop.act)
-        )
-        sections = {
-            "Triggers": _triggers(loop),
-            "Observes": named(observed),
-            "Acts on": named(acted_on),
-        } | _loop_sections(loop)
-        filters = _filters([loop], observed + acted_on)
-        warnings = view.whole.warnings.get(key, ())
-        yield Panel(
-            key,
-            loop.name,
-            "Loop",
-            loop.description,
-            loop.prompt,
-            sections,
-            warnings,
-            loop.owner or "",
-            filters,
-        )
-    for system in view.systems:
-        key, loops = CardKey("system", system.id), users[system.id]
-        sections = {
-            "Observed by": named(loop for loop in loops if system.id in loop.observe),
-            "Acted on by": named(loop for loop in loops if system.id in loop.act),
-            "Address": _address(system.url),
-            "Repository": _address(system.repository),
-            "Connector": _codes([system.connector]),
-            "Tags": _codes(system.tags),
-        }
-        caption, warnings = f"System · {ROLE_LABELS[system.role]}", view.whole.warnings.get(key, ())
-        filters = _filters([loop for loop in loops if ("loop", loop.id) in shown], [system])
-        yield Panel(
-            key,
-            system.name,
-            caption,
-            system.description,
-            "",
-            sections,
-            warnings,
-            " ".join(system.tags),
-            filters,
+class CardPanels:
+    def __init__(self, view: View) -> None:
+        self._whole, self._index = view.whole, view.whole.index
+        self._shown = {*map(key_of, view.systems), *map(key_of, view.loops)}
+
+    def loop(self, loop: Loop) -> Panel:
+        key = key_of(loop)
+        systems = [self._index.systems[neighbour.card.id] for neighbour in self._index.neighbours(key)]
+
+        def links(kind: AccessKind) -> list[Item]:
+            return [item for system in systems if (item := self.link(loop, kind, system, named=system))]
+
+        return Panel(
+            key=str(key),
+            id=loop.id,
+            name=loop.name,
+            caption="Loop",
+            description=loop.description,
+            facts=loop_facts(loop),
+            prompt=loop.prompt,
+            sections={
+                "Triggers": self._triggers(loop),
+                "Observes": links("observe"),
+                "Acts on": links("act"),
+                **_loop_sections(loop),
+                **_attachment_sections(loop),
+            },
+            warnings=self._whole.warnings.get(key, ()),
+            filters=loop_filters(loop, systems),
         )
 
+    def system(self, system: System) -> Panel:
+        key = key_of(system)
+        loops = [self._index.loops[neighbour.card.id] for neighbour in self._index.neighbours(key)]
 
-def _triggers(loop: Loop) -> list[Item]:
-    values = [trigger.value if trigger.type in ("schedule", "event") else "" for trigger in loop.triggers]
-    facts = trigger_facts(loop)
-    values += [""] * (len(facts) - len(values))
-    return [Item(fact.text, value, is_off=fact.is_off) for fact, value in zip(facts, values, strict=True)]
+        def links(kind: AccessKind) -> list[Item]:
+            return [item for loop in loops if (item := self.link(loop, kind, system, named=loop))]
+
+        return Panel(
+            key=str(key),
+            id=system.id,
+            name=system.name,
+            caption=f"System · {ROLE_LABELS[system.role]}",
+            description=system.description,
+            facts=facts.system_facts(system),
+            sections={
+                "Acted on by": links("act"),
+                "Observed by": links("observe"),
+                "Owner": _texts([system.owner]),
+                "Address": _address(system.url),
+                "Repository": _address(system.repository),
+                "Connector": _codes([system.connector]),
+                "Tags": _codes(system.tags),
+            },
+            warnings=self._whole.warnings.get(key, ()),
+            filters=system_filters(system, [loop for loop in loops if key_of(loop) in self._shown]),
+        )
+
+    def named(self, card: System | Loop) -> Item:
+        """A card that the view leaves out is named, but leads nowhere."""
+        return Item(card.name, card=key_of(card) if key_of(card) in self._shown else None)
+
+    def link(self, loop: Loop, kind: AccessKind, system: System, named: System | Loop) -> Item | None:
+        """One end of one direction of a link, with the evidence for it. None if the loop has no such link."""
+        if system.id not in (loop.observe if kind == "observe" else loop.act):
+            return None
+        known = (access for access in loop.link_details if (access.kind, access.system) == (kind, system.id))
+        access = next(known, Access(system=system.id, kind=kind))
+        return self.named(named)._replace(
+            facts=[_ASSUMED] if access.assumed else [],
+            notes=_texts([access.how]) + _source(access.source, loop.repository),
+        )
+
+    def _triggers(self, loop: Loop) -> list[Item]:
+        items = [Item(fact.text, is_off=fact.is_off) for fact in facts.trigger_facts(loop)]
+        for position, trigger in enumerate(loop.triggers):
+            system = self._index.systems.get(trigger.system or "")
+            items[position] = items[position]._replace(
+                code=trigger.value if trigger.type in ("schedule", "event") else "",
+                notes=[self.named(system)._replace(text=f"From {system.name}")] if system else [],
+            )
+        return items
+
+
+def loop_facts(loop: Loop) -> list[Fact]:
+    starters = {"anyone": [facts.ANYONE], "members": [facts.MEMBERS], None: []}[loop.started_by]
+    return starters + facts.approval_facts(loop)
 
 
 def _loop_sections(loop: Loop) -> dict[str, list[Item]]:
-    sections = {
-        "Owner": [Item(loop.owner)] if loop.owner else [],
+    return {
+        "Not known": _texts(loop.unknown),
+        "Owner": _texts([loop.owner]),
         "Model": _codes([loop.model]),
-        "Tools": _codes(loop.tools),
+        "Tools": _codes(loop.tools) or _texts([NO_TOOLS if loop.limits_tools else None]),
+        "Limits": _texts(fact.text for fact in facts.limit_facts(loop.limits)),
+        "Tags": _codes(loop.tags),
+        "Runs": _address(loop.url),
+        "Defined in": _source(loop.source, loop.repository),
+        "Repository": _address(loop.repository),
+        "Prompt file": _codes([loop.prompt_file]),
     }
+
+
+def _attachment_sections(loop: Loop) -> dict[str, list[Item]]:
+    sections = {}
     if loop.attached_contract:
         steps = contract_steps(loop.attached_contract, has_prompt=True)
         sections["Contract"] = [
@@ -142,6 +186,10 @@ def _loop_sections(loop: Loop) -> dict[str, list[Item]]:
     return sections
 
 
+def _texts(values: Iterable[str | None]) -> list[Item]:
+    return [Item(value) for value in values if value]
+
+
 def _codes(values: Iterable[str | None]) -> list[Item]:
     return [Item(code=value) for value in values if value]
 
@@ -151,22 +199,24 @@ def _address(written: str | None) -> list[Item]:
     return [Item(written, href=address.geturl() if address else None)] if written else []
 
 
-def _filters(loops: list[Loop], systems: list[System]) -> list[dict[str, list[str]]]:
-    tags = sorted({one_line(tag) for system in systems for tag in system.tags})
-    kinds_by_owner: dict[str, set[str]] = defaultdict(set)
-    for loop in loops:
-        kinds_by_owner[one_line(loop.owner or "")] |= _trigger_kinds(loop)
-    return [
-        {"owner": [owner] * bool(owner), "tag": tags, "trigger": sorted(kinds)}
-        for owner, kinds in sorted(kinds_by_owner.items()) or [("", set())]
-    ]
+def _source(source: str | None, repository: str | None) -> list[Item]:
+    return [Item(source, href=_source_address(source, repository))] if source else []
 
 
-def _trigger_kinds(loop: Loop) -> set[str]:
-    if loop.attached_contract and not loop.triggers:
-        return {
-            _TRIGGER_NAMES[
-                _CONTRACT_TRIGGERS.get(loop.attached_contract.trigger, loop.attached_contract.trigger)
-            ]
-        }
-    return {_TRIGGER_NAMES[trigger.type] for trigger in loop.triggers}
+def _source_address(source: str, repository: str | None) -> str | None:
+    """Where PATH:LINE is on the repository's default branch, in the form of GitHub and GitLab."""
+    if source.lower().startswith(("http://", "https://")):
+        address = web_address(source)
+        return address.geturl() if address else None
+    root, place = web_address(repository or ""), _PATH_AND_LINE.fullmatch(source)
+    if not root or not place:
+        return None
+    path = (place["path"] or place["file"]).replace("\\", "/").removeprefix("./")
+    if {"", ".."} & set(path.split("/")):
+        return None
+    return root._replace(
+        path=f"{root.path.rstrip('/').removesuffix('.git')}/blob/HEAD/{quote(path, errors='replace')}",
+        # GitHub shows Markdown as a page with no lines, unless it is asked for the text.
+        query="plain=1" if place["line"] and path.lower().endswith(".md") else "",
+        fragment=f"L{place['line']}" if place["line"] else "",
+    ).geturl()

@@ -1,0 +1,69 @@
+// Under `looparch preview`: listens to the server, and shows its errors.
+
+import { byId, make } from "./dom.js";
+
+/** @typedef {{ message: string, place?: string, excerpt?: string, hint: string }} Problem */
+/** @typedef {{ revision: string, problems: Problem[] }} News The revision is empty until a picture could be drawn. */
+
+// The server speaks every second, even with nothing new.
+const LONGEST_SILENCE_MILLISECONDS = 4000;
+const STOPPED = "The preview has stopped, so this page may be out of date. Start it again with `looparch preview`.";
+const SILENT = "The preview does not answer, so this page may be out of date. If you suspended it, resume it with `fg`.";
+
+let shownErrors = "";
+
+/**
+ * @param {string} summary Empty if all is well.
+ * @param {Problem[]} problems
+ */
+function showErrors(summary, problems = []) {
+  const errors = JSON.stringify([summary, problems]);
+  if (errors === shownErrors) return;
+  shownErrors = errors;
+  byId("errors").hidden = !summary;
+  byId("error-count").textContent = summary;
+  byId("error-list").replaceChildren(...problems.map(problemItem));
+}
+
+/** @param {Problem} problem */
+function problemItem({ message, place, excerpt, hint }) {
+  const item = make("li", {}, make("p", {}, ...(place ? [make("strong", {}, place), " "] : []), message));
+  if (excerpt) item.append(make("pre", {}, excerpt));
+  if (hint) item.append(make("p", {}, make("strong", {}, "Fix:"), " ", hint));
+  return item;
+}
+
+/** @param {(revision: string) => void} onPicture Called again and again, with the server's latest picture. */
+export function followNews(onPicture) {
+  /** @type {EventSource | undefined} */
+  let updates;
+  let watchdog = 0;
+
+  function expectNews() {
+    clearTimeout(watchdog);
+    watchdog = setTimeout(() => showErrors(SILENT), LONGEST_SILENCE_MILLISECONDS);
+  }
+
+  // A browser keeps only six connections to one server, so a hidden tab gives up its own.
+  function listen() {
+    updates?.close();
+    clearTimeout(watchdog);
+    if (document.hidden) return;
+    expectNews();
+    updates = new EventSource("/updates");
+    updates.addEventListener("error", () => {
+      clearTimeout(watchdog);
+      showErrors(STOPPED);
+    });
+    updates.addEventListener("message", ({ data }) => {
+      /** @type {News} */
+      const { revision, problems } = JSON.parse(data);
+      expectNews();
+      showErrors(problems.length > 1 ? `${problems.length} errors` : problems.length ? "1 error" : "", problems);
+      if (revision) onPicture(revision);
+    });
+  }
+
+  document.addEventListener("visibilitychange", listen);
+  listen();
+}

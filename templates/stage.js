@@ -1,0 +1,67 @@
+// The picture that is shown, and the marks that lie over it.
+
+import { Camera } from "./camera.js";
+import { byId } from "./dom.js";
+import { outline } from "./geometry.js";
+import { Headings } from "./headings.js";
+
+/** @import { Frame } from "./geometry.js" */
+/** @import { Highlight, Picture } from "./picture.js" */
+
+const SIGN_SIZE = 24;
+
+const headings = [new Headings("loop"), new Headings("system")];
+/** @type {Picture} */
+export let picture;
+
+export const camera = new Camera(byId("stage"), byId("sheet"), {
+  overlays: [byId("panel"), byId("results")],
+  onMove: () => {
+    for (const strip of headings) strip.follow(camera);
+  },
+  onSettle: (area) => (byId("too-far").hidden = !picture.showDetails(area)),
+});
+
+/**
+ * @param {Picture} next
+ * @param {{ isMatrix: boolean, warned: string[] }} options `warned` are the keys of the cards with warnings.
+ */
+export function showPicture(next, { isMatrix, warned }) {
+  picture = next;
+  for (const strip of headings) strip.fill(isMatrix ? picture : null);
+  camera.fit(picture);
+  byId("picture").replaceChildren(picture.svg);
+  byId("spotlight").setAttribute("width", String(picture.width));
+  byId("spotlight").setAttribute("height", String(picture.height));
+  byId("warned").replaceChildren(...[...new Set(framesOf(warned))].map(warningSign));
+}
+
+/** @param {Iterable<string>} keys */
+export const framesOf = (keys) => [...keys].flatMap((key) => picture.frame(key) ?? []);
+
+/** @param {Frame} frame */
+function warningSign({ x, y, width }) {
+  const sign = document.createElementNS(picture.svg.namespaceURI, "use");
+  sign.setAttribute("href", "#warning-sign");
+  sign.setAttribute("transform", `translate(${x + width - SIGN_SIZE * 0.7} ${y - SIGN_SIZE * 0.3})`);
+  return sign;
+}
+
+/**
+ * Dims all but the highlight.
+ * @param {Highlight | null} highlight
+ */
+export function showHighlight(highlight) {
+  byId("veil").setAttribute("d", highlight ? picture.dimmingPath(highlight) : "");
+  byId("lit-lines").replaceChildren(...(highlight ? picture.copiesOfLines(highlight) : []));
+  for (const strip of headings) strip.light(highlight?.keys ?? new Set());
+}
+
+/**
+ * @param {"selected" | "focused" | "changed"} kind
+ * @param {Frame[]} frames
+ */
+export function showRings(kind, frames) {
+  const margin = { selected: 0, focused: 6, changed: 5 }[kind];
+  byId(kind).setAttribute("d", frames.map((frame) => outline(frame, margin)).join(""));
+}
