@@ -1,6 +1,6 @@
 """Where a layout file says that the cards of a view stand."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -72,3 +72,7 @@ class PinnedView:
         return " ".join(
             f"--{name} {shlex.quote(value)}" for name, values in self.options.items() for value in values
         )
+
+
+def with_form(pins: Iterable[PinnedView], form: Form) -> PinnedView | None:
+    return next((pinned for pinned in pins if pinned.form == form), None)

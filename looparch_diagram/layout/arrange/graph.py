@@ -1,12 +1,22 @@
 """A view reduced to what arranging needs: numbered cards and the links between them."""
 
+from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from looparch_diagram.analysis.view import View
 from looparch_diagram.model.index import CardKey
-from looparch_diagram.model.loop import LinkKind
+from looparch_diagram.model.loop import Link, LinkKind
+
+# Two slots by number. For a link, they are its loop and its system.
+Pair = tuple[int, int]
+
+# How much it matters that a link is a line. Reviewers look for the writes, and most for those that can harm.
+_READ, _WRITE, _SENSITIVE_WRITE = 1.0, 3.0, 6.0
+# An assumed write may never happen.
+_ASSUMED = 0.5
 
 
 class NumberedLink(NamedTuple):
@@ -23,6 +33,9 @@ class Graph:
     cards: int
     links: tuple[NumberedLink, ...]
     keys: tuple[CardKey, ...]
+    weights: Mapping[Pair, float]
+    # For each loop its twins: the loops with the same links, itself among them.
+    twins: tuple[tuple[int, ...], ...]
 
     @classmethod
     def of(cls, view: View) -> "Graph":
@@ -31,7 +44,12 @@ class Graph:
         systems = {key: index for index, key in enumerate(linked, len(loops))}
         links = tuple(NumberedLink(loops[link.loop], systems[link.system], link.kind) for link in view.links)
         keys = [CardKey("loop", key) for key in loops] + [CardKey("system", key) for key in systems]
-        return cls(len(loops), len(keys), links, tuple(keys))
+        weights = dict(zip(((loop, system) for loop, system, _ in links), _weights(view), strict=True))
+        return cls(len(loops), len(keys), links, tuple(keys), weights, _twins(len(loops), links))
+
+    @cached_property
+    def kinds(self) -> dict[Pair, LinkKind]:
+        return {(loop, system): kind for loop, system, kind in self.links}
 
     @cached_property
     def neighbours(self) -> list[list[int]]:
@@ -40,6 +58,35 @@ class Graph:
             found[loop].append(system)
             found[system].append(loop)
         return found
+
+
+def _weights(view: View) -> list[float]:
+    sensitive = {system.id for system in view.systems if system.sensitive}
+    assumed = {
+        (loop.id, access.system)
+        for loop in view.loops
+        for access in loop.link_details
+        if access.assumed and access.kind == "act"
+    }
+
+    def weight(link: Link) -> float:
+        if link.kind == "observe":
+            return _READ
+        write = _SENSITIVE_WRITE if link.system in sensitive else _WRITE
+        return write * _ASSUMED if (link.loop, link.system) in assumed else write
+
+    return list(map(weight, view.links))
+
+
+def _twins(loops: int, links: tuple[NumberedLink, ...]) -> tuple[tuple[int, ...], ...]:
+    own: list[set[tuple[int, LinkKind]]] = [set() for _ in range(loops)]
+    for loop, system, kind in links:
+        own[loop].add((system, kind))
+    alike = defaultdict(list)
+    for loop, found in enumerate(own):
+        alike[frozenset(found) or loop].append(loop)
+    twins = {loop: group for group in map(tuple, alike.values()) for loop in group}
+    return tuple(twins[loop] for loop in range(loops))
 
 
 class Draft(NamedTuple):

@@ -20,8 +20,8 @@ class Home(NamedTuple):
     depth: float
 
 
-def homes_of(graph: Graph, cards: list[int], columns: int, seed: int) -> list[Home]:
-    """In the order of `cards`, with the loops, and the systems, spread evenly over their columns."""
+def homes_of(graph: Graph, cards: list[int], columns: int, seed: int) -> dict[int, Home]:
+    """The loops, and the systems, are spread evenly over their columns."""
     across, down = (_drifted(graph, cards, axis + "+" * seed) for axis in "xy")
     homes: dict[int, Home] = {}
     for is_loop in (False, True):
@@ -29,7 +29,7 @@ def homes_of(graph: Graph, cards: list[int], columns: int, seed: int) -> list[Ho
         left, top = _shares(own, across), _shares(own, down)
         breadth = 2 * len(range(is_loop, columns, 2))
         homes |= {card: Home(is_loop - 1 + left[card] * breadth, top[card]) for card in own}
-    return [homes[card] for card in cards]
+    return homes
 
 
 def _drifted(graph: Graph, cards: list[int], seed: str) -> dict[int, float]:

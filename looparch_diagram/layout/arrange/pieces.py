@@ -24,18 +24,25 @@ def settings_for(
     hubs = [system for system, loops in anchored.most_common() if loops >= _HUB_LOOPS and loop_columns > 1]
     room = max(_column_length(graph, metrics, group, loop_columns), beside)
     if metrics.limits_length:
-        return Settings(2 * loop_columns + 1, metrics.screen[1] - metrics.margins[1], hubs, strict_room=True)
-    return Settings(2 * loop_columns + 1, room, hubs)
+        return Settings(2 * loop_columns + 1, metrics.room, hubs, strict_room=True)
+    return Settings(2 * loop_columns + 1, room, hubs, anchors)
 
 
 def anchors_of(graph: Graph) -> dict[int, int]:
-    """For each loop its anchor: a system beside which it has room for a line. Loops spread evenly."""
+    """For each loop its anchor: a system beside which it has room for a line. Loops spread evenly.
+
+    Twins share theirs.
+    """
     anchors: dict[int, int] = {}
     load: Counter[int] = Counter()
-    for loop in sorted(range(graph.loops), key=lambda loop: len(graph.neighbours[loop])):
-        if systems := graph.neighbours[loop]:
-            anchors[loop] = min(systems, key=lambda system: (load[system], len(graph.neighbours[system])))
-            load[anchors[loop]] += 1
+    for twins in sorted(dict.fromkeys(graph.twins), key=lambda twins: len(graph.neighbours[twins[0]])):
+        choices = (
+            (load[system], -graph.weights[twins[0], system], len(graph.neighbours[system]), system)
+            for system in graph.neighbours[twins[0]]
+        )
+        if best := min(choices, default=None):
+            anchors |= dict.fromkeys(twins, best[-1])
+            load[best[-1]] += len(twins)
     return anchors
 
 

@@ -6,10 +6,14 @@ kept now and then, less often as the steps run out, so that the search can leave
 Every card is drawn towards its home, so that after a small edit the search ends in a similar picture.
 """
 
+from collections.abc import Iterable, Mapping
+from itertools import product
 from math import log
+from operator import itemgetter
 from random import Random
 from typing import NamedTuple
 
+from looparch_diagram.layout.arrange.bundles import Bundle, bundles_of
 from looparch_diagram.layout.arrange.graph import Draft, Graph
 from looparch_diagram.layout.arrange.homes import homes_of
 
@@ -37,6 +41,7 @@ class Settings(NamedTuple):
     room: float
     # The systems that many loops depend on. They go first, since steps are too small to move them far.
     hubs: list[int]
+    anchors: Mapping[int, int] = {}
     seed: int = 0
     # Whether more lines matter more than the flow's direction, level lines, and cards near their homes.
     favours_lines: bool = False
@@ -46,10 +51,12 @@ class Settings(NamedTuple):
 
 def search(graph: Graph, cards: list[int], lengths: list[float], settings: Settings, steps: int) -> Draft:
     """The same arguments give the same draft."""
-    candidate = _Candidate(graph, cards, lengths, settings)
-    for hub in settings.hubs:
-        candidate.put_hub(cards.index(hub))
-    candidate.put_back([index for index, card in enumerate(cards) if card not in settings.hubs])
+    bundles = bundles_of(graph, cards, lengths, settings.room, settings.anchors)
+    candidate = _Candidate(graph, bundles, lengths, settings)
+    hubs = [bundles.index(Bundle((hub,))) for hub in settings.hubs]
+    for hub in hubs:
+        candidate.put_hub(hub)
+    candidate.put_back([card for card in range(len(bundles)) if card not in hubs])
     score = candidate.score()
     best_score, best = score, candidate.snapshot()
     for step in range(steps):
@@ -67,9 +74,14 @@ def search(graph: Graph, cards: list[int], lengths: list[float], settings: Setti
             best_score, best = score, candidate.snapshot()
     candidate.restore(best)
     lines: list[tuple[int, ...]] = [
-        (cards[card], cards[other]) for card, others in enumerate(candidate.lines[_RIGHT]) for other in others
+        line
+        for card, others in enumerate(candidate.lines[_RIGHT])
+        for other in others
+        for line in product(bundles[card].cards, bundles[other].cards)
     ]
-    return Draft([[cards[card] for card in column] for column in candidate.columns], lines)
+    return Draft(
+        [[card for at in column for card in bundles[at].cards] for column in candidate.columns], lines
+    )
 
 
 # A candidate's `columns`, `column_of`, `row_of`, `filled` and `lines`.
@@ -77,30 +89,40 @@ _Snapshot = tuple[list[list[int]], list[int], list[int], list[float], list[list[
 
 
 class _Candidate:
-    """An arrangement without crossings. Its cards are numbered from 0."""
+    """An arrangement without crossings. Its cards are the bundles, numbered from 0."""
 
-    def __init__(self, graph: Graph, cards: list[int], lengths: list[float], settings: Settings) -> None:
+    def __init__(self, graph: Graph, bundles: list[Bundle], lengths: list[float], settings: Settings) -> None:
+        cards, sizes = [bundle.cards[0] for bundle in bundles], [len(bundle.cards) for bundle in bundles]
+        self.is_bundle = [size > 1 for size in sizes]
         # Only `random()` is promised to give the same numbers in every Python.
         self.random = Random(settings.seed)
         self.roll = self.random.random
         self.is_loop = [card < graph.loops for card in cards]
-        self.no_line_cost = [_NO_LINE_LOOP if is_loop else _NO_LINE_SYSTEM for is_loop in self.is_loop]
-        self.length = [lengths[card] for card in cards]
-        self.mean_length = sum(self.length) / len(cards)
+        self.no_line_cost = [
+            _NO_LINE_LOOP * size if card < graph.loops else _NO_LINE_SYSTEM
+            for card, size in zip(cards, sizes, strict=True)
+        ]
+        self.length = [sum(lengths[card] for card in bundle.cards) for bundle in bundles]
+        self.mean_length = sum(self.length) / sum(sizes)
         self.room = settings.room
         self.overflow = _STRICT_OVERFLOW if settings.strict_room else _OVERFLOW
         weight = 1 / 3 if settings.favours_lines else 1
         self.slope = _SLOPE * settings.room / self.mean_length * weight
         self.across, self.down = _FROM_HOME_ACROSS * weight, _FROM_HOME_DOWN * weight
-        self.homes = homes_of(graph, cards, settings.columns, settings.seed)
+        homes = homes_of(
+            graph, [card for bundle in bundles for card in bundle.cards], settings.columns, settings.seed
+        )
+        self.homes = [homes[card] for card in cards]
         # For each card and neighbour, the line's worth with the card on the neighbour's left, and right.
         self.worth: list[dict[int, tuple[float, float]]] = [{} for _ in cards]
         local = {card: index for index, card in enumerate(cards)}
         against = _TWO_WAY if settings.favours_lines else _AGAINST_FLOW
         worth = {"act": (_WITH_FLOW, against), "observe": (against, _WITH_FLOW)}
         for loop, system, kind in graph.links:
-            if loop in local and system in local:
-                left, right = worth.get(kind, (_TWO_WAY, _TWO_WAY))
+            if loop in local and system in local and bundles[local[loop]].only_system in (None, system):
+                twins = bundles[local[loop]].cards
+                extra = sum(graph.weights[twin, system] - 1 for twin in twins)
+                left, right = (len(twins) * flow + extra for flow in worth.get(kind, (_TWO_WAY, _TWO_WAY)))
                 self.worth[local[loop]][local[system]] = (left, right)
                 self.worth[local[system]][local[loop]] = (right, left)
         self.columns: list[list[int]] = [[] for _ in range(settings.columns)]
@@ -193,11 +215,17 @@ class _Candidate:
         reaches, row_of = self._reaches(card), self.row_of
         index, row = self._best_place(card, reaches)
         self._insert(card, index, row)
-        for first, last, other, _, _ in reaches.get(index, ()):
-            if first <= row <= last:
-                own, facing = self.lines if self.column_of[other] < index else self.lines[::-1]
-                own[card] = tuple(sorted((*own[card], other), key=row_of.__getitem__))
-                facing[other] = tuple(sorted((*facing[other], card), key=row_of.__getitem__))
+        for _, _, other, _, _ in self._reached(card, reaches.get(index, ()), row):
+            own, facing = self.lines if self.column_of[other] < index else self.lines[::-1]
+            own[card] = tuple(sorted((*own[card], other), key=row_of.__getitem__))
+            facing[other] = tuple(sorted((*facing[other], card), key=row_of.__getitem__))
+
+    def _reached(self, card: int, reaches: Iterable[_Reach], row: int) -> Iterable[_Reach]:
+        """A bundle takes only the best on each side."""
+        found = [reach for reach in reaches if reach[0] <= row <= reach[1]]
+        if not self.is_bundle[card]:
+            return found
+        return {self.column_of[reach[2]]: reach for reach in sorted(found, key=itemgetter(3))}.values()
 
     def _reaches(self, card: int) -> dict[int, list[_Reach]]:
         """By column, the rows from which a line could reach each neighbour without crossing another."""
@@ -212,7 +240,7 @@ class _Candidate:
             depth = (row + 0.5) / len(column)
             bonus = 0 if left[other] or right[other] else self.no_line_cost[other]
             for beside, lines, gain in ((index - 1, left, worth[_LEFT]), (index + 1, right, worth[_RIGHT])):
-                if not 0 <= beside < len(columns):
+                if not 0 <= beside < len(columns) or (self.is_bundle[other] and lines[other]):
                     continue
                 # The nearest lines above and below the neighbour limit where a line to it can run.
                 upper = next(filter(None, map(lines.__getitem__, above)), None)
@@ -238,6 +266,16 @@ class _Candidate:
                     at = (row + 0.5) / rows
                     so_far = gains[row] if row in gains else base - down * abs(at - home_depth)
                     gains[row] = so_far + worth - slope * abs(at - depth)
+            if self.is_bundle[card]:
+                gains = {
+                    row: base
+                    - down * abs((row + 0.5) / rows - home_depth)
+                    + sum(
+                        worth - slope * abs((row + 0.5) / rows - depth)
+                        for *_, worth, depth in self._reached(card, found, row)
+                    )
+                    for row in gains
+                }
             row = max(gains, key=gains.__getitem__)
             if gains[row] > best_gain:
                 best_gain, best = gains[row], (index, row)

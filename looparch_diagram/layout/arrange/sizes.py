@@ -10,6 +10,7 @@ from looparch_diagram.layout import theme
 from looparch_diagram.layout.arrange.graph import Graph
 from looparch_diagram.layout.arrangement import Arrangement
 from looparch_diagram.model.loop import Link
+from looparch_diagram.model.pins import Form, PinnedView, with_form
 
 Size = tuple[float, float]
 
@@ -43,6 +44,11 @@ class Metrics(NamedTuple):
         """On a page that flows downwards, there is any number of short columns."""
         return self.screen[0] == inf
 
+    @property
+    def room(self) -> float:
+        """How long a column can be at the scale of 1."""
+        return self.screen[1] - self.margins[1]
+
     def zoom(self, breadth: float, length: float) -> float:
         """The scale at which cards that take this much room fill the screen. On a page, 1 is enough."""
         scale = min(self.screen[0] / (breadth + self.margins[0]), self.screen[1] / (length + self.margins[1]))
@@ -60,6 +66,10 @@ class Sizes:
         self.fit = fit
         # A slide has a screen's shape.
         self.screen: Size = _PAGE if fit == "page" else theme.SCREEN
+
+    def pinned(self, all_lines: bool) -> PinnedView | None:
+        form = Form.of(self.fit, "TB" if self.downwards else "LR", "all" if all_lines else "auto")
+        return with_form(self.view.pins, form)
 
     def oriented(self, pair: Size) -> Size:
         """From (x, y) to (with the flow, along a column), or back."""

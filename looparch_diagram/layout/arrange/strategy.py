@@ -14,6 +14,7 @@ from looparch_diagram.layout.arrange.pieces import (
     split,
     strips_of,
 )
+from looparch_diagram.layout.arrange.pinned import arrange_pinned
 from looparch_diagram.layout.arrange.ranks import must_cross, rank, work_of
 from looparch_diagram.layout.arrange.search import search
 from looparch_diagram.layout.arrange.sizes import PAGE_COLUMNS, Metrics, Sizes
@@ -45,6 +46,9 @@ def arrange(sizes: Sizes, all_lines: bool = False, progress: Progress = silent) 
     graph, metrics = sizes.graph, sizes.usual
     if not graph.cards:
         return Arrangement(())
+    pinned = sizes.pinned(all_lines)
+    if pinned and (kept := arrange_pinned(graph, metrics, pinned)):
+        return _finished(sizes, [[kept]], curved=is_tangled(kept), keeps_order=True)
     if all_lines:
         progress("Arranging", 0, 1)
         ranks = rank(graph, PAGE_COLUMNS - 1 if metrics.limits_columns else None)
@@ -66,13 +70,15 @@ def arrange(sizes: Sizes, all_lines: bool = False, progress: Progress = silent) 
     return max(found, _finished(sizes, _search_strips(graph, tighter, progress)), key=sizes.zoom)
 
 
-def _finished(sizes: Sizes, strips: Sequence[Sequence[Draft]], curved: bool = False) -> Arrangement:
+def _finished(
+    sizes: Sizes, strips: Sequence[Sequence[Draft]], curved: bool = False, keeps_order: bool = False
+) -> Arrangement:
     """With ids in place of numbers."""
     graph = sizes.graph
     link_between = dict(zip((link[:2] for link in graph.links), sizes.view.links, strict=True))
 
     def piece(draft: Draft) -> Piece:
-        draft = in_reading_order(draft, graph.cards)
+        draft = draft if keeps_order else in_reading_order(draft, graph.cards)
         lines = {link_between[min(line[0], line[-1]), max(line[0], line[-1])]: line for line in draft.lines}
         passing = {lane: link for link, line in lines.items() for lane in line[1:-1]}
         slots: dict[int, Slot] = {

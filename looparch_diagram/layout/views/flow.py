@@ -7,8 +7,8 @@ from functools import cache
 from looparch_diagram.analysis.view import View
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout import theme
+from looparch_diagram.layout.arrange.advice import arrange_with_advice
 from looparch_diagram.layout.arrange.sizes import Metrics, Sizes
-from looparch_diagram.layout.arrange.strategy import arrange
 from looparch_diagram.layout.arrangement import Arrangement, Slot
 from looparch_diagram.layout.parts.cards import Cards
 from looparch_diagram.layout.parts.legend import flow_legend
@@ -33,11 +33,11 @@ def flow_scene(
     progress: Progress,
     fit: theme.Fit = "screen",
 ) -> Scene:
-    flow = _Flow(view, icons, descriptions, downwards, fit)
-    return flow.scene(arrange(flow, all_lines, progress))
+    flow = Flow(view, icons, descriptions, downwards, fit)
+    return flow.scene(arrange_with_advice(flow, all_lines, progress))
 
 
-class _Flow(Sizes):
+class Flow(Sizes):
     """Turns an arrangement into shapes, and so can tell its true sizes."""
 
     def __init__(

@@ -1,0 +1,39 @@
+"""Turns what is drawn into pins: for a layout file, or to hold in memory from one drawing to the next."""
+
+from dataclasses import replace
+
+from looparch_diagram.layout.arrange.advice import warn_if_aged
+from looparch_diagram.layout.arrange.pinned import pins_of
+from looparch_diagram.layout.arrange.strategy import arrange
+from looparch_diagram.layout.views.flow import Flow
+from looparch_diagram.model.pins import Filters, Form, PinnedView, with_form
+from looparch_diagram.renderers.drawing import Drawing
+
+
+def form_of(drawing: Drawing) -> Form:
+    return Form.of(drawing.style.fit, drawing.style.direction, drawing.style.lines)
+
+
+def pinned_as_drawn(drawing: Drawing, filters: Filters, start: PinnedView | None) -> PinnedView:
+    """The flow view, with the cards of `start` where that has them. With none, it is arranged afresh."""
+    style, view = drawing.style, replace(drawing.view, pins=(start,) if start else ())
+    flow = Flow(view, drawing.icons, drawing.descriptions, style.direction == "TB", style.fit)
+    arrangement = arrange(flow, style.lines == "all", drawing.progress)
+    if start and start.file:
+        warn_if_aged(flow, start, arrangement)
+    return pins_of(arrangement, filters, form_of(drawing))
+
+
+class Holder:
+    """Keeps one view's cards where they stood in its last drawing, until its layout file says otherwise."""
+
+    def __init__(self) -> None:
+        self._on_file: PinnedView | None = None
+        self._held: PinnedView | None = None
+
+    def steady(self, drawing: Drawing) -> Drawing:
+        on_file = with_form(drawing.view.pins, form_of(drawing))
+        if on_file != self._on_file:
+            self._on_file = self._held = on_file
+        self._held = pinned_as_drawn(drawing, Filters(), self._held)
+        return replace(drawing, view=replace(drawing.view, pins=(self._held,)))
