@@ -22,6 +22,7 @@ _COMMANDS = (
     "scan",
     "icons",
     "embed",
+    "pin",
     "diff",
     "impact",
     "preview",
