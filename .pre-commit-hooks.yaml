@@ -1,5 +1,6 @@
 # Every hook runs on every commit, since a change to some other file can break an architecture or make an
-# output stale. `looparch ci hook` works out which architectures the commit affects.
+# output stale. `looparch ci hook` works out which architectures the commit affects. With `args: [.]`,
+# the first two also take the repository's own agent workflows.
 - id: looparch-lint
   name: looparch lint
   description: Check loop architectures for errors and hazards.

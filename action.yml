@@ -3,7 +3,7 @@ description: Lint loop architectures, keep their diagrams current, and show revi
 
 inputs:
   files:
-    description: The files to lint and compare, one path or glob on each line.
+    description: The files to lint and compare, one path or glob on each line. `.` is this repository's agent workflows.
     default: |
       *.looparch.yaml
       *.looparch.yml
@@ -22,6 +22,9 @@ inputs:
   base:
     description: The git revision to compare with, in the job summary. Empty for no comparison.
     default: ${{ github.event.pull_request.base.sha }}
+  fail-on:
+    description: "`important` fails on any change that needs a close look. Or name kinds of change, such as `exposure`."
+    default: ""
   python:
     description: A Python of version 3.11 or later.
     default: python3
@@ -47,5 +50,6 @@ runs:
         INPUT_MODE: ${{ inputs.mode }}
         INPUT_STRICT: ${{ inputs.strict }}
         INPUT_BASE: ${{ inputs.base }}
+        INPUT_FAIL_ON: ${{ inputs.fail-on }}
       run: |
         "$RUNNER_TEMP/looparch/bin/looparch" ci action

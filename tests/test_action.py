@@ -32,7 +32,7 @@ def act(tmp_path):
     def ran(event=None, **given):
         inputs = {name: entry["default"] for name, entry in INPUTS.items()} | {"base": ""} | given
         summary = write("", tmp_path / "summary.md")
-        variables = {f"INPUT_{name.upper()}": value for name, value in inputs.items()} | {
+        variables = {f"INPUT_{name.upper().replace('-', '_')}": value for name, value in inputs.items()} | {
             "GITHUB_STEP_SUMMARY": str(summary),
             "GITHUB_EVENT_PATH": str(write(event or {}, tmp_path / "event.json")),
         }

@@ -6,6 +6,7 @@ import pytest
 from support import SAMPLES, architecture, commit_all, git, load, loop, run, write
 
 import looparch_diagram as looparch
+from looparch_diagram.analysis.diff.change import KINDS
 from looparch_diagram.model.loop import Access, Limits, Loop
 from looparch_diagram.model.system import System
 from looparch_diagram.model.trigger import Trigger
@@ -142,6 +143,7 @@ def test_an_edit_is_seen_both_ways_and_leads_unless_it_surely_narrows(edit):
     for old, new, leads in ((one, other, forwards), (other, one, backwards)):
         found = changes(start, field, old, new)
         assert found
+        assert {change.kind for change in found} <= {*KINDS}
         assert leads is None or any(change.important for change in found) == leads, found
 
 

@@ -73,7 +73,7 @@ def test_the_steps_of_the_action(release, tmp_path):
         for step in steps:
             assert "${{" not in step["run"]
             env = {
-                key: inputs[re.fullmatch(r"\$\{\{ inputs\.(\w+) \}\}", value)[1]]
+                key: inputs[re.fullmatch(r"\$\{\{ inputs\.([\w-]+) \}\}", value)[1]]
                 for key, value in step["env"].items()
             }
             bash = [program("bash"), "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"]]

@@ -13,8 +13,11 @@ from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.loop import Access, Link, LinkKind, Loop, StartedBy
 from looparch_diagram.model.policy import approval_of
 from looparch_diagram.model.system import System
+from looparch_diagram.words import count
 
 _OPENNESS: dict[StartedBy | None, int] = {"anyone": 0, None: 1, "members": 2}
+# In words, a long way has only this many loops at each end.
+_LOOPS_AT_EACH_END = 3
 
 
 class Restraint(NamedTuple):
@@ -41,19 +44,49 @@ class Way:
     # The way to the loop before, and that loop's write to what this one reads.
     before: "Way | None" = None
     fed_by: Access | None = None
+    # The ways to its first few loops, and to the nearest gated one, leaving out its own. They spare a walk.
+    opening: tuple["Way", ...] = ()
+    gate_before: "Way | None" = None
 
-    def steps(self) -> list["Way"]:
-        """The way to each of its loops, from the first."""
-        steps = [self]
-        while before := steps[-1].before:
-            steps.append(before)
-        return steps[::-1]
+    @property
+    def first_loop(self) -> Loop:
+        return self.opening[0].loop if self.opening else self.loop
 
     def ids(self) -> list[str]:
-        ids: list[str] = []
-        for step in self.steps():
-            ids += (step.read.system, step.loop.id) if step.read else (step.loop.id,)
-        return ids
+        backwards = []
+        step: Way | None = self
+        while step:
+            backwards.append(step.loop.id)
+            if step.read:
+                backwards.append(step.read.system)
+            step = step.before
+        return backwards[::-1]
+
+    def gates(self) -> dict[str, str]:
+        backwards = []
+        step = self if approval_of(self.loop) else self.gate_before
+        while step and step.approval:
+            backwards.append((step.loop.id, step.approval))
+            step = step.gate_before
+        return dict(reversed(backwards))
+
+    def outline(self) -> list["Way | int"]:
+        """The way to each of its loops in turn. A number stands for the loops in the middle of a long one."""
+        closing = [self]
+        while len(closing) < min(_LOOPS_AT_EACH_END, self.length - len(self.opening)) and closing[0].before:
+            closing.insert(0, closing[0].before)
+        hidden = self.length - len(self.opening) - len(closing)
+        return [*self.opening, hidden, *closing] if hidden else [*self.opening, *closing]
+
+    def in_words(self, system: str) -> str:
+        """As far as the `system` that its last loop writes to."""
+        words = []
+        for step in self.outline():
+            if isinstance(step, int):
+                words.append(f"({count(step, 'more loop')})")
+            else:
+                words += [step.read.system, step.loop.id] if step.read else [step.loop.id]
+        return " → ".join([*words, system])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,6 +108,10 @@ class Exposure:
     _sensitive_reads: tuple[Access, ...] = field(default=(), compare=False, repr=False)
 
     @property
+    def _worst_way(self) -> Way:
+        return self._way_round or self._way
+
+    @property
     def path(self) -> tuple[str, ...]:
         """The ids along a way with the fewest loops, from the input to `system`."""
         return (*self._way.ids(), self.system)
@@ -82,7 +119,7 @@ class Exposure:
     @property
     def gates(self) -> dict[str, str]:
         """The approvals along `path`, by the ids of their loops."""
-        return {step.loop.id: gate for step in self._way.steps() if (gate := approval_of(step.loop))}
+        return self._way.gates()
 
     @property
     def way_round(self) -> tuple[str, ...] | None:
@@ -98,9 +135,7 @@ class Exposure:
     def assumed(self) -> bool:
         """Whether it rests on a link that is only assumed, along `way_round` if there is one."""
         only_assumed_reads = self.kind == "leak" and all(read.assumed for read in self._sensitive_reads)
-        return (
-            (self._way_round or self._way).restraint.is_assumed or self._write.assumed or only_assumed_reads
-        )
+        return self._worst_way.restraint.is_assumed or self._write.assumed or only_assumed_reads
 
 
 def exposures_of(architecture: Architecture) -> list[Exposure]:
@@ -167,7 +202,17 @@ def _extended(way: Way, write: Access, read: Access, loop: Loop) -> Way:
     approval = approval_of(loop) or way.approval
     is_assumed = way.restraint.is_assumed or write.assumed or read.assumed
     restraint = Restraint(bool(approval), way.restraint.openness, is_assumed)
-    return Way(loop, read, restraint, way.length + 1, approval, before=way, fed_by=write)
+    return Way(
+        loop,
+        read,
+        restraint,
+        length=way.length + 1,
+        approval=approval,
+        before=way,
+        fed_by=write,
+        opening=(*way.opening, way)[:_LOOPS_AT_EACH_END],
+        gate_before=way if approval_of(way.loop) else way.gate_before,
+    )
 
 
 def _shortest(ways: Sequence[Way]) -> Way:
@@ -210,7 +255,7 @@ def _leaks(ways: Sequence[Way], systems: Mapping[str, System]) -> Iterator[Expos
 
 
 def _seriousness(exposure: Exposure) -> tuple[Restraint, int, bool, str, str]:
-    way = exposure._way_round or exposure._way
+    way = exposure._worst_way
     restraint = way.restraint._replace(is_assumed=exposure.assumed)
     return restraint, way.length, exposure.kind == "leak", exposure.loop, exposure.system
 
@@ -227,7 +272,7 @@ def exposed_part(architecture: Architecture, exposures: Sequence[Exposure]) -> V
         systems=tuple(system for system in architecture.systems if system.id in systems),
         loops=tuple(loop for loop in architecture.loops if loop.id in loops),
         links=tuple(sorted(Link(*key, kind) for key, kind in kinds.items())),
-        scope="Exposure",
+        scope="Ways found from untrusted input",
     )
 
 

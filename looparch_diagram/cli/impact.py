@@ -11,8 +11,9 @@ from looparch_diagram.cli import options, terminal
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.index import CardKey
 from looparch_diagram.model.loop import LINK_LABELS, LinkKind
+from looparch_diagram.model.policy import approval_of
 from looparch_diagram.renderers.json import json_text
-from looparch_diagram.words import count, listed, printable
+from looparch_diagram.words import count, listed, one_line, printable
 
 _PASSIVE_LABELS: dict[LinkKind, str] = {
     "observe": "is observed by",
@@ -24,7 +25,7 @@ _PASSIVE_LABELS: dict[LinkKind, str] = {
 @click.command("impact")
 @click.argument("file", type=options.PATH)
 @click.argument("identifier", metavar="[ID]", required=False)
-@click.option("--tag", metavar="TAG", help="Start from every system with this tag.")
+@click.option("--tag", metavar="TAG", help="Start from every system and loop with this tag.")
 @click.option("--upstream", is_flag=True, help="Ask what writes to it, and what those loops observe.")
 @click.option(
     "--depth",
@@ -54,7 +55,7 @@ def command(
     if format_name == "json":
         terminal.result(_json(architecture, start, upstream, depth, impact))
     else:
-        terminal.say(printable(_text(start, upstream, depth, impact)))
+        terminal.say(printable(_text(architecture, start, upstream, depth, impact)))
 
 
 def _json(
@@ -71,6 +72,7 @@ def _json(
             "link": entry.kind,
             "path": list(map(str, entry.path)),
             "other_paths": [list(map(str, way.path)) for way in impact.other_ways[entry.card]],
+            **({"gates": gates} if (gates := _gates(architecture, entry)) else {}),
         }
         for entry in impact.reached
     ]
@@ -80,7 +82,9 @@ def _json(
     )
 
 
-def _text(start: list[CardKey], upstream: bool, depth: int, impact: Impact) -> str:
+def _text(
+    architecture: Architecture, start: list[CardKey], upstream: bool, depth: int, impact: Impact
+) -> str:
     subject = listed(sorted(card.id for card in start), "or")
     if not impact.reached:
         return f"Nothing writes to {subject}." if upstream else f"Nothing depends on {subject}."
@@ -90,11 +94,23 @@ def _text(start: list[CardKey], upstream: bool, depth: int, impact: Impact) -> s
         lines += ["", f"{count(distance, 'step')} away"]
         for entry in entries:
             card = f"  {entry.card.kind:6}  {entry.card.id:{width}}  "
-            lines.append(card + _why(entry, upstream))
-            lines += [" " * len(card) + _why(way, upstream) for way in impact.other_ways[entry.card]]
+            ways = [entry, *impact.other_ways[entry.card]]
+            first, *others = (_why(way, upstream) + _gates_in_words(architecture, way) for way in ways)
+            lines += [card + first, *(" " * len(card) + other for other in others)]
     if impact.further:
         lines += ["", f"`--depth {depth + 1}` reaches {impact.further:,} more."]
     return "\n".join(lines)
+
+
+def _gates(architecture: Architecture, entry: Reached) -> dict[str, str]:
+    """The approvals of the loops along its path."""
+    loops = (architecture.index.loops[card.id] for card in entry.path if card.kind == "loop")
+    return {loop.id: one_line(approval) for loop in loops if (approval := approval_of(loop))}
+
+
+def _gates_in_words(architecture: Architecture, entry: Reached) -> str:
+    gates = [f"approval at {loop}: {approval}" for loop, approval in _gates(architecture, entry).items()]
+    return f" ({'; '.join(gates)})" if gates else ""
 
 
 def _why(entry: Reached, upstream: bool) -> str:

@@ -1,15 +1,17 @@
 """One difference between two revisions."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from looparch_diagram.model.policy import names_somebody
 from looparch_diagram.words import one_line
 
 LOOSENED, TIGHTENED = "safeguard-loosened", "safeguard-tightened"
 # What a reviewer must not miss, most pressing first.
 IMPORTANT_KINDS = (
+    "unreadable",
     "exposure",
     "opened-to-anyone",
     "write-access",
@@ -23,6 +25,14 @@ IMPORTANT_KINDS = (
     "trigger-faster",
     "repointed",
     "unknown-added",
+)
+KINDS = (
+    *IMPORTANT_KINDS,
+    *("added", "removed", "read-access", "access-removed", "link", "tools-changed", "trigger-changed"),
+    *("trigger-removed", TIGHTENED, "unknown-removed", "policy-changed", "contract", "blueprint"),
+    # An edit to a plain field has the field's name.
+    *("id", "name", "description", "owner", "model", "prompt", "tags", "url", "repository", "connector"),
+    *("icon", "source"),
 )
 
 
@@ -41,7 +51,9 @@ class Change:
     @property
     def important(self) -> bool:
         """Whether it may give a loop more reach or more freedom, or leaves nobody to answer for a card."""
-        return self.kind in IMPORTANT_KINDS or (self.kind == "owner" and self.after is None)
+        if self.kind == "owner":
+            return names_somebody(self.before) and not names_somebody(self.after)
+        return self.kind in IMPORTANT_KINDS
 
     def at(self, *keys: str) -> "Change":
         return replace(self, _keys=keys)
@@ -54,6 +66,12 @@ class Change:
 
     def __str__(self) -> str:
         return self.message
+
+
+def in_order(changes: Iterable[Change]) -> list[Change]:
+    """The most pressing first."""
+    ranks = {kind: rank for rank, kind in enumerate([*IMPORTANT_KINDS, "added", "removed"])}
+    return sorted(changes, key=lambda change: (not change.important, ranks.get(change.kind, len(ranks))))
 
 
 def change_to(subject: str, kind: str, predicate: str, before: Any = None, after: Any = None) -> Change:

@@ -9,7 +9,8 @@ from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.index import CardKey, ends
 from looparch_diagram.model.loop import Link
 
-_LINK_CHANGES = ("write-access", "read-access", "access-removed")
+# These leave the loop's own card as it was.
+_LINK_CHANGES = ("write-access", "read-access", "access-removed", "exposure")
 
 
 def changed_part(old: Architecture, new: Architecture, changes: Sequence[Change]) -> View:

@@ -5,15 +5,17 @@ from dataclasses import replace
 
 from looparch_diagram.analysis.diff.blueprints import blueprint_changes
 from looparch_diagram.analysis.diff.change import (
-    IMPORTANT_KINDS,
     TIGHTENED,
     Change,
     change_to,
     field_changes,
     file_of,
+    in_order,
 )
 from looparch_diagram.analysis.diff.contracts import contract_changes, contract_grants
+from looparch_diagram.analysis.diff.exposures import exposure_changes
 from looparch_diagram.analysis.diff.links import link_changes
+from looparch_diagram.analysis.diff.policy import policy_changes
 from looparch_diagram.analysis.diff.safeguards import safeguard_changes
 from looparch_diagram.analysis.diff.triggers import trigger_changes
 from looparch_diagram.model.address import is_respelling
@@ -46,12 +48,8 @@ def compare(old: Architecture, new: Architecture, locate: Locator = lambda place
         changes += _system_changes(
             f"system:{identifier}", old_systems.get(identifier), new_systems.get(identifier)
         )
-    return [_with_evidence(change, new, locate) for change in sorted(changes, key=_rank)]
-
-
-def _rank(change: Change) -> tuple[bool, int]:
-    order = [*IMPORTANT_KINDS, "added", "removed"]
-    return not change.important, order.index(change.kind) if change.kind in order else len(order)
+    changes += [*exposure_changes(old, new), *policy_changes(old, new)]
+    return [_with_evidence(change, new, locate) for change in in_order(changes)]
 
 
 def _with_evidence(change: Change, new: Architecture, locate: Locator) -> Change:

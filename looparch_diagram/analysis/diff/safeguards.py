@@ -6,6 +6,7 @@ from datetime import date
 
 from looparch_diagram.analysis.diff.change import LOOSENED, TIGHTENED, Change, ceiling_changes, change_to
 from looparch_diagram.model.loop import Limits, Loop
+from looparch_diagram.model.policy import names_somebody
 
 _CEILINGS = {
     "minutes": "limit in minutes",
@@ -40,6 +41,7 @@ def _audience_changes(subject: str, old: Loop | None, new: Loop) -> Iterator[Cha
 
 
 def _approval_changes(subject: str, old: str | None, new: str | None) -> Iterator[Change]:
+    old, new = (text if names_somebody(text) else None for text in (old, new))
     if old and not new:
         yield change_to(subject, "approval-removed", f"no longer needs approval (was {old})", old)
     elif new and not old:

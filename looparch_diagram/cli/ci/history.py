@@ -2,7 +2,8 @@
 
 import os
 import shutil
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from looparch_diagram.cli.ci.programs import Git, GitError
@@ -11,6 +12,7 @@ from looparch_diagram.cli.ci.programs import Git, GitError
 _REMOTE_SETTINGS = r"^(remote\.origin\.url$|http\.|credential\.|url\.|core\.sshcommand$)"
 # Most branches are short, so a little history is tried before all of it.
 _DEPTHS = (50, 2**31 - 1)
+_MORE_OBJECTS = "GIT_ALTERNATE_OBJECT_DIRECTORIES"
 
 
 class History:
@@ -19,8 +21,7 @@ class History:
     def __init__(self, scratch: Path) -> None:
         self.clone = Git()
         self.head = self.clone.run("rev-parse", "--verify", "HEAD")
-        # With these, git in the clone can read what was fetched.
-        self.variables = {"GIT_ALTERNATE_OBJECT_DIRECTORIES": str(scratch / "objects")}
+        self._objects = scratch / "objects"
         object_format = self.clone.run("rev-parse", "--show-object-format")
         self.clone.run("init", "--bare", f"--object-format={object_format}", scratch)
         (scratch / "objects/info/alternates").write_bytes(bytes(self._git_path("objects")) + b"\n")
@@ -28,6 +29,16 @@ class History:
         if self._is_shallow:
             shutil.copy(self._git_path("shallow"), scratch)
         self._scratch = Git({"GIT_DIR": str(scratch), **self._remote_settings()})
+
+    @contextmanager
+    def readable(self) -> Iterator[None]:
+        """Meanwhile, git in the clone can read what was fetched."""
+        before = os.environ.get(_MORE_OBJECTS, "")
+        os.environ[_MORE_OBJECTS] = os.pathsep.join(filter(None, (str(self._objects), before)))
+        try:
+            yield
+        finally:
+            os.environ[_MORE_OBJECTS] = before
 
     def parents_of_head(self) -> list[str]:
         """From the commit's own text, since a shallow clone denies that it has any."""

@@ -14,6 +14,7 @@ from typing import Any
 import click
 import yaml
 
+from looparch_diagram.cli import terminal
 from looparch_diagram.cli.ci.inputs import Input, read_input, real_paths, roots
 from looparch_diagram.cli.ci.programs import Git, looparch
 
@@ -33,7 +34,12 @@ def command(name: str, arguments: tuple[str, ...]) -> None:
     has_deletion = not all(map(os.path.lexists, changed))
     affected = [each for each in map(read_input, others) if _is_affected(each, changed, has_deletion)]
     inputs = [*map(read_input, named), *affected]
-    files = [each.path for each in roots(inputs)]
+    for empty in (each for each in inputs if each.is_empty):
+        terminal.show_findings(empty.warnings)
+        terminal.note(f"No agent was found in the workflows of {empty.path}.")
+    if "--strict" in flags and any(each.warnings for each in inputs):
+        click.get_current_context().exit(1)
+    files = [each.path for each in roots(inputs) if not each.is_empty]
     click.get_current_context().exit(looparch(name, *flags, "--", *files) if files else 0)
 
 
@@ -66,7 +72,8 @@ def _differing(*sides: str) -> list[Path]:
 def _is_affected(candidate: Input, changed: frozenset[Path], has_deletion: bool) -> bool:
     # An input that found a file by a pattern keeps no trace of it once it is deleted.
     may_miss_a_file = has_deletion and (bool(candidate.reads) or not candidate.is_valid)
-    return may_miss_a_file or not changed.isdisjoint(candidate.reads)
+    # Of a submodule, git names only the folder.
+    return may_miss_a_file or any(not changed.isdisjoint((path, *path.parents)) for path in candidate.reads)
 
 
 def _selected_files(hook_id: str, arguments: Sequence[str]) -> list[Path]:

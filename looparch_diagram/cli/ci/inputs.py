@@ -5,9 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from looparch_diagram.cli import options
-from looparch_diagram.errors import LooparchError
+from looparch_diagram.errors import Finding, LooparchError
 from looparch_diagram.outputs.plan import files_read
+from looparch_diagram.readers.filesystem import Disk, FileSystem
+from looparch_diagram.readers.no_agents import NoAgentsError
+from looparch_diagram.readers.project import read_project
 
 
 @dataclass(frozen=True)
@@ -18,18 +20,27 @@ class Input:
     is_valid: bool
     # The architecture's, if it has one.
     id: str = ""
+    # It is a repository with no agent, so there is nothing to lint or draw.
+    is_empty: bool = False
+    # Of the workflows in such a repository that could not be read.
+    warnings: tuple[Finding, ...] = ()
 
 
 def real_paths(paths: Iterable[Path]) -> frozenset[Path]:
     return frozenset(Path(os.path.realpath(path)) for path in paths)
 
 
-def read_input(path: Path) -> Input:
+def read_input(path: Path, files: FileSystem | None = None) -> Input:
     """Its mistakes are for the command that gets it to report."""
+    files = files or Disk()
     try:
-        project = options.project_of(path.absolute())
+        project = read_project(path.absolute(), files)
+    except NoAgentsError as error:
+        warnings = tuple(problem.finding for problem in error.repository.problems)
+        return Input(path, real_paths(files.files_read), is_valid=True, is_empty=True, warnings=warnings)
     except LooparchError:
-        return Input(path, frozenset(), is_valid=False)
+        # A part may be what took it past a limit.
+        return Input(path, real_paths(files.files_read) - real_paths([path]), is_valid=False)
     reads = real_paths(files_read(project)) - real_paths([path])
     return Input(path, reads, is_valid=not project.errors, id=project.architecture.id)
 

@@ -1,4 +1,4 @@
-"""Runs git, and looparch's own commands."""
+"""Runs git and looparch's own commands, and speaks to GitHub's runner."""
 
 import os
 import subprocess
@@ -7,7 +7,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from looparch_diagram.cli import terminal
 from looparch_diagram.errors import LooparchError
+from looparch_diagram.words import printable
 
 # Without -P, a module in the user's repository could stand in for one of ours.
 LOOPARCH = (sys.executable, "-P", "-m", "looparch_diagram")
@@ -16,6 +18,11 @@ LOOPARCH = (sys.executable, "-P", "-m", "looparch_diagram")
 def looparch(*arguments: str | Path) -> int:
     """The exit status. What the command prints goes to the log."""
     return subprocess.run([*LOOPARCH, *arguments], check=False).returncode
+
+
+def annotate(severity: str, message: str) -> None:
+    escaped = printable(message).replace("%", "%25").replace("\n", "%0A")
+    terminal.result(f"::{severity}::{escaped}\n")
 
 
 class GitError(LooparchError):

@@ -1,0 +1,30 @@
+"""`--picture`, with which `diff` and `exposure` draw the part that they report on."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from looparch_diagram.analysis.selection import Selection
+from looparch_diagram.analysis.view import View
+from looparch_diagram.cli import options, terminal
+from looparch_diagram.errors import UsageError
+from looparch_diagram.files import STANDARD_STREAM, write_atomically
+from looparch_diagram.outputs.builder import OutputBuilder
+from looparch_diagram.outputs.overwriting import check_destinations
+from looparch_diagram.outputs.plan import Output, files_read, format_of
+from looparch_diagram.readers.project import Project
+from looparch_diagram.renderers import FORMATS
+from looparch_diagram.renderers.drawing import Style
+
+
+def write_picture(part: View, path: Path, projects: Sequence[Project], given: Mapping[str, Any]) -> None:
+    """It replaces no file of the `projects`. `given` holds the theme and the options for icons."""
+    name = None if path == STANDARD_STREAM else format_of(path, None)
+    if name is None or FORMATS[name].content not in ("picture", "mermaid"):
+        raise UsageError("`--picture` writes a file that ends in .svg, .png or .mmd")
+    check_destinations([path], [file for project in projects for file in files_read(project)])
+    style = Style(theme=given["theme"], descriptions=False, icons=given["icons"])
+    output = Output(path, name, part, Selection(), style)
+    with terminal.progress() as progress:
+        write_atomically(path, OutputBuilder(options.icon_options(given), progress).stamped(output))
+    terminal.note(f"Wrote {path}")

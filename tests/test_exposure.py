@@ -1,0 +1,171 @@
+"""`looparch exposure`, and the gates in `impact`."""
+
+import json
+from pathlib import Path
+
+import pytest
+from markdown_it import MarkdownIt
+from support import DEMO, ROOT, architecture, loop, run, write
+
+MARKED = [{"id": "inbox", "untrusted": True}, {"id": "prod", "sensitive": True}]
+SHOP = """\
+id: shop
+systems:
+  - {id: inbox, untrusted: true}
+  - {id: prod, sensitive: true}
+  - {id: queue}
+  - {id: notes}
+loops:
+  - id: sort
+    startedBy: anyone
+    approval: support
+    observe: [inbox]
+    act: [queue]
+    prompt: Sort.
+  - id: skim
+    startedBy: members
+    trigger: {event: mail.received, system: inbox}
+    observe: [queue]
+    act: [notes]
+    prompt: Skim.
+  - id: file
+    observe: [notes]
+    act: [{system: queue, assumed: true}]
+    prompt: File.
+  - id: ship
+    observe: [queue]
+    act: [{system: prod, how: deploys, source: "ship.py:7"}]
+    prompt: Ship.
+"""
+
+
+def exposures(*loops, systems=MARKED):
+    return json.loads(run("exposure", write(architecture(*loops, systems=systems)), "-f", "json").stdout)
+
+
+def test_text_has_the_way_its_gates_the_way_round_and_the_evidence():
+    result = run("exposure", write(SHOP, "shop.yaml"))
+    assert result.exit_code == 0
+    assert result.stdout.startswith("""\
+1 way from untrusted input to a sensitive write; 1 with no approval.
+
+With no approval:
+
+  ship can write to prod (assumed)
+    way        inbox → sort → queue → ship → prod (anyone can start sort)
+    gates      support, at sort
+    way round  inbox → skim → notes → file → queue → ship → prod (only members start skim)
+    evidence   skim is started from inbox: mail.received (shop.yaml:16)
+               skim acts on notes (shop.yaml:18)
+               file observes notes (shop.yaml:21)
+               file acts on queue (assumed; shop.yaml:22)
+               ship observes queue (shop.yaml:25)
+               ship acts on prod: deploys (ship.py:7)
+""")
+
+
+def test_json():
+    assert json.loads(run("exposure", write(SHOP), "-f", "json").stdout) == [
+        {
+            "kind": "write",
+            "loop": "ship",
+            "system": "prod",
+            "path": ["inbox", "sort", "queue", "ship", "prod"],
+            "approval": None,
+            "gates": {"sort": "support"},
+            "wayRound": ["inbox", "skim", "notes", "file", "queue", "ship", "prod"],
+            "reads": [],
+            "assumed": True,
+            "source": "ship.py:7",
+        }
+    ]
+
+
+def test_the_most_serious_come_first():
+    found = exposures(
+        loop("a-gated", "inbox", "prod", startedBy="anyone", approval="the lead"),
+        loop("b-members", "inbox", "prod", startedBy="members"),
+        loop("c-feeds", "inbox", "queue", startedBy="anyone"),
+        loop("d-long", "queue", "prod"),
+        loop("e-short", "notes", "prod", startedBy="anyone"),
+    )
+    assert [(each["path"], each["approval"]) for each in found] == [
+        (["e-short", "prod"], None),
+        (["inbox", "c-feeds", "queue", "d-long", "prod"], None),
+        (["inbox", "b-members", "prod"], None),
+        (["inbox", "a-gated", "prod"], "the lead"),
+    ]
+
+
+def test_a_leak_needs_all_three_in_one_loop():
+    found = exposures(
+        loop("answers", "inbox prod", "inbox"),
+        loop("reports", "prod", "inbox"),
+        loop("replies", "inbox", "inbox"),
+        loop("files", "inbox prod", "notes"),
+    )
+    assert [(each["kind"], each["loop"], each["reads"]) for each in found] == [("leak", "answers", ["prod"])]
+
+
+def test_a_review_gate_is_an_approval_and_the_word_none_is_not():
+    contract = json.loads((ROOT / "tests/stored/1/contract.json").read_bytes()) | {
+        "reviewGates": ["human-review"]
+    }
+    write(contract, "contract.json")
+    found = exposures(
+        loop("gated", "inbox", "prod", contract="contract.json"),
+        loop("open", "inbox", "prod", approval="none"),
+    )
+    assert [(each["loop"], each["approval"]) for each in found] == [("open", None), ("gated", "human-review")]
+
+
+@pytest.mark.parametrize("form", ["text", "markdown", "json"])
+def test_with_nothing_marked_it_says_how_and_never_reassures(form):
+    result = run("exposure", write(DEMO), "-f", form)
+    assert ("untrusted: true" in result.output, "sensitive: true" in result.output) == (True, True)
+    assert (result.exit_code, "safe" in result.output.lower()) == (0, False)
+    assert form != "json" or json.loads(result.stdout) == []
+
+
+def test_a_long_way_is_shortened_in_words_only():
+    names = ["inbox", *(f"s{index}" for index in range(9)), "prod"]
+    loops = [loop(f"l{index}", names[index], names[index + 1], approval="a lead") for index in range(10)]
+    (found,) = exposures(*loops)
+    assert (len(found["path"]), len(found["gates"])) == (21, 10)
+    text = run("exposure", "demo.looparch.yaml").stdout
+    assert "inbox → l0 → s0 → l1 → s1 → l2 → (4 more loops) → s6 → l7 → s7 → l8 → s8 → l9 → prod" in text
+    assert "way round  none found" in text
+
+
+def test_a_users_text_stays_text():
+    trick = "<b>@lead</b> [x](y)\n# \x1b[2J"
+    path = write(architecture(loop("ship", "inbox", "prod", approval=trick), systems=MARKED))
+    html = MarkdownIt().render(run("exposure", path, "-f", "markdown").stdout)
+    assert "&lt;b&gt;@\u2060lead&lt;/b&gt; [x](y) #" in html
+    for form in ("text", "markdown", "json"):
+        assert "\x1b" not in run("exposure", path, "-f", form).stdout
+
+
+@pytest.mark.parametrize("name", ["ways.svg", "ways.mmd"])
+def test_the_picture_has_only_the_ways(name):
+    ship = loop("ship", "metrics", "prod", trigger={"event": "mail.received", "system": "inbox"})
+    path = write(architecture(ship, loop("tidy", "metrics", "prod"), systems=MARKED))
+    assert run("exposure", path, "--picture", name).exit_code == 0
+    picture = Path(name).read_text(encoding="utf-8").lower()
+    assert [word in picture for word in ("inbox", "ship", "prod", "metrics", "tidy")] == [True] * 3 + [
+        False
+    ] * 2
+
+
+def test_the_picture_never_replaces_the_input():
+    path = write(SHOP, "shop.svg")
+    assert run("exposure", path, "--picture", path).exit_code != 0
+    assert path.read_text() == SHOP
+
+
+def test_impact_shows_the_gates_on_its_paths():
+    path = write(SHOP)
+    assert "inbox → sort → queue (approval at sort: support)\n" in run("impact", path, "inbox").stdout
+    reached = json.loads(run("impact", path, "queue", "--upstream", "-f", "json").stdout)["reached"]
+    gates = {entry["id"]: entry.get("gates") for entry in reached}
+    assert gates == {"sort": {"sort": "support"}, "inbox": {"sort": "support"}, "file": None, "notes": None}
