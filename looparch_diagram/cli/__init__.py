@@ -25,6 +25,7 @@ _COMMANDS = (
     "pin",
     "diff",
     "impact",
+    "exposure",
     "preview",
     "export",
     "ci",
