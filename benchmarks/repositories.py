@@ -79,12 +79,7 @@ def recorded_outputs(lock):
         in_script = re.search(r"safeoutputs/config\.json\"? <<.*\n(.*)", step.get("run", ""))
         if text := step.get("env", {}).get("GH_AW_SAFE_OUTPUTS_CONFIG") or (in_script and in_script[1]):
             config = yaml.load(re.sub(r"\$\{\{.*?\}\}|\$\{\w+\}", "x", text), yaml.CBaseLoader)
-            # A custom job is listed with a description, and is not one of the built-in outputs.
-            return {
-                name.replace("_", "-")
-                for name, options in config.items()
-                if not BOOKKEEPING.search(name) and "description" not in options
-            }
+            return {name.replace("_", "-") for name in config if not BOOKKEEPING.search(name)}
     return set()
 
 
@@ -99,8 +94,12 @@ def check_agentic(tally, checkout, loops, locks):
             crons = {trigger.value for trigger in loop.triggers if trigger.type in ("schedule", "cadence")}
             tally.compare("times", loop.id, crons, {entry["cron"] for entry in on.get("schedule", ())})
         if path.endswith(".md"):
-            outputs = outputs_of_source(with_imports(read_part(path, folder.read(path), folder), folder))
-            ours = ({output.name for output in outputs}, unlocked[loop.id].act)
+            definition = with_imports(read_part(path, folder.read(path), folder), folder)
+            custom = (name.replace("_", "-") for name in definition.merged("safe-outputs", "jobs"))
+            ours = (
+                {*custom, *(output.name for output in outputs_of_source(definition))},
+                unlocked[loop.id].act,
+            )
             tally.compare("outputs", loop.id, ours, (recorded_outputs(lock), loop.act))
 
 

@@ -215,3 +215,13 @@ def test_a_prompt_comes_from_an_earlier_step_only_if_it_is_fixed():
     assert prompt("cat >> $GITHUB_OUTPUT <<'END'\nTEXT<<X\nSort it.\nX\nEND") == ("Sort it.", False)
     assert prompt('echo "TEXT=$(date)" >> $GITHUB_OUTPUT') == ("", True)
     assert prompt('if test -f x; then echo "TEXT=a" >> $GITHUB_OUTPUT; fi') == ("", True)
+
+
+@pytest.mark.parametrize(("users", "who", "only"), [("", "members", "not from bots"), ("*", "anyone", None)])
+def test_codex_admits_bots_with_everyone(users, who, only):
+    loop = loop_of({"uses": "openai/codex-action@v1", "with": {"allow-users": users}})
+    assert (loop.started_by, triggers(loop), loop.description) == (
+        who,
+        {"issues.opened": only},
+        "Runs Codex.",
+    )

@@ -128,7 +128,7 @@ def test_a_composite_action_is_written_out_with_its_inputs():
     step = {"uses": "./tools/ask", "with": {"tools": "Bash(gh pr create:*)"}}
     loop = loop_of(step, files={"tools/ask/action.yaml": action})
     assert (loop.prompt, links(loop)) == ("Go.", {"pull-requests"})
-    assert loop.links[-1].source.startswith("tools/ask/action.yaml:")
+    assert loop.links[-1].source.startswith(".github/workflows/bot.yml:")
 
 
 def test_a_reusable_workflow_has_its_callers_triggers_permissions_and_later_jobs():

@@ -12,8 +12,8 @@ from looparch_diagram.readers.workflows.actions.uses import Use
 class Agent:
     """One run of an agent, as its step or its agentic workflow sets it up."""
 
-    name: str
     span: Span
+    name: str = ""
     prompt: str = ""
     model: str = ""
     # In Claude's spelling, such as `Bash(git diff:*)`. `None` is not limited.

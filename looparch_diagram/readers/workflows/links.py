@@ -48,14 +48,14 @@ def links_of(uses: list[Use], systems: Systems, folder: Folder) -> dict[Access, 
     links = {}
     for kind, system in sorted(groups, key=lambda key: (key[0] == "act", order[key[1]])):
         group = groups[kind, system]
-        evidence = [use for use in group if not use.assumed] or group[:1]
+        evidence = [use for use in group if not use.assumed] or group
         access = Access(
             system=system,
             kind=kind,
             how=_how(group, evidence),
             source=folder.place_of(evidence[0].span),
             assumed=evidence[0].assumed,
-            raises=tuple(sorted({event for use in group for event in _raises(use)}))
+            raises=tuple(sorted({event for use in evidence for event in _raises(use)}))
             if kind == "act"
             else None,
         )
@@ -92,8 +92,10 @@ def _raises(use: Use) -> list[str]:
 
 def _how(group: list[Use], evidence: list[Use]) -> str:
     ways = list(dict.fromkeys(use.operation.how for use in evidence))
-    if len(ways) > _MOST_WAYS_NAMED:
+    if evidence[0].assumed:
+        del ways[1:]
+    elif len(ways) > _MOST_WAYS_NAMED:
         ways[_MOST_WAYS_NAMED:] = ["and more"]
-    elif not evidence[0].assumed and any(use.assumed and use.operation.kind == "act" for use in group):
+    elif any(use.assumed and use.operation.kind == "act" for use in group):
         ways.append("and maybe more")
     return one_line(without_secrets(", ".join(ways)))

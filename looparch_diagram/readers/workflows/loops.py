@@ -21,7 +21,7 @@ from looparch_diagram.readers.workflows.secrets import without_secrets
 from looparch_diagram.readers.workflows.syntax.expressions import EMBEDDED
 from looparch_diagram.readers.workflows.systems import Systems
 from looparch_diagram.readers.workflows.triggers import Audience, triggers_of
-from looparch_diagram.words import one_line, printable, quoted
+from looparch_diagram.words import listed, one_line, printable, quoted
 
 _SHELL_VALUE = re.compile(r"\$\([^()]*\)|\$\{?\w+\}?")
 _CHOSEN_LATER = re.compile(r"\*|\b(?:inputs|matrix|needs|steps|vars)\.")
@@ -56,7 +56,7 @@ class LoopBuilder:
         loop = Loop(
             id=identifier,
             name=_line(name),
-            description=_line(draft.description) or None,
+            description=_line(draft.description or _what_runs(draft.agents)) or None,
             observe=tuple(link.system for link in links if link.kind == "observe"),
             act=tuple(link.system for link in links if link.kind == "act"),
             link_details=tuple(links),
@@ -94,7 +94,7 @@ class LoopBuilder:
             yield "It runs when a workflow calls it, and that workflow's triggers are not known."
         elif loop.started_by is None:
             yield "Who can start it depends on a check that the files do not settle."
-        if any(start.gate.is_computed for start in draft.starts):
+        if any(start.gate.decided_by for start in draft.starts):
             yield "An earlier step decides which of its triggers reach the agent."
         for name in self._audience.missing_upstream(draft.starts):
             yield f"It waits for the workflow {quoted(name)}, and none here has that name."
@@ -122,6 +122,11 @@ def _is_a_persons_write(use: Use) -> bool:
 
 def _line(text: str) -> str:
     return one_line(without_secrets(text))
+
+
+def _what_runs(agents: list[Agent]) -> str:
+    names = dict.fromkeys(agent.name for agent in agents if agent.name)
+    return f"Runs {listed(names)}." if names else ""
 
 
 def _prompt(agents: list[Agent]) -> str:

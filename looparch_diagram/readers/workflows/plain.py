@@ -29,7 +29,7 @@ def drafts_of(workflow: Workflow, workflows: Workflows) -> Iterator[Draft]:
             job=name,
             job_name=value["name"].text,
         )
-        with workflow.folder.within_limits(value.span):
+        with workflow.folder.within_limits(workflow.value["jobs"].span):
             for run in workflows.runs(workflow):
                 _add(draft, run.jobs[name], workflows)
         if draft.starts:
@@ -60,7 +60,10 @@ def _add(draft: Draft, job: Job, workflows: Workflows) -> None:
 def _starts(job: Job, index: int, agent: Agent, workflows: Workflows) -> list[Start]:
     step = job.steps[index] if job.steps else None
     starts = workflows.starts(job.run, all_of(job.condition, step.condition if step else TRUE))
-    earlier = job.text_before + "\n".join(before.value.written for before in job.steps[:index])
+    earlier = job.texts_before | {
+        f"steps.{before.value['id'].text.lower() or position}": before.value.written
+        for position, before in enumerate(job.steps[:index])
+    }
     starts = [start.behind(agent.gate) for start in doubted(starts, earlier)]
     if _needs_a_secret(job, step):
         # A pull request from a fork gets no secrets, so only a branch of this repository reaches the agent.

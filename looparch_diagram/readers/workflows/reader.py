@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from looparch_diagram.errors import LooparchError
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.readers.filesystem import FileSystem
+from looparch_diagram.readers.no_agents import NoAgentsError
 from looparch_diagram.readers.repository import Checkout, Repository
 from looparch_diagram.readers.syntax.source import Source
 from looparch_diagram.readers.workflows import plain
@@ -131,7 +132,9 @@ def _no_agents(folder: Folder, paths: list[str]) -> LooparchError:
         hint = f"to use an architecture file, name it: {_some(files, 'or')}"
     else:
         hint = "name the root of a repository, or start an architecture file with `looparch init ID`"
-    return Source(str(root), "", root).refusal(0, "no-agents", message, hint)
+    refusal = Source(str(root), "", root).refusal(0, "no-agents", message, hint)
+    nothing = Repository(folder.identity.id, folder.identity.name, (), (), {}, tuple(folder.problems))
+    return NoAgentsError(refusal.findings, nothing)
 
 
 def _some(items: list[str], conjunction: str = "and") -> str:

@@ -29,7 +29,7 @@ def triggers_of(starts: list[Start], systems: Systems, writes_as_a_person: bool)
     triggers = {}
     for trigger, group in groups.items():
         # A gate against bots is worth saying where it stops a chain, and it stops no person's token.
-        names_bots = trigger.type == "event" and not writes_as_a_person
+        names_bots = trigger.type == "event" and trigger.value != "workflow_call" and not writes_as_a_person
         only = _only(group, names_bots) if trigger.type in ("event", "command") else None
         triggers[replace(trigger, only=only)] = group[0].span
     return triggers

@@ -15,6 +15,7 @@ systems:
 loops:
   - id: app-triage
     name: Triage
+    description: Runs Claude Code.
     source: .github/workflows/triage.yml:7
     trigger:
       - {event: issues.opened, system: app-issues, only: not from bots}

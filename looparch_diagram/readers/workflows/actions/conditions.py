@@ -103,8 +103,8 @@ def _gate(test: Expression, holds: bool, start: Start) -> Gate:
     named = names(test)
     if test == UNREADABLE or any(map(_ABOUT_A_PERSON.search, named)):
         return Gate(Who.UNKNOWN)
-    if any(re.match(r"(needs|steps)\..*\.outputs", name) for name in named):
-        return Gate(only=("if an earlier step agrees",), is_computed=True)
+    if deciders := frozenset(name.partition(".outputs")[0] for name in named if ".outputs" in name):
+        return Gate(only=("if an earlier step agrees",), decided_by=deciders)
     # Settings, such as `vars`, are the same for everyone, and a draft is no obstacle to a loop.
     if any(
         name.startswith("github.event.") and not re.search(r"draft|\.repository\.", name) for name in named

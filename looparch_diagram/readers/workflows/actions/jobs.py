@@ -11,6 +11,7 @@ from looparch_diagram.readers.workflows.actions.tokens import Grants, Holder, To
 from looparch_diagram.readers.workflows.folder import Folder
 from looparch_diagram.readers.workflows.syntax.evaluation import (
     Scope,
+    TooLargeError,
     as_expression,
     fill,
     simplify,
@@ -29,6 +30,7 @@ from looparch_diagram.readers.workflows.syntax.expressions import (
 from looparch_diagram.readers.workflows.syntax.values import Value
 
 LOCK_SUFFIX = ".lock.yml"
+_MOST_JOBS = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +62,8 @@ class Run:
 
     @cached_property
     def jobs(self) -> dict[str, "Job"]:
+        if len(self.workflow.jobs) > _MOST_JOBS:
+            raise TooLargeError
         return {name: Job(name, value, self) for name, value in self.workflow.jobs.items()}
 
 
@@ -69,7 +73,7 @@ class Job:
     value: Value
     run: Run
 
-    @property
+    @cached_property
     def needs(self) -> list["Job"]:
         return [self.run.jobs[name] for name in self.value["needs"].texts if name in self.run.jobs]
 
@@ -100,9 +104,13 @@ class Job:
         return [*found, *self.run.caller.earlier] if self.run.caller else found
 
     @property
-    def text_before(self) -> str:
-        """The YAML of what the earlier jobs do."""
-        return "\n".join(job.value["steps"].written + job.value["uses"].written for job in self.earlier)
+    def texts_before(self) -> dict[str, str]:
+        """The YAML of the earlier jobs, by the names that conditions have for them."""
+        texts: dict[str, str] = {}
+        for job in self.earlier:
+            name = f"needs.{job.id.lower()}"
+            texts[name] = texts.get(name, "") + job.value["steps"].written + job.value["uses"].written
+        return texts
 
     @property
     def condition(self) -> Expression:
@@ -159,10 +167,11 @@ class Job:
         return bool(called & {"always", "cancelled", "failure"})
 
     def _waits_for(self, only_gates: bool) -> list["Job"]:
-        found = [self]
+        found, seen = [self], {self}
         for job in found:
             if not (only_gates and job._runs_after_skips):
-                found += [needed for needed in job.needs if needed not in found]
+                found += [needed for needed in dict.fromkeys(job.needs) if needed not in seen]
+                seen.update(job.needs)
         return found
 
 

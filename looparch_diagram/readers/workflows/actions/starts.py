@@ -80,8 +80,8 @@ class Gate:
     # One of these must be the label that was added.
     labels: tuple[str, ...] = ()
     refuses_bots: bool = False
-    # It depends on what an earlier step or job worked out.
-    is_computed: bool = False
+    # The steps and jobs whose outputs it depends on, as `steps.ID` and `needs.JOB`.
+    decided_by: frozenset[str] = frozenset()
 
     def __and__(self, other: "Gate") -> "Gate":
         return Gate(
@@ -90,7 +90,7 @@ class Gate:
             max(self.command, other.command, key=len),
             self.labels or other.labels,
             self.refuses_bots or other.refuses_bots,
-            self.is_computed or other.is_computed,
+            self.decided_by | other.decided_by,
         )
 
 

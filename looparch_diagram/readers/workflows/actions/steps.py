@@ -36,7 +36,7 @@ _SHELL_SCRIPT = re.compile(r"#!.*\b(?:ba|z|da)?sh\b")
 _SCRIPT_PATH = re.compile(r"(?<![\w./-])/?([\w./-]+\.(?:ba)?sh|\.?[\w-]*/[\w/-]+)(?![\w./-])")
 _WORKSPACE = re.compile(r"^(?:\$\{\{\s*github\.workspace\s*\}\}|\$\{?GITHUB_WORKSPACE\}?)/")
 # The files through which a step hands values to later ones: NAME=VALUE, or NAME<<END and lines up to END.
-_HANDED_ON = re.compile(r"^([\w-]+)(?:=(.*)|<<(.+)\n((?s:.*?))\n\3$)", re.MULTILINE)
+_HANDED_ON = re.compile(r"^([\w-]+)(?:=(.*)|<<(.+)\n((?s:.*?))(?:\n\3$|\Z))", re.MULTILINE)
 _MOST_STEPS = 2000
 _MOST_SCRIPTS = 50
 
@@ -58,6 +58,8 @@ class Step:
     # What an earlier checkout left behind for `git`.
     git_token: Token | None
     directory: str
+    # Where its inputs can come from: the `with` and the defaults of the composite actions around it.
+    passed_in: tuple[Value, ...]
 
     @property
     def action(self) -> str:
@@ -79,6 +81,11 @@ class Step:
 
     def span_of(self, *inputs: str) -> Span:
         return next((self.value["with"][name].span for name in inputs if self.inputs.get(name)), self.span)
+
+    def origin_of(self, text: str, otherwise: Span) -> Span:
+        """Where a part of an input was written, which may be in the step that uses this one's action."""
+        places = (value for value in (self.value, *self.passed_in) if text in value.written)
+        return next((value.span_of(text) for value in places), otherwise)
 
     def path(self, written: str) -> str:
         """From the repository's root."""
@@ -155,6 +162,7 @@ class Setting:
     condition: Expression = TRUE
     # The composite actions that are being written out.
     inside: tuple[str, ...] = ()
+    passed_in: tuple[Value, ...] = ()
 
     def with_env(self, env: Value) -> "Setting":
         added = {name: fill(value.text, self.scope) for name, value in env.entries.items()}
@@ -213,6 +221,7 @@ class _Job:
             condition=all_of(setting.condition, simplify(parse_condition(value["if"].text), fixed.get)),
             git_token=self._git_token,
             directory=_WORKSPACE.sub("", value["working-directory"].text),
+            passed_in=setting.passed_in,
         )
 
     def _remember(self, step: Step) -> None:
@@ -243,7 +252,10 @@ class _Job:
         scope |= {f"inputs.{name}": as_expression(text) for name, text in {**defaults, **step.inputs}.items()}
         scope["github.action_path"] = Literal(f"./{path}")
         env = {**setting.env, "GITHUB_ACTION_PATH": f"./{path}"}
-        self.add(action["runs"]["steps"], Setting(scope, env, step.condition, (*setting.inside, path)))
+        passed_in = (step.value["with"], *setting.passed_in, action["inputs"])
+        self.add(
+            action["runs"]["steps"], Setting(scope, env, step.condition, (*setting.inside, path), passed_in)
+        )
 
 
 def _is_fixed(command: Command) -> bool:

@@ -21,7 +21,7 @@ _SCOPES = {
     Area.SECURITY: ("security-events", "vulnerability-alerts"),
 }
 _EVERY_SCOPE = [scope for scopes in _SCOPES.values() for scope in scopes]
-_GRANT = re.compile(r"""([\w-]+)["']?\s*:\s*["']?(read|write)""")
+_GRANT = re.compile(r"""(?<![\w-])([\w-]++)["']?\s*:\s*["']?(read|write)""")
 VARIABLES = ("GH_TOKEN", "GITHUB_TOKEN", "GITHUB_PERSONAL_ACCESS_TOKEN", "GITHUB_PAT", "GH_PAT")
 
 # `read` or `write` for each scope. `None` is not known: it is a setting, not in the files.

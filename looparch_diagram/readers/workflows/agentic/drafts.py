@@ -21,7 +21,7 @@ from looparch_diagram.readers.workflows.agentic.outputs import (
     unfamiliar_outputs,
     uses_of_output,
 )
-from looparch_diagram.readers.workflows.agentic.steps import text_before_the_agent, uses_of_steps
+from looparch_diagram.readers.workflows.agentic.steps import texts_before_the_agent, uses_of_steps
 from looparch_diagram.readers.workflows.agentic.tools import tools_of, uses_of_tools
 from looparch_diagram.readers.workflows.agentic.triggers import role_gate, starts_of_source
 from looparch_diagram.readers.workflows.draft import Agent, Draft
@@ -33,6 +33,7 @@ from looparch_diagram.readers.workflows.syntax.values import whole_number
 from looparch_diagram.words import listed, quoted
 
 _COMPILE = "run `gh aw compile`, and commit the lock"
+_ENGINES = {"copilot": "Copilot CLI", "claude": "Claude Code", "codex": "Codex", "gemini": "Gemini CLI"}
 _USUAL_MINUTES = 20
 _HEADING = re.compile(r"^#[ \t]+(.+)", re.MULTILINE)
 
@@ -71,10 +72,10 @@ def draft_of_source(main: Part, lock: Lock | None, workflows: Workflows, folder:
     for run in runs:
         starts = _starts(run, own_starts, main.frontmatter["if"].text, workflows)
         gate = _roles(definition, lock)
-        draft.starts += [start.behind(gate) for start in doubted(starts, text_before_the_agent(definition))]
+        draft.starts += [start.behind(gate) for start in doubted(starts, texts_before_the_agent(definition))]
         draft.agents.append(_agent(definition, lock, run.scope))
         draft.uses += uses_of_steps(definition, run.scope, folder)
-    _add_outputs(draft, _outputs(definition, lock, folder), definition.first("safe-outputs").data)
+    _add_outputs(draft, _outputs(definition, lock, folder), _shared_settings(definition))
     for name, span in unfamiliar_outputs(definition).items():
         message = f"{quoted(name)} is not a safe output that looparch knows, so what it writes is not drawn"
         folder.warn(span, message, "check its spelling, or add its link with `amend`")
@@ -94,14 +95,14 @@ def draft_of_lock(lock: Lock, workflows: Workflows, folder: Folder) -> Draft:
         draft.starts += [start.behind(gate) for start in starts]
     usual = (op.Area.CODE, op.Area.ISSUES, op.Area.PULL_REQUESTS)
     reads = [Use(op.reading(area, "GitHub tools, by default"), span, assumed=True) for area in usual]
-    draft.agents.append(Agent(name="gh-aw", span=span, uses=reads))
+    draft.agents.append(Agent(name=_ENGINES.get(lock.setting("INFO_ENGINE_ID"), ""), span=span, uses=reads))
     _add_outputs(draft, outputs_of_lock(lock) or [], {"staged": lock.setting("INFO_STAGED")})
     return draft
 
 
 def _starts(run: Run, own: list[Start], condition: str, workflows: Workflows) -> list[Start]:
     if run.caller:
-        starts = doubted(workflows.starts(run, run.caller.condition), run.caller.text_before)
+        starts = doubted(workflows.starts(run, run.caller.condition), run.caller.texts_before)
     else:
         starts = workflows.without_known_calls(run.workflow.path, own)
     # The compiler adds a condition of its own, which only passes on the check of roles.
@@ -153,6 +154,12 @@ def _outputs(definition: Definition, lock: Lock | None, folder: Folder) -> list[
     return [*written, *only_compiled]
 
 
+def _shared_settings(definition: Definition) -> dict[str, object]:
+    """Those that hold for every output. Older workflows give the token at the top."""
+    keys = ("staged", "github-token", "github-app", "app")
+    return {key: (definition.first("safe-outputs", key) or definition.first(key)).data for key in keys}
+
+
 def _add_outputs(draft: Draft, outputs: list[Output], shared: object) -> None:
     threads = {start.area for start in draft.starts if start.area in op.THREADS}
     draft.uses += [use for output in outputs for use in uses_of_output(output, shared, threads)]
@@ -166,6 +173,7 @@ def _agent(definition: Definition, lock: Lock | None, scope: Scope) -> Agent:
         text = (setting((key,)) or (lock.setting(variable) if lock else "")).upper()
         return whole_number(text.replace("K", "000").replace("M", "000000"))
 
+    usual_engine = lock.setting("INFO_ENGINE_ID") if lock else "copilot"
     limits = Limits(
         minutes=whole_number(setting(("timeout-minutes",), ("timeout_minutes",)) or _USUAL_MINUTES),
         turns=whole_number(setting(("max-turns",), ("engine", "max-turns"), ("max-runs",))),
@@ -174,7 +182,7 @@ def _agent(definition: Definition, lock: Lock | None, scope: Scope) -> Agent:
         until=_until(setting(("on", "stop-after")), lock),
     )
     return Agent(
-        name=setting(("engine",), ("engine", "id")) or "copilot",
+        name=_ENGINES.get(setting(("engine",), ("engine", "id")) or usual_engine, ""),
         span=definition.main.frontmatter["on"].span,
         prompt=definition.prompt,
         model=setting(("engine", "model"), ("model",)),

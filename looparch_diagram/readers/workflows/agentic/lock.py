@@ -28,8 +28,8 @@ class Lock:
         return "_AW_REQUIRED_ROLES" in self.source.text
 
     def setting(self, name: str) -> str:
-        """The first value of one of gh-aw's variables. Of `vars.X || '5'`, the default."""
-        found = re.search(rf"GH_AW_{name}: (.*)", self.source.text)
+        """The agent's value of one of gh-aw's variables. Of `vars.X || '5'`, the default."""
+        found = re.search(rf"GH_AW_{name}: (?!.*DETECTION)(.*)", self.source.text)
         text = found[1].strip().strip('"') if found else ""
         return default[1] if (default := _DEFAULT.search(text)) else text
 

@@ -44,5 +44,6 @@ def uses_of_steps(definition: Definition, scope: Scope, folder: Folder) -> Itera
             )
 
 
-def text_before_the_agent(definition: Definition) -> str:
-    return "\n".join(value.written for value in (*definition.each("jobs"), *definition.each("on", "steps")))
+def texts_before_the_agent(definition: Definition) -> dict[str, str]:
+    jobs = {f"needs.{name.lower()}": job.written for name, job in definition.merged("jobs").items()}
+    return jobs | {"needs.pre_activation": definition.first("on", "steps").written}

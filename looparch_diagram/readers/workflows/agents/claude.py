@@ -105,7 +105,9 @@ def _configure(agent: Agent, step: Step, options: Options, token: Token | None, 
         in_settings = [tool for each in settings for tool in strings(dig(each, "permissions", key))]
         return [*split_tools(options.values(*flags)), *in_settings]
 
-    tools = dict.fromkeys([*_ALWAYS_ALLOWED, *listed(_ALLOW, "allow")], span) | _slash_command(agent, toolbox)
+    tools = dict.fromkeys(_ALWAYS_ALLOWED, span)
+    tools |= {tool: step.origin_of(tool, span) for tool in listed(_ALLOW, "allow")}
+    tools |= _slash_command(agent, toolbox)
     denied = listed(_DENY, "deny")
     modes = [
         options.value("--permission-mode"),

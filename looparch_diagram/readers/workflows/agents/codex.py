@@ -33,8 +33,10 @@ def action(step: Step) -> Agent:
         span=step.span,
         prompt=step.input("prompt") or step.file(step.input("prompt-file")) or "",
         model=step.input("model") or str(config.get("model", "")),
-        gate=write_access(step.input("allow-users"), step.input("allow-bot-users", "allow-bots")),
     )
+    # With `*`, it admits bots too.
+    if step.input("allow-users") != "*":
+        agent.gate = write_access(step.input("allow-users"), step.input("allow-bot-users", "allow-bots"))
     servers = config.get("mcp_servers")
     toolbox = Toolbox(step, step.token, servers if isinstance(servers, dict) else {})
     span = step.span_of("sandbox", "permission-profile", "codex-args")

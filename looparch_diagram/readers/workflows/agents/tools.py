@@ -19,7 +19,7 @@ from looparch_diagram.readers.workflows.actions.uses import Use, permitted, powe
 from looparch_diagram.readers.workflows.syntax.shell import Command, without_launchers
 from looparch_diagram.readers.workflows.syntax.values import dig
 
-_TOOL = re.compile(r"(?:\$\{\{.*?\}\}|[^\s,()\"'\[\]])+(?:\((?:[^()]|\([^()]*\))*+\))?")
+_TOOL = re.compile(r"(?:\$\{\{[^{}]*+\}\}|[^\s,()\"'\[\]])+(?:\((?:[^()]|\([^()]*\))*+\))?")
 # What a rule allows that names only a group of `gh` commands, such as `Bash(gh issue:*)`.
 _GH_GROUPS = {
     "issue": ("view", "create", "comment", "edit"),

@@ -86,7 +86,6 @@ def _unread(name: str, span: Span, token: Token | None, folder: Folder) -> Agent
         span, message, "say what else it reads and writes with `amend`, in a file that includes this folder"
     )
     return Agent(
-        name=name,
         span=span,
         gate=Gate(Who.UNKNOWN),
         uses=powers(token, span, "an unread agent"),

@@ -13,6 +13,7 @@ from looparch_diagram import limits
 from looparch_diagram.readers.workflows.syntax.evaluation import TooLargeError, replace_within_limit
 from looparch_diagram.readers.workflows.syntax.expressions import EMBEDDED
 
+_MOST_VALUES = 2000
 _PLACEHOLDER = re.compile(r"__expression(\d+)__")
 _VARIABLE = re.compile(r"\$(\w+)|\$\{(\w+)(?::?[-?=][^{}]*)?\}")
 _ARRAY = re.compile(r'"?\$\{(\w+)\[[@*]\]\}"?')
@@ -211,10 +212,8 @@ class _Script:
             self._arrays[name] = (self._arrays.get(name, []) if adds else []) + words
         else:
             self._variables[name] = (self._variables.get(name, "") if adds else "") + self._value(node)
-        if (
-            len(self._variables.get(name, "")) > limits.INPUT_BYTES
-            or len(self._arrays.get(name, ())) > 10_000
-        ):
+        counts = (len(self._variables), len(self._arrays.get(name, ())))
+        if len(self._variables.get(name, "")) > limits.INPUT_BYTES or max(counts) > _MOST_VALUES:
             raise TooLargeError
 
     def _value(self, assignment: Node) -> str:
