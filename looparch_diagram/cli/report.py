@@ -15,9 +15,9 @@ format_option = click.option(
     "-f",
     "--format",
     "format_name",
-    type=options.choice("text", "json", "github"),
+    type=options.choice("text", "json", "github", "sarif"),
     default="text",
-    help="For people (the default), for programs, or as GitHub Actions annotations.",
+    help="For people (the default), for programs, as GitHub Actions annotations, or for code scanning.",
 )
 _JSON_KEYS = ("file", "line", "column", "severity", "rule", "message", "hint")
 
@@ -30,7 +30,9 @@ def report(findings: Sequence[Finding], files: int, format_name: str) -> None:
             json_text([{key: getattr(finding, key) for key in _JSON_KEYS} for finding in findings])
         )
         return
-    if format_name == "github":
+    if format_name == "sarif":
+        _print_sarif(findings)
+    elif format_name == "github":
         terminal.result("".join(map(_annotation, findings)))
         # GitHub shows only ten annotations of each kind, so the log gets the whole list too.
         for finding in findings:
@@ -40,6 +42,15 @@ def report(findings: Sequence[Finding], files: int, format_name: str) -> None:
     errors = sum(finding.severity == "error" for finding in findings)
     tally = [count(n, noun) for n, noun in ((errors, "error"), (len(findings) - errors, "warning")) if n]
     terminal.note(f"{' and '.join(tally) or 'No problems'} in {count(files, 'file')}.")
+
+
+def _print_sarif(findings: Sequence[Finding]) -> None:
+    from looparch_diagram.renderers.json import json_text
+    from looparch_diagram.reports.sarif import MOST_RESULTS, sarif_log
+
+    terminal.result(json_text(sarif_log(findings)))
+    if len(findings) > MOST_RESULTS:
+        terminal.note(f"Code scanning takes {MOST_RESULTS:,} results, so the rest are left out.")
 
 
 def _annotation(finding: Finding) -> str:
