@@ -23,10 +23,13 @@ def open_write(architecture: Architecture) -> Iterator[Problem]:
             how = f" ({one_line(link.how)})" if link.how else ""
             message = (
                 f"anyone can start {quoted(loop.id)}, which writes to the sensitive system "
-                f"{quoted(link.system)}{how}, and nobody approves"
+                f"{quoted(link.system)}{how}, and no approval is known"
             )
             if is_workflow(loop):
-                hint = "let only members start it, by their role or their label; or take the write away"
+                hint = (
+                    "let only members start it, or take the write away; if a reviewer must agree first, "
+                    "say so with `# looparch: ignore[open-write]`"
+                )
             else:
                 hint = "let only members start it, or have someone agree first and name them under `approval`"
             yield Problem(("loops", loop.id, "act", link.system), message, hint)

@@ -6,6 +6,7 @@ description: Five teams keep their own files, and share one catalogue of systems
 include:
   - systems.yaml
   - teams/*.yaml
+  - policy.yaml
 
 # The security team marks what the catalogue leaves unsaid.
 amend:
