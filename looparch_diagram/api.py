@@ -71,7 +71,12 @@ def lint(path: _File, *, ignore: Iterable[str] = ()) -> list[Finding]:
 
 def diff(old: Architecture | _File, new: Architecture | _File) -> list[Change]:
     """What changed between two revisions, the important changes first."""
-    return compare(_loaded(old), _loaded(new))
+    if isinstance(old, Architecture) or isinstance(new, Architecture):
+        return compare(_loaded(old), _loaded(new))
+    from looparch_diagram.reports.comparison import compare_projects, read_side
+
+    # Only a project knows of a workflow that could not be read, which is not one that was removed.
+    return compare_projects(read_side(Path(old)), read_side(Path(new))).changes
 
 
 def exposure(source: Architecture | _File) -> list[Exposure]:

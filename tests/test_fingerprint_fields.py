@@ -54,7 +54,13 @@ WHOLE_OUTPUTS = [
     "svg view=matrix",
     "svg view=card focus=triage",
     "svg owner=sre",
+    "svg fit=page",
+    "svg view=overview",
+    "svg group=writes",
+    "svg group=repository",
     "mermaid",
+    "mermaid fit=page",
+    "mermaid view=overview",
     "mermaid focus=notes",
     "mermaid view=card focus=triage",
     "dot owner=sre",
@@ -63,6 +69,7 @@ WHOLE_OUTPUTS = [
     "table",
     "table focus=queue",
     "html owner=sre",
+    "html group=repository",
     "html view=card focus=triage",
 ]
 LONE_OUTPUTS = ["svg", "svg view=flow", "mermaid", "json", "table", "html"]
@@ -73,14 +80,15 @@ SPECIAL_VALUES = {
     "trigger": "goal",
     "icon": "github",
     "limits": Limits(minutes=5),
-    "link_details": (Access(system="queue", kind="act", how="files", assumed=True),),
+    "raises": (),
+    "system": "accounts",
     "started_by": "anyone",
     "connector": "gitlab",
     "read_only": frozenset({"tracker"}),
 }
 # Other edits cover these: they tie the model together, hold its parts, or are inferred.
 STRUCTURE = {"id", "role", "observe", "act", "systems", "loops", "attached_contract", "attached_blueprint"}
-STRUCTURE |= {"folder", "warnings", "stands_alone"}
+STRUCTURE |= {"folder", "warnings", "stands_alone", "link_details", "pins", "policy", "is_repository"}
 
 
 def other_value(name, value):
@@ -132,6 +140,21 @@ def attachment_edits(loop):
             yield f"blueprint's {name}", replace(loop, attached_blueprint=blueprint)
 
 
+def detail_edits(loop):
+    """Each fact of a link, of a trigger and of the limits, on its own."""
+    for kind, system in (("observe", "notes"), ("act", loop.act[0])):
+        for name, access in field_edits(Access(system=system, kind=kind), {"system", "kind"}):
+            if (kind, name) != ("observe", "raises"):
+                yield f"{name} of {kind}", replace(loop, link_details=(access,))
+    first, *others = loop.triggers
+    if first.type == "schedule":
+        for name, trigger in field_edits(first, {"type", "value"}):
+            yield f"trigger's {name}", replace(loop, triggers=(trigger, *others))
+    for field in fields(Limits):
+        yield f"limit of {field.name}", replace(loop, limits=Limits(**{field.name: 7}))
+    yield "members", replace(loop, started_by="members")
+
+
 def with_card(whole, old, new):
     return replace(
         whole,
@@ -149,6 +172,11 @@ def company_edits(whole):
             yield f"{name} of {card.id}", with_card(whole, card, edited)
     for name, edited in attachment_edits(triage):
         yield name, with_card(whole, triage, edited)
+    for card in (triage, audit):
+        for name, edited in detail_edits(card):
+            yield f"{name} of {card.id}", with_card(whole, card, edited)
+    yield "owner of notes", with_card(whole, notes, replace(notes, owner="sre"))
+    yield "a shared repository", with_card(whole, accounts, replace(accounts, repository=notes.repository))
     yield "a connector with no brand", with_card(whole, notes, replace(notes, connector="ours"))
     yield "id", replace(whole, id="other")
     yield "id of audit", with_card(whole, audit, replace(audit, id="other"))
@@ -225,10 +253,33 @@ def test_so_is_that_of_a_contract_or_a_blueprint_alone(file, call):
 @pytest.mark.parametrize("call", [call for call in WHOLE_OUTPUTS if "descriptions" not in call])
 def test_an_option_counts_only_where_it_changes_the_output(call):
     whole = looparch.load(write(COMPANY))
+    write("light: {accent: '#12395b'}", "brand.yaml")
     body, fingerprint, _ = made(whole, call)
-    for option in ("theme=dark", "direction=TB", "descriptions=", "icons="):
+    for option in (
+        "theme=dark",
+        "direction=TB",
+        "descriptions=",
+        "icons=",
+        "fit=slide",
+        "palette=brand.yaml",
+    ):
         new_body, new_fingerprint, _ = made(whole, f"{call} {option}")
         assert (new_body != body) == (new_fingerprint != fingerprint), option
+
+
+@pytest.mark.parametrize("call", WHOLE_OUTPUTS)
+def test_a_layout_file_counts_only_where_it_moves_a_card(call):
+    def pinned(*loops):
+        columns = [{"systems": ["accounts", "notes"]}, {"loops": loops}, {"systems": ["queue", "vault"]}]
+        views = [{"fit": fit, "columns": columns} for fit in ("screen", "page")]
+        write({"version": 1, "views": views}, "demo.layout.yaml")
+        return made(looparch.load(write(COMPANY)), call)[:2]
+
+    audit, triage = {"audit": ["accounts", "notes"]}, {"triage": ["notes", "queue"]}
+    body, fingerprint = pinned(audit, triage)
+    assert pinned(audit, "gone", triage) == (body, fingerprint)
+    for new_body, new_fingerprint in (pinned(triage, audit), pinned(audit, {"triage": ["queue"]})):
+        assert (new_body != body) == (new_fingerprint != fingerprint)
 
 
 @pytest.mark.parametrize("call", WHOLE_OUTPUTS)

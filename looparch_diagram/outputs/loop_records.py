@@ -1,7 +1,8 @@
 """The parts of a loop that outputs show, for version 2 fingerprints, by the rules of record_v2.py."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 
+from looparch_diagram.analysis.facts import start_facts
 from looparch_diagram.model.blueprint import (
     CARD_LABELS,
     CHILD_DECISION,
@@ -13,17 +14,36 @@ from looparch_diagram.model.blueprint import (
     Prose,
 )
 from looparch_diagram.model.contract import Contract
-from looparch_diagram.model.loop import Loop
+from looparch_diagram.model.loop import Limits, Loop
 from looparch_diagram.outputs.digest import Record
 
 
 def heading(loop: Loop) -> Record:
     """What every list of loops says of one."""
-    return {"name": loop.name, "owner": loop.owner, "when": _when(loop)}
+    return {"name": loop.name, "owner": loop.owner, "when": when(loop)}
+
+
+def control(loop: Loop) -> Record:
+    """Who can start it, where a picture says so, and who must agree."""
+    return {"started by": loop.started_by if start_facts(loop) else None, "approval": loop.approval}
+
+
+def link_facts(loop: Loop, names: Iterable[str], systems: Container[str] | None = None) -> Record:
+    """The named facts of its links to `systems`, or else of all its links."""
+    names = tuple(names)
+    return {
+        f"{access.kind} {access.system}": {name: getattr(access, name) for name in names}
+        for access in loop.link_details
+        if systems is None or access.system in systems
+    }
 
 
 def safeguards(loop: Loop) -> Record:
-    return {"limits": loop.attached_contract and _limits(loop.attached_contract), "stage": stage(loop)}
+    return {
+        "limits": loop.attached_contract and _limits(loop.attached_contract),
+        "own limits": _own_limits(loop.limits),
+        "stage": stage(loop),
+    }
 
 
 def stage(loop: Loop) -> str | None:
@@ -35,7 +55,9 @@ def steps(loop: Loop) -> Record:
     card = loop.attached_blueprint.card if loop.attached_blueprint else None
     return _work(loop) | {
         "no tools": _has_no_tools(loop),
-        "when": _when(loop),
+        "when": when(loop),
+        "control": control(loop),
+        "own limits": _own_limits(loop.limits),
         "card": card and _texts(card.fields, STEPS),
     }
 
@@ -47,7 +69,7 @@ def children(loop: Loop) -> list[Record]:
 
 def about(loop: Loop) -> Record:
     """What the card view says around the steps."""
-    record: Record = {"description": loop.description, "owner": loop.owner}
+    record: Record = {"description": loop.description, "owner": loop.owner} | _whereabouts(loop)
     if blueprint := loop.attached_blueprint:
         labels = (CHILD_DECISION, "Owner", "Primitives")
         record["blueprint"] = {
@@ -60,7 +82,8 @@ def about(loop: Loop) -> Record:
 
 def panel(loop: Loop) -> Record:
     """What the explorer's panel adds to the loop's card."""
-    record = _work(loop) | {"description": loop.description}
+    record = _work(loop) | review_facts(loop) | {"description": loop.description}
+    record["no tools"] = _has_no_tools(loop)
     if blueprint := loop.attached_blueprint:
         record["blueprint"] = {
             "fields": _texts_in_order(blueprint.fields),
@@ -73,7 +96,8 @@ def panel(loop: Loop) -> Record:
 
 def data(loop: Loop) -> Record:
     """What JSON holds."""
-    record: Record = {
+    record = review_facts(loop) | {
+        "raises": raised_events(loop),
         "id": loop.id,
         "name": loop.name,
         "description": loop.description,
@@ -99,15 +123,54 @@ def data(loop: Loop) -> Record:
     return record
 
 
+def review_facts(loop: Loop) -> Record:
+    """All that the format has gained for a loop since version 1, but for `raises`."""
+    return _whereabouts(loop) | {
+        "repository": loop.repository,
+        "prompt file": loop.prompt_file,
+        "started by": loop.started_by,
+        "approval": loop.approval,
+        "own limits": _own_limits(loop.limits),
+        "link facts": link_facts(loop, ("how", "source", "assumed")),
+        "trigger facts": {
+            str(index): {"timezone": trigger.timezone, "system": trigger.system, "only": trigger.only}
+            for index, trigger in enumerate(loop.triggers)
+        },
+    }
+
+
+def raised_events(loop: Loop) -> Record:
+    """In a list, an empty list is a value and not an absence."""
+    return {access.system: [access.raises] for access in loop.link_details if access.raises is not None}
+
+
+def _whereabouts(loop: Loop) -> Record:
+    return {"tags": loop.tags, "source": loop.source, "url": loop.url, "unknown": loop.unknown}
+
+
+def _own_limits(limits: Limits) -> Record:
+    return {
+        "minutes": limits.minutes,
+        "turns": limits.turns,
+        "credits": limits.credits,
+        "daily credits": limits.daily_credits,
+        "usd": limits.usd,
+        "until": limits.until,
+    }
+
+
 def _has_no_tools(loop: Loop) -> bool:
     return loop.limits_tools and not loop.tools
 
 
 def _triggers(loop: Loop) -> list[Record]:
-    return [{"type": trigger.type, "value": trigger.value} for trigger in loop.triggers]
+    return [
+        {"type": trigger.type, "value": trigger.value, "timezone": trigger.timezone, "only": trigger.only}
+        for trigger in loop.triggers
+    ]
 
 
-def _when(loop: Loop) -> Record:
+def when(loop: Loop) -> Record:
     record: Record = {"triggers": _triggers(loop)}
     if contract := loop.attached_contract:
         record["is disabled"] = not contract.enabled

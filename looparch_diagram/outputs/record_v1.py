@@ -11,6 +11,8 @@ from looparch_diagram.model.blueprint import Blueprint, Card, Prose
 from looparch_diagram.model.contract import Contract
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.outputs.digest import Record, pruned, system_record, without_empty
+from looparch_diagram.outputs.loop_records import raised_events, review_facts
+from looparch_diagram.outputs.view_records import linked_systems, system_flags
 from looparch_diagram.renderers.drawing import Drawing, Style
 
 _PICTURE_OPTIONS = ("view", "lines", "direction", "theme", "descriptions", "icons")
@@ -36,10 +38,25 @@ def model_record(name: str, drawing: Drawing) -> Record:
         "loops": loops,
         "totals": [len(whole.loops), len(whole.systems), len(whole.index.links)] if view.scope else None,
     }
+    record["later"] = _later_facts(name, drawing)
     if name == "table" or drawing.style.view == "card":
         linked = {system for loop in view.loops for system in loop.observe + loop.act}
         record["names"] = {system.id: system.name for system in whole.systems if system.id in linked}
     return record
+
+
+def _later_facts(name: str, drawing: Drawing) -> Record:
+    """Those that version 1 did not have, of the view's cards and of the systems that its loops name."""
+    view = drawing.view
+    systems = (*view.systems, *linked_systems(view.whole, view.loops))
+    is_arranged = name in ("svg", "png", "mermaid", "html") and drawing.style.view == "flow"
+    return pruned(
+        {
+            "systems": {system.id: system_flags(system) | {"owner": system.owner} for system in systems},
+            "loops": {loop.id: review_facts(loop) | {"raises": raised_events(loop)} for loop in view.loops},
+            "is pinned": is_arranged and bool(view.pins),
+        }
+    )
 
 
 def options_record(name: str, style: Style, selection: Selection) -> Record:
