@@ -231,5 +231,4 @@ def _fields(keys: frozenset[str], loop: Loop) -> list[Fact]:
 
 
 def _ids(patterns: frozenset[str], loop: Loop) -> list[Fact]:
-    named = sorted(pattern for pattern in patterns if any_matches([pattern], loop.id))
-    return [Fact(("id",), f"has the id {quoted(pattern)}", "remove the loop") for pattern in named[:1]]
+    return [Fact(("id",), "has this id", "remove the loop")] if any_matches(patterns, loop.id) else []

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from looparch_diagram.checks.matching import Fact, Matcher, described, sides_of
 from looparch_diagram.checks.rule import Problem
 from looparch_diagram.checks.wildcards import any_matches, matches
+from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.policy import PolicyRule
 from looparch_diagram.readers.formats.document import ArchitectureFile, WrittenRule
@@ -62,12 +63,18 @@ def unused_policy(project: Project) -> Iterator[Problem]:
             hint = "correct it, or mark what it is about; or remove the rule"
             yield Problem((), message, hint, position=file.position(("policy", rule.id, clause)))
         for name in (name.text for name in written.names if name.clause == "except"):
-            excepted = [loop for loop in loops if matches(name, loop.id)]
+            excepted = _loops_named(name, project.architecture)
             if not any(any(_breaches_of(rule, loop, matcher)) for loop in excepted):
                 reason = "it would pass without one" if excepted else "there is no such loop"
                 message = f"{quoted(name)} needs no exception to {quoted(rule.id)}: {reason}"
                 hint = "remove it, so that it cannot hide a later breach"
                 yield Problem((), message, hint, position=file.position(("policy", rule.id, "except", name)))
+
+
+def _loops_named(name: str, architecture: Architecture) -> list[Loop]:
+    if name in architecture.index.loops:
+        return [architecture.index.loops[name]]
+    return [loop for loop in architecture.loops if matches(name, loop.id)]
 
 
 def _why_idle(rule: PolicyRule, loops: tuple[Loop, ...], matcher: Matcher) -> tuple[str, str] | None:

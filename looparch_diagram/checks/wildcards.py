@@ -1,7 +1,7 @@
 """Names in which `*` stands for any text, and tool rules that a policy names. Case never counts."""
 
 import re
-from collections.abc import Iterable
+from functools import lru_cache
 
 from looparch_diagram.model.tools import is_open_shell
 
@@ -26,8 +26,15 @@ def matches(pattern: str, text: str) -> bool:
     return True
 
 
-def any_matches(patterns: Iterable[str], text: str) -> bool:
-    return any(matches(pattern, text) for pattern in patterns)
+def any_matches(patterns: frozenset[str], text: str) -> bool:
+    names, starred = _sorted_out(patterns)
+    return text.casefold() in names or any(matches(pattern, text) for pattern in starred)
+
+
+@lru_cache(maxsize=64)
+def _sorted_out(patterns: frozenset[str]) -> tuple[set[str], list[str]]:
+    """A list of exceptions may be as long as that of the loops, so plain names are looked up."""
+    return {pattern.casefold() for pattern in patterns}, [pattern for pattern in patterns if "*" in pattern]
 
 
 def may_allow(rule: str, named: str) -> bool:
