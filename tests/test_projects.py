@@ -53,6 +53,7 @@ def test_the_sample_company_draws_as_it_would_from_one_file():
     for loop in (loop for loop in loops if "promptFile" in loop):
         loop["prompt"] = (folder / "teams" / loop.pop("promptFile")).read_text()
     del root["include"]
+    root |= yaml.safe_load((folder / "policy.yaml").read_text())
     systems = [system | amendment if system["id"] == amendment["id"] else system for system in systems]
     one_file = write(root | {"systems": systems, "loops": loops})
     for name in ("svg", "mermaid", "table"):
@@ -64,7 +65,7 @@ def test_the_sample_company_draws_as_it_would_from_one_file():
 def test_the_published_schema_takes_roots_and_parts():
     validator = jsonschema_rs.validator_for(json.loads(run("schema").stdout))
     files = sorted((SAMPLES / "company").glob("**/*.yaml"))
-    assert len(files) == 7
+    assert len(files) == 8
     assert all(validator.is_valid(yaml.safe_load(path.read_text())) for path in files)
     assert not validator.is_valid({"id": "acme"})
     assert not validator.is_valid({"loops": [{"id": "a", "observe": ["b"], "prompt": "c"}]})
@@ -88,7 +89,7 @@ loops: [{id: deploy, observe: [ci, hub], act: [prod], promptFile: prompts/deploy
 
 
 def test_a_pattern_passes_over_its_own_file_hidden_files_and_layouts():
-    junk = dict.fromkeys(("acme.layout.yaml", "teams/.#qa.yaml", ".venv/x.yaml"), "not: [ours")
+    junk = dict.fromkeys(("other.layout.yaml", "teams/.#qa.yaml", ".venv/x.yaml"), "not: [ours")
     root = company({ROOT_FILE: "id: acme\ninclude: '**/*.yaml'\n", **junk})
     assert len(looparch.load(root).loops) == 2
 
