@@ -71,7 +71,7 @@ def test_the_ready_rules(change, broken):
         ({"require": {"tool": "Read"}}, {"tools": ["Read"]}, None),
         ({"require": {"startedBy": "members"}}, {}, "does not say who can start it"),
         ({"require": {"startedBy": "members"}}, {"startedBy": "anyone"}, "can be started by anyone"),
-        ({"forbid": {"startedBy": "anyone"}}, {"trigger": "issues"}, "not known to be for members only"),
+        ({"forbid": {"startedBy": "anyone"}}, {"trigger": "issues"}, None),
         ({"forbid": {"startedBy": "anyone"}}, {"trigger": "0 6 * * *"}, None),
         ({"forbid": {"startedBy": "members"}}, {"trigger": "issues"}, None),
         ({"require": {"has": ["owner", "approval"]}}, {"owner": "a"}, "has no `approval`"),

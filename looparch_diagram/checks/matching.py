@@ -200,11 +200,6 @@ def _types_of(trigger: Trigger) -> set[str]:
 def _starters(wanted: frozenset[str], loop: Loop) -> list[Fact]:
     if loop.started_by in wanted:
         return [Fact(("startedBy",), f"can be started by {loop.started_by}", "change who can start it")]
-    # No outsider sets off a schedule, or presses the button of a manual loop.
-    is_open_to_doubt = any(_types_of(trigger) in ({"event"}, {"command"}) for trigger in loop.triggers)
-    if loop.started_by is None and "anyone" in wanted and is_open_to_doubt:
-        fix = "say `startedBy: members` if that is so"
-        return [Fact(("startedBy",), "is not known to be for members only", fix)]
     return []
 
 
