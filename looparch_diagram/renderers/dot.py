@@ -1,12 +1,12 @@
 """DOT for the user's own Graphviz, with every link as an edge."""
 
 from html import escape
-from typing import Any
+from typing import Any, NamedTuple
 
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.text import wrap
 from looparch_diagram.renderers.drawing import Drawing
-from looparch_diagram.renderers.nodes import edges_of, nodes_of
+from looparch_diagram.renderers.nodes import Node, diagram_of
 from looparch_diagram.renderers.templating import fill
 from looparch_diagram.words import one_line
 
@@ -14,28 +14,42 @@ from looparch_diagram.words import one_line
 _MOST_EDGES_IN_FULL = 400
 
 
+class _Cell(NamedTuple):
+    """One line of a label. `colour` is a name in the palette."""
+
+    text: str
+    font: theme.Font
+    colour: str
+
+
 def render(drawing: Drawing) -> bytes:
-    view = drawing.view
-    nodes = [
-        (
-            node,
-            wrap(node.name, theme.NAME, theme.LOOP_WIDTH),
-            [line for detail in node.details for line in wrap(detail, theme.DETAIL, theme.LOOP_WIDTH)],
-        )
-        for node in nodes_of(view, drawing.descriptions)
-    ]
+    view, diagram = drawing.view, diagram_of(drawing)
+    title = _cells(view.whole.name, theme.TITLE, "ink", theme.WIDEST_PARAGRAPH)
+    title += _cells(diagram.subtitle, theme.SUBTITLE, "muted", theme.WIDEST_PARAGRAPH)
     return fill(
         "flow.dot.j2",
         _dot_text,
-        title=wrap(view.whole.name, theme.TITLE, theme.WIDEST_PARAGRAPH),
-        subtitle=wrap(view.subtitle, theme.SUBTITLE, theme.WIDEST_PARAGRAPH),
+        title=title,
         direction=drawing.style.direction,
-        nodes=nodes,
-        edges=edges_of(view),
-        is_large=len(view.links) > _MOST_EDGES_IN_FULL,
+        nodes=[(node, _label(node)) for node in diagram.nodes],
+        edges=diagram.edges,
+        is_large=len(diagram.edges) > _MOST_EDGES_IN_FULL,
         theme=theme,
-        colours=theme.PALETTES[drawing.style.theme],
+        colours=drawing.colours,
     ).encode()
+
+
+def _label(node: Node) -> list[_Cell]:
+    ink, muted = ("loop-ink", "loop-muted") if node.look == "loop" else ("ink", "muted")
+    cells = _cells(node.name, theme.NAME, ink, theme.LOOP_WIDTH)
+    for row in node.rows:
+        font, colour = (theme.DETAIL_BOLD, row.tone) if row.tone else (theme.DETAIL, muted)
+        cells += _cells(row.text, font, colour, theme.LOOP_WIDTH)
+    return cells
+
+
+def _cells(text: str, font: theme.Font, colour: str, width: float) -> list[_Cell]:
+    return [_Cell(line, font, colour) for line in wrap(text, font, width)]
 
 
 def _dot_text(value: Any) -> str:

@@ -3,27 +3,28 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from looparch_diagram.analysis.facts import starting_stage
+from looparch_diagram.analysis.facts import Fact, starting_stage
 from looparch_diagram.analysis.steps import Steps, card_steps, loop_steps, only_loop
-from looparch_diagram.layout import theme
 from looparch_diagram.model.blueprint import CHILD_DECISION, STAGES
 from looparch_diagram.model.index import CardKey
 from looparch_diagram.renderers.drawing import Drawing
-from looparch_diagram.renderers.mermaid_syntax import front_matter_title, mermaid_label, node_id
+from looparch_diagram.renderers.mermaid_looks import node_styles
+from looparch_diagram.renderers.mermaid_syntax import front_matter_title, label, mermaid_text_of, node_id
 from looparch_diagram.renderers.templating import Verbatim, fill
+
+_MISSING = Fact(None, "Missing")
 
 
 class _Node(NamedTuple):
     id: Verbatim
-    name: str
-    texts: list[str]
+    label: Verbatim
     look: str
 
 
 class _Ring(NamedTuple):
     id: Verbatim
-    name: str
-    relation: str
+    label: Verbatim
+    relation: Verbatim
     steps: list[_Node]
 
 
@@ -37,8 +38,11 @@ def card_text(drawing: Drawing) -> str:
     stages = [
         _Node(
             Verbatim(f"stage{n}"),
-            stage.capitalize(),
-            ["Proposed start"] * (stage == start),
+            label(
+                [([stage.capitalize()], "b"), (["Proposed start"], None)]
+                if stage == start
+                else [([stage.capitalize()], None)]
+            ),
             "start" if stage == start else "unused",
         )
         for n, stage in enumerate(STAGES, 1)
@@ -48,7 +52,7 @@ def card_text(drawing: Drawing) -> str:
         classes[node.look].append(node.id)
     return fill(
         "card.mmd.j2",
-        mermaid_label,
+        mermaid_text_of,
         title=front_matter_title(whole.name),
         direction=drawing.style.direction,
         across="TB" if drawing.style.direction == "LR" else "LR",
@@ -56,7 +60,7 @@ def card_text(drawing: Drawing) -> str:
         stages=stages,
         start=start,
         classes=classes,
-        looks=theme.MERMAID_LOOKS,
+        styles=node_styles(drawing),
     )
 
 
@@ -64,10 +68,11 @@ def _ring(identifier: Verbatim, name: str, relation: str, steps: Steps) -> _Ring
     nodes = [
         _Node(
             Verbatim(f"{identifier}_{step}"),
-            step,
-            [fact.text for fact in facts] or ["Missing"],
-            "missing" if all(fact.is_gap for fact in facts) else "loop",
+            label(
+                [([step], "b"), *(([fact.text], "b" if fact.tone else None) for fact in facts or [_MISSING])]
+            ),
+            "missing" if all(fact.is_gap for fact in facts) else "step",
         )
         for step, facts in steps.items()
     ]
-    return _Ring(identifier, name, relation, nodes)
+    return _Ring(identifier, label([([name], "b")]), label([([relation], None)]), nodes)

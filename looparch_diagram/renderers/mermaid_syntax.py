@@ -1,6 +1,7 @@
 """Users' text and ids inside Mermaid."""
 
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from looparch_diagram.layout.bidi import marks_around
@@ -8,24 +9,48 @@ from looparch_diagram.model.index import CardKey
 from looparch_diagram.renderers.templating import Verbatim
 from looparch_diagram.words import one_line
 
-# Punctuation has meanings in labels, and `direction LR` swallows its line.
-_MEANINGFUL = re.compile(r"[!-/:-@\[-`{-~]|[^\S ]|(?<=direction) ")
+# Reviewers read the source, so a character is written as `#CODE;` only where some version would act on it.
+_MEANINGFUL = re.compile(
+    r"""
+      ["<\\`] | [^\S\ ]                       # the label's end, HTML, and spaces that would collapse
+    | &(?=[\w\#]) | \#(?=\w+;)                # references
+    | %(?=%) | (?<=direction)\                # directives, and `direction LR`, which swallows its line
+    | [*~] | (?<![^\W_])_ | _(?![^\W_])       # emphasis: Mermaid 11 once read every label as Markdown
+    | \](?=\() | :(?=//) | (?<=www)\. | (?<=\S)@  # and its links
+    """,
+    re.VERBOSE,
+)
 # Mermaid acts on `$$`, `\n`, `fa:fa-x` and its own internal escapes even when encoded, so they are split.
-_STILL_ACTIVE = "(?<=#36;)(?=#36;)|(?<=#92;)(?=n)|(?<=#58;)(?=fa#45;)"
+_STILL_ACTIVE = r"(?<=\$)(?=\$)|(?<=#92;)(?=n)|(?<=:)(?=fa-)"
 _OWN_ESCAPE = "(?<=ﬂ)(?=°)|(?<=¶)(?=ß)"
+_WORD_UP_TO_LAST_HASH = re.compile(r"(?<!\S)\S*#")
 
 
-def mermaid_label(value: Any) -> str:
-    label = _MEANINGFUL.sub(lambda match: f"#{ord(match[0])};", one_line(str(value))) or "#32;"
+def mermaid_text_of(value: Any) -> str:
+    """One line of a label."""
+    text = _MEANINGFUL.sub(lambda match: f"#{ord(match[0])};", one_line(str(value))) or "#32;"
     # Mermaid writes a reference without its `&`.
     before, after = (mark.removeprefix("&") for mark in marks_around(str(value)))
-    return before + re.sub(f"{_STILL_ACTIVE}|{_OWN_ESCAPE}", "<b></b>", label) + after
+    return before + re.sub(f"{_STILL_ACTIVE}|{_OWN_ESCAPE}", "<b></b>", text) + after
+
+
+def label(parts: Iterable[tuple[Iterable[str], str | None]]) -> Verbatim:
+    """A quoted label. Each part is its lines and any tag: only `b` and `i` work in every version.
+
+    Users' text must not be first without a tag, or Markdown may see a list.
+    """
+    joined = (("<br>".join(map(mermaid_text_of, lines)), tag) for lines, tag in parts)
+    lines = [f"<{tag}>{text}</{tag}>" if tag else text for text, tag in joined]
+    # On a line with the word "style", Mermaid takes `:...#...;` for a colour, and drops the semicolon.
+    text = _WORD_UP_TO_LAST_HASH.sub(lambda word: word[0].replace(":", "#58;"), "<br>".join(lines))
+    return Verbatim(f'"{text}"')
 
 
 def front_matter_title(title: str) -> Verbatim:
     """A YAML string. Mermaid cleans a title as HTML, with no way to escape `<`, so a look-alike stands in."""
     plain = re.sub(_OWN_ESCAPE, "\u2060", one_line(title).replace("<", "\uff1c"))
-    return Verbatim('"' + re.sub(r'["\\`%>&#\ufeff]', lambda match: f"\\u{ord(match[0]):04x}", plain) + '"')
+    escaped = re.sub(r'["\\`>\ufeff]|%(?=%)|[&#](?=\S)', lambda match: f"\\u{ord(match[0]):04x}", plain)
+    return Verbatim(f'"{escaped}"')
 
 
 def node_id(key: CardKey) -> Verbatim:

@@ -27,10 +27,10 @@ def mermaid_svg(drawing: Drawing) -> str:
             "as with `pip install '.[mermaid]'` in its folder"
         ) from None
     text = mermaid_text(drawing)
-    if excess := past_limits(drawing.view, text):
+    if excess := past_limits(text):
         advice = "narrow the view with `--owner`, `--tag`, `--focus` or `--each`, or leave out `--renderer`"
         raise LooparchError(f"this is too large for Mermaid: it has {excess}; {advice}")
-    palette = theme.PALETTES[drawing.style.theme]
+    palette = drawing.colours
     config = {
         "theme": "dark" if drawing.style.theme == "dark" else "default",
         "fontFamily": theme.FONT_FAMILY,

@@ -1,62 +1,123 @@
 """Cards and links as the nodes and edges of a diagram language that lays itself out."""
 
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple
 
-from looparch_diagram.analysis.facts import safeguard_facts, trigger_facts
+from looparch_diagram.analysis import facts
+from looparch_diagram.analysis.facts import Fact, Tone
 from looparch_diagram.analysis.view import Mark, View
 from looparch_diagram.model.index import CardKey, ends
-from looparch_diagram.model.loop import LINK_LABELS, LinkKind
-from looparch_diagram.model.system import ROLE_LABELS
+from looparch_diagram.model.loop import LINK_LABELS, Link, Loop
+from looparch_diagram.model.system import ROLE_LABELS, System
+from looparch_diagram.renderers.drawing import Drawing
+
+
+class Row(NamedTuple):
+    """A statement under a node's name."""
+
+    text: str
+    tone: Tone | None = None
+    # A badge names links that have no line.
+    kind: Literal["fact", "badge", "mark"] = "fact"
 
 
 class Node(NamedTuple):
     key: CardKey
     name: str
-    details: list[str]
+    rows: list[Row]
     # A system's role, or "loop".
     look: str
-    mark: Mark | None
+    mark: Mark | None = None
+
+    @property
+    def tone(self) -> Tone | None:
+        """What its frame warns of."""
+        tones = {row.tone for row in self.rows}
+        return "sensitive" if "sensitive" in tones else "open" if "open" in tones else None
 
 
 class Edge(NamedTuple):
-    source: CardKey
-    target: CardKey
-    kind: LinkKind
-    label: str
-    mark: Mark | None
+    link: Link
+    mark: Mark | None = None
+    # Such as "assumed", or "acting assumed" of a two-way link.
+    assumed: str | None = None
+    # Such as "2 of 5", where only some loops of a group have the link.
+    share: str | None = None
+    leaves_loop: bool = False
+
+    @property
+    def ends(self) -> tuple[CardKey, CardKey]:
+        """Its source and its target."""
+        loop, system = ends(self.link)
+        return (loop, system) if self.leaves_loop else (system, loop)
+
+    def noted(self, text: str) -> str:
+        notes = ", ".join(filter(None, (self.share, self.assumed, self.mark)))
+        return f"{text} ({notes})" if notes else text
+
+    @property
+    def label(self) -> str:
+        return self.noted(LINK_LABELS[self.link.kind])
 
 
-def nodes_of(view: View, descriptions: bool) -> list[Node]:
-    view = view.by_id()
-    nodes = []
-    for system in view.systems:
-        key = CardKey("system", system.id)
-        details = [ROLE_LABELS[system.role], descriptions and system.description, view.marks.get(key)]
-        nodes.append(
-            Node(key, system.name, [text for text in details if text], system.role, view.marks.get(key))
-        )
-    for loop in view.loops:
-        key = CardKey("loop", loop.id)
-        details = [descriptions and loop.description, *(fact.text for fact in trigger_facts(loop))]
-        details += [
-            loop.owner and f"Owner: {loop.owner}",
-            *(fact.text for fact in safeguard_facts(loop)),
-            view.marks.get(key),
-        ]
-        nodes.append(Node(key, loop.name, [text for text in details if text], "loop", view.marks.get(key)))
-    return nodes
+class Diagram(NamedTuple):
+    nodes: list[Node]
+    edges: list[Edge]
+    subtitle: str
+    # The same as cards and links, for arranging.
+    view: View
 
 
-def edges_of(view: View) -> list[Edge]:
+def diagram_of(drawing: Drawing) -> Diagram:
+    if drawing.style.view == "overview":
+        from looparch_diagram.analysis.overview import overview_of
+        from looparch_diagram.renderers.overview_nodes import overview_diagram
+
+        return overview_diagram(overview_of(drawing.view, drawing.group))
+    view = drawing.view.by_id()
+    nodes = [system_node(system, drawing.descriptions) for system in view.systems]
+    nodes += [_loop_node(loop, drawing.descriptions) for loop in view.loops]
+    loops = {loop.id: loop for loop in view.loops}
+    edges = [
+        Edge(link, view.marks.get(link), facts.assumed_note(loops[link.loop], link)) for link in view.links
+    ]
+    return Diagram(
+        [_marked(node, view.marks.get(node.key)) for node in nodes], directed(edges), view.subtitle, view
+    )
+
+
+def system_node(system: System, descriptions: bool) -> Node:
+    rows = [Row(ROLE_LABELS[system.role]), *rows_of(facts.system_facts(system))]
+    if descriptions and system.description:
+        rows.append(Row(system.description))
+    return Node(CardKey("system", system.id), system.name, rows, system.role)
+
+
+def _loop_node(loop: Loop, descriptions: bool) -> Node:
+    rows = [Row(loop.description)] if descriptions and loop.description else []
+    rows += rows_of(facts.folded_trigger_facts(loop) + facts.start_facts(loop) + facts.approval_facts(loop))
+    if loop.owner:
+        rows.append(Row(f"Owner: {loop.owner}"))
+    rows += rows_of(facts.safeguard_facts(loop))
+    if loop.unknown:
+        rows.append(Row(facts.UNKNOWN.text))
+    return Node(CardKey("loop", loop.id), loop.name, rows, "loop")
+
+
+def rows_of(known: Iterable[Fact]) -> list[Row]:
+    return [Row(fact.text, fact.tone) for fact in known]
+
+
+def _marked(node: Node, mark: Mark | None) -> Node:
+    return node._replace(rows=[*node.rows, Row(mark, kind="mark")], mark=mark) if mark else node
+
+
+def directed(edges: Sequence[Edge]) -> list[Edge]:
     """Each runs the way that information flows; a two-way one takes the emptier side of its loop."""
-    edges = []
-    observing = {link.loop for link in view.links if link.kind == "observe"}
-    for link in view.links:
-        loop, system = ends(link)
-        leaves_loop = link.kind == "act" or (link.kind == "both" and link.loop in observing)
-        source, target = (loop, system) if leaves_loop else (system, loop)
-        mark = view.marks.get(link)
-        edges.append(
-            Edge(source, target, link.kind, LINK_LABELS[link.kind] + (f" ({mark})" if mark else ""), mark)
+    observing = {edge.link.loop for edge in edges if edge.link.kind == "observe"}
+    return [
+        edge._replace(
+            leaves_loop=edge.link.kind == "act" or (edge.link.kind == "both" and edge.link.loop in observing)
         )
-    return edges
+        for edge in edges
+    ]

@@ -32,8 +32,12 @@ def changes_markdown(changes: Sequence[Change], part: View) -> str:
         if room < 0:
             break
         shown.append(change)
-    diagram = mermaid_text(Drawing(part, Style(descriptions=False))) if part.loops or part.systems else ""
-    is_too_large = len(diagram) > _DIAGRAM_CHARACTERS or past_limits(part, diagram)
+    diagram = (
+        mermaid_text(Drawing(part, Style(descriptions=False, fit="page")))
+        if part.loops or part.systems
+        else ""
+    )
+    is_too_large = len(diagram) > _DIAGRAM_CHARACTERS or past_limits(diagram)
     return fill(
         "changes.md.j2",
         _comment_text,

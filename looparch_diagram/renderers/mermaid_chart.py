@@ -1,0 +1,113 @@
+"""A flowchart in the order in which it is written, and its text."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from looparch_diagram.layout import theme
+from looparch_diagram.layout.text import width_of, wrap
+from looparch_diagram.model.loop import LinkKind
+from looparch_diagram.renderers.drawing import Drawing
+from looparch_diagram.renderers.mermaid_looks import line_styles, node_styles
+from looparch_diagram.renderers.mermaid_syntax import front_matter_title, label, mermaid_text_of, node_id
+from looparch_diagram.renderers.nodes import Node, Row
+from looparch_diagram.renderers.templating import Verbatim, fill
+from looparch_diagram.words import count
+
+ARROWS: dict[LinkKind, str] = {"observe": "-.->", "act": "-->", "both": "<==>"}
+INVISIBLE = "~~~"
+# The spaces of an arranged chart.
+BOX_GAP, GUTTER, PADDING = 16, 40, 8
+
+# Mermaid's own size of text. Its usual font, Trebuchet, is about as wide as ours.
+TEXT_SIZE = 16
+_BOLD, _PLAIN = theme.Font(TEXT_SIZE, 20, bold=True), theme.Font(TEXT_SIZE, 20)
+_TAGS = {"fact": None, "badge": "i", "mark": "b"}
+
+
+class Text(NamedTuple):
+    """A label as it is written, and the room that it takes."""
+
+    source: str = ""
+    width: float = 0
+    lines: int = 0
+
+
+class Box(NamedTuple):
+    id: str
+    text: Text
+    is_round: bool
+    # The second, if there is one, changes the frame of the first.
+    classes: tuple[str, ...]
+
+
+class Line(NamedTuple):
+    source: str
+    arrow: str
+    target: str
+    text: Text = Text()
+    # The link's kind or mark. An invisible line has none.
+    pen: str | None = None
+    # How many columns further on its target stands.
+    span: int = 1
+
+    @property
+    def long_arrow(self) -> str:
+        """Each repeat of an arrow's second character makes it pass one more column."""
+        return self.arrow[0] + self.arrow[1] * self.span + self.arrow[2:]
+
+
+class Section(NamedTuple):
+    comment: str
+    boxes: Sequence[Box] = ()
+    lines: Sequence[Line] = ()
+
+
+def text_of(name: str, rows: Sequence[Row], width: float | None = None) -> Text:
+    """With a `width`, its lines are broken here, since Mermaid 10 breaks none."""
+    tagged = [(row.text, "b" if row.tone else _TAGS[row.kind]) for row in rows]
+    parts, widths = [], []
+    for text, tag in [(name, "b"), *tagged] if name else tagged:
+        font = _BOLD if tag == "b" else _PLAIN
+        lines = wrap(text, font, width) if width else (text,)
+        parts.append((lines, tag))
+        widths += [width_of(line, font) for line in lines]
+    return Text(label(parts), max(widths), len(widths)) if parts else Text()
+
+
+def box_of(node: Node, width: float | None = None) -> Box:
+    classes = (node.mark,) if node.mark else (node.look, node.tone) if node.tone else (node.look,)
+    return Box(node_id(node.key), text_of(node.name, node.rows, width), node.key.kind == "loop", classes)
+
+
+def chart_text(drawing: Drawing, sections: Sequence[Section], is_arranged: bool) -> str:
+    view = drawing.view
+    boxes = [box for section in sections for box in section.boxes]
+    framed, pens = defaultdict(list), defaultdict(list)
+    for box in boxes:
+        for name in box.classes[1:]:
+            framed[name].append(box.id)
+    lines = [line for section in sections for line in section.lines]
+    for index, line in enumerate(lines):
+        if line.pen:
+            pens[line.pen].append(index)
+    used = {name for box in boxes for name in box.classes}
+    return fill(
+        "flow.mmd.j2",
+        mermaid_text_of,
+        title=front_matter_title(f"{view.whole.name} · {view.subtitle}" if view.scope else view.whole.name),
+        summary=Verbatim(f"{count(len(view.loops), 'loop')} and {count(len(view.systems), 'system')}"),
+        direction=drawing.style.direction,
+        is_arranged=is_arranged,
+        text_size=TEXT_SIZE,
+        box_gap=BOX_GAP,
+        gutter=GUTTER,
+        padding=PADDING,
+        sections=sections,
+        framed=framed,
+        pens=pens,
+        # The usual curve passes beside its label, and these get one that passes through.
+        labelled=[index for index, line in enumerate(lines) if line.text.source],
+        node_styles={name: style for name, style in node_styles(drawing).items() if name in used},
+        line_styles=line_styles(drawing),
+    )
