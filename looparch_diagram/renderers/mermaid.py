@@ -1,6 +1,7 @@
 """A Mermaid flowchart that draws on Mermaid 10 and later, on light and dark pages."""
 
 import re
+from dataclasses import replace
 from warnings import warn
 
 from looparch_diagram.errors import LooparchWarning
@@ -8,6 +9,8 @@ from looparch_diagram.layout import theme
 from looparch_diagram.renderers.drawing import Drawing
 from looparch_diagram.renderers.mermaid_chart import (
     ARROWS,
+    MOST_CHARACTERS,
+    MOST_EDGES,
     TEXT_SIZE,
     Line,
     Section,
@@ -20,8 +23,7 @@ from looparch_diagram.renderers.mermaid_width import free_width
 from looparch_diagram.renderers.nodes import Diagram, Edge, Row, diagram_of
 from looparch_diagram.words import listed
 
-# Mermaid's defaults, which a diagram cannot raise. A fingerprint takes some of the characters.
-_MOST_EDGES, _MOST_CHARACTERS, _FINGERPRINT_CHARACTERS = 500, 50_000, 150
+_FINGERPRINT_CHARACTERS = 150
 _EDGE = re.compile(r"^  \w+ [-<~]", re.MULTILINE)
 _LEAST_LEGIBLE_TEXT = 8
 
@@ -44,6 +46,8 @@ def mermaid_text(drawing: Drawing) -> str:
         from looparch_diagram.renderers.mermaid_card import card_text
 
         return card_text(drawing)
+    if drawing.style.view == "overview":
+        drawing = replace(drawing, style=replace(drawing.style, fit="page", lines="auto", descriptions=False))
     diagram = diagram_of(drawing)
     if _is_left_to_mermaid(drawing):
         return chart_text(drawing, [_every_link(diagram)], is_arranged=False)
@@ -56,7 +60,7 @@ def past_limits(text: str) -> str:
     """What there is too much of, or nothing."""
     edges = len(_EDGE.findall(text))
     characters = len(text.encode("utf-16-le")) // 2 + _FINGERPRINT_CHARACTERS
-    measures = ((edges, _MOST_EDGES, "edges"), (characters, _MOST_CHARACTERS, "characters"))
+    measures = ((edges, MOST_EDGES, "edges"), (characters, MOST_CHARACTERS, "characters"))
     return listed(f"{size:,} {unit} (the limit is {most:,})" for size, most, unit in measures if size > most)
 
 

@@ -16,6 +16,8 @@ from looparch_diagram.words import count
 
 ARROWS: dict[LinkKind, str] = {"observe": "-.->", "act": "-->", "both": "<==>"}
 INVISIBLE = "~~~"
+# Mermaid's defaults, which a diagram cannot raise.
+MOST_EDGES, MOST_CHARACTERS = 500, 50_000
 # The spaces of an arranged chart.
 BOX_GAP, GUTTER, PADDING = 16, 40, 8
 

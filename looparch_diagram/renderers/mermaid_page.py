@@ -9,12 +9,21 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from looparch_diagram.analysis.facts import unlined_facts
+from looparch_diagram.layout.arrange.advice import arrange_with_advice
 from looparch_diagram.layout.arrange.sizes import Sizes
-from looparch_diagram.layout.arrange.strategy import arrange
 from looparch_diagram.model.index import CardKey
 from looparch_diagram.model.loop import LINK_LABELS, LinkKind
 from looparch_diagram.renderers.drawing import Direction, Drawing
-from looparch_diagram.renderers.mermaid_chart import ARROWS, INVISIBLE, Box, Line, Section, box_of, text_of
+from looparch_diagram.renderers.mermaid_chart import (
+    ARROWS,
+    INVISIBLE,
+    MOST_EDGES,
+    Box,
+    Line,
+    Section,
+    box_of,
+    text_of,
+)
 from looparch_diagram.renderers.mermaid_placement import Slope, hidden_lines
 from looparch_diagram.renderers.mermaid_syntax import node_id
 from looparch_diagram.renderers.nodes import Diagram, Edge, Node, Row
@@ -45,14 +54,14 @@ def arranged_sections(diagram: Diagram, drawing: Drawing) -> list[Section]:
     style = drawing.style
     downwards, all_lines = style.direction == "TB", style.lines == "all"
     sizes = Sizes(diagram.view, drawing.descriptions, downwards, "slide" if style.fit == "slide" else "page")
-    arrangement = arrange(sizes, all_lines, drawing.progress)
+    arrangement = arrange_with_advice(sizes, all_lines, drawing.progress)
     page = _Page(diagram, arrangement.columns, style.direction)
     # What has changed is what a diff's reader came to see.
     drawn = [
         edge for edge in diagram.edges if edge.link in arrangement.lines or (edge.mark and page.span(edge))
     ]
     twins: dict[Edge, Slope] = {}
-    for _ in range(_MOST_ROUNDS):
+    for _ in range(_MOST_ROUNDS if len(drawn) <= MOST_EDGES else 0):
         sections = page.sections(drawn, twins)
         boxes = [box for section in sections for box in section.boxes]
         hidden = hidden_lines(boxes, [line for section in sections for line in section.lines], downwards)

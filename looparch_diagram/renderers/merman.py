@@ -3,6 +3,7 @@
 import json
 import re
 from html import unescape
+from math import ceil
 
 from looparch_diagram.errors import LooparchError
 from looparch_diagram.layout import bidi, theme
@@ -13,6 +14,7 @@ from looparch_diagram.renderers.mermaid import mermaid_text, past_limits
 # invisible character, which users' text never holds, follows each `&`, and each `#` of a title.
 _STARTS_REFERENCE = re.compile(r"#38;|\\u0026|\\u0023")
 _SEPARATOR = "\u2069"
+_ROOT = re.compile(r'<svg\b[^>]*?viewBox="([^"]+)"[^>]*>')
 _TEXT = re.compile(r"(<text\b[^>]*>)([^<]+)")
 _DIRECTION_MARKS = re.compile(f"[{bidi.START_RIGHT_TO_LEFT}{bidi.END_DIRECTION}]")
 _TITLE_CLASS, _TITLE_SIZE = 'class="flowchartTitleText"', 18
@@ -54,7 +56,20 @@ def mermaid_svg(drawing: Drawing) -> str:
         raise LooparchError(f"Mermaid could not draw this: {error}") from None
     # The PNG's lettering reads sizes from each element, not from the style sheet.
     picture = picture.replace(_TITLE_CLASS, f'{_TITLE_CLASS} font-size="{_TITLE_SIZE}"')
+    if drawing.style.fit == "slide":
+        picture = _ROOT.sub(_as_slide, picture, count=1)
     return _TEXT.sub(_in_own_direction, picture.replace(_SEPARATOR, "")) + "\n"
+
+
+def _as_slide(root: re.Match[str]) -> str:
+    """The root tag, with the picture in the middle of a slide."""
+    left, top, width, height = map(float, root[1].split())
+    across, down = theme.SLIDE
+    unit = ceil(max(width / across, height / down))
+    wide, high = unit * across, unit * down
+    box = f"{left - (wide - width) / 2:g} {top - (high - height) / 2:g} {wide} {high}"
+    sizes = {"viewBox": box, "width": wide, "height": high}
+    return re.sub(r' (viewBox|width|height)="[^"]*"', lambda size: f' {size[1]}="{sizes[size[1]]}"', root[0])
 
 
 def _in_own_direction(text: re.Match[str]) -> str:

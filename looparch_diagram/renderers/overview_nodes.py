@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from looparch_diagram.analysis.facts import folded_trigger_facts
+from looparch_diagram.analysis.facts import trigger_summary
 from looparch_diagram.analysis.overview import GroupLink, LoopGroup, Overview, some_of
 from looparch_diagram.model.index import CardKey
 from looparch_diagram.model.loop import Link, Loop
@@ -31,7 +31,8 @@ def overview_diagram(overview: Overview) -> Diagram:
         Loop(id=group_ids[group.name], name=group.name, observe=(), act=(), prompt="")
         for group in overview.groups
     )
-    view = replace(overview.view, systems=systems, loops=stand_ins, links=tuple(edge.link for edge in edges))
+    links = tuple(edge.link for edge in edges)
+    view = replace(overview.view, systems=systems, loops=stand_ins, links=links, pins=())
     return Diagram(nodes, edges, overview.subtitle, view)
 
 
@@ -65,9 +66,8 @@ def _group_rows(group: LoopGroup) -> list[Row]:
 
 
 def _member(loop: Loop) -> str:
-    triggers = [fact.text for fact in folded_trigger_facts(loop)]
-    more = f" +{len(triggers) - 1}" if len(triggers) > 1 else ""
-    return f"{loop.name} · {triggers[0]}{more}" if triggers else loop.name
+    trigger = trigger_summary(loop)
+    return f"{loop.name} · {trigger.text}" if trigger else loop.name
 
 
 def _folded(entries: Sequence[str]) -> list[Row]:
