@@ -23,18 +23,28 @@ settings.load_profile("seeded")
 # A run in the background inherits an ignored Ctrl-C, and would pass that on to the commands that it starts.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
+# Up to version 12 a label is HTML, and from 13 it is SVG text with a `tspan` for each line.
 _DRAW_MERMAID = """async (text) => {
   window.drawn = (window.drawn ?? 0) + 1;
   document.body.innerHTML = (await mermaid.render(`drawing${window.drawn}`, text)).svg;
-  const words = (selector) =>
-    Array.from(document.querySelectorAll(selector), (node) => node.innerText ?? node.textContent);
+  const wordsIn = (element) =>
+    element.querySelector("span")?.innerText ??
+    Array.from(element.querySelectorAll("text, tspan[x]"))
+      .filter((line) => !line.querySelector("tspan[x]"))
+      .map((line) => (line.hasAttribute("x") ? line.textContent + rest(line) : line.textContent))
+      .join("\\n");
+  const rest = ({ nextElementSibling: next }) =>
+    next?.matches("tspan:not([x])") ? next.textContent + rest(next) : "";
+  const words = (selector) => Array.from(document.querySelectorAll(selector), wordsIn);
   return {
-    nodes: words(".node .nodeLabel"),
-    edges: words("span.edgeLabel").filter(Boolean),
-    groups: words(".cluster .nodeLabel"),
-    title: words(".flowchartTitleText")[0],
+    nodes: words("g.node"),
+    edges: words("g.edgeLabel").filter(Boolean),
+    groups: words(".cluster-label"),
+    title: document.querySelector(".flowchartTitleText")?.textContent,
   };
 }"""
+# By version, the folders that tests/package.json installs.
+_MERMAIDS = {"10": "mermaid-10", "11": "mermaid", "13": "mermaid-13"}
 
 
 @pytest.fixture(autouse=True)
@@ -82,9 +92,10 @@ def page(browser):
 
 
 @pytest.fixture
-def draw_mermaid(page):
-    """Draws Mermaid text with Mermaid itself, and gives the words that it shows."""
-    library = Path(__file__).parent / "node_modules/mermaid/dist/mermaid.min.js"
+def draw_mermaid(page, request):
+    """Draws text with Mermaid itself, and gives the words that it shows. A parameter is its version."""
+    folder = _MERMAIDS[getattr(request, "param", "11")]
+    library = Path(__file__).parent / "node_modules" / folder / "dist/mermaid.min.js"
     if not library.exists():
         pytest.skip("needs Node, and `npm install --prefix tests`")
     page.add_script_tag(path=library)

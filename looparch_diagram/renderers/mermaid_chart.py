@@ -16,6 +16,7 @@ from looparch_diagram.words import count
 
 ARROWS: dict[LinkKind, str] = {"observe": "-.->", "act": "-->", "both": "<==>"}
 INVISIBLE = "~~~"
+BACK_HEADS = {"LR": "◄", "TB": "▲"}
 # Mermaid's defaults, which a diagram cannot raise.
 MOST_EDGES, MOST_CHARACTERS = 500, 50_000
 # The spaces of an arranged chart.
@@ -24,7 +25,7 @@ BOX_GAP, GUTTER, PADDING = 16, 40, 8
 # Mermaid's own size of text. Its usual font, Trebuchet, is about as wide as ours.
 TEXT_SIZE = 16
 _BOLD, _PLAIN = theme.Font(TEXT_SIZE, 20, bold=True), theme.Font(TEXT_SIZE, 20)
-_TAGS = {"fact": None, "badge": "i", "mark": "b"}
+_TAGS = {"fact": None, "extra": None, "badge": "i", "mark": "b"}
 
 
 class Text(NamedTuple):
@@ -93,6 +94,10 @@ def chart_text(drawing: Drawing, sections: Sequence[Section], is_arranged: bool)
     for index, line in enumerate(lines):
         if line.pen:
             pens[line.pen].append(index)
+    # A head stands bare on its line, in the line's colour. Words need the background that Mermaid gives them.
+    has_words = any(
+        line.text.source not in ("", f'"{BACK_HEADS[drawing.style.direction]}"') for line in lines
+    )
     used = {name for box in boxes for name in box.classes}
     return fill(
         "flow.mmd.j2",
@@ -111,5 +116,6 @@ def chart_text(drawing: Drawing, sections: Sequence[Section], is_arranged: bool)
         # The usual curve passes beside its label, and these get one that passes through.
         labelled=[index for index, line in enumerate(lines) if line.text.source],
         node_styles={name: style for name, style in node_styles(drawing).items() if name in used},
-        line_styles=line_styles(drawing),
+        has_words=has_words,
+        line_styles=line_styles(drawing, colours_labels=not has_words),
     )

@@ -68,10 +68,11 @@ def node_styles(drawing: Drawing) -> Mapping[str, Verbatim]:
     return {name: Verbatim(style) for name, style in styles.items()}
 
 
-def line_styles(drawing: Drawing) -> Mapping[str, Verbatim]:
+def line_styles(drawing: Drawing, colours_labels: bool) -> Mapping[str, Verbatim]:
     """By a link's kind or mark. Mermaid's own dots are too fine to see on a dark page."""
     styles = {
-        name: f"stroke:{tone},color:{tone},stroke-width:{_WIDTHS.get(name, _USUAL_WIDTH)}px"
+        name: f"stroke:{tone},stroke-width:{_WIDTHS.get(name, _USUAL_WIDTH)}px"
+        + (f",color:{tone}" if colours_labels else "")
         for name, tone in _tones(drawing).items()
     }
     styles["observe"] += ",stroke-dasharray:6 4"

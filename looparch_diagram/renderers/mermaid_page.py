@@ -16,6 +16,7 @@ from looparch_diagram.model.loop import LINK_LABELS, LinkKind
 from looparch_diagram.renderers.drawing import Direction, Drawing
 from looparch_diagram.renderers.mermaid_chart import (
     ARROWS,
+    BACK_HEADS,
     INVISIBLE,
     MOST_EDGES,
     Box,
@@ -27,12 +28,11 @@ from looparch_diagram.renderers.mermaid_chart import (
 from looparch_diagram.renderers.mermaid_placement import Slope, hidden_lines
 from looparch_diagram.renderers.mermaid_syntax import node_id
 from looparch_diagram.renderers.nodes import Diagram, Edge, Node, Row
-from looparch_diagram.words import listed
+from looparch_diagram.words import count, listed
 
 # No arrow of Mermaid's points backwards in every version, so such a line has its head as its label.
 _HEADLESS = {"observe": "-.-", "act": "---"}
 _WRITES_FIRST: tuple[LinkKind, ...] = ("act", "both", "observe")
-_BACK_HEADS = {"LR": "◄", "TB": "▲"}
 _ASSUMED_SIGNS = {"assumed": "?", "acting assumed": "acts?", "observing assumed": "observes?"}
 # How wide a line of text may be in a loop and in a system: with up to three columns, and with more.
 _FEW_COLUMNS = 3
@@ -65,7 +65,9 @@ def arranged_sections(diagram: Diagram, drawing: Drawing) -> list[Section]:
         sections = page.sections(drawn, twins)
         boxes = [box for section in sections for box in section.boxes]
         hidden = hidden_lines(boxes, [line for section in sections for line in section.lines], downwards)
-        edge_between = {tuple(map(node_id, page.left_and_right(edge))): edge for edge in drawn}
+        edge_between: dict[tuple[str, ...], Edge] = {
+            tuple(map(node_id, page.left_and_right(edge))): edge for edge in drawn
+        }
         slopes = {
             edge_between[pair]: slope
             for line, slope in hidden.items()
@@ -100,6 +102,11 @@ class _Page:
         drawn = dict.fromkeys(drawn)
         nodes = _with_badges(self.diagram, drawn)
         widths = _ROOMY_WIDTHS if self.is_narrow and self.direction == "LR" else _TIGHT_WIDTHS
+        if widths is _TIGHT_WIDTHS:
+            nodes = {
+                key: node._replace(rows=[row for row in node.rows if row.kind != "extra"])
+                for key, node in nodes.items()
+            }
         boxes = {key: box_of(node, widths[key.kind]) for key, node in nodes.items()}
         is_labelled = self.is_narrow and len(drawn) <= _MOST_LINES_LABELLED
 
@@ -119,7 +126,7 @@ class _Page:
             for number, column in enumerate(self.columns, 1)
         ]
         if lines:
-            back_head = _BACK_HEADS[self.direction]
+            back_head = BACK_HEADS[self.direction]
             comment = f"Links. {back_head} is a head that points back. {INVISIBLE} only keeps nodes in place."
             sections.append(Section(comment, lines=[line for pair in in_order for line in lines[pair]]))
         if unlinked := [box for key, box in boxes.items() if key not in self.place]:
@@ -131,10 +138,10 @@ class _Page:
     def _line(self, edge: Edge, is_labelled: bool) -> Line:
         kind, (left, right) = edge.link.kind, self.left_and_right(edge)
         # Words widen a whole gutter.
-        signs = filter(None, (edge.share, _ASSUMED_SIGNS.get(edge.assumed or ""), edge.mark))
+        signs = filter(None, (_short(edge.share or ""), _ASSUMED_SIGNS.get(edge.assumed or ""), edge.mark))
         arrow, words = ARROWS[kind], edge.label if is_labelled else " ".join(signs)
         if kind != "both" and edge.ends != (left, right):
-            arrow, words = _HEADLESS[kind], f"{_BACK_HEADS[self.direction]} {words}".strip()
+            arrow, words = _HEADLESS[kind], f"{BACK_HEADS[self.direction]} {words}".strip()
         text = text_of("", [Row(part) for part in words.split("; ") if part], _LABEL_WIDTH)
         return Line(node_id(left), arrow, node_id(right), text, edge.mark or kind, self.span(edge))
 
@@ -159,11 +166,16 @@ class _Page:
         if any(edge.assumed for edge in drawn):
             notes.append(Row("? is assumed: allowed, but not seen in use"))
         if any(edge.share for edge in drawn):
-            notes.append(Row("No number: all of the group"))
+            notes.append(Row("2/6: 2 of its 6 loops. No number: all"))
         if notes:
             boxes.append(Box("legend5", text_of("", notes, _TIGHT_WIDTHS["system"]), False, ("legend",)))
             lines.append(Line(boxes[-2].id, INVISIBLE, boxes[-1].id))
         return Section("Legend", boxes, lines)
+
+
+def _short(share: str) -> str:
+    """From "acts on: 2 of 6; observes: all" to "acts 2/6; observes all"."""
+    return share.replace(" of ", "/").replace("acts on:", "acts").replace(":", "")
 
 
 def _with_badges(diagram: Diagram, drawn: Collection[Edge]) -> Mapping[CardKey, Node]:
@@ -189,6 +201,8 @@ def _with_badges(diagram: Diagram, drawn: Collection[Edge]) -> Mapping[CardKey, 
                     ]
                 )
             ]
+        elif diagram.has_groups:
+            texts = [f"Linked to {count(len(edges), 'more group' if key in with_lines else 'group')}"]
         else:
             writers = [
                 edge.noted(loops[edge.link.loop].name) for edge in edges if edge.link.kind != "observe"

@@ -17,8 +17,8 @@ class Row(NamedTuple):
 
     text: str
     tone: Tone | None = None
-    # A badge names links that have no line.
-    kind: Literal["fact", "badge", "mark"] = "fact"
+    # A badge names links that have no line. An extra is left out where nodes must be narrow.
+    kind: Literal["fact", "extra", "badge", "mark"] = "fact"
 
 
 class Node(NamedTuple):
@@ -66,6 +66,8 @@ class Diagram(NamedTuple):
     subtitle: str
     # The same as cards and links, for arranging.
     view: View
+    # Whether each loop stands for a group.
+    has_groups: bool = False
 
 
 def diagram_of(drawing: Drawing) -> Diagram:

@@ -11,7 +11,7 @@ from looparch_diagram.model.system import System
 from looparch_diagram.renderers.nodes import Diagram, Edge, Node, Row, directed, rows_of, system_node
 from looparch_diagram.words import count, kebab
 
-_MOST_ROWS, _MOST_PARTS = 6, 4
+_MOST_ENTRIES, _MOST_PARTS = 6, 4
 
 
 def overview_diagram(overview: Overview) -> Diagram:
@@ -33,7 +33,7 @@ def overview_diagram(overview: Overview) -> Diagram:
     )
     links = tuple(edge.link for edge in edges)
     view = replace(overview.view, systems=systems, loops=stand_ins, links=links, pins=())
-    return Diagram(nodes, edges, overview.subtitle, view)
+    return Diagram(nodes, edges, overview.subtitle, view, has_groups=True)
 
 
 def _ids(names: Iterable[str]) -> dict[str, str]:
@@ -59,21 +59,23 @@ def _system_node(overview: Overview, system: System) -> Node:
 
 def _group_rows(group: LoopGroup) -> list[Row]:
     if group.folded:
-        entries = [f"{part.name}: {count(len(part.members), 'loop')}" for part in group.folded]
+        entries = [[Row(f"• {part.name}: {count(len(part.members), 'loop')}")] for part in group.folded]
     else:
         entries = [_member(loop) for loop in group.members]
     return [Row(count(len(group.members), "loop")), *rows_of(group.facts), *_folded(entries)]
 
 
-def _member(loop: Loop) -> str:
-    trigger = trigger_summary(loop)
-    return f"{loop.name} · {trigger.text}" if trigger else loop.name
+def _member(loop: Loop) -> list[Row]:
+    rows = [Row(f"• {loop.name}")]
+    if trigger := trigger_summary(loop):
+        rows.append(Row(f"({trigger.text})", kind="extra"))
+    return rows
 
 
-def _folded(entries: Sequence[str]) -> list[Row]:
-    if len(entries) <= _MOST_ROWS:
-        return [Row(f"• {entry}") for entry in entries]
-    return [*_folded(entries[: _MOST_ROWS - 1]), Row(f"and {len(entries) - _MOST_ROWS + 1:,} more")]
+def _folded(entries: Sequence[list[Row]]) -> list[Row]:
+    if len(entries) <= _MOST_ENTRIES:
+        return [row for entry in entries for row in entry]
+    return [*_folded(entries[: _MOST_ENTRIES - 1]), Row(f"and {len(entries) - _MOST_ENTRIES + 1:,} more")]
 
 
 def _edge(link: GroupLink, group: str, system: str) -> Edge:

@@ -1,0 +1,116 @@
+"""Mermaid and DOT: the page, the overview and the facts, drawn by Mermaid itself where that matters."""
+
+import re
+import warnings
+
+import pytest
+from support import SAMPLES, architecture, load, loop
+from test_text_stays_text import EVERYTHING, data_with, shown, unmarked
+
+import looparch_diagram as looparch
+from looparch_diagram.model.loop import LINK_LABELS
+
+in_every_version = pytest.mark.parametrize("draw_mermaid", ["10", "11", "13"], indirect=True)
+LINE = re.compile(r'^  ([sl]_\w+) ([-<]\S*?)(?:\|"(.*)"\|)? ([sl]_\w+)$', re.MULTILINE)
+MEASURE = """() => {
+  const svg = document.querySelector("svg");
+  const width = svg.viewBox.baseVal.width;
+  svg.style.width = svg.style.maxWidth = `${width}px`;
+  const boxes = Array.from(document.querySelectorAll("g.node"), (node) => ({
+    id: node.dataset.id ?? node.id.match(/flowchart-(\\w+)/)[1],
+    box: node.querySelector("rect, path").getBoundingClientRect().toJSON(),
+  }));
+  const paths = document.querySelectorAll("path.flowchart-link, g.flowchart-link > path:first-of-type");
+  const seen = (path) => !path.closest(".edge-thickness-invisible") && !/width: ?0/.test(path.style.cssText);
+  const hidden = Array.from(paths).filter(seen).filter((path) => {
+    const length = path.getTotalLength(), matrix = path.getScreenCTM();
+    return Array.from({ length: 40 }, (_, i) => path.getPointAtLength((length * i) / 40))
+      .map((point) => point.matrixTransform(matrix))
+      .some(({ x, y }) =>
+        boxes.some(({ box }) =>
+          x > box.left + 6 && x < box.right - 6 && y > box.top + 6 && y < box.bottom - 6));
+  });
+  const size = parseFloat(getComputedStyle(document.querySelector("g.node b, g.node tspan")).fontSize);
+  return { boxes, hidden: hidden.length, name: (size * 880) / width };
+}"""
+
+
+@pytest.fixture(scope="module")
+def large():
+    model = looparch.load(SAMPLES / "large.looparch.yaml")
+    return model, looparch.render(model, "mermaid", fit="page")
+
+
+@in_every_version
+def test_a_page_is_legible_keeps_its_columns_and_hides_no_line(draw_mermaid, page, large):
+    text = large[1]
+    draw_mermaid(text)
+    drawn = page.evaluate(MEASURE)
+    assert drawn["name"] >= 11
+    assert drawn["hidden"] == 0
+    box_of = {node["id"]: node["box"] for node in drawn["boxes"]}
+    # So a head that points back does point at the first node.
+    assert all(box_of[left]["right"] < box_of[right]["left"] for left, _, _, right in LINE.findall(text))
+    for column in re.findall(r"%% Column \d\n(.*?)\n\n", text, re.DOTALL):
+        tops = [box_of[node]["top"] for node in re.findall(r"^  (\w+)", column, re.MULTILINE)]
+        assert tops == sorted(tops)
+
+
+def test_a_page_has_every_link_once_and_its_heads_are_true(large):
+    model, text = large
+    found = []
+    for left, arrow, label, right in LINE.findall(text):
+        source, target = (right, left) if "◄" in label else (left, right)
+        assert arrow.endswith(">") != ("◄" in label)
+        kind = "both" if arrow.startswith("<") else "act" if source.startswith("l_") else "observe"
+        assert ("." in arrow) == (kind == "observe")
+        found.append((*(end[2:].replace("_", "-") for end in sorted((source, target))), kind))
+    assert len(found) >= 0.6 * len(model.index.links)
+    ids, kinds = {system.name: system.id for system in model.systems}, {v: k for k, v in LINK_LABELS.items()}
+    for node, label in re.findall(r'^  l_(\w+)\("(.*)"\)', text.replace("<br>", " "), re.MULTILINE):
+        for verb, names in re.findall("<i>(observes and acts on|observes|acts on) (.*?)</i>", label):
+            found += [
+                (node.replace("_", "-"), ids[name], kinds[verb]) for name in re.split(", | and ", names)
+            ]
+    assert sorted(found) == sorted(model.index.links)
+
+
+@in_every_version
+def test_text_stays_text_on_a_page(draw_mermaid):
+    for typed in (EVERYTHING, "R&D #1 a_b $5 50% (x) [y] {z} a;b > c= 'd' @e www.f.g style a:\"b\""):
+        drawn = draw_mermaid(looparch.render(load(data_with(typed)), "mermaid", fit="page"))
+        assert f"{shown(typed)}Sensor{shown(typed)}" in [shown(unmarked(node)) for node in drawn["nodes"]]
+
+
+def test_plain_punctuation_is_not_escaped():
+    name = "Q&A & more: #1, a_b + c/d (50%) - it's $5?"
+    text = looparch.render(load(architecture(loop("a", "x", "x", name=name, owner="sre"))), "mermaid")
+    assert name.replace("Q&", "Q#38;") in text
+    assert "Owner: sre" in text
+    assert "Sensor + actuator" in text
+
+
+def test_a_picture_that_will_be_too_wide_names_the_option(large):
+    with pytest.warns(looparch.LooparchWarning, match="--fit page"):
+        looparch.render(large[0], "mermaid")
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        looparch.render(load(architecture(loop("a", "x", "y"))), "mermaid")
+
+
+@pytest.mark.parametrize("format_name", ["mermaid", "dot"])
+def test_the_facts_for_a_review_show_only_where_they_hold(format_name):
+    open_loop = loop("a", "x", "y", startedBy="anyone", approval="a lead")
+    open_loop["act"] = [{"system": "y", "assumed": True}]
+    systems = [{"id": "x", "untrusted": True}, {"id": "y", "sensitive": True}]
+    marked = looparch.render(load(architecture(open_loop, systems=systems)), format_name)
+    plain = looparch.render(load(architecture(loop("a", "x", "y"))), format_name)
+    for words in ("Untrusted", "Sensitive", "Anyone can start it", "Approval: a lead", "acts on (assumed)"):
+        assert words in marked
+        assert words not in plain
+
+
+def test_the_overview_says_how_many_of_a_group_have_a_link(draw_mermaid):
+    loops = [loop("a", "x", "y", owner="sre"), loop("b", "x", "y z", owner="sre")]
+    drawn = draw_mermaid(looparch.render(load(architecture(*loops)), "mermaid", view="overview"))
+    assert sorted(shown(edge) for edge in drawn["edges"]) == ["actson", "actson(1of2)", "observes"]
