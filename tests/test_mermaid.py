@@ -8,6 +8,7 @@ from support import SAMPLES, architecture, load, loop
 from test_text_stays_text import EVERYTHING, data_with, shown, unmarked
 
 import looparch_diagram as looparch
+from looparch_diagram.errors import LooparchWarning
 from looparch_diagram.model.loop import LINK_LABELS
 
 in_every_version = pytest.mark.parametrize("draw_mermaid", ["10", "11", "13"], indirect=True)
@@ -91,7 +92,7 @@ def test_plain_punctuation_is_not_escaped():
 
 
 def test_a_picture_that_will_be_too_wide_names_the_option(large):
-    with pytest.warns(looparch.LooparchWarning, match="--fit page"):
+    with pytest.warns(LooparchWarning, match="--fit page"):
         looparch.render(large[0], "mermaid")
     with warnings.catch_warnings():
         warnings.simplefilter("error")
@@ -100,10 +101,10 @@ def test_a_picture_that_will_be_too_wide_names_the_option(large):
 
 @pytest.mark.parametrize("format_name", ["mermaid", "dot"])
 def test_the_facts_for_a_review_show_only_where_they_hold(format_name):
-    open_loop = loop("a", "x", "y", startedBy="anyone", approval="a lead")
-    open_loop["act"] = [{"system": "y", "assumed": True}]
     systems = [{"id": "x", "untrusted": True}, {"id": "y", "sensitive": True}]
-    marked = looparch.render(load(architecture(open_loop, systems=systems)), format_name)
+    data = architecture(loop("a", "x", "y", startedBy="anyone", approval="a lead"), systems=systems)
+    data["loops"][0]["act"] = [{"system": "y", "assumed": True}]
+    marked = looparch.render(load(data), format_name)
     plain = looparch.render(load(architecture(loop("a", "x", "y"))), format_name)
     for words in ("Untrusted", "Sensitive", "Anyone can start it", "Approval: a lead", "acts on (assumed)"):
         assert words in marked

@@ -40,8 +40,7 @@ class Box(NamedTuple):
     id: str
     text: Text
     is_round: bool
-    # The second, if there is one, changes the frame of the first.
-    classes: tuple[str, ...]
+    look: str
 
 
 class Line(NamedTuple):
@@ -79,17 +78,13 @@ def text_of(name: str, rows: Sequence[Row], width: float | None = None) -> Text:
 
 
 def box_of(node: Node, width: float | None = None) -> Box:
-    classes = (node.mark,) if node.mark else (node.look, node.tone) if node.tone else (node.look,)
-    return Box(node_id(node.key), text_of(node.name, node.rows, width), node.key.kind == "loop", classes)
+    look = node.mark or (f"{node.look}_{node.tone}" if node.tone else node.look)
+    return Box(node_id(node.key), text_of(node.name, node.rows, width), node.key.kind == "loop", look)
 
 
 def chart_text(drawing: Drawing, sections: Sequence[Section], is_arranged: bool) -> str:
     view = drawing.view
-    boxes = [box for section in sections for box in section.boxes]
-    framed, pens = defaultdict(list), defaultdict(list)
-    for box in boxes:
-        for name in box.classes[1:]:
-            framed[name].append(box.id)
+    pens = defaultdict(list)
     lines = [line for section in sections for line in section.lines]
     for index, line in enumerate(lines):
         if line.pen:
@@ -98,7 +93,7 @@ def chart_text(drawing: Drawing, sections: Sequence[Section], is_arranged: bool)
     has_words = any(
         line.text.source not in ("", f'"{BACK_HEADS[drawing.style.direction]}"') for line in lines
     )
-    used = {name for box in boxes for name in box.classes}
+    used = {box.look for section in sections for box in section.boxes}
     return fill(
         "flow.mmd.j2",
         mermaid_text_of,
@@ -111,7 +106,6 @@ def chart_text(drawing: Drawing, sections: Sequence[Section], is_arranged: bool)
         gutter=GUTTER,
         padding=PADDING,
         sections=sections,
-        framed=framed,
         pens=pens,
         # The usual curve passes beside its label, and these get one that passes through.
         labelled=[index for index, line in enumerate(lines) if line.text.source],

@@ -1,6 +1,8 @@
 """Mermaid's colours. It cannot know its page, so nodes set all of theirs, and lines take middle tones."""
 
+import re
 from collections.abc import Mapping
+from itertools import product
 
 from looparch_diagram.layout import theme
 from looparch_diagram.renderers.drawing import Drawing
@@ -61,9 +63,12 @@ def node_styles(drawing: Drawing) -> Mapping[str, Verbatim]:
         "start": look(light["accent"], light["loop-edge"], light["tile"]),
         "frame": f"fill:none,stroke:{light['loop-edge']}",
         "legend": look(light["band"], "none", light["muted"]),
-        "sensitive": f"stroke:{tones['sensitive']},stroke-width:3px",
-        "open": f"stroke:{tones['open']},stroke-width:3px",
     }
+    # One class says it all, since renderers disagree on which of two classes wins.
+    for name, tone in product(("sensor", "actuator", "both", "unused", "loop"), ("sensitive", "open")):
+        styles[f"{name}_{tone}"] = re.sub(
+            "stroke:[^,]+", f"stroke:{tones[tone]},stroke-width:3px", styles[name]
+        )
     styles |= {mark: f"{tinted(mark)},stroke-width:{_WIDTHS[mark]}px" for mark in theme.MARK_PENS}
     return {name: Verbatim(style) for name, style in styles.items()}
 

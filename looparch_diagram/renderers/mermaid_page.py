@@ -138,8 +138,8 @@ class _Page:
     def _line(self, edge: Edge, is_labelled: bool) -> Line:
         kind, (left, right) = edge.link.kind, self.left_and_right(edge)
         # Words widen a whole gutter.
-        signs = filter(None, (_short(edge.share or ""), _ASSUMED_SIGNS.get(edge.assumed or ""), edge.mark))
-        arrow, words = ARROWS[kind], edge.label if is_labelled else " ".join(signs)
+        signs = filter(None, (_short(edge.share or ""), _ASSUMED_SIGNS.get(edge.assumed or "")))
+        arrow, words = ARROWS[kind], edge.label if is_labelled or edge.mark else " ".join(signs)
         if kind != "both" and edge.ends != (left, right):
             arrow, words = _HEADLESS[kind], f"{BACK_HEADS[self.direction]} {words}".strip()
         text = text_of("", [Row(part) for part in words.split("; ") if part], _LABEL_WIDTH)
@@ -152,7 +152,7 @@ class _Page:
                 f"legend{index + 1}",
                 text_of(name, [Row(words)], _TIGHT_WIDTHS["system"]),
                 index % 2 == 1,
-                ("legend",),
+                "legend",
             )
             for index, (name, words) in enumerate(_LEGEND)
         ]
@@ -162,13 +162,13 @@ class _Page:
         ]
         notes = []
         if len(drawn) < len(self.diagram.edges):
-            notes.append(Row("In italics: links with no line", kind="badge"))
+            notes.append(Row("A link with no line is named in its loop", kind="badge"))
         if any(edge.assumed for edge in drawn):
             notes.append(Row("? is assumed: allowed, but not seen in use"))
         if any(edge.share for edge in drawn):
             notes.append(Row("2/6: 2 of its 6 loops. No number: all"))
         if notes:
-            boxes.append(Box("legend5", text_of("", notes, _TIGHT_WIDTHS["system"]), False, ("legend",)))
+            boxes.append(Box("legend5", text_of("", notes, _TIGHT_WIDTHS["system"]), False, "legend"))
             lines.append(Line(boxes[-2].id, INVISIBLE, boxes[-1].id))
         return Section("Legend", boxes, lines)
 

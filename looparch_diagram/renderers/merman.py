@@ -17,6 +17,7 @@ _SEPARATOR = "\u2069"
 _ROOT = re.compile(r'<svg\b[^>]*?viewBox="([^"]+)"[^>]*>')
 _TEXT = re.compile(r"(<text\b[^>]*>)([^<]+)")
 _DIRECTION_MARKS = re.compile(f"[{bidi.START_RIGHT_TO_LEFT}{bidi.END_DIRECTION}]")
+_PAGE_PADDING = 14
 _TITLE_CLASS, _TITLE_SIZE = 'class="flowchartTitleText"', 18
 
 
@@ -32,6 +33,8 @@ def mermaid_svg(drawing: Drawing) -> str:
     if excess := past_limits(text):
         advice = "narrow the view with `--owner`, `--tag`, `--focus` or `--each`, or leave out `--renderer`"
         raise LooparchError(f"this is too large for Mermaid: it has {excess}; {advice}")
+    # merman only estimates widths, and errs on the narrow side. So it gets more padding.
+    text = re.sub(r"(?m)^(  flowchart: .*padding: )\d+", rf"\g<1>{_PAGE_PADDING}", text, count=1)
     palette = drawing.colours
     config = {
         "theme": "dark" if drawing.style.theme == "dark" else "default",
@@ -41,7 +44,7 @@ def mermaid_svg(drawing: Drawing) -> str:
             "useMaxWidth": False,
             "wrappingWidth": theme.LOOP_WIDTH,
             "diagramPadding": theme.SECTION_GAP,
-            "padding": 2 * theme.PADDING,  # merman only estimates widths, and errs on the narrow side.
+            "padding": 2 * theme.PADDING,
         },
     }
     options = {
