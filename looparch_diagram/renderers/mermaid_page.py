@@ -37,7 +37,7 @@ _ASSUMED_SIGNS = {"assumed": "?", "acting assumed": "acts?", "observing assumed"
 # How wide a line of text may be in a loop and in a system: with up to three columns, and with more.
 _FEW_COLUMNS = 3
 _ROOMY_WIDTHS, _TIGHT_WIDTHS = {"loop": 300, "system": 190}, {"loop": 182, "system": 128}
-_LABEL_WIDTH = 110
+_ROOMY_LABEL, _TIGHT_LABEL = 230, 110
 # With few columns and up to this many lines, each says what it is, and no legend is needed.
 _MOST_LINES_LABELLED = 8
 # Mending a line that passes under a box moves the others, so the chart is placed up to this often.
@@ -142,7 +142,8 @@ class _Page:
         arrow, words = ARROWS[kind], edge.label if is_labelled or edge.mark else " ".join(signs)
         if kind != "both" and edge.ends != (left, right):
             arrow, words = _HEADLESS[kind], f"{BACK_HEADS[self.direction]} {words}".strip()
-        text = text_of("", [Row(part) for part in words.split("; ") if part], _LABEL_WIDTH)
+        width = _ROOMY_LABEL if is_labelled else _TIGHT_LABEL
+        text = text_of("", [Row(part) for part in words.split("; ") if part], width)
         return Line(node_id(left), arrow, node_id(right), text, edge.mark or kind, self.span(edge))
 
     def _legend(self, drawn: Collection[Edge]) -> Section:
