@@ -152,25 +152,21 @@ def test_a_diffs_picture_counts_the_changes(after, subtitle):
     assert f"<desc>What changed: {subtitle}.</desc>" in Path("diff.svg").read_text()
 
 
-STORED_DOCUMENTS = {1: ["document.md", "markers.md"], 2: ["document.md"]}
 STORED_CALLS = {
-    1: [[f"-odemo.{suffix}" for suffix in ("mmd", "dot", "json", "md", "html")]],
+    1: [
+        "embed document.md markers.md",
+        "render demo.looparch.yaml -odemo.mmd -odemo.dot -odemo.json -odemo.md -odemo.html",
+    ],
     2: [
-        [f"-odemo.{suffix}" for suffix in ("mmd", "dot", "json", "md", "html")],
-        ["--view", "card", "--focus", "triage", "-ocard.svg", "-ocard.mmd"],
-        ["--view", "matrix", "--owner", "platform", "--no-icons", "-omatrix.svg"],
-        [
-            "--tag",
-            "code",
-            "--depth",
-            "2",
-            "--direction",
-            "TB",
-            "--lines",
-            "all",
-            "--no-descriptions",
-            "-otag.svg",
-        ],
+        "embed document.md",
+        "render demo.looparch.yaml -odemo.mmd -odemo.dot -odemo.json -odemo.md -odemo.html",
+        "render demo.looparch.yaml --view card --focus triage -ocard.svg -ocard.mmd",
+        "render demo.looparch.yaml --view matrix --owner platform --no-icons -omatrix.svg",
+        "render demo.looparch.yaml --tag code --depth 2 --direction TB --lines all "
+        "--no-descriptions -otag.svg",
+        "embed reviewed.md",
+        "render reviewed.looparch.yaml --fit slide -oreviewed.pdf -oreviewed.json -oreviewed.html",
+        "render reviewed.looparch.yaml --view card --focus triage -oreviewed.svg",
     ],
 }
 
@@ -179,14 +175,12 @@ STORED_CALLS = {
 def test_what_earlier_releases_stored_is_fresh_until_the_model_changes(version):
     """These files are never regenerated: they stand for what users have committed."""
     shutil.copytree(ROOT / f"tests/stored/{version}", ".", dirs_exist_ok=True)
-    calls = [
-        ["embed", *STORED_DOCUMENTS[version]],
-        *(["render", "demo.looparch.yaml", *call] for call in STORED_CALLS[version]),
-    ]
+    calls = [call.split() for call in STORED_CALLS[version]]
     assert {run(*call, "--check").exit_code for call in calls} == {0}
     assert not any("Wrote" in run(*call).stderr for call in calls)
 
-    write(changed("name: Triage", "name: Sort", Path("demo.looparch.yaml").read_text()))
+    for path in Path().glob("*.looparch.yaml"):
+        write(changed("name: Triage", "name: Sort", path.read_text()), path)
     for call in calls:
         assert "the model has changed" in run(*call, "--check").stderr
         assert (run(*call).exit_code, run(*call, "--check").exit_code) == (0, 0)
