@@ -75,10 +75,9 @@ def test_a_folder_of_many_loops_is_an_overview_of_writes(loops, flags):
     assert picture == drawn(folder, *flags) == looparch.render(looparch.load(folder))
 
 
-def test_a_filter_that_leaves_few_loops_or_a_format_with_no_overview_gets_the_flow():
+def test_a_filter_that_leaves_few_loops_gets_the_flow():
     folder = repository(13)
     assert "data-group" not in drawn(folder, "--focus", "app-job-1")
-    assert drawn(folder, "-f", "dot").count("job") >= 13
 
 
 @pytest.mark.parametrize("flags", ["--view flow", "--view overview", "--group writes"])

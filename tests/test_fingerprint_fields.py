@@ -64,6 +64,7 @@ WHOLE_OUTPUTS = [
     "mermaid focus=notes",
     "mermaid view=card focus=triage",
     "dot owner=sre",
+    "dot group=writes",
     "json",
     "json owner=sre",
     "table",

@@ -56,6 +56,8 @@ def options_record(name: FormatName, drawing: Drawing, selection: Selection) -> 
         relevant.add("group")
     if FORMATS[name].content == "picture":
         relevant |= {"renderer", "theme"}
+    if FORMATS[name].content == "picture" and style.fit == "slide":
+        relevant.add("fit")
     if FORMATS[name].has_pixels:
         relevant.add("scale")
     # In a list, `False` is a value and not an absence.

@@ -41,7 +41,10 @@ def _nodes(drawing: Drawing) -> Record:
         marks = {
             loop.id: {"anyone": loop.started_by == "anyone", "gate": bool(loop.approval)} for loop in loops
         }
-        return _overview(drawing) | {"marks": marks}
+        record = _overview(drawing) | {"marks": marks}
+        for heading in record["loops"].values():
+            heading["when"]["triggers"] = [each | {"only": None} for each in heading["when"]["triggers"]]
+        return record
     return _flow(drawing) | {"is partly unknown": {loop.id: bool(loop.unknown) for loop in loops}}
 
 

@@ -43,7 +43,7 @@ FORMATS: dict[FormatName, Format] = {
         views=("flow", "card", "overview"),
         embedded_as="fence",
     ),
-    "dot": Format("DOT", (".dot", ".gv"), "dot", TextFrame("// ", "\n"), views=("flow",)),
+    "dot": Format("DOT", (".dot", ".gv"), "dot", TextFrame("// ", "\n"), views=("flow", "overview")),
     "json": Format("JSON", (".json",), "json", TextFrame(',\n  "fingerprint": "', '"', ending="\n}\n")),
     "html": Format("HTML", (".html", ".htm"), "explorer", _XML_COMMENT),
     "table": Format(
