@@ -241,7 +241,7 @@ def attachments():
 @pytest.mark.parametrize("call", WHOLE_OUTPUTS)
 def test_an_architectures_output_is_stale_exactly_when_its_bytes_change(call):
     whole = looparch.load(write(COMPANY))
-    assert wrong_verdicts(whole, company_edits(whole), call) == []
+    assert not (wrong := wrong_verdicts(whole, company_edits(whole), call)), "\n".join(wrong)
 
 
 @pytest.mark.parametrize("call", LONE_OUTPUTS)

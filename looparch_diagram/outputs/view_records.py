@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 
 from looparch_diagram.analysis.steps import only_loop
 from looparch_diagram.analysis.view import View
@@ -41,11 +42,13 @@ def _nodes(drawing: Drawing) -> Record:
         marks = {
             loop.id: {"anyone": loop.started_by == "anyone", "gate": bool(loop.approval)} for loop in loops
         }
-        record = _overview(drawing) | {"marks": marks}
-        for heading in record["loops"].values():
-            heading["when"]["triggers"] = [each | {"only": None} for each in heading["when"]["triggers"]]
-        return record
+        view = replace(drawing.view, loops=tuple(map(_without_conditions, loops)))
+        return _overview(replace(drawing, view=view)) | {"marks": marks}
     return _flow(drawing) | {"is partly unknown": {loop.id: bool(loop.unknown) for loop in loops}}
+
+
+def _without_conditions(loop: Loop) -> Loop:
+    return replace(loop, triggers=tuple(replace(trigger, only=None) for trigger in loop.triggers))
 
 
 def _cards_and_links(drawing: Drawing) -> Record:
