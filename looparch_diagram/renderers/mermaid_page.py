@@ -37,7 +37,7 @@ _ASSUMED_SIGNS = {"assumed": "?", "acting assumed": "acts?", "observing assumed"
 # How wide a line of text may be in a loop and in a system: with up to three columns, and with more.
 _FEW_COLUMNS = 3
 _ROOMY_WIDTHS, _TIGHT_WIDTHS = {"loop": 300, "system": 190}, {"loop": 182, "system": 128}
-_ROOMY_LABEL, _TIGHT_LABEL = 230, 110
+_ROOMY_LABEL, _TIGHT_LABEL = 230, 130
 # With few columns and up to this many lines, each says what it is, and no legend is needed.
 _MOST_LINES_LABELLED = 8
 # Mending a line that passes under a box moves the others, so the chart is placed up to this often.

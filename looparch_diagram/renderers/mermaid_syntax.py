@@ -16,12 +16,13 @@ _MEANINGFUL = re.compile(
     | &(?=[\w\#]) | \#(?=\w+;)                # references
     | %(?=%) | (?<=direction)\                # directives, and `direction LR`, which swallows its line
     | [*~] | (?<![^\W_])_ | _(?![^\W_])       # emphasis: Mermaid 11 once read every label as Markdown
-    | \](?=\() | :(?=//) | (?<=www)\. | (?<=\S)@  # and its links
     """,
     re.VERBOSE,
 )
 # Mermaid acts on `$$`, `\n`, `fa:fa-x` and its own internal escapes even when encoded, so they are split.
 _STILL_ACTIVE = r"(?<=\$)(?=\$)|(?<=#92;)(?=n)|(?<=:)(?=fa-)"
+# So are addresses, which early releases of 11 take for links however they are encoded, and refuse.
+_STILL_ACTIVE += r"|(?<=\])(?=\()|(?<=:)(?=//)|(?<=www)(?=\.)|(?<=[\w.+-])(?=@)"
 _OWN_ESCAPE = "(?<=ﬂ)(?=°)|(?<=¶)(?=ß)"
 _WORD_UP_TO_LAST_HASH = re.compile(r"(?<!\S)\S*#")
 
