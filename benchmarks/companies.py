@@ -103,6 +103,18 @@ def with_one_more_link(architecture, dice):
     return edited
 
 
+def with_one_more_loop(architecture, dice):
+    """Its links are like those of a loop that is there: the same team's, with one of them changed."""
+    edited = copy.deepcopy(architecture)
+    model = dice.choice(edited["loops"])
+    other = dice.choice(edited["systems"])["id"]
+    observe = list(dict.fromkeys([*model["observe"][1:], other]))
+    edited["loops"].append(
+        _loop(dice, len(edited["loops"]), observe, model["act"][:], model.get("owner", "new"))
+    )
+    return edited
+
+
 def as_yaml(architecture) -> str:
     return yaml.dump(architecture, Dumper=yaml.CSafeDumper, sort_keys=False, default_flow_style=None)
 

@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 from companies import as_yaml, company
 from geometry import Frame, crossings, lines_through, overlaps
-from peers import CHROMIUM_FLAGS, HERE, commands
+from peers import CHROMIUM_FLAGS, HERE, commands, page_commands
+from pictures import Picture
 from playwright.sync_api import sync_playwright
 
 # How to find the cards and the lines in each tool's SVG.
@@ -50,6 +51,8 @@ class Figures(NamedTuple):
     spilled_texts: int
     # The median height of the names, with the whole picture fitted to 1920 by 1080.
     name_pixels: float
+    # The same in a document's column of 880 pixels.
+    page_name_pixels: float
 
 
 def measure(page, svg: str, tool: str = "looparch") -> Figures:
@@ -60,10 +63,16 @@ def measure(page, svg: str, tool: str = "looparch") -> Figures:
         not Frame(*frame).holds(Frame(*text)) for frame, texts, _ in found["cards"] for text in texts
     )
     zoom = min(1920 / found["width"], 1080 / found["height"])
-    names = statistics.median(size for _, _, size in found["cards"]) * zoom
+    names = statistics.median(size for _, _, size in found["cards"])
     lines = found["lines"]
     return Figures(
-        len(lines), crossings(lines), lines_through(frames, lines), overlaps(frames), spilled, names
+        len(lines),
+        crossings(lines),
+        lines_through(frames, lines),
+        overlaps(frames),
+        spilled,
+        names * zoom,
+        names * min(880 / found["width"], 1),
     )
 
 
@@ -75,13 +84,18 @@ def _sources(folder: Path):
 
 
 if __name__ == "__main__":
-    print("| File | Tool | Lines | Crossings | Through cards | Overlaps | Spilled texts | Names at 1080p |")
-    print("|---" * 8 + "|")
+    faults = "Crossings | Through cards | Overlaps | Spilled texts"
+    print(f"| File | Tool | Lines | {faults} | Writes as lines | Names at 1080p | Names in 880 px |")
+    print("|---" * 10 + "|")
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as scratch:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS)
         page = browser.new_page(offline=True)
         for title, source in _sources(Path(scratch)):
-            for tool, command in commands(source, Path(scratch)).items():
+            tools = commands(source, Path(scratch)) | page_commands(source, Path(scratch))
+            for tool, command in tools.items():
                 subprocess.run(command, check=True, capture_output=True)
-                *counts, names = measure(page, Path(scratch, f"{tool}.svg").read_text(encoding="utf-8"), tool)
-                print(f"| {title} | {tool} | {' | '.join(map(str, counts))} | {names:.1f} px |", flush=True)
+                svg = Path(scratch, f"{tool}.svg").read_text(encoding="utf-8")
+                *counts, on_screen, in_page = measure(page, svg, tool)
+                writes = f"{Picture(svg).writes_as_lines:.0%}" if tool.startswith("looparch") else ""
+                cells = [title, tool, *map(str, counts), writes, f"{on_screen:.1f} px", f"{in_page:.1f} px"]
+                print(f"| {' | '.join(cells)} |", flush=True)

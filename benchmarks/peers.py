@@ -37,21 +37,7 @@ def commands(source: Path, folder: Path) -> dict[str, list[str | Path] | None]:
     links = sum(len({*loop.observe, *loop.act}) for loop in architecture.loops)
     (folder / "graph.dot").write_text(looparch.render(architecture, "dot"), encoding="utf-8")
     (folder / "graph.d2").write_text(_d2(architecture), encoding="utf-8")
-    mermaid = None
-    if links <= _MERMAID_MOST_EDGES:
-        (folder / "graph.mmd").write_text(looparch.render(architecture, "mermaid"), encoding="utf-8")
-        as_root = ["--no-sandbox"] if os.geteuid() == 0 else []
-        browser = {"executablePath": shutil.which("chromium"), "args": CHROMIUM_FLAGS + as_root}
-        (folder / "browser.json").write_text(json.dumps(browser))
-        mermaid = [
-            HERE / "node_modules/.bin/mmdc",
-            "-q",
-            "-p",
-            folder / "browser.json",
-            "-i",
-            folder / "graph.mmd",
-        ]
-        mermaid += ["-o", folder / "mermaid.svg"]
+    mermaid = _mermaid(architecture, folder, "mermaid") if links <= _MERMAID_MOST_EDGES else None
     programs = Path(sys.executable).parent
     ours = [programs / "looparch", "render", source, "--force", "--offline", "-o"]
     return {
@@ -61,6 +47,25 @@ def commands(source: Path, folder: Path) -> dict[str, list[str | Path] | None]:
         "mermaid": mermaid,
         "dot": ["dot", "-Tsvg", folder / "graph.dot", "-o", folder / "dot.svg"],
     }
+
+
+def page_commands(source: Path, folder: Path) -> dict[str, list[str | Path]]:
+    """Ours for a document's column, as SVG and as Mermaid. The peers have no such option."""
+    ours = [Path(sys.executable).with_name("looparch"), "render", source, "--force", "--offline"]
+    return {
+        "looparch-page": [*ours, "--fit", "page", "-o", folder / "looparch-page.svg"],
+        "mermaid-page": _mermaid(looparch.load(source), folder, "mermaid-page", fit="page"),
+    }
+
+
+def _mermaid(architecture, folder: Path, tool: str, **options) -> list[str | Path]:
+    source, settings = folder / f"{tool}.mmd", folder / "browser.json"
+    source.write_text(looparch.render(architecture, "mermaid", **options), encoding="utf-8")
+    as_root = ["--no-sandbox"] if os.geteuid() == 0 else []
+    settings.write_text(
+        json.dumps({"executablePath": shutil.which("chromium"), "args": CHROMIUM_FLAGS + as_root})
+    )
+    return [HERE / "node_modules/.bin/mmdc", "-q", "-p", settings, "-i", source, "-o", folder / f"{tool}.svg"]
 
 
 def _d2(architecture) -> str:

@@ -40,6 +40,15 @@ class Picture:
         return 16 * min(1920 / self.width, 1080 / self.height)
 
     @property
+    def page_name_pixels(self):
+        return 16 * min(880 / self.width, 1)
+
+    @property
+    def writes_as_lines(self):
+        writes = [link for link in self.links if link[2] != "observe"]
+        return sum(link in self.lines for link in writes) / len(writes)
+
+    @property
     def crossings(self):
         return crossings(self.lines.values())
 

@@ -16,10 +16,10 @@ from support import LOOPARCH, architecture, load, loop, write
 
 import looparch_diagram as looparch
 from looparch_diagram.analysis.selection import Selection, Selector
-from looparch_diagram.layout.arrange import search as searching
+from looparch_diagram.layout.arrange.candidate import Candidate, Settings
 from looparch_diagram.layout.arrange.graph import Graph
 from looparch_diagram.layout.arrange.ranks import must_cross, rank, work_of
-from looparch_diagram.layout.arrange.search import Settings, search
+from looparch_diagram.layout.arrange.search import search
 from looparch_diagram.layout.arrange.sizes import Sizes
 from looparch_diagram.layout.arrange.strategy import arrange
 from looparch_diagram.layout.arrangement import Arrangement, Lane, Piece
@@ -106,13 +106,13 @@ def test_the_search_keeps_columns_within_their_room():
 
 def test_the_search_goes_on_from_worse_candidates_and_ends_with_the_best(monkeypatch):
     """A search that only ever climbed would stay in its first dead end."""
-    lift_some, starts = searching._Candidate.lift_some, []
+    lift_some, starts = Candidate.lift_some, []
 
     def recording(candidate):
-        starts.append((candidate.score(), [column[:] for column in candidate.columns]))
+        starts.append((candidate.worth() + candidate.looks(), [column[:] for column in candidate.columns]))
         return lift_some(candidate)
 
-    monkeypatch.setattr(searching._Candidate, "lift_some", recording)
+    monkeypatch.setattr(Candidate, "lift_some", recording)
     draft = searched(graph_of(company(20)), 400)
     falls = [step for step in range(1, 400) if starts[step][0] < starts[step - 1][0] - 0.01]
     early = sum(step < 200 for step in falls)

@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from legibility import measure
 from pictures import SVG, Picture, words
-from steadiness import movement
+from steadiness import effects
 from support import DEMO, SAMPLES, architecture, changed, load, loop
 
 import looparch_diagram as looparch
@@ -124,8 +124,8 @@ def test_badges_are_explained_and_counted():
     assert "in place of a line" in picture.text
     for (kind, identifier), card in picture.cards.items():
         if kind == "system":
-            said = re.search(r"(\d+) loops? by badge", words(card))
-            assert int(said[1] if said else 0) == sum(badge[1] == identifier for badge in picture.badges)
+            said = re.findall(r"(\d+) (?:more )?loops? (?:act|observe)", words(card))
+            assert sum(map(int, said)) == sum(badge[1] == identifier for badge in picture.badges)
 
 
 @pytest.mark.parametrize("data", [company(200), dense(120, 8, 6), dense(90, 2, 2), dense(2, 200, 150)])
@@ -187,7 +187,7 @@ def test_rewording_keeps_the_arrangement():
 
 def test_one_more_link_keeps_cards_near_their_places():
     """Cards that were dealt anew would move about a third of the width."""
-    assert statistics.mean(movement(company(30, 7), Path(), edits=6)) < 0.2
+    assert statistics.mean(effect.movement for effect in effects(company(30, 7), Path(), edits=6)) < 0.2
 
 
 def test_the_matrix_groups_loops_by_owner():

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from dataclasses import replace
 from math import ceil
 from typing import NamedTuple
 
@@ -14,6 +15,16 @@ class Bundle(NamedTuple):
     cards: tuple[int, ...]
     # Twins too many for one column stand on both sides of one system, so only that can have their lines.
     only_system: int | None = None
+
+
+def with_fewer_twins(graph: Graph, most: int) -> Graph:
+    """Larger sets of twins are split, so that their parts can stand beside different systems."""
+    parts = {}
+    for twins in set(graph.twins):
+        size = ceil(len(twins) / ceil(len(twins) / most))
+        for at in range(0, len(twins), size):
+            parts |= dict.fromkeys(twins[at : at + size], twins[at : at + size])
+    return replace(graph, twins=tuple(parts[loop] for loop in range(graph.loops)))
 
 
 def bundles_of(

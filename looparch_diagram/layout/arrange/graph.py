@@ -14,7 +14,7 @@ from looparch_diagram.model.loop import Link, LinkKind
 Pair = tuple[int, int]
 
 # How much it matters that a link is a line. Reviewers look for the writes, and most for those that can harm.
-_READ, _WRITE, _SENSITIVE_WRITE = 1.0, 3.0, 6.0
+_READ, _WRITE, _SENSITIVE_WRITE = 1.0, 4.0, 8.0
 # An assumed write may never happen.
 _ASSUMED = 0.5
 

@@ -6,8 +6,8 @@ from heapq import heapify, heappop, heappush
 from math import ceil, sqrt
 
 from looparch_diagram.layout import theme
+from looparch_diagram.layout.arrange.candidate import Settings
 from looparch_diagram.layout.arrange.graph import Draft, Graph, NumberedLink
-from looparch_diagram.layout.arrange.search import Settings
 from looparch_diagram.layout.arrange.sizes import PAGE_COLUMNS, Metrics
 
 _PIECE_CARDS = 64
@@ -35,10 +35,19 @@ def anchors_of(graph: Graph) -> dict[int, int]:
     """
     anchors: dict[int, int] = {}
     load: Counter[int] = Counter()
-    for twins in sorted(dict.fromkeys(graph.twins), key=lambda twins: len(graph.neighbours[twins[0]])):
+    # About as many as fill two columns of a screen.
+    roomy = 2.5 * sqrt(graph.loops)
+    for twins in sorted(
+        dict.fromkeys(graph.twins), key=lambda twins: (-len(twins), len(graph.neighbours[twins[0]]))
+    ):
+        systems = graph.neighbours[twins[0]]
+        if len(twins) >= _HUB_LOOPS:
+            # It may be their only line, so it is a write, if there is room beside what they write to.
+            written = (system for system in systems if graph.kinds[twins[0], system] != "observe")
+            systems = [system for system in written if load[system] + len(twins) <= roomy] or systems
         choices = (
             (load[system], -graph.weights[twins[0], system], len(graph.neighbours[system]), system)
-            for system in graph.neighbours[twins[0]]
+            for system in systems
         )
         if best := min(choices, default=None):
             anchors |= dict.fromkeys(twins, best[-1])

@@ -15,7 +15,7 @@ from looparch_diagram.model.pins import Filters, Form, PinnedView
 _FEW_BADGES = 3
 # A new card's costs, where a line that observes is worth 1: for each column's length that its lines
 # rise or fall, for making the picture longer by a card, and for pushing a whole column down.
-_SLOPE, _GROWTH, _PUSH = 1.0, 1.5, 0.5
+_SLOPE, _GROWTH, _PUSH = 1.0, 1.5, 6.0
 _FIRST_LINE, _AGAINST_FLOW = 3.0, 0.3
 
 

@@ -35,6 +35,10 @@ class Metrics(NamedTuple):
     slack: float = 1.13
 
     @property
+    def is_page(self) -> bool:
+        return inf in self.screen
+
+    @property
     def limits_columns(self) -> bool:
         """On a page that flows left to right, there are few columns, of any length."""
         return self.screen[1] == inf
@@ -52,7 +56,7 @@ class Metrics(NamedTuple):
     def zoom(self, breadth: float, length: float) -> float:
         """The scale at which cards that take this much room fill the screen. On a page, 1 is enough."""
         scale = min(self.screen[0] / (breadth + self.margins[0]), self.screen[1] / (length + self.margins[1]))
-        return min(scale, 1) if inf in self.screen else scale
+        return min(scale, 1) if self.is_page else scale
 
 
 class Sizes:

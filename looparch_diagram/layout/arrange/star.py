@@ -9,17 +9,26 @@ from looparch_diagram.layout.arrange.sizes import Metrics
 
 # A line has a lane in each column that it passes, so the work grows faster than the loops.
 _MOST_LOOPS = 400
+# So few fit in one column, where they have a line on each side.
+_FEW_TWINS = 8
 # On a page, one side has at most this many more loops than the other, even if some lines must run backwards.
 _MOST_UNEVEN = 6
 
 
 def is_star(graph: Graph) -> bool:
-    return graph.cards - 1 == graph.loops == len(graph.links) <= _MOST_LOOPS
+    """Or many loops that are all twins. They can look alike only if each has its line to the same system."""
+    if not graph.links or graph.loops > _MOST_LOOPS:
+        return False
+    return (
+        graph.cards - 1 == graph.loops == len(graph.links) or len(graph.twins[0]) == graph.loops > _FEW_TWINS
+    )
 
 
 def arrange_star(graph: Graph, metrics: Metrics) -> Draft:
-    before, after = ([loop for loop, _, kind in graph.links if kind == side] for side in ("act", "observe"))
-    for loop in (loop for loop, _, kind in graph.links if kind == "both"):
+    hub = max(graph.neighbours[0], key=lambda system: graph.weights[0, system])
+    kinds = {loop: kind for loop, system, kind in graph.links if system == hub}
+    before, after = ([loop for loop in kinds if kinds[loop] == side] for side in ("act", "observe"))
+    for loop in (loop for loop in kinds if kinds[loop] == "both"):
         min(after, before, key=len).append(loop)
     if metrics.limits_columns:
         shorter, longer = sorted((before, after), key=len)
@@ -34,7 +43,7 @@ def arrange_star(graph: Graph, metrics: Metrics) -> Draft:
         return metrics.zoom(breadth, length)
 
     rows = graph.loops if metrics.limits_columns else max(range(graph.loops, 0, -1), key=zoom)
-    hub, lanes = graph.loops, count(graph.cards)
+    lanes = count(graph.cards)
     sides: list[list[list[int]]] = []
     lines = []
     for side in (before, after):
@@ -46,4 +55,6 @@ def arrange_star(graph: Graph, metrics: Metrics) -> Draft:
                 column.append(slot)
             lines.append((hub, *outwards)[:: 1 if side is after else -1])
         sides.append(columns)
-    return Draft([*reversed(sides[0]), [hub], *sides[1]], lines)
+    # The other systems of twins stand below the hub, where no line runs.
+    systems = [hub, *(system for system in graph.neighbours[0] if system != hub)]
+    return Draft([*reversed(sides[0]), systems, *sides[1]], lines)

@@ -1,10 +1,12 @@
 """Chooses an arrangement: every link as a line if that is legible with no crossing, or else some badges."""
 
 from collections.abc import Iterator, Sequence
-from math import inf, sqrt
+from math import ceil, inf, sqrt
 
 from looparch_diagram.layout import theme
+from looparch_diagram.layout.arrange.aims import search_whole
 from looparch_diagram.layout.arrange.all_lines import arrange_all_lines, is_tangled
+from looparch_diagram.layout.arrange.bundles import with_fewer_twins
 from looparch_diagram.layout.arrange.graph import Draft, Graph
 from looparch_diagram.layout.arrange.order import in_reading_order
 from looparch_diagram.layout.arrange.pieces import (
@@ -30,12 +32,7 @@ _LEGIBLE_NAME, _LEGIBLE_UP_TO_CARDS = 11, 48
 # A graph of up to this many cards is searched whole, and a larger one in pieces.
 _LARGEST_WHOLE = 170
 # Each row: up to how many cards, and the search's steps for each. Small pictures are read most closely.
-_EFFORT = ((40, 16), (400, 8), (inf, 4))
-# Each row: up to how many loops, the share of links that should be lines, and the crossings allowed for it.
-_AIMS = ((20, 0.7, 2), (45, 0.6, 3), (inf, 0.55, 8))
-# No arrangement keeps many more lines than this for each loop, so a denser graph gets no second try.
-_MOST_LINES_PER_LOOP = 2.5
-_RETRIES = 4
+_EFFORT = ((40, 10), (80, 5), (400, 7), (inf, 4))
 # How much longer a page may grow for more lines.
 _PAGE_STRETCH = 1.1
 # Below this scale a second, tighter arrangement is always worth its time.
@@ -65,9 +62,10 @@ def arrange(sizes: Sizes, all_lines: bool = False, progress: Progress = silent) 
     found = _finished(sizes, _search_strips(graph, metrics, progress))
     if sizes.fit == "page" or graph.cards > _LARGEST_WHOLE or sizes.zoom(found) >= max(legible, _LEAST_ZOOM):
         return found
-    # Long names and many triggers make cards much larger than was planned for.
+    # Long names and many triggers make cards much larger than was planned for, and twins make long columns.
+    looser = with_fewer_twins(graph, ceil(sqrt(graph.loops)))
     tighter = sizes.measured(found.badges(sizes.view))._replace(slack=_LEAST_SLACK)
-    return max(found, _finished(sizes, _search_strips(graph, tighter, progress)), key=sizes.zoom)
+    return max(found, _finished(sizes, _search_strips(looser, tighter, progress)), key=sizes.zoom)
 
 
 def _finished(
@@ -115,7 +113,7 @@ def _search_strips(graph: Graph, metrics: Metrics, progress: Progress) -> list[l
     anchors = anchors_of(graph)
     steps = next(steps for most, steps in _EFFORT if graph.cards <= most)
     if graph.cards <= _LARGEST_WHOLE:
-        return [[_search_whole(graph, metrics, anchors, steps * graph.cards)]]
+        return [[_search_at_once(graph, metrics, anchors, steps * graph.cards)]]
     parts = split(graph, anchors)
     loop_columns = max(best_loop_columns(graph, metrics, cards) for cards, _ in parts)
     pieces = []
@@ -126,44 +124,11 @@ def _search_strips(graph: Graph, metrics: Metrics, progress: Progress) -> list[l
     return strips_of(pieces, metrics, loop_columns)
 
 
-def _search_whole(graph: Graph, metrics: Metrics, anchors: dict[int, int], steps: int) -> Draft:
-    """Where the best-looking arrangement keeps too few lines, give up some flow and size for more."""
+def _search_at_once(graph: Graph, metrics: Metrics, anchors: dict[int, int], steps: int) -> Draft:
     cards = list(range(graph.cards))
     settings = settings_for(graph, metrics, cards, anchors, best_loop_columns(graph, metrics, cards))
-    best = search(graph, cards, metrics.lengths, settings, steps)
-    share, crossings = next(rest for most, *rest in _AIMS if graph.loops <= most)
-    aim = share * len(graph.links)
-    if len(best.lines) >= aim or aim > graph.loops * _MOST_LINES_PER_LOOP:
-        return best
-    longest = metrics.screen[1] / _legible_zoom(graph.cards) * 0.85 - metrics.margins[1]
-    if inf in metrics.screen:
+    if metrics.is_page:
         longest = settings.room * (_PAGE_STRETCH if metrics.limits_columns else 1)
-    tried = [best]
-    for seed in range(1, _RETRIES + 1):
-        roomy = settings._replace(room=max(settings.room, longest), seed=seed, favours_lines=True)
-        tried.append(search(graph, cards, metrics.lengths, roomy, steps))
-        if len(tried[-1].lines) >= aim:
-            return tried[-1]
-    if inf in metrics.screen:
-        crossings = min(crossings, 2)
-    crossed = [_with_crossings(graph, draft, int(crossings), aim) for draft in tried]
-    return max(crossed, key=lambda draft: len(draft.lines))
-
-
-def _with_crossings(graph: Graph, draft: Draft, most: int, aim: float) -> Draft:
-    """Turn back into lines the badges that would cross only one other."""
-    place = draft.places()
-    lines = list(draft.lines)
-    for loop, system, _ in graph.links:
-        left, right = sorted((loop, system), key=place.__getitem__)
-        if len(lines) >= aim or place[right][0] - place[left][0] > 1 or (left, right) in lines:
-            continue
-        crossed = sum(
-            (place[start][1] - place[left][1]) * (place[end][1] - place[right][1]) < 0
-            for start, end in lines
-            if place[start][0] == place[left][0]
-        )
-        if crossed <= min(most, 1):
-            lines.append((left, right))
-            most -= crossed
-    return draft._replace(lines=lines)
+    else:
+        longest = metrics.screen[1] / _legible_zoom(graph.cards) * 0.85 - metrics.margins[1]
+    return search_whole(graph, metrics, settings, longest, steps)

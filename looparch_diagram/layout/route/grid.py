@@ -18,6 +18,7 @@ class Grid:
     def __init__(self, arrangement: Arrangement, sizes: Mapping[Slot, Point], metrics: Metrics) -> None:
         self._sizes, self._curved, strips = sizes, arrangement.curved, arrangement.strips
         self._most_breadth = metrics.screen[0] - metrics.margins[0] if metrics.limits_columns else inf
+        self._from_top = metrics.limits_columns
         self._lengths = {card: length for card, (_, length) in sizes.items()}
         self._gutters: dict[Segment, tuple[Gutter, float]] = {}
         self.corners: dict[Slot, Point] = {}
@@ -47,7 +48,7 @@ class Grid:
 
     def _room(self, piece: Piece, metrics: Metrics) -> float:
         """How long the columns can be before they, and not the breadth, limit the zoom on a screen."""
-        if inf in metrics.screen:
+        if metrics.is_page:
             return 0
         breadth = sum(self._breadth(column) + theme.GUTTER for column in piece.columns if column)
         breadth = max(breadth - theme.GUTTER + metrics.margins[0], metrics.screen[0])
@@ -76,7 +77,7 @@ class Grid:
         ports: list[dict[Segment, tuple[float, float]]] = [{} for _ in columns]
         offset = 0.0
         for piece in strip:
-            placement = place(piece, self._lengths, room, quick)
+            placement = place(piece, self._lengths, room, quick, self._from_top)
             tops |= {slot: top + offset for slot, top in placement.tops.items()}
             for slot, index in piece.column_of.items():
                 columns[index].append(slot)

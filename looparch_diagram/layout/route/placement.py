@@ -7,12 +7,15 @@ from typing import NamedTuple
 
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.arrangement import Piece, Slot
+from looparch_diagram.model.index import CardKey
 
 _ROUNDS, _ROUNDS_WHEN_LARGE, _LARGE = 24, 10, 400
 # A faint pull towards the centre keeps unconnected parts together.
 _CENTRE_PULL = 0.0004
 _LANE_PULL = 4.0
 _NEARLY_STRAIGHT = 4.0
+# A long column has so many loops, and this share of the length of the longest.
+_LONG_COLUMN, _NEARLY_LONGEST = 5, 0.6
 
 # A line's passage through one gutter: the slots on its left and on its right.
 Segment = tuple[Slot, Slot]
@@ -27,8 +30,13 @@ class Placement(NamedTuple):
     length: float
 
 
-def place(piece: Piece, lengths: Mapping[Slot, float], room: float, quick: bool = False) -> Placement:
-    """`lengths` has the cards; a lane has none. Columns spread over `room` only where that helps a line."""
+def place(
+    piece: Piece, lengths: Mapping[Slot, float], room: float, quick: bool = False, from_top: bool = False
+) -> Placement:
+    """`lengths` has the cards; a lane has none. Columns spread over `room` only where that helps a line.
+
+    `from_top` packs long columns of loops against the top, so that a new card moves only what is below it.
+    """
     columns = [column for column in piece.columns if column]
     length = {slot: lengths.get(slot, 0.0) for column in columns for slot in column}
     packed = [_packed(column, length) for column in columns]
@@ -48,11 +56,15 @@ def place(piece: Piece, lengths: Mapping[Slot, float], room: float, quick: bool 
     if piece.centres:
         shift = (room - max(piece.centres.values()) - min(piece.centres.values())) / 2
         tops = {slot: centre + shift - length[slot] / 2 for slot, centre in piece.centres.items()}
+    fixed = _long_loop_columns(columns, needed) if from_top and not piece.centres else []
+    for index in fixed:
+        tops.update(zip(columns[index], packed[index], strict=True))
+    sliding = [index for index in range(len(columns)) if index not in fixed]
     rounds = _ROUNDS_WHEN_LARGE if quick or len(length) > _LARGE else _ROUNDS
     for number in range(rounds):
         # Early rounds even out all lines; later ones favour those that are nearly straight.
         tolerance = room * (_NEARLY_STRAIGHT / room) ** (number / (rounds - 1))
-        for index in range(len(columns))[:: -1 if number % 2 else 1]:
+        for index in sliding[:: -1 if number % 2 else 1]:
             targets = [
                 _target(tops[slot], pulls[slot], tops, tolerance, (room - length[slot]) / 2)
                 for slot in columns[index]
@@ -67,6 +79,16 @@ def place(piece: Piece, lengths: Mapping[Slot, float], room: float, quick: bool 
     _straighten(levels, sides, tops, length)
     bottom = max(tops[slot] + length[slot] for slot in tops)
     return Placement(tops, {segment: (leaves, meets) for segment, (leaves, meets) in levels.items()}, bottom)
+
+
+def _long_loop_columns(columns: Sequence[Sequence[Slot]], needed: Sequence[float]) -> list[int]:
+    """A column much shorter than the picture must slide to where its systems are."""
+    return [
+        index
+        for index, column in enumerate(columns)
+        if sum(isinstance(slot, CardKey) and slot.kind == "loop" for slot in column) >= _LONG_COLUMN
+        and needed[index] >= _NEARLY_LONGEST * max(needed)
+    ]
 
 
 def side_needed(lines: int) -> float:
