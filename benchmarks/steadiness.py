@@ -19,6 +19,7 @@ from pictures import Picture
 
 import looparch_diagram as looparch
 from looparch_diagram.cli import pin
+from looparch_diagram.errors import LooparchWarning
 
 EDITS = 20
 
@@ -66,7 +67,7 @@ def _cells(found: list[Effect]) -> str:
 
 
 if __name__ == "__main__":
-    warnings.simplefilter("ignore", looparch.LooparchWarning)
+    warnings.simplefilter("ignore", LooparchWarning)
     print("| File | Fit | Added | Pinned | Mean movement | Most movement | Most links turned |")
     print("|---" * 7 + "|")
     cases = [("link", with_one_more_link, False), ("link", with_one_more_link, True)]

@@ -13,6 +13,7 @@ from support import DEMO, architecture, load, loop, run, write
 
 import looparch_diagram as looparch
 from looparch_diagram.analysis.selection import Selection, Selector
+from looparch_diagram.errors import LooparchWarning
 from looparch_diagram.outputs.pinning import Holder
 from looparch_diagram.renderers import render
 from looparch_diagram.renderers.drawing import Drawing, Style
@@ -40,7 +41,7 @@ def pin(data, *options):
 
 def draw(data, **options):
     with warnings.catch_warnings():
-        warnings.simplefilter("ignore", looparch.LooparchWarning)
+        warnings.simplefilter("ignore", LooparchWarning)
         picture = Picture(looparch.render(load(data), **options))
     picture.assert_tidy()
     return picture
@@ -92,10 +93,8 @@ def test_one_edit_changes_little(edit):
 
 
 def test_a_new_write_takes_the_place_of_a_read_in_its_way():
-    write(
-        "version: 1\nviews:\n- columns: [{systems: [a, b]}, {loops: [{l: [a, y]}, {m: [a, z]}]}, {systems: [y, z]}]",
-        LAYOUT,
-    )
+    pinned = "[{systems: [a, b]}, {loops: [{l: [a, y]}, {m: [a, z]}]}, {systems: [y, z]}]"
+    write(f"version: 1\nviews:\n- columns: {pinned}", LAYOUT)
     picture = draw(architecture(loop("l", "a", "y b"), loop("m", "a", "z")))
     assert picture.badges == [("m", "a", "observe")]
 
@@ -149,7 +148,7 @@ def test_a_picture_that_has_aged_says_so():
     looparch.render(load(company(30)))
     head, _, _ = LAYOUT.read_text().partition("      - loops:")
     LAYOUT.write_text(head)
-    with pytest.warns(looparch.LooparchWarning, match="`--fit screen --afresh`"):
+    with pytest.warns(LooparchWarning, match="`--fit screen --afresh`"):
         looparch.render(load(company(30)))
 
 

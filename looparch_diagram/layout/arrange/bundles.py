@@ -19,7 +19,7 @@ class Bundle(NamedTuple):
 
 def with_fewer_twins(graph: Graph, most: int) -> Graph:
     """Larger sets of twins are split, so that their parts can stand beside different systems."""
-    parts = {}
+    parts: dict[int, tuple[int, ...]] = {}
     for twins in set(graph.twins):
         size = ceil(len(twins) / ceil(len(twins) / most))
         for at in range(0, len(twins), size):
