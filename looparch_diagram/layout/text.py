@@ -137,6 +137,13 @@ def wrap(text: str, font: Font, width: float) -> tuple[str, ...]:
     return tuple(bidi.in_direction("".join(line).strip(" "), right_to_left) for line in lines)
 
 
+def shortened(text: str, font: Font, width: float) -> str:
+    """One line, with an ellipsis for what does not fit."""
+    if len(wrap(text, font, width)) == 1:
+        return text
+    return wrap(text, font, width - width_of("…", font))[0].rstrip(",") + "…"
+
+
 def widest_word(text: str, font: Font) -> float:
     """How wide a line must be for no word of the text to be broken in its middle."""
     parts = (part for word in _words(one_line(text)) for part in _SUBWORD.findall(word))

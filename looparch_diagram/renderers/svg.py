@@ -32,6 +32,10 @@ def scene_of(drawing: Drawing) -> Scene:
         from looparch_diagram.layout.views.matrix import matrix_scene
 
         return matrix_scene(drawing.view, drawing.icons)
+    if style.view == "overview":
+        from looparch_diagram.layout.views.overview import overview_scene
+
+        return overview_scene(drawing.view, drawing.icons, drawing.group, style.fit)
     if style.view == "card":
         from looparch_diagram.layout.views.card import card_scene
 

@@ -268,11 +268,13 @@ def badge(
     icon: Icon | None = None,
     system_id: str = "",
     facts: Sequence[Fact] = (),
+    note: str = "",
 ) -> Block:
-    """`facts` follow the name as glyphs."""
+    """`facts` follow the name as glyphs, and then the `note`."""
+    note_width = width_of(note, font) + theme.BADGE_GAP if note else 0
     pad, icon_size = theme.BADGE_PADDING, font.leading + 1
     left = 2 * pad + (icon_size + 2 if icon else 1)
-    stack = Stack(left, pad + 0.5, room - left - 2 * pad - 1 - len(facts) * icon_size)
+    stack = Stack(left, pad + 0.5, room - left - 2 * pad - 1 - len(facts) * icon_size - note_width)
     stack.text(name, font, "ink")
     width = left + max(width_of(line, font) for line in wrap(name, font, stack.width))
     for fact in facts:
@@ -287,7 +289,10 @@ def badge(
             )
         )
         width += icon_size
-    width += 2 * pad + 1
+    if note:
+        level = baseline(pad + (font.leading + 1) / 2, font)
+        stack.shapes.append(Text(width + theme.BADGE_GAP, level, note, font, pen.colour))
+    width += note_width + 2 * pad + 1
     frame = Box(0, 0, width, stack.y + pad + 0.5, theme.BADGE_RADIUS, "badge", pen)
     art: list[Shape] = tile(icon, system_id, pad + 0.5, pad, icon_size) if icon else []
     return Block(Group((frame, *art, *stack.shapes)), width, frame.height)
