@@ -8,7 +8,7 @@ from looparch_diagram.model.blueprint import STAGE
 from looparch_diagram.model.contract import Contract
 from looparch_diagram.model.loop import LINK_LABELS, Access, AccessKind, Limits, Link, Loop
 from looparch_diagram.model.system import System
-from looparch_diagram.model.trigger import Trigger
+from looparch_diagram.model.trigger import MANUAL, Trigger
 from looparch_diagram.words import count, listed, one_line
 
 # What a reviewer looks for first: a way in for outsiders, something to protect, and a person in between.
@@ -75,7 +75,10 @@ def trigger_summary(loop: Loop) -> Fact | None:
     if not rows:
         return None
     first = rows[0]._replace(glyph=NARROWED) if loop.triggers and loop.triggers[0].only else rows[0]
-    return first._replace(text=f"{first.text} +{len(rows) - 1}") if len(rows) > 1 else first
+    if len(rows) == 1:
+        return first
+    others = "manual" if [row.text for row in rows[1:]] == [MANUAL.label] else f"{len(rows) - 1} more"
+    return first._replace(text=f"{first.text}, or {others}")
 
 
 def _subject_and_ending(trigger: Trigger) -> tuple[str, str]:
@@ -115,6 +118,12 @@ def start_facts(loop: Loop) -> list[Fact]:
 
 def approval_facts(loop: Loop) -> list[Fact]:
     return [APPROVAL._replace(text=f"Approval: {loop.approval}")] if loop.approval else []
+
+
+def loop_marks(loop: Loop) -> list[Fact]:
+    """What a row in a list says of it by glyphs alone. Their texts are for tooltips."""
+    marks = [fact for fact in start_facts(loop) if fact.tone] + approval_facts(loop)
+    return [*marks, UNKNOWN._replace(text=" ".join(loop.unknown))] if loop.unknown else marks
 
 
 def system_facts(system: System) -> list[Fact]:

@@ -3,13 +3,22 @@
 import re
 from collections.abc import Mapping
 
-from looparch_diagram.analysis.facts import Fact, gate_facts, stop_facts, trigger_facts
+from looparch_diagram.analysis.facts import (
+    Fact,
+    approval_facts,
+    assumed_directions,
+    folded_trigger_facts,
+    gate_facts,
+    limit_facts,
+    start_facts,
+    stop_facts,
+)
 from looparch_diagram.analysis.view import View
 from looparch_diagram.errors import UsageError
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.blueprint import STEPS, Card, Prose
 from looparch_diagram.model.contract import Contract
-from looparch_diagram.model.loop import Link, Loop, links_of
+from looparch_diagram.model.loop import LINK_LABELS, AccessKind, Loop, links_of
 from looparch_diagram.words import count, listed, one_line
 
 Steps = Mapping[str, list[Fact]]
@@ -58,28 +67,36 @@ def _merged(written: list[Fact], declared: list[Fact]) -> list[Fact]:
 def declared_steps(architecture: Architecture, loop: Loop) -> Steps:
     """What the architecture and the contract say, without the blueprint."""
     steps: dict[str, list[Fact]] = {step: [] for step in STEPS}
-    steps["When"] += trigger_facts(loop)
-    steps["Do"] += [Fact(None, loop.prompt)] * bool(loop.prompt)
+    steps["When"] += folded_trigger_facts(loop) + start_facts(loop)
+    if loop.prompt:
+        steps["Do"].append(Fact(None, loop.prompt))
     if not loop.stands_alone:
-        systems = architecture.index.systems
-        for step, glyph, verb, other in (
-            ("See", "eye", "Observes", "act"),
-            ("Do", "pencil", "Acts on", "observe"),
-        ):
-            links: list[Link] = sorted(link for link in links_of(loop) if link.kind != other)
-            steps[step].append(
-                Fact(
-                    glyph, f"{verb} {listed(systems[link.system].name for link in links)}", links=tuple(links)
-                )
-            )
+        steps["See"] += _link_facts(architecture, loop, "observe")
+        steps["Do"] += _link_facts(architecture, loop, "act")
     tools = ("none",) if loop.limits_tools and not loop.tools else loop.tools
-    steps["Do"] += _listing("wrench", "Tools", tools) + _listing(
-        "cpu", "Model", (loop.model,) if loop.model else ()
-    )
+    steps["Do"] += _listing("wrench", "Tools", tools) + _listing("cpu", "Model", (loop.model or "",))
+    steps["Check"] += approval_facts(loop)
+    steps["Stop"] += limit_facts(loop.limits)
     if loop.attached_contract:
         for step, facts in contract_steps(loop.attached_contract, has_prompt=bool(loop.prompt)).items():
             steps[step] = facts + steps[step] if step == "Do" and not loop.prompt else steps[step] + facts
     return steps
+
+
+def _link_facts(architecture: Architecture, loop: Loop, kind: AccessKind) -> list[Fact]:
+    """The systems of one direction, and then how it uses each, where that is known."""
+    systems = architecture.index.systems
+    links = tuple(sorted(link for link in links_of(loop) if link.kind in (kind, "both")))
+    names = [
+        systems[link.system].name + (" (assumed)" if kind in assumed_directions(loop, link) else "")
+        for link in links
+    ]
+    glyph = "eye" if kind == "observe" else "pencil"
+    facts = [Fact(glyph, f"{LINK_LABELS[kind].capitalize()} {listed(names) or 'no system'}", links=links)]
+    for access in sorted(loop.link_details, key=lambda access: access.system):
+        if access.kind == kind and access.how:
+            facts.append(Fact(glyph, f"{systems[access.system].name}: {access.how}"))
+    return facts
 
 
 def contract_steps(contract: Contract, has_prompt: bool) -> Steps:

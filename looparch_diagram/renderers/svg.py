@@ -31,7 +31,7 @@ def scene_of(drawing: Drawing) -> Scene:
     if style.view == "matrix":
         from looparch_diagram.layout.views.matrix import matrix_scene
 
-        return matrix_scene(drawing.view, drawing.icons)
+        return matrix_scene(drawing.view, drawing.icons, style.fit)
     if style.view == "overview":
         from looparch_diagram.layout.views.overview import overview_scene
 
@@ -39,7 +39,7 @@ def scene_of(drawing: Drawing) -> Scene:
     if style.view == "card":
         from looparch_diagram.layout.views.card import card_scene
 
-        return card_scene(drawing.view, drawing.icons)
+        return card_scene(drawing.view, drawing.icons, style.fit)
     from looparch_diagram.layout.views.flow import flow_scene
 
     return flow_scene(

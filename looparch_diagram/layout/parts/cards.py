@@ -72,7 +72,7 @@ class Cards:
         self.loop_width = _widened(loop_width, most, view.loops, 2 * self.padding + 2)
 
     def system(
-        self, system: System, badges: Sequence[Link] | int = (), least: tuple[float, float] = (0, 0)
+        self, system: System, badges: Sequence[Link] = (), least: tuple[float, float] = (0, 0)
     ) -> Block:
         """`badges` are its links that are no lines. `least` is the width and height that its lines need."""
         width = max(self.system_width, least[0])
@@ -84,7 +84,7 @@ class Cards:
             stack.skip()
             stack.flags(facts, theme.SMALL)
         notes = [Fact("users", system.owner)] if system.owner else []
-        if badges and not isinstance(badges, int):
+        if badges:
             writers = [self.loops[link.loop].name for link in badges if link.kind != "observe"]
             notes += unlined_facts(system, badges, writers, len(badges) < self._link_counts[system.id])
         if notes:

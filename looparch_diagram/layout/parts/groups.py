@@ -6,12 +6,10 @@ from functools import partial
 from math import ceil
 
 from looparch_diagram.analysis.facts import (
-    ANYONE,
-    APPROVAL,
-    UNKNOWN,
     Fact,
     approval_facts,
     folded_trigger_facts,
+    loop_marks,
     start_facts,
     system_facts,
     trigger_summary,
@@ -32,7 +30,7 @@ _MOST_BADGES, _MOST_NAMES_ON_A_CARD, _MOST_NAMES_IN_A_TOOLTIP = 7, 4, 30
 # With more systems than this, each is one row.
 _MOST_SYSTEMS_IN_FULL = 13
 # A trigger may take this share of its row.
-_TRIGGER_SHARE = 0.44
+_TRIGGER_SHARE = 0.42
 _GLYPH_PITCH = theme.GLYPH + 3
 
 
@@ -49,9 +47,8 @@ class GroupCards:
 
         listed = [loop for group in overview.groups if not group.folded for loop in group.members]
         self._triggers = {loop.id: trigger_summary(loop) for loop in listed}
-        names = _most(
-            [width_of(loop.name, theme.MEMBER) + len(marks_of(loop)) * _GLYPH_PITCH for loop in listed]
-        )
+        needs = (width_of(loop.name, theme.MEMBER) + len(loop_marks(loop)) * _GLYPH_PITCH for loop in listed)
+        names = ceil(max(needs, default=0))
         triggers = _most([width_of(fact.text, theme.SMALL) for fact in self._triggers.values() if fact])
         self._trigger_width = min(triggers + theme.GLYPH + theme.GLYPH_GAP, widest * _TRIGGER_SHARE)
         self.width = round(
@@ -92,7 +89,7 @@ class GroupCards:
         return Block(Group((frame, *stack.shapes), hooks=values, title=group.name), self.width, height)
 
     def _add_member(self, stack: Stack, loop: Loop) -> None:
-        marks, left = marks_of(loop), stack.x + stack.width - self._trigger_width
+        marks, left = loop_marks(loop), stack.x + stack.width - self._trigger_width
         row = Stack(stack.x, stack.y, left - stack.x - theme.GLYPH_GAP - len(marks) * _GLYPH_PITCH)
         row.text(loop.name, theme.MEMBER, "loop-ink")
         last = row.shapes[-1]
@@ -168,8 +165,7 @@ class GroupCards:
         stack.x, stack.width = pad, self.system_width - 1.5 * pad
         if not self.is_dense:
             self._add_details(stack, system)
-        if system.sensitive:
-            self._add_unlined_writers(stack, badges)
+        self._add_unlined(stack, system, badges)
         needed = stack.y + pad
         height = max(needed, _side_for(lines, *theme.SYSTEM_PORTS))
         frame = Box(0, 0, self.system_width, height, theme.SYSTEM_RADIUS, "system", system_pen(system))
@@ -200,18 +196,21 @@ class GroupCards:
                 ("unplug",), "Unused" if system.role == "unused" else "No loop here", theme.SMALL, "muted"
             )
 
-    def _add_unlined_writers(self, stack: Stack, badges: Sequence[GroupLink]) -> None:
-        writers = [
-            self._loops[key].name
-            for link in badges
-            if link.kind != "observe"
-            for key in link.shares[0].members
-        ]
-        if writers:
+    def _add_unlined(self, stack: Stack, system: System, badges: Sequence[GroupLink]) -> None:
+        """Names the loops that act on a sensitive system with no line. A card of one row counts the rest."""
+        loops: dict[str, list[str]] = {"act": [], "observe": []}
+        for share in (share for link in badges for share in link.shares):
+            loops[share.kind] += [self._loops[key].name for key in share.members]
+        if system.sensitive and loops["act"]:
             stack.skip(2)
-            stack.row(
-                ("pencil",), f"With no line: {some_of(writers, _MOST_NAMES_ON_A_CARD)}", theme.SMALL, "act"
-            )
+            names = some_of(loops.pop("act"), _MOST_NAMES_ON_A_CARD)
+            stack.row(("pencil",), f"Acting with no line: {names}", theme.SMALL, "act")
+        counts = [
+            f"{len(names):,} {verb}{'s' if len(names) == 1 else ''}" for verb, names in loops.items() if names
+        ]
+        if self.is_dense and counts:
+            stack.skip(1)
+            stack.text(f"No line: {', '.join(counts)}", theme.SMALL, "muted")
 
     def _marks_width(self, system: System) -> float:
         return len(system_facts(system)) * _GLYPH_PITCH if self.is_dense else 0
@@ -224,20 +223,12 @@ class GroupCards:
         """Names the members that have each direction."""
 
         def sentence(share: Share) -> str:
-            names = [
-                self._loops[key].name + (" (assumed)" if key in share.assumed else "")
-                for key in share.members[:_MOST_NAMES_IN_A_TOOLTIP]
-            ]
-            names += [""] * (len(share.members) - len(names))
-            return f"{LINK_LABELS[share.kind].capitalize()} {self._systems[link.system].name}: {some_of(names, _MOST_NAMES_IN_A_TOOLTIP)}."
+            assumed = dict.fromkeys(share.assumed, " (assumed)")
+            names = [self._loops[key].name + assumed.get(key, "") for key in share.members]
+            verb, system = LINK_LABELS[share.kind].capitalize(), self._systems[link.system]
+            return f"{verb} {system.name}: {some_of(names, _MOST_NAMES_IN_A_TOOLTIP)}."
 
         return " ".join(map(sentence, link.shares))
-
-
-def marks_of(loop: Loop) -> list[Fact]:
-    """What a row says of a loop by glyphs alone."""
-    marks = ((ANYONE, loop.started_by == "anyone"), (APPROVAL, loop.approval), (UNKNOWN, loop.unknown))
-    return [fact for fact, holds in marks if holds]
 
 
 def line_label(link: GroupLink) -> Block | None:

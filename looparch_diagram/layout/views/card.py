@@ -3,12 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from looparch_diagram.analysis.facts import Fact, starting_stage
+from looparch_diagram.analysis.facts import UNKNOWN, Fact, starting_stage
 from looparch_diagram.analysis.steps import Steps, card_steps, loop_steps, only_loop
 from looparch_diagram.analysis.view import View
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.parts.cards import Cards
+from looparch_diagram.layout.parts.legend import system_entries
 from looparch_diagram.layout.parts.page import frame_entry, page
 from looparch_diagram.layout.parts.stack import Stack, baseline
 from looparch_diagram.layout.route.gutters import arrow
@@ -22,27 +23,35 @@ from looparch_diagram.model.blueprint import (
     Card,
     Prose,
 )
+from looparch_diagram.model.loop import Loop, links_of
 from looparch_diagram.words import listed
 
 _PER_ROW = 3
-_WIDTH = _PER_ROW * theme.STEP_WIDTH + (_PER_ROW - 1) * theme.STEP_GAP + 2 * theme.RING_PADDING
+# A prompt that a workflow holds can run to pages.
+_LONGEST_PROMPT = 600
 
 
-def card_scene(view: View, icons: Mapping[str, Icon]) -> Scene:
+def card_scene(view: View, icons: Mapping[str, Icon], fit: theme.Fit = "screen") -> Scene:
+    step_width = theme.COMPACT_STEP_WIDTH if fit == "page" else theme.STEP_WIDTH
+    width = _PER_ROW * step_width + (_PER_ROW - 1) * theme.STEP_GAP + 2 * theme.RING_PADDING
     loop, whole = only_loop(view), view.whole
-    cards = Cards(replace(view, systems=whole.systems), icons, descriptions=False)
+    cards = Cards(replace(view, systems=whole.systems), icons, descriptions=False, fit=fit)
     blueprint = loop.attached_blueprint
-    steps = loop_steps(whole, loop)
+    steps = loop_steps(whole, _with_short_prompt(loop))
     about = []
     if loop.description and loop.description not in (fact.text for fact in steps["Do"]):
         about.append(Fact(None, loop.description))
     if loop.owner:
         about.append(Fact("users", f"Team: {loop.owner}"))
+    for glyph, text in (("tag", ", ".join(loop.tags)), ("file-code", loop.source), ("link", loop.url)):
+        if text:
+            about.append(Fact(glyph, text))
+    about += [UNKNOWN._replace(text=sentence) for sentence in loop.unknown]
     if blueprint:
         about += _labelled("clipboard-check", blueprint.fields, COMPLETENESS, DECISION)
         about += _about(blueprint.card)
-    ring = _ring(cards, loop.name, about, steps, _WIDTH)
-    stack = Stack(0, ring.height, _WIDTH)
+    ring = _ring(cards, loop.name, about, steps, width)
+    stack = Stack(0, ring.height, width)
     stack.shapes.append(ring.group._replace(hooks=hooks({"loop": loop.id})))
     for child in blueprint.children if blueprint else ():
         _add_child(stack, cards, child, ring.height)
@@ -59,8 +68,17 @@ def card_scene(view: View, icons: Mapping[str, Icon]) -> Scene:
     legend = [
         frame_entry("system", theme.SYSTEM_PEN, 3, "Known"),
         frame_entry("page", theme.GAP_PEN, 3, "Missing: no file says it"),
+        *system_entries([cards.systems[link.system] for link in links_of(loop) if not loop.stands_alone]),
     ]
-    return page(view, Block(Group(tuple(stack.shapes)), _WIDTH, stack.y), legend, subtitle)
+    return page(view, Block(Group(tuple(stack.shapes)), width, stack.y), legend, subtitle, fit)
+
+
+def _with_short_prompt(loop: Loop) -> Loop:
+    """Only the start of a long prompt, if the reader can find the rest in a file."""
+    if len(loop.prompt) <= _LONGEST_PROMPT or not (place := loop.prompt_file or loop.source):
+        return loop
+    start = loop.prompt[:_LONGEST_PROMPT].rsplit(maxsplit=1)[0]
+    return replace(loop, prompt=f"{start} … (continues; see {place})")
 
 
 def _labelled(glyph: str, fields: Mapping[str, Prose], *labels: str) -> list[Fact]:
@@ -143,7 +161,7 @@ def _add_child(stack: Stack, cards: Cards, child: Card, parent_bottom: float) ->
     indent = 2 * theme.RING_PADDING
     stack.skip(theme.CARD_GAP)
     ring = _ring(
-        cards, f"Child: {child.title or 'unnamed'}", _about(child), card_steps(child), _WIDTH - indent
+        cards, f"Child: {child.title or 'unnamed'}", _about(child), card_steps(child), stack.width - indent
     )
     trunk, level = indent / 2, stack.y + theme.RING_PADDING + theme.ROW_GAP
     bend = ("L", (trunk, level - theme.CORNER), "Q", (trunk, level), (trunk + theme.CORNER, level))

@@ -1,41 +1,54 @@
 """The matrix view: a row for each loop, grouped by owner, and a column for each system."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from itertools import groupby
 
-from looparch_diagram.analysis.facts import trigger_facts
+from looparch_diagram.analysis.facts import (
+    Fact,
+    assumed_directions,
+    folded_trigger_facts,
+    loop_marks,
+    system_facts,
+)
 from looparch_diagram.analysis.view import View
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout import theme
-from looparch_diagram.layout.parts.cards import LINK_GLYPHS, ROLE_KINDS, Cards
+from looparch_diagram.layout.parts.cards import LINK_GLYPHS, ROLE_KINDS, Cards, system_pen
+from looparch_diagram.layout.parts.legend import (
+    ASSUMED_MEANING,
+    has_assumed,
+    loop_entries,
+    system_entries,
+    unknown_entries,
+)
 from looparch_diagram.layout.parts.page import glyph_entry, legend_entry, page
 from looparch_diagram.layout.parts.stack import Stack
 from looparch_diagram.layout.parts.tiles import tile
 from looparch_diagram.layout.scene import Block, Box, Glyph, Group, Outline, Scene, Shape, hooks, path
 from looparch_diagram.layout.text import width_of, wrap
-from looparch_diagram.model.loop import LINK_LABELS, Link, LinkKind, Loop
+from looparch_diagram.model.loop import LINK_LABELS, AccessKind, Link, LinkKind, Loop
 from looparch_diagram.model.system import ROLE_LABELS, System
 from looparch_diagram.words import count
 
 _SPACE = 3
+_FLAG_PITCH = theme.MATRIX_MARK + 1
 
 
-def matrix_scene(view: View, icons: Mapping[str, Icon]) -> Scene:
+def matrix_scene(view: View, icons: Mapping[str, Icon], fit: theme.Fit = "screen") -> Scene:
     cards = Cards(view, icons, descriptions=False)
     loops = sorted(view.loops, key=lambda loop: (loop.owner is None, loop.owner or "", loop.id))
     links: dict[str, list[Link]] = defaultdict(list)
     for link in view.links:
         links[link.loop].append(link)
-    name_width = _widest_line([loop.name for loop in loops], theme.NAME, theme.LOOP_WIDTH)
-    trigger_width = _widest_line(
-        [fact.text for loop in loops for fact in trigger_facts(loop)], theme.DETAIL, theme.LOOP_WIDTH
-    )
-    label_width = name_width + trigger_width + theme.GLYPH + theme.GLYPH_GAP + 3 * theme.PADDING
+    labels = _Labels(loops, is_stacked=fit == "page")
+    label_width = labels.width
 
     systems = _in_column_order(view, loops, links)
     name_length = _widest_line([system.name for system in systems], theme.NAME, theme.SYSTEM_WIDTH)
-    headings = [_heading(system, icons.get(system.id), name_length) for system in systems]
+    cell = theme.COMPACT_MATRIX_CELL if fit == "page" else theme.MATRIX_CELL
+    flags = max((len(system_facts(system)) for system in systems), default=0)
+    headings = [_heading(system, icons.get(system.id), name_length, cell, flags) for system in systems]
     shapes: list[Shape] = []
     middles: dict[str, float] = {}
     width: float = label_width + _SPACE
@@ -56,15 +69,14 @@ def matrix_scene(view: View, icons: Mapping[str, Icon]) -> Scene:
             )
             stack.skip()
         for loop in owned:
-            label = _label(loop, name_width, label_width)
+            label = labels.label(loop)
             middle = stack.y + label.height / 2
             bands.append(Box(0, stack.y, width, label.height, theme.SYSTEM_RADIUS, "band"))
             stack.shapes.append(label.at(0, stack.y))
             for link in links[loop.id]:
                 values = cards.link_hooks(link, badge=True)
-                stack.shapes.append(
-                    Group(_cell(link.kind), middles[link.system], middle, values, cards.link_title(link))
-                )
+                mark = _cell(link.kind, assumed_directions(loop, link))
+                stack.shapes.append(Group(mark, middles[link.system], middle, values, cards.link_title(link)))
             stack.skip(label.height + _SPACE)
     guides = [
         Outline(path("M", (x, top), "L", (x, stack.y - _SPACE)), theme.Pen("rule")) for x in middles.values()
@@ -76,7 +88,11 @@ def matrix_scene(view: View, icons: Mapping[str, Icon]) -> Scene:
     ]
     if any(system.role == "unused" for system in systems):
         legend.append(glyph_entry(["unplug"], "muted", "Unused system"))
-    return page(view, body, legend)
+    if has_assumed(view):
+        sample = Group(_cell("act", ["act"]), x=_cell_width("act") / 2)
+        legend.append(legend_entry([sample], _cell_width("act"), ASSUMED_MEANING))
+    legend += system_entries(systems) + loop_entries(loops) + unknown_entries(loops)
+    return page(view, body, legend, fit=fit)
 
 
 def _widest_line(texts: list[str], font: theme.Font, most: float) -> int:
@@ -95,25 +111,26 @@ def _in_column_order(view: View, loops: list[Loop], links: Mapping[str, list[Lin
     return sorted(view.systems, key=lambda system: (mean.get(system.id, len(loops)), system.id))
 
 
-def _heading(system: System, icon: Icon | None, name_length: float) -> Block:
-    """Its name reads upwards, between the icon at the foot and the role at the head."""
+def _heading(system: System, icon: Icon | None, name_length: float, cell: float, flags: int) -> Block:
+    """Its name reads upwards, from the icon at the foot to the role and room for so many `flags`."""
     lines = len(wrap(system.name, theme.NAME, name_length))
-    width = theme.MATRIX_CELL + (lines - 1) * theme.NAME.leading
-    foot = theme.MATRIX_CELL if icon else theme.PADDING
-    height = foot + name_length + theme.GLYPH + theme.PADDING + 2 * theme.ROW_GAP
+    width = cell + (lines - 1) * theme.NAME.leading
+    foot = cell if icon else theme.PADDING
+    height = foot + name_length + theme.GLYPH + theme.PADDING + 2 * theme.ROW_GAP + flags * _FLAG_PITCH
     name = Stack(0, (width - lines * theme.NAME.leading) / 2, name_length)
     name.text(system.name, theme.NAME, "ink")
-    pen = theme.UNUSED_PEN if system.role == "unused" else theme.SYSTEM_PEN
     kind = ROLE_KINDS.get(system.role)
     shapes: list[Shape] = [
-        Box(0, 0, width, height, theme.SYSTEM_RADIUS, "system", pen),
+        Box(0, 0, width, height, theme.SYSTEM_RADIUS, "system", system_pen(system)),
         Group(tuple(name.shapes), y=height - foot, turn=-90),
         Group(
             _glyphs(LINK_GLYPHS[kind] if kind else ("unplug",), kind or "muted"), width / 2, theme.PADDING + 2
         ),
     ]
+    for row, fact in enumerate(system_facts(system), 1):
+        shapes.append(Group(_flag(fact), width / 2, theme.PADDING + 2 + row * _FLAG_PITCH, title=fact.text))
     if icon:
-        size = theme.MATRIX_CELL - theme.PADDING
+        size = cell - theme.PADDING
         shapes += tile(icon, system.id, (width - size) / 2, height - size - theme.PADDING / 2, size)
     values = hooks({"system": system.id, "role": system.role})
     return Block(
@@ -121,33 +138,67 @@ def _heading(system: System, icon: Icon | None, name_length: float) -> Block:
     )
 
 
-def _label(loop: Loop, name_width: float, width: float) -> Block:
-    pad = (theme.MATRIX_ROW - theme.NAME.leading) / 2
-    name = Stack(theme.PADDING, pad, name_width)
-    name.text(loop.name, theme.NAME, "loop-ink")
-    left = name_width + 2 * theme.PADDING
-    triggers = Stack(left, pad + 1, width - left - theme.PADDING)
-    for fact in trigger_facts(loop):
-        triggers.fact(fact, theme.DETAIL, "loop-muted")
-    height = max(name.y, triggers.y) + pad
-    frame = Box(0, 0, width, height, theme.SYSTEM_RADIUS, "loop", theme.Pen("loop-rule"))
-    shapes = (frame, *name.shapes, *triggers.shapes)
-    return Block(Group(shapes, hooks=hooks({"loop": loop.id}), title=loop.name), width, height)
+class _Labels:
+    """A loop's name, its triggers and its flags. `is_stacked` puts the triggers beneath the name."""
+
+    def __init__(self, loops: Sequence[Loop], is_stacked: bool) -> None:
+        self._is_stacked = is_stacked
+        most = theme.COMPACT_LOOP_WIDTH if is_stacked else theme.LOOP_WIDTH
+        self._name_width = _widest_line([loop.name for loop in loops], theme.NAME, most)
+        texts = [fact.text for loop in loops for fact in folded_trigger_facts(loop)]
+        self._trigger_width = _widest_line(texts, theme.DETAIL, most) + theme.GLYPH + theme.GLYPH_GAP
+        if is_stacked:
+            text_width = max(self._name_width, self._trigger_width)
+        else:
+            text_width = self._name_width + theme.PADDING + self._trigger_width
+        flags = max((len(loop_marks(loop)) for loop in loops), default=0)
+        self.width = text_width + 2 * theme.PADDING + flags * _FLAG_PITCH
+
+    def label(self, loop: Loop) -> Block:
+        pad = (theme.MATRIX_ROW - theme.NAME.leading) / 2
+        name = Stack(theme.PADDING, pad, self._name_width)
+        name.text(loop.name, theme.NAME, "loop-ink")
+        corner = (name.x, name.y) if self._is_stacked else (self._name_width + 2 * theme.PADDING, pad + 1)
+        triggers = Stack(*corner, self._trigger_width)
+        for fact in folded_trigger_facts(loop):
+            triggers.fact(fact, theme.DETAIL, "loop-muted")
+        height = max(name.y, triggers.y) + pad
+        frame = Box(0, 0, self.width, height, theme.SYSTEM_RADIUS, "loop", theme.Pen("loop-rule"))
+        flags = [
+            Group(_flag(fact), self.width - _SPACE - (index + 0.5) * _FLAG_PITCH, height / 2, title=fact.text)
+            for index, fact in enumerate(loop_marks(loop))
+        ]
+        shapes = (frame, *name.shapes, *triggers.shapes, *flags)
+        return Block(Group(shapes, hooks=hooks({"loop": loop.id}), title=loop.name), self.width, height)
+
+
+def _flag(fact: Fact) -> tuple[Shape, ...]:
+    """Its glyph on its tint, centred on the origin."""
+    size, fill = theme.MATRIX_MARK - 1, f"{fact.tone}-tint" if fact.tone else "loop"
+    tint = Box(-size / 2, -size / 2, size, size, theme.BADGE_RADIUS, fill)
+    return (tint, *_glyphs((fact.glyph or "",), fact.tone or "loop-muted"))
 
 
 def _cell_width(kind: LinkKind) -> float:
     return theme.MATRIX_MARK + (len(LINK_GLYPHS[kind]) - 1) * theme.GLYPH
 
 
-def _cell(kind: LinkKind) -> tuple[Shape, ...]:
+def _cell(kind: LinkKind, assumed: Collection[AccessKind] = ()) -> tuple[Shape, ...]:
+    """What is assumed is hollow, within a dotted edge: all of the mark, or one half of a two-way one."""
     width, height = _cell_width(kind), theme.MATRIX_MARK
-    return (
-        Box(-width / 2, -height / 2, width, height, theme.BADGE_RADIUS, kind),
-        *_glyphs(LINK_GLYPHS[kind], "page"),
-    )
+    filled = Box(-width / 2, -height / 2, width, height, theme.BADGE_RADIUS, kind)
+    if not assumed:
+        return (filled, *_glyphs(LINK_GLYPHS[kind], "page"))
+    hollow = filled._replace(fill="page", pen=theme.Pen(kind, 1.3, theme.ASSUMED_DASH))
+    if len(assumed) == len(LINK_GLYPHS[kind]):
+        return (hollow, *_glyphs(LINK_GLYPHS[kind], kind))
+    eye, pencil = _glyphs(LINK_GLYPHS[kind], kind)
+    if "act" in assumed:
+        return (hollow, filled._replace(width=width / 2), eye._replace(colour="page"), pencil)
+    return (hollow, filled._replace(x=0, width=width / 2), eye, pencil._replace(colour="page"))
 
 
-def _glyphs(names: tuple[str, ...], colour: str) -> tuple[Shape, ...]:
+def _glyphs(names: tuple[str, ...], colour: str) -> tuple[Glyph, ...]:
     """Side by side, centred on the origin."""
     left = -len(names) * (theme.GLYPH + 1) / 2 + 0.5
     top = -theme.GLYPH / 2

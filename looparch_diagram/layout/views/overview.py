@@ -110,7 +110,7 @@ class _Body:
         return Block(Group((*lines, *cards)), edge, self._length)
 
     def _gutter(self, links: Sequence[GroupLink], levels: Levels, groups_first: bool) -> Block:
-        """The lines of one side. Each runs straight for a stretch beside its group, and has its label there."""
+        """The lines of one side. Each has its label on a straight stretch beside its group."""
         labels = {link: label for link in links if (label := line_label(link))}
         stretch = ceil(max((label.width for label in labels.values()), default=0))
         segments = {link: (CardKey("loop", link.group), CardKey("system", link.system)) for link in links}
@@ -155,15 +155,15 @@ def _legend(overview: Overview, spines: Sequence[Spine]) -> list[Block]:
     if any(link.label for link in overview.links):
         sample = Text(0, baseline(0, theme.SMALL_BOLD), "2 of 5", theme.SMALL_BOLD, "ink")
         entries.append(
-            legend_entry([sample], width_of(sample.text, sample.font), "Only so many of the group's loops")
+            legend_entry([sample], width_of(sample.text, sample.font), "How many of the group, unless all")
         )
     if any(not link.is_uniform for link in lines):
         entries += [
-            glyph_entry(["pencil"], "act", "So many act"),
-            glyph_entry(["eye"], "observe", "So many observe"),
+            glyph_entry(["pencil"], "act", "How many act"),
+            glyph_entry(["eye"], "observe", "How many observe"),
         ]
     if len(lines) < len(overview.links):
-        entries.append(legend.badge_entry("A link, in place of a line"))
+        entries.append(legend.badge_entry("A link named in place of a line"))
     loops = [loop for group in overview.groups if not group.folded for loop in group.members]
     entries += legend.system_entries(overview.systems) + legend.loop_entries(loops)
     if any((trigger := trigger_summary(loop)) and trigger.glyph == NARROWED for loop in loops):
