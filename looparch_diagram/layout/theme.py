@@ -149,22 +149,3 @@ GROUP_PORTS, SYSTEM_PORTS = (18, 20), (12, 11)
 STEP_WIDTH, STEP_GAP, STEP_NUMBER, RING_PADDING, STAGE_HEIGHT = 340, 48, 24, 28, 54
 MATRIX_CELL, MATRIX_ROW, MATRIX_MARK = 42, 30, 22
 COMPACT_STEP_WIDTH, COMPACT_MATRIX_CELL = 250, 35
-
-# Mermaid cannot know its page. Each look sets fill, stroke and text together, and lines take middle tones.
-_LIGHT = PALETTES["light"]
-MERMAID_LOOKS = {
-    "sensor": ("#eaf3fd", "#2f81d8", _LIGHT["ink"]),
-    "actuator": ("#fff1e6", "#d4661f", _LIGHT["ink"]),
-    "both": ("#e6f6f3", "#14917f", _LIGHT["ink"]),
-    "unused": (_LIGHT["band"], "#8892a3", _LIGHT["muted"]),
-    "loop": (_LIGHT["loop"], _LIGHT["loop-edge"], _LIGHT["loop-ink"]),
-    "missing": (_LIGHT["page"], "#8892a3", _LIGHT["muted"]),
-    "start": (_LIGHT["accent"], _LIGHT["loop-edge"], _LIGHT["tile"]),
-    "added": ("#d9f7b0", "#4f9a00", _LIGHT["ink"]),
-    "removed": ("#ffe9ea", "#e0414e", _LIGHT["ink"]),
-    "changed": ("#fff5d6", "#b58100", _LIGHT["ink"]),
-}
-# A change differs from every role and kind of link in weight too, since green is close to the teal of `both`.
-MERMAID_WIDTHS = {"observe": 2, "act": 2, "both": 3} | dict.fromkeys(MARK_PENS, 5)
-MERMAID_LINES = {"observe": MERMAID_LOOKS["sensor"][1], "act": MERMAID_LOOKS["actuator"][1]}
-MERMAID_LINES |= {name: MERMAID_LOOKS[name][1] for name in ("both", *MARK_PENS)}

@@ -28,7 +28,7 @@ from looparch_diagram.words import count
 
 _MOST_BADGES, _MOST_NAMES_ON_A_CARD, _MOST_NAMES_IN_A_TOOLTIP = 7, 4, 30
 # With more systems than this, each is one row.
-_MOST_SYSTEMS_IN_FULL = 13
+_MOST_SYSTEMS_IN_FULL = 10
 # A trigger may take this share of its row.
 _TRIGGER_SHARE = 0.42
 _GLYPH_PITCH = theme.GLYPH + 3

@@ -158,8 +158,8 @@ class _Labels:
         pad = (theme.MATRIX_ROW - theme.NAME.leading) / 2
         name = Stack(theme.PADDING, pad, self._name_width)
         name.text(loop.name, theme.NAME, "loop-ink")
-        corner = (name.x, name.y) if self._is_stacked else (self._name_width + 2 * theme.PADDING, pad + 1)
-        triggers = Stack(*corner, self._trigger_width)
+        left, top = (name.x, name.y) if self._is_stacked else (self._name_width + 2 * theme.PADDING, pad + 1)
+        triggers = Stack(left, top, self._trigger_width)
         for fact in folded_trigger_facts(loop):
             triggers.fact(fact, theme.DETAIL, "loop-muted")
         height = max(name.y, triggers.y) + pad

@@ -15,6 +15,7 @@ from looparch_diagram.layout.parts.lines import line_shapes
 from looparch_diagram.layout.parts.page import glyph_entry, legend_entry, page
 from looparch_diagram.layout.parts.stack import baseline
 from looparch_diagram.layout.route.gutters import Gutter
+from looparch_diagram.layout.route.placement import Segment
 from looparch_diagram.layout.scene import Block, Group, Scene, Shape, Text
 from looparch_diagram.layout.spines.order import Spine, arrange_spines
 from looparch_diagram.layout.spines.placement import Levels, length_of, place_spine
@@ -26,8 +27,8 @@ from looparch_diagram.model.loop import LINK_LABELS
 _MOST_SYSTEMS_IN_A_SPINE = 26
 # How many members a card lists. On a screen it is the first of these that fits.
 _ROWS, _ROWS_IN_A_PAGE = (24, 16, 12, 10, 8, 6, 5, 4, 3, 2), 12
-# Columns of this length leave the names on a screen about 14.5 pixels high.
-_LENGTH_ON_A_SCREEN = 930
+# Columns of this length leave the names on a screen over 13 pixels high.
+_LENGTH_ON_A_SCREEN = 1000
 
 
 def overview_scene(view: View, icons: Mapping[str, Icon], by: GroupBy, fit: theme.Fit) -> Scene:
@@ -114,10 +115,10 @@ class _Body:
         labels = {link: label for link in links if (label := line_label(link))}
         stretch = ceil(max((label.width for label in labels.values()), default=0))
         segments = {link: (CardKey("loop", link.group), CardKey("system", link.system)) for link in links}
-        ports = {
+        ports: dict[Segment, tuple[float, float]] = {
             segments[link]: levels.ports[link] if groups_first else levels.ports[link][::-1] for link in links
         }
-        gutter = Gutter(dict(ports), curved=False)
+        gutter = Gutter(ports, curved=False)
         width, shapes = gutter.width + stretch, []
         for link, segment in segments.items():
             leaves, meets = ports[segment]

@@ -1,0 +1,57 @@
+"""The overview, and what cards say of the facts that reviewers ask about."""
+
+from xml.etree import ElementTree
+
+import pytest
+from companies import company
+from pictures import SVG, words
+from support import architecture, load, loop
+
+import looparch_diagram as looparch
+
+
+def drawn(data, **options):
+    return ElementTree.fromstring(looparch.render(load(data), icons=False, **options))
+
+
+def having(root, hook):
+    return [group for group in root.iter(f"{SVG}g") if group.get(f"data-{hook}") is not None]
+
+
+def test_a_link_that_only_some_members_have_says_how_many():
+    data = architecture(loop("one", "a", "b", owner="sre"), loop("two", "a", "c", owner="sre"))
+    root = drawn(data, view="overview")
+    labels = {link.get("data-link-system"): words(link) for link in having(root, "link-group")}
+    assert labels == {"a": "", "b": "1 of 2", "c": "1 of 2"}
+    assert [row.get("data-member") for row in having(root, "member")] == ["one", "two"]
+
+
+def test_a_reader_and_a_writer_are_not_one_loop_that_does_both():
+    data = architecture(loop("one", "a", "b", owner="sre"), loop("two", "b", "a", owner="sre"))
+    assert {words(link) for link in having(drawn(data, view="overview"), "link-group")} == {"1 1 of 2"}
+
+
+def test_many_groups_fold_into_a_first_page():
+    root = drawn(company(200), view="overview")
+    assert [group.get("data-group") for group in having(root, "group")].count("22 other owners") == 1
+    assert len(having(root, "system")) == 44
+
+
+@pytest.mark.parametrize("view", ["flow", "matrix", "card", "overview"])
+def test_a_slide_is_16_by_9_even_for_a_loop_that_only_reads(view):
+    root = drawn(architecture(loop("one", "a", "b") | {"act": []}), view=view, fit="slide")
+    assert int(root.get("width")) * 9 == int(root.get("height")) * 16
+
+
+def test_only_the_assumed_direction_has_a_hollow_head():
+    data = architecture(loop("one", "a", "a") | {"act": [{"system": "a", "assumed": True}]})
+    (link,) = having(drawn(data), "link")
+    line, *heads = link.findall(f"{SVG}path")
+    assert (link.get("data-assumed"), line.get("stroke-dasharray")) == ("act", None)
+    assert sum(head.get("stroke") is not None for head in heads) == 1
+
+
+def test_like_triggers_share_a_row():
+    triggers = ["issues.opened", "issues.edited", {"command": "/fix"}, {"cadence": "daily"}]
+    (card,) = having(drawn(architecture(loop("one", "a", "b", trigger=triggers))), "loop")
+    assert words(card).endswith("Issue opened or edited On /fix Daily (times not known)")
