@@ -44,7 +44,8 @@ def test_a_slide_is_16_by_9_even_for_a_loop_that_only_reads(view):
 
 
 def test_only_the_assumed_direction_has_a_hollow_head():
-    data = architecture(loop("one", "a", "a") | {"act": [{"system": "a", "assumed": True}]})
+    data = architecture(loop("one", "a", "a"))
+    data["loops"][0]["act"] = [{"system": "a", "assumed": True}]
     (link,) = having(drawn(data), "link")
     line, *heads = link.findall(f"{SVG}path")
     assert (link.get("data-assumed"), line.get("stroke-dasharray")) == ("act", None)
