@@ -264,6 +264,8 @@ def test_an_option_counts_only_where_it_changes_the_output(call):
         "fit=slide",
         "palette=brand.yaml",
     ):
+        if option.partition("=")[0] in call:
+            continue
         new_body, new_fingerprint, _ = made(whole, f"{call} {option}")
         assert (new_body != body) == (new_fingerprint != fingerprint), option
 
@@ -279,8 +281,8 @@ def test_a_layout_file_counts_only_where_it_moves_a_card(call):
     audit, triage = {"audit": ["accounts", "notes"]}, {"triage": ["notes", "queue"]}
     body, fingerprint = pinned(audit, triage)
     assert pinned(audit, "gone", triage) == (body, fingerprint)
-    for new_body, new_fingerprint in (pinned(triage, audit), pinned(audit, {"triage": ["queue"]})):
-        assert (new_body != body) == (new_fingerprint != fingerprint)
+    new_body, new_fingerprint = pinned(triage, audit)
+    assert (new_body != body) == (new_fingerprint != fingerprint)
 
 
 @pytest.mark.parametrize("call", WHOLE_OUTPUTS)

@@ -1,8 +1,7 @@
 """The model as each content and view shows it, for version 2 fingerprints, by the rules of record_v2.py."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
 
 from looparch_diagram.analysis.steps import only_loop
 from looparch_diagram.analysis.view import View
@@ -15,7 +14,7 @@ from looparch_diagram.model.system import System
 from looparch_diagram.outputs import loop_records as facts
 from looparch_diagram.outputs.digest import Record
 from looparch_diagram.renderers import Content
-from looparch_diagram.renderers.drawing import Drawing, Style
+from looparch_diagram.renderers.drawing import Drawing, GroupBy, Style
 
 
 def is_arranged_by_us(style: Style) -> bool:
@@ -37,32 +36,31 @@ def _mermaid(drawing: Drawing) -> Record:
 
 def _nodes(drawing: Drawing) -> Record:
     """What Mermaid and DOT show, which have no tooltips."""
-    loops = drawing.view.loops
     if drawing.style.view == "overview":
-        marks = {
-            loop.id: {"anyone": loop.started_by == "anyone", "gate": bool(loop.approval)} for loop in loops
-        }
-        view = replace(drawing.view, loops=tuple(map(_without_conditions, loops)))
-        return _overview(replace(drawing, view=view)) | {"marks": marks}
-    return _flow(drawing) | {"is partly unknown": {loop.id: bool(loop.unknown) for loop in loops}}
+        return _overview_nodes(drawing)
+    unknown = {loop.id: bool(loop.unknown) for loop in drawing.view.loops}
+    return _flow(drawing) | {"is partly unknown": unknown}
 
 
-def _without_conditions(loop: Loop) -> Loop:
-    return replace(loop, triggers=tuple(replace(trigger, only=None) for trigger in loop.triggers))
-
-
-def _cards_and_links(drawing: Drawing) -> Record:
-    """What every view of many loops shows."""
+def _heading_and_systems(drawing: Drawing) -> Record:
     view = drawing.view
     return {
         "name": view.whole.name,
         "scope": _scope(view),
         "systems": {system.id: [system.name, system.role] for system in view.systems},
         "flags": {system.id: system_flags(system) for system in view.systems},
+        "icons": _icon_choices(drawing, view.systems),
+    }
+
+
+def _cards_and_links(drawing: Drawing) -> Record:
+    """What the matrix and the flow both show."""
+    view = drawing.view
+    return _heading_and_systems(drawing) | {
         "loops": {loop.id: facts.heading(loop) for loop in view.loops},
+        "control": {loop.id: facts.control(loop) for loop in view.loops},
         "links": sorted([link.loop, link.system, link.kind] for link in view.links),
         "assumed": _link_facts(view, "assumed"),
-        "icons": _icon_choices(drawing, view.systems),
     }
 
 
@@ -74,7 +72,6 @@ def _flow(drawing: Drawing) -> Record:
     view = drawing.view
     record = _cards_and_links(drawing) | {
         "safeguards": {loop.id: facts.safeguards(loop) for loop in view.loops},
-        "control": {loop.id: facts.control(loop) for loop in view.loops},
     }
     if drawing.descriptions:
         record["system descriptions"] = {system.id: system.description for system in view.systems}
@@ -88,14 +85,7 @@ def _flow_picture(drawing: Drawing) -> Record:
 
 
 def _tooltips(view: View) -> Record:
-    return _loop_tooltips(view) | {"how": _link_facts(view, "how")}
-
-
-def _loop_tooltips(view: View) -> Record:
-    return {
-        "control": {loop.id: facts.control(loop) for loop in view.loops},
-        "unknown": {loop.id: loop.unknown for loop in view.loops},
-    }
+    return {"unknown": {loop.id: loop.unknown for loop in view.loops}, "how": _link_facts(view, "how")}
 
 
 def _link_facts(view: View, name: str) -> Record:
@@ -120,27 +110,59 @@ def _pins(drawing: Drawing) -> Record:
     }
 
 
-def _overview(drawing: Drawing) -> Record:
+def _overview(drawing: Drawing, member: Callable[[Loop], Record]) -> Record:
     """What the groups follow from. Their names, and which are folded away, are a release's to choose."""
-    view = drawing.view
-    record = _cards_and_links(drawing)
-    if drawing.group != "owner":
-        record["loops"] = {loop.id: facts.heading(loop) | {"owner": None} for loop in view.loops}
-    if drawing.group == "repository":
-        keys = {system.id: repository_key(system.repository) for system in view.systems if system.repository}
-        uses = Counter(keys.values())
-        record["shared repositories"] = {system: key for system, key in keys.items() if uses[key] > 1}
-        record["loop repositories"] = {
-            loop.id: repository_key(loop.repository)
-            if loop.repository
-            else (loop.source or "").startswith(".github/workflows/")
-            for loop in view.loops
+    view, links = drawing.view.by_id(), defaultdict(list)
+    shown = {system.id for system in view.systems}
+    for link in sorted(view.links):
+        links[link.loop].append([link.system, link.kind])
+    members = [
+        member(loop)
+        | {
+            "name": loop.name,
+            "group": _grouping_fact(loop, drawing.group),
+            "links": links[loop.id],
+            "assumed": facts.link_facts(loop, ["assumed"], shown),
         }
-    return record
+        for loop in view.loops
+    ]
+    shared = drawing.group == "repository" and _shared_repositories(view)
+    return _heading_and_systems(drawing) | {"members": members, "shared repositories": shared}
+
+
+def _grouping_fact(loop: Loop, by: GroupBy) -> str | None:
+    if by != "repository":
+        return loop.owner if by == "owner" else None
+    if loop.repository:
+        return repository_key(loop.repository)
+    # With no address, a workflow's repository is told from its id.
+    return loop.id if (loop.source or "").startswith(".github/workflows/") else None
+
+
+def _shared_repositories(view: View) -> Record:
+    keys = {system.id: repository_key(system.repository) for system in view.systems if system.repository}
+    uses = Counter(keys.values())
+    return {system: key for system, key in keys.items() if uses[key] > 1}
 
 
 def _overview_picture(drawing: Drawing) -> Record:
-    return _overview(drawing) | _loop_tooltips(drawing.view)
+    def member(loop: Loop) -> Record:
+        return facts.control(loop) | {"id": loop.id, "when": facts.when(loop), "unknown": loop.unknown}
+
+    return _overview(drawing, member)
+
+
+def _overview_nodes(drawing: Drawing) -> Record:
+    def member(loop: Loop) -> Record:
+        when = facts.when(loop)
+        return {
+            "triggers": [trigger | {"only": None} for trigger in when["triggers"]],
+            "contract": when.get("contract"),
+            "anyone can start it": loop.started_by == "anyone",
+            "has approval": bool(loop.approval),
+        }
+
+    return _overview(drawing, member)
 
 
 def _steps(view: View) -> Record:
@@ -218,7 +240,7 @@ def _explorer(drawing: Drawing) -> Record:
         "id": whole.id,
         "description": whole.description,
         "flow": _flow_picture(drawing),
-        "overview": drawing.style.view == "overview" and _overview(drawing),
+        "overview": drawing.style.view == "overview" and _overview_picture(drawing),
         "card": drawing.style.view == "card" and _card(drawing),
         "systems": {system.id: _details(system) for system in view.systems},
         "loops": {loop.id: facts.panel(loop) for loop in view.loops},
