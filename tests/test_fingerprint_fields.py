@@ -262,6 +262,7 @@ def test_an_option_counts_only_where_it_changes_the_output(call):
         "descriptions=",
         "icons=",
         "fit=slide",
+        "fit=page",
         "palette=brand.yaml",
     ):
         if option.partition("=")[0] in call:

@@ -58,20 +58,21 @@ def _cards_and_links(drawing: Drawing) -> Record:
     view = drawing.view
     return _heading_and_systems(drawing) | {
         "loops": {loop.id: facts.heading(loop) for loop in view.loops},
-        "control": {loop.id: facts.control(loop) for loop in view.loops},
         "links": sorted([link.loop, link.system, link.kind] for link in view.links),
         "assumed": _link_facts(view, "assumed"),
     }
 
 
 def _matrix(drawing: Drawing) -> Record:
-    return _cards_and_links(drawing) | _tooltips(drawing.view)
+    marks = {loop.id: [loop.started_by == "anyone", loop.approval] for loop in drawing.view.loops}
+    return _cards_and_links(drawing) | _tooltips(drawing.view) | {"marks": marks}
 
 
 def _flow(drawing: Drawing) -> Record:
     view = drawing.view
     record = _cards_and_links(drawing) | {
         "safeguards": {loop.id: facts.safeguards(loop) for loop in view.loops},
+        "control": {loop.id: facts.control(loop) for loop in view.loops},
     }
     if drawing.descriptions:
         record["system descriptions"] = {system.id: system.description for system in view.systems}
@@ -173,6 +174,7 @@ def _steps(view: View) -> Record:
         "loop": [loop.id, loop.name],
         "steps": facts.steps(loop),
         "stage": facts.stage(loop),
+        "link facts": facts.link_facts(loop, ("how", "assumed")),
         "children": facts.children(loop),
         "links": sorted([link.system, link.kind] for link in links_of(loop)),
         "systems": {system.id: system.name for system in linked_systems(view.whole, [loop])},
@@ -183,7 +185,6 @@ def _card(drawing: Drawing) -> Record:
     whole, loop = drawing.view.whole, only_loop(drawing.view)
     return _steps(drawing.view) | {
         "about": facts.about(loop),
-        "link facts": facts.link_facts(loop, ("how", "assumed")),
         "flags": {system.id: system_flags(system) for system in linked_systems(whole, [loop])},
         "input": ("contract" if loop.attached_contract else "blueprint")
         if loop.stands_alone
