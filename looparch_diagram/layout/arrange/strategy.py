@@ -37,6 +37,8 @@ _EFFORT = ((40, 10), (80, 5), (400, 7), (inf, 4))
 _PAGE_STRETCH = 1.1
 # Below this scale a second, tighter arrangement is always worth its time.
 _LEAST_ZOOM, _LEAST_SLACK = 0.47, 1.04
+# More of them are tried only while they come this near to legible.
+_TIGHTER_TRIES, _NEARLY_LEGIBLE = 3, 0.9
 
 
 def arrange(sizes: Sizes, all_lines: bool = False, progress: Progress = silent) -> Arrangement:
@@ -64,8 +66,14 @@ def arrange(sizes: Sizes, all_lines: bool = False, progress: Progress = silent) 
         return found
     # Long names and many triggers make cards much larger than was planned for, and twins make long columns.
     looser = with_fewer_twins(graph, ceil(sqrt(graph.loops)))
-    tighter = sizes.measured(found.badges(sizes.view))._replace(slack=_LEAST_SLACK)
-    return max(found, _finished(sizes, _search_strips(looser, tighter, progress)), key=sizes.zoom)
+    tried = [found]
+    for _ in range(_TIGHTER_TRIES):
+        # Each try moves the badges, and so changes the sizes that the next one starts from.
+        tighter = sizes.measured(tried[-1].badges(sizes.view))._replace(slack=_LEAST_SLACK)
+        tried.append(_finished(sizes, _search_strips(looser, tighter, progress)))
+        if not _NEARLY_LEGIBLE * legible < max(map(sizes.zoom, tried)) < legible:
+            break
+    return max(tried, key=sizes.zoom)
 
 
 def _finished(
