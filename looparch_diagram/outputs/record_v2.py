@@ -18,8 +18,8 @@ from looparch_diagram.renderers.drawing import Drawing, Style
 _OPTIONS = {
     ("picture", "flow"): ("view", "theme", "icons", "direction", "descriptions", "lines", "fit"),
     ("picture", "overview"): ("view", "theme", "icons", "fit", "group"),
-    ("picture", "matrix"): ("view", "theme", "icons"),
-    ("picture", "card"): ("view", "theme", "icons"),
+    ("picture", "matrix"): ("view", "theme", "icons", "fit"),
+    ("picture", "card"): ("view", "theme", "icons", "fit"),
     ("mermaid", "flow"): ("view", "direction", "descriptions", "fit"),
     ("mermaid", "overview"): ("view", "direction", "group"),
     ("mermaid", "card"): ("view", "direction"),
