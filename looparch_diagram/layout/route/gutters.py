@@ -11,7 +11,9 @@ from looparch_diagram.layout.theme import Pen
 PathPart = str | Point
 
 _NEGLIGIBLE = 0.01
-_LEAST_TRACK_PITCH = 4.5
+_LEAST_TRACK_PITCH = 3.6
+# Room for a corner and an arrowhead, and no more.
+_LEAST_TRACK_INSET = theme.CORNER + theme.ARROW_LENGTH + 1
 
 
 class Gutter:
@@ -28,8 +30,10 @@ class Gutter:
             self.width = round(min(theme.GUTTER + steepest / 6, theme.WIDEST_CURVED_GUTTER, widest))
             return
         for run in _runs(ports):
-            self._lay_tracks(run, widest - 2 * theme.TRACK_INSET)
-        self.width = round(max(theme.GUTTER, 2 * (max(self.tracks.values(), default=0) + theme.TRACK_INSET)))
+            self._lay_tracks(run, widest - 2 * _LEAST_TRACK_INSET)
+        spread = 2 * max(self.tracks.values(), default=0)
+        roomy = min(spread + 2 * theme.TRACK_INSET, widest)
+        self.width = round(max(theme.GUTTER, roomy, spread + 2 * _LEAST_TRACK_INSET))
 
     def _lay_tracks(self, run: list[Segment], room: float) -> None:
         """Of two lines that fall side by side the upper turns later, and of two that rise, sooner."""
