@@ -160,7 +160,7 @@ STORED_CALLS = {
     2: [
         "embed document.md",
         "render demo.looparch.yaml -odemo.mmd -odemo.dot -odemo.json -odemo.md -odemo.html",
-        "render demo.looparch.yaml --view card --focus triage -ocard.svg -ocard.mmd",
+        "render demo.looparch.yaml --view card --focus triage --fit page -ocard.svg -ocard.mmd",
         "render demo.looparch.yaml --view matrix --owner platform --no-icons -omatrix.svg",
         "render demo.looparch.yaml --tag code --depth 2 --direction TB --lines all "
         "--no-descriptions -otag.svg",

@@ -33,7 +33,11 @@ def render(palette, *arguments):
         ("-f svg --theme dark", ["#101820", "#ff8a95", PALETTES["dark"]["act"]], ["#fffdf7"]),
         ("-f html", ["#fffdf7", "#101820"], [PALETTES["light"]["loop"]]),
         ("-f dot", ["#fffdf7", "#aa3300"], [PALETTES["light"]["loop"]]),
-        ("-f mermaid", ["#aa3300"], [PALETTES["light"]["loop"]]),
+        (
+            "-f mermaid",
+            [completed("light", {"page": "#fffdf7", "accent": "#c8102e"})["loop"]],
+            [PALETTES["light"]["loop"]],
+        ),
     ],
 )
 def test_the_colours_and_their_shades_replace_ours(arguments, present, absent):
