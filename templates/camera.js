@@ -29,13 +29,15 @@ export class Camera {
    * @param {HTMLElement} sheet What holds the picture, and is moved.
    * @param {object} options
    * @param {Element[]} options.overlays The panels that may lie over the stage.
+   * @param {Element[]} options.headings They lie over it too, but come and go as the picture moves.
    * @param {() => void} options.onMove
    * @param {(area: VisibleArea) => void} options.onSettle Called once the picture has stopped moving.
    */
-  constructor(stage, sheet, { overlays, onMove, onSettle }) {
+  constructor(stage, sheet, { overlays, headings, onMove, onSettle }) {
     this.stage = stage;
     this.sheet = sheet;
     this.overlays = overlays;
+    this.headings = headings;
     this.onMove = onMove;
     this.onSettle = onSettle;
     // The stage also changes size when the header wraps, or errors come in above it.
@@ -100,7 +102,19 @@ export class Camera {
    * @param {boolean} readable Whether to also come close enough to read.
    */
   reveal(frame, neighbours, readable) {
-    const free = this.freeArea(REVEAL_MARGIN);
+    const shownHeadings = () => this.headings.filter((strip) => !strip.hasAttribute("hidden")).length;
+    const before = shownHeadings();
+    this.#bringIn(frame, neighbours, readable);
+    if (shownHeadings() > before) this.#bringIn(frame, neighbours, readable);
+  }
+
+  /**
+   * @param {Box} frame
+   * @param {Box[]} neighbours
+   * @param {boolean} readable
+   */
+  #bringIn(frame, neighbours, readable) {
+    const free = this.freeArea(REVEAL_MARGIN, [...this.overlays, ...this.headings]);
     /** @param {Size} size */
     const fitting = ({ width, height }) => Math.min(free.width / width, free.height / height);
     const together = bounds([frame, ...neighbours]);
@@ -143,10 +157,10 @@ export class Camera {
   }
 
   // Of the stage, what no panel hides.
-  freeArea(margin = 0) {
+  freeArea(margin = 0, overlays = this.overlays) {
     const stage = this.stage.getBoundingClientRect();
     let { left, top, right, bottom } = stage;
-    const boxes = this.overlays.map((overlay) => overlay.getBoundingClientRect());
+    const boxes = overlays.map((overlay) => overlay.getBoundingClientRect());
     for (const box of boxes.filter(({ width }) => width)) {
       const isFullWidth = box.width > stage.width * 0.9;
       if (isFullWidth && box.bottom > stage.bottom - 1) bottom = box.top;

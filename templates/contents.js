@@ -2,6 +2,7 @@
 
 import { all, required } from "./dom.js";
 import { Entry } from "./entry.js";
+import { Overview } from "./overview.js";
 import { Picture } from "./picture.js";
 
 export class Contents {
@@ -25,7 +26,10 @@ export class Contents {
 
   /** @param {string} view */
   picture(view) {
-    if (!this.#pictures.has(view)) this.#pictures.set(view, new Picture(required(this.#sources.get(view)).textContent));
+    if (!this.#pictures.has(view)) {
+      const markup = required(this.#sources.get(view)).textContent;
+      this.#pictures.set(view, view === "overview" ? new Overview(markup, this.entries) : new Picture(markup));
+    }
     return required(this.#pictures.get(view));
   }
 }

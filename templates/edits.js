@@ -59,8 +59,8 @@ function renamedCard(key, before, after) {
 function cardsByChoice(filter, contents) {
   /** @type {Map<string, string>} */
   const cards = new Map();
-  for (const { key, searchable } of contents.cards) {
-    for (const value of new Set(searchable.filters.flatMap((values) => values[filter] ?? []))) {
+  for (const { key, filters } of contents.cards) {
+    for (const value of new Set(filters.flatMap((values) => values[filter] ?? []))) {
       cards.set(value, `${cards.get(value) ?? ""} ${key}`);
     }
   }

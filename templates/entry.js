@@ -4,7 +4,7 @@ import { all, parsed, required } from "./dom.js";
 import { folded, textsIn } from "./words.js";
 
 export class Entry {
-  /** @type {{ name: string, lines: string[], text: string, filters: Record<string, string[]>[] } | undefined} */
+  /** @type {{ lines: string[], text: string } | undefined} */
   #searchable;
   #source;
 
@@ -14,10 +14,10 @@ export class Entry {
     // Such as `loop:triage`.
     this.key = required(source.dataset.panel);
     this.kind = this.key.slice(0, this.key.indexOf(":"));
-    this.isCard = this.kind === "loop" || this.kind === "system";
     this.hasWarnings = "warned" in source.dataset;
-    // The keys of a group's loops, or of the cards along a way.
+    // The keys of the cards that it stands for, or of those along a way.
     this.cards = source.dataset.cards?.split(" ") ?? [];
+    this.isCard = !this.cards.length;
   }
 
   get markup() {
@@ -26,16 +26,24 @@ export class Entry {
 
   get searchable() {
     if (!this.#searchable) {
-      const panel = parsed(this.markup);
-      const lines = textsIn(panel).map(({ data }) => data.trim()).filter(Boolean);
-      const filters = JSON.parse(this.#source.dataset.filters ?? "[]");
-      this.#searchable = { name: all("h2", panel)[0].textContent, lines, text: folded(lines.join(" ")), filters };
+      const lines = textsIn(parsed(this.markup)).map(({ data }) => data.trim()).filter(Boolean);
+      this.#searchable = { lines, text: folded(lines.join(" ")) };
     }
     return this.#searchable;
   }
 
+  /** @returns {Record<string, string[]>[]} It passes the filters if one of these sets of values passes them all. */
+  get filters() {
+    return JSON.parse(this.#source.dataset.filters ?? "[]");
+  }
+
+  // The other end and the direction of each of its links.
+  get accesses() {
+    return this.#linkItems().map(({ dataset }) => ({ key: required(dataset.linked), kind: dataset.access }));
+  }
+
   get name() {
-    return this.searchable.name;
+    return required(this.#source.dataset.name);
   }
 
   /**
@@ -43,6 +51,10 @@ export class Entry {
    * @param {string} key
    */
   itemsLinking(key) {
-    return all("li[data-linked]", parsed(this.markup)).filter(({ dataset }) => dataset.linked === key);
+    return this.#linkItems().filter(({ dataset }) => dataset.linked === key);
+  }
+
+  #linkItems() {
+    return all("li[data-linked]", parsed(this.markup));
   }
 }

@@ -2,7 +2,8 @@
 
 import { CRITERIA, FILTERS, writeAddress } from "./address.js";
 import { Contents } from "./contents.js";
-import { all, byId } from "./dom.js";
+import { all, byId, required } from "./dom.js";
+import { bounds } from "./geometry.js";
 import { findMatches, showMatches } from "./matches.js";
 import { showNotice } from "./notice.js";
 import { showPanel } from "./panel.js";
@@ -14,6 +15,8 @@ import { wordsOf } from "./words.js";
 /** @import { Entry } from "./entry.js" */
 
 const root = document.documentElement;
+// To look for its controls in the whole page would mean looking through the picture.
+const header = required(document.querySelector("header"));
 export const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 export let contents = new Contents(document);
 /** @type {State} */
@@ -54,7 +57,7 @@ export function restore(wanted, newContents = contents) {
 }
 
 /** @param {string} name */
-export const choicesOf = (name) => all(`select#${name} option`).map((option) => option.getAttribute("value") ?? "");
+const choicesOf = (name) => all(`#${name} option`, header).map((option) => option.getAttribute("value") ?? "");
 
 /**
  * @param {string} name
@@ -65,7 +68,7 @@ function isAvailable(name, wanted) {
   if (name === "view") return contents.hasView(value);
   if (name === "card") return contents.entries.has(value);
   if (name === "link") return Boolean(contents.entries.get(wanted.card)?.itemsLinking(value).length);
-  if (name === "show") return all("button[data-show]").some(({ dataset }) => dataset.show === value);
+  if (name === "show") return all("[data-show]", header).some(({ dataset }) => dataset.show === value);
   return !FILTERS.includes(name) || choicesOf(name).includes(value);
 }
 
@@ -97,8 +100,7 @@ function show(next) {
   if (differs("card", "link", "q")) showPanel(contents.entries.get(state.card), state.link, wordsOf(state.q));
   const hasOtherRoom = !state.card && (before.card || hadMatches !== Boolean(matches));
   if (picture !== contents.picture(viewName())) {
-    const warned = contents.cards.filter(({ hasWarnings }) => hasWarnings).map(({ key }) => key);
-    showPicture(contents.picture(viewName()), { isMatrix: viewName() === "matrix", warned });
+    showPicture(contents.picture(viewName()), contents.cards, { isMatrix: viewName() === "matrix" });
   } else if (hasOtherRoom && camera.prefersFit) camera.fit();
   showSpotlight();
 }
@@ -112,13 +114,13 @@ export function showTheme() {
 }
 
 function showControls() {
-  for (const field of /** @type {HTMLInputElement[]} */ (all("header input, header select"))) {
+  for (const field of /** @type {HTMLInputElement[]} */ (all("input, select", header))) {
     // To set the same text again would end a word that an input method is composing.
     if (field.value !== state[field.id]) field.value = state[field.id];
   }
-  for (const button of all("header [data-view]")) button.setAttribute("aria-pressed", String(button.dataset.view === viewName()));
-  for (const button of all("header [data-show]")) button.setAttribute("aria-pressed", String(button.dataset.show === state.show));
-  root.dataset.shownView = viewName();
+  for (const button of all("[data-view]", header)) button.setAttribute("aria-pressed", String(button.dataset.view === viewName()));
+  for (const button of all("[data-show]", header)) button.setAttribute("aria-pressed", String(button.dataset.show === state.show));
+  byId("panel").dataset.over = viewName();
 }
 
 // What the selection lights or, without one, the matches.
@@ -139,7 +141,8 @@ export function selectedFrame() {
 
 export function showSpotlight() {
   const [lit, selected] = [highlight(), selectedFrame()];
-  const [focused] = /** @type {SVGElement[]} */ ([...picture.svg.querySelectorAll(":focus-visible")]);
+  const active = document.activeElement;
+  const focused = active instanceof SVGElement && active.matches(":focus-visible") ? active : undefined;
   if (focused && focused === cardAround(focused)) lit?.keys.add(keyOf(focused));
   showHighlight(lit);
   showRings("selected", selected ? [selected] : []);
@@ -152,7 +155,8 @@ export function revealSelection({ readable }) {
   // The names of a cell's row and column are held in view, so their cards can stay away.
   const isLinkInMatrix = state.link && viewName() === "matrix";
   const neighbours = state.card && !isLinkInMatrix ? framesOf(highlight()?.keys ?? []) : [];
-  const frame = selectedFrame() ?? neighbours[0];
+  // A way has no frame of its own, and nor has a group outside the overview.
+  const frame = selectedFrame() ?? (neighbours.length ? bounds(neighbours) : undefined);
   if (frame) camera.reveal(frame, neighbours, readable);
 }
 

@@ -8,6 +8,8 @@ export class Gestures {
   /** @type {Map<number, PointerEvent>} */
   #pointers = new Map();
   #dragDistance = 0;
+  /** @type {Element | null} */
+  #pressed = null;
   #camera;
 
   /**
@@ -28,7 +30,9 @@ export class Gestures {
     // The first click of two may move the picture, so that the second would land on something else.
     stage.addEventListener("click", ({ detail, target }) => {
       const isTap = !detail || (detail === 1 && this.#dragDistance < MOST_TAP_DISTANCE);
-      if (isTap && target instanceof Element) this.onTap(target);
+      // A browser moves a finger's tap to a small control close by, even from one that was hit.
+      const exact = detail && this.#pressed?.closest("svg [tabindex]") ? this.#pressed : target;
+      if (isTap && exact instanceof Element) this.onTap(exact);
     });
     // Chromium would else take a flick for a fling, and swallow the next tap as the one that stops it.
     /** @param {TouchEvent} event */
@@ -41,6 +45,7 @@ export class Gestures {
   #startDrag(event) {
     if (event.button) return;
     if (!this.#pointers.size) this.#dragDistance = 0;
+    this.#pressed = event.pointerType === "touch" ? document.elementFromPoint(event.clientX, event.clientY) : null;
     this.#pointers.set(event.pointerId, event);
   }
 

@@ -1,8 +1,9 @@
 // The names of a matrix's rows and columns, held at the stage's edges once their cards have left it.
 
-import { byId, make } from "./dom.js";
+import { byId, make, required } from "./dom.js";
 
 /** @import { Camera } from "./camera.js" */
+/** @import { Entry } from "./entry.js" */
 /** @import { Box } from "./geometry.js" */
 /** @import { Picture } from "./picture.js" */
 
@@ -24,11 +25,14 @@ export class Headings {
     this.#strip = byId(`${kind}-headings`);
   }
 
-  /** @param {Picture | null} matrix */
-  fill(matrix) {
-    this.#labels = (matrix?.namedFrames(this.#kind) ?? []).map(({ key, name, frame }) => ({
+  /**
+   * @param {Picture} picture
+   * @param {Entry[]} cards None, unless the picture is a matrix.
+   */
+  fill(picture, cards) {
+    this.#labels = cards.filter(({ kind }) => kind === this.#kind).map(({ key, name }) => ({
       label: make("div", { "data-heading": key, title: name, hidden: "" }, make("bdi", {}, name)),
-      frame,
+      frame: required(picture.frame(key)),
     }));
     this.#strip.replaceChildren(...this.#labels.map(({ label }) => label));
     this.#strip.hidden = true;
@@ -47,6 +51,7 @@ export class Headings {
     this.#strip.hidden = camera.zoom < LEAST_ZOOM_FOR_HEADINGS || (isRows ? first.x : first.y) > -12 * camera.zoom;
     if (this.#strip.hidden) return;
     this.#strip.style.fontSize = `${Math.min(MOST_HEADING_SIZE, HEADING_SIZE_PER_ZOOM * camera.zoom)}px`;
+    this.#strip.classList.toggle("roomy", camera.zoom >= 1);
     const room = isRows ? camera.stage.clientHeight : camera.stage.clientWidth;
     for (const { label, frame } of this.#labels) {
       const { x, y, width, height } = camera.onStage(frame);

@@ -1,7 +1,7 @@
 // Finds what the search and the filters ask for, and lists it.
 
 import { FILTERS } from "./address.js";
-import { all, byId, cardLink, make } from "./dom.js";
+import { byId, cardLink, make } from "./dom.js";
 import { folded, markWords, placesOf, wordsOf } from "./words.js";
 
 /** @import { State } from "./address.js" */
@@ -23,13 +23,21 @@ export function findMatches(contents, state) {
   if (!words.length && !filters.length && !state.show) return null;
   /** @param {Record<string, string[]>} values */
   const passes = (values) => filters.every((name) => values[name]?.includes(state[name]));
+  /**
+   * A way passes if one of its loops does.
+   * @type {(entry: Entry | undefined) => boolean}
+   */
+  const passesFilters = (entry) =>
+    entry?.kind === "way"
+      ? entry.cards.some((key) => key.startsWith("loop:") && passesFilters(contents.entries.get(key)))
+      : Boolean(entry?.filters.some(passes));
   /** @param {Entry} entry */
-  const fits = ({ searchable }) =>
-    words.every((word) => searchable.text.includes(word)) && (!filters.length || searchable.filters.some(passes));
+  const fits = (entry) => passesFilters(entry) && words.every((word) => entry.searchable.text.includes(word));
   /** @param {Entry} entry */
   const isNamed = ({ name }) => words.every((word) => folded(name).includes(word));
   const candidates = state.show === "exposure" ? contents.ways : contents.cards;
   const found = candidates.filter((entry) => (state.show !== "warnings" || entry.hasWarnings) && fits(entry));
+  if (!words.length) return found;
   return [...found.filter(isNamed), ...found.filter((entry) => !isNamed(entry))];
 }
 
@@ -43,7 +51,7 @@ export function showMatches(matches, state) {
   const words = wordsOf(state.q);
   const total = matches.length === 1 ? "1 match" : `${matches.length || "No"} matches`;
   byId("tally").textContent = matches.length > MOST_LISTED ? `First ${MOST_LISTED} of ${total}` : total;
-  for (const note of all("#results [data-note]")) note.hidden = note.dataset.note !== state.show;
+  byId("exposure-note").hidden = state.show !== "exposure";
   byId("matches").replaceChildren(...matches.slice(0, MOST_LISTED).map((entry) => listItem(entry, words)));
   byId("results").scrollTop = 0;
 }

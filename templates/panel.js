@@ -34,7 +34,7 @@ function linkSummary(entry, linked) {
 }
 
 function scrollToMark() {
-  const [details, [mark]] = [byId("details"), all("#details mark")];
+  const [details, [mark]] = [byId("details"), all("mark", byId("details"))];
   if (mark && mark.getBoundingClientRect().bottom > details.getBoundingClientRect().bottom) {
     details.scrollTop = mark.getBoundingClientRect().top - details.getBoundingClientRect().top - details.clientHeight / 2;
   }

@@ -17,18 +17,21 @@ const ICONS_AT_ONCE = 20;
 /** @param {SVGElement} card */
 export function keyOf({ dataset }) {
   if (dataset.group !== undefined) return `group:${dataset.group}`;
-  return dataset.loop ? `loop:${dataset.loop}` : `system:${dataset.system}`;
+  return dataset.system ? `system:${dataset.system}` : `loop:${dataset.loop ?? dataset.member}`;
 }
 
 /** @param {SVGElement} link */
-export const endsOf = ({ dataset }) => [`loop:${dataset.linkLoop}`, `system:${dataset.linkSystem}`];
+export const endsOf = ({ dataset }) => [
+  dataset.linkLoop ? `loop:${dataset.linkLoop}` : `group:${dataset.linkGroup}`,
+  `system:${dataset.linkSystem}`,
+];
 
 /**
  * The card that an element is, or is part of.
  * @param {Element} element
  * @returns {SVGElement | null}
  */
-export const cardAround = (element) => element.closest(CARDS);
+export const cardAround = (element) => element.closest(`${CARDS}, g[data-member]`);
 
 /**
  * The line, badge or cell that an element is, or is part of.
@@ -105,13 +108,18 @@ export class Picture {
       else if (isCell(link)) makeButton(link, titleOf(link));
     }
     for (const card of shapesIn(this.svg, CARDS)) {
-      this.cards.set(keyOf(card), card);
-      this.#frames.set(card, frameOf(card));
-      makeButton(card, `${titleOf(card)}, ${keyOf(card).split(":")[0]}`);
+      this.addCard(card);
       // The first two are its title and its frame.
       if (isLarge) this.#details.set(card, [...card.children].slice(2));
     }
     this.showDetails(null);
+  }
+
+  /** @param {SVGElement} card */
+  addCard(card) {
+    this.cards.set(keyOf(card), card);
+    this.#frames.set(card, frameOf(card));
+    makeButton(card, `${titleOf(card)}, ${keyOf(card).split(":")[0]}`);
   }
 
   /** @param {number} most */
@@ -135,12 +143,6 @@ export class Picture {
    */
   frameAround(group) {
     return this.#frames.get(group);
-  }
-
-  /** @param {string} kind */
-  namedFrames(kind) {
-    const cards = [...this.cards].filter(([key]) => key.startsWith(`${kind}:`));
-    return cards.map(([key, card]) => ({ key, name: titleOf(card), frame: required(this.#frames.get(card)) }));
   }
 
   /**
@@ -213,7 +215,7 @@ export class Picture {
   }
 
   /**
-   * Copies of the highlighted lines, to lay over the dimming layer.
+   * Copies of the highlighted lines with their labels, to lay over the dimming layer.
    * @param {Highlight} highlight
    */
   copiesOfLines({ links }) {
@@ -221,7 +223,7 @@ export class Picture {
       const copy = document.createElementNS(this.svg.namespaceURI, "g");
       const { x, y } = originOf(line);
       copy.setAttribute("transform", `translate(${x} ${y})`);
-      copy.append(...[...line.querySelectorAll("path")].map((path) => path.cloneNode()));
+      copy.append(...[...line.children].slice(1).map((shape) => shape.cloneNode(true)));
       return copy;
     });
   }

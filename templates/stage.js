@@ -5,6 +5,7 @@ import { byId } from "./dom.js";
 import { outline } from "./geometry.js";
 import { Headings } from "./headings.js";
 
+/** @import { Entry } from "./entry.js" */
 /** @import { Frame } from "./geometry.js" */
 /** @import { Highlight, Picture } from "./picture.js" */
 
@@ -16,6 +17,7 @@ export let picture;
 
 export const camera = new Camera(byId("stage"), byId("sheet"), {
   overlays: [byId("panel"), byId("results")],
+  headings: [byId("loop-headings"), byId("system-headings")],
   onMove: () => {
     for (const strip of headings) strip.follow(camera);
   },
@@ -24,15 +26,17 @@ export const camera = new Camera(byId("stage"), byId("sheet"), {
 
 /**
  * @param {Picture} next
- * @param {{ isMatrix: boolean, warned: string[] }} options `warned` are the keys of the cards with warnings.
+ * @param {Entry[]} cards
+ * @param {{ isMatrix: boolean }} options
  */
-export function showPicture(next, { isMatrix, warned }) {
+export function showPicture(next, cards, { isMatrix }) {
   picture = next;
-  for (const strip of headings) strip.fill(isMatrix ? picture : null);
+  for (const strip of headings) strip.fill(picture, isMatrix ? cards : []);
   camera.fit(picture);
   byId("picture").replaceChildren(picture.svg);
   byId("spotlight").setAttribute("width", String(picture.width));
   byId("spotlight").setAttribute("height", String(picture.height));
+  const warned = cards.filter(({ hasWarnings }) => hasWarnings).map(({ key }) => key);
   byId("warned").replaceChildren(...[...new Set(framesOf(warned))].map(warningSign));
 }
 

@@ -14,6 +14,7 @@ from looparch_diagram.icons.cache import cache_folders
 from looparch_diagram.icons.icon import IconOptions
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.outputs.builder import OutputBuilder
+from looparch_diagram.outputs.pinning import Holder
 from looparch_diagram.outputs.plan import Output, files_read, plan
 from looparch_diagram.outputs.request import Request
 from looparch_diagram.preview.watcher import Watcher
@@ -27,6 +28,7 @@ class Follower:
         """Raises `LooparchError` if the options are wrong."""
         self._source, self._options, self._icon_options = source, options, icon_options
         self._named_files = [source, *Request.of(options).files]
+        self._holder = Holder()
         self._working_folder = Path.cwd()
         self._watcher = Watcher(self._named_files)
 
@@ -41,7 +43,8 @@ class Follower:
             os.chdir(self._working_folder)
         try:
             output = self._output(self._read())
-            return explorer_page(OutputBuilder(self._icon_options).drawing(output), is_live=True)
+            drawing = OutputBuilder(self._icon_options).drawing(output)
+            return explorer_page(self._holder.steady(drawing), is_live=True)
         except OSError as error:
             raise system_failure(error) from error
 

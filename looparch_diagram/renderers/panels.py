@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -17,7 +17,7 @@ from looparch_diagram.model.loop import Access, AccessKind, Loop
 from looparch_diagram.model.system import ROLE_LABELS, System
 from looparch_diagram.renderers.filters import NO_TOOLS, FilterValues, loop_filters, system_filters
 
-_ASSUMED = Fact("circle-dashed", "Assumed")
+ASSUMED = Fact("circle-dashed", "Assumed")
 _LONGEST_LEADING_PROMPT = 400
 _PATH_AND_LINE = re.compile(r"(?P<path>[^:]+):(?P<line>\d+)|(?P<file>[^:\s]+)")
 
@@ -30,6 +30,8 @@ class Item(NamedTuple):
     card: CardKey | None = None
     href: str | None = None
     is_off: bool = False
+    # If it is the other end of a link, that link's direction.
+    access: AccessKind | None = None
     facts: Sequence[Fact] = ()
     # Smaller lines beneath it.
     notes: Sequence["Item"] = ()
@@ -48,9 +50,11 @@ class Panel:
     prompt: str = ""
     warnings: Sequence[Finding] = ()
     # It passes the filters if one of these sets passes them all.
-    filters: Sequence[FilterValues] = field(default_factory=list)
+    filters: Sequence[FilterValues] = ()
     # If it is no card itself, the cards that it stands for.
     cards: Sequence[CardKey] = ()
+    # The words of a button that goes to those cards in the flow view.
+    flow_button: str = ""
 
     @property
     def has_long_prompt(self) -> bool:
@@ -132,7 +136,8 @@ class CardPanels:
         known = (access for access in loop.link_details if (access.kind, access.system) == (kind, system.id))
         access = next(known, Access(system=system.id, kind=kind))
         return self.named(named)._replace(
-            facts=[_ASSUMED] if access.assumed else [],
+            access=kind,
+            facts=[ASSUMED] if access.assumed else [],
             notes=_texts([access.how]) + _source(access.source, loop.repository),
         )
 

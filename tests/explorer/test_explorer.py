@@ -5,6 +5,7 @@ import time
 from pathlib import Path
 
 import pytest
+from browsing import MEDIUM, camera, choose, lit
 from companies import company
 from peers import write_with_icons
 from pictures import Picture
@@ -14,59 +15,15 @@ from test_text_stays_text import EVERYTHING, data_with, shown
 
 import looparch_diagram as looparch
 
-MEDIUM = SAMPLES / "medium.looparch.yaml"
-_LIT = """() => {
-  const veil = document.getElementById("veil"), toPicture = veil.getScreenCTM().inverse();
-  const isLit = (group) => {
-    const { left, top, height } = group.querySelector("rect").getBoundingClientRect();
-    return !veil.isPointInFill(new DOMPoint(left + 2, top + height / 2).matrixTransform(toPicture));
-  };
-  const lit = (selector) =>
-    [...document.querySelectorAll(selector)].filter(isLit).map(({ dataset }) => dataset);
-  return [
-    lit("g[data-loop], g[data-system]").map(({ loop, system }) => loop ?? system).sort(),
-    lit("g[data-badge]").length + document.getElementById("lit-lines").children.length,
-  ];
-}"""
-
-
-@pytest.fixture
-def explore(page):
-    """Opens an explorer from a file. No test may meet an error, a breach of the policy or a request."""
-    trouble = []
-    page.on("pageerror", trouble.append)
-    page.on("console", lambda message: trouble.append(message.text))
-    page.on(
-        "request",
-        lambda request: request.url.startswith(("file:", "blob:", "data:")) or trouble.append(request.url),
-    )
-
-    def opened(source=MEDIUM, *options):
-        assert run("render", source, "-o", "a.html", *options).exit_code == 0
-        page.goto(Path("a.html").absolute().as_uri())
-        return page
-
-    yield opened
-    assert trouble == []
-
-
-def camera(page):
-    style = page.locator("#sheet").get_attribute("style")
-    return [round(float(number), 2) for number in re.findall(r"-?[\d.]+", style)]
-
-
-def choose(page, selector):
-    page.locator(f"{selector} > rect").first.click(position={"x": 8, "y": 12})
-
 
 @pytest.mark.parametrize("view", ["flow", "matrix"])
 def test_a_selection_lights_its_neighbours_and_every_link_to_them(explore, view):
     page = explore(MEDIUM, "--view", view)
     choose(page, "[data-system=helpdesk]")
     loops = [entry.id for entry in looparch.load(MEDIUM).loops if "helpdesk" in entry.observe + entry.act]
-    assert page.evaluate(_LIT) == [sorted(["helpdesk", *loops]), len(loops)]
+    assert lit(page) == [sorted(["helpdesk", *loops]), len(loops)]
     page.keyboard.press("Escape")
-    assert len(page.evaluate(_LIT)[0]) == 28
+    assert len(lit(page)[0]) == 28
 
 
 def test_a_badge_leads_to_its_system_and_the_link_survives_a_reload(explore):
@@ -94,7 +51,7 @@ def test_search_and_filters(explore):
     page.get_by_label("Filter by owner").select_option("finance")
     page.get_by_label("Filter by trigger").select_option("Manual")
     page.get_by_label("Filter by tag").select_option("production")
-    assert page.evaluate(_LIT) == [["issue-refunds", "payments"], 1]
+    assert lit(page) == [["issue-refunds", "payments"], 1]
 
 
 def test_a_system_passes_all_filters_through_one_loop(explore):
@@ -107,7 +64,7 @@ def test_a_system_passes_all_filters_through_one_loop(explore):
     page.get_by_label("Filter by trigger").select_option("Manual")
     expect(page.locator("#tally")).to_have_text("No matches")
     page.get_by_label("Filter by trigger").select_option("Event")
-    assert page.evaluate(_LIT) == [["a", "hub", "x"], 2]
+    assert lit(page) == [["a", "hub", "x"], 2]
 
 
 def test_the_panel_holds_all_that_is_known(explore):
