@@ -1,6 +1,5 @@
 """`looparch embed`"""
 
-from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -119,8 +118,7 @@ class _Planner:
             confined(str(output.path.absolute()), folder)
         if embedding.pictures:
             warn_of_leftovers(project.valid(), given["file"], request)
-        icon_options = replace(
-            self._icon_options,
+        icon_options = self._icon_options._replace(
             offline=self._icon_options.offline or given["offline"],
             cache_folder=given["icons_dir"] or self._icon_options.cache_folder,
         )

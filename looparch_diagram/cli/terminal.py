@@ -67,10 +67,6 @@ def show_findings(findings: Iterable[Finding], *, err: bool = False) -> None:
         say(text, err=err)
 
 
-def plain_failure(cause: LooparchError) -> str:
-    return click.unstyle("\n".join(map(_finding_text, cause.findings))) or printable(str(cause))
-
-
 def same_command_without(flag: str) -> str:
     """The call that is running, ready to paste into a shell."""
     arguments = click.get_current_context().meta[ARGUMENTS]

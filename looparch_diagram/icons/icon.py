@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,8 +14,7 @@ from looparch_diagram.model.system import System, is_icon_path
 SIDE = 96
 
 
-@dataclass(frozen=True)
-class IconOptions:
+class IconOptions(NamedTuple):
     offline: bool = False
     cache_folder: Path | None = None
     allow_private_hosts: bool = False
@@ -26,8 +24,7 @@ class IconOptions:
         return not self.offline and os.environ.get("LOOPARCH_OFFLINE", "") in ("", "0")
 
 
-@dataclass(frozen=True)
-class Icon:
+class Icon(NamedTuple):
     """A system's icon. `png` is drawn over the brand mark, or over the monogram where there is no mark."""
 
     monogram: str

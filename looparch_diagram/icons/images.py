@@ -2,26 +2,26 @@
 
 import math
 import warnings
+from collections.abc import Iterable
 from contextlib import suppress
+from importlib import import_module
 from io import BytesIO
 
 from PIL import Image, ImageOps
-from PIL.BmpImagePlugin import BmpImageFile, DibImageFile
-from PIL.GifImagePlugin import GifImageFile
-from PIL.IcoImagePlugin import IcoFile, IcoImageFile
 from PIL.ImageFile import ImageFile
-from PIL.JpegImagePlugin import JpegImageFile
-from PIL.PngImagePlugin import PngImageFile
-from PIL.WebPImagePlugin import WebPImageFile
 
 from looparch_diagram import limits
 from looparch_diagram.icons.icon import SIDE, IconError
 from looparch_diagram.icons.image_file import is_svg
 
 # Pillow knows many more formats, with rarely used decoders, and one that runs Ghostscript.
-_Readers = tuple[type[ImageFile], ...]
-_WEB_READERS: _Readers = (PngImageFile, JpegImageFile, GifImageFile, BmpImageFile, WebPImageFile)
-_ICO_FRAME_READERS: _Readers = (PngImageFile, DibImageFile)
+# Each is a plugin and its class. A plugin is loaded only when those before it have refused the image.
+_PNG = ("PngImagePlugin", "PngImageFile")
+_WEB_READERS = (
+    _PNG,
+    *((f"{name}ImagePlugin", f"{name}ImageFile") for name in ("Jpeg", "Gif", "Bmp", "WebP")),
+)
+_ICO_FRAME_READERS = (_PNG, ("BmpImagePlugin", "DibImageFile"))
 # How far below white, of 255, some channel of some pixel must be for an icon to show on its tile.
 _VISIBLE_CONTRAST = 40
 _BACKDROP = "#24292f"
@@ -59,7 +59,8 @@ def _fitted(content: bytes, seconds: float) -> Image.Image:
 
 def _encoded(image: Image.Image) -> bytes:
     png = BytesIO()
-    image.save(png, "PNG", compress_level=4)
+    png.name = "icon.png"  # Told the format in this way, Pillow loads no other plugin.
+    image.save(png, compress_level=4)
     return png.getvalue()
 
 
@@ -71,6 +72,8 @@ def _decoded(content: bytes) -> Image.Image:
     try:
         if not content.startswith(_ICO_SIGNATURE):
             return _as_rgba(_header(content, _WEB_READERS))
+        from PIL.IcoImagePlugin import IcoFile, IcoImageFile
+
         # Pillow decodes an ICO as it opens it, and a frame may be far larger than the directory says.
         largest = IcoFile(BytesIO(content)).entry[0]
         _header(content[largest.offset :], _ICO_FRAME_READERS)
@@ -81,9 +84,10 @@ def _decoded(content: bytes) -> Image.Image:
         raise IconError(_UNREADABLE) from error
 
 
-def _header(content: bytes, readers: _Readers) -> ImageFile:
+def _header(content: bytes, readers: Iterable[tuple[str, str]]) -> ImageFile:
     """The image, not yet decoded, if its size is within the limit."""
-    for reader in readers:
+    for plugin, name in readers:
+        reader: type[ImageFile] = getattr(import_module(f"PIL.{plugin}"), name)
         with suppress(SyntaxError):  # How a reader says that the format is another's.
             image = reader(BytesIO(content))
             if math.prod(image.size) > limits.ICON_PIXELS:

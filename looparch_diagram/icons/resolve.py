@@ -1,7 +1,6 @@
 """Gives every system an icon, whatever goes wrong."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,8 +17,7 @@ from looparch_diagram.progress import Progress, silent
 _RETRY = "`looparch icons FILE` tries again, or set `icon`"
 
 
-@dataclass(frozen=True)
-class IconReport:
+class IconReport(NamedTuple):
     # By system id. Every system has one.
     icons: Mapping[str, Icon]
     # One line for each cause. Being offline, or having no address, is no problem.

@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from looparch_diagram.icons.brands import Brand, named_brand, related_brand
 from looparch_diagram.icons.icon import IconError
@@ -12,8 +12,7 @@ from looparch_diagram.icons.site import Site, site_of
 from looparch_diagram.model.system import System
 
 
-@dataclass(frozen=True)
-class IconSources:
+class IconSources(NamedTuple):
     system: System
     brand: Brand | None
     # The user's own file, or else the site whose favicon is wanted. Neither if the brand mark comes first.

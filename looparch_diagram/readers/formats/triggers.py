@@ -3,6 +3,7 @@
 import re
 from datetime import UTC, datetime
 from functools import cache, lru_cache
+from pathlib import Path
 
 from cronsim import CronSimError
 
@@ -81,9 +82,9 @@ def parse_timezone(written: str) -> str | None:
 @cache
 def _timezones() -> list[str]:
     """The package's list, so that a file is valid on every machine or on none."""
-    from importlib.resources import files
+    import tzdata
 
-    return files("tzdata").joinpath("zones").read_text(encoding="utf-8").split()
+    return Path(tzdata.__file__).with_name("zones").read_text(encoding="utf-8").split()
 
 
 def is_cron(text: str) -> bool:
