@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from looparch_diagram.analysis.facts import ANYONE, APPROVAL, Fact, assumed_directions
@@ -10,6 +10,7 @@ from looparch_diagram.analysis.view import View
 from looparch_diagram.model.address import repository_key
 from looparch_diagram.model.loop import LINK_LABELS, AccessKind, LinkKind, Loop
 from looparch_diagram.model.system import System
+from looparch_diagram.records import record
 from looparch_diagram.words import count, listed
 
 GroupBy = Literal["owner", "writes", "repository"]
@@ -27,7 +28,7 @@ _OTHER_GROUPS: dict[GroupBy, str] = {"owner": "owners", "writes": "groups", "rep
 _AREAS = ("code", "issues", "pull-requests", "discussions", "ci", "releases", "projects", "security")
 
 
-@dataclass(frozen=True)
+@record
 class LoopGroup:
     """`name` is unique. Members that a reviewer must see come first, so a list may be cut short."""
 
@@ -69,7 +70,7 @@ class Share(NamedTuple):
         return f"{label}, {len(self.assumed):,} assumed" if self.assumed and not self.is_assumed else label
 
 
-@dataclass(frozen=True)
+@record
 class GroupLink:
     """A group's name and a system's id, with a share for each direction that any member has, `act` first."""
 
@@ -100,7 +101,7 @@ class GroupLink:
         return "; ".join(f"{LINK_LABELS[share.kind]}: {share.label}" for share in self.shares)
 
 
-@dataclass(frozen=True)
+@record
 class Overview:
     view: View
     by: GroupBy

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Literal, get_args
 
 from looparch_diagram.model.architecture import Architecture
@@ -10,12 +10,13 @@ from looparch_diagram.model.index import CardKey
 from looparch_diagram.model.loop import Link, Loop
 from looparch_diagram.model.pins import PinnedView
 from looparch_diagram.model.system import System
+from looparch_diagram.records import record
 from looparch_diagram.words import count, listed
 
 Mark = Literal["added", "removed", "changed"]
 
 
-@dataclass(frozen=True)
+@record
 class View:
     """The cards and links to show. Cards keep the file's order, and the roles that the whole gives them."""
 

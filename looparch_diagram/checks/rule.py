@@ -1,12 +1,12 @@
 """What a rule is. It names a place in what it looks at; turning that into a position is not its job."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
 from looparch_diagram.errors import Severity
 from looparch_diagram.readers.syntax.span import Position
 from looparch_diagram.readers.syntax.tree import Place
+from looparch_diagram.records import record
 
 Subject = TypeVar("Subject")
 
@@ -21,7 +21,7 @@ class Problem(NamedTuple):
     position: Position | None = None
 
 
-@dataclass(frozen=True)
+@record
 class Rule(Generic[Subject]):
     id: str
     # The model, for most rules; or the project or one kind of input, for a rule about what is written.

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
@@ -13,11 +12,12 @@ from looparch_diagram.icons.site import Site
 from looparch_diagram.icons.sources import icon_sources
 from looparch_diagram.model.system import System
 from looparch_diagram.progress import Progress, silent
+from looparch_diagram.records import record
 
 State = Literal["cached", "fetched", "kept", "failed", "skipped"]
 
 
-@dataclass(frozen=True)
+@record
 class HostResult:
     host: str
     systems: tuple[str, ...]

@@ -1,11 +1,11 @@
 """A finished picture as plain shapes. Colours are names from the theme, or `#rrggbb`."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from looparch_diagram.layout import bidi
 from looparch_diagram.layout.theme import Font, Pen
+from looparch_diagram.records import record
 
 Point = tuple[float, float]
 
@@ -95,7 +95,7 @@ class Block(NamedTuple):
         return self.group._replace(x=x, y=y)
 
 
-@dataclass(frozen=True)
+@record
 class Scene:
     title: str
     description: str

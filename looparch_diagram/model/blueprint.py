@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
+
+from looparch_diagram.records import keyword_record, record
 
 BLUEPRINT, CARD, ENVELOPES = "Loop blueprint", "Contract card", "Conditional envelopes"
 ROLLOUT, HANDOFF = "Evaluation and rollout", "Handoff"
@@ -74,7 +76,7 @@ def section_of(heading: str) -> tuple[str | None, str | None]:
     return (section, None) if found and (found[2] == "(" or not found[3]) else (None, heading)
 
 
-@dataclass(frozen=True)
+@record
 class Prose:
     """A value as it reads, and as it was written."""
 
@@ -116,7 +118,7 @@ class Prose:
         return next((term for term in vocabulary if term.replace("-", " ").split() == opening), None)
 
 
-@dataclass(frozen=True, kw_only=True)
+@keyword_record
 class Card:
     title: str | None
     # By label, with a child's discovery decision among them.
@@ -125,7 +127,7 @@ class Card:
     unread: str = field(default="", compare=False)
 
 
-@dataclass(frozen=True, kw_only=True)
+@keyword_record
 class Blueprint:
     """A bare card is a blueprint with no completeness."""
 

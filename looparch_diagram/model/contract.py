@@ -1,9 +1,10 @@
 """A Loop Contract: the limits that a loop runs under."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
+from looparch_diagram.records import keyword_record
 from looparch_diagram.words import count
 
 ContractTrigger = Literal["manual", "scheduled", "goal", "external-signal"]
@@ -30,7 +31,7 @@ def cadence_pace(cadence: str) -> float | None:
     return _RUNS_PER_DAY[found[2]] / int(found[1] or 1)
 
 
-@dataclass(frozen=True, kw_only=True)
+@keyword_record
 class Contract:
     id: str
     trigger: ContractTrigger

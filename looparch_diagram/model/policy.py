@@ -3,16 +3,15 @@
 In each match, every field that is set must hold, and a set means any of its values. Names may hold `*`.
 """
 
-from dataclasses import dataclass
-
 from looparch_diagram.errors import Severity
 from looparch_diagram.model.loop import Loop
+from looparch_diagram.records import keyword_record
 
 # People write these under `approval` or `owner` to say that there is none.
 _NOBODY = frozenset({"none", "no", "false", "nobody", "no one", "never", "n/a", "-", "tbd", "todo"})
 
 
-@dataclass(frozen=True, kw_only=True)
+@keyword_record
 class SystemMatch:
     ids: frozenset[str] = frozenset()
     owners: frozenset[str] = frozenset()
@@ -21,7 +20,7 @@ class SystemMatch:
     sensitive: bool | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
+@keyword_record
 class LoopMatch:
     ids: frozenset[str] = frozenset()
     owners: frozenset[str] = frozenset()
@@ -37,7 +36,7 @@ class LoopMatch:
     act: frozenset[SystemMatch] = frozenset()
 
 
-@dataclass(frozen=True, kw_only=True)
+@keyword_record
 class PolicyRule:
     """Of the loops that match `when`, each must match `require`, and none may match `forbid`."""
 

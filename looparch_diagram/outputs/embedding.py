@@ -2,7 +2,7 @@
 
 import os
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from html import escape
 from pathlib import Path
 from urllib.parse import quote
@@ -24,6 +24,7 @@ from looparch_diagram.outputs.plan import Output, plan
 from looparch_diagram.outputs.record_v1 import link_selection_record
 from looparch_diagram.outputs.record_v2 import filters_record
 from looparch_diagram.outputs.request import Request
+from looparch_diagram.records import record
 from looparch_diagram.renderers import FORMATS
 from looparch_diagram.renderers.markdown import markdown_text
 from looparch_diagram.words import count, listed, one_line
@@ -35,7 +36,7 @@ _PICTURE_START = re.compile(rb"\x89PNG|(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*|<!
 _STAMP = re.compile(f"<!-- {PATTERN} -->")
 
 
-@dataclass(frozen=True)
+@record
 class Embedding:
     """`shown` has an output for each diagram, with its dark twin if there is one. `pictures` are files."""
 

@@ -4,7 +4,7 @@ import glob
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -17,6 +17,7 @@ from looparch_diagram.icons.icon import icon_files
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.outputs.request import Request
 from looparch_diagram.readers.project import Project
+from looparch_diagram.records import record
 from looparch_diagram.renderers import FORMATS, FormatName, check_style, format_with_suffix
 from looparch_diagram.renderers.drawing import Style
 from looparch_diagram.words import listed
@@ -26,7 +27,7 @@ _LONGEST_NAME_PART = 120
 _MOST_LOOPS_IN_A_FOLDERS_FLOW = 12
 
 
-@dataclass(frozen=True)
+@record
 class Output:
     path: Path
     format: FormatName

@@ -1,18 +1,19 @@
 """What the user asked to have drawn, from the command line, a marker or the API."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from math import inf
 from pathlib import Path
 from typing import Any
 
 from looparch_diagram.analysis.selection import Each, Selection
 from looparch_diagram.errors import UsageError
+from looparch_diagram.records import record
 from looparch_diagram.renderers import FormatName
 from looparch_diagram.renderers.drawing import Fit, Style, ViewName
 
 
-@dataclass(frozen=True)
+@record
 class Request:
     selection: Selection
     style: Style

@@ -12,12 +12,13 @@ from looparch_diagram.readers.budget import Budget
 from looparch_diagram.readers.filesystem import FileSystem
 from looparch_diagram.readers.syntax.span import Position, Span
 from looparch_diagram.readers.syntax.tree import Place
+from looparch_diagram.records import record
 
 # The first line of a file that `looparch scan` wrote, with the version of its format.
 SCAN_MARK = "# looparch-scan:1"
 
 
-@dataclass(frozen=True)
+@record
 class Checkout:
     """A repository's folder. Its `origin` remote, or else its name, gives what is left out here."""
 

@@ -1,7 +1,7 @@
 """What every renderer is given: a view, the choices of how to draw it, and its icons."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
 from looparch_diagram.analysis.view import View
@@ -11,6 +11,7 @@ from looparch_diagram.layout.theme import PALETTES, ThemeName
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.system import System
 from looparch_diagram.progress import Progress, silent
+from looparch_diagram.records import record
 
 ViewName = Literal["flow", "matrix", "card", "overview"]
 Fit = Literal["screen", "page", "slide"]
@@ -22,7 +23,7 @@ Renderer = Literal["graphviz", "mermaid"]
 _MOST_LOOPS_DESCRIBED, _MOST_CARDS_DESCRIBED = 12, 26
 
 
-@dataclass(frozen=True)
+@record
 class Style:
     """How to draw. A field that changes an output is also named in outputs/record_v2.py."""
 
@@ -41,7 +42,7 @@ class Style:
     palette: Mapping[ThemeName, Mapping[str, str]] = field(default_factory=dict, hash=False)
 
 
-@dataclass(frozen=True)
+@record
 class Drawing:
     view: View
     style: Style

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -15,6 +14,7 @@ from looparch_diagram.model.address import web_address
 from looparch_diagram.model.index import CardKey, key_of
 from looparch_diagram.model.loop import Access, AccessKind, Loop
 from looparch_diagram.model.system import ROLE_LABELS, System
+from looparch_diagram.records import keyword_record
 from looparch_diagram.renderers.filters import NO_TOOLS, FilterValues, loop_filters, system_filters
 
 ASSUMED = Fact("circle-dashed", "Assumed")
@@ -37,7 +37,7 @@ class Item(NamedTuple):
     notes: Sequence["Item"] = ()
 
 
-@dataclass(frozen=True, kw_only=True)
+@keyword_record
 class Panel:
     # Such as `loop:triage`.
     key: str

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from looparch_diagram.errors import Finding, LooparchError
@@ -10,9 +9,10 @@ from looparch_diagram.outputs.plan import files_read
 from looparch_diagram.readers.filesystem import Disk, FileSystem
 from looparch_diagram.readers.no_agents import NoAgentsError
 from looparch_diagram.readers.project import read_project
+from looparch_diagram.records import record
 
 
-@dataclass(frozen=True)
+@record
 class Input:
     path: Path
     # The real paths of the other files that it reads.

@@ -4,11 +4,12 @@ import os
 import subprocess
 import sys
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 
 from looparch_diagram.cli import terminal
 from looparch_diagram.errors import LooparchError
+from looparch_diagram.records import record
 from looparch_diagram.words import printable
 
 # Without -P, a module in the user's repository could stand in for one of ours.
@@ -29,7 +30,7 @@ class GitError(LooparchError):
     """Holds what git said."""
 
 
-@dataclass(frozen=True)
+@record
 class Git:
     """Git in the working folder, with some more environment variables."""
 

@@ -2,15 +2,15 @@
 
 import configparser
 import re
-from dataclasses import dataclass
 from pathlib import Path
 
 from looparch_diagram.model.address import web_address
 from looparch_diagram.readers.repository import Checkout
+from looparch_diagram.records import record
 from looparch_diagram.words import kebab, one_line
 
 
-@dataclass(frozen=True)
+@record
 class Identity:
     folder: Path
     id: str

@@ -1,10 +1,11 @@
 """The things that a loop can read or write, and the events that each write raises."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Enum
 from typing import NamedTuple
 
 from looparch_diagram.model.loop import AccessKind
+from looparch_diagram.records import record
 
 
 class Area(Enum):
@@ -43,7 +44,7 @@ NPM = Service("npm", "https://www.npmjs.com")
 THREADS = {Area.ISSUES: "issues", Area.PULL_REQUESTS: "pull_request", Area.DISCUSSIONS: "discussion"}
 
 
-@dataclass(frozen=True)
+@record
 class Operation:
     # `None` is an issue or a pull request: GitHub has one call for both, so the trigger must tell.
     target: Area | Service | None

@@ -1,7 +1,7 @@
 """The ways in which a workflow's `on` lets it start, and who can cause each."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import IntEnum
 
 from looparch_diagram.model.github_events import EVENTS
@@ -10,6 +10,7 @@ from looparch_diagram.readers.syntax.span import Span
 from looparch_diagram.readers.workflows.actions.operations import Area
 from looparch_diagram.readers.workflows.folder import Folder
 from looparch_diagram.readers.workflows.syntax.values import Value
+from looparch_diagram.records import record
 from looparch_diagram.words import listed, quoted, suggestion
 
 PULL_REQUEST_EVENTS = ("pull_request", "pull_request_target")
@@ -69,7 +70,7 @@ class Who(IntEnum):
     MEMBERS = 2
 
 
-@dataclass(frozen=True)
+@record
 class Gate:
     """What must hold for a start to reach the agent."""
 
@@ -94,7 +95,7 @@ class Gate:
         )
 
 
-@dataclass(frozen=True)
+@record
 class Start:
     event: str
     span: Span

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -28,6 +28,7 @@ from looparch_diagram.readers.workflows.syntax.expressions import (
 )
 from looparch_diagram.readers.workflows.syntax.shell import Command
 from looparch_diagram.readers.workflows.syntax.values import Value
+from looparch_diagram.records import record
 from looparch_diagram.words import quoted
 
 _SHELLS = ("bash", "sh", "zsh", "source", ".")
@@ -46,7 +47,7 @@ class Located(NamedTuple):
     span: Span
 
 
-@dataclass(frozen=True)
+@record
 class Step:
     value: Value
     folder: Folder
@@ -153,7 +154,7 @@ class Step:
         ]
 
 
-@dataclass(frozen=True)
+@record
 class Setting:
     """What surrounds a list of steps."""
 

@@ -9,6 +9,7 @@ from looparch_diagram.model.loop import AccessKind
 from looparch_diagram.readers.workflows.actions.operations import Area
 from looparch_diagram.readers.workflows.syntax.expressions import names_in
 from looparch_diagram.readers.workflows.syntax.values import Value
+from looparch_diagram.records import record
 
 _SCOPES = {
     Area.CODE: ("contents",),
@@ -36,7 +37,7 @@ class Holder(IntEnum):
     PERSON = 2
 
 
-@dataclass(frozen=True)
+@record
 class Token:
     holder: Holder
     grants: Grants = None

@@ -1,17 +1,18 @@
 """One piece of evidence that a loop may read or write something."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from looparch_diagram.readers.syntax.span import Span
 from looparch_diagram.readers.workflows.actions.operations import POWERS, Area, Operation, Service, reading
 from looparch_diagram.readers.workflows.actions.tokens import Token
+from looparch_diagram.records import record
 
 # What a token of unknown powers is taken to reach.
 _USUAL_AREAS = (Area.CODE, Area.ISSUES, Area.PULL_REQUESTS)
 
 
-@dataclass(frozen=True)
+@record
 class Use:
     operation: Operation
     span: Span

@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
+
+from looparch_diagram.records import record
 
 Constant = str | float | bool | tuple["Constant", ...] | None
 
 
-@dataclass(frozen=True)
+@record
 class Literal:
     value: Constant
 
 
-@dataclass(frozen=True)
+@record
 class Name:
     """Such as `github.event.issue.title`. Case does not count, so `key` is what to compare."""
 
@@ -24,7 +25,7 @@ class Name:
         return self.path.lower()
 
 
-@dataclass(frozen=True)
+@record
 class Call:
     """A function in lower case, or an operator. `a != b` is held as `!(a == b)`, and `a[b]` as `[]`."""
 

@@ -3,7 +3,7 @@
 import re
 import shlex
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 
 import tree_sitter_bash
@@ -12,6 +12,7 @@ from tree_sitter import Language, Node, Parser
 from looparch_diagram import limits
 from looparch_diagram.readers.workflows.syntax.evaluation import TooLargeError, replace_within_limit
 from looparch_diagram.readers.workflows.syntax.expressions import EMBEDDED
+from looparch_diagram.records import record
 
 _MOST_VALUES = 2000
 _PLACEHOLDER = re.compile(r"__expression(\d+)__")
@@ -40,7 +41,7 @@ _TWO_WORD_LAUNCHERS = {("pnpm", "dlx"), ("pnpm", "exec"), ("yarn", "dlx"), ("npm
 _SETTING_OR_DURATION = re.compile(r"-|\w+=|[\d.]+[smhd]?$|\$.*(?:TIME|SECONDS|MINUTES)", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
+@record
 class Command:
     """What is not known stays in its words as it was written, such as `$NUMBER` or `${{ github.sha }}`."""
 
