@@ -1,35 +1,53 @@
-"""The examples in the docs work."""
+"""The manual is true: its examples work, its links lead somewhere, and it leaves nothing out."""
 
+import os
 import re
 import shlex
+import shutil
+import subprocess
+import sysconfig
+from pathlib import Path
 
+import click
 import pytest
+import yaml
 from markdown_it import MarkdownIt
-from support import ROOT, SAMPLES, commit_all, run, write
+from support import ROOT, SAMPLES, commit_all, program, run, write
 
 import looparch_diagram as looparch
+from looparch_diagram.cli import main
 
-PAGES = [ROOT / "README.md", SAMPLES / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+README, DOCS = ROOT / "README.md", ROOT / "docs"
+GUIDE = DOCS / "guide.md"
+PAGES = [README, SAMPLES / "README.md", *sorted(DOCS.glob("*.md"))]
+MARKERS = "<!-- looparch: acme.looparch.yaml -->\n<!-- /looparch -->\n"
+
+
+def tokens(page):
+    return MarkdownIt().enable("table").parse(page.read_text(encoding="utf-8"))
 
 
 def fences(page, language):
-    tokens = MarkdownIt().parse(page.read_text(encoding="utf-8"))
-    return [token.content for token in tokens if token.type == "fence" and token.info == language]
+    return [token.content for token in tokens(page) if token.type == "fence" and token.info == language]
 
 
 def commands(page):
     lines = (line for fence in fences(page, "sh") for line in fence.splitlines())
-    return [
-        shlex.split(line, comments=True)[1:] for line in lines if re.match("looparch (?!init|preview)", line)
-    ]
+    return [shlex.split(line, comments=True)[1:] for line in lines if re.match("looparch (?!preview)", line)]
 
 
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if commands(page) or fences(page, "python")], ids=lambda page: page.name
+    "page",
+    [page for page in PAGES if page not in (README, GUIDE) and (commands(page) or fences(page, "python"))],
+    ids=lambda page: page.name,
 )
-def test_commands_and_code(page):
+def test_commands_and_code(page, isolated):
+    shutil.copytree(SAMPLES, "samples")
+    for neighbour in ("shop", "billing"):
+        shutil.copytree(SAMPLES / "repository", isolated.parent / neighbour)
+    shutil.copytree(SAMPLES / "repository/.github", ".github")
     run("init", "acme")
-    run("embed", write(fences(ROOT / "docs/ci.md", "markdown")[0], "README.md"))
+    run("embed", write(MARKERS, "README.md"))
     run("render", "acme.looparch.yaml", "-o", "acme.png")
     commit_all()
     for arguments in commands(page):
@@ -39,19 +57,104 @@ def test_commands_and_code(page):
         exec(code, {})
 
 
+def test_the_readmes_two_ways_in(isolated):
+    shutil.copytree(SAMPLES / "repository/.github", ".github")
+    (ten_lines,) = fences(README, "yaml")
+    write(ten_lines, "acme.looparch.yaml")
+    assert [run(*arguments).exit_code for arguments in commands(README)] == [0, 0, 0]
+    assert {path.name for path in Path().glob("*.svg")} == {f"{isolated.name}.svg", "acme.svg"}
+    assert len(ten_lines.splitlines()) == 10
+
+
+def run_the_guides_workflow():
+    workflow = yaml.safe_load(Path(".github/workflows/loops.yml").read_text())
+    defaults = yaml.safe_load((ROOT / "action.yml").read_bytes())["inputs"]
+    inputs = {name: entry["default"] for name, entry in defaults.items()} | {"base": "HEAD^"}
+    inputs |= workflow["jobs"]["loops"]["steps"][-1]["with"]
+    env = {f"INPUT_{name.upper().replace('-', '_')}": value for name, value in inputs.items()}
+    env |= {"GITHUB_STEP_SUMMARY": "../summary.md", "GITHUB_EVENT_PATH": ""}
+    return subprocess.run(["looparch", "ci", "action"], env=os.environ | env, capture_output=True).returncode
+
+
+def test_the_guide_from_top_to_bottom(monkeypatch):
+    """A fence with `file=` is added to that file, and a `text` fence is what the command before it printed."""
+    program("git")
+    monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(write("[user]\nname=T\nemail=t@example.com", "c").resolve()))
+    printed = None
+    for fence in (token for token in tokens(GUIDE) if token.type == "fence"):
+        language, _, name = fence.info.partition(" file=")
+        if name:
+            write((Path(name).read_text() if Path(name).exists() else "") + fence.content, name)
+        elif language == "text":
+            assert printed == fence.content
+        else:
+            for line in fence.content.splitlines():
+                words = shlex.split(line, comments=True)
+                if words[0] == "cd":
+                    monkeypatch.chdir(words[1])
+                    continue
+                result = subprocess.run(words, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+                printed = result.stdout
+                assert result.returncode == (1 if line.endswith("# exits 1") else 0), printed
+
+    assert "Fix Bugs" in Path("docs/loops.svg").read_text(encoding="utf-8")
+    assert run_the_guides_workflow() == 0
+    assert "now acts on" in Path("../summary.md").read_text(encoding="utf-8")
+    write(Path("acme.looparch.yaml").read_text().replace("Fix Bugs", "Mend Bugs"), "acme.looparch.yaml")
+    assert run_the_guides_workflow() == 1
+
+
 def test_the_example_files_and_samples_are_clean():
     examples = [
-        write(fences(ROOT / "docs/format.md", "yaml")[0]),
-        write(fences(ROOT / "docs/contracts.md", "markdown")[0], "card.md"),
+        write(fences(README, "yaml")[0], "readme.yaml"),
+        write(fences(DOCS / "format.md", "yaml")[0]),
+        write(fences(DOCS / "contracts.md", "json")[0], "contract.json"),
+        write(fences(DOCS / "contracts.md", "markdown")[0], "card.md"),
         *(path for path in SAMPLES.rglob("*.looparch.yaml") if path.name != "large.looparch.yaml"),
     ]
     assert [finding for path in examples for finding in looparch.lint(path)] == []
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def names_in(command):
+    """Its options, and the names and options of its subcommands."""
+    context = click.Context(command)
+    for option in command.get_params(context):
+        yield from (name for name in option.opts + option.secondary_opts if name.startswith("--"))
+    for name in command.list_commands(context) if isinstance(command, click.Group) else ():
+        if not (subcommand := command.get_command(context, name)).hidden:
+            yield name
+            yield from names_in(subcommand)
+
+
+def test_every_command_and_option_is_in_the_manual():
+    manual = "".join(page.read_text(encoding="utf-8") for page in DOCS.glob("*.md"))
+    names = set(names_in(main))
+    assert {"routines", "--no-descriptions"} < names
+    assert [name for name in names if not re.search(rf"`(?:[\w ]+ )?{name}[` ]", manual)] == []
+
+
+def links(page):
+    inline = (child for token in tokens(page) for child in token.children or ())
+    targets = (child.attrGet("href") or child.attrGet("src") for child in inline)
+    return [target for target in targets if target and not target.startswith("https://")]
+
+
+def anchors(page):
+    """As GitHub makes them."""
+    parsed = tokens(page)
+    headings = (parsed[at + 1].content for at, token in enumerate(parsed) if token.type == "heading_open")
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
-    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+    for link in links(page):
+        target, _, anchor = link.partition("#")
         path = page.parent / target if target else page
-        assert path.exists()
-        headings = re.findall(r"(?m)^#+ (.*)", path.read_text(encoding="utf-8")) if anchor else [""]
-        assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+        assert path.exists(), link
+        assert not anchor or anchor in anchors(path), link
+
+
+def test_the_readme_lists_every_page():
+    assert {f"docs/{page.name}" for page in DOCS.glob("*.md")} <= set(links(README))
