@@ -77,7 +77,7 @@ def run_the_guides_workflow():
 
 
 def test_the_guide_from_top_to_bottom(monkeypatch):
-    """A fence with `file=` is added to that file, and a `text` fence is what the command before it printed."""
+    """A fence with `file=` is added to that file, and a `text` one is what the last command printed."""
     program("git")
     monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(write("[user]\nname=T\nemail=t@example.com", "c").resolve()))
