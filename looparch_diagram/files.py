@@ -49,7 +49,8 @@ class Boundary:
             real = self._follow_links(path)
         except (OSError, RuntimeError, ValueError) as error:
             raise LooparchError(f"{quoted(written)} is not a usable path") from error
-        if not any(real.is_relative_to(place) for place in self._allowed):
+        # Comparing the parts is several times quicker than `is_relative_to`, and a project has many files.
+        if not any(real.parts[: len(place.parts)] == place.parts for place in self._allowed):
             place = "repository" if self._root else "working folder"
             raise LooparchError(f"{quoted(written)} lies outside the {place}")
         # In CI, git's configuration holds a token.

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 
 from looparch_diagram.checks.rule import Problem
-from looparch_diagram.checks.workflows import is_agentic_workflow, is_workflow
 from looparch_diagram.model import schedule
 from looparch_diagram.model.address import repository_key
 from looparch_diagram.model.architecture import Architecture
@@ -25,7 +24,7 @@ def open_write(architecture: Architecture) -> Iterator[Problem]:
                 f"anyone can start {quoted(loop.id)}, which writes to the sensitive system "
                 f"{quoted(link.system)}{how}, and no approval is known"
             )
-            if is_workflow(loop):
+            if loop.is_workflow:
                 hint = (
                     "let only members start it, or take the write away; if a reviewer must agree first, "
                     "say so with `# looparch: ignore[open-write]`"
@@ -44,7 +43,7 @@ def _known_sensitive_writes(loop: Loop, architecture: Architecture) -> list[Acce
 def unrestricted_shell(architecture: Architecture) -> Iterator[Problem]:
     for loop in architecture.loops:
         hint = "name the commands, as in `Bash(git *)`"
-        if is_agentic_workflow(loop):
+        if loop.is_agentic_workflow:
             # Its agent has every command by default, in a sandbox and with a token that only reads.
             if loop.started_by != "anyone":
                 continue
@@ -61,7 +60,7 @@ def same_schedule(architecture: Architecture) -> Iterator[Problem]:
     together: dict[tuple[str, Hashable], dict[str, Trigger]] = defaultdict(dict)
     for loop in architecture.loops:
         written = loop.act
-        if is_workflow(loop):
+        if loop.is_workflow:
             # Its issues and comments cannot collide. Only its code can, which is what is sensitive.
             written = tuple(link.system for link in _known_sensitive_writes(loop, architecture))
         for trigger in (trigger for trigger in loop.triggers if trigger.type == "schedule"):

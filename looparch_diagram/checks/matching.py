@@ -1,6 +1,6 @@
 """Whether a loop matches a clause of a policy, and by what.
 
-Doubt counts against the loop: `when` and `forbid` hold if they may, and `require` only if it is stated.
+A loop that lists no tools may use any, and an assumed link is a link. `require` wants it stated.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -22,7 +22,7 @@ HAS: dict[str, Callable[[Loop], object]] = {
     "approval": approval_of,
     "description": lambda loop: loop.description,
     "model": lambda loop: _model_of(loop),
-    "tools": lambda loop: loop.limits_tools,
+    "tools": lambda loop: loop.limits_tools and "*" not in loop.tools,
     # Every contract has stops.
     "limits": lambda loop: loop.limits != Limits() or loop.attached_contract,
     "startedBy": lambda loop: loop.started_by,

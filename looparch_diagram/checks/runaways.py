@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from looparch_diagram.analysis.cycles import cyclic_groups, shortest_cycle
 from looparch_diagram.checks.chains import Waits
 from looparch_diagram.checks.rule import Problem
-from looparch_diagram.checks.workflows import is_workflow
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.index import CardKey
 from looparch_diagram.words import listed
@@ -33,7 +32,7 @@ def runaway(architecture: Architecture) -> Iterator[Problem]:
             message = (
                 f"{listed(names)} can set each other off; the shortest cycle is {steps}, through {event}"
             )
-        hint = _WORKFLOW_HINT if is_workflow(architecture.index.loops[cycle[0].id]) else _HINT
+        hint = _WORKFLOW_HINT if architecture.index.loops[cycle[0].id].is_workflow else _HINT
         yield Problem(
             ("loops", cycle[0].id, "trigger", event), message, hint, tuple(("loops", loop) for loop in loops)
         )

@@ -3,10 +3,9 @@
 import re
 from functools import lru_cache
 
-from looparch_diagram.model.tools import is_open_shell
+from looparch_diagram.model.tools import FILE_TOOLS, is_open_shell
 
 _WHOLE_SERVER = re.compile(r"mcp__(?:(?!__)[^*])+")
-_FILE_TOOLS = ("read", "edit", "write", "multiedit", "notebookedit", "glob", "grep")
 
 
 def matches(pattern: str, text: str) -> bool:
@@ -50,7 +49,7 @@ def _parts(rule: str) -> tuple[list[str], list[str]]:
     name, _, argument = (part.strip() for part in rule.casefold().partition("("))
     names = [name, f"{name}__*"] if _WHOLE_SERVER.fullmatch(name) else [name]
     argument = " ".join(argument.removesuffix(")").split()) or "*"
-    if name in _FILE_TOOLS:
+    if name in map(str.casefold, FILE_TOOLS):
         path = argument.removeprefix("./").removeprefix("/")
         # As in `.gitignore`, a bare name is found in any folder, and `**/` may stand for none.
         return names, [path, path.replace("**/", ""), *([] if "/" in argument else [f"*/{path}"])]

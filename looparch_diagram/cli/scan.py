@@ -9,7 +9,7 @@ from looparch_diagram.analysis.diff.compare import compare
 from looparch_diagram.cli import options, terminal
 from looparch_diagram.cli.render import report_stale
 from looparch_diagram.errors import UsageError
-from looparch_diagram.exports.scanned import is_scanned, scanned_yaml
+from looparch_diagram.exports.scanned import is_scanned, notes_in, scanned_yaml
 from looparch_diagram.files import STANDARD_STREAM, existing_content, write_atomically
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.readers.filesystem import Disk
@@ -43,7 +43,7 @@ def command(folders: tuple[Path, ...], output: Path, check: bool, private: bool)
         terminal.show_findings((problem.finding for problem in repository.problems), err=True)
         notes += [_note(problem, repository.id, checkout.folder) for problem in repository.problems]
     if check:
-        click.get_current_context().exit(1 if _report_drift(output, architecture) else 0)
+        click.get_current_context().exit(1 if _report_drift(output, architecture, notes) else 0)
     text = scanned_yaml(architecture, notes)
     if output == STANDARD_STREAM:
         terminal.result(text)
@@ -57,13 +57,27 @@ def _note(problem: WorkflowProblem, repository: str, folder: Path) -> str:
     return f"Warning in {repository}, {file}: {problem.message} [{problem.rule}]"
 
 
-def _report_drift(path: Path, scanned: Architecture) -> bool:
+def _report_drift(path: Path, scanned: Architecture, notes: list[str]) -> bool:
     if not os.path.lexists(path):
         return report_stale([(str(path), ["it is missing"])])
     changes = compare(read_project(path).valid(), scanned)
     for change in changes:
         terminal.say(f"{'!' if change.important else '-'} {one_line(change.message)}")
-    return report_stale([(str(path), ["the workflows have changed"] if changes else [])])
+    # A workflow that cannot be read changes no loop, but it may hold a new one.
+    known = notes_in(existing_content(path))
+    unheard = [
+        note
+        for note in notes
+        if note.endswith("[unread-workflow]") and _about(note) not in map(_about, known)
+    ]
+    for note in unheard:
+        terminal.say(f"! {one_line(note)}")
+    return report_stale([(str(path), ["the workflows have changed"] if changes or unheard else [])])
+
+
+def _about(note: str) -> tuple[str, str]:
+    """Its file and its rule. The words between may differ from one release to the next."""
+    return note.partition(": ")[0], note.rpartition(" ")[2]
 
 
 def _write(path: Path, content: bytes) -> None:

@@ -3,7 +3,14 @@
 import re
 from collections.abc import Iterable, Mapping
 
-from looparch_diagram.analysis.facts import Fact, gate_facts, stop_facts, trigger_facts
+from looparch_diagram.analysis.facts import (
+    Fact,
+    approval_facts,
+    gate_facts,
+    limit_facts,
+    stop_facts,
+    trigger_facts,
+)
 from looparch_diagram.analysis.steps import declared_steps
 from looparch_diagram.model import blueprint as terms
 from looparch_diagram.model.architecture import Architecture
@@ -140,8 +147,8 @@ def _envelopes(architecture: Architecture, loop: Loop, supplied: Blueprint) -> l
     derived = {
         "Automation": trigger_facts(loop) if is_automatic else [],
         "State/replay": [fact for fact in steps["Leave"] if fact.glyph == "database"],
-        "Access/approval": access + (gate_facts(contract) if contract else []),
-        "Budget/recovery": stop_facts(contract) if contract else [],
+        "Access/approval": access + approval_facts(loop) + (gate_facts(contract) if contract else []),
+        "Budget/recovery": limit_facts(loop.limits) + (stop_facts(contract) if contract else []),
     }
     envelopes = []
     for prose in supplied.envelopes:

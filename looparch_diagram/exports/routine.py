@@ -8,6 +8,7 @@ from looparch_diagram.model import schedule
 from looparch_diagram.model.address import repository_key, web_address
 from looparch_diagram.model.github_events import is_github_event
 from looparch_diagram.model.loop import Loop
+from looparch_diagram.model.policy import names_somebody
 from looparch_diagram.model.system import System
 from looparch_diagram.model.trigger import Trigger
 from looparch_diagram.words import listed, quoted
@@ -53,7 +54,7 @@ class Routine(NamedTuple):
 def routine_of(loop: Loop, by_id: Mapping[str, System]) -> Routine:
     systems = [by_id[identifier] for identifier in dict.fromkeys(loop.observe + loop.act)]
     observed = _repositories([by_id[identifier] for identifier in loop.observe])
-    results = [result for trigger in loop.triggers for result in _trigger(trigger, observed, by_id)]
+    results = [result for trigger in loop.triggers for result in _trigger(trigger, loop, observed, by_id)]
     cautions = [result for result in results if isinstance(result, Caution)] + list(_cautions(loop, systems))
     return Routine(
         loop=loop,
@@ -78,12 +79,12 @@ def _repositories(systems: list[System]) -> list[str]:
 
 
 def _trigger(
-    trigger: Trigger, observed: list[str], by_id: Mapping[str, System]
+    trigger: Trigger, loop: Loop, observed: list[str], by_id: Mapping[str, System]
 ) -> Iterator[Setting | Caution]:
     place = ("trigger", trigger.value)
     if trigger.system:
         observed = _repositories([by_id[trigger.system]])
-    is_from_github = not trigger.system or bool(observed)
+    is_from_github = not trigger.system or bool(observed) or loop.is_workflow
     match trigger.type:
         case "manual":
             yield Setting("Manual", detail="nothing to enter; use Run now, or add an API trigger")
@@ -159,8 +160,18 @@ def _event(name: str, observed: list[str]) -> Iterator[Setting | Caution]:
 def _cautions(loop: Loop, systems: list[System]) -> Iterator[Caution]:
     if not loop.prompt:
         yield Caution((), "the loop's prompt is not known, so its skill has none", "give it a `prompt`")
-    if loop.approval:
-        message = f"a routine writes without asking, so it will not wait for {quoted(loop.approval)}"
+    if loop.is_workflow:
+        message = "this loop runs as a workflow already, whose other steps and token a routine lacks"
+        yield Caution(
+            (), message, "turn the workflow off first, and give the routine no more access than it had"
+        )
+    if loop.is_workflow and "${{" in loop.prompt:
+        message = "only GitHub Actions fills in `${{ }}`, so the skill gets it as it is written"
+        yield Caution(
+            ("prompt",), message, "`amend` the loop with a `prompt` that says where to find those values"
+        )
+    if names_somebody(loop.approval):
+        message = f"a routine writes without asking, so it will not wait for {quoted(loop.approval or '')}"
         yield Caution(("approval",), message, "let it only propose, and have a person carry that out")
     if loop.started_by == "members" and any(trigger.type == "event" for trigger in loop.triggers):
         message = "a routine does not check that a member raised its event"

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import asdict
+from itertools import takewhile
 from typing import Any
 
 import yaml
@@ -37,6 +38,13 @@ def scanned_yaml(architecture: Architecture, notes: list[str]) -> str:
 
 def is_scanned(content: bytes) -> bool:
     return SCAN_MARK.encode() in content[:200]
+
+
+def notes_in(content: bytes) -> list[str]:
+    comments = takewhile(
+        lambda line: line.startswith("#"), content.decode("utf-8-sig", "replace").splitlines()
+    )
+    return [comment.removeprefix("# ") for comment in comments]
 
 
 class _Inline(dict[str, Any]):

@@ -1,5 +1,6 @@
 """A loop, and its links to systems."""
 
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -13,6 +14,8 @@ AccessKind = Literal["observe", "act"]
 StartedBy = Literal["anyone", "members"]
 
 LINK_LABELS: dict[LinkKind, str] = {"observe": "observes", "act": "acts on", "both": "observes and acts on"}
+
+_WORKFLOW = re.compile(r"\.github/workflows/[^/]+?(?P<agentic>\.md|\.lock\.yml)?(?::\d+)?")
 
 
 class Link(NamedTuple):
@@ -95,6 +98,16 @@ class Loop:
     def is_lone_blueprint(self) -> bool:
         """Then its six steps are all that is known of it."""
         return self.stands_alone and self.attached_blueprint is not None
+
+    # These go by `source`, so that a scanned file is treated as its folder is.
+    @property
+    def is_workflow(self) -> bool:
+        return _WORKFLOW.fullmatch(self.source or "") is not None
+
+    @property
+    def is_agentic_workflow(self) -> bool:
+        found = _WORKFLOW.fullmatch(self.source or "")
+        return bool(found and found["agentic"])
 
     @cached_property
     def links(self) -> tuple[Access, ...]:

@@ -3,12 +3,17 @@
 In each match, every field that is set must hold, and a set means any of its values. Names may hold `*`.
 """
 
+import re
+
 from looparch_diagram.errors import Severity
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.records import keyword_record
 
 # People write these under `approval` or `owner` to say that there is none.
-_NOBODY = frozenset({"none", "no", "false", "nobody", "no one", "never", "n/a", "-", "tbd", "todo"})
+_NOBODY = re.compile(
+    r"|none|no|false|off|nobody|no one|never|n a|na|nil|tbd|tbc|todo|unknown|unassigned|unowned"
+    r"|auto|automatic|(none|not|no approval) (needed|required)|no (approval|owner)|none yet"
+)
 
 
 @keyword_record
@@ -57,7 +62,8 @@ class PolicyRule:
 
 
 def names_somebody(text: str | None) -> bool:
-    return bool(text) and str(text).casefold().rstrip(".") not in _NOBODY
+    words = re.findall(r"[^\W_]+", (text or "").casefold())
+    return not _NOBODY.fullmatch(" ".join(words))
 
 
 def names_in(text: str | None) -> list[str]:

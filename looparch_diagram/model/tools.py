@@ -8,7 +8,8 @@ from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 
 _SHELLS = ("Bash", "PowerShell")
-_FILE_TOOLS = ("Read", "Edit", "Write", "MultiEdit", "NotebookEdit", "Glob", "Grep")
+FILE_TOOLS = ("Read", "Edit", "Write", "MultiEdit", "NotebookEdit", "Glob", "Grep")
+BUILT_IN_TOOLS = (*_SHELLS, *FILE_TOOLS, "WebFetch", "WebSearch", "Agent", "Task", "Skill")
 # With more pairs than this to compare, no tool counts as covered, which errs on the side of a second look.
 _MOST_PAIRS = 10_000
 _RULE = re.compile(r"(?P<name>[\w.*-]+)(?:\((?P<pattern>[^()]*)\))?")
@@ -28,7 +29,11 @@ def rules_in(tools: Iterable[str]) -> list[str]:
     rules = []
     for tool in tools:
         pieces = _pieces(tool)
-        is_several = any("(" in piece or piece in _SHELLS for piece in pieces)
+        is_several = (
+            "," in tool
+            or any("(" in piece or piece in _SHELLS for piece in pieces)
+            or all(piece in BUILT_IN_TOOLS or piece.startswith("mcp__") for piece in pieces)
+        )
         rules += pieces if is_several else [tool]
     return list(dict.fromkeys(rules))
 
@@ -72,7 +77,7 @@ def _covers(wider_rule: str, rule: str) -> bool:
         return False
     if name in _SHELLS:
         return _covers_command(wider["pattern"], pattern)
-    return name in _FILE_TOOLS and _covers_path(wider["pattern"], pattern)
+    return name in FILE_TOOLS and _covers_path(wider["pattern"], pattern)
 
 
 def _covers_command(wider: str, pattern: str) -> bool:

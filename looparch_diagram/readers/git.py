@@ -2,9 +2,13 @@
 
 import os
 import subprocess
+import weakref
+from functools import cache
+from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
 
+from looparch_diagram import limits
 from looparch_diagram.errors import LooparchError, UsageError
 from looparch_diagram.files import repository_root
 from looparch_diagram.readers.filesystem import FileSystem
@@ -28,6 +32,36 @@ class _Entry(NamedTuple):
     store: Path
 
 
+class _Blobs:
+    """The files of one repository, from one git process. One for each file would take most of the time."""
+
+    def __init__(self, store: Path) -> None:
+        self._store = store
+        self._start()
+
+    def _start(self) -> None:
+        command = ["git", "-C", str(self._store), "cat-file", "--batch"]
+        self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self._stop = weakref.finalize(self, self._process.__exit__, None, None, None)
+
+    def read(self, object_id: str) -> bytes:
+        """One byte more than an input may have, at most."""
+        assert self._process.stdin
+        assert self._process.stdout
+        self._process.stdin.write(f"{object_id}\n".encode())
+        self._process.stdin.flush()
+        header = self._process.stdout.readline().split()
+        if header[1:2] != [b"blob"]:
+            hint = f"fetch it, with `git fetch` in {self._store}"
+            raise LooparchError(f"this clone lacks the file {object_id[:12]}", hint=hint)
+        size = int(header[2])
+        content = self._process.stdout.read(min(size, limits.INPUT_BYTES) + 1)
+        if size > limits.INPUT_BYTES:
+            self._stop()  # Quicker than reading the rest.
+            self._start()
+        return content[:size]
+
+
 class Revision(FileSystem):
     """Takes the paths of the working tree, and follows links and submodules as they were then."""
 
@@ -47,6 +81,9 @@ class Revision(FileSystem):
             raise UsageError(f"git knows no revision {quoted(name)}", hint=hint)
         self._commit = commit.stdout.decode().strip()
         self._listings: dict[Path, dict[str, _Entry]] = {}
+        self._reals: dict[Path, Path] = {}
+        self._blobs = cache(_Blobs)
+        self._is_root = cache(lambda folder: Path(os.path.realpath(folder)) == root)
 
     def former_paths(self, path: Path) -> FormerPaths:
         """Where a file that is new since then may have come from, committed or not."""
@@ -64,6 +101,11 @@ class Revision(FileSystem):
         return FormerPaths(renamed, deleted)
 
     def real(self, path: Path) -> Path:
+        if path not in self._reals:
+            self._reals[path] = self._follow_links(path)
+        return self._reals[path]
+
+    def _follow_links(self, path: Path) -> Path:
         start = self._in_root(path)
         if not start.is_relative_to(self._root):
             return start
@@ -73,7 +115,7 @@ class Revision(FileSystem):
             reached = reached.parent if step == ".." else reached / step
             entry = self._entry(reached)
             if entry and entry.mode == _LINK and (links := links + 1) <= _MOST_LINKS:
-                target = _git(entry.store, "cat-file", "blob", entry.object_id).stdout
+                target = self._blobs(entry.store).read(entry.object_id)
                 reached, pending = reached.parent, [*Path(os.fsdecode(target)).parts, *pending]
         return reached
 
@@ -81,7 +123,7 @@ class Revision(FileSystem):
         """Links are followed on the disk only as far as the root, since those below it may have changed."""
         written = path.absolute()
         for folder in (*reversed(written.parents), written):
-            if Path(os.path.realpath(folder)) == self._root:
+            if self._is_root(folder):
                 return self._root / written.relative_to(folder)
         return Path(os.path.realpath(path))
 
@@ -90,11 +132,8 @@ class Revision(FileSystem):
         if not (entry := self._entry(real)) or not self._is_file(path):
             nothing = Source(str(path), "", path.parent)
             raise nothing.refusal(0, "unreadable", f"no such file at {self.name}", "add it")
-        command = ["git", "-C", str(entry.store), "cat-file", "blob", entry.object_id]
-        with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-            assert process.stdout
-            name = f"{self.name}:{real.relative_to(self._root).as_posix()}"
-            return read_source(process.stdout, name, path.parent)
+        name = f"{self.name}:{real.relative_to(self._root).as_posix()}"
+        return read_source(BytesIO(self._blobs(entry.store).read(entry.object_id)), name, path.parent)
 
     def _is_file(self, path: Path) -> bool:
         entry = self._entry(self.real(path))
@@ -110,7 +149,8 @@ class Revision(FileSystem):
     def _entry(self, real: Path) -> _Entry | None:
         if real == self._root:
             return _Entry(_FOLDER, self._commit, self._root)
-        return self._listing(real.parent).get(real.name) if real.is_relative_to(self._root) else None
+        is_inside = real.parts[: len(self._root.parts)] == self._root.parts
+        return self._listing(real.parent).get(real.name) if is_inside else None
 
     def _listing(self, folder: Path) -> dict[str, _Entry]:
         if folder not in self._listings:

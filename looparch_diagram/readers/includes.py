@@ -10,11 +10,13 @@ from looparch_diagram.errors import Finding, LooparchError
 from looparch_diagram.files import Boundary
 from looparch_diagram.model.pins import LAYOUT_SUFFIX
 from looparch_diagram.readers.budget import Budget, LimitError
+from looparch_diagram.readers.checkouts import read_checkout
 from looparch_diagram.readers.filesystem import FileSystem
 from looparch_diagram.readers.formats.document import ArchitectureFile, Include
 from looparch_diagram.readers.formats.parse import parse_document
+from looparch_diagram.readers.no_agents import NoAgentsError
 from looparch_diagram.readers.patterns import is_pattern, matching_files
-from looparch_diagram.readers.repository import Checkout, Repository, read_checkout
+from looparch_diagram.readers.repository import Checkout, Repository
 from looparch_diagram.readers.syntax.source import Source
 from looparch_diagram.words import nearest, quoted
 
@@ -35,6 +37,7 @@ class _Target(NamedTuple):
     include: Include
     path: Path
     real: Path
+    is_folder: bool = False
 
 
 class _Visit(NamedTuple):
@@ -53,6 +56,9 @@ class _Gatherer:
         self._files, self._budget, self._boundary = files, budget, Boundary(folder, files.real)
         self._parts = Parts([], [])
         self._sources: dict[Path, Source] = {}
+        # The include that first named each repository, by its real folder and by its id.
+        self._folders: dict[Path, Include] = {}
+        self._repositories: dict[str, Include] = {}
 
     def gather(self, root: ArchitectureFile, path: Path) -> Parts:
         """Depth first, without recursion, since a chain of includes may be long."""
@@ -72,6 +78,8 @@ class _Gatherer:
                     way[target.real] = _Visit(part, target.include, self._targets(part, target.real))
                 elif part:
                     self._parts.read.append(part)
+            elif first := self._folders.get(target.real):
+                self._check_same_folder(first, target.include)
         return self._parts
 
     def _targets(self, file: ArchitectureFile, own: Path) -> Iterator[_Target]:
@@ -79,9 +87,9 @@ class _Gatherer:
         targets, opened_before = [], len(self._sources)
         for include in file.includes:
             try:
-                for path in self._paths(include, file.source.folder, own):
-                    targets.append(_Target(include, path, self._boundary.real(path, include.path)))
-                    self._open(targets[-1])
+                for target in self._targets_of(include, file.source.folder, own):
+                    targets.append(target)
+                    self._open(target)
             except LimitError:
                 raise
             except LooparchError as error:
@@ -90,23 +98,23 @@ class _Gatherer:
         self._budget.foresee_values(list(newest))
         return iter(targets)
 
-    def _paths(self, include: Include, folder: Path, own: Path) -> list[Path]:
+    def _targets_of(self, include: Include, folder: Path, own: Path) -> list[_Target]:
         written = include.path.replace("\\", "/")
         if "://" in written:
             raise LooparchError("a part cannot be a URL", hint="keep a copy of it in this repository")
         path = Path(os.path.normpath(folder / written))
-        self._boundary.real(path, written)
-        if self._files.is_folder(path):
-            return [path]
+        real = self._boundary.real(path, written)
+        is_file = self._files.is_file(path)
+        if not is_file and self._files.is_folder(path):
+            return [_Target(include, path, real, is_folder=True)]
         if include.id or include.repository or include.private is not None:
             message = f"`id`, `repository` and `private` describe a folder, and {quoted(written)} is none"
             raise LooparchError(message, hint="name a repository's folder, or give the path alone")
-        if self._files.is_file(path):
-            return [path]
+        if is_file:
+            return [_Target(include, path, real)]
         if not is_pattern(written):
-            raise LooparchError(
-                f"there is no file {quoted(written)}", hint=self._fix_for_missing(written, path)
-            )
+            hint = self._fix_for_missing(written, path)
+            raise LooparchError(f"there is no file {quoted(written)}", hint=hint)
 
         def names_in(inner: Path) -> list[str]:
             self._boundary.real(inner, written)
@@ -116,21 +124,24 @@ class _Gatherer:
 
         found = matching_files(written, folder, self._files, names_in)
         self._budget.spend("includes", max(len(found) - 1, 0), include.span.source, include.span.start)
-        found = [path for path in found if self._files.real(path) != own]
-        found = [Path(os.path.normpath(path)) for path in found if not path.name.endswith(LAYOUT_SUFFIX)]
-        if not found:
-            hint = "a pattern counts from this file's folder; correct it, or remove it"
-            raise LooparchError(f"the pattern {quoted(written)} matches no file", hint=hint)
-        return found
+        paths = (Path(os.path.normpath(path)) for path in found if not path.name.endswith(LAYOUT_SUFFIX))
+        targets = [_Target(include, path, self._boundary.real(path, written)) for path in paths]
+        if not (others := [target for target in targets if target.real != own]):
+            raise LooparchError(
+                f"the pattern {quoted(written)} matches no file", hint=_fix_for_pattern(written)
+            )
+        return others
 
     def _fix_for_missing(self, written: str, path: Path) -> str:
+        if ", " in written:
+            return f"write a list: {quoted(f'[{written}]')}"
         is_worth_a_search = len(self._parts.errors) < _MOST_SUGGESTIONS
         if is_worth_a_search and (match := nearest(path.name, self._files.names(path.parent), cutoff=0.75)):
             return f"did you mean {quoted(written.removesuffix(path.name) + match)}?"
         return "give its path from this file's folder"
 
     def _open(self, target: _Target) -> None:
-        if target.real in self._sources or self._files.is_folder(target.path):
+        if target.real in self._sources or target.is_folder:
             return
         try:
             source = self._files.open(target.path)
@@ -142,9 +153,8 @@ class _Gatherer:
     def _read(self, target: _Target) -> Part | None:
         include = target.include
         try:
-            if self._files.is_folder(target.path):
-                checkout = Checkout(target.path, include.id, include.repository, bool(include.private))
-                return read_checkout(checkout, self._files, self._budget)
+            if target.is_folder:
+                return self._read_folder(target)
             if target.real not in self._sources:
                 return None
             document = parse_document(self._sources[target.real], self._budget, is_root=False)
@@ -159,6 +169,34 @@ class _Gatherer:
         self._report(include, message, "name it in a loop's `contract` or `blueprint`, and not here")
         return None
 
+    def _read_folder(self, target: _Target) -> Repository | None:
+        include = self._folders[target.real] = target.include
+        checkout = Checkout(target.path, include.id, include.repository, bool(include.private))
+        try:
+            repository = read_checkout(checkout, self._files, self._budget)
+        except NoAgentsError:
+            message = f"a folder stands for a repository's workflows, and {quoted(include.path)} has none"
+            pattern = quoted(f"{include.path.rstrip('/')}/*.yaml")
+            self._report(
+                include, message, f"for the files in it, write {pattern}; if it is empty, check it out"
+            )
+            return None
+        if (first := self._repositories.setdefault(repository.id, include)) is not include:
+            where = first.span.seen_from(include.span)
+            message = f"two repositories have the name {quoted(repository.id)}; the first is {where}"
+            self._report(include, message, "give one another name, with `{path: FOLDER, id: NAME}`")
+            return None
+        return repository
+
+    def _check_same_folder(self, first: Include, again: Include) -> None:
+        if (first.id, first.repository, bool(first.private)) != (
+            again.id,
+            again.repository,
+            bool(again.private),
+        ):
+            message = f"this folder is described differently {first.span.seen_from(again.span)}"
+            self._report(again, message, "include it once")
+
     def _report_cycle(self, include: Include, ring: list[_Visit]) -> None:
         names = [visit.file.source.name for visit in (*ring, ring[0])]
         if len(names) > _MOST_NAMED:
@@ -172,3 +210,13 @@ class _Gatherer:
 
     def _report(self, include: Include, message: str, hint: str) -> None:
         self._parts.errors.append(include.span.finding("include", message, hint))
+
+
+def _fix_for_pattern(written: str) -> str:
+    if "{" in written:
+        return "a pattern has no `{a,b}`; write one pattern for each"
+    if "**" in written.rpartition("/")[2]:
+        return "`**` stands for folders only, as in `teams/**/*.yaml`"
+    if written.endswith(("*", "/")):
+        return "a pattern finds files only; name each repository's folder by itself"
+    return "a pattern counts from this file's folder; correct it, or remove it"

@@ -1,6 +1,7 @@
 """Makes one list of systems and one of loops from a project's parts, and applies their amendments."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, fields, replace
@@ -9,8 +10,9 @@ from typing import Any, NamedTuple, TypeVar
 
 from looparch_diagram.errors import Finding
 from looparch_diagram.model.index import CardKey, key_of
-from looparch_diagram.model.loop import Loop
+from looparch_diagram.model.loop import Access, Loop
 from looparch_diagram.model.system import System, is_icon_path
+from looparch_diagram.readers import areas
 from looparch_diagram.readers.filesystem import FileSystem
 from looparch_diagram.readers.formats.document import Amendment, ArchitectureFile
 from looparch_diagram.readers.includes import Part
@@ -22,6 +24,7 @@ from looparch_diagram.words import listed, quoted
 
 _Card = TypeVar("_Card", bound=System | Loop)
 _PATH_FIELDS = ("icon", "contract", "blueprint", "prompt_file")
+_MARKS = ("untrusted", "sensitive")
 
 
 class Definition(NamedTuple):
@@ -44,15 +47,23 @@ class Merger:
         self.cards: dict[CardKey, System | Loop] = {}
         self.definitions: dict[CardKey, list[Definition]] = defaultdict(list)
         self.errors: list[Finding] = []
+        self._area_ids: set[str] = set()
+        # The systems that repositories gave, and a company's own entries for any of those, each as it came.
+        self._found: dict[str, System] = {}
+        self._written: dict[CardKey, System] = {}
 
     def declare(self, part: Part, is_alone: bool) -> None:
+        if _is_found(part):
+            self._area_ids.update(areas.area_ids(part.id))
         cards: Sequence[System | Loop] = (*part.systems, *part.loops)
         for card in cards:
             key = key_of(card)
             if isinstance(part, ArchitectureFile) and part.source.folder != self._folder:
                 card = replace(card, **self._paths_from_root(vars(card), part.source.folder))
             if isinstance(card, System) and not is_alone and _is_area_of(part, card):
-                card = _named_with_repository(card, part.name or part.id)
+                card = areas.named_with_repository(card, part.name or part.id)
+            if isinstance(card, System) and _is_found(part):
+                self._found.setdefault(card.id, card)
             if key not in self.cards:
                 self.cards[key] = card
                 self.definitions[key].append(Definition(part))
@@ -60,20 +71,50 @@ class Merger:
                 self._declare_again(key, card, part)
 
     def _declare_again(self, key: CardKey, card: System | Loop, part: Part) -> None:
-        place, first = (f"{key.kind}s", key.id, "id"), self.cards[key]
+        first, first_part = self.cards[key], self.definitions[key][0].part
+        if isinstance(first, Loop) or isinstance(card, Loop):
+            message = f"two loops have the id {quoted(key.id)}; the first is {{where}}"
+            self._clash(key, part, first_part, message, "rename one, or add to the first under `amend`")
+        elif _is_found(part) and not _is_found(first_part):
+            self._stand_for_found(key, (first, first_part), (card, part))
+        elif _is_found(first_part) and not _is_found(part):
+            self._stand_for_found(key, (card, part), (first, first_part))
+        elif differing := _differing_fields(self._written.get(key, first), card):
+            message = f"the system {quoted(key.id)} is also declared {{where}}, and differs in {differing}"
+            self._clash(key, part, first_part, message, "declare it once, and add to it under `amend`")
+
+    def _stand_for_found(
+        self, key: CardKey, written: tuple[System, Part], found: tuple[System, Part]
+    ) -> None:
+        """A workflow may start to use `web` or `slack` at any time, so a company's own entry can be that one.
+
+        It must have the same marks at least, or it may be something else by the same name.
+        """
+        (own, own_part), (other, other_part) = written, found
+        if lacking := [f"`{mark}: true`" for mark in _MARKS if getattr(other, mark) > getattr(own, mark)]:
+            message = f"a repository also has the system {quoted(key.id)}, {{where}}, with {listed(lacking)}"
+            hint = f"if they are the same, add {listed(lacking)} here; if not, give this one another id"
+            self._clash(key, own_part, other_part, message, hint)
+        unsaid = vars(System(id=own.id, name=own.id))
+        said = {name: value for name, value in vars(own).items() if value != unsaid[name]}
+        self._written.setdefault(key, own)
+        self.cards[key] = _amended(other, said)
+        self.definitions[key][0] = Definition(own_part)
+
+    def _clash(self, key: CardKey, part: Part, other: Part, message: str, hint: str) -> None:
+        """It is reported in `part`, and `{where}` in the message becomes the place in `other`."""
+        place = (f"{key.kind}s", key.id, "id")
         span = part.position(place).span
-        where = self.definitions[key][0].position(place).span.seen_from(span)
-        if key.kind == "loop":
-            message = f"two loops have the id {quoted(key.id)}; the first is {where}"
-            self._error(span, "duplicate-id", message, "rename one, or add to the first under `amend`")
-        elif differing := [f"`{name}`" for name in _differing_fields(first, card)]:
-            message = (
-                f"the system {quoted(key.id)} is also declared {where}, and differs in {listed(differing)}"
-            )
-            self._error(span, "duplicate-id", message, "declare it once, and add to it under `amend`")
+        where = other.position(place).span.seen_from(span)
+        self._error(span, "duplicate-id", message.replace("{where}", where), hint)
+
+    def join_repositories(self) -> None:
+        loops = [card for card in self.cards.values() if isinstance(card, Loop)]
+        for loop in areas.joined(loops, list(self._found.values())):
+            self.cards[key_of(loop)] = loop
 
     def amend(self, files: Sequence[ArchitectureFile], is_complete: bool) -> None:
-        """Unless all the parts could be read, a card that is missing may be in one of the others."""
+        """The root file is last. Unless all the parts could be read, a missing card may be in another."""
         suggesters = {
             kind: Suggester(key.id for key in self.cards if key.kind == kind) for kind in ("system", "loop")
         }
@@ -81,11 +122,29 @@ class Merger:
             for amendment in file.amendments:
                 key = amendment.card
                 if key in self.cards:
+                    if file is not files[-1]:
+                        self._refuse_unmarking(amendment)
                     self._apply(amendment, file)
-                elif is_complete:
-                    hint = suggesters[key.kind].hint(key.id, f"declare it under `{key.kind}s`, or include it")
-                    message = f"there is no {key.kind} {quoted(key.id)} to amend"
-                    self._error(amendment.span, "amend", message, hint)
+                # An area that no workflow uses at the moment has no system, but it does exist.
+                elif is_complete and not (key.kind == "system" and key.id in self._area_ids):
+                    self._report_missing(amendment, suggesters[key.kind])
+
+    def _refuse_unmarking(self, amendment: Amendment) -> None:
+        """One team's file could switch off every rule that the company has about the system."""
+        for mark in _MARKS:
+            if amendment.fields.get(mark) is False and getattr(self.cards[amendment.card], mark):
+                message = f"only the root file may take `{mark}` off {quoted(amendment.card.id)}"
+                self._error(amendment.span, "amend", message, "move this there, or change the system itself")
+
+    def _report_missing(self, amendment: Amendment, suggester: Suggester) -> None:
+        kind, identifier = amendment.card
+        other = CardKey("loop" if kind == "system" else "system", identifier)
+        if other in self.cards:
+            hint = f"it is a {other.kind}, so move this under `{other.kind}s`"
+        else:
+            hint = suggester.hint(identifier, f"declare it under `{kind}s`, or include it")
+        if re.fullmatch("[a-z0-9][a-z0-9-]*", identifier):  # Anything else has its own error.
+            self._error(amendment.span, "amend", f"there is no {kind} {quoted(identifier)} to amend", hint)
 
     def _apply(self, amendment: Amendment, file: ArchitectureFile) -> None:
         key, changes = amendment.card, dict(amendment.fields)
@@ -109,35 +168,48 @@ class Merger:
         self.errors.append(span.finding(rule, message, hint))
 
 
+def _is_found(part: Part) -> bool:
+    """Whether its cards were found in workflows, so that nobody can edit them."""
+    return isinstance(part, Repository) or part.source.text.startswith(SCAN_MARK)
+
+
 def _is_area_of(part: Part, system: System) -> bool:
-    """Whether it is the code, the issues or the like of the repository that `part` was read from."""
-    is_scanned = isinstance(part, Repository) or part.source.text.startswith(SCAN_MARK)
-    is_own = system.id.startswith(f"{part.id}-") and not system.connector and "/" not in system.name
-    return is_scanned and is_own
+    return _is_found(part) and system.id == f"{part.id}-{areas.area_of(system)}"
 
 
-def _named_with_repository(system: System, repository: str) -> System:
-    """A name such as Issues will do for one repository, but not among the systems of a company."""
-    return replace(
-        system, name=f"{repository} {system.name if system.name.isupper() else system.name.lower()}"
-    )
-
-
-def _differing_fields(first: System | Loop, second: System | Loop) -> list[str]:
-    def comparable(card: System | Loop, name: str) -> object:
-        value = getattr(card, name)
+def _differing_fields(first: System, second: System) -> str:
+    def comparable(system: System, name: str) -> object:
+        value = getattr(system, name)
         return set(value) if isinstance(value, tuple) else value
 
     names = (field.name for field in fields(first) if field.name != "role")
-    return [name for name in names if comparable(first, name) != comparable(second, name)]
+    return listed(f"`{name}`" for name in names if comparable(first, name) != comparable(second, name))
+
+
+def _amended_links(loop: Loop, amendments: Sequence[Access]) -> tuple[Access, ...]:
+    """A link keeps what its amendment does not say, and one that is known never becomes assumed."""
+    links = {(link.kind, link.system): link for link in loop.links}
+    details = {(link.kind, link.system): link for link in loop.link_details}
+    for new in amendments:
+        old = links.get((new.kind, new.system), new)
+        details[new.kind, new.system] = replace(
+            new,
+            how=new.how or old.how,
+            source=new.source or old.source,
+            assumed=new.assumed and old.assumed,
+            raises=old.raises
+            if new.raises is None
+            else tuple(dict.fromkeys((old.raises or ()) + new.raises)),
+        )
+    return tuple(details.values())
 
 
 def _amended(card: _Card, changes: dict[str, Any]) -> _Card:
     """A text replaces, and a list grows."""
     for name, value in changes.items():
         old = getattr(card, name)
-        if name == "link_details":
-            changes[name] = tuple({(each.kind, each.system): each for each in old + value}.values())
+        if name == "link_details" and isinstance(card, Loop):
+            changes[name] = _amended_links(card, value)
         elif name == "limits":
             changes[name] = replace(
                 old, **{key: new for key, new in asdict(value).items() if new is not None}

@@ -12,6 +12,7 @@ from looparch_diagram.model.pins import LAYOUT_SUFFIX
 from looparch_diagram.model.system import System
 from looparch_diagram.model.trigger import MANUAL
 from looparch_diagram.readers.budget import Budget
+from looparch_diagram.readers.checkouts import read_checkout
 from looparch_diagram.readers.filesystem import Disk, FileSystem
 from looparch_diagram.readers.formats.document import (
     ArchitectureFile,
@@ -23,13 +24,15 @@ from looparch_diagram.readers.formats.document import (
 from looparch_diagram.readers.formats.parse import parse_document
 from looparch_diagram.readers.includes import Part, Parts, gather_parts
 from looparch_diagram.readers.merge import Definition, Merger
+from looparch_diagram.readers.no_agents import NoAgentsError
 from looparch_diagram.readers.pins import layout_path, read_layout
 from looparch_diagram.readers.policies import merged_policy, policy_errors
 from looparch_diagram.readers.references import lone_part_error, reference_errors
-from looparch_diagram.readers.repository import Checkout, Repository, read_checkout
+from looparch_diagram.readers.repository import Checkout, Repository
 from looparch_diagram.readers.syntax.source import Source
 from looparch_diagram.readers.syntax.span import Position
 from looparch_diagram.readers.syntax.tree import Place
+from looparch_diagram.words import quoted
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -62,13 +65,11 @@ class Project:
         if not found:
             return self.root.position(place)
         # An amendment has the last word, but only on what it says itself.
-        best = max(reversed(found) if len(place) > 2 and place[2] != "id" else found, key=_depth_in_entry)
-        best = best if _depth_in_entry(best) else found[0]
+        best = found[0]
+        if len(place) > 2 and place[2] != "id":
+            inside = [position for position in reversed(found) if position.depth > 2]
+            best = max(inside, key=lambda position: position.depth, default=best)
         return best._replace(holders=[holder for position in found for holder in position.holders])
-
-
-def _depth_in_entry(position: Position) -> int:
-    return max(position.depth - 2, 0)
 
 
 def card_at(place: Place) -> CardKey | None:
@@ -103,6 +104,11 @@ def project_of_checkouts(checkouts: Sequence[Checkout], files: FileSystem) -> Pr
     budget = Budget()
     repositories = [read_checkout(checkout, files, budget) for checkout in checkouts]
     first = repositories[0]
+    folders: dict[str, Path] = {}
+    for checkout, repository in zip(checkouts, repositories, strict=True):
+        if (other := folders.setdefault(repository.id, checkout.folder)) != checkout.folder:
+            message = f"{other} and {checkout.folder} both have the name {quoted(repository.id)}"
+            raise LooparchError(message, hint="`include` them in a file, each as `{path: FOLDER, id: NAME}`")
     identifier, name = (first.id, first.name) if len(repositories) == 1 else ("repositories", "Repositories")
     whole = Architecture(
         id=identifier, name=name, systems=(), loops=(), folder=checkouts[0].folder, is_repository=True
@@ -151,6 +157,7 @@ def _merged(whole: Architecture, parts: Parts, files: FileSystem, budget: Budget
     merger = Merger(whole.folder, files)
     for part in parts.read:
         merger.declare(part, is_alone=len(parts.read) == 1)
+    merger.join_repositories()
     merger.amend(written, is_complete=not parts.errors)
     systems = tuple(card for card in merger.cards.values() if isinstance(card, System))
     loops = [card for card in merger.cards.values() if isinstance(card, Loop)]
@@ -159,6 +166,9 @@ def _merged(whole: Architecture, parts: Parts, files: FileSystem, budget: Budget
     if not parts.errors:
         errors += reference_errors(written, (system.id for system in systems))
         errors += policy_errors(written, systems, loops)
+    if not (errors or loops):
+        for empty in (part for part in parts.read if isinstance(part, Repository)):
+            raise NoAgentsError(empty.why_empty, empty)
     project = Project(
         architecture=replace(
             whole,

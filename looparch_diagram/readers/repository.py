@@ -6,10 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from looparch_diagram.errors import Finding
-from looparch_diagram.model.loop import Loop, links_of
+from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.system import System
-from looparch_diagram.readers.budget import Budget
-from looparch_diagram.readers.filesystem import FileSystem
 from looparch_diagram.readers.syntax.span import Position, Span
 from looparch_diagram.readers.syntax.tree import Place
 from looparch_diagram.records import record
@@ -55,21 +53,10 @@ class Repository:
     #   ("loops", ID, "tools", TOOL)
     spans: Mapping[Place, Span]
     problems: tuple[WorkflowProblem, ...]
+    # With no loop, what to say unless the project has loops from elsewhere.
+    why_empty: tuple[Finding, ...] = ()
 
     def position(self, place: Place) -> Position:
         depths = [depth for depth in range(len(place), 0, -1) if place[:depth] in self.spans]
         spans = [self.spans[place[:depth]] for depth in depths] or [next(iter(self.spans.values()))]
         return Position(spans[0], max(depths, default=0), spans)
-
-
-def read_checkout(checkout: Checkout, files: FileSystem, budget: Budget) -> Repository:
-    # Imported here, since most projects have no folder and this is much to load.
-    from looparch_diagram.readers.workflows import read_repository
-
-    repository = read_repository(checkout, files)
-    source = repository.position(()).span.source
-    for system in repository.systems:
-        budget.spend_system(system.id, source)
-    budget.spend("loops", len(repository.loops), source)
-    budget.spend("links", sum(len(links_of(loop)) for loop in repository.loops), source)
-    return repository

@@ -7,6 +7,7 @@ from looparch_diagram.model.index import CardKey, CardKind
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.system import System
 from looparch_diagram.readers.budget import Budget
+from looparch_diagram.readers.formats.commas import with_cuts_explained
 from looparch_diagram.readers.formats.document import Amendment, ArchitectureFile, Include, in_order
 from looparch_diagram.readers.formats.entries import EntryReader
 from looparch_diagram.readers.formats.policy import read_policy
@@ -38,7 +39,7 @@ def read_architecture(
     return ArchitectureFile(
         source=source,
         root=root,
-        errors=in_order([*findings, *breaches, *reader.findings]),
+        errors=in_order(with_cuts_explained([*findings, *breaches, *reader.findings], source, root, is_root)),
         id=text_at(root, "id") or "",
         name=text_at(root, "name"),
         description=text_at(root, "description"),
@@ -83,6 +84,9 @@ def _amendments(reader: EntryReader, amend: Node | None) -> Iterator[Amendment]:
             if identifier := text_at(entry, "id"):
                 span = Span(reader.source, entry.values["id"].start, entry.values["id"].end)
                 yield Amendment(CardKey(kind, identifier), span, fields_of(entry))
+            if text_at(entry, "promptFile") and (text_at(entry, "prompt") or text_at(entry, "instructions")):
+                message = "`promptFile` cannot stand beside a prompt"
+                reader.error(entry.keys["promptFile"], "duplicate-key", message, "keep one of them")
 
 
 def _includes(source: Source, root: Node, budget: Budget) -> Iterator[Include]:

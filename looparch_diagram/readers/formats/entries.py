@@ -68,7 +68,7 @@ class EntryReader:
             "prompt": text_at(entry, "prompt") or text_at(entry, "instructions"),
             "prompt_file": text_at(entry, "promptFile"),
             "tools": tools,
-            "limits_tools": bool(tools) or value_at(entry, "tools") == [] or None,
+            "limits_tools": True if tools or value_at(entry, "tools") == [] else None,
             "started_by": started_by if started_by in get_args(StartedBy) else None,
             "limits": _limits(child(entry, "limits")),
         }
@@ -108,7 +108,8 @@ class EntryReader:
                 assumed=bool(flag_at(item, "assumed")),
                 raises=None if value_at(item, "raises") is None else self._texts(item, "raises"),
             )
-            if access != Access(system=system, kind=kind):
+            # In an amendment, `assumed: false` says something.
+            if access != Access(system=system, kind=kind) or flag_at(item, "assumed") is False:
                 yield access
 
     def _triggers(self, entry: Mapping) -> tuple[Trigger, ...]:

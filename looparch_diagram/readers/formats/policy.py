@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from looparch_diagram.model.policy import LoopMatch, PolicyRule, SystemMatch
-from looparch_diagram.model.tools import rules_in
+from looparch_diagram.model.tools import BUILT_IN_TOOLS, rules_in
 from looparch_diagram.readers.formats.document import PolicyName, WrittenRule
 from looparch_diagram.readers.formats.entries import EntryReader
 from looparch_diagram.readers.formats.values import flag_at, items_at, one_item_mistake, text_at, value_at
@@ -27,7 +27,9 @@ class _RuleReader:
         self._names: list[PolicyName] = []
 
     def read(self, entry: Mapping) -> WrittenRule:
-        self._refuse_empty_keys(entry, ["when"])
+        # If both of the others are empty, the schema says so.
+        has_clause = value_at(entry, "require") is not None or value_at(entry, "forbid") is not None
+        self._refuse_empty_keys(entry, ["when", "require", "forbid"] if has_clause else ["when"])
         rule = PolicyRule(
             id=text_at(entry, "id") or "",
             when=self._loop_match(entry, "when"),
@@ -88,6 +90,9 @@ class _RuleReader:
             elif item.text.count("(") > item.text.count(")") and not item.text.endswith("*"):
                 message = f"the tool {quoted(item.text)} has no closing bracket"
                 self._reader.error(item, "invalid-value", message, "close it, and put the tool in quotes")
+            elif meant := _misspelt_tool(item.text):
+                message = f"there is no tool {quoted(item.text)}, so this would match nothing"
+                self._reader.error(item, "unknown-name", message, f"did you mean {quoted(meant)}?")
         return frozenset(rules_in(_texts_of(items)))
 
     def _refuse_empty_keys(self, mapping: Mapping, keys: list[str]) -> None:
@@ -99,6 +104,13 @@ class _RuleReader:
 
     def _span(self, node: Node) -> Span:
         return Span(self._reader.source, node.start, node.end)
+
+
+def _misspelt_tool(written: str) -> str | None:
+    """The tool that was meant, if its letters are out of order. Any other name may be a real one."""
+    name = re.split(r"[(*]", written)[0].casefold()
+    alike = (tool for tool in BUILT_IN_TOOLS if sorted(tool.casefold()) == sorted(name))
+    return next((tool for tool in alike if tool.casefold() != name), None)
 
 
 def _scalars(items: list[Node]) -> list[Scalar]:

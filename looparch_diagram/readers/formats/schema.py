@@ -39,7 +39,11 @@ _KEYS_FOR_WORD = {
     "import": ["include"],
     "imports": ["include"],
     "id": ["system"],
-    "system": ["id"],
+    "system": ["systems", "id"],
+    "file": ["path", "promptFile"],
+    "labels": ["tags", "tag"],
+    "gate": ["approval"],
+    "timeout": ["limits", "minutes"],
     "if": ["when"],
     "match": ["when"],
     "deny": ["forbid"],
@@ -49,6 +53,22 @@ _KEYS_FOR_WORD = {
     "level": ["severity"],
     "description": ["message"],
     "rules": ["policy"],
+}
+# Keys that are right elsewhere, by a key that only the mapping in which they are wrong has.
+_FIX_FOR_MISPLACED = {
+    ("timezone", "prompt"): 'put it in the trigger: `trigger: {schedule: "0 6 * * *", timezone: ZONE}`',
+    ("sensitive", "prompt"): "mark a system with it, and not a loop",
+    ("untrusted", "prompt"): "mark a system with it; if outsiders start the loop, say `startedBy: anyone`",
+    ("approval", "has"): "write `has: [approval]`",
+    ("sensitive", "has"): "write `act: {sensitive: true}`",
+    ("untrusted", "has"): "write `observe: {untrusted: true}`",
+}
+# Lists whose items may be a name alone, or a mapping that says more.
+_SHORT_ITEMS = {
+    "observe": "{system: repo, how: reads the code}",
+    "act": "{system: tracker, how: files tickets}",
+    "trigger": '{schedule: "0 6 * * *", timezone: Europe/Berlin}',
+    "include": "{path: ., id: app}",
 }
 _HOW_TO_GIVE = {
     "id": "add `id:` with a name in lower case, such as `sync-docs`",
@@ -142,11 +162,23 @@ class _Breach:
         meant = self._meant(key)
         keys = listed(self.rules["properties"])
         hint = f"did you mean `{meant}`?" if meant else f"the keys here are {keys}; start your own with `x-`"
+        for (misplaced, neighbour), fix in _FIX_FOR_MISPLACED.items():
+            if key == misplaced and neighbour in self.rules["properties"]:
+                hint = fix
+        if not meant and len(self.value) == 1 and self._is_short_item():
+            hint = f"write it as in `{_SHORT_ITEMS[self.key]}`"
         return self._at(mapping.keys[key], "unknown-key", f"unknown key {quoted(key)}", hint)
+
+    def _is_short_item(self) -> bool:
+        return self.key in _SHORT_ITEMS and self.place[0] != "policy"
 
     def _missing(self, *spellings: str) -> Iterator[Finding]:
         unknown = [key for key in self.value if key not in self.rules["properties"] and key[:2] != "x-"]
         slip = next((key for key in unknown if self._meant(key) in spellings), None)
+        if unknown and self._is_short_item():
+            return  # The unknown key has its own finding.
+        if spellings[0] in ("systems", "loops") and "include" in map(self._meant, unknown):
+            return  # They are in the files that it was meant to name.
         if slip and self.rules.get("additionalProperties") is False:
             return  # The misspelt key has its own finding.
         mapping = self._written()
@@ -197,7 +229,7 @@ class _Breach:
         if wanted == "string":
             return "write one piece of text, and put it in quotes if it is a number or holds `: `, `[` or `{`"
         in_quotes = isinstance(written, Scalar) and not written.plain
-        return f"write {_TYPE_WORDS[wanted]}" + ", without quotes" * in_quotes
+        return f"write {_TYPE_WORDS[wanted]}" + (", without quotes" if in_quotes else "")
 
     def _wrong_value(self, keyword: str) -> Finding:
         shown = quoted(self.value if isinstance(self.value, str) else json.dumps(self.value))

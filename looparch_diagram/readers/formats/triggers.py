@@ -64,7 +64,8 @@ def parse_trigger(written: str) -> Trigger:
         return Trigger(type="schedule", value=text)
     if cron := CRON_FOR_WORD.get(text.removeprefix("@").casefold()):
         raise TriggerError(f"{quoted(text)} is not a five-field cron", f'write `"{cron}"`')
-    raise TriggerError(f"{quoted(text)} is not a trigger", _FOUR_KINDS)
+    hint = f"write {quoted(f'{{command: {text}}}')}" if re.fullmatch(r"/[\w-]+", text) else _FOUR_KINDS
+    raise TriggerError(f"{quoted(text)} is not a trigger", hint)
 
 
 def parse_timezone(written: str) -> str | None:

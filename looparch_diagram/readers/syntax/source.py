@@ -18,6 +18,8 @@ from looparch_diagram.words import printable
 
 LINE_END = re.compile(r"\r\n?|\n")
 _BOM = "\ufeff"
+# A read reserves all the memory that it asks for, which adds up over thousands of parts.
+_SMALL_FILE = 1 << 16
 _EXCERPT_REACH = 100
 # Credentials are looked for well beyond the excerpt, so that its edge cannot cut one out of recognition.
 _MASK_REACH = 1000
@@ -124,7 +126,9 @@ def standard_input() -> Source:
 
 
 def read_source(stream: IO[bytes], name: str, folder: Path) -> Source:
-    content = stream.read(limits.INPUT_BYTES + 1)
+    content = stream.read(_SMALL_FILE)
+    if len(content) == _SMALL_FILE:
+        content += stream.read(limits.INPUT_BYTES + 1 - _SMALL_FILE)
     if len(content) > limits.INPUT_BYTES:
         message = f"the file is larger than the limit of {limits.INPUT_BYTES >> 20} MB"
         raise Source(name, "", folder).refusal(0, "limit", message, "make several architectures of it")
