@@ -1,16 +1,18 @@
 """What the GitHub action does, in real clones of a repository on disk."""
 
 import os
+import shutil
 import subprocess
 from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 import yaml
-from support import DEMO, LOOPARCH, ROOT, changed, commit_all, git, run, write
+from support import DEMO, LOOPARCH, ROOT, SAMPLES, changed, commit_all, git, loop, run, write
 
 from looparch_diagram.cli.ci import patterns
 from looparch_diagram.cli.ci.inputs import Input, roots
+from looparch_diagram.cli.ci.summary import write_summary
 
 INPUTS = yaml.safe_load((ROOT / "action.yml").read_bytes())["inputs"]
 WIDER = changed("[jira]", "[jira, repo]")
@@ -255,3 +257,100 @@ def test_a_failure_of_the_system_is_a_message(monkeypatch):
         monkeypatch.setenv(name, value)
     done = subprocess.run([*LOOPARCH, "ci", "action"], capture_output=True, text=True)
     assert (done.returncode, "error: cannot use gone.json" in done.stderr) == (1, True)
+
+
+@pytest.fixture
+def propose(check_out, act):
+    """Plays a pull request that edits one file of the sample company, in a shallow clone."""
+    shutil.copytree(SAMPLES / "company", ".", dirs_exist_ok=True)
+    git("init", "-q", "--initial-branch=main")
+    commit_all()
+
+    def proposed(name, old, new):
+        base = git("rev-parse", "HEAD").strip()
+        git("switch", "-qc", "topic")
+        head = commit(changed(old, new, Path(name).read_text(encoding="utf-8")), name)
+        check_out("topic", ["--depth=1"])
+        event = {"pull_request": {"base": {"sha": base, "ref": "main"}, "head": {"sha": head}}}
+        return act(event, base=base, fail_on="important")
+
+    return proposed
+
+
+def errors(outcome, name):
+    return [line for line in outcome.log.splitlines() if line.startswith(f"::error file={name},")]
+
+
+def test_a_harmless_pull_request_passes(propose):
+    outcome = propose("teams/data.yaml", "Post one page", "Post two pages")
+    assert (outcome.status, "weekly-digest has another prompt" in outcome.summary) == (0, True), outcome.log
+
+
+def test_a_loop_with_no_owner_fails(propose):
+    entry = "loops:\n  - {id: read-news, observe: [wiki], act: [], prompt: Read.}\n\namend:"
+    outcome = propose("northwind.looparch.yaml", "amend:", entry)
+    (error,) = errors(outcome, "northwind.looparch.yaml")
+    assert outcome.status == 1
+    assert all(words in error for words in ("policy/", "read-news", "owner", "fix: ")), error
+
+
+def test_an_ungated_write_to_production_fails(propose):
+    outcome = propose("teams/support.yaml", "act: [helpdesk]", "act: [helpdesk, shop]")
+    found = errors(outcome, "teams/support.yaml")
+    assert outcome.status == 1
+    assert any("policy/" in error and "approval" in error and "shop" in error for error in found), found
+    way = "with no approval: helpdesk → sort-tickets → shop"
+    assert any(way in error and "fix: give a loop on this way an `approval`" in error for error in found)
+    assert way in outcome.summary
+
+
+def test_an_exception_to_the_policy_fails_at_its_rule(propose):
+    outcome = propose("policy.yaml", "    require:", "    except: [sort-tickets]\n    require:")
+    (error,) = errors(outcome, "policy.yaml")
+    assert (outcome.status, "a new exception for sort-tickets" in error) == (1, True)
+
+
+def test_new_and_deleted_parts_are_told_by_their_root(check_out, act):
+    for name in ("red", "blue"):
+        write({"loops": [loop(name, "repo", "jira")]}, f"teams/{name}.looparch.yaml")
+    commit(DEMO + "include: [teams/*.yaml]\n")
+    git("rm", "-q", "teams/red.looparch.yaml")
+    commit("loops: [{id: green, observe: [jira], act: [repo], prompt: Go.}]", "teams/green.looparch.yaml")
+    check_out("HEAD", ["--depth=1"])
+    outcome = act(base="HEAD^", files="**/*.looparch.yaml")
+    assert (outcome.status, outcome.summary.count("###"), "could not" in outcome.summary) == (0, 1, False)
+    assert ("red is no longer a loop" in outcome.summary, "green now acts on" in outcome.summary) == (
+        True,
+        True,
+    )
+
+
+def test_a_repository_gains_its_agents_and_loses_them(act):
+    commit_all()
+    shutil.copytree(SAMPLES / "repository/.github", ".github")
+    commit_all()
+    gained = act(base="HEAD^", files=".", fail_on="write-access")
+    assert (gained.status, "::error file=.github/workflows/" in gained.log) == (1, True), gained.log
+    git("rm", "-rq", ".github")
+    commit_all()
+    lost = act(base="HEAD^", files=".", fail_on="important")
+    assert (lost.status, "is no longer a loop" in lost.summary) == (0, True), lost.log
+    commit("on: [", ".github/workflows/claude.yml")
+    broken = act(base="HEAD~2", files=".", fail_on="exposure")
+    assert (broken.status, "::warning file=.github/workflows/claude.yml" in broken.log) == (1, True)
+
+
+def test_fail_on_passes_nothing_that_it_could_not_check(act):
+    commit("id: [")
+    commit(DEMO)
+    assert (act(base="HEAD^").status, act(base="HEAD^", fail_on="exposure").status) == (0, 1)
+    misspelt = act(base="HEAD", fail_on="write-access, exposures")
+    assert (misspelt.status, "did you mean `exposure`" in misspelt.log) == (2, True)
+
+
+def test_the_summary_stays_within_githubs_limit(monkeypatch):
+    summary = write("", "summary.md")
+    monkeypatch.setenv("GITHUB_STEP_SUMMARY", str(summary))
+    write_summary(["é" * 50_000] * 15)
+    assert summary.stat().st_size <= 1024 * 1024
+    assert "no room here for 5 more files" in summary.read_text(encoding="utf-8")

@@ -1,9 +1,10 @@
 """What `diff` tells a security lead: exposures, the policy, and `--fail-on`."""
 
 import pytest
-from support import architecture, load, loop, run, write
+from support import ROOT, architecture, load, loop, run, write
 
 import looparch_diagram as looparch
+from looparch_diagram.analysis.diff.change import KINDS
 
 SYSTEMS = [
     {"id": "inbox", "untrusted": True},
@@ -136,3 +137,8 @@ def test_slipping_out_of_a_rule_leads(tags, owner, expected):
 def test_fail_on(edit, flags, status):
     files = write(company(SHIP), "old.yaml"), write(company(SHIP | edit), "new.yaml")
     assert run("diff", *files, *flags.split()).exit_code == status
+
+
+def test_the_docs_name_every_kind():
+    page = (ROOT / "docs/ci.md").read_text(encoding="utf-8")
+    assert [kind for kind in KINDS if f"`{kind}`" not in page] == []

@@ -169,3 +169,9 @@ def test_impact_shows_the_gates_on_its_paths():
     reached = json.loads(run("impact", path, "queue", "--upstream", "-f", "json").stdout)["reached"]
     gates = {entry["id"]: entry.get("gates") for entry in reached}
     assert gates == {"sort": {"sort": "support"}, "inbox": {"sort": "support"}, "file": None, "notes": None}
+
+
+def test_the_example_in_the_docs():
+    page = MarkdownIt().parse((ROOT / "docs/exposure.md").read_text(encoding="utf-8"))
+    example, output, *_ = (token.content for token in page if token.type == "fence")
+    assert run("exposure", write(example, "shop.looparch.yaml")).stdout == output

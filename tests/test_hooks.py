@@ -1,6 +1,7 @@
 """The hooks under pre-commit itself, on real commits. test_wiring.py installs them as a user does."""
 
 import os
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -8,7 +9,7 @@ from pathlib import Path
 
 import pytest
 import yaml
-from support import DEMO, ROOT, commit_all, git, write
+from support import DEMO, ROOT, SAMPLES, commit_all, git, loop, run, write
 
 from looparch_diagram.cli.ci.hook import DEFAULT_FILES
 
@@ -104,3 +105,50 @@ def test_a_file_named_in_args_is_the_only_one():
     start(RENDER | {"args": ["demo.looparch.yaml", "-o", "only.mmd"], "pass_filenames": False})
     write(CONTRACT + "\n", "contracts.json")
     assert (pre_commit().returncode, drawn()) == (0, ["only.mmd"])
+
+
+def part(name, system="jira"):
+    write({"loops": [loop(name, "repo", system)]}, f"teams/{name}.looparch.yaml")
+
+
+@pytest.mark.parametrize(
+    ("change", "loops"),
+    [
+        (lambda: part("red", "repo"), {"red", "blue"}),
+        (lambda: part("green"), {"red", "blue", "green"}),
+        (lambda: git("rm", "-q", "teams/red.looparch.yaml"), {"blue"}),
+    ],
+    ids=["edited", "new", "deleted"],
+)
+def test_a_change_to_a_part_runs_both_hooks_on_its_root(change, loops):
+    part("red")
+    part("blue")
+    start(LINT, RENDER)
+    write(DEMO + "include: [teams/*.yaml]\n")
+    commit_all()
+    change()
+    done = pre_commit()
+    assert (done.returncode, "in 1 file." in done.stdout, drawn()) == (0, True, ["demo.svg"]), done.stdout
+    picture = Path("demo.svg").read_text(encoding="utf-8")
+    assert {name for name in ("red", "blue", "green") if f'data-loop="{name}"' in picture} == loops
+
+
+def test_a_deleted_layout_file_redraws_its_picture():
+    start(RENDER)
+    write(DEMO)
+    run("pin", "demo.looparch.yaml")
+    commit_all()
+    git("rm", "-q", "demo.layout.yaml")
+    assert (pre_commit().returncode, drawn()) == (0, ["demo.svg"])
+
+
+def test_the_hooks_take_the_repository_and_pass_once_it_has_no_agent():
+    shutil.copytree(SAMPLES / "repository/.github", ".github")
+    start(LINT | {"args": ["."]}, RENDER | {"args": [".", "-o", "agents.svg"], "pass_filenames": False})
+    write("* @example-org/night-shift\n", ".github/CODEOWNERS")
+    done = pre_commit()
+    assert (done.returncode, "in 1 file." in done.stdout) == (0, True), done.stdout
+    assert "night-shift" in Path("agents.svg").read_text(encoding="utf-8")
+    git("rm", "-rqf", ".github")
+    done = pre_commit()
+    assert (done.returncode, "No agent was found" in done.stdout) == (0, True), done.stdout

@@ -72,8 +72,10 @@ def _differing(*sides: str) -> list[Path]:
 def _is_affected(candidate: Input, changed: frozenset[Path], has_deletion: bool) -> bool:
     # An input that found a file by a pattern keeps no trace of it once it is deleted.
     may_miss_a_file = has_deletion and (bool(candidate.reads) or not candidate.is_valid)
+    if may_miss_a_file or not changed.isdisjoint(candidate.looks_for):
+        return True
     # Of a submodule, git names only the folder.
-    return may_miss_a_file or any(not changed.isdisjoint((path, *path.parents)) for path in candidate.reads)
+    return any(not changed.isdisjoint((path, *path.parents)) for path in candidate.reads)
 
 
 def _selected_files(hook_id: str, arguments: Sequence[str]) -> list[Path]:

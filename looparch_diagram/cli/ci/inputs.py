@@ -20,6 +20,8 @@ class Input:
     is_valid: bool
     # The architecture's, if it has one.
     id: str = ""
+    # The real paths that it only asked about, as it does for a layout file that may not be there.
+    looks_for: frozenset[Path] = frozenset()
     # It is a repository with no agent, so there is nothing to lint or draw.
     is_empty: bool = False
     # Of the workflows in such a repository that could not be read.
@@ -42,7 +44,13 @@ def read_input(path: Path, files: FileSystem | None = None) -> Input:
         # A part may be what took it past a limit.
         return Input(path, real_paths(files.files_read) - real_paths([path]), is_valid=False)
     reads = real_paths(files_read(project)) - real_paths([path])
-    return Input(path, reads, is_valid=not project.errors, id=project.architecture.id)
+    return Input(
+        path,
+        reads,
+        is_valid=not project.errors,
+        id=project.architecture.id,
+        looks_for=real_paths(files.paths_seen),
+    )
 
 
 def roots(inputs: Sequence[Input]) -> list[Input]:
