@@ -27,7 +27,7 @@ def test_every_byte_outside_the_markers_stays(encoding, line_end):
     _, content = embed((before + after).encode(encoding))
     inside = content.decode(encoding).removeprefix(before).removesuffix(after)
     assert content == (before + inside + after).encode(encoding)
-    assert inside.startswith(f"{line_end}```mermaid{line_end}")
+    assert f"{line_end}{line_end}```mermaid{line_end}" in inside
     assert inside.count("\n") == inside.count(line_end)
     assert "up to date" in run("embed", "README.md").stderr
     run("embed", "README.md", "--force")

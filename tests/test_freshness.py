@@ -164,7 +164,7 @@ STORED_CALLS = {
         "render demo.looparch.yaml --view matrix --owner platform --no-icons -omatrix.svg",
         "render demo.looparch.yaml --tag code --depth 2 --direction TB --lines all "
         "--no-descriptions -otag.svg",
-        "embed reviewed.md",
+        "embed reviewed.md page.mdx page.rst",
         "render reviewed.looparch.yaml --fit slide -oreviewed.pdf -oreviewed.json -oreviewed.html",
         "render reviewed.looparch.yaml --view card --focus triage -oreviewed.svg",
     ],

@@ -12,7 +12,8 @@ from looparch_diagram.cli.render import check_unnamed, report_stale, warn_of_lef
 from looparch_diagram.errors import Finding, LooparchError
 from looparch_diagram.files import STANDARD_STREAM, confined, write_atomically
 from looparch_diagram.outputs.builder import OutputBuilder
-from looparch_diagram.outputs.embedding import Embedding
+from looparch_diagram.outputs.documents import syntax_of
+from looparch_diagram.outputs.embedding import Embedding, Host
 from looparch_diagram.outputs.markers import Marker, filled, find_markers
 from looparch_diagram.outputs.overwriting import check_destinations, identity
 from looparch_diagram.outputs.plan import Output, files_read
@@ -32,12 +33,13 @@ class _Slot(NamedTuple):
 @options.freshness
 @options.icons
 def command(documents: tuple[Path, ...], **given: Any) -> None:
-    """Fill the space between markers in Markdown with a diagram, a picture or a table.
+    """Fill the space between markers in a document with a diagram, a picture or a table.
 
     \b
         <!-- looparch: acme.looparch.yaml --focus jira -->
         <!-- /looparch -->
 
+    In MDX they stand between {/* and */}, and in reStructuredText after two dots.
     A marker takes the options of `render`, with paths from its document.
     """
     if STANDARD_STREAM in documents:
@@ -54,6 +56,10 @@ def command(documents: tuple[Path, ...], **given: Any) -> None:
             try:
                 source = open_source(path)
                 planned[path] = (source, planner.slots(source))
+                if not planned[path][1]:
+                    terminal.warning(
+                        f"{path} has no looparch marker outside code, so there is nothing to fill"
+                    )
             except LooparchError as error:
                 terminal.failure(error)
                 failed = True
@@ -92,7 +98,7 @@ class _Planner:
         pictures = dict(self.pictures)
         for marker in find_markers(source):
             try:
-                slots.append(slot := self._slot(marker, source.folder))
+                slots.append(slot := self._slot(marker, source))
                 for output in slot.embedding.pictures:
                     first, builder = pictures.setdefault(identity(output.path), (output, slot.builder))
                     if first is not output and builder.fingerprint(first) != slot.builder.fingerprint(output):
@@ -106,14 +112,16 @@ class _Planner:
         self.pictures = pictures
         return slots
 
-    def _slot(self, marker: Marker, folder: Path) -> _Slot:
+    def _slot(self, marker: Marker, document: Source) -> _Slot:
+        folder = document.folder
         given = marker_options(marker.arguments, folder)
         self.inputs.append(given["file"])
         project = self._project(given["file"])
         self.inputs += files_read(project)
         request = Request.of(given | {"icons": given["icons"] and self._icons})
         self.inputs += request.files
-        embedding = Embedding.of(project.valid(), given["file"], request, folder)
+        host = Host(folder, syntax_of(Path(document.name), marker.style, given["syntax"]), marker.style)
+        embedding = Embedding.of(project.valid(), given["file"], request, host)
         for output in embedding.pictures:
             confined(str(output.path.absolute()), folder)
         if embedding.pictures:
@@ -143,7 +151,8 @@ def _staleness(source: Source, slot: _Slot) -> list[str]:
 def _fill(path: Path, source: Source, slots: list[_Slot], force: bool) -> None:
     stale = [slot for slot in slots if force or _staleness(source, slot)]
     if not stale:
-        terminal.note(f"{path} is up to date" if slots else f"{path} has no looparch marker")
+        if slots:
+            terminal.note(f"{path} is up to date")
         return
     text = filled(source, [(slot.marker, slot.embedding.lines(slot.builder)) for slot in stale])
     write_atomically(path, source.encoded(text), replacing=source.encoded(source.text))

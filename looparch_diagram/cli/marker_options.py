@@ -10,12 +10,14 @@ from looparch_diagram.cli import options
 from looparch_diagram.cli.render import output_options
 from looparch_diagram.errors import LooparchError
 from looparch_diagram.files import confined
+from looparch_diagram.outputs.documents import DIALECTS
 
 _COMMAND_LINE_ONLY = {"allow_private_hosts": "--allow-private-hosts", "check": "--check", "force": "--force"}
 
 
 @click.command(add_help_option=False)
 @click.argument("file", type=options.PATH)
+@click.option("--syntax", type=options.choice(*DIALECTS))
 @output_options
 @options.freshness
 @options.view

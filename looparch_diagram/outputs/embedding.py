@@ -3,8 +3,8 @@
 import os
 import re
 from dataclasses import replace
-from html import escape
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import quote
 
 from looparch_diagram.analysis.steps import only_loop
@@ -13,6 +13,7 @@ from looparch_diagram.files import existing_content
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.outputs.builder import OutputBuilder
 from looparch_diagram.outputs.digest import Record, digest
+from looparch_diagram.outputs.documents.syntax import HTML_COMMENT, Comment, Picture, Syntax
 from looparch_diagram.outputs.fingerprint import (
     CURRENT_VERSION,
     HAND_EDITED,
@@ -26,14 +27,25 @@ from looparch_diagram.outputs.record_v2 import filters_record
 from looparch_diagram.outputs.request import Request
 from looparch_diagram.records import record
 from looparch_diagram.renderers import FORMATS
-from looparch_diagram.renderers.markdown import markdown_text
+from looparch_diagram.renderers.table import table_of
 from looparch_diagram.words import count, listed, one_line
 
 _IMAGE_SUFFIXES = [
     suffix for known in FORMATS.values() if known.embedded_as == "image" for suffix in known.suffixes
 ]
 _PICTURE_START = re.compile(rb"\x89PNG|(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*|<![^>]*>\s*)*<svg|$")
-_STAMP = re.compile(f"<!-- {PATTERN} -->")
+_STAMP = re.compile(rf"\W+{PATTERN}\W*")
+# Nobody can mend what a linter says of generated lines, such as their length.
+_LINTER_OFF = "<!-- markdownlint-capture --><!-- markdownlint-disable -->"
+_LINTER_ON = "<!-- markdownlint-restore -->"
+
+
+class Host(NamedTuple):
+    """The document that holds a marker."""
+
+    folder: Path
+    syntax: Syntax
+    comment: Comment
 
 
 @record
@@ -42,11 +54,11 @@ class Embedding:
 
     shown: list[tuple[Output, Output | None]]
     pictures: list[Output]
-    folder: Path
+    host: Host
 
     @classmethod
-    def of(cls, architecture: Architecture, source: Path, request: Request, folder: Path) -> "Embedding":
-        """The request's paths start from the working folder, and `folder` is the document's."""
+    def of(cls, architecture: Architecture, source: Path, request: Request, host: Host) -> "Embedding":
+        """The request's paths start from the working folder."""
         request = replace(request, style=replace(request.style, fit=request.fit or "page"))
         if not request.paths and FORMATS[request.format or "mermaid"].embedded_as in ("fence", "markdown"):
             if request.dark_path or request.folder:
@@ -54,7 +66,7 @@ class Embedding:
                     "`--dark-output` and `--out-dir` are for a picture", hint="name the light one with `-o`"
                 )
             outputs = plan(architecture, source, replace(request, format=request.format or "mermaid"))
-            return cls([(output, None) for output in outputs], [], folder)
+            return cls([(output, None) for output in outputs], [], host)
         for path in filter(None, (*request.paths, request.dark_path)):
             _refuse_other_suffix(path)
         outputs = plan(architecture, source, request)
@@ -62,18 +74,13 @@ class Embedding:
             _refuse_unless_picture(output)
         each = max(len(request.paths), 1) + bool(request.dark_path)
         groups = [outputs[start : start + each] for start in range(0, len(outputs), each)]
-        return cls(
-            [(group[0], group[-1] if request.dark_path else None) for group in groups], outputs, folder
-        )
+        return cls([(group[0], group[-1] if request.dark_path else None) for group in groups], outputs, host)
 
     def lines(self, builder: OutputBuilder) -> list[str]:
         body = "\n\n".join(self._markup(light, dark, builder) for light, dark in self.shown).split("\n")
-        return [
-            "",
-            *body,
-            "",
-            f"<!-- {self._fingerprint(builder, CURRENT_VERSION).with_body(_normalised(body))} -->",
-        ]
+        stamp = self._fingerprint(builder, CURRENT_VERSION).with_body(self._essence(body, CURRENT_VERSION))
+        content = ["", *body, "", self.host.comment.around(str(stamp)), ""]
+        return ["", _LINTER_OFF, *content, _LINTER_ON, ""] if self.host.comment == HTML_COMMENT else content
 
     def staleness(self, lines: list[str], builder: OutputBuilder) -> list[str]:
         """Why `lines`, the marker's content, must be written again; nothing if they are fresh."""
@@ -81,8 +88,17 @@ class Embedding:
         recorded = parse_fingerprint(stamps[0]) if len(stamps) == 1 else None
         if recorded is None:
             return [HAND_EDITED if "".join(lines).strip() else "it is empty"]
-        body = [line for line in lines if line not in stamps]
-        return self._fingerprint(builder, recorded.version).with_body(_normalised(body)).differences(recorded)
+        body = [
+            line for line in lines if line not in stamps and line.strip() not in (_LINTER_OFF, _LINTER_ON)
+        ]
+        current = self._fingerprint(builder, recorded.version)
+        return current.with_body(self._essence(body, recorded.version)).differences(recorded)
+
+    def _essence(self, lines: list[str], version: int) -> bytes:
+        """What no formatter changes. Version 1 allowed only for blank lines and trailing spaces."""
+        if version == 1:
+            return "\n".join(line.rstrip() for line in lines if line.strip()).encode()
+        return self.host.syntax.essence("\n".join(lines).strip("\n")).encode()
 
     def _fingerprint(self, builder: OutputBuilder, version: int) -> Fingerprint:
         version = min(version, CURRENT_VERSION)
@@ -93,30 +109,26 @@ class Embedding:
                 # A link shows only these; each picture has a fingerprint of its own.
                 described, filters = _alt_text_record(light, version)
                 model.append(described)
-                options.append([self._link(light), dark and self._link(dark), filters])
+                options.append([quote(self._path(light)), dark and quote(self._path(dark)), filters])
             else:
                 part = builder.fingerprint(light, version)
                 model.append(part.model)
                 options.append(part.options)
+        if version > 1:
+            options.append(self.host.syntax.name)
         return Fingerprint(digest(model), digest(options), digest(None), version=version)
 
     def _markup(self, light: Output, dark: Output | None, builder: OutputBuilder) -> str:
-        if not self.pictures:
-            text = builder.body(light).decode().rstrip("\n")
-            is_fenced = FORMATS[light.format].embedded_as == "fence"
-            return f"```{light.format}\n{text}\n```" if is_fenced else text
-        alt = _alt_text(light)
-        if dark is None:
-            return f"![{markdown_text(alt)}]({self._link(light)})"
-        return (
-            "<picture>\n"
-            f'  <source media="(prefers-color-scheme: dark)" srcset="{self._link(dark)}">\n'
-            f'  <img alt="{escape(one_line(alt))}" src="{self._link(light)}">\n'
-            "</picture>"
-        )
+        syntax = self.host.syntax
+        if self.pictures:
+            alt = one_line(_alt_text(light))
+            return syntax.picture(Picture(alt, self._path(light), self._path(dark) if dark else None))
+        if FORMATS[light.format].embedded_as == "fence":
+            return syntax.diagram(builder.body(light).decode().rstrip("\n"))
+        return syntax.table(table_of(light.view)).rstrip("\n")
 
-    def _link(self, output: Output) -> str:
-        return quote(Path(os.path.relpath(output.path, self.folder)).as_posix())
+    def _path(self, output: Output) -> str:
+        return Path(os.path.relpath(output.path, self.host.folder)).as_posix()
 
 
 def _alt_text(output: Output) -> str:
@@ -141,11 +153,6 @@ def _alt_text_record(output: Output, version: int) -> tuple[list[str | int], Rec
     if version == 1:
         return described, link_selection_record(output.selection)
     return described, filters_record(view, output.selection)
-
-
-def _normalised(lines: list[str]) -> bytes:
-    """Formatters add and remove blank lines and trailing spaces."""
-    return "\n".join(line.rstrip() for line in lines if line.strip()).encode()
 
 
 def _refuse_unless_picture(output: Output) -> None:

@@ -9,6 +9,9 @@ from looparch_diagram.words import one_line, printable
 # An underscore within a word is inert, and so are a colon and a full stop unless they make a link or a list.
 _MEANINGFUL = re.compile(r"[\\`*\[\]|~$#{}]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|^[-+=]")
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
+# Python-Markdown would show the backslash before some characters, and its extensions give others a meaning.
+# Any other escape is captured, to be kept.
+_UNPORTABLE = re.compile(r"\\[~$=]|(\\.)|\^|=(?==)|\+(?=\+)|:(?=[a-z][\w+-]*:)")
 
 
 def markdown_text(value: Any) -> str:
@@ -16,6 +19,13 @@ def markdown_text(value: Any) -> str:
     text = _MEANINGFUL.sub(r"\\\g<0>", one_line(str(value)))
     text = _LIST_NUMBER.sub(r"\1\\\2", text)
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def portable_text(value: Any) -> str:
+    """As `markdown_text`, for a document that Python-Markdown may show too."""
+    # Formatters undo an escape that keeps an address from becoming a link, but they leave a tag.
+    text = markdown_text(value).replace(r"\://", ":<wbr/>//").replace(r"www\.", "www<wbr/>.")
+    return _UNPORTABLE.sub(lambda found: found[1] or f"&#{ord(found[0][-1])};", text)
 
 
 def markdown_code(text: str) -> Verbatim:

@@ -1,20 +1,35 @@
 """A Markdown table of the loops. A column that no loop fills is left out."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 from looparch_diagram.analysis.facts import Fact, approval_facts, safeguard_facts, system_facts, trigger_facts
 from looparch_diagram.analysis.steps import loop_steps
+from looparch_diagram.analysis.view import View
 from looparch_diagram.model.blueprint import STEPS
 from looparch_diagram.model.loop import AccessKind, Loop
 from looparch_diagram.model.system import System
 from looparch_diagram.renderers.drawing import Drawing
-from looparch_diagram.renderers.markdown import markdown_text
+from looparch_diagram.renderers.markdown import portable_text
 from looparch_diagram.renderers.templating import fill
 
 
+class Table(NamedTuple):
+    caption: str
+    headings: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
 def render(drawing: Drawing) -> bytes:
-    view = drawing.view
-    systems = {system.id: system for system in view.whole.systems}
+    return markdown_table(table_of(drawing.view)).encode()
+
+
+def markdown_table(table: Table) -> str:
+    return fill("table.md.j2", portable_text, **table._asdict())
+
+
+def table_of(view: View) -> Table:
+    systems = view.whole.index.systems
     columns: dict[str, list[str]] = {
         "Loop": [loop.name for loop in view.loops],
         "Owner": [loop.owner or "" for loop in view.loops],
@@ -31,9 +46,9 @@ def render(drawing: Drawing) -> bytes:
         steps = [loop_steps(view.whole, loop) for loop in view.loops]
         columns |= {step: [" ".join(fact.text for fact in known[step]) for known in steps] for step in STEPS}
     columns = {heading: cells for heading, cells in columns.items() if any(cells) or heading == "Loop"}
-    rows = zip(*columns.values(), strict=True)
-    caption = view.subtitle if view.scope else ""
-    return fill("table.md.j2", markdown_text, caption=caption, headings=list(columns), rows=rows).encode()
+    return Table(
+        view.subtitle if view.scope else "", list(columns), list(zip(*columns.values(), strict=True))
+    )
 
 
 def _joined(facts: Iterable[Fact]) -> str:

@@ -1,0 +1,35 @@
+"""MkDocs, with the Material theme."""
+
+import os
+import re
+from pathlib import Path
+from urllib.parse import quote
+
+from looparch_diagram.files import existing_content
+from looparch_diagram.outputs.documents.markdown import MARKDOWN, linked_image
+from looparch_diagram.outputs.documents.syntax import Picture, Syntax
+
+_DOCS_FOLDER = re.compile(rb"""(?m)^docs_dir: *["']?([^"'#\r\n]*)""")
+
+
+def site_syntax(folder: Path, document: Path) -> Syntax | None:
+    """If `folder` is the root of a site that `document` is a page of."""
+    settings = existing_content(folder / "mkdocs.yml") or existing_content(folder / "mkdocs.yaml")
+    named = _DOCS_FOLDER.search(settings)
+    pages = os.path.normpath(folder / (os.fsdecode(named[1].strip()) if named else "docs"))
+    if not settings or not document.is_relative_to(pages):
+        return None
+    return MKDOCS if b"material" in settings else _ONE_THEME
+
+
+def _picture(picture: Picture) -> str:
+    """MkDocs corrects the paths of Markdown's images for each page's address, but not those of HTML's."""
+    if picture.dark is None:
+        return linked_image(picture.alt, quote(picture.light))
+    paths = {"#only-light": picture.light, "#only-dark": picture.dark}
+    return "\n".join(linked_image(picture.alt, quote(path), theme) for theme, path in paths.items())
+
+
+MKDOCS = MARKDOWN._replace(name="mkdocs", picture=_picture)
+# Other themes would show both pictures.
+_ONE_THEME = MKDOCS._replace(name="mkdocs, light", picture=lambda each: _picture(each._replace(dark=None)))
