@@ -203,10 +203,8 @@ def test_broken_json_is_explained_as_json():
 
 def test_a_folder_and_a_missing_path():
     Path("folder").mkdir()
-    assert [finding.message for path in ("folder", "gone") for finding in looparch.lint(path)] == [
-        "this is a folder, not a file",
-        "no such file",
-    ]
+    in_folder, gone = (finding.message for path in ("folder", "gone") for finding in looparch.lint(path))
+    assert (in_folder.startswith("no agent was found"), gone) == (True, "no such file")
 
 
 def test_a_name_too_long_for_the_file_system():

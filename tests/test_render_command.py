@@ -111,7 +111,7 @@ def test_a_broken_file_leaves_its_old_output_and_spares_the_others():
         ("a.yaml -f json", "not written by looparch"),
         ("a.yaml a.json", "two outputs"),
         ("a.yaml -o ok.svg -o README.md", "not written by looparch"),
-        ("a.yaml -o x.pdf", "tells no format"),
+        ("a.yaml -o x.docx", "tells no format"),
         ("a.yaml -f png -o x.svg", "does not fit"),
         ("a.yaml -o .", "is a folder"),
         ("a.yaml --scale nan", "above 0"),

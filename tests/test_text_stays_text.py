@@ -124,7 +124,12 @@ def test_json(text):
 @example(EVERYTHING)
 def test_table(text):
     tokens = MarkdownIt("js-default", {"html": True}).parse(looparch.render(load(data_with(text)), "table"))
-    cells = [token.children for token in tokens if token.type == "inline"]
+    # Our own tag, which shows nothing, keeps an address from becoming a link.
+    cells = [
+        [child for child in token.children if (child.type, child.content) != ("html_inline", "<wbr/>")]
+        for token in tokens
+        if token.type == "inline"
+    ]
     assert {child.type for cell in cells for child in cell} == {"text"}
     assert [shown("".join(child.content for child in cell)) for cell in cells[5:7]] == [shown(text)] * 2
 

@@ -60,6 +60,8 @@ class Project:
 
     def position(self, place: Place) -> Position:
         """Where a place such as ("loops", ID, "act", SYSTEM) was written, in whichever file that is."""
+        if place[:1] == ("policy",):
+            return max((file.position(place) for file in reversed(self.inputs)), key=lambda each: each.depth)
         card = card_at(place)
         found = [definition.position(place) for definition in self.definitions.get(card, ())] if card else []
         if not found:

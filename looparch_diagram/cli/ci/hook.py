@@ -29,7 +29,7 @@ _CONFIG = Path(".pre-commit-config.yaml")
 def command(name: str, arguments: tuple[str, ...]) -> None:
     """Run a command on the files named, and on those that the commit affects."""
     flags, named = _flags_and_files(name, arguments)
-    changed = real_paths([*named, *_changed_paths()])
+    changed = real_paths([*(path for path in named if not path.is_dir()), *_changed_paths()])
     others = [path for path in _selected_files(f"looparch-{name}", arguments) if path not in named]
     has_deletion = not all(map(os.path.lexists, changed))
     affected = [each for each in map(read_input, others) if _is_affected(each, changed, has_deletion)]
