@@ -8,18 +8,19 @@ from typing import Literal, TypedDict, Unpack, get_args, overload
 from looparch_diagram.analysis.diff.change import Change
 from looparch_diagram.analysis.diff.compare import compare
 from looparch_diagram.analysis.exposure import Exposure, exposures_of
+from looparch_diagram.analysis.view import GroupBy
 from looparch_diagram.checks.lint import lint_project, with_warnings
 from looparch_diagram.errors import Finding, UsageError
 from looparch_diagram.files import STANDARD_STREAM
 from looparch_diagram.icons.icon import IconOptions
-from looparch_diagram.layout.theme import ThemeName
+from looparch_diagram.layout.theme import Fit, ThemeName
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.outputs.builder import OutputBuilder
 from looparch_diagram.outputs.plan import plan
 from looparch_diagram.outputs.request import Request
 from looparch_diagram.readers.project import read_project
 from looparch_diagram.renderers import FORMATS, FormatName
-from looparch_diagram.renderers.drawing import Direction, Fit, GroupBy, Lines, Renderer, ViewName
+from looparch_diagram.renderers.drawing import Direction, Lines, Renderer, ViewName
 from looparch_diagram.words import listed
 
 _File = str | PathLike[str]

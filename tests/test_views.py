@@ -3,6 +3,7 @@
 import json
 import subprocess
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 from companies import company
@@ -116,3 +117,13 @@ def test_each_names_the_file_of_a_loop_that_is_gone():
         f"warning: {Path('out[1]/demo.loop.gone.mmd')} is left over: demo.looparch.yaml has no such loop"
     ]
     assert (result.exit_code, Path("out[1]/demo.loop.gone.mmd").exists()) == (0, True)
+
+
+@pytest.mark.parametrize(("last_owner", "times"), [(None, 1), ("blue", 3)])
+def test_a_long_owner_of_every_loop_is_said_once(last_owner, times):
+    owner = "@example-org/maintainers, @example-org/reviewers"
+    loops = [loop(name, "repo", "jira", owner=owner) for name in "abc"]
+    data = architecture(*loops, loop("d", "repo", "jira", owner=last_owner or owner))
+    drawing = ElementTree.fromstring(looparch.render(write(data), "svg"))
+    texts = " ".join("".join(each.itertext()) for each in drawing.iterfind(".//{*}text"))
+    assert texts.count("maintainers") == times

@@ -3,17 +3,15 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from looparch_diagram.analysis.facts import ANYONE, APPROVAL, Fact, assumed_directions
-from looparch_diagram.analysis.view import View
+from looparch_diagram.analysis.view import GroupBy, View
 from looparch_diagram.model.address import repository_key
 from looparch_diagram.model.loop import LINK_LABELS, AccessKind, LinkKind, Loop
 from looparch_diagram.model.system import System
 from looparch_diagram.records import record
 from looparch_diagram.words import count, listed
-
-GroupBy = Literal["owner", "writes", "repository"]
 
 # The id of the card for the systems that are folded away. No system's id has a space.
 OTHER_SYSTEMS = "other systems"

@@ -13,6 +13,7 @@ from looparch_diagram.model.system import System
 from looparch_diagram.records import record
 from looparch_diagram.words import count, listed
 
+GroupBy = Literal["owner", "writes", "repository"]
 Mark = Literal["added", "removed", "changed"]
 
 

@@ -34,6 +34,12 @@ class Icon(NamedTuple):
     png: bytes | None = None
     # Of the user's or cached file behind `png`, as it is stored. Bundled marks have none.
     digest: str | None = None
+    # The name of a Lucide pictogram, which stands in place of all the rest.
+    glyph: str | None = None
+
+
+class Pictogram(NamedTuple):
+    name: str
 
 
 class IconError(LooparchError):

@@ -1,4 +1,4 @@
-"""A system's `icon` value: an image file or a brand slug."""
+"""A system's `icon` value: an image file, a brand slug or a pictogram."""
 
 import os
 from contextlib import suppress
@@ -7,20 +7,33 @@ from pathlib import Path
 from looparch_diagram.errors import LooparchError
 from looparch_diagram.files import confined
 from looparch_diagram.icons.brands import Brand, all_slugs, brand
-from looparch_diagram.icons.icon import IconError, names_file
+from looparch_diagram.icons.glyphs import all_glyphs, has_glyph
+from looparch_diagram.icons.icon import IconError, Pictogram, names_file
 from looparch_diagram.icons.image_file import IconImage, read_image
 from looparch_diagram.model.system import IMAGE_SUFFIXES
 from looparch_diagram.words import nearest, quoted
 
+_PICTOGRAM = "lucide:"
 
-def read_override(written: str, folder: Path) -> IconImage | Brand:
+
+def read_override(written: str, folder: Path) -> IconImage | Brand | Pictogram:
     if "://" in written or written.startswith("data:"):
         raise IconError("an icon cannot be a URL", "save the image in the repository and give its path")
     if names_file(written, folder):
         return _read_file(written, folder)
+    if written.startswith(_PICTOGRAM):
+        return _pictogram(written.removeprefix(_PICTOGRAM).strip())
     if found := brand(written):
         return found
     raise UnknownBrandError(written)
+
+
+def _pictogram(name: str) -> Pictogram:
+    if has_glyph(name):
+        return Pictogram(name)
+    match = nearest(name, all_glyphs(), cutoff=0.8)
+    fix = f"did you mean {quoted(_PICTOGRAM + match)}?" if match else "give a name from lucide.dev/icons"
+    raise IconError(f"there is no pictogram called {quoted(name)}", fix)
 
 
 class UnknownBrandError(IconError):

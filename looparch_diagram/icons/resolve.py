@@ -107,4 +107,5 @@ def _icon(sources: IconSources, image: IconImage | None) -> Icon:
         mark_colour=sources.brand.colour if sources.brand else None,
         png=image.png if image else None,
         digest=image.digest if image else None,
+        glyph=sources.glyph,
     )

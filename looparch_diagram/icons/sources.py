@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from looparch_diagram.icons.brands import Brand, named_brand, related_brand
-from looparch_diagram.icons.icon import IconError
+from looparch_diagram.icons.icon import IconError, Pictogram
 from looparch_diagram.icons.image_file import IconImage
 from looparch_diagram.icons.site import Site, site_of
 from looparch_diagram.model.system import System
@@ -20,6 +20,7 @@ class IconSources(NamedTuple):
     site: Site | None = None
     # Why the system's `icon` value was passed over.
     error: IconError | None = None
+    glyph: str | None = None
 
 
 def icon_sources(systems: Sequence[System], folder: Path) -> list[IconSources]:
@@ -33,7 +34,7 @@ def icon_sources(systems: Sequence[System], folder: Path) -> list[IconSources]:
     ]
 
 
-def override_or_error(written: str, folder: Path) -> IconImage | Brand | IconError:
+def override_or_error(written: str, folder: Path) -> IconImage | Brand | Pictogram | IconError:
     from looparch_diagram.icons.override import read_override
 
     try:
@@ -43,10 +44,15 @@ def override_or_error(written: str, folder: Path) -> IconImage | Brand | IconErr
 
 
 def _sources(
-    system: System, override: IconImage | Brand | IconError | None, site: Site | None, is_shared: bool
+    system: System,
+    override: IconImage | Brand | Pictogram | IconError | None,
+    site: Site | None,
+    is_shared: bool,
 ) -> IconSources:
     if isinstance(override, Brand):
         return IconSources(system, override)
+    if isinstance(override, Pictogram):
+        return IconSources(system, None, glyph=override.name)
     named = named_brand(system, site)
     brand = named or related_brand(system, site)
     if isinstance(override, IconImage):

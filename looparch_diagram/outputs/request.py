@@ -8,9 +8,10 @@ from typing import Any
 
 from looparch_diagram.analysis.selection import Each, Selection
 from looparch_diagram.errors import UsageError
+from looparch_diagram.layout.theme import Fit
 from looparch_diagram.records import record
 from looparch_diagram.renderers import FormatName
-from looparch_diagram.renderers.drawing import Fit, Style, ViewName
+from looparch_diagram.renderers.drawing import Style, ViewName
 
 
 @record

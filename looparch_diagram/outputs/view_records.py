@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 
 from looparch_diagram.analysis.steps import only_loop
-from looparch_diagram.analysis.view import View
+from looparch_diagram.analysis.view import GroupBy, View
 from looparch_diagram.model.address import repository_key, web_address
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.index import CardKey, key_of
@@ -14,7 +14,7 @@ from looparch_diagram.model.system import System
 from looparch_diagram.outputs import loop_records as facts
 from looparch_diagram.outputs.digest import Record
 from looparch_diagram.renderers import Content
-from looparch_diagram.renderers.drawing import Drawing, GroupBy, Style
+from looparch_diagram.renderers.drawing import Drawing, Style
 
 
 def is_arranged_by_us(style: Style) -> bool:

@@ -4,18 +4,16 @@ from collections.abc import Mapping
 from dataclasses import field
 from typing import Literal
 
-from looparch_diagram.analysis.view import View
+from looparch_diagram.analysis.view import GroupBy, View
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout.palette import completed
-from looparch_diagram.layout.theme import PALETTES, ThemeName
+from looparch_diagram.layout.theme import PALETTES, Fit, ThemeName
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.system import System
 from looparch_diagram.progress import Progress, silent
 from looparch_diagram.records import record
 
 ViewName = Literal["flow", "matrix", "card", "overview"]
-Fit = Literal["screen", "page", "slide"]
-GroupBy = Literal["owner", "writes", "repository"]
 Lines = Literal["auto", "all"]
 Direction = Literal["LR", "TB"]
 Renderer = Literal["graphviz", "mermaid"]

@@ -7,10 +7,10 @@ from hashlib import sha256
 from html import escape
 from typing import Any
 
+from looparch_diagram.icons.glyphs import glyph_markup
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.scene import Artwork, Glyph, Group, Logo, Scene, Shape, number
 from looparch_diagram.renderers.drawing import Drawing
-from looparch_diagram.renderers.glyphs import glyph_markup
 from looparch_diagram.renderers.templating import Verbatim, fill
 from looparch_diagram.words import one_line
 

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 from icon_server import BLUE, GREEN, RED, centre, image, opened, svg, system
-from support import DEMO, write
+from support import DEMO, architecture, loop, write
 
+import looparch_diagram as looparch
 from looparch_diagram.icons.brand_names import ALIASES, WELL_KNOWN
 from looparch_diagram.icons.brands import brand
 from looparch_diagram.icons.icon import IconOptions, icon_files
@@ -185,6 +186,8 @@ def test_line_ends_do_not_change_the_digest_of_an_svg():
     [
         ("githbu", "no brand mark", "`github`"),
         ("qqqqqq", "no brand mark", "simpleicons.org"),
+        ("lucide:databse", "no pictogram", "`lucide:database`"),
+        ("lucide:", "no pictogram", "lucide.dev"),
         ("art/lgoo.png", "does not exist", "`art/logo.png`"),
         ("art/notes.png", "not a readable image", "PNG"),
         ("art/", "not a file", "PNG"),
@@ -203,6 +206,15 @@ def test_an_unusable_icon_value(written, message, fix):
     assert fix in found[1]
     (line,) = resolve(system(icon=written)).problems
     assert all(part in line for part in ("`app`", *found))
+
+
+def test_a_pictogram_is_drawn_in_place_of_favicon_and_brand():
+    put("icons_cache/app.example.png", image(GREEN))
+    fields = {"id": "github", "url": "https://app.example", "icon": "lucide:database"}
+    icon = icon_of(**fields)
+    assert (icon.glyph, icon.png, icon.mark) == ("database", None, None)
+    data = architecture(loop("a", "github", "github")) | {"systems": [fields]}
+    assert '-database" transform' in looparch.render(write(data), "svg")
 
 
 def test_usable_icon_values():

@@ -54,6 +54,7 @@ class Cards:
         self.descriptions, self.is_compact = descriptions, fit == "page"
         self.systems = {system.id: system for system in view.systems}
         self.loops = {loop.id: loop for loop in view.loops}
+        self.common_owner = _long_common_owner(view.loops)
         self._link_counts = Counter(link.system for link in view.links)
         if self.is_compact:
             system_width, loop_width = theme.COMPACT_SYSTEM_WIDTH, theme.COMPACT_LOOP_WIDTH
@@ -127,7 +128,7 @@ class Cards:
             stack.text(loop.description, theme.DETAIL, "loop-muted")
             stack.skip(2)
         stack.skip()
-        owner = [Fact("users", loop.owner)] if loop.owner else []
+        owner = [Fact("users", loop.owner)] if loop.owner and not self.common_owner else []
         for fact in folded_trigger_facts(loop) + owner + start_facts(loop) + approval_facts(loop):
             stack.fact(fact, theme.DETAIL, "loop-muted")
         if safeguards := safeguard_facts(loop):
@@ -220,6 +221,14 @@ def add_badge_rows(
         used += block.width + theme.BADGE_GAP
         row_height = max(row_height, block.height)
     stack.skip(row_height + theme.ROW_GAP)
+
+
+def _long_common_owner(loops: Sequence[Loop]) -> str | None:
+    """One that would wrap on every card, as a list from CODEOWNERS does. It is said once, under the title."""
+    owner = loops[0].owner if len(loops) > 1 else None
+    if owner and all(loop.owner == owner for loop in loops):
+        return owner if width_of(owner, theme.DETAIL) > theme.LOOP_WIDTH else None
+    return None
 
 
 def system_pen(system: System) -> Pen:

@@ -21,7 +21,7 @@ from looparch_diagram.layout.parts.cards import LINK_GLYPHS, add_badge_rows, add
 from looparch_diagram.layout.parts.stack import Stack, baseline
 from looparch_diagram.layout.parts.tiles import tile
 from looparch_diagram.layout.scene import Block, Box, Glyph, Group, Shape, Text, hooks
-from looparch_diagram.layout.text import shortened, width_of
+from looparch_diagram.layout.text import shortened, width_of, wrap
 from looparch_diagram.model.loop import LINK_LABELS, LinkKind, Loop
 from looparch_diagram.model.system import System
 from looparch_diagram.words import count
@@ -32,6 +32,7 @@ _MOST_SYSTEMS_IN_FULL = 10
 # A trigger may take this share of its row.
 _TRIGGER_SHARE = 0.42
 _GLYPH_PITCH = theme.GLYPH + 3
+_HANGING = 10
 
 
 class GroupCards:
@@ -91,10 +92,14 @@ class GroupCards:
     def _add_member(self, stack: Stack, loop: Loop) -> None:
         marks, left = loop_marks(loop), stack.x + stack.width - self._trigger_width
         row = Stack(stack.x, stack.y, left - stack.x - theme.GLYPH_GAP - len(marks) * _GLYPH_PITCH)
-        row.text(loop.name, theme.MEMBER, "loop-ink")
-        last = row.shapes[-1]
-        assert isinstance(last, Text)
-        after_name = stack.x + width_of(last.text, theme.MEMBER) + theme.GLYPH_GAP
+        # A name's further lines are indented, so that none is taken for another loop.
+        indent = _HANGING if width_of(loop.name, theme.MEMBER) > row.width else 0
+        for number, line in enumerate(wrap(loop.name, theme.MEMBER, row.width - indent)):
+            level = baseline(row.y + theme.MEMBER.leading / 2, theme.MEMBER)
+            last = Text(row.x + (indent if number else 0), level, line, theme.MEMBER, "loop-ink")
+            row.shapes.append(last)
+            row.skip(theme.MEMBER.leading)
+        after_name = last.x + width_of(last.text, theme.MEMBER) + theme.GLYPH_GAP
         row.shapes += _glyph_run(marks, after_name, row.y - theme.MEMBER.leading / 2)
         if trigger := self._triggers[loop.id]:
             beside = Stack(
@@ -152,9 +157,13 @@ class GroupCards:
             self._overview.parts.get(system.id, ()),
         )
         icon = self._icons.get(parts[0].id if system.repository and parts else system.id)
+        if icon and icon.glyph and len(parts) > 1:
+            # One part's pictogram would not stand for the whole repository.
+            icon = icon._replace(glyph="folder-git-2")
         left = pad + size + theme.COMPACT_ICON_GAP if icon else theme.COMPACT_PADDING
         inset = (size - theme.NAME.leading) / 2
-        stack = Stack(left, pad + inset, self.system_width - left - pad / 2 - self._marks_width(system))
+        beside = self._marks_width(system) and self._marks_width(system) + theme.ROW_GAP
+        stack = Stack(left, pad + inset, self.system_width - left - pad / 2 - beside)
         stack.text(system.name, theme.NAME, "ink")
         stack.skip(inset)
         if icon:
@@ -165,7 +174,7 @@ class GroupCards:
         stack.x, stack.width = pad, self.system_width - 1.5 * pad
         if not self.is_dense:
             self._add_details(stack, system)
-        self._add_unlined(stack, system, badges)
+        self._add_unlined(stack, system, badges, has_lines=lines > 0)
         needed = stack.y + pad
         height = max(needed, _side_for(lines, *theme.SYSTEM_PORTS))
         frame = Box(0, 0, self.system_width, height, theme.SYSTEM_RADIUS, "system", system_pen(system))
@@ -196,7 +205,9 @@ class GroupCards:
                 ("unplug",), "Unused" if system.role == "unused" else "No loop here", theme.SMALL, "muted"
             )
 
-    def _add_unlined(self, stack: Stack, system: System, badges: Sequence[GroupLink]) -> None:
+    def _add_unlined(
+        self, stack: Stack, system: System, badges: Sequence[GroupLink], has_lines: bool
+    ) -> None:
         """Names the loops that act on a sensitive system with no line. A card of one row counts the rest."""
         loops: dict[str, list[str]] = {"act": [], "observe": []}
         for share in (share for link in badges for share in link.shares):
@@ -204,13 +215,12 @@ class GroupCards:
         if system.sensitive and loops["act"]:
             stack.skip(2)
             names = some_of(loops.pop("act"), _MOST_NAMES_ON_A_CARD)
-            stack.row(("pencil",), f"Acting with no line: {names}", theme.SMALL, "act")
-        counts = [
-            f"{len(names):,} {verb}{'s' if len(names) == 1 else ''}" for verb, names in loops.items() if names
-        ]
-        if self.is_dense and counts:
+            lead = "Also acted on by" if has_lines else "Acted on by"
+            stack.row(("pencil",), f"{lead} {names}", theme.SMALL, "act")
+        sizes = {kind: len(names) for kind, names in loops.items() if names}
+        if self.is_dense and sizes:
             stack.skip(1)
-            stack.text(f"No line: {', '.join(counts)}", theme.SMALL, "muted")
+            stack.text(_how_many(sizes, "more loop" if has_lines else "loop"), theme.SMALL, "muted")
 
     def _marks_width(self, system: System) -> float:
         return len(system_facts(system)) * _GLYPH_PITCH if self.is_dense else 0
@@ -250,6 +260,15 @@ def line_label(link: GroupLink) -> Block | None:
         width += width_of(text, font) + 5
     behind = Box(0, -font.leading / 2, width - 1, font.leading, font.leading / 2, "page")
     return Block(Group((behind, *shapes)), width - 1, font.leading)
+
+
+def _how_many(sizes: Mapping[str, int], noun: str) -> str:
+    """Such as "1 more loop observes it", or "3 more loops act, 2 observe"."""
+    (verb, size), *others = ((f"{kind}s" if size == 1 else kind, size) for kind, size in sizes.items())
+    first = f"{count(size, noun)} {verb}"
+    if others:
+        return ", ".join([first, *(f"{size:,} {verb}" for verb, size in others)])
+    return f"{first} on it" if "act" in sizes else f"{first} it"
 
 
 def _most(widths: Sequence[float]) -> int:

@@ -66,7 +66,10 @@ class Flow(Sizes):
         shapes += [block.at(*self.oriented(grid.corners[card])) for card, block in blocks.items()]
         body = with_unlinked(Block(Group(tuple(shapes)), *self.oriented(grid.size)), self.unlinked)
         legend = flow_legend(self.view, bool(badges)) if blocks or self.unlinked else []
-        return page(self.view, body, legend, fit=self.cards.fit)
+        subtitle = self.view.subtitle
+        if owner := self.cards.common_owner:
+            subtitle = f"{subtitle.removesuffix('.')}. Each of these loops is owned by {owner}."
+        return page(self.view, body, legend, subtitle, self.cards.fit)
 
     def _blocks(self, badges: Sequence[Link], lines: Collection[Sequence[Slot]]) -> dict[Slot, Block]:
         leaving, meeting = Counter(line[0] for line in lines), Counter(line[-1] for line in lines)

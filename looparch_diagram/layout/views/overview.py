@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from math import ceil
 
 from looparch_diagram.analysis.facts import NARROWED, trigger_summary
-from looparch_diagram.analysis.overview import GroupBy, GroupLink, Overview, overview_of
-from looparch_diagram.analysis.view import View
+from looparch_diagram.analysis.overview import GroupLink, Overview, overview_of
+from looparch_diagram.analysis.view import GroupBy, View
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.parts import legend

@@ -9,16 +9,16 @@ from looparch_diagram.readers.workflows.identity import Identity, as_id
 from looparch_diagram.readers.workflows.secrets import without_secrets
 from looparch_diagram.words import one_line
 
-# Each area's name, and its page.
+# Each area's name, its page and its pictogram.
 _AREAS = {
-    Area.CODE: ("Code", ""),
-    Area.ISSUES: ("Issues", "/issues"),
-    Area.PULL_REQUESTS: ("Pull requests", "/pulls"),
-    Area.DISCUSSIONS: ("Discussions", "/discussions"),
-    Area.CI: ("CI", "/actions"),
-    Area.RELEASES: ("Releases", "/releases"),
-    Area.PROJECTS: ("Projects", "/projects"),
-    Area.SECURITY: ("Security alerts", "/security"),
+    Area.CODE: ("Code", "", "code-xml"),
+    Area.ISSUES: ("Issues", "/issues", "circle-dot"),
+    Area.PULL_REQUESTS: ("Pull requests", "/pulls", "git-pull-request"),
+    Area.DISCUSSIONS: ("Discussions", "/discussions", "messages-square"),
+    Area.CI: ("CI", "/actions", "circle-play"),
+    Area.RELEASES: ("Releases", "/releases", "tag"),
+    Area.PROJECTS: ("Projects", "/projects", "square-kanban"),
+    Area.SECURITY: ("Security alerts", "/security", "shield"),
 }
 
 
@@ -70,13 +70,13 @@ class Systems:
     def _described(self, target: Area | Service) -> System:
         identity = self._identity
         if isinstance(target, Area):
-            name, page = _AREAS[target]
+            name, page, pictogram = _AREAS[target]
             return System(
                 id=f"{identity.id}-{target.value}",
                 name=name,
                 repository=identity.url,
                 url=f"{identity.url}{page}" if identity.url and page else None,
-                icon="githubactions" if target is Area.CI else "github",
+                icon=f"lucide:{pictogram}",
                 untrusted=target in THREADS and not identity.is_private,
                 sensitive=target is Area.CODE,
             )
@@ -84,9 +84,16 @@ class Systems:
         if target.is_mcp_server:
             identifier = self._free(f"{identity.id}-{as_id(name) or 'server'}")
             return System(
-                id=identifier, name=name, description="An MCP server", url=target.url, connector=name
+                id=identifier,
+                name=name,
+                description="An MCP server",
+                url=target.url,
+                connector=name,
+                icon="lucide:plug",
             )
-        return System(id=self._free(as_id(name)), name=name, url=target.url, untrusted=target == WEB)
+        if target == WEB:
+            return System(id=self._free(as_id(name)), name=name, icon="lucide:globe", untrusted=True)
+        return System(id=self._free(as_id(name)), name=name, url=target.url)
 
     def _free(self, wanted: str) -> str:
         return unused_id(wanted or "service", self.reserved)

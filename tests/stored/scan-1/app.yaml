@@ -6,11 +6,11 @@ name: app
 systems:
   - id: app-code
     name: Code
-    icon: github
+    icon: lucide:code-xml
     sensitive: true
   - id: app-issues
     name: Issues
-    icon: github
+    icon: lucide:circle-dot
     untrusted: true
 loops:
   - id: app-triage

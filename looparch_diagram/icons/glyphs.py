@@ -4,6 +4,7 @@ import struct
 import zlib
 from functools import cache
 from importlib.util import find_spec
+from io import BytesIO
 from pathlib import Path
 
 # What stands before each file's name in a zip archive. We need its signature, how the file is packed,
@@ -29,6 +30,19 @@ def _unpacked(name: bytes) -> bytes:
             start = at + name_size + extra_size
             packed = archive[start : start + size]
             return zlib.decompress(packed, -zlib.MAX_WBITS) if method == _DEFLATED else packed
+
+
+def all_glyphs() -> list[str]:
+    from zipfile import ZipFile
+
+    return [Path(name).stem for name in ZipFile(BytesIO(_archive())).namelist()]
+
+
+def has_glyph(name: str) -> bool:
+    try:
+        return bool(glyph_markup(name))
+    except ValueError:
+        return False
 
 
 @cache
