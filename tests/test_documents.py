@@ -20,7 +20,7 @@ NAMES = [
     '= :smile: ==i== ^j^ ++k++ "l" -- m... n@o.example::',
 ]
 COMMENTS = {"md": "<!-- {} -->", "mdx": "{{/* {} */}}", "rst": ".. {}"}
-PICTURE, TABLE, DIAGRAM = "a.yaml -o {}.svg --dark-output {}-dark.svg", "a.yaml -f table", "a.yaml"
+PICTURE, TABLE, DIAGRAM = "a.yaml -o '{} light.svg' --dark-output {}-dark.svg", "a.yaml -f table", "a.yaml"
 
 
 def marker(arguments, kind="md", margin=""):
@@ -140,6 +140,11 @@ def test_a_theme_with_no_dark_mode_gets_only_the_light_picture():
     assert text.count("{image}") == 1
 
 
+def test_material_is_told_by_the_theme_and_not_by_the_word():
+    write("site_name: Course material\ntheme: readthedocs\n", "mkdocs.yml")
+    assert "#only-dark" not in Path(page_with_everything("docs/a.md", "md")).read_text(encoding="utf-8")
+
+
 _COMPILE_MDX = """
 import {evaluate} from "@mdx-js/mdx";
 import gfm from "remark-gfm";
@@ -217,6 +222,10 @@ def test_markdownlint_finds_nothing_in_what_is_filled_and_still_sees_the_rest():
         ("a.md", "{/_ looparch: a.yaml _/}"),
         ("a.md", "```{note}\n<!-- looparch: a.yaml -->\n<!-- /looparch -->\n```"),
         ("a.mdx", "{/* looprach: a.yaml */}"),
+        ("a.mdx", "{ /* looparch: a.yaml */ }"),
+        ("a.md", "<!-- \u200blooparch: a.yaml -->"),
+        ("a.md", f"```sh\nnever closed\n\n{marker(DIAGRAM)}"),
+        ("a.md", f"<pre>\nnever closed\n\n{marker(DIAGRAM)}"),
         ("a.rst", ".. looparch:: a.yaml"),
         ("a.rst", "<!-- looparch: a.yaml -->"),
     ],
@@ -233,6 +242,7 @@ def test_a_near_miss_is_an_error_with_its_fix(name, line):
         ("a.md", "<!-- loops: see below -->\n\n- looparch: a tool\n"),
         ("a.md", f"!!! note\n\n    ```\n{marker(DIAGRAM, margin='    ')}    ```\n"),
         ("a.md", f"```{{code-block}} md\n{marker(DIAGRAM)}```\n"),
+        ("a.rst", f"- .. code:: rst\n\n{marker(DIAGRAM, 'rst', '     ')}"),
         ("a.mdx", f"```mdx\n{marker(DIAGRAM, 'mdx')}```\n"),
         (
             "a.rst",
@@ -243,6 +253,64 @@ def test_a_near_miss_is_an_error_with_its_fix(name, line):
 def test_a_document_with_no_marker_outside_code_gets_a_warning(name, text):
     result = run("embed", write(text, name), "--check")
     assert (result.exit_code, result.stderr.startswith("warning:")) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "above", "margin"),
+    [
+        ("a.md", "!!!note\n\n", "    "),
+        ("a.md", "- !!! note\n\n", "      "),
+        ("a.md", "- Item\n\n\t!!! note\n\n", "\t\t"),
+        ("site/docs/a.md", "<Tabs>\n  <TabItem>\n\n", "    "),
+        ("a.rst", "- Run::\n\n    make\n\n", "  "),
+        ("a.rst", "#. .. note::\n\n", "      "),
+    ],
+)
+def test_a_marker_that_only_looks_like_code_is_filled(name, above, margin):
+    write("", "site/docusaurus.config.js")
+    write(DEMO, Path(name).with_name("a.yaml"))
+    path = write(above + marker(TABLE, name.rpartition(".")[2], margin), name)
+    assert [run("embed", path, *flags).exit_code for flags in (["--check"], [], ["--check"])] == [1, 0, 0]
+
+
+def test_a_marker_that_became_code_unawares_gets_a_warning_beside_those_that_work():
+    write(DEMO, "a.yaml")
+    path = write(marker(TABLE), "a.md")
+    run("embed", path)
+    filled = path.read_text(encoding="utf-8")
+    write(f"{filled}Text.\n\n{marker(TABLE, margin='    ')}```\n{filled}```\n\n```\n{marker(TABLE)}```", path)
+    result = run("embed", path, "--check")
+    indented, fenced = (line for line in result.stderr.splitlines() if line.startswith("warning:"))
+    assert (result.exit_code, "is indented" in indented, "was filled" in fenced) == (0, True, True)
+
+
+def test_prettier_may_move_a_diagram_left_and_unescape_a_linked_image():
+    write(architecture(loop("l", "a", "b"), name=" ".join(NAMES)), "a.yaml")
+    indented = f"<details>\n  <summary>Loops</summary>\n\n{marker(DIAGRAM, margin='  ')}</details>\n\n"
+    path = write(indented + marker("a.yaml -o a.svg --syntax mkdocs"), "a.md")
+    run("embed", path)
+    assert node_tool("prettier", "--write", path).returncode == 0
+    assert "\n```mermaid" in path.read_text(encoding="utf-8")
+    assert run("embed", path, "--check").exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("> | Loop", "> [docs]: https://x.example\n>\n> | Loop"),
+        ("(a.svg)", '(a.svg "Words")'),
+        ("> | triage", "| triage"),
+        ("<!-- looparch-fingerprint", "# ❌ <!-- looparch-fingerprint"),
+        ("<!-- markdownlint-restore -->", ""),
+    ],
+)
+def test_an_edit_that_no_formatter_makes_is_found(old, new):
+    write(DEMO, "a.yaml")
+    path = write(marker(TABLE, margin="> ") + marker("a.yaml -o a.svg"), "a.md")
+    run("embed", path)
+    assert run("embed", path, "--check").exit_code == 0
+    write(changed(old, new, path.read_text(encoding="utf-8")), path)
+    assert "edited by hand" in run("embed", path, "--check").stderr
 
 
 def test_a_marker_may_name_its_syntax_and_a_sites_readme_is_plain():

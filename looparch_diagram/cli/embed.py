@@ -106,7 +106,7 @@ class _Planner:
                             f"a different picture goes to {output.path} already", hint="choose another path"
                         )
             except LooparchError as error:
-                findings += [source.finding(*marker.comment, "marker", *_explained(error)), *error.findings]
+                findings += [source.finding(*marker.opening, "marker", *_explained(error)), *error.findings]
         if findings:
             raise LooparchError(findings=dict.fromkeys(findings))
         self.pictures = pictures
@@ -120,7 +120,7 @@ class _Planner:
         self.inputs += files_read(project)
         request = Request.of(given | {"icons": given["icons"] and self._icons})
         self.inputs += request.files
-        host = Host(folder, syntax_of(Path(document.name), marker.style, given["syntax"]), marker.style)
+        host = Host(folder, syntax_of(Path(document.name), marker.comment, given["syntax"]), marker.comment)
         embedding = Embedding.of(project.valid(), given["file"], request, host)
         for output in embedding.pictures:
             confined(str(output.path.absolute()), folder)
@@ -141,11 +141,11 @@ def _explained(error: LooparchError) -> tuple[str, str]:
 
 
 def _where(source: Source, marker: Marker) -> str:
-    return f"{source.name}:{source.line_at(marker.comment[0])}"
+    return f"{source.name}:{source.line_at(marker.opening[0])}"
 
 
 def _staleness(source: Source, slot: _Slot) -> list[str]:
-    return slot.embedding.staleness(slot.marker.lines(source), slot.builder)
+    return slot.embedding.staleness(slot.marker.lines(source), slot.marker.margin, slot.builder)
 
 
 def _fill(path: Path, source: Source, slots: list[_Slot], force: bool) -> None:

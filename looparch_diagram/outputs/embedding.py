@@ -34,7 +34,6 @@ _IMAGE_SUFFIXES = [
     suffix for known in FORMATS.values() if known.embedded_as == "image" for suffix in known.suffixes
 ]
 _PICTURE_START = re.compile(rb"\x89PNG|(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*|<![^>]*>\s*)*<svg|$")
-_STAMP = re.compile(rf"\W+{PATTERN}\W*")
 # Nobody can mend what a linter says of generated lines, such as their length.
 _LINTER_OFF = "<!-- markdownlint-capture --><!-- markdownlint-disable -->"
 _LINTER_ON = "<!-- markdownlint-restore -->"
@@ -82,17 +81,18 @@ class Embedding:
         content = ["", *body, "", self.host.comment.around(str(stamp)), ""]
         return ["", _LINTER_OFF, *content, _LINTER_ON, ""] if self.host.comment == HTML_COMMENT else content
 
-    def staleness(self, lines: list[str], builder: OutputBuilder) -> list[str]:
+    def staleness(self, lines: list[str], margin: str, builder: OutputBuilder) -> list[str]:
         """Why `lines`, the marker's content, must be written again; nothing if they are fresh."""
-        stamps = [line for line in lines if _STAMP.fullmatch(line.strip())]
+        texts = [line.lstrip(" \t>").rstrip() for line in lines]
+        stamps = [text for text in texts if re.fullmatch(self.host.comment.pattern(PATTERN), text)]
         recorded = parse_fingerprint(stamps[0]) if len(stamps) == 1 else None
-        if recorded is None:
-            return [HAND_EDITED if "".join(lines).strip() else "it is empty"]
-        body = [
-            line for line in lines if line not in stamps and line.strip() not in (_LINTER_OFF, _LINTER_ON)
-        ]
+        if recorded is None or texts.count(_LINTER_OFF) != texts.count(_LINTER_ON):
+            return [HAND_EDITED if any(texts) else "it is empty"]
+        comments = (*stamps, _LINTER_OFF, _LINTER_ON)
+        body = [line if text else "" for line, text in zip(lines, texts, strict=True) if text not in comments]
         current = self._fingerprint(builder, recorded.version)
-        return current.with_body(self._essence(body, recorded.version)).differences(recorded)
+        essence = self._essence(_without_margin(body, margin), recorded.version)
+        return current.with_body(essence).differences(recorded)
 
     def _essence(self, lines: list[str], version: int) -> bytes:
         """What no formatter changes. Version 1 allowed only for blank lines and trailing spaces."""
@@ -129,6 +129,12 @@ class Embedding:
 
     def _path(self, output: Output) -> str:
         return Path(os.path.relpath(output.path, self.host.folder)).as_posix()
+
+
+def _without_margin(lines: list[str], margin: str) -> list[str]:
+    """Only as much as they all have: a formatter moves content to the left, and leaves comments be."""
+    shared = os.path.commonprefix([margin, *filter(None, lines)])  # noqa: RUF071 (these are no paths)
+    return [line.removeprefix(shared) for line in lines]
 
 
 def _alt_text(output: Output) -> str:

@@ -1,95 +1,62 @@
-"""Finds looparch's markers in a document, and replaces what stands between them."""
+"""Pairs looparch's markers in a document, and replaces what stands between them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
 from typing import NamedTuple
+from warnings import warn
 
-from looparch_diagram.errors import Finding, LooparchError
-from looparch_diagram.outputs.documents.markdown_code import CodeLines
-from looparch_diagram.outputs.documents.rst import literal_lines
-from looparch_diagram.outputs.documents.syntax import HTML_COMMENT, MDX_COMMENT, RST_COMMENT, Comment
+from looparch_diagram.errors import Finding, LooparchError, LooparchWarning
+from looparch_diagram.outputs.documents import comments_of
+from looparch_diagram.outputs.documents.syntax import MARGIN, Comment, Enclosure, margin_below
+from looparch_diagram.outputs.fingerprint import parse_fingerprint
+from looparch_diagram.outputs.marker_lines import MarkerLine, marker_lines
 from looparch_diagram.readers.syntax.source import LINE_END, Source
-from looparch_diagram.words import nearest
 
-# A slip counts too. Passed over, it would let a check pass, or leave prose between two other markers.
-# So this takes any kind of comment, and `_is_attempt` any word that is near enough to `looparch`.
-_ATTEMPT = re.compile(
-    r"(?:(?<!\\)<!?[-–—]+|\{/\\?[*_]+|^\s*(?:\.\.|%) |^\s*\[[\w/]+\]: *(?:#|<>) *[(\"])\s*"
-    r"(?P<closing>(?:[/\\]|end\b)[\s:-]*)?(?P<word>(?:loop[ _-]?)?\w+)"
-    r"(?(closing)|(?:\s*:(?!\s*ignore\[)|\s*(?:/|end)?\s*(?:-->|\*/|$)| \S+\.\w| \.(?: |$)))",
-    re.IGNORECASE,
-)
-_IN_DIRECTIVE = ("a marker cannot be filled inside a code fence", "fence the directive with `:::` instead")
-_INLINE_CODE = re.compile(r"(`+)[^`].*?\1")
-_MARGIN = r"(?P<margin>(?:[ \t>]|[-*+][ \t]|\d+[.)][ \t])*)"
+# What is wrong, and the fix. In any other enclosure, a marker is an example.
+_MISPLACED: dict[Enclosure | None, tuple[str, str]] = {
+    "directive": ("a marker cannot be filled inside a code fence", "fence the directive with `:::` instead"),
+    "unclosed": ("this marker is inside code that is never closed", "close the fence or the element above"),
+}
 
 
 class Marker(NamedTuple):
     arguments: str
+    comment: Comment
     # Offsets of the opening comment, and of the whole lines between it and the closing one.
-    comment: tuple[int, int]
+    opening: tuple[int, int]
     body: tuple[int, int]
     # What starts each line inside, in a list or a quotation.
     margin: str
     line_end: str
-    style: Comment
 
     def lines(self, source: Source) -> list[str]:
-        """What it holds now, without its margin."""
-        written = LINE_END.split(source.text[slice(*self.body)])[:-1]
-        return [
-            "" if line.rstrip() == self.margin.rstrip() else line.removeprefix(self.margin)
-            for line in written
-        ]
+        """What it holds now, margin and all."""
+        return LINE_END.split(source.text[slice(*self.body)])[:-1]
 
 
-class _Line(NamedTuple):
-    """A line that holds an opening or a closing marker."""
+class _Half(NamedTuple):
+    """An opening or a closing marker that is spelt rightly."""
 
     found: re.Match[str]
-    style: Comment
+    comment: Comment
+
+    @property
+    def opens(self) -> bool:
+        return self.found["arguments"] is not None
 
 
 def find_markers(source: Source) -> list[Marker]:
-    markers: list[Marker] = []
-    mistakes: list[Finding] = []
-    opened: _Line | None = None
-
-    def mistake(start: int, end: int, message: str, hint: str) -> None:
-        mistakes.append(source.finding(start, end, "marker", message, hint))
-
-    def unclosed(line: _Line) -> None:
-        hint = f"add `{line.style.around('/looparch')}` below it"
-        mistake(line.found.end("margin"), line.found.end(), "this marker is never closed", hint)
-
-    styles = _styles(source)
-    opening, closing = (styles[0].around(text) for text in ("looparch: FILE", "/looparch"))
-    misspelt = (
-        "a marker must be spelt exactly, and be alone on one line",
-        f"write `{opening}` or `{closing}`, with nothing beside it",
-    )
-    for number, is_in_directive in _attempts(source):
-        start, end = source.line_span(number)
-        line = next(filter(None, (_line(source, start, end, style) for style in styles)), None)
-        if is_in_directive or line is None:
-            mistake(start, end, *(_IN_DIRECTIVE if is_in_directive else misspelt))
-        elif line.found["arguments"] is not None:
-            if opened:
-                unclosed(opened)
-            opened = line
-        elif opened:
-            markers.append(_marker(source, opened, start))
-            opened = None
-        elif not mistakes:
-            mistake(start, end, "this closes no marker", f"remove it, or put `{opening}` above it")
-    if opened:
-        unclosed(opened)
-    if not mistakes and (broken := _first_unfillable(source, markers)):
+    """Raises if any is misspelt, misplaced or unpaired."""
+    lines = list(marker_lines(source))
+    markers = _paired(source, (line for line in lines if line.enclosure not in ("example", "indented")))
+    if broken := _first_unfillable(source, markers):
         message = "this marker is indented so far that Markdown would read its content as code"
-        mistake(*broken.comment, message, "move both markers to the left")
-    if mistakes:
-        raise LooparchError(findings=sorted(mistakes, key=lambda finding: finding.line))
+        hint = "move both markers to the left"
+        raise LooparchError(findings=[source.finding(*broken.opening, "marker", message, hint)])
+    _warn_of_doubtful_examples(source, lines)
     return markers
 
 
@@ -103,61 +70,91 @@ def filled(source: Source, contents: Sequence[tuple[Marker, list[str]]]) -> str:
     return "".join([*parts, source.text[position:]])
 
 
+def _paired(source: Source, lines: Iterable[MarkerLine]) -> list[Marker]:
+    markers: list[Marker] = []
+    mistakes: list[Finding] = []
+    opened: _Half | None = None
+
+    def mistake(start: int, end: int, message: str, hint: str) -> None:
+        mistakes.append(source.finding(start, end, "marker", message, hint))
+
+    def unclosed(half: _Half) -> None:
+        hint = f"add `{half.comment.around('/looparch')}` below it"
+        mistake(half.found.end("margin"), half.found.end(), "this marker is never closed", hint)
+
+    usual = comments_of(Path(source.name))[0]
+    opening, closing = usual.around("looparch: FILE"), usual.around("/looparch")
+    for line in lines:
+        start, end = source.line_span(line.number)
+        half = _half(source, line)
+        if line.enclosure in _MISPLACED:
+            mistake(start, end, *_MISPLACED[line.enclosure])
+        elif half is None:
+            hint = f"write `{opening}` or `{closing}`, with nothing beside it"
+            mistake(start, end, "a marker must be spelt exactly, and be alone on one line", hint)
+        elif half.opens:
+            if opened:
+                unclosed(opened)
+            opened = half
+        elif opened:
+            markers.append(_marker(source, opened, start))
+            opened = None
+        elif not mistakes:
+            mistake(start, end, "this closes no marker", f"remove it, or put `{opening}` above it")
+    if opened:
+        unclosed(opened)
+    if mistakes:
+        raise LooparchError(findings=sorted(mistakes, key=lambda finding: finding.line))
+    return markers
+
+
 def _first_unfillable(source: Source, markers: Sequence[Marker]) -> Marker | None:
     """Within HTML or a paragraph, any indentation passes until a blank line is put in."""
-    trial = replace(source, text=filled(source, [(marker, ["", "text", ""]) for marker in markers]))
-    seen, shift = {number for number, _ in _attempts(trial)}, 0
+    content = ["", "text", ""]
+    trial = replace(source, text=filled(source, [(marker, content) for marker in markers]))
+    seen, shift = {line.number for line in marker_lines(trial) if line.enclosure is None}, 0
     for marker in markers:
-        shift += 3 - len(marker.lines(source))
+        shift += len(content) - len(marker.lines(source))
         if source.line_at(marker.body[1]) + shift not in seen:
             return marker
     return None
 
 
-def _styles(source: Source) -> tuple[Comment, ...]:
-    """The usual one first. Docusaurus takes both of Markdown's, in files of either suffix."""
-    name = source.name.casefold()
-    if name.endswith((".rst", ".rest")):
-        return (RST_COMMENT,)
-    return (MDX_COMMENT, HTML_COMMENT) if name.endswith(".mdx") else (HTML_COMMENT, MDX_COMMENT)
+def _warn_of_doubtful_examples(source: Source, lines: Sequence[MarkerLine]) -> None:
+    """Indentation makes code unawares, and a formatter or a stray fence may make it of a filled marker."""
+    for line, following in pairwise(lines):
+        half = _half(source, line)
+        if line.enclosure is None or half is None or not half.opens:
+            continue
+        if line.enclosure == "indented":
+            doubt = "is indented as code, so it is left alone; move it left, or fence it if it is an example"
+        elif parse_fingerprint(source.text[half.found.end() : source.line_span(following.number)[0]]):
+            doubt = "was filled, but is inside code now, so it is left alone"
+        else:
+            continue
+        warn(f"{source.name}:{line.number}: this marker {doubt}", LooparchWarning, stacklevel=3)
 
 
-def _attempts(source: Source) -> Iterator[tuple[int, bool]]:
-    """The number of each line, outside code, that is meant as a marker; and if it is in a MyST directive."""
-    lines, usual = LINE_END.split(source.text), _styles(source)[0]
-    if usual == RST_COMMENT:
-        verbatim, in_directive = literal_lines(lines), set[int]()
-    else:
-        code = CodeLines(lines, is_mdx=usual == MDX_COMMENT)
-        verbatim, in_directive = code.verbatim, code.in_directive
-    for index, line in enumerate(lines):
-        if index not in verbatim and _is_attempt(line):
-            yield index + 1, index in in_directive
+def _half(source: Source, line: MarkerLine) -> _Half | None:
+    for comment in comments_of(Path(source.name)):
+        opener, closer = re.escape(comment.start), re.escape(comment.end)
+        # Two colons would make a directive of reStructuredText's comment.
+        arguments = rf"(?:(?!{closer}).)*" if closer else "(?!:).*"
+        pattern = rf"{MARGIN}{opener}\s*(?:/\s*looparch\s*|looparch:(?P<arguments>{arguments})){closer}\s*"
+        if found := re.compile(pattern, re.IGNORECASE).fullmatch(source.text, *source.line_span(line.number)):
+            return _Half(found, comment)
+    return None
 
 
-def _is_attempt(line: str) -> bool:
-    words = (found["word"] for found in _ATTEMPT.finditer(_INLINE_CODE.sub("", line)))
-    return any(nearest(word, ["looparch"], cutoff=0.8) for word in words)
-
-
-def _line(source: Source, start: int, end: int, style: Comment) -> _Line | None:
-    opener, closer = re.escape(style.start), re.escape(style.end)
-    # Two colons would make a directive of reStructuredText's comment.
-    arguments = rf"(?:(?!{closer}).)*" if closer else "(?!:).*"
-    pattern = rf"{_MARGIN}{opener}\s*(?:/\s*looparch\s*|looparch:(?P<arguments>{arguments})){closer}\s*"
-    found = re.compile(pattern, re.IGNORECASE).fullmatch(source.text, start, end)
-    return _Line(found, style) if found else None
-
-
-def _marker(source: Source, opening: _Line, closing_line: int) -> Marker:
+def _marker(source: Source, opening: _Half, body_end: int) -> Marker:
     found = opening.found
     line_end = LINE_END.match(source.text, found.end())
     assert line_end
     return Marker(
         arguments=found["arguments"].strip(),
-        comment=(found.end("margin"), found.end()),
-        body=(line_end.end(), closing_line),
-        margin=re.sub(r"[^\s>]", " ", found["margin"]),
+        comment=opening.comment,
+        opening=(found.end("margin"), found.end()),
+        body=(line_end.end(), body_end),
+        margin=margin_below(found["margin"]),
         line_end=line_end[0],
-        style=opening.style,
     )

@@ -6,10 +6,18 @@ from pathlib import Path
 from looparch_diagram.files import repository_root
 from looparch_diagram.outputs.documents import mdx, mkdocs, myst, rst, sphinx
 from looparch_diagram.outputs.documents.markdown import MARKDOWN
-from looparch_diagram.outputs.documents.syntax import MDX_COMMENT, RST_COMMENT, Comment, Syntax
+from looparch_diagram.outputs.documents.syntax import HTML_COMMENT, MDX_COMMENT, RST_COMMENT, Comment, Syntax
 
 # What a marker's `--syntax` may name. reStructuredText is told by its markers.
 DIALECTS = {syntax.name: syntax for syntax in (MARKDOWN, mkdocs.MKDOCS, myst.MYST, mdx.MDX)}
+
+
+def comments_of(document: Path) -> tuple[Comment, ...]:
+    """Those that a marker may be, the usual one first. Docusaurus takes both of Markdown's in any file."""
+    suffix = document.suffix.lower()
+    if suffix in (".rst", ".rest"):
+        return (RST_COMMENT,)
+    return (MDX_COMMENT, HTML_COMMENT) if suffix == ".mdx" else (HTML_COMMENT, MDX_COMMENT)
 
 
 def syntax_of(document: Path, comment: Comment, chosen: str | None) -> Syntax:

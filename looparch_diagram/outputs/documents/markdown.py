@@ -11,6 +11,10 @@ from markdown_it.token import Token
 from looparch_diagram.outputs.documents.syntax import Picture, Syntax
 from looparch_diagram.renderers.markdown import portable_text
 from looparch_diagram.renderers.table import markdown_table
+from looparch_diagram.words import one_line
+
+# Prettier drops the escapes from the text of an image within a link, so that text must need none.
+_INLINE_MARKUP = re.compile(r"[\\`*\[\]<>]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)")
 
 
 def fenced(mermaid: str) -> str:
@@ -19,7 +23,8 @@ def fenced(mermaid: str) -> str:
 
 def linked_image(alt: str, path: str, fragment: str = "") -> str:
     """A click opens it at its full size. `path` is a URL already."""
-    return f"[![{portable_text(alt)}]({path}{fragment})]({path})"
+    plain = one_line(_INLINE_MARKUP.sub(" ", alt))
+    return f"[![{portable_text(plain)}]({path}{fragment})]({path})"
 
 
 def _picture(picture: Picture) -> str:
@@ -36,7 +41,7 @@ def _picture(picture: Picture) -> str:
 
 def essence(text: str) -> str:
     """What it shows, however its tables are padded, its characters escaped and its lines wrapped."""
-    tokens = MarkdownIt("commonmark").enable("table").parse(text)
+    tokens = MarkdownIt("commonmark", {"inline_definitions": True}).enable("table").parse(text)
     return json.dumps([[token.type, token.info, _content(token)] for token in tokens])
 
 
@@ -45,7 +50,7 @@ def _content(token: Token) -> str:
         return "\n".join(line.rstrip() for line in token.content.splitlines() if line.strip())
     if token.type == "html_block":
         return re.sub(r"\s", "", token.content)
-    addresses = [str(token.attrs[key]) for key in ("src", "href") if key in token.attrs]
+    addresses = [str(token.attrs[key]) for key in ("src", "href", "title") if key in token.attrs]
     if token.children is None:
         is_text = token.type in ("text", "text_special", "softbreak")
         return (token.content or " ") if is_text else f"<{token.type} {token.content} {addresses}>"

@@ -1,62 +1,82 @@
-"""Which lines of Markdown are code or the like, where a marker is only an example."""
+"""Which lines of Markdown are code or the like, where a marker is not filled."""
 
 import re
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from looparch_diagram.outputs.documents.syntax import MARGIN, Enclosure, margin_below
+
 _VERBATIM_HTML = re.compile(r"(?is)<(pre|script|style|textarea)\b.*?(?:</\1>|\Z)")
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(?:[\w-]+:.*\n)(?:.*\n)*?---[ \t]*\n")
 # An admonition or a tab of MkDocs. Its content is indented, which elsewhere would make it code.
-_MKDOCS_BLOCK = re.compile(r"( *)(?:!!!|\?\?\?\+?|===[!+]*) +[\w\"]")
+_MKDOCS_BLOCK = re.compile(rf"{MARGIN}(?:!!!|\?\?\?\+?|===[!+]*(?= )) *[\w\"]")
 _MKDOCS_INDENT = "    "
 _DEEPEST_BLOCK = 5
 # A directive of MyST whose content is Markdown, though it is fenced as code is.
 _MYST_PROSE = re.compile(r"\{(?!code|literal|mermaid|math|raw|eval-rst)[\w-]+\}")
 
 
-class CodeLines:
-    """Sets of the lines' indexes."""
+def enclosed_lines(lines: list[str], is_mdx: bool) -> dict[int, Enclosure]:
+    """By their indexes."""
+    parser = MarkdownIt("commonmark").enable("table")
+    if is_mdx:
+        parser.disable("code")  # MDX has no indented code.
+    front_matter = _FRONT_MATTER.match("\n".join(lines))
+    skipped = front_matter[0].count("\n") if front_matter else 0
+    lines = [""] * skipped + lines[skipped:]
+    for _ in range(_DEEPEST_BLOCK):
+        enclosed: dict[int, Enclosure] = dict.fromkeys(range(skipped), "example")
+        for token in parser.parse("\n".join([*lines, ""])):
+            enclosed |= _enclosed_by(token, lines)
+        lines, before = _without_mkdocs_blocks(lines, enclosed), lines
+        if lines == before:
+            break
+    return enclosed
 
-    def __init__(self, lines: list[str], is_mdx: bool) -> None:
-        # MDX has no indented code.
-        self._parser = MarkdownIt("commonmark").enable("table").disable(["code"] if is_mdx else [])
-        front_matter = _FRONT_MATTER.match("\n".join(lines))
-        skipped = front_matter[0].count("\n") if front_matter else 0
-        lines = [""] * skipped + lines[skipped:]
-        for _ in range(_DEEPEST_BLOCK):
-            self.verbatim, self.in_directive = set(range(skipped)), set[int]()
-            for token in self._parser.parse("\n".join(lines)):
-                self._note(token, lines)
-            lines, before = self._without_blocks(lines), lines
-            if lines == before:
-                break
 
-    def _note(self, token: Token, lines: list[str]) -> None:
-        first, end = token.map or (0, 0)
-        if token.type == "fence" and _MYST_PROSE.match(token.info.strip()):
-            inner = CodeLines(token.content.split("\n"), is_mdx=False)
-            self.verbatim.update(first + 1 + index for index in inner.verbatim)
-            self.in_directive.update(range(first, end))
-        elif token.type in ("fence", "code_block"):
-            self.verbatim.update(range(first, end))
-        elif token.type == "html_block" and token.content.lstrip().startswith("<!--"):
-            self.verbatim.update(range(first + 1, end))
-        elif token.type == "html_block":
-            text = "\n".join(lines[first:end])
-            for found in _VERBATIM_HTML.finditer(text):
-                start = first + text.count("\n", 0, found.start())
-                self.verbatim.update(range(start, start + found[0].count("\n") + 1))
+def _enclosed_by(token: Token, lines: list[str]) -> dict[int, Enclosure]:
+    first, end = token.map or (0, 0)
+    if token.type == "code_block":
+        return dict.fromkeys(range(first, end), "indented")
+    if token.type == "fence" and _MYST_PROSE.match(token.info.strip()):
+        inner = enclosed_lines(token.content.split("\n"), is_mdx=False)
+        return {index: inner.get(index - first - 1, "directive") for index in range(first, end)}
+    if token.type == "fence":
+        is_closed = token.content.count("\n") == end - first - 2
+        return dict.fromkeys(range(first, end), "example" if is_closed else "unclosed")
+    if token.type != "html_block":
+        return {}
+    if token.content.lstrip().startswith("<!--"):
+        return dict.fromkeys(range(first + 1, end), "example")
+    return _verbatim_html(lines, first, end)
 
-    def _without_blocks(self, lines: list[str]) -> list[str]:
-        """With the content of the outermost blocks of MkDocs moved out to where its heading stood."""
-        result, margin = [], None
-        for index, line in enumerate(lines):
-            spaced = line.expandtabs(len(_MKDOCS_INDENT))
-            if margin is not None and (spaced.startswith(margin + _MKDOCS_INDENT) or not line.strip()):
-                result.append(spaced[len(_MKDOCS_INDENT) :])
-                continue
-            heading = None if index in self.verbatim else _MKDOCS_BLOCK.match(line)
-            margin = heading[1] if heading else None
-            result.append("" if heading else line)
-        return result
+
+def _verbatim_html(lines: list[str], first: int, end: int) -> dict[int, Enclosure]:
+    enclosed: dict[int, Enclosure] = {}
+    text = "\n".join(lines[first:end])
+    for found in _VERBATIM_HTML.finditer(text):
+        start = first + text.count("\n", 0, found.start())
+        # A blank line may end Markdown's block before the element ends.
+        is_closed = any(f"</{found[1]}>".lower() in line.lower() for line in lines[start:])
+        indexes = range(start, start + found[0].count("\n") + 1)
+        enclosed |= dict.fromkeys(indexes, "example" if is_closed else "unclosed")
+    return enclosed
+
+
+def _without_mkdocs_blocks(lines: list[str], enclosed: dict[int, Enclosure]) -> list[str]:
+    """With each outermost block turned into an empty heading, and its content moved out to stand below."""
+    result, margin = [], None
+    for index, written in enumerate(lines):
+        line = written.expandtabs(len(_MKDOCS_INDENT))
+        if margin is not None and line.startswith(margin + _MKDOCS_INDENT):
+            result.append(margin + line.removeprefix(margin + _MKDOCS_INDENT))
+        elif margin is not None and line.strip() in ("", margin.strip()):
+            result.append(written)
+        elif index not in enclosed and (block := _MKDOCS_BLOCK.match(line)):
+            margin = margin_below(block["margin"])
+            result.append(block["margin"] + "#")
+        else:
+            margin = None
+            result.append(written)
+    return result

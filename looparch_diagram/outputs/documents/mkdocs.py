@@ -10,6 +10,7 @@ from looparch_diagram.outputs.documents.markdown import MARKDOWN, linked_image
 from looparch_diagram.outputs.documents.syntax import Picture, Syntax
 
 _DOCS_FOLDER = re.compile(rb"""(?m)^docs_dir: *["']?([^"'#\r\n]*)""")
+_MATERIAL = re.compile(rb"""\b(?:theme|name)["']?:\s*["']?material\b""")
 
 
 def site_syntax(folder: Path, document: Path) -> Syntax | None:
@@ -19,7 +20,7 @@ def site_syntax(folder: Path, document: Path) -> Syntax | None:
     pages = os.path.normpath(folder / (os.fsdecode(named[1].strip()) if named else "docs"))
     if not settings or not document.is_relative_to(pages):
         return None
-    return MKDOCS if b"material" in settings else _ONE_THEME
+    return MKDOCS if _MATERIAL.search(settings) else _ONE_THEME
 
 
 def _picture(picture: Picture) -> str:

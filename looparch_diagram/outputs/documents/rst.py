@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from looparch_diagram.outputs.documents import sphinx
-from looparch_diagram.outputs.documents.syntax import Picture, Syntax
+from looparch_diagram.outputs.documents.syntax import MARGIN, Enclosure, Picture, Syntax
 from looparch_diagram.renderers.table import Table
 from looparch_diagram.words import one_line
 
@@ -13,7 +13,7 @@ from looparch_diagram.words import one_line
 _MEANINGFUL = re.compile(r"""[\\*`_|@'"]|:(?![\d ])|-(?=-)|\.(?=\.)|^[^\w\s]|^\w(?=\w*[.)](?: |$))""")
 # A paragraph that ends in two colons, or a directive whose content is not reStructuredText.
 _OPENS_LITERAL = re.compile(
-    r"\s*(?:\.\. +(?:code|code-block|sourcecode|parsed-literal|raw)::|(?!\.\. )\S.*::$|::$)"
+    rf"(?>{MARGIN})(?:\.\. +(?:code|code-block|sourcecode|parsed-literal|raw)::|(?!\.\. ).*::$)"
 )
 
 
@@ -22,16 +22,18 @@ def site_syntax(folder: Path, _document: Path) -> Syntax | None:
     return sphinx.for_theme(RST, settings) if settings else None
 
 
-def literal_lines(lines: list[str]) -> set[int]:
-    """The indexes of the lines where a marker is only an example."""
-    found, opened_at = set(), None
-    for index, line in enumerate(lines):
-        indentation = len(line) - len(line.lstrip())
-        if opened_at is not None and (indentation > opened_at or not line.strip()):
-            found.add(index)
+def enclosed_lines(lines: list[str]) -> dict[int, Enclosure]:
+    """The lines of literal blocks, by their indexes."""
+    enclosed: dict[int, Enclosure] = {}
+    opened_at = None
+    for index, written in enumerate(lines):
+        line = written.expandtabs().rstrip()
+        if opened_at is not None and not line[: opened_at + 1].strip():
+            enclosed[index] = "example"
         else:
-            opened_at = indentation if _OPENS_LITERAL.match(line.rstrip()) else None
-    return found
+            opening = _OPENS_LITERAL.match(line)
+            opened_at = opening.end("margin") if opening else None
+    return enclosed
 
 
 def _directive(first_line: str, lines: Iterable[str]) -> str:
@@ -55,7 +57,7 @@ def _text(text: str) -> str:
 
 def _picture(picture: Picture) -> str:
     return "\n\n".join(
-        _directive("image:: " + path.replace(" ", r"\ "), [f":alt: {picture.alt}", *options])
+        _directive(f"image:: {path}", [f":alt: {picture.alt}", *options])
         for path, options in sphinx.images(picture)
     )
 

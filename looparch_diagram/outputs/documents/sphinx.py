@@ -27,6 +27,11 @@ def for_theme(syntax: Syntax, settings: bytes) -> Syntax:
 def images(picture: Picture) -> list[tuple[str, list[str]]]:
     """Each path, with its options but for `alt`. Sphinx links an image with a width to its full size."""
     if picture.dark is None:
-        return [(picture.light, [":width: 100%"])]
+        return [(_escaped(picture.light), [":width: 100%"])]
     paths = {"only-light": picture.light, "only-dark": picture.dark}
-    return [(path, [f":class: {theme}", ":width: 100%"]) for theme, path in paths.items()]
+    return [(_escaped(path), [f":class: {theme}", ":width: 100%"]) for theme, path in paths.items()]
+
+
+def _escaped(path: str) -> str:
+    """Docutils drops any other space from an address."""
+    return path.replace(" ", r"\ ")

@@ -1,9 +1,21 @@
 """What looparch must know of a kind of document."""
 
+import re
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from looparch_diagram.renderers.table import Table
+
+# What may stand before a line's own text: indentation, and the marks of quotations and lists.
+MARGIN = r"(?P<margin>(?:[ \t>]|[-*+][ \t]|(?:\d+|#)[.)][ \t])*)"
+# What a line is inside, if a marker there cannot be filled: code or the like that is closed, that is made
+# by indentation or that is never closed, or a directive of MyST.
+Enclosure = Literal["example", "indented", "unclosed", "directive"]
+
+
+def margin_below(margin: str) -> str:
+    """For the further lines of the same item or quotation."""
+    return re.sub(r"[^\s>]", " ", margin)
 
 
 class Comment(NamedTuple):
@@ -14,6 +26,9 @@ class Comment(NamedTuple):
 
     def around(self, text: str) -> str:
         return f"{self.start} {text} {self.end}".rstrip()
+
+    def pattern(self, text_pattern: str) -> str:
+        return rf"{re.escape(self.start)}\s*{text_pattern}\s*{re.escape(self.end)}"
 
 
 HTML_COMMENT, MDX_COMMENT, RST_COMMENT = Comment("<!--", "-->"), Comment("{/*", "*/}"), Comment("..", "")
