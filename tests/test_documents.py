@@ -204,6 +204,20 @@ def test_a_formatter_and_the_check_both_pass(tool, name, options):
     assert "edited by hand" in run("embed", name, "--check").stderr
 
 
+def test_a_table_in_its_own_file_may_be_formatted_too():
+    write(architecture(*(loop(f"l{number}", "repo", "jira", name=name) for number, name in enumerate(NAMES))))
+    call = ["render", "demo.looparch.yaml", "--focus", "repo", "-o", "a.md"]
+    run(*call)
+    assert node_tool("prettier", "--write", "--prose-wrap=always", "--print-width=30", "a.md").returncode == 0
+    formatted = Path("a.md").read_text(encoding="utf-8")
+    write(changed("| Manual", "| Hourly", formatted), "a.md")
+    assert "edited by hand" in run(*call, "--check").stderr
+    write(formatted, "a.md")
+    assert (run(*call, "--check").exit_code, "up to date" in run(*call).stderr) == (0, True)
+    write(DEMO)
+    assert "Wrote" in run(*call).stderr
+
+
 def test_markdownlint_finds_nothing_in_what_is_filled_and_still_sees_the_rest():
     linted = node_tool("markdownlint", page_with_everything("a.md", "md", more="<b>Ours</b>\n\n"))
     assert [line.split()[-1] for line in linted.stderr.splitlines()] == ["b]"]

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from looparch_diagram.errors import UsageError
 from looparch_diagram.files import STANDARD_STREAM, existing_content
-from looparch_diagram.outputs.stamps import is_ours
+from looparch_diagram.outputs.stamps import is_ours, is_unedited
 from looparch_diagram.renderers import FORMATS, format_with_suffix
 
 # A line that our table does not have.
@@ -48,7 +48,7 @@ def check_replaceable(path: Path, content: bytes, is_requested: bool) -> None:
     name = format_with_suffix(Path(os.path.realpath(path)).suffix)
     kind = FORMATS[name].content if name else None
     if kind == "table" or (kind is None and _TABLE_RULE.search(content)):
-        is_only_ours = is_ours(content) and not _PROSE.search(content)
+        is_only_ours = is_ours(content) and (not _PROSE.search(content) or is_unedited("table", content))
     else:
         is_only_ours = is_ours(content) or (kind == "json" and _is_our_json(content))
     if is_only_ours:

@@ -10,7 +10,9 @@ _TAIL_BYTES = 200
 
 
 def stamped(name: FormatName, body: bytes, made_from: Fingerprint) -> bytes:
-    return FORMATS[name].frame.inserted(str(made_from.with_body(body)), body)
+    return FORMATS[name].frame.inserted(
+        str(made_from.with_body(_essence(name, body, made_from.version))), body
+    )
 
 
 def stamped_version(content: bytes) -> int:
@@ -21,15 +23,37 @@ def stamped_version(content: bytes) -> int:
 
 def staleness(name: FormatName, content: bytes, made_from: Fingerprint) -> list[str]:
     """Why `content` is not what `made_from` gives now; nothing if it is fresh."""
+    recorded, essence = _read(name, content)
+    if recorded is None:
+        return ["it has no fingerprint, so it was edited by hand or not written by looparch"]
+    return made_from.with_body(essence).differences(recorded)
+
+
+def is_unedited(name: FormatName, content: bytes) -> bool:
+    recorded, essence = _read(name, content)
+    return recorded is not None and recorded.with_body(essence) == recorded
+
+
+def _read(name: FormatName, content: bytes) -> tuple[Fingerprint | None, bytes]:
+    """The stamp, and the essence of the rest."""
     if not FORMATS[name].is_binary:
         # Git and editors change these without anybody's asking.
         content = content.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n").rstrip(b"\n") + b"\n"
     stamps = list(re.finditer(FORMATS[name].frame.pattern(PATTERN), content))
     recorded = parse_fingerprint(stamps[-1][0].decode("latin-1")) if stamps else None
     if recorded is None:
-        return ["it has no fingerprint, so it was edited by hand or not written by looparch"]
+        return None, b""
     start, end = stamps[-1].span()
-    return made_from.with_body(content[:start] + content[end:]).differences(recorded)
+    return recorded, _essence(name, content[:start] + content[end:], recorded.version)
+
+
+def _essence(name: FormatName, body: bytes, version: int) -> bytes:
+    """What must not be edited. Since version 2, a formatter may pad a table, as it may between markers."""
+    if name != "table" or version == 1:
+        return body
+    from looparch_diagram.outputs.documents.markdown import essence
+
+    return essence(body.decode(errors="replace")).encode()
 
 
 def is_ours(content: bytes) -> bool:
