@@ -136,7 +136,8 @@ def test_a_stream_cannot_be_checked():
 )
 def test_a_write_that_fails_midway_says_so_and_leaves_no_file(call):
     write(DEMO)
-    result = shell(f"looparch {call}", program("prlimit"), "--fsize=100")
+    # The limit would cut Python's bytecode files short too, and later runs could not import them.
+    result = shell(f"export PYTHONDONTWRITEBYTECODE=1; looparch {call}", program("prlimit"), "--fsize=100")
     assert (result.returncode, [path.name for path in Path().iterdir()]) == (1, ["demo.looparch.yaml"])
     assert "cannot write" in result.stderr
 
