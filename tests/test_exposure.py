@@ -74,6 +74,7 @@ def test_json():
             "approval": None,
             "gates": {"sort": "support"},
             "wayRound": ["inbox", "skim", "notes", "file", "queue", "ship", "prod"],
+            "worseWay": ["inbox", "skim", "notes", "file", "queue", "ship", "prod"],
             "reads": [],
             "assumed": True,
             "source": "ship.py:7",
@@ -95,6 +96,34 @@ def test_the_most_serious_come_first():
         (["inbox", "b-members", "prod"], None),
         (["inbox", "a-gated", "prod"], "the lead"),
     ]
+
+
+def test_a_mild_short_way_does_not_hide_a_worse_long_one():
+    ship = loop("ship", "queue", "prod", startedBy="members")
+    data = architecture(ship, loop("sort", "", "queue", startedBy="anyone", source="a.py:1"), systems=MARKED)
+    ship["observe"].append({"system": "inbox", "assumed": True})
+    assert (
+        """\
+  ship can write to prod
+    way        inbox → ship → prod (only members start it)
+    gates      none
+    worse way  sort → queue → ship → prod (anyone can start sort)
+"""
+        in run("exposure", write(data)).stdout
+    )
+
+
+@pytest.mark.parametrize(
+    ("approval", "is_gate"),
+    [
+        *((text, False) for text in ("None (auto-merge)", "TODO: ask finance", "tbd - finance?", "not yet")),
+        *((text, False) for text in ("nobody yet", "no review needed", "auto-approved", "disabled")),
+        *((text, True) for text in ("todo-app team", "No. 2 in finance", "(two) leads", "lead: none else")),
+    ],
+)
+def test_words_that_say_there_is_no_approval(approval, is_gate):
+    (found,) = exposures(loop("ship", "inbox", "prod", approval=approval))
+    assert bool(found["approval"]) == is_gate
 
 
 def test_a_leak_needs_all_three_in_one_loop():
@@ -165,10 +194,20 @@ def test_the_picture_never_replaces_the_input():
 
 def test_impact_shows_the_gates_on_its_paths():
     path = write(SHOP)
-    assert "inbox → sort → queue (approval at sort: support)\n" in run("impact", path, "inbox").stdout
+    assert (
+        "inbox → sort → queue (approval at sort: support), with a way round\n"
+        in run("impact", path, "inbox").stdout
+    )
     reached = json.loads(run("impact", path, "queue", "--upstream", "-f", "json").stdout)["reached"]
-    gates = {entry["id"]: entry.get("gates") for entry in reached}
-    assert gates == {"sort": {"sort": "support"}, "inbox": {"sort": "support"}, "file": None, "notes": None}
+    gates = {entry["id"]: (entry["gates"], entry["has_way_round"]) for entry in reached if "gates" in entry}
+    assert gates == {"sort": ({"sort": "support"}, False), "inbox": ({"sort": "support"}, True)}
+    assert [entry["id"] for entry in reached if "gates" not in entry] == ["file", "notes"]
+
+
+def test_impact_follows_a_trigger_from_a_system():
+    path = write(SHOP)
+    assert "skim   is started from inbox\n" in run("impact", path, "inbox").stdout
+    assert "inbox  starts skim\n" in run("impact", path, "skim", "--upstream").stdout
 
 
 def test_the_example_in_the_docs():

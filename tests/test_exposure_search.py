@@ -110,12 +110,16 @@ def test_the_search_misses_nothing_and_invents_nothing(seeds):
                 loop.id: loop.approval for loop in loops_on(each.path, company) if loop.approval
             }
             assert each.approval == (None if ungated else [*each.gates.values()][-1])
-            assert weights.get(each.way_round) == (min(ungated) if ungated and each.gates else None)
-            length, gated, openness, assumed = weights[each.way_round or each.path]
+            worst = each.worse_way or each.path
+            assert weights[worst] == min(weights.values(), key=lambda value: (*value[1:], value[0]))
+            assert each.way_round == (worst if ungated and each.gates else None)
+            length, gated, openness, assumed = weights[worst]
             last = company.index.loops[each.loop]
-            assumed |= is_assumed(last, "act", each.system)
-            assumed |= each.kind == "leak" and all(is_assumed(last, "observe", name) for name in each.reads)
-            assert each.assumed == assumed
+            ends_assumed = is_assumed(last, "act", each.system) or (
+                each.kind == "leak" and all(is_assumed(last, "observe", name) for name in each.reads)
+            )
+            assert each.assumed == (ends_assumed or all(value[3] for value in ungated or weights.values()))
+            assumed |= ends_assumed
             ranks.append((gated, openness, assumed, length))
             seen |= {each.kind, each.way_round and "way round", length > 2 and "long"}
         assert ranks == sorted(ranks)
@@ -126,7 +130,7 @@ def test_the_exposed_part_has_the_links_of_the_ways_and_no_others():
     for company in map(random_company, range(100)):
         found = exposures_of(company)
         expected = {
-            pair for each in found for way in (each.path, each.way_round or ()) for pair in pairwise(way)
+            pair for each in found for way in (each.path, each.worse_way or ()) for pair in pairwise(way)
         }
         expected |= {(system, each.loop) for each in found for system in each.reads}
         links = exposed_part(company, found).links

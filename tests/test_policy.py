@@ -37,6 +37,16 @@ def test_the_first_example_prints_what_the_page_shows():
     assert "refunds" in looparch.render("shop.looparch.yaml", "mermaid")
 
 
+def test_a_triggers_system_is_observed_except_for_require():
+    keys = {"reads": "billing", "trigger": {"event": "ticket.created", "system": "helpdesk"}}
+    match = {"observe": {"untrusted": True}}
+    assert breaches({"when": match, "require": {"has": "approval"}}, **keys) == [
+        "`x` is started from `helpdesk`, but has no `approval`"
+    ]
+    assert breaches({"forbid": match}, **keys)
+    assert breaches({"require": match}, **keys)
+
+
 GOOD = {"owner": "a", "approval": "b", "startedBy": "anyone", "tools": ["Read"], "limits": {"minutes": 5}}
 
 

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from looparch_diagram.analysis.view import View
 from looparch_diagram.model.architecture import Architecture
-from looparch_diagram.model.loop import Access, Link, LinkKind, Loop, StartedBy
+from looparch_diagram.model.loop import Access, Link, LinkKind, Loop, StartedBy, inputs_of
 from looparch_diagram.model.policy import approval_of
 from looparch_diagram.model.system import System
 from looparch_diagram.words import count
@@ -49,8 +49,9 @@ class Way:
     gate_before: "Way | None" = None
 
     @property
-    def first_loop(self) -> Loop:
-        return self.opening[0].loop if self.opening else self.loop
+    def beginning(self) -> "Way":
+        """The way to its first loop."""
+        return self.opening[0] if self.opening else self
 
     def ids(self) -> list[str]:
         backwards = []
@@ -101,15 +102,13 @@ class Exposure:
     system: str
     # Who must agree. Nothing if some way needs nobody, even if `path` is not that way.
     approval: str | None
+    # Whether every way that needs as little approval rests on a link that is only assumed.
+    assumed: bool
     _way: Way = field(compare=False, repr=False)
-    # The shortest way that passes no approval, if `_way` passes one.
-    _way_round: Way | None = field(compare=False, repr=False)
+    # The least restrained way. It is `_way`, or a longer one.
+    _worst_way: Way = field(compare=False, repr=False)
     _write: Access = field(compare=False, repr=False)
-    _sensitive_reads: tuple[Access, ...] = field(default=(), compare=False, repr=False)
-
-    @property
-    def _worst_way(self) -> Way:
-        return self._way_round or self._way
+    _sensitive_reads: tuple[Access, ...] = field(compare=False, repr=False)
 
     @property
     def path(self) -> tuple[str, ...]:
@@ -124,7 +123,12 @@ class Exposure:
     @property
     def way_round(self) -> tuple[str, ...] | None:
         """If `path` has gates, a longer way that has none."""
-        return (*self._way_round.ids(), self.system) if self._way_round else None
+        return self.worse_way if self._way.approval and not self.approval else None
+
+    @property
+    def worse_way(self) -> tuple[str, ...] | None:
+        """The most serious way, unless that is `path`."""
+        return None if self._worst_way is self._way else (*self._worst_way.ids(), self.system)
 
     @property
     def reads(self) -> tuple[str, ...]:
@@ -132,10 +136,10 @@ class Exposure:
         return tuple(read.system for read in self._sensitive_reads)
 
     @property
-    def assumed(self) -> bool:
-        """Whether it rests on a link that is only assumed, along `way_round` if there is one."""
-        only_assumed_reads = self.kind == "leak" and all(read.assumed for read in self._sensitive_reads)
-        return self._worst_way.restraint.is_assumed or self._write.assumed or only_assumed_reads
+    def _restraint(self) -> Restraint:
+        """Of the most serious way, as far as `system`."""
+        restraint = self._worst_way.restraint
+        return restraint._replace(is_assumed=restraint.is_assumed or self.assumed)
 
 
 def exposures_of(architecture: Architecture) -> list[Exposure]:
@@ -145,18 +149,8 @@ def exposures_of(architecture: Architecture) -> list[Exposure]:
         return []
     found: list[Exposure] = []
     for ways in _ways_to_loops(architecture).values():
-        found += _writes(ways, systems)
-        found += _leaks(ways, systems)
+        found += _exposures_at(ways, systems)
     return sorted(found, key=_seriousness)
-
-
-def inputs_of(loop: Loop) -> list[Access]:
-    """What it observes, and the systems that its triggers come from, since an event brings their text."""
-    reads = {link.system: link for link in loop.links if link.kind == "observe"}
-    for system in filter(None, (trigger.system for trigger in loop.triggers)):
-        if system not in reads or reads[system].assumed:
-            reads[system] = Access(system=system, kind="observe", how="what starts it")
-    return [reads[system] for system in sorted(reads)]
 
 
 def _outputs_of(loop: Loop) -> list[Access]:
@@ -215,49 +209,45 @@ def _extended(way: Way, write: Access, read: Access, loop: Loop) -> Way:
     )
 
 
-def _shortest(ways: Sequence[Way]) -> Way:
-    return min(ways, key=lambda way: (way.length, way.restraint))
-
-
-def _writes(ways: Sequence[Way], systems: Mapping[str, System]) -> Iterator[Exposure]:
-    way = _shortest(ways)
-    ungated = [other for other in ways if not other.approval]
-    for write in _outputs_of(way.loop):
+def _exposures_at(ways: Sequence[Way], systems: Mapping[str, System]) -> Iterator[Exposure]:
+    """Those of the one loop at which all the `ways` end."""
+    loop = ways[0].loop
+    direct = [way for way in ways if not way.before]
+    reads = tuple(read for read in inputs_of(loop) if systems[read.system].sensitive)
+    for write in _outputs_of(loop):
         if systems[write.system].sensitive:
-            yield Exposure(
-                kind="write",
-                loop=way.loop.id,
-                system=write.system,
-                approval=None if ungated else way.approval,
-                _way=way,
-                _way_round=_shortest(ungated) if ungated and way.approval else None,
-                _write=write,
-            )
+            yield _exposure(ways, write, ())
+        if systems[write.system].untrusted and direct and reads:
+            yield _exposure(direct, write, reads)
 
 
-def _leaks(ways: Sequence[Way], systems: Mapping[str, System]) -> Iterator[Exposure]:
-    way = _shortest(ways)
-    if way.before:
-        return
-    reads = tuple(read for read in inputs_of(way.loop) if systems[read.system].sensitive)
-    for write in _outputs_of(way.loop):
-        if reads and systems[write.system].untrusted:
-            yield Exposure(
-                kind="leak",
-                loop=way.loop.id,
-                system=write.system,
-                approval=way.approval,
-                _way=way,
-                _way_round=None,
-                _write=write,
-                _sensitive_reads=reads,
-            )
+def _exposure(ways: Sequence[Way], write: Access, leaked: tuple[Access, ...]) -> Exposure:
+    shortest = min(ways, key=lambda way: (way.length, way.restraint))
+    worst = min(ways, key=lambda way: way.restraint)
+    is_known = (
+        any(
+            way.restraint.is_gated == worst.restraint.is_gated and not way.restraint.is_assumed
+            for way in ways
+        )
+        and not write.assumed
+        and not (leaked and all(read.assumed for read in leaked))
+    )
+    return Exposure(
+        kind="leak" if leaked else "write",
+        loop=worst.loop.id,
+        system=write.system,
+        approval=shortest.approval if worst.approval else None,
+        assumed=not is_known,
+        _way=shortest,
+        _worst_way=worst,
+        _write=write,
+        _sensitive_reads=leaked,
+    )
 
 
 def _seriousness(exposure: Exposure) -> tuple[Restraint, int, bool, str, str]:
-    way = exposure._worst_way
-    restraint = way.restraint._replace(is_assumed=exposure.assumed)
-    return restraint, way.length, exposure.kind == "leak", exposure.loop, exposure.system
+    length = exposure._worst_way.length
+    return exposure._restraint, length, exposure.kind == "leak", exposure.loop, exposure.system
 
 
 def exposed_part(architecture: Architecture, exposures: Sequence[Exposure]) -> View:
@@ -281,7 +271,8 @@ def _accesses(exposures: Sequence[Exposure]) -> Iterator[tuple[str, Access]]:
     seen: set[Way] = set()
     for exposure in exposures:
         yield from ((exposure.loop, access) for access in (exposure._write, *exposure._sensitive_reads))
-        for way in (exposure._way, exposure._way_round):
+        ends: tuple[Way | None, ...] = (exposure._way, exposure._worst_way)
+        for way in ends:
             while way and way not in seen:
                 seen.add(way)
                 if way.read:

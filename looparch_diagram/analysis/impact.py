@@ -1,11 +1,15 @@
 """What depends on a card, and what it depends on."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from looparch_diagram.model.architecture import Architecture
-from looparch_diagram.model.index import CardKey
-from looparch_diagram.model.loop import LinkKind
+from looparch_diagram.model.index import CardKey, Neighbour, ends
+from looparch_diagram.model.loop import Link, LinkKind
+from looparch_diagram.model.policy import approval_of
+
+_Onward = Callable[[CardKey], list[Neighbour]]
 
 
 class Reached(NamedTuple):
@@ -29,11 +33,13 @@ class Impact(NamedTuple):
     other_ways: dict[CardKey, list[Reached]]
     # How many cards one more step would add.
     further: int
+    # The cards that some way of any length reaches with no approval.
+    ungated: set[CardKey]
 
 
 def impact_of(architecture: Architecture, start: Sequence[CardKey], upstream: bool, depth: int) -> Impact:
     """Nearest first, each by a shortest path. A step is one link, the way information flows or against it."""
-    onward = architecture.index.upstream if upstream else architecture.index.downstream
+    onward = _onward(architecture, upstream)
     # A loop cannot write to a system that is down. It breaks, but passes nothing wrong on.
     ways = [
         Reached((card, loop), "act")
@@ -64,4 +70,27 @@ def impact_of(architecture: Architecture, start: Sequence[CardKey], upstream: bo
     for way in ways:
         if way != found[way.card]:
             other_ways[way.card].append(way)
-    return Impact(ranked, other_ways, len(step.keys() - found.keys()))
+    return Impact(ranked, other_ways, len(step.keys() - found.keys()), _ungated(architecture, start, onward))
+
+
+def _onward(architecture: Architecture, upstream: bool) -> _Onward:
+    """A loop depends on the system that its trigger comes from, as on one that it observes."""
+    linked = architecture.index.upstream if upstream else architecture.index.downstream
+    triggered = defaultdict(list)
+    for loop in architecture.loops:
+        sources = {trigger.system for trigger in loop.triggers if trigger.system} - {*loop.observe}
+        for link in (Link(loop.id, system, "observe") for system in sorted(sources)):
+            reader, source = ends(link)
+            here, there = (reader, source) if upstream else (source, reader)
+            triggered[here].append(Neighbour(there, link))
+    return lambda card: sorted(linked(card) + triggered[card])
+
+
+def _ungated(architecture: Architecture, start: Sequence[CardKey], onward: _Onward) -> set[CardKey]:
+    found, pending = set(), list(start)
+    while pending:
+        card = pending.pop()
+        if card not in found and not (card.kind == "loop" and approval_of(architecture.index.loops[card.id])):
+            found.add(card)
+            pending += (neighbour.card for neighbour in onward(card))
+    return found

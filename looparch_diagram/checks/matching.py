@@ -73,7 +73,8 @@ class Matcher:
 
     def _facts_by_key(self, match: LoopMatch, loop: Loop) -> Iterator[list[Fact]]:
         for kind, systems in sides_of(match).items():
-            yield self._links(kind, systems, loop)
+            links = self._links(kind, systems, loop)
+            yield links + self._starts(systems, loop) if kind == "observe" else links
         for patterns, facts_of in (
             (match.tools, _tools),
             (match.triggers, _triggers),
@@ -97,6 +98,19 @@ class Matcher:
             )
             for link in loop.links
             if link.kind == kind and link.system in systems
+        ]
+
+    def _starts(self, wanted: frozenset[SystemMatch], loop: Loop) -> list[Fact]:
+        """An event brings its system's text, so the loop reads that system even if it does not say so."""
+        systems = self.systems_matching(wanted)
+        return [
+            Fact(
+                ("trigger", trigger.value),
+                f"is started from {quoted(trigger.system)}",
+                "start it another way",
+            )
+            for trigger in loop.triggers
+            if trigger.system and trigger.system in systems and trigger.system not in loop.observe
         ]
 
     def _systems_matching(self, wanted: frozenset[SystemMatch]) -> set[str]:

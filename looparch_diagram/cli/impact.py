@@ -61,18 +61,16 @@ def command(
 def _json(
     architecture: Architecture, start: list[CardKey], upstream: bool, depth: int, impact: Impact
 ) -> str:
-    names = {("system", system.id): system.name for system in architecture.systems}
-    names |= {("loop", loop.id): loop.name for loop in architecture.loops}
     reached = [
         {
             "id": entry.card.id,
             "kind": entry.card.kind,
-            "name": names[entry.card],
+            "name": architecture.index.cards[entry.card].name,
             "distance": entry.distance,
             "link": entry.kind,
             "path": list(map(str, entry.path)),
             "other_paths": [list(map(str, way.path)) for way in impact.other_ways[entry.card]],
-            **({"gates": gates} if (gates := _gates(architecture, entry)) else {}),
+            **_gate_data(architecture, entry, impact),
         }
         for entry in impact.reached
     ]
@@ -95,7 +93,9 @@ def _text(
         for entry in entries:
             card = f"  {entry.card.kind:6}  {entry.card.id:{width}}  "
             ways = [entry, *impact.other_ways[entry.card]]
-            first, *others = (_why(way, upstream) + _gates_in_words(architecture, way) for way in ways)
+            first, *others = (
+                _why(architecture, way, upstream) + _gates_in_words(architecture, way, impact) for way in ways
+            )
             lines += [card + first, *(" " * len(card) + other for other in others)]
     if impact.further:
         lines += ["", f"`--depth {depth + 1}` reaches {impact.further:,} more."]
@@ -108,13 +108,26 @@ def _gates(architecture: Architecture, entry: Reached) -> dict[str, str]:
     return {loop.id: one_line(approval) for loop in loops if (approval := approval_of(loop))}
 
 
-def _gates_in_words(architecture: Architecture, entry: Reached) -> str:
+def _gate_data(architecture: Architecture, entry: Reached, impact: Impact) -> dict[str, object]:
+    gates = _gates(architecture, entry)
+    return {"gates": gates, "has_way_round": entry.card in impact.ungated} if gates else {}
+
+
+def _gates_in_words(architecture: Architecture, entry: Reached, impact: Impact) -> str:
     gates = [f"approval at {loop}: {approval}" for loop, approval in _gates(architecture, entry).items()]
-    return f" ({'; '.join(gates)})" if gates else ""
+    if not gates:
+        return ""
+    way_round = ", with a way round" if entry.card in impact.ungated else ""
+    return f" ({'; '.join(gates)}){way_round}"
 
 
-def _why(entry: Reached, upstream: bool) -> str:
-    if entry.distance == 1:
-        labels = LINK_LABELS if entry.card.kind == "loop" else _PASSIVE_LABELS
-        return f"{labels[entry.kind]} {entry.path[0].id}"
-    return " → ".join(card.id for card in entry.path[:: -1 if upstream else 1])
+def _why(architecture: Architecture, entry: Reached, upstream: bool) -> str:
+    if entry.distance > 1:
+        return " → ".join(card.id for card in (reversed(entry.path) if upstream else entry.path))
+    start, card = entry.path
+    loop, system = (card, start) if card.kind == "loop" else (start, card)
+    if entry.kind == "observe" and system.id not in architecture.index.loops[loop.id].observe:
+        verb = "is started from" if card.kind == "loop" else "starts"
+    else:
+        verb = (LINK_LABELS if card.kind == "loop" else _PASSIVE_LABELS)[entry.kind]
+    return f"{verb} {start.id}"

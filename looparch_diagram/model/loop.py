@@ -126,3 +126,12 @@ def links_of(loop: Loop) -> list[Link]:
     for system in loop.act:
         kinds[system] = "both" if system in kinds else "act"
     return [Link(loop.id, system, kind) for system, kind in kinds.items()]
+
+
+def inputs_of(loop: Loop) -> list[Access]:
+    """What it observes, and the systems that its triggers come from, since an event brings their text."""
+    reads = {link.system: link for link in loop.links if link.kind == "observe"}
+    for system in filter(None, (trigger.system for trigger in loop.triggers)):
+        if system not in reads or reads[system].assumed:
+            reads[system] = Access(system=system, kind="observe", how="what starts it")
+    return [reads[system] for system in sorted(reads)]

@@ -11,9 +11,12 @@ from looparch_diagram.records import keyword_record
 
 # People write these under `approval` or `owner` to say that there is none.
 _NOBODY = re.compile(
-    r"|none|no|false|off|nobody|no one|never|n a|na|nil|tbd|tbc|todo|unknown|unassigned|unowned"
-    r"|auto|automatic|(none|not|no approval) (needed|required)|no (approval|owner)|none yet"
+    r"(|0|none|no|not|false|off|disabled|nobody|no one|never|n a|na|nil|tbd|tbc|todo|unknown|unassigned"
+    r"|unowned|auto|automatic|auto (approved?|merged?)|not applicable"
+    r"|no (approval|approver|review|gate|owner))( needed| required| yet| for now)?"
 )
+# What follows is a remark, as in "none (merges by itself)" or "TODO: ask finance".
+_REMARK = re.compile(r"(?<=\w)(?:\s*[(:;]|\s+[-\u2013\u2014]\s)")
 
 
 @keyword_record
@@ -62,7 +65,8 @@ class PolicyRule:
 
 
 def names_somebody(text: str | None) -> bool:
-    words = re.findall(r"[^\W_]+", (text or "").casefold())
+    name = _REMARK.split(text or "", maxsplit=1)[0]
+    words = re.findall(r"[^\W_]+", name.casefold())
     return not _NOBODY.fullmatch(" ".join(words))
 
 

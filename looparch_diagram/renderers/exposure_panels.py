@@ -34,9 +34,9 @@ class _Ways:
     def panel(self, exposure: Exposure) -> Panel:
         loop, system = self._index.loops[exposure.loop], self._index.systems[exposure.system]
         reads = [self._index.systems[read] for read in exposure.reads]
-        # The way with no gate is the one to look at.
-        way = self._cards(exposure.way_round or exposure.path)
-        gate = APPROVAL._replace(text=f"Approval: {exposure.approval}") if exposure.approval else _NO_APPROVAL
+        way = self._cards(exposure.worse_way or exposure.path)
+        approval = exposure._worst_way.approval
+        gate = APPROVAL._replace(text=f"Approval: {approval}") if approval else _NO_APPROVAL
         verb = (
             "can write" if exposure.kind == "write" else f"could leak {listed(read.name for read in reads)}"
         )

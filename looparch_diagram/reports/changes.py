@@ -1,6 +1,5 @@
 """A diff as JSON, and as Markdown for a pull request comment."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,9 +7,9 @@ from looparch_diagram.analysis.diff.change import Change
 from looparch_diagram.analysis.view import View
 from looparch_diagram.renderers.drawing import Drawing, Style
 from looparch_diagram.renderers.json import json_text
-from looparch_diagram.renderers.markdown import markdown_text
 from looparch_diagram.renderers.mermaid import mermaid_text, past_limits
 from looparch_diagram.renderers.templating import Verbatim, fill
+from looparch_diagram.reports.comments import comment_text
 from looparch_diagram.words import count
 
 # Kinds whose values are too long for the message, and so follow it.
@@ -28,7 +27,7 @@ def changes_markdown(changes: Sequence[Change], part: View) -> str:
     shown, room = [], _LIST_CHARACTERS
     for change in changes:
         quotes = (change.before, change.after) if change.kind in QUOTED_KINDS else ()
-        room -= sum(len(_comment_text(text)) + 16 for text in (change.message, *quotes) if text)
+        room -= sum(len(_short_text(text)) + 16 for text in (change.message, *quotes) if text)
         if room < 0:
             break
         shown.append(change)
@@ -40,7 +39,7 @@ def changes_markdown(changes: Sequence[Change], part: View) -> str:
     is_too_large = len(diagram) > _DIAGRAM_CHARACTERS or past_limits(diagram)
     return fill(
         "changes.md.j2",
-        _comment_text,
+        _short_text,
         name=part.whole.name,
         summary=count(len(changes), "change") if changes else "no changes",
         important=[change for change in shown if change.important],
@@ -52,9 +51,6 @@ def changes_markdown(changes: Sequence[Change], part: View) -> str:
     )
 
 
-def _comment_text(value: Any) -> str:
-    """An invisible character after `@` keeps a prompt from notifying anybody."""
+def _short_text(value: Any) -> str:
     text = str(value)
-    return re.sub(
-        r"(?<!\w)@(?=\w)", "@\u2060", markdown_text(text[:_LONGEST_TEXT] + "…" * (len(text) > _LONGEST_TEXT))
-    )
+    return comment_text(text if len(text) <= _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]}…")

@@ -8,8 +8,8 @@ from looparch_diagram.analysis.exposure import Exposure, Way
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.loop import Access, Loop
 from looparch_diagram.readers.project import Project
-from looparch_diagram.renderers.markdown import markdown_text
 from looparch_diagram.renderers.templating import fill
+from looparch_diagram.reports.comments import comment_text
 from looparch_diagram.reports.places import in_workflow, path_of
 from looparch_diagram.words import count, listed
 
@@ -56,12 +56,7 @@ def notes_on(project: Project) -> list[str]:
 
 
 def exposure_markdown(report: Report, name: str) -> str:
-    return fill("exposure.md.j2", _comment_text, name=name, report=report)
-
-
-def _comment_text(value: Any) -> str:
-    """An invisible character after `@` keeps an approver's name from notifying anybody."""
-    return markdown_text(value).replace("@", "@\u2060")
+    return fill("exposure.md.j2", comment_text, name=name, report=report)
 
 
 def exposure_json(exposures: Sequence[Exposure]) -> str:
@@ -79,6 +74,7 @@ def _data(exposure: Exposure) -> dict[str, Any]:
         "approval": exposure.approval,
         "gates": exposure.gates,
         "wayRound": exposure.way_round,
+        "worseWay": exposure.worse_way,
         "reads": exposure.reads,
         "assumed": exposure.assumed,
         "source": exposure._write.source,
@@ -129,17 +125,22 @@ def _entry(exposure: Exposure, project: Project) -> Entry:
         ("way", _way_in_words(exposure._way, exposure.system)),
         ("gates", "; ".join(_shortened(gates)) or "none"),
     ]
-    if exposure._way_round:
-        facts.append(("way round", _way_in_words(exposure._way_round, exposure.system)))
-    elif gates:
-        facts.append(("way round", "none found"))
+    worst = exposure._worst_way
+    if worst is not exposure._way and not exposure.way_round:
+        approval = f", if approved by {worst.approval}" if worst.approval else ""
+        facts.append(("worse way", _way_in_words(worst, exposure.system) + approval))
+    if gates:
+        facts.append(
+            ("way round", "none found" if exposure.approval else _way_in_words(worst, exposure.system))
+        )
     return Entry(
         f"{headline} (assumed)" if exposure.assumed else headline, facts, _evidence(exposure, project)
     )
 
 
 def _way_in_words(way: Way, system: str) -> str:
-    starter = _STARTERS[way.first_loop.started_by].format(way.first_loop.id if way.before else "it")
+    first = way.beginning.loop
+    starter = _STARTERS[first.started_by].format(first.id if way.before else "it")
     return f"{way.in_words(system)} ({starter})"
 
 
@@ -151,7 +152,7 @@ def _shortened(items: Sequence[str]) -> list[str]:
 
 
 def _evidence(exposure: Exposure, project: Project) -> list[str]:
-    """For each link of the more serious way."""
+    """For each link of the most serious way."""
     last = exposure._worst_way
     lines = []
     for step in last.outline():
