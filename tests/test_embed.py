@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -92,6 +93,12 @@ def test_each_gives_a_diagram_for_each():
     assert len(fences(embed(marker("demo.looparch.yaml --each system"))[1])) == 2
 
 
+def test_each_pairs_every_picture_with_its_dark_one():
+    _, content = embed(marker("demo.looparch.yaml --each system -o l.svg -o l.png --dark-output d.svg"))
+    linked = [f"{theme}.system.{system}.svg" for system in ("jira", "repo") for theme in "dl"]
+    assert re.findall(r'(?:src|srcset)="(.*?)"', content.decode()) == linked
+
+
 @pytest.mark.parametrize(
     ("options", "alt"),
     [
@@ -130,6 +137,8 @@ def test_check_names_the_marker_the_cause_and_the_cure():
         ("<!-- end looparch -->\n", "spelt exactly"),
         (marker("bad.yaml"), "did you mean `jira`"),
         (marker("gone.yaml"), "no such file"),
+        (marker("demo\0.yaml"), "null character"),
+        (marker("'demo.looparch.yaml"), "quotation"),
         (marker(""), "Missing argument"),
         (marker("demo.looparch.yaml --focus jria"), "fix: did you mean `jira`"),
         (marker("demo.looparch.yaml --help"), "--help"),

@@ -1,5 +1,6 @@
 """`looparch embed`"""
 
+from collections.abc import Iterable
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -22,10 +23,24 @@ from looparch_diagram.progress import Progress
 from looparch_diagram.readers.syntax.source import Source, open_source
 
 
-class _Slot(NamedTuple):
+class _PlannedMarker(NamedTuple):
     marker: Marker
     embedding: Embedding
     builder: OutputBuilder
+
+    def staleness(self, source: Source) -> list[str]:
+        return self.embedding.staleness(self.marker.lines(source), self.marker.margin, self.builder)
+
+
+class _PlannedPicture(NamedTuple):
+    output: Output
+    builder: OutputBuilder
+
+
+class _PlannedDocument(NamedTuple):
+    path: Path
+    source: Source
+    markers: list[_PlannedMarker]
 
 
 @click.command("embed")
@@ -44,42 +59,26 @@ def command(documents: tuple[Path, ...], **given: Any) -> None:
     """
     if STANDARD_STREAM in documents:
         raise click.UsageError("a document is changed in place, so it cannot be standard input")
-    failed = False
     with terminal.progress() as progress:
         planner = _Planner(given, progress)
-        planned = {}
-        seen = set()
-        for path in documents:
-            if identity(path) in seen:  # Filled under its other name, it would seem to have been edited.
-                continue
-            seen.add(identity(path))
+        failed = False
+        for path in _distinct(documents):
             try:
-                source = open_source(path)
-                planned[path] = (source, planner.slots(source))
-                if not planned[path][1]:
-                    terminal.warning(
-                        f"{path} has no looparch marker outside code, so there is nothing to fill"
-                    )
+                planner.add(path)
             except LooparchError as error:
                 terminal.failure(error)
                 failed = True
-        check_destinations(
-            [output.path for output, _ in planner.pictures.values()], [*documents, *planner.inputs]
-        )
+        pictures = planner.pictures.values()
+        check_destinations([picture.output.path for picture in pictures], [*documents, *planner.inputs])
         if given["check"]:
-            checked = [
-                (str(output.path), builder.staleness(output)) for output, builder in planner.pictures.values()
-            ]
-            for source, slots in planned.values():
-                checked += [(_where(source, slot.marker), _staleness(source, slot)) for slot in slots]
-            failed |= report_stale(checked)
+            failed |= _report(pictures, planner.documents)
         else:
             if not given["force"]:
-                check_unnamed(output for output, _ in planner.pictures.values())
-            for output, builder in planner.pictures.values():
-                write(output, builder, given["force"])
-            for path, (source, slots) in planned.items():
-                _fill(path, source, slots, given["force"])
+                check_unnamed(picture.output for picture in pictures)
+            for picture in pictures:
+                write(picture.output, picture.builder, given["force"])
+            for document in planner.documents:
+                _fill(document, given["force"])
     click.get_current_context().exit(1 if failed else 0)
 
 
@@ -91,28 +90,31 @@ class _Planner:
         self._builder = cache(partial(OutputBuilder, progress=progress))
         self._project = cache(options.project_of)
         self.inputs: list[Path] = []
-        self.pictures: dict[object, tuple[Output, OutputBuilder]] = {}
+        self.documents: list[_PlannedDocument] = []
+        # By the identity of their files.
+        self.pictures: dict[object, _PlannedPicture] = {}
 
-    def slots(self, source: Source) -> list[_Slot]:
-        slots, findings = [], list[Finding]()
+    def add(self, path: Path) -> None:
+        """Raises if any marker has a mistake. Then none of the document's pictures is planned."""
+        source = open_source(path)
+        markers, findings = [], list[Finding]()
         pictures = dict(self.pictures)
         for marker in find_markers(source):
             try:
-                slots.append(slot := self._slot(marker, source))
-                for output in slot.embedding.pictures:
-                    first, builder = pictures.setdefault(identity(output.path), (output, slot.builder))
-                    if first is not output and builder.fingerprint(first) != slot.builder.fingerprint(output):
-                        raise LooparchError(
-                            f"a different picture goes to {output.path} already", hint="choose another path"
-                        )
+                markers.append(planned := self._planned(marker, source))
+                for output in planned.embedding.pictures:
+                    _claim(pictures, _PlannedPicture(output, planned.builder))
             except LooparchError as error:
                 findings += [source.finding(*marker.opening, "marker", *_explained(error)), *error.findings]
         if findings:
             raise LooparchError(findings=dict.fromkeys(findings))
-        self.pictures = pictures
-        return slots
+        if markers:
+            self.pictures = pictures
+            self.documents.append(_PlannedDocument(path, source, markers))
+        else:
+            terminal.warning(f"{path} has no looparch marker outside code, so there is nothing to fill")
 
-    def _slot(self, marker: Marker, document: Source) -> _Slot:
+    def _planned(self, marker: Marker, document: Source) -> _PlannedMarker:
         folder = document.folder
         given = marker_options(marker.arguments, folder)
         self.inputs.append(given["file"])
@@ -130,7 +132,7 @@ class _Planner:
             offline=self._icon_options.offline or given["offline"],
             cache_folder=given["icons_dir"] or self._icon_options.cache_folder,
         )
-        return _Slot(marker, embedding, self._builder(icon_options))
+        return _PlannedMarker(marker, embedding, self._builder(icon_options))
 
 
 def _explained(error: LooparchError) -> tuple[str, str]:
@@ -140,20 +142,39 @@ def _explained(error: LooparchError) -> tuple[str, str]:
     return error.message, error.hint or "a marker takes a file and the options of `render`"
 
 
-def _where(source: Source, marker: Marker) -> str:
-    return f"{source.name}:{source.line_at(marker.opening[0])}"
+def _distinct(paths: Iterable[Path]) -> Iterable[Path]:
+    """A file that was just filled under its other name would seem to have been edited meanwhile."""
+    by_identity: dict[object, Path] = {}
+    for path in paths:
+        by_identity.setdefault(identity(path), path)
+    return by_identity.values()
 
 
-def _staleness(source: Source, slot: _Slot) -> list[str]:
-    return slot.embedding.staleness(slot.marker.lines(source), slot.marker.margin, slot.builder)
+def _claim(pictures: dict[object, _PlannedPicture], new: _PlannedPicture) -> None:
+    """Markers may share a file if they draw the same."""
+    first = pictures.setdefault(identity(new.output.path), new)
+    if first is not new and first.builder.fingerprint(first.output) != new.builder.fingerprint(new.output):
+        raise LooparchError(
+            f"a different picture goes to {new.output.path} already", hint="choose another path"
+        )
 
 
-def _fill(path: Path, source: Source, slots: list[_Slot], force: bool) -> None:
-    stale = [slot for slot in slots if force or _staleness(source, slot)]
+def _report(pictures: Iterable[_PlannedPicture], documents: Iterable[_PlannedDocument]) -> bool:
+    """Returns whether anything is stale."""
+    checked = [(str(output.path), builder.staleness(output)) for output, builder in pictures]
+    for _, source, markers in documents:
+        for planned in markers:
+            line = source.line_at(planned.marker.opening[0])
+            checked.append((f"{source.name}:{line}", planned.staleness(source)))
+    return report_stale(checked)
+
+
+def _fill(document: _PlannedDocument, force: bool) -> None:
+    path, source, markers = document
+    stale = [planned for planned in markers if force or planned.staleness(source)]
     if not stale:
-        if slots:
-            terminal.note(f"{path} is up to date")
+        terminal.note(f"{path} is up to date")
         return
-    text = filled(source, [(slot.marker, slot.embedding.lines(slot.builder)) for slot in stale])
+    text = filled(source, [(planned.marker, planned.embedding.lines(planned.builder)) for planned in stale])
     write_atomically(path, source.encoded(text), replacing=source.encoded(source.text))
     terminal.note(f"Wrote {path}")

@@ -9,7 +9,7 @@ import click
 from looparch_diagram.cli import options
 from looparch_diagram.cli.render import output_options
 from looparch_diagram.errors import LooparchError
-from looparch_diagram.files import confined
+from looparch_diagram.files import STANDARD_STREAM, confined
 from looparch_diagram.outputs.documents import DIALECTS
 
 _COMMAND_LINE_ONLY = {"allow_private_hosts": "--allow-private-hosts", "check": "--check", "force": "--force"}
@@ -28,14 +28,10 @@ def _marker(**given: Any) -> dict[str, Any]:
 
 def marker_options(arguments: str, folder: Path) -> dict[str, Any]:
     """By name, with paths turned from the document's folder to the working one."""
-    words = shlex.shlex(arguments, posix=True)
-    words.whitespace_split, words.commenters, words.escape = True, "", ""  # A backslash parts folders.
     try:
-        given = _marker.make_context("looparch:", list(words)).params
+        given = _marker.make_context("looparch:", _words(arguments)).params
     except click.ClickException as error:
         raise LooparchError(error.format_message()) from None
-    except ValueError:
-        raise LooparchError("a quotation in this marker is never closed") from None
     for key, flag in _COMMAND_LINE_ONLY.items():
         if given.pop(key):
             raise LooparchError(f"a marker cannot switch on `{flag}`", hint="give it on the command line")
@@ -49,7 +45,19 @@ def marker_options(arguments: str, folder: Path) -> dict[str, Any]:
     return given | {"paths": tuple(_inside(path, folder) for path in given["paths"])}
 
 
+def _words(arguments: str) -> list[str]:
+    if "\0" in arguments:
+        raise LooparchError("this marker holds a null character", hint="remove it")
+    words = shlex.shlex(arguments, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    words.escape = ""  # On Windows, a backslash separates folders.
+    try:
+        return list(words)
+    except ValueError:
+        raise LooparchError("a quotation in this marker is never closed") from None
+
+
 def _inside(path: Path, folder: Path) -> Path:
-    if str(path) == "-":
+    if path == STANDARD_STREAM:
         raise LooparchError("a marker has no standard input or output")
     return confined(str(path), folder)
