@@ -59,7 +59,8 @@ export function followNews(onPicture) {
       /** @type {News} */
       const { revision, problems } = JSON.parse(data);
       expectNews();
-      showErrors(problems.length > 1 ? `${problems.length} errors` : problems.length ? "1 error" : "", problems);
+      const tally = problems.length === 1 ? "1 error" : `${problems.length} errors`;
+      showErrors(problems.length ? tally : "", problems);
       if (revision) onPicture(revision);
     });
   }

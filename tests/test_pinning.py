@@ -14,7 +14,7 @@ from support import DEMO, architecture, load, loop, run, write
 import looparch_diagram as looparch
 from looparch_diagram.analysis.selection import Selection, Selector
 from looparch_diagram.errors import LooparchWarning
-from looparch_diagram.outputs.pinning import Holder
+from looparch_diagram.outputs.pinning import TemporaryPins
 from looparch_diagram.renderers import render
 from looparch_diagram.renderers.drawing import Drawing, Style
 
@@ -188,12 +188,12 @@ def test_what_cannot_be_pinned_is_refused(options):
     assert (run("pin", write(DEMO), *options).exit_code, LAYOUT.exists()) == (2, False)
 
 
-def test_a_holder_keeps_cards_in_place_until_the_layout_file_changes():
-    holder, data = Holder(), company(15)
+def test_temporary_pins_keep_cards_in_place_until_the_layout_file_changes():
+    pins, data = TemporaryPins(), company(15)
 
     def held(data):
         drawing = Drawing(Selector(load(data)).view(Selection()), Style())
-        return Picture(render("svg", holder.steady(drawing)).decode())
+        return Picture(render("svg", pins.applied_to(drawing)).decode())
 
     first = held(data)
     data = with_one_more_loop(data, random.Random(1))

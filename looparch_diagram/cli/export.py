@@ -10,9 +10,9 @@ from looparch_diagram.cli.render import report_stale
 from looparch_diagram.errors import UsageError
 from looparch_diagram.exports.blueprint import blueprint_markdown
 from looparch_diagram.exports.routine import routine_of
-from looparch_diagram.exports.routine_files import files_for, left_over
+from looparch_diagram.exports.routine_files import files_for, leftover_skills
 from looparch_diagram.exports.routine_texts import prompt_cautions
-from looparch_diagram.files import repository_root, write_atomically, write_new
+from looparch_diagram.files import STANDARD_STREAM, repository_root, write_atomically, write_new
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.outputs.fingerprint import HAND_EDITED
@@ -42,7 +42,7 @@ def blueprint(file: Path, loop_id: str | None, output: Path | None) -> None:
             hint=f"name one, as in `looparch export blueprint {file} {loops[0].id}`",
         )
     text = blueprint_markdown(architecture, loops[0])
-    if output is None or str(output) == "-":
+    if output is None or output == STANDARD_STREAM:
         terminal.result(text)
     else:
         write_new(output, text.encode())
@@ -85,7 +85,7 @@ def routines(file: Path, loop_id: str | None, out_dir: Path | None, check: bool)
         for loop, (place, message, hint) in cautions
     )
     terminal.show_findings(in_order(warnings), err=True)
-    for path in left_over(architecture, list(every.values()), root):
+    for path in leftover_skills(architecture, list(every.values()), root):
         terminal.warning(f"the loop of {path} is gone; remove that file, and its routine")
     if check:
         is_stale = report_stale([(str(exported.path), exported.staleness()) for exported in files])

@@ -8,7 +8,7 @@ import click
 
 from looparch_diagram.cli import options, terminal
 from looparch_diagram.errors import UsageError
-from looparch_diagram.files import write_new
+from looparch_diagram.files import STANDARD_STREAM, write_new
 from looparch_diagram.words import kebab, quoted
 
 
@@ -24,7 +24,7 @@ def command(identifier: str, output: Path | None) -> None:
             f"{quoted(identifier)} is not an id", hint=f"write {quoted(kebab(identifier) or 'my-company')}"
         )
     path = output or Path(f"{identifier}.looparch.yaml")
-    if str(path) == "-":
+    if path == STANDARD_STREAM:
         terminal.result(starter_file(identifier))
         return
     write_new(path, starter_file(identifier).encode())

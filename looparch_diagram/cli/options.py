@@ -12,14 +12,14 @@ from looparch_diagram.readers.filesystem import Disk
 from looparch_diagram.readers.project import Project, project_from, read_project
 from looparch_diagram.readers.syntax.source import standard_input
 
-Command = TypeVar("Command", bound=Callable[..., Any])
+_Function = TypeVar("_Function", bound=Callable[..., Any])
 
 # Whether it exists is for the reader to say, as a finding.
 PATH = click.Path(path_type=Path, readable=False)
 
 
-def together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
-    def decorate(command: Command) -> Command:
+def together(*decorators: Callable[[Any], Any]) -> Callable[[_Function], _Function]:
+    def decorate(command: _Function) -> _Function:
         for decorator in reversed(decorators):
             command = decorator(command)
         return command

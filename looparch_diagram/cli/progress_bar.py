@@ -1,7 +1,6 @@
 """A bar that appears only once work has gone on for a moment, so that quick runs never load it."""
 
 import threading
-from types import TracebackType
 from typing import Self
 
 _PATIENCE_SECONDS = 0.5
@@ -21,9 +20,7 @@ class ProgressBar:
         self._thread.start()
         return self
 
-    def __exit__(
-        self, kind: type[BaseException] | None, _: BaseException | None, trace: TracebackType | None
-    ) -> None:
+    def __exit__(self, *_: object) -> None:
         self._finished.set()
         self._thread.join()
 

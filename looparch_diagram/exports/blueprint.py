@@ -42,18 +42,10 @@ def blueprint_markdown(architecture: Architecture, loop: Loop) -> str:
     # In a reviewable blueprint, an optional part that is absent was judged not to apply.
     fills_optional = completeness == "partial"
 
-    known = _known(supplied.fields) | {terms.AUTHORITY: "not granted"}
-    if outcome := (loop.attached_contract and loop.attached_contract.goal) or loop.description:
-        known.setdefault(terms.OUTCOME, markdown_text(outcome))
-    owner = supplied.card and supplied.card.fields.get("Owner")
-    if owner and (decision := re.search(r"(?i)decision: (skip)", owner.text)):
-        known.setdefault(terms.DECISION, decision[1])
-    known[terms.STAGE] = known[terms.STAGE] if supplied.term(terms.STAGE) else terms.STAGES[0]
-
+    known = _known_outside_card(loop, supplied)
     summary = _with_gaps(terms.SUMMARY_LABELS[1:], known)
     card = _card(architecture, loop, supplied.card, fills_optional) if has_design else {}
-    rollout = _with_gaps((label for label in terms.ROLLOUT_LABELS if fills_optional or label in known), known)
-    rollout = rollout if has_design else {}
+    rollout = _optional_section(terms.ROLLOUT_LABELS, known, fills_optional) if has_design else {}
     envelopes = _envelopes(architecture, loop, supplied) if has_design else []
     gaps = [label for label, text in (summary | card | rollout).items() if Prose(text).has_gap]
     gaps += [
@@ -65,7 +57,7 @@ def blueprint_markdown(architecture: Architecture, loop: Loop) -> str:
     if completeness == "reviewable" and (gaps or any(Prose(text).has_gap for text in envelopes)):
         completeness = "partial"
     known[terms.GAPS] = _missing_evidence(supplied.fields.get(terms.GAPS), gaps)
-    handoff = _with_gaps((label for label in terms.HANDOFF_LABELS if fills_optional or label in known), known)
+    handoff = _optional_section(terms.HANDOFF_LABELS, known, fills_optional)
     return fill(
         "blueprint.md.j2",
         Verbatim,  # Every value is Markdown by now.
@@ -78,6 +70,18 @@ def blueprint_markdown(architecture: Architecture, loop: Loop) -> str:
         rollout=rollout,
         handoff=handoff,
     )
+
+
+def _known_outside_card(loop: Loop, supplied: Blueprint) -> dict[str, str]:
+    known = _known(supplied.fields) | {terms.AUTHORITY: "not granted"}
+    if outcome := (loop.attached_contract and loop.attached_contract.goal) or loop.description:
+        known.setdefault(terms.OUTCOME, markdown_text(outcome))
+    owner = supplied.card and supplied.card.fields.get("Owner")
+    if owner and (decision := re.search(r"(?i)decision: (skip)", owner.text)):
+        known.setdefault(terms.DECISION, decision[1])
+    if not supplied.term(terms.STAGE):
+        known[terms.STAGE] = terms.STAGES[0]
+    return known
 
 
 def _known(fields: Mapping[str, Prose]) -> dict[str, str]:
@@ -109,6 +113,12 @@ def _with_gaps(labels: Iterable[str], known: Mapping[str, str]) -> dict[str, str
     }
 
 
+def _optional_section(
+    labels: Iterable[str], known: Mapping[str, str], fills_optional: bool
+) -> dict[str, str]:
+    return _with_gaps((label for label in labels if fills_optional or label in known), known)
+
+
 def _fields(card: Card | None) -> dict[str, str]:
     return {label: _written(prose) for label, prose in card.fields.items()} if card else {}
 
@@ -131,10 +141,10 @@ def _card(
     known = _known(supplied.fields) if supplied else {}
     for step, facts in declared_steps(architecture, loop).items():
         known[step] = _joined(known.get(step, ""), facts)
-    optional = [
-        label for label in terms.CARD_LABELS[6:] if label in known or (label == "Owner" and fills_optional)
-    ]
-    return _with_gaps([*terms.STEPS, *optional], known)
+    wanted = {*terms.STEPS, *known}
+    if fills_optional:
+        wanted.add("Owner")
+    return _with_gaps((label for label in terms.CARD_LABELS if label in wanted), known)
 
 
 def _envelopes(architecture: Architecture, loop: Loop, supplied: Blueprint) -> list[str]:

@@ -29,7 +29,7 @@ class Caution(NamedTuple):
     hint: str
 
 
-class Setting(NamedTuple):
+class RoutineTrigger(NamedTuple):
     """A trigger to enter: what kind, the value to type, and words after it."""
 
     kind: str
@@ -42,7 +42,7 @@ class Routine(NamedTuple):
     systems: list[System]
     repositories: list[str]
     connectors: list[str]
-    triggers: list[Setting]
+    triggers: list[RoutineTrigger]
     cautions: list[Caution]
 
     @property
@@ -61,7 +61,7 @@ def routine_of(loop: Loop, by_id: Mapping[str, System]) -> Routine:
         systems=systems,
         repositories=_repositories(systems),
         connectors=list(dict.fromkeys(system.connector for system in systems if system.connector)),
-        triggers=[result for result in results if isinstance(result, Setting)],
+        triggers=[result for result in results if isinstance(result, RoutineTrigger)],
         cautions=cautions,
     )
 
@@ -80,16 +80,16 @@ def _repositories(systems: list[System]) -> list[str]:
 
 def _trigger(
     trigger: Trigger, loop: Loop, observed: list[str], by_id: Mapping[str, System]
-) -> Iterator[Setting | Caution]:
+) -> Iterator[RoutineTrigger | Caution]:
     place = ("trigger", trigger.value)
     if trigger.system:
         observed = _repositories([by_id[trigger.system]])
     is_from_github = not trigger.system or bool(observed) or loop.is_workflow
     match trigger.type:
         case "manual":
-            yield Setting("Manual", detail="nothing to enter; use Run now, or add an API trigger")
+            yield RoutineTrigger("Manual", detail="nothing to enter; use Run now, or add an API trigger")
         case "once":
-            yield Setting(
+            yield RoutineTrigger(
                 "One-off schedule", trigger.value, f"{trigger.label}; the form takes your local time"
             )
         case "schedule":
@@ -106,7 +106,7 @@ def _trigger(
         yield Caution(place, message, "add a filter to the routine's trigger, or say it in the prompt")
 
 
-def _schedule(trigger: Trigger) -> Iterator[Setting | Caution]:
+def _schedule(trigger: Trigger) -> Iterator[RoutineTrigger | Caution]:
     place, written = ("trigger", trigger.value), quoted(trigger.value)
     cron = re.sub("[a-z]{3}", lambda name: str(_CRON_NUMBERS.get(name[0], name[0])), trigger.value.lower())
     parsed = schedule.parse(trigger.value)
@@ -131,10 +131,10 @@ def _schedule(trigger: Trigger) -> Iterator[Setting | Caution]:
         yield Caution(place, message, "convert it to UTC, and again whenever the clocks change")
     label = trigger.label if zone in trigger.label else f"{trigger.label}, {zone}"
     detail = f"{label}; pick any preset, then set this with /schedule update"
-    yield Setting("Schedule", f"{minute} {hour} {days} {months} {weekdays}", detail)
+    yield RoutineTrigger("Schedule", f"{minute} {hour} {days} {months} {weekdays}", detail)
 
 
-def _event(name: str, observed: list[str]) -> Iterator[Setting | Caution]:
+def _event(name: str, observed: list[str]) -> Iterator[RoutineTrigger | Caution]:
     event, _, action = name.partition(".")
     if event not in _EVENT_CATEGORIES or not is_github_event(name):
         message = f"only pull requests and releases can start a routine, not {quoted(name)}"
@@ -147,7 +147,7 @@ def _event(name: str, observed: list[str]) -> Iterator[Setting | Caution]:
         # Without the filter, an abandoned pull request would start it too.
         detail = 'with the filter "Is merged" set to true, '
     where = repository_key(observed[0]) if len(observed) == 1 else "the repository of your choice"
-    yield Setting("GitHub event", name.replace(".merged", ".closed"), f"{detail}in {where}")
+    yield RoutineTrigger("GitHub event", name.replace(".merged", ".closed"), f"{detail}in {where}")
     if len(observed) != 1:
         message = (
             f"a GitHub trigger names one repository, and this loop observes {listed(observed) or 'none'}"

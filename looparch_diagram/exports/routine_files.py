@@ -13,12 +13,12 @@ from looparch_diagram.exports.routine import Routine
 from looparch_diagram.exports.routine_texts import sheet_text, skill_text
 from looparch_diagram.files import write_new
 from looparch_diagram.model.architecture import Architecture
-from looparch_diagram.outputs.digest import digest, system_record
+from looparch_diagram.outputs.digest import digest
 from looparch_diagram.outputs.fingerprint import Fingerprint
-from looparch_diagram.outputs.record_v1 import loop_record
+from looparch_diagram.outputs.record_v1 import loop_record, system_record
 from looparch_diagram.outputs.stamps import is_ours, staleness, stamped
 
-_OWNER = re.compile(rb'^  looparch-architecture: (".*")\r?$', re.MULTILINE)
+_ARCHITECTURE_ID = re.compile(rb'^  looparch-architecture: (".*")\r?$', re.MULTILINE)
 
 
 class Exported(NamedTuple):
@@ -52,18 +52,19 @@ def files_for(
     """The chosen skills, and a sheet that also covers earlier ones. Refuses if any file is not ours."""
 
     def made_from(routines: Sequence[Routine]) -> Fingerprint:
-        loops = [
-            [loop_record(r.loop), list(map(system_record, r.systems)), *_review_facts(r)] for r in routines
-        ]
-        model = [architecture.id, architecture.name, loops]
-        return Fingerprint(digest(model), digest("routines"), digest(None))
+        model = [architecture.id, architecture.name, [_record(routine) for routine in routines]]
+        return Fingerprint(version=1, model=digest(model), options=digest("routines"), icons=digest(None))
 
     files = [
         Exported(_skill_path(root, routine.skill), skill_text(architecture, routine), made_from([routine]))
         for routine in chosen
     ]
     names = {routine.skill for routine in chosen}
-    listed = [r for r in every if r.skill in names or _owner(_skill_path(root, r.skill)) == architecture.id]
+    listed = [
+        routine
+        for routine in every
+        if routine.skill in names or _exported_from(_skill_path(root, routine.skill)) == architecture.id
+    ]
     sheet = Exported(
         root / ".claude" / f"routines-{architecture.id}.md",
         sheet_text(architecture, listed),
@@ -76,31 +77,38 @@ def files_for(
                 f"{file.path} was not written by looparch, or was added to, so nothing was exported",
                 hint="move it away",
             )
-        if content is not None and file is not sheet and (owner := _owner(file.path)) != architecture.id:
+        if (
+            content is not None
+            and file is not sheet
+            and (other := _exported_from(file.path)) != architecture.id
+        ):
             raise LooparchError(
-                f"{file.path} belongs to the architecture `{owner}`, so nothing was exported",
+                f"{file.path} belongs to the architecture `{other}`, so nothing was exported",
                 hint="rename the loop, or remove that file",
             )
     return [*files, sheet]
 
 
-def _review_facts(routine: Routine) -> list[object]:
-    """Empty unless the file uses these keys, so that exports from before them stay fresh."""
+def _record(routine: Routine) -> list[object]:
     loop = routine.loop
-    facts: list[Sequence[object]] = [
+    record: list[object] = [loop_record(loop), [system_record(system) for system in routine.systems]]
+    later_facts: list[Sequence[object]] = [
         [loop.started_by, loop.approval, *astuple(loop.limits)],
         *([each.timezone, each.system, each.only] for each in loop.triggers),
         *([each.how] for each in loop.links),
         *([each.untrusted, each.sensitive] for each in routine.systems),
     ]
-    return [facts] if any(map(any, facts)) else []
+    # Only if the file uses these keys, so that exports from before them stay fresh.
+    if any(map(any, later_facts)):
+        record.append(later_facts)
+    return record
 
 
-def left_over(architecture: Architecture, every: Sequence[Routine], root: Path) -> Iterator[Path]:
+def leftover_skills(architecture: Architecture, every: Sequence[Routine], root: Path) -> Iterator[Path]:
     """Skills that this architecture once exported, for loops that are gone."""
     current = {routine.skill for routine in every}
     for path in sorted(root.glob(".claude/skills/loop-*/SKILL.md")):
-        if path.parent.name not in current and _owner(path) == architecture.id:
+        if path.parent.name not in current and _exported_from(path) == architecture.id:
             yield path
 
 
@@ -108,8 +116,8 @@ def _skill_path(root: Path, skill: str) -> Path:
     return root / ".claude" / "skills" / skill / "SKILL.md"
 
 
-def _owner(path: Path) -> str | None:
-    found = _OWNER.search(_content(path) or b"")
+def _exported_from(path: Path) -> str | None:
+    found = _ARCHITECTURE_ID.search(_content(path) or b"")
     return found[1].decode(errors="replace").replace("\\u002d", "-").strip('"') if found else None
 
 

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from looparch_diagram.analysis.facts import safeguard_facts
 from looparch_diagram.exports.routine import DOCUMENTED_ON, Caution, Routine
@@ -14,16 +14,25 @@ from looparch_diagram.renderers.templating import Verbatim, fill
 from looparch_diagram.words import one_line, printable
 
 _LONGEST_DESCRIPTION = 1024
-# A skill's body is a template. For each form that is live there: the pattern, what makes it inert, and, where
-# that changes what the model reads, what it would have done.
+
+
+class _LiveForm(NamedTuple):
+    """Text that does something in a skill's body, which is a template."""
+
+    pattern: str
+    inert: str
+    # What it would have done, if making it inert changes what the model reads.
+    danger: str | None = None
+
+
 _LIVE_FORMS = (
     # One backslash escapes an argument and two do not, so after a backslash an invisible character does it.
-    (r"(?<=\\)\$(?=\d|ARGUMENTS)", "$\u2060", None),
-    (r"\$(?=\d|ARGUMENTS)", r"\\$", None),
-    (r"\$\{(?=CLAUDE_)", r"$\\{", "be replaced by a variable"),
-    (r"(?<![^\s\ufeff])!(?=`)", r"\\!", "run as a shell command"),
-    (r"(```|~~~)(\s*)!", r"\1\2\\!", "run as a shell script"),
-    (r"(?<![^\s\ufeff])@(?=[\w./~\"])", r"\\@", "attach a file"),
+    _LiveForm(r"(?<=\\)\$(?=\d|ARGUMENTS)", "$\u2060"),
+    _LiveForm(r"\$(?=\d|ARGUMENTS)", r"\\$"),
+    _LiveForm(r"\$\{(?=CLAUDE_)", r"$\\{", "be replaced by a variable"),
+    _LiveForm(r"(?<![^\s\ufeff])!(?=`)", r"\\!", "run as a shell command"),
+    _LiveForm(r"(```|~~~)(\s*)!", r"\1\2\\!", "run as a shell script"),
+    _LiveForm(r"(?<![^\s\ufeff])@(?=[\w./~\"])", r"\\@", "attach a file"),
 )
 
 
@@ -31,24 +40,23 @@ def prompt_cautions(routine: Routine) -> list[Caution]:
     return [
         Caution(
             ("prompt",),
-            f"in a skill, part of this prompt would {danger}, so it got a backslash",
+            f"in a skill, part of this prompt would {form.danger}, so it got a backslash",
             "check that the skill still says what you mean",
         )
-        for pattern, _, danger in _LIVE_FORMS
-        if danger and re.search(pattern, printable(routine.loop.prompt))
+        for form in _LIVE_FORMS
+        if form.danger and re.search(form.pattern, printable(routine.loop.prompt))
     ]
 
 
 def skill_text(architecture: Architecture, routine: Routine) -> str:
     loop = routine.loop
+    description = one_line(loop.description or f"Runs one turn of the loop {loop.name}.")
     front_matter = fill(
         "skill-front-matter.yaml.j2",
         _yaml_string,
         routine=routine,
         tools=rules_in(loop.tools),
-        description=one_line(loop.description or f"Runs one turn of the loop {loop.name}.")[
-            :_LONGEST_DESCRIPTION
-        ],
+        description=description[:_LONGEST_DESCRIPTION],
         architecture=architecture.id,
     )
     return front_matter + _inert(_instructions(routine))
@@ -81,8 +89,8 @@ def sheet_text(architecture: Architecture, routines: Sequence[Routine]) -> str:
 
 
 def _inert(text: str) -> str:
-    for pattern, replacement, _ in _LIVE_FORMS:
-        text = re.sub(pattern, replacement, text)
+    for form in _LIVE_FORMS:
+        text = re.sub(form.pattern, form.inert, text)
     return text
 
 

@@ -18,7 +18,7 @@ _TOUCH_SIDE = 180
 _PLAIN_SIDE = 32
 
 
-class Candidate(NamedTuple):
+class DeclaredIcon(NamedTuple):
     url: str
     side: int
     # Made for a dark tab, or padded for a launcher's mask.
@@ -30,7 +30,7 @@ class Candidate(NamedTuple):
 
 
 class PageLinks(NamedTuple):
-    icons: list[Candidate]
+    icons: list[DeclaredIcon]
     manifest: str | None
     # Where a `<meta http-equiv="refresh">` sends the browser.
     refresh: str | None
@@ -56,11 +56,11 @@ def read_page(content: bytes, url: str) -> PageLinks:
         elif "icon" in relations or relations & _TOUCH_RELATIONS:
             usual = _TOUCH_SIDE if relations & _TOUCH_RELATIONS else _PLAIN_SIDE
             side = _side(address, link.get("type", ""), link.get("sizes", ""), usual)
-            icons.append(Candidate(address, side, "dark" in link.get("media", "").lower()))
+            icons.append(DeclaredIcon(address, side, "dark" in link.get("media", "").lower()))
     return PageLinks(icons, manifest, _joined(base, parser.refresh) if parser.refresh else None)
 
 
-def read_manifest(content: bytes, url: str) -> list[Candidate]:
+def read_manifest(content: bytes, url: str) -> list[DeclaredIcon]:
     try:
         entries = [entry for entry in json.loads(content)["icons"] if isinstance(entry, dict)]
     except (ValueError, KeyError, TypeError, RecursionError):
@@ -72,13 +72,15 @@ def read_manifest(content: bytes, url: str) -> list[Candidate]:
         )
         purposes = purpose.lower().split() or ["any"]
         if source and purposes != ["monochrome"] and (address := _joined(url, source)):
-            icons.append(Candidate(address, _side(address, kind, sizes, _PLAIN_SIDE), "any" not in purposes))
+            icons.append(
+                DeclaredIcon(address, _side(address, kind, sizes, _PLAIN_SIDE), "any" not in purposes)
+            )
     return icons
 
 
-def best_first(candidates: Iterable[Candidate]) -> list[str]:
+def best_first(declared: Iterable[DeclaredIcon]) -> list[str]:
     """The smallest that is large enough, else the largest. On a tie the last wins, as in a browser."""
-    icons = list(candidates)[::-1]
+    icons = list(declared)[::-1]
     icons.sort(key=lambda icon: (icon.is_unsuited, -min(icon.side, SIDE), icon.side))
     return list(dict.fromkeys(icon.url for icon in icons))
 

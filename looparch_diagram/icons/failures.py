@@ -23,7 +23,7 @@ def recent_failures() -> dict[str, str]:
     return {origin: reason for origin, (_, reason) in _load().items()}
 
 
-def record(outcomes: Mapping[Site, bytes | IconError]) -> None:
+def remember(outcomes: Mapping[Site, bytes | IconError]) -> None:
     before = _load()
     after = dict(before)
     for site, outcome in outcomes.items():

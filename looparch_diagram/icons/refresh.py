@@ -45,7 +45,7 @@ def fill_cache(
         for site, outcome in fetch_favicons(wanted, options, progress):
             outcomes[site] = outcome
             states[site] = _after_fetch(site, outcome, cache, had_icon=states[site][0] == "cached")
-        failures.record(outcomes)
+        failures.remember(outcomes)
     return [HostResult(str(site), tuple(ids), *states[site]) for site, ids in users.items()]
 
 
@@ -60,8 +60,9 @@ def _after_fetch(
     site: Site, outcome: bytes | IconError, cache: IconCache, had_icon: bool
 ) -> tuple[State, str]:
     if isinstance(outcome, IconError):
-        state: State = "kept" if had_icon else "skipped" if isinstance(outcome, NotTriedError) else "failed"
-        return state, outcome.advice
+        if had_icon:
+            return "kept", outcome.advice
+        return "skipped" if isinstance(outcome, NotTriedError) else "failed", outcome.advice
     try:
         cache.write(site, outcome)
     except IconError as error:

@@ -84,7 +84,7 @@ def _fetched(
         from looparch_diagram.icons.fetch import fetch_favicons
 
         fresh = dict(fetch_favicons(untried, options, progress, total_seconds=limits.ICON_SECONDS))
-        failures.record(fresh)
+        failures.remember(fresh)
         outcomes |= fresh
     return {site: _stored(site, outcome, cache) for site, outcome in outcomes.items()}
 

@@ -5,8 +5,6 @@ from collections.abc import Mapping
 from hashlib import sha256
 from typing import Any
 
-from looparch_diagram.model.system import System
-
 Record = dict[str, Any]
 
 
@@ -37,18 +35,3 @@ def _pruned_value(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [_pruned_value(item) for item in value]
     return pruned(value) if isinstance(value, dict) else value
-
-
-def system_record(system: System) -> Record:
-    """As version 1 records a system."""
-    return {
-        "id": system.id,
-        "name": system.name,
-        "role": system.role,
-        "description": system.description,
-        "url": system.url,
-        "repository": system.repository,
-        "connector": system.connector,
-        "icon": system.icon,
-        "tags": system.tags,
-    }

@@ -3,6 +3,7 @@
 import os
 import re
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
@@ -47,11 +48,17 @@ class Host(NamedTuple):
     comment: Comment
 
 
+class _Figure(NamedTuple):
+    """One diagram, table or picture. With `--each`, a marker has several."""
+
+    light: Output
+    dark: Output | None = None
+
+
 @record
 class Embedding:
-    """`shown` has an output for each diagram, with its dark twin if there is one. `pictures` are files."""
-
-    shown: list[tuple[Output, Output | None]]
+    figures: list[_Figure]
+    # The files to write. Mermaid and tables have none.
     pictures: list[Output]
     host: Host
 
@@ -65,18 +72,20 @@ class Embedding:
                     "`--dark-output` and `--out-dir` are for a picture", hint="name the light one with `-o`"
                 )
             outputs = plan(architecture, source, replace(request, format=request.format or "mermaid"))
-            return cls([(output, None) for output in outputs], [], host)
+            return cls([_Figure(output) for output in outputs], [], host)
         for path in filter(None, (*request.paths, request.dark_path)):
             _refuse_other_suffix(path)
         outputs = plan(architecture, source, request)
         for output in outputs:
             _refuse_unless_picture(output)
-        each = max(len(request.paths), 1) + bool(request.dark_path)
-        groups = [outputs[start : start + each] for start in range(0, len(outputs), each)]
-        return cls([(group[0], group[-1] if request.dark_path else None) for group in groups], outputs, host)
+        figures = []
+        for _, group in groupby(outputs, key=lambda output: output.selection):
+            first, *others = group
+            figures.append(_Figure(first, others[-1] if request.dark_path else None))
+        return cls(figures, outputs, host)
 
     def lines(self, builder: OutputBuilder) -> list[str]:
-        body = "\n\n".join(self._markup(light, dark, builder) for light, dark in self.shown).split("\n")
+        body = "\n\n".join(self._markup(figure, builder) for figure in self.figures).split("\n")
         stamp = self._fingerprint(builder, CURRENT_VERSION).with_body(self._essence(body, CURRENT_VERSION))
         content = ["", *body, "", self.host.comment.around(str(stamp)), ""]
         return ["", _LINTER_OFF, *content, _LINTER_ON, ""] if self.host.comment == HTML_COMMENT else content
@@ -104,7 +113,7 @@ class Embedding:
         version = min(version, CURRENT_VERSION)
         model: list[object] = []
         options: list[object] = []
-        for light, dark in self.shown:
+        for light, dark in self.figures:
             if self.pictures:
                 # A link shows only these; each picture has a fingerprint of its own.
                 described, filters = _alt_text_record(light, version)
@@ -116,10 +125,10 @@ class Embedding:
                 options.append(part.options)
         if version > 1:
             options.append(self.host.syntax.name)
-        return Fingerprint(digest(model), digest(options), digest(None), version=version)
+        return Fingerprint(version, digest(model), digest(options), icons=digest(None))
 
-    def _markup(self, light: Output, dark: Output | None, builder: OutputBuilder) -> str:
-        syntax = self.host.syntax
+    def _markup(self, figure: _Figure, builder: OutputBuilder) -> str:
+        syntax, (light, dark) = self.host.syntax, figure
         if self.pictures:
             alt = one_line(_alt_text(light))
             return syntax.picture(Picture(alt, self._path(light), self._path(dark) if dark else None))
@@ -143,7 +152,8 @@ def _alt_text(output: Output) -> str:
         return f"{view.whole.name}: the cycle of {only_loop(view).name}"
     noun = {"matrix": "a matrix", "overview": "an overview"}.get(output.style.view, "a diagram")
     cards = f"{count(len(view.loops), 'loop')} and {count(len(view.systems), 'system')}"
-    return f"{view.whole.name}: {noun} of {cards}" + f". {view.scope}" * bool(view.scope)
+    text = f"{view.whole.name}: {noun} of {cards}"
+    return f"{text}. {view.scope}" if view.scope else text
 
 
 def _alt_text_record(output: Output, version: int) -> tuple[list[str | int], Record]:
@@ -176,6 +186,6 @@ def _refuse_unless_picture(output: Output) -> None:
 def _refuse_other_suffix(path: Path) -> None:
     if path.suffix.lower() not in _IMAGE_SUFFIXES:
         raise LooparchError(
-            f"a marker writes only {listed(_IMAGE_SUFFIXES)} files, not {path.name}",
+            f"a marker writes only {listed(_IMAGE_SUFFIXES)} files, not {path.name or path}",
             hint="name a picture, or leave `-o` out for Mermaid or a table",
         )

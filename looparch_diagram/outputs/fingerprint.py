@@ -26,11 +26,11 @@ _CAUSES = {
 
 
 class Fingerprint(NamedTuple):
+    version: int
     model: str
     options: str
     icons: str
     body: str = ""
-    version: int = 1
 
     def __str__(self) -> str:
         digests = f"model={self.model} options={self.options} icons={self.icons} body={self.body}"
@@ -49,24 +49,22 @@ def parse_fingerprint(text: str) -> Fingerprint | None:
     found = re.search(PATTERN, text)
     if found is None:
         return None
-    version, model, options, icons, body = found.groups()
-    return Fingerprint(model, options, icons, body, int(version))
+    version, *digests = found.groups()
+    return Fingerprint(int(version), *digests)
 
 
-def fingerprint_of(
-    name: FormatName, drawing: Drawing, selection: Selection, version: int = CURRENT_VERSION
-) -> Fingerprint:
+def fingerprint_of(name: FormatName, drawing: Drawing, selection: Selection, version: int) -> Fingerprint:
     """A version that is not known yet gives the current one."""
     if version == 1:
         return Fingerprint(
-            digest(record_v1.model_record(name, drawing)),
-            digest(record_v1.options_record(name, drawing.style, selection)),
-            digest(record_v1.icons_record(drawing)),
             version=1,
+            model=digest(record_v1.model_record(name, drawing)),
+            options=digest(record_v1.options_record(name, drawing.style, selection)),
+            icons=digest(record_v1.icons_record(drawing)),
         )
     return Fingerprint(
-        digest(record_v2.model_record(name, drawing)),
-        digest(record_v2.options_record(name, drawing, selection)),
-        digest(record_v2.icons_record(name, drawing)),
         version=2,
+        model=digest(record_v2.model_record(name, drawing)),
+        options=digest(record_v2.options_record(name, drawing, selection)),
+        icons=digest(record_v2.icons_record(name, drawing)),
     )

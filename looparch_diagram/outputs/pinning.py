@@ -24,14 +24,14 @@ def pinned_as_drawn(drawing: Drawing, filters: Filters, start: PinnedView | None
     return pins_of(arrangement, filters, form_of(drawing))
 
 
-class Holder:
+class TemporaryPins:
     """Keeps one view's cards where they stood in its last drawing, until its layout file says otherwise."""
 
     def __init__(self) -> None:
         self._on_file: PinnedView | None = None
         self._held: PinnedView | None = None
 
-    def steady(self, drawing: Drawing) -> Drawing:
+    def applied_to(self, drawing: Drawing) -> Drawing:
         on_file = with_form(drawing.view.pins, form_of(drawing))
         if on_file != self._on_file:
             self._on_file = self._held = on_file

@@ -56,7 +56,9 @@ def plan(architecture: Architecture, source: Path, request: Request) -> list[Out
                 path = (request.folder or Path()) / path.with_name(path.stem + infix + path.suffix)
             elif infix:
                 raise UsageError("`--each` writes several files, so it needs `-o PATH` or `--out-dir DIR`")
-            outputs.append(Output(path, name, view, selection, style, is_named, request.fit is not None))
+            outputs.append(
+                Output(path, name, view, selection, style, is_named, is_fit_chosen=request.fit is not None)
+            )
     return outputs
 
 
@@ -120,8 +122,10 @@ def _default_path(architecture: Architecture, source: Path, request: Request) ->
         return STANDARD_STREAM
     if architecture.is_repository:
         folder, stem = source, architecture.id
+    elif source == STANDARD_STREAM:
+        folder, stem = Path(), ""
     else:
-        folder, stem = source.parent, "" if source == STANDARD_STREAM else _INPUT_SUFFIX.sub("", source.name)
+        folder, stem = source.parent, _INPUT_SUFFIX.sub("", source.name)
     name = (stem or "looparch") + FORMATS[request.format or "svg"].suffixes[0]
     return Path(name) if request.folder else folder / name
 
@@ -133,7 +137,9 @@ def _parts(selector: Selector, request: Request) -> Iterator[tuple[str, Selectio
         return
     taken: set[str] = set()
     for name, selection in selector.each(request.selection, request.each):
-        safe = name if request.each != "owner" else "-".join(re.findall(r"\w+", name.casefold())) or "owner"
+        safe = name
+        if request.each == "owner":  # Free text, unlike an id.
+            safe = "-".join(re.findall(r"\w+", name.casefold())) or "owner"
         safe = safe.encode()[:_LONGEST_NAME_PART].decode(errors="ignore")
         unique = next(option for n in count(1) if (option := f"{safe}-{n}" if n > 1 else safe) not in taken)
         taken.add(unique)

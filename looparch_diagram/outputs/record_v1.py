@@ -10,7 +10,8 @@ from looparch_diagram.analysis.selection import Selection
 from looparch_diagram.model.blueprint import Blueprint, Card, Prose
 from looparch_diagram.model.contract import Contract
 from looparch_diagram.model.loop import Loop
-from looparch_diagram.outputs.digest import Record, pruned, system_record, without_empty
+from looparch_diagram.model.system import System
+from looparch_diagram.outputs.digest import Record, pruned, without_empty
 from looparch_diagram.outputs.loop_records import raised_events, review_facts
 from looparch_diagram.outputs.view_records import linked_systems, system_flags
 from looparch_diagram.renderers.drawing import Drawing, Style
@@ -37,11 +38,10 @@ def model_record(name: str, drawing: Drawing) -> Record:
         "systems": [system_record(system) for system in view.systems],
         "loops": loops,
         "totals": [len(whole.loops), len(whole.systems), len(whole.index.links)] if view.scope else None,
+        "later": _later_facts(name, drawing),
     }
-    record["later"] = _later_facts(name, drawing)
     if name == "table" or drawing.style.view == "card":
-        linked = {system for loop in view.loops for system in loop.observe + loop.act}
-        record["names"] = {system.id: system.name for system in whole.systems if system.id in linked}
+        record["names"] = {system.id: system.name for system in linked_systems(whole, view.loops)}
     return record
 
 
@@ -103,6 +103,20 @@ def link_selection_record(selection: Selection) -> Record:
         "focus": selection.focus,
         "owner": ",".join(selection.owners),
         "tag": ",".join(selection.tags),
+    }
+
+
+def system_record(system: System) -> Record:
+    return {
+        "id": system.id,
+        "name": system.name,
+        "role": system.role,
+        "description": system.description,
+        "url": system.url,
+        "repository": system.repository,
+        "connector": system.connector,
+        "icon": system.icon,
+        "tags": system.tags,
     }
 
 

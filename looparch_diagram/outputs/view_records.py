@@ -186,12 +186,16 @@ def _card(drawing: Drawing) -> Record:
     return _steps(drawing.view) | {
         "about": facts.about(loop),
         "flags": {system.id: system_flags(system) for system in linked_systems(whole, [loop])},
-        "input": ("contract" if loop.attached_contract else "blueprint")
-        if loop.stands_alone
-        else "architecture",
+        "input": _kind_of_input(loop),
         "has other loops": len(whole.loops) > 1,
         "icons": _icon_choices(drawing, linked_systems(whole, [loop])),
     }
+
+
+def _kind_of_input(loop: Loop) -> str:
+    if not loop.stands_alone:
+        return "architecture"
+    return "contract" if loop.attached_contract else "blueprint"
 
 
 def _table(drawing: Drawing) -> Record:

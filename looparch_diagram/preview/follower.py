@@ -14,7 +14,7 @@ from looparch_diagram.icons.cache import cache_folders
 from looparch_diagram.icons.icon import IconOptions
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.outputs.builder import OutputBuilder
-from looparch_diagram.outputs.pinning import Holder
+from looparch_diagram.outputs.pinning import TemporaryPins
 from looparch_diagram.outputs.plan import Output, files_read, plan
 from looparch_diagram.outputs.request import Request
 from looparch_diagram.preview.watcher import Watcher
@@ -28,7 +28,7 @@ class Follower:
         """Raises `LooparchError` if the options are wrong."""
         self._source, self._options, self._icon_options = source, options, icon_options
         self._named_files = [source, *Request.of(options).files]
-        self._holder = Holder()
+        self._pins = TemporaryPins()
         self._working_folder = Path.cwd()
         self._watcher = Watcher(self._named_files)
 
@@ -44,7 +44,7 @@ class Follower:
         try:
             output = self._output(self._read())
             drawing = OutputBuilder(self._icon_options).drawing(output)
-            return explorer_page(self._holder.steady(drawing), is_live=True)
+            return explorer_page(self._pins.applied_to(drawing), is_live=True)
         except OSError as error:
             raise system_failure(error) from error
 

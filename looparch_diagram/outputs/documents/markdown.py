@@ -17,7 +17,7 @@ from looparch_diagram.words import one_line
 _INLINE_MARKUP = re.compile(r"[\\`*\[\]<>]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)")
 
 
-def fenced(mermaid: str) -> str:
+def _fenced(mermaid: str) -> str:
     return f"```mermaid\n{mermaid}\n```"
 
 
@@ -57,4 +57,4 @@ def _content(token: Token) -> str:
     return " ".join("".join([*addresses, *map(_content, token.children)]).split())
 
 
-MARKDOWN = Syntax("markdown", fenced, markdown_table, _picture, essence)
+MARKDOWN = Syntax("markdown", _fenced, markdown_table, _picture, essence)
