@@ -348,6 +348,12 @@ def test_fail_on_passes_nothing_that_it_could_not_check(act):
     assert (misspelt.status, "did you mean `exposure`" in misspelt.log) == (2, True)
 
 
+def test_a_checkout_of_the_target_is_not_taken_for_a_harmless_change(pull_request, act, monkeypatch):
+    monkeypatch.setenv("GITHUB_EVENT_NAME", "pull_request_target")
+    outcome = act(pull_request, base="main", fail_on="important")
+    assert (outcome.status, "run the action on `pull_request`" in outcome.log) == (1, True), outcome.log
+
+
 def test_the_summary_stays_within_githubs_limit(monkeypatch):
     summary = write("", "summary.md")
     monkeypatch.setenv("GITHUB_STEP_SUMMARY", str(summary))

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from support import changed, commit_all, git, run, write
+from support import changed, commit_all, git, loop, run, write
 
 PATH = ".github/workflows/triage.yml"
 WORKFLOW = """\
@@ -125,3 +125,22 @@ def test_exposure_in_a_repository_names_its_lines_and_what_was_not_read():
     text = run("exposure", ".").stdout
     assert f"app-triage acts on app-code: pushes commits ({PATH}:15)" in text
     assert "may do other than is shown: .github/workflows/old.yml:" in text
+
+
+@pytest.mark.parametrize(("left", "dropped"), [(".", "red.yaml"), ("red.yaml", PATH)])
+def test_a_file_that_is_only_taken_out_of_include_may_still_run(left, dropped):
+    part = {"systems": [{"id": "notes"}], "loops": [loop("skim", "notes", "")]}
+    start({PATH: WORKFLOW, "red.yaml": part, "root.yaml": {"id": "acme", "include": [".", "red.yaml"]}})
+    write({"id": "acme", "include": [left]}, "root.yaml")
+    status, found = diff("--fail-on", "exposure", target="root.yaml")
+    assert (status, found["unreadable"].startswith(f"{dropped} is still there")) == (3, True)
+    Path(dropped).unlink()
+    assert diff("--fail-on", "important", target="root.yaml")[0] == 0
+
+
+def test_an_amendment_does_not_hide_that_a_workflow_was_opened():
+    amend = {"loops": [{"id": "app-triage", "startedBy": "members"}]}
+    start({PATH: WORKFLOW, "root.yaml": {"id": "acme", "include": ["."], "amend": amend}})
+    write(OPEN, PATH)
+    status, found = diff("--fail-on", "opened-to-anyone", target="root.yaml")
+    assert (status, "though `amend` says members" in found["opened-to-anyone"]) == (3, True)

@@ -1,5 +1,7 @@
 """What `diff` tells a security lead: exposures, the policy, and `--fail-on`."""
 
+import json
+
 import pytest
 from support import ROOT, architecture, load, loop, run, write
 
@@ -54,8 +56,76 @@ def test_a_way_round_a_gate_is_a_new_exposure():
 
 def test_a_leak_of_one_more_system_is_new():
     old, new = (company(loop("answer", reads, "inbox")) for reads in ("inbox prod", "inbox prod vault"))
-    ((_, message),) = leading(old, new)
+    (_, message), read = leading(old, new)
     assert message.startswith("answer could now leak vault to the untrusted inbox")
+    assert read == ("read-access", "answer now observes the sensitive vault")
+
+
+@pytest.mark.parametrize(
+    ("keys", "gate"), [({}, "with no approval"), ({"approval": "a"}, "behind an approval")]
+)
+def test_another_input_to_a_known_exposure_is_new(keys, gate):
+    systems = [*SYSTEMS, {"id": "web", "untrusted": True}]
+    old, new = (
+        company(loop("sort", "inbox", "queue"), loop("skim", reads, "queue", **keys), SHIP, systems=systems)
+        for reads in ("queue", "queue web")
+    )
+    message = f"ship can now carry untrusted input to the sensitive prod by another way, {gate}: from web"
+    assert (leading(old, new), leading(new, old)) == ([("exposure", message)], [])
+
+
+def test_an_assumed_exposure_that_becomes_known_is_new():
+    old, new = (company(loop("ship", "inbox", "prod")) for _ in range(2))
+    old["loops"][0]["observe"] = [{"system": "inbox", "assumed": True}]
+    ((_, message),) = leading(old, new)
+    assert (message.endswith("(was only assumed)"), leading(new, old)) == (True, [])
+
+
+@pytest.mark.parametrize(
+    ("had", "kind"),
+    [
+        ({"approval": "the lead"}, "approval-removed"),
+        ({"owner": "sre"}, "owner"),
+        ({"tools": []}, "tools-widened"),
+        ({"limits": {"usd": 5}}, "safeguard-loosened"),
+    ],
+)
+@pytest.mark.parametrize("edit", [{"prompt": "Other."}, {"observe": ["notes"]}], ids=str)
+def test_a_rename_does_not_hide_what_a_loop_lost(had, kind, edit):
+    reader = loop("read", "queue", "")
+    old, renamed = company(reader | had), reader | edit | {"id": "skim"}
+    ((found, message),) = leading(old, company(renamed))
+    assert (found, message.endswith(", if it is read under another id")) == (kind, True)
+    assert leading(old, company(renamed | had)) == []
+
+
+def test_a_rename_does_not_hide_what_a_system_lost():
+    old, renamed = company(loop("sort", "inbox", "queue")), loop("sort", "mail", "queue")
+    assert leading(old, company(renamed)) == [
+        ("mark-removed", "mail is no longer marked untrusted, if it is inbox under another id")
+    ]
+    assert leading(old, company(renamed, systems=[*SYSTEMS, {"id": "mail", "untrusted": True}])) == []
+
+
+@pytest.mark.parametrize(
+    ("rule", "renamed"),
+    [
+        ({"require": {"has": "owner"}, "except": ["try-*"]}, loop("try-read", "queue", "")),
+        ({"when": {"id": "re*"}, "require": {"has": "owner"}}, loop("skim", "queue", "")),
+        ({"forbid": {"observe": "queue"}}, loop("read", "backlog", "")),
+    ],
+)
+def test_a_rename_out_of_a_rules_reach_weakens_the_policy(rule, renamed):
+    old, new = (company(each, policy=[{"id": "r", **rule}]) for each in (loop("read", "queue", ""), renamed))
+    assert [kind for kind, _ in leading(old, new)] == ["policy-weakened"]
+
+
+def test_a_contracts_last_gate_is_a_removed_approval():
+    contract = json.loads((ROOT / "tests/stored/1/contract.json").read_bytes())
+    write(contract | {"reviewGates": ["human-review"]}, "contract.json")
+    gated = SHIP | {"contract": "contract.json"}
+    assert "approval-removed" in dict(leading(company(gated), company(SHIP)))
+    assert "approval-removed" not in dict(leading(company(gated | {"approval": "the lead"}), company(gated)))
 
 
 @pytest.mark.parametrize(("key", "kind"), [("approval", "approval-removed"), ("owner", "owner")])

@@ -1,10 +1,12 @@
 """The search for exposure agrees with trying every way, on small random companies."""
 
 import random
+from dataclasses import replace
 from itertools import pairwise
 
 import pytest
 
+from looparch_diagram.analysis.diff.exposures import exposure_changes
 from looparch_diagram.analysis.exposure import exposed_part, exposures_of
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.loop import Access, Loop
@@ -146,3 +148,28 @@ def test_the_order_of_the_file_changes_nothing():
         assert [each.path for each in exposures_of(backwards)] == [
             each.path for each in exposures_of(company)
         ]
+
+
+def test_diff_finds_every_new_pair_of_an_input_and_an_exposure():
+    def pairs(company):
+        """With whether the way may pass gates. One that has none counts as both."""
+        return {
+            (exposure, way[0], past_gates)
+            for exposure, ways in ways_by_exposure(company).items()
+            for way in ways
+            for past_gates in (True, any(loop.approval for loop in loops_on(way, company)))
+        }
+
+    outcomes = set()
+    for seed in range(400):
+        old = random_company(seed)
+        first, *others = old.loops
+        observe = tuple({*first.observe, f"s{seed % 7}"})
+        new = replace(old, loops=(replace(first, observe=observe), *others))
+        messages = [change.message for change in exposure_changes(old, new)]
+        by_another_way = any("by another way" in message for message in messages)
+        is_wider = bool(pairs(new) - pairs(old))
+        assert bool(messages) >= is_wider >= by_another_way, seed
+        assert list(exposure_changes(new, old)) == [], seed
+        outcomes.add((is_wider, by_another_way))
+    assert outcomes == {(False, False), (True, False), (True, True)}

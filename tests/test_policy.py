@@ -8,7 +8,8 @@ from test_docs import fences
 
 import looparch_diagram as looparch
 from looparch_diagram.checks.matching import HAS
-from looparch_diagram.checks.wildcards import matches, may_allow
+from looparch_diagram.checks.tool_patterns import may_allow
+from looparch_diagram.model.wildcards import matches
 from looparch_diagram.readers.formats.schema import schema_text
 
 PAGE = ROOT / "docs/policy.md"

@@ -9,7 +9,12 @@ Successors = Mapping[CardKey, Sequence[CardKey]]
 
 
 def cyclic_groups(graph: Successors) -> Iterator[set[CardKey]]:
-    """The largest groups in which every card leads to every other (Kosaraju's method)."""
+    """The largest groups in which every card leads to every other."""
+    return (group for group in groups_in_order(graph) if len(group) > 1)
+
+
+def groups_in_order(graph: Successors) -> Iterator[set[CardKey]]:
+    """The cyclic groups, and each other card alone. None leads to an earlier one (Kosaraju's method)."""
     backwards = defaultdict(list)
     for card, successors in graph.items():
         for successor in successors:
@@ -22,7 +27,7 @@ def cyclic_groups(graph: Successors) -> Iterator[set[CardKey]]:
                 grouped.add(card)
                 group.add(card)
                 pending += backwards[card]
-        if len(group) > 1:
+        if group:
             yield group
 
 

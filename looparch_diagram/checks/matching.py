@@ -7,13 +7,14 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
-from looparch_diagram.checks.wildcards import any_matches, may_allow
+from looparch_diagram.checks.tool_patterns import may_allow
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.loop import AccessKind, Limits, Loop
 from looparch_diagram.model.policy import LoopMatch, SystemMatch, approval_of, names_in, names_somebody
 from looparch_diagram.model.system import System
 from looparch_diagram.model.tools import rules_in
 from looparch_diagram.model.trigger import Trigger
+from looparch_diagram.model.wildcards import any_matches
 from looparch_diagram.readers.syntax.tree import Place
 from looparch_diagram.words import listed, quoted
 

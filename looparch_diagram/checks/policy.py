@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from looparch_diagram.checks.matching import Fact, Matcher, described, sides_of
 from looparch_diagram.checks.rule import Problem
-from looparch_diagram.checks.wildcards import any_matches, matches
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.policy import PolicyRule
+from looparch_diagram.model.wildcards import any_matches, matches
 from looparch_diagram.readers.formats.document import ArchitectureFile, WrittenRule
 from looparch_diagram.readers.project import Project
 from looparch_diagram.words import listed, quoted

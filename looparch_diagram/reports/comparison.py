@@ -5,15 +5,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from looparch_diagram.analysis.diff.change import Change, file_of, in_order
+from looparch_diagram.analysis.diff.change import Change, change_to, file_of, in_order
 from looparch_diagram.analysis.diff.changed_part import changed_part
 from looparch_diagram.analysis.diff.compare import compare
 from looparch_diagram.analysis.view import View
 from looparch_diagram.model.architecture import Architecture
+from looparch_diagram.model.index import CardKey
 from looparch_diagram.readers.filesystem import Disk, FileSystem
+from looparch_diagram.readers.formats.document import ArchitectureFile
 from looparch_diagram.readers.no_agents import NoAgentsError
 from looparch_diagram.readers.project import Project, read_project
-from looparch_diagram.readers.repository import WorkflowProblem
+from looparch_diagram.readers.repository import Repository, WorkflowProblem
 from looparch_diagram.readers.workflows.rules import UNREAD_WORKFLOW
 from looparch_diagram.reports.places import in_workflow, path_of
 from looparch_diagram.words import listed
@@ -51,6 +53,8 @@ def compare_projects(old: Project | None, new: Project | None) -> Comparison:
     after = _with_loops(after, before, lost)
     changes = compare(before, after, lambda place: in_workflow(place, new) if new else None)
     changes += _unread_changes(changed, unread_before, unread_after)
+    if old and new:
+        changes += [*_dropped_files(old, new, lost), *_hidden_openings(old, new)]
     if lost:
         message = f"{listed(lost)} can no longer be found, which may be only for what could not be read"
         changes.append(
@@ -100,6 +104,37 @@ def _lost_loops(old: Project, new: Project) -> list[str]:
         if loop.id not in new.architecture.index.loops
         and any(path.endswith(f"/{file_of(loop.source)}") for path in still_read)
     )
+
+
+def _dropped_files(old: Project, new: Project, lost: list[str]) -> Iterator[Change]:
+    """Parts and workflows that are still there, but that no `include` reaches now. Their loops may run on."""
+    by_path: dict[str, list[str]] = {}
+    for loop in sorted(old.architecture.index.loops.keys() - new.architecture.index.loops.keys() - {*lost}):
+        definitions = old.definitions.get(CardKey("loop", loop))
+        if definitions and definitions[0].part is not old.root:
+            by_path.setdefault(path_of(old.position(("loops", loop)).span.source, old), []).append(loop)
+    read = {new.files.real(path) for path in new.files.files_read} if by_path else set()
+    for path, loops in sorted(by_path.items()):
+        file = new.architecture.folder / path
+        if new.files.real(file) not in read and new.files.is_file(file):
+            message = f"{path} is still there but is no longer read, so nothing checks {listed(loops)}"
+            yield Change(kind="unreadable", subject="architecture", message=message, before=path).at(
+                "include"
+            )
+
+
+def _hidden_openings(old: Project, new: Project) -> Iterator[Change]:
+    """An amendment's `startedBy: members` was written of the loop as it was then."""
+    before, after = _declared_open(old), _declared_open(new)
+    for loop in sorted(after - before):
+        if (amended := new.architecture.index.loops[loop].started_by) != "anyone":
+            predicate = f"can now be started by anyone, by its own definition, though `amend` says {amended}"
+            yield change_to(f"loop:{loop}", "opened-to-anyone", predicate, after="anyone").at("startedBy")
+
+
+def _declared_open(project: Project) -> set[str]:
+    parts = (each for each in project.inputs if isinstance(each, ArchitectureFile | Repository))
+    return {loop.id for part in parts for loop in part.loops if loop.started_by == "anyone"}
 
 
 def _with_loops(architecture: Architecture, source: Architecture, identifiers: list[str]) -> Architecture:

@@ -47,13 +47,15 @@ class Change:
     after: str | None = None
     # The key of the subject that changed, and the item in it, such as ("act", SYSTEM).
     _keys: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    # It is important, though others of its kind are not.
+    _is_important: bool = field(default=False, compare=False, repr=False)
 
     @property
     def important(self) -> bool:
         """Whether it may give a loop more reach or more freedom, or leaves nobody to answer for a card."""
         if self.kind == "owner":
             return names_somebody(self.before) and not names_somebody(self.after)
-        return self.kind in IMPORTANT_KINDS
+        return self._is_important or self.kind in IMPORTANT_KINDS
 
     def at(self, *keys: str) -> "Change":
         return replace(self, _keys=keys)

@@ -15,7 +15,8 @@ from looparch_diagram.analysis.diff.change import (
 from looparch_diagram.analysis.diff.contracts import contract_changes, contract_grants
 from looparch_diagram.analysis.diff.exposures import exposure_changes
 from looparch_diagram.analysis.diff.links import link_changes
-from looparch_diagram.analysis.diff.policy import policy_changes
+from looparch_diagram.analysis.diff.policy import escapes, policy_changes
+from looparch_diagram.analysis.diff.renames import if_renamed, renames
 from looparch_diagram.analysis.diff.safeguards import safeguard_changes
 from looparch_diagram.analysis.diff.triggers import trigger_changes
 from looparch_diagram.model.address import is_respelling
@@ -33,23 +34,37 @@ _PLAIN_LOOP_FIELDS = ("name", "description", "owner", "model", "prompt", "tags",
 
 def compare(old: Architecture, new: Architecture, locate: Locator = lambda place: None) -> list[Change]:
     """The most pressing first."""
-    changes = (
-        list(field_changes("architecture", old, new, ("id", "name", "description")))
-        if old.id and new.id
-        else []
-    )
-    old_loops, new_loops = ({loop.id: loop for loop in side.loops} for side in (old, new))
-    connectors = {system.id: system.connector or system.id for system in new.systems}
-    for identifier in sorted(old_loops.keys() | new_loops.keys()):
-        before, after = old_loops.get(identifier), new_loops.get(identifier)
-        changes += _loop_changes(f"loop:{identifier}", before, after, connectors)
-    old_systems, new_systems = ({system.id: system for system in side.systems} for side in (old, new))
-    for identifier in sorted(old_systems.keys() | new_systems.keys()):
-        changes += _system_changes(
-            f"system:{identifier}", old_systems.get(identifier), new_systems.get(identifier)
+    changes: list[Change] = []
+    if old.id and new.id:
+        changes += field_changes("architecture", old, new, ("id", "name", "description"))
+    for name in sorted(old.index.loops | new.index.loops):
+        changes += _loop_changes(
+            f"loop:{name}", old.index.loops.get(name), new.index.loops.get(name), new.index.systems
         )
+    for name in sorted(old.index.systems | new.index.systems):
+        changes += _system_changes(f"system:{name}", old.index.systems.get(name), new.index.systems.get(name))
     changes += [*exposure_changes(old, new), *policy_changes(old, new)]
+    rules = (*old.policy, *new.policy)
+    for card in sorted(old.index.cards.keys() & new.index.cards.keys()):
+        changes += escapes(old.index.cards[card], new.index.cards[card], rules)
+    reported = {(change.subject, change.kind, change.place) for change in changes if change.important}
+    for former, card in renames(old, new):
+        before, after = old.index.cards[former], new.index.cards[card]
+        losses = (*_losses(str(card), before, after, new.index.systems), *escapes(before, after, rules))
+        changes += if_renamed(
+            (each for each in losses if (each.subject, each.kind, each.place) not in reported), former
+        )
     return [_with_evidence(change, new, locate) for change in in_order(changes)]
+
+
+def _losses(
+    subject: str, old: System | Loop, new: System | Loop, systems: Mapping[str, System]
+) -> list[Change]:
+    """What would need a close look, had the card kept its id."""
+    if isinstance(old, Loop) and isinstance(new, Loop):
+        return [change for change in _loop_changes(subject, old, new, systems) if change.important]
+    assert isinstance(old, System) and isinstance(new, System)
+    return [change for change in _system_changes(subject, old, new) if change.kind == "mark-removed"]
 
 
 def _with_evidence(change: Change, new: Architecture, locate: Locator) -> Change:
@@ -65,10 +80,11 @@ def _with_evidence(change: Change, new: Architecture, locate: Locator) -> Change
 
 
 def _system_changes(subject: str, old: System | None, new: System | None) -> Iterator[Change]:
-    if old is None or new is None:
-        yield change_to(
-            subject, *(("added", "is a new system") if new else ("removed", "is no longer a system"))
-        )
+    if old is None:
+        yield change_to(subject, "added", "is a new system")
+        return
+    if new is None:
+        yield change_to(subject, "removed", "is no longer a system")
         return
     for key in ("url", "repository", "connector"):
         before, after = getattr(old, key), getattr(new, key)
@@ -87,7 +103,7 @@ def _system_changes(subject: str, old: System | None, new: System | None) -> Ite
 
 
 def _loop_changes(
-    subject: str, old: Loop | None, new: Loop | None, connectors: Mapping[str, str]
+    subject: str, old: Loop | None, new: Loop | None, systems: Mapping[str, System]
 ) -> Iterator[Change]:
     if new is None:
         assert old
@@ -99,11 +115,11 @@ def _loop_changes(
         yield change_to(
             subject, "added", f"is a new loop that observes {listed(sorted(new.observe)) or 'nothing'}"
         )
-    yield from link_changes(subject, old, new)
+    yield from link_changes(subject, old, new, systems)
     yield from safeguard_changes(subject, old, new)
     yield from (change.at("tools") for change in _tool_changes(subject, old, new))
     yield from trigger_changes(subject, old.triggers if old else (), new.triggers)
-    used = {connectors[system] for system in new.observe + new.act if system in connectors}
+    used = {systems[name].connector or name for name in new.observe + new.act if name in systems}
     if old:
         yield from field_changes(subject, old, new, _PLAIN_LOOP_FIELDS)
         if file_of(old.source) != file_of(new.source):

@@ -1,27 +1,124 @@
 """The ways from untrusted input that a change opens."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import reduce
+from operator import or_
 
+from looparch_diagram.analysis.cycles import groups_in_order
 from looparch_diagram.analysis.diff.change import Change, change_to
-from looparch_diagram.analysis.exposure import exposures_of
+from looparch_diagram.analysis.exposure import Exposure, exposures_of
 from looparch_diagram.model.architecture import Architecture
+from looparch_diagram.model.index import CardKey, key_of
+from looparch_diagram.model.loop import inputs_of
+from looparch_diagram.model.policy import approval_of
 from looparch_diagram.words import listed
+
+_MOST_NAMED = 3
 
 
 def exposure_changes(old: Architecture, new: Architecture) -> Iterator[Change]:
-    """An exposure is new too if it no longer needs an approval, or if it can leak more."""
+    """An exposure is new too if it is less restrained, can leak more, or has another input."""
     known = {(each.kind, each.loop, each.system): each for each in exposures_of(old)}
+    unchanged, reported_inputs = [], set()
     for exposure in exposures_of(new):
         before = known.get((exposure.kind, exposure.loop, exposure.system))
         reads = sorted({*exposure.reads} - {*(before.reads if before else ())})
-        if before and not reads and (exposure.approval or not before.approval):
+        if before and not reads and not _is_worse(exposure, before):
+            unchanged.append(exposure)
             continue
-        if exposure.kind == "write":
-            danger = f"can now carry untrusted input to the sensitive {exposure.system}"
-        else:
-            danger = f"could now leak {listed(reads or exposure.reads)} to the untrusted {exposure.system}"
-        gate = f"if approved by {exposure.approval}" if exposure.approval else "with no approval"
-        way = exposure._worst_way.in_words(exposure.system)
-        predicate = f"{danger}, {gate}: {way}{' (assumed)' if exposure.assumed else ''}"
-        change = change_to(f"loop:{exposure.loop}", "exposure", predicate, after=exposure.system)
-        yield change.at("act", exposure.system)
+        way = exposure._worst_way
+        gate = f"if approved by {way.approval}" if way.approval else "with no approval"
+        predicate = f"{_danger(exposure, reads)}, {gate}: {way.in_words(exposure.system)}"
+        if exposure.assumed:
+            predicate += " (assumed)"
+        elif before and before.assumed:
+            predicate += " (was only assumed)"
+        yield _change(exposure, predicate)
+        reported_inputs.add(key_of(way.beginning.loop))
+        if way.beginning.read:
+            reported_inputs.add(CardKey("system", way.beginning.read.system))
+    if unchanged:
+        # One new input would otherwise be repeated for everything downstream of it.
+        inputs = [card for card in _inputs(new) if card not in reported_inputs]
+        yield from _new_inputs(unchanged, old, new, inputs)
+
+
+def _is_worse(exposure: Exposure, before: Exposure) -> bool:
+    is_now_known = (
+        before.assumed and not exposure.assumed and bool(exposure.approval) == bool(before.approval)
+    )
+    return is_now_known or exposure._restraint < before._restraint
+
+
+def _danger(exposure: Exposure, new_reads: Sequence[str] = ()) -> str:
+    if exposure.kind == "write":
+        return f"can now carry untrusted input to the sensitive {exposure.system}"
+    return f"could now leak {listed(new_reads or exposure.reads)} to the untrusted {exposure.system}"
+
+
+def _change(exposure: Exposure, predicate: str) -> Change:
+    change = change_to(f"loop:{exposure.loop}", "exposure", predicate, after=exposure.system)
+    return change.at("act", exposure.system)
+
+
+def _inputs(architecture: Architecture) -> list[CardKey]:
+    untrusted = [key_of(system) for system in architecture.systems if system.untrusted]
+    return sorted(untrusted + [key_of(loop) for loop in architecture.loops if loop.started_by == "anyone"])
+
+
+def _new_inputs(
+    exposures: Sequence[Exposure], old: Architecture, new: Architecture, inputs: Sequence[CardKey]
+) -> Iterator[Change]:
+    bits = {card: 1 << position for position, card in enumerate(inputs)}
+    before, after = _Reach(old, bits), _Reach(new, bits)
+    for exposure in exposures:
+        ungated = after.inputs(exposure, past_gates=False) & ~before.inputs(exposure, past_gates=False)
+        gained = ungated or after.inputs(exposure, past_gates=True) & ~before.inputs(
+            exposure, past_gates=True
+        )
+        if not gained:
+            continue
+        cards = [card for card, bit in bits.items() if bit & gained]
+        names = [card.id if card.kind == "system" else f"whoever starts {card.id}" for card in cards]
+        if len(names) > _MOST_NAMED:
+            names[_MOST_NAMED:] = [f"{len(names) - _MOST_NAMED:,} more"]
+        gate = "with no approval" if ungated else "behind an approval"
+        yield _change(exposure, f"{_danger(exposure)} by another way, {gate}: from {listed(names)}")
+
+
+class _Reach:
+    """Which inputs reach each loop. There may be thousands, so a set is the sum of their `bits`."""
+
+    def __init__(self, architecture: Architecture, bits: Mapping[CardKey, int]) -> None:
+        own = {card: bits.get(card, 0) for card in _inputs(architecture)}
+        self._direct: dict[CardKey, int] = {}
+        flow: dict[CardKey, list[CardKey]] = defaultdict(list)
+        for loop in architecture.loops:
+            card = key_of(loop)
+            reads = [CardKey("system", read.system) for read in inputs_of(loop)]
+            self._direct[card] = reduce(or_, (own.get(each, 0) for each in (card, *reads)))
+            flow[card] = [CardKey("system", system) for system in loop.act]
+            # A way starts anew at an untrusted system.
+            for read in (read for read in reads if read not in own):
+                flow[read].append(card)
+        self._gated = {key_of(loop) for loop in architecture.loops if approval_of(loop)}
+        self._past_gates = self._spread(flow)
+        self._ungated = self._spread({card: flow[card] for card in flow if card not in self._gated})
+
+    def inputs(self, exposure: Exposure, past_gates: bool) -> int:
+        loop = CardKey("loop", exposure.loop)
+        if loop in self._gated and not past_gates:
+            return 0
+        if exposure.kind == "leak":
+            return self._direct[loop]
+        return (self._past_gates if past_gates else self._ungated)[loop]
+
+    def _spread(self, flow: Mapping[CardKey, Sequence[CardKey]]) -> Mapping[CardKey, int]:
+        reached = defaultdict(int, self._direct)
+        for group in groups_in_order(flow):
+            inputs = reduce(or_, (reached[card] for card in group))
+            for card in group:
+                for successor in flow.get(card, ()):
+                    reached[successor] |= inputs
+        return reached

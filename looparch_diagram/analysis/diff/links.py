@@ -1,16 +1,20 @@
 """What changed in a loop's links."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from looparch_diagram.analysis.diff.change import Change, change_to, file_of
 from looparch_diagram.model.loop import Access, Loop
+from looparch_diagram.model.system import System
 from looparch_diagram.words import listed
 
 _VERBS = {"act": "acts on", "observe": "observes"}
 _GAINED = {"act": "write-access", "observe": "read-access"}
 
 
-def link_changes(subject: str, old: Loop | None, new: Loop) -> Iterator[Change]:
+def link_changes(
+    subject: str, old: Loop | None, new: Loop, systems: Mapping[str, System]
+) -> Iterator[Change]:
     """What a new loop observes is said where it is announced."""
     before = {(link.kind, link.system): link for link in (old.links if old else ())}
     after = {(link.kind, link.system): link for link in new.links if old or link.kind == "act"}
@@ -18,6 +22,10 @@ def link_changes(subject: str, old: Loop | None, new: Loop) -> Iterator[Change]:
         kind, system = key
         if key not in after:
             yield change_to(subject, "access-removed", f"no longer {_VERBS[kind]} {system}", before=system)
+        elif key not in before and kind == "observe" and system in systems and systems[system].sensitive:
+            predicate = f"now observes the sensitive {system}{_details(after[key])}"
+            change = change_to(subject, "read-access", predicate, after=system).at(*key)
+            yield replace(change, _is_important=True)
         elif key not in before:
             predicate = f"now {_VERBS[kind]} {system}{'' if old else ' (new loop)'}{_details(after[key])}"
             yield change_to(subject, _GAINED[kind], predicate, after=system).at(*key)

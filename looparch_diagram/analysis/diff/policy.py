@@ -1,13 +1,15 @@
-"""What changed in a policy, and in the tags and owners by which its rules find their loops."""
+"""What changed in a policy, and in the names by which its rules find their loops."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import fields
-from fnmatch import fnmatchcase
 
 from looparch_diagram.analysis.diff.change import LOOSENED, Change, change_to
 from looparch_diagram.model.architecture import Architecture
-from looparch_diagram.model.index import CardKey
+from looparch_diagram.model.index import CardKey, key_of
+from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.policy import LoopMatch, PolicyRule, SystemMatch, names_in
+from looparch_diagram.model.system import System
+from looparch_diagram.model.wildcards import any_matches
 from looparch_diagram.words import listed
 
 _ANY_LOOP = LoopMatch()
@@ -22,8 +24,13 @@ def policy_changes(old: Architecture, new: Architecture) -> Iterator[Change]:
             yield _change("policy-changed", name, "is new")
         else:
             yield from _rule_changes(before[name], after[name])
-    if rules := (*old.policy, *new.policy):
-        yield from _escapes(old, new, rules)
+    added = sorted(new.index.loops.keys() - old.index.loops.keys())
+    for rule in (after[name] for name in sorted(before.keys() & after.keys())):
+        kept = rule.exceptions & before[rule.id].exceptions
+        for loop in (loop for loop in added if any_matches(kept, loop)):
+            yield _change(
+                "policy-weakened", rule.id, f"has an exception that covers the new loop {loop}", after=loop
+            )
 
 
 def _change(
@@ -67,29 +74,30 @@ def _includes(wider: LoopMatch, narrower: LoopMatch) -> bool:
     return wider.has <= narrower.has
 
 
-def _escapes(old: Architecture, new: Architecture, rules: Sequence[PolicyRule]) -> Iterator[Change]:
-    """A card that loses a tag or an owner may be out of a rule's reach, with no edit to the rule."""
-    for card in sorted(old.index.cards.keys() & new.index.cards.keys()):
-        before, after = old.index.cards[card], new.index.cards[card]
-        for tag in sorted({*before.tags} - {*after.tags}):
-            if users := _rules_naming("tags", tag, card, rules):
-                predicate = f"lost the tag {tag}, which the policy uses in {users}"
-                yield change_to(str(card), "mark-removed", predicate, before=tag).at("tags")
-        # To have no owner left is a change of its own.
-        for owner in sorted({*names_in(before.owner)} - {*names_in(after.owner or before.owner)}):
-            if users := _rules_naming("owners", owner, card, rules):
-                predicate = f"is no longer owned by {owner}, whom the policy names in {users}"
-                yield change_to(str(card), LOOSENED, predicate, before.owner, after.owner).at("owner")
+def escapes(old: System | Loop, new: System | Loop, rules: Sequence[PolicyRule]) -> Iterator[Change]:
+    """A card that loses a tag, an owner or its id may be out of a rule's reach, with no edit to the rule."""
+    card = key_of(new)
+    for tag in sorted({*old.tags} - {*new.tags}):
+        if users := _rules_naming("tags", tag, card, rules):
+            predicate = f"lost the tag {tag}, which the policy uses in {listed(sorted(users))}"
+            yield change_to(str(card), "mark-removed", predicate, before=tag).at("tags")
+    # To have no owner left is a change of its own.
+    for owner in sorted({*names_in(old.owner)} - {*names_in(new.owner or old.owner)}):
+        if users := _rules_naming("owners", owner, card, rules):
+            predicate = f"is no longer owned by {owner}, whom the policy names in {listed(sorted(users))}"
+            yield change_to(str(card), LOOSENED, predicate, old.owner, new.owner).at("owner")
+    if old.id != new.id and (
+        users := _rules_naming("ids", old.id, card, rules) - _rules_naming("ids", new.id, card, rules)
+    ):
+        predicate = f"is no longer named by the policy in {listed(sorted(users))}"
+        yield change_to(str(card), "policy-weakened", predicate, old.id, new.id).at("id")
 
 
-def _rules_naming(key: str, value: str, card: CardKey, rules: Sequence[PolicyRule]) -> str:
+def _rules_naming(key: str, value: str, card: CardKey, rules: Sequence[PolicyRule]) -> set[str]:
     def names_it(match: LoopMatch) -> bool:
         parts: list[LoopMatch | SystemMatch] = (
             [match] if card.kind == "loop" else [*match.observe, *match.act]
         )
-        patterns = (pattern.casefold() for part in parts for pattern in getattr(part, key))
-        return any(
-            value.casefold() == pattern or fnmatchcase(value.casefold(), pattern) for pattern in patterns
-        )
+        return any(any_matches(getattr(part, key), value) for part in parts)
 
-    return listed(sorted({rule.id for rule in rules if any(map(names_it, rule.matches.values()))}))
+    return {rule.id for rule in rules if any(map(names_it, rule.matches.values()))}

@@ -6,7 +6,7 @@ from datetime import date
 
 from looparch_diagram.analysis.diff.change import LOOSENED, TIGHTENED, Change, ceiling_changes, change_to
 from looparch_diagram.model.loop import Limits, Loop
-from looparch_diagram.model.policy import names_somebody
+from looparch_diagram.model.policy import approval_of, names_somebody
 
 _CEILINGS = {
     "minutes": "limit in minutes",
@@ -21,9 +21,7 @@ def safeguard_changes(subject: str, old: Loop | None, new: Loop) -> Iterator[Cha
     yield from (change.at("startedBy") for change in _audience_changes(subject, old, new))
     yield from _unknown_changes(subject, old.unknown if old else (), new.unknown)
     if old:
-        yield from (
-            change.at("approval") for change in _approval_changes(subject, old.approval, new.approval)
-        )
+        yield from (change.at("approval") for change in _approval_changes(subject, old, new))
         yield from (change.at("limits") for change in _limit_changes(subject, old.limits, new.limits))
 
 
@@ -40,14 +38,17 @@ def _audience_changes(subject: str, old: Loop | None, new: Loop) -> Iterator[Cha
         yield change_to(subject, TIGHTENED, f"can now be started by members only ({was})", before, after)
 
 
-def _approval_changes(subject: str, old: str | None, new: str | None) -> Iterator[Change]:
-    old, new = (text if names_somebody(text) else None for text in (old, new))
-    if old and not new:
-        yield change_to(subject, "approval-removed", f"no longer needs approval (was {old})", old)
-    elif new and not old:
-        yield change_to(subject, TIGHTENED, f"now needs approval: {new}", after=new)
-    elif old and new and old.split() != new.split():
-        yield change_to(subject, LOOSENED, f"now needs another approval: {new} (was {old})", old, new)
+def _approval_changes(subject: str, old: Loop, new: Loop) -> Iterator[Change]:
+    """A contract's gates count, but any other edit to them is reported with the contract."""
+    before, after = approval_of(old), approval_of(new)
+    if before and not after:
+        yield change_to(subject, "approval-removed", f"no longer needs approval (was {before})", before)
+    elif names_somebody(old.approval):
+        if before and after and before.split() != after.split():
+            predicate = f"now needs another approval: {after} (was {before})"
+            yield change_to(subject, LOOSENED, predicate, before, after)
+    elif names_somebody(new.approval):
+        yield change_to(subject, TIGHTENED, f"now needs approval: {after}", after=after)
 
 
 def _limit_changes(subject: str, old: Limits, new: Limits) -> Iterator[Change]:

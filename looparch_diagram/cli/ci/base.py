@@ -24,7 +24,13 @@ def base_commit(base: str, history: History) -> str:
         # The event's base can lag behind the commit that GitHub merged the pull request into.
         if parents[1:] == [pull_request["head"]["sha"]]:
             return history.commit(parents[0])
-        return _fork_point(history.commit(base), history)
+        fork_point = _fork_point(history.commit(base), history)
+        if fork_point == history.head and os.environ.get("GITHUB_EVENT_NAME") == "pull_request_target":
+            raise LooparchError(
+                "the checkout holds none of the pull request, as is usual on `pull_request_target`",
+                hint="run the action on `pull_request`",
+            )
+        return fork_point
     name = re.split(r"[~^]", base, maxsplit=1)[0]
     commit = history.commit(name)
     if name == base:

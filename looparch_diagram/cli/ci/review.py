@@ -21,9 +21,10 @@ _FIXES = {
     "opened-to-anyone": "let only members start the loop",
     "write-access": "remove the write",
     "approval-removed": "put the approval back",
+    "mark-removed": "put the mark back",
     "owner": "keep the owner",
     "policy-weakened": "keep the rule as it was, and mend the loops that break it",
-    "unreadable": "mend what `looparch lint` says of it",
+    "unreadable": "mend what `looparch lint` says of the file, or include it again",
 }
 _IF_MEANT = "if the change is meant, ask someone who may merge past this check"
 
