@@ -32,6 +32,13 @@ CHECKS = ("files", "times", "outputs", "triggers", "gate", "writes", "scan")
 # What a lock lists beside its safe outputs.
 BOOKKEEPING = re.compile(r"noop|missing|incomplete|mentions|push_repo_memory|max_bot")
 TIMED_RUNS = 5
+# A process inherits its parent's peak memory, so a small one in between starts the command and measures it.
+MEASURE = """
+import os, sys
+quiet = [(os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0)]
+_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ, file_actions=quiet), 0)
+print(status, usage.ru_utime + usage.ru_stime, usage.ru_maxrss, file=sys.stderr)
+"""
 
 
 class WithoutLocks(Disk):
@@ -144,13 +151,10 @@ def job_of(checkout, loop):
 def looparch(*arguments, seed=0):
     """Its output, its CPU seconds and its peak megabytes."""
     environment = os.environ | {"LOOPARCH_OFFLINE": "1", "PYTHONHASHSEED": str(seed)}
-    command = [*LOOPARCH, *map(str, arguments)]
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=environment
-    ) as process:
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    return None if status else output, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+    command = [sys.executable, "-S", "-c", MEASURE, *LOOPARCH, *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, env=environment, check=True)
+    status, seconds, kilobytes = map(float, done.stderr.split())
+    return None if status else done.stdout, seconds, kilobytes / 1024
 
 
 def check_scan(tally, checkout, scratch):
