@@ -26,6 +26,8 @@ class Agent:
     mentions: tuple[str, ...] = ()
     # The label that calls it as a mention does.
     label: str = ""
+    # A bare call of a model may be a test of a key. It is a loop only if its job writes something.
+    needs_a_write: bool = False
     unknown: list[str] = field(default_factory=list)
 
 
@@ -48,4 +50,6 @@ class Draft:
     # What the steps and jobs around the agents read for them and write for them.
     uses: list[Use] = field(default_factory=list)
     minutes: int | None = None
+    # The stems of the workflows that its agent may choose to call.
+    calls: list[str] = field(default_factory=list)
     unknown: list[str] = field(default_factory=list)

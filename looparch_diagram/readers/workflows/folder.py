@@ -58,6 +58,15 @@ class Folder:
             self._sources[path] = self._open(path)
         return self._sources[path]
 
+    def peek(self, path: str) -> Source | None:
+        """With no warning, for a file that need not be text, such as a program."""
+        problems = dict(self._problems)
+        source = self._sources.get(path) or self._open(path)
+        self._problems = problems
+        if source:
+            self._sources[path] = source
+        return source
+
     def text(self, path: str) -> str | None:
         source = self.read(path)
         return source.text if source else None

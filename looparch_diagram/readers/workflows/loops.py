@@ -24,7 +24,7 @@ from looparch_diagram.readers.workflows.triggers import Audience, triggers_of
 from looparch_diagram.words import listed, one_line, printable, quoted
 
 _SHELL_VALUE = re.compile(r"\$\([^()]*\)|\$\{?\w+\}?")
-_CHOSEN_LATER = re.compile(r"\*|\b(?:inputs|matrix|needs|steps|vars)\.")
+_CHOSEN_LATER = re.compile(r"\*|\b(?:inputs|matrix|needs|steps|vars)\.|\$\{?(?!GITHUB_REPOSITORY)[A-Za-z]")
 _BUILT_AT_RUN_TIME = re.compile(r"\$\{\{[^}]{0,200}\b(?:steps|needs|env|vars)\.|\{\{#runtime-import")
 
 

@@ -14,7 +14,7 @@ from looparch_diagram.readers.workflows.actions.jobs import LOCK_SUFFIX
 from looparch_diagram.readers.workflows.actions.starts import events_of
 from looparch_diagram.readers.workflows.actions.workflows import Workflows
 from looparch_diagram.readers.workflows.agentic.definition import Part, read_part
-from looparch_diagram.readers.workflows.agentic.drafts import draft_of_lock, draft_of_source
+from looparch_diagram.readers.workflows.agentic.drafts import draft_of_lock, draft_of_source, follow_calls
 from looparch_diagram.readers.workflows.agentic.lock import Lock, is_lock, read_lock
 from looparch_diagram.readers.workflows.agentic.triggers import has_trigger
 from looparch_diagram.readers.workflows.draft import Draft
@@ -40,6 +40,7 @@ def read(checkout: Checkout, files: FileSystem) -> Repository:
     drafts = [draft for draft in _drafts(sources, locks, workflows, folder) if draft.starts]
     if not drafts:
         raise _no_agents(folder, paths)
+    follow_calls(drafts)
     drafts.sort(key=lambda draft: (draft.stem, folder.path_of(draft.span), draft.span.start))
 
     heads = {path: workflow.value for path, workflow in workflows.by_path.items()}

@@ -71,9 +71,8 @@ _READS = {
 
 def is_write(name: str) -> bool:
     """Whether a function or a tool of this name changes something. Its first verb decides."""
-    verbs = (word for word in _words(name) if _READING.fullmatch(word) or _WRITING.fullmatch(word))
-    # In `pull_request_read`, the request is a noun.
-    verb = next((word for word in verbs if word != "request" or name.startswith("request")), "get")
+    words = " ".join(_words(name.rpartition(".")[2])).replace("pull request", "pull").split()
+    verb = next((word for word in words if _READING.fullmatch(word) or _WRITING.fullmatch(word)), "get")
     return not _READING.fullmatch(verb)
 
 

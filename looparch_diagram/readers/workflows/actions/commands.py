@@ -13,124 +13,37 @@ from looparch_diagram.readers.workflows.syntax.options import Options
 from looparch_diagram.readers.workflows.syntax.shell import Command
 
 # Programs that neither reach the network nor run other programs.
-_LOCAL = frozenset(
-    [
-        ":",
-        "[",
-        "[[",
-        "base64",
-        "basename",
-        "break",
-        "cat",
-        "cd",
-        "chmod",
-        "comm",
-        "continue",
-        "cp",
-        "cut",
-        "date",
-        "diff",
-        "dirname",
-        "du",
-        "echo",
-        "exit",
-        "export",
-        "false",
-        "file",
-        "find",
-        "grep",
-        "head",
-        "jq",
-        "ln",
-        "local",
-        "ls",
-        "mkdir",
-        "mktemp",
-        "mv",
-        "nl",
-        "od",
-        "popd",
-        "printf",
-        "pushd",
-        "pwd",
-        "read",
-        "readlink",
-        "realpath",
-        "return",
-        "rg",
-        "rm",
-        "sed",
-        "seq",
-        "set",
-        "sha256sum",
-        "shift",
-        "sleep",
-        "sort",
-        "stat",
-        "tail",
-        "tar",
-        "tee",
-        "test",
-        "touch",
-        "tr",
-        "trap",
-        "tree",
-        "true",
-        "uniq",
-        "unset",
-        "unzip",
-        "wc",
-        "which",
-        "yq",
-        "awk",
-        "mapfile",
-        "readarray",
-        "command",
-        "wait",
-        "paste",
-        "shopt",
-    ]
+_LOCAL = re.compile(
+    r":|\[\[?|awk|base64|basename|break|cat|cd|chmod|chown|comm|continue|cp|cut|date|declare|df|diff|dirname|du"
+    "|echo|envsubst|exit|export|false|file|find|grep|gzip|head|hostname|id|jq|kill|ln|local|ls|mapfile|mkdir"
+    "|mktemp|mv|nl|od|paste|popd|printenv|printf|pushd|pwd|read|readarray|readlink|realpath|return|rg|rm|sed|seq"
+    "|set|sha256sum|shift|shopt|sleep|sort|stat|tail|tar|tee|test|touch|tr|trap|tree|true|type|uname|uniq|unset"
+    "|unzip|wait|wc|which|whoami|yq|zip"
 )
-_GH_READS = frozenset(
-    [
-        "view",
-        "list",
-        "ls",
-        "status",
-        "diff",
-        "checks",
-        "checkout",
-        "download",
-        "watch",
-        "clone",
-        "get",
-        "verify",
-    ]
-)
-_GH_LOCAL = ("auth", "config", "extension", "help", "version")
+_GH_READS = re.compile("view|(?:.*-)?list|ls|status|diff|checks|checkout|download|watch|clone|get|verify")
+_GH_LOCAL = ("copilot", "models", "auth", "config", "extension", "help", "version")
 _GH_SWITCHES = ("--paginate", "--slurp", "--silent", "-i", "--include", "--verbose")
-_CURL_DATA = (
-    "-d",
-    "--data",
-    "--data-raw",
-    "--data-binary",
-    "--data-urlencode",
-    "--json",
-    "-F",
-    "--form",
-    "-T",
+_CURL_DATA = re.compile("-[dFT]|--(?:data|form|post-data|post-file|json|upload-file).*")
+# Short options that are run together, the last with its value, as in `-sXPOST`.
+_JOINED_OPTIONS = re.compile("-[fGiIkLNsSv]*([dFHoTuX])(.*)", re.DOTALL)
+_GITHUB_API = re.compile(
+    r"(?:api|uploads)\.github\.com|github[._]api_url|github\.event\..*url", re.IGNORECASE
 )
 _PUBLISHERS = {
     **dict.fromkeys((("twine", "upload"), ("uv", "publish"), ("poetry", "publish")), op.PYPI),
     **dict.fromkeys((("npm", "publish"), ("pnpm", "publish"), ("yarn", "publish")), op.NPM),
+    ("cargo", "publish"): Service("crates.io", "https://crates.io"),
+    ("docker", "push"): op.CONTAINERS,
 }
 _CHATS = {"slack": op.SLACK, "discord": op.DISCORD, "teams": op.TEAMS}
+MODEL_ENDPOINT = re.compile(
+    r"/chat/completions|anthropic\.com/v1/messages|openai\.com/v1/responses|:(?:stream)?generateContent", re.I
+)
 _REPOSITORY_PATH = re.compile(r"repos/(\$[^/]*|[^/]+/[^/]+)/?(.*)")
 _VARIABLE = re.compile(r"\$?\{[^{}]*\}|\$\([^()]*\)|\$\w+")
 _REMOTE = re.compile(r"github\.com[:/]([\w.-]+/[\w.-]+?|\$.*?)(?:\.git)?/?$")
-_MUTATION = re.compile(r"\bmutation\b[^{]{0,500}\{\s*(?:\w+\s*:\s*)?(\w+)")
-_OCTOKIT_CALL = re.compile(r"\b(?:github|octokit)\.(?:rest\.)?(?!event\.|paginate\.)(\w+\.\w+)\s*[(,]")
-_OCTOKIT_REQUEST = re.compile(r"""["'`](GET|POST|PUT|PATCH|DELETE) (/[^"'`\s]+)""")
+MUTATION = re.compile(r"\bmutation\b[^{]{0,500}\{\s*(?:\w+\s*:\s*)?(\w+)")
+_THREAD_ADDRESS = re.compile(r"https://github\.com/([\w.-]+/[\w.-]+)/(?:issues|pull)/")
 
 
 class Effect(NamedTuple):
@@ -149,14 +62,11 @@ def effect_of(command: Command) -> Effect:
         return _curl(arguments)
     if registry := _PUBLISHERS.get((command.program, "".join(arguments[:1]))):
         return Effect([Operation(registry, "publishes packages")])
-    return Effect([] if command.program in _LOCAL else None)
+    return Effect([] if is_local(command) else None)
 
 
-def effects_of_javascript(script: str) -> dict[str, Effect]:
-    """By the text of each call to GitHub's client."""
-    effects = {match[0]: Effect(api.called(match[1], match[1])) for match in _OCTOKIT_CALL.finditer(script)}
-    effects |= {match[0]: _rest(match[1], match[2]) for match in _OCTOKIT_REQUEST.finditer(script)}
-    return effects | {name: Effect(api.writes(name)) for name in _MUTATION.findall(script)}
+def is_local(command: Command) -> bool:
+    return _LOCAL.fullmatch(command.program) is not None
 
 
 def remote_in(words: Sequence[str]) -> str:
@@ -165,14 +75,16 @@ def remote_in(words: Sequence[str]) -> str:
 
 
 def _gh(command: Command) -> Effect:
-    options = Options(command.words[1:], _GH_SWITCHES)
+    options = Options(_separated(command.words[1:]), _GH_SWITCHES)
     group, verb, *_ = [*options.positional, "", ""]
-    repository = options.value("-R", "--repo") or (command.variables or {}).get("GH_REPO", "")
+    repository = options.value("-R", "--repo") or command.variables.get("GH_REPO", "")
+    if thread := next(filter(None, map(_THREAD_ADDRESS.match, options.positional)), None):
+        repository = thread[1]
     if group == "api":
         return _gh_api(options, verb)
     if group in _GH_LOCAL or options.has("--version", "--help"):
         return Effect([])
-    if verb in _GH_READS or verb.endswith("-list") or group == "search":
+    if _GH_READS.fullmatch(verb) or group == "search":
         return Effect(api.reads(f"{group} {verb}", f"gh {group} {verb}".strip()), repository)
     if group == "issue" and verb in ("comment", "edit"):
         # These also take the number of a pull request.
@@ -183,6 +95,14 @@ def _gh(command: Command) -> Effect:
     if group == "label":
         return Effect([Operation(op.Area.ISSUES, "defines labels", ("label.created",))], repository)
     return Effect(api.writes(f"{group} {verb}"), repository)
+
+
+def _separated(arguments: Sequence[str]) -> list[str]:
+    words: list[str] = []
+    for word in arguments:
+        joined = _JOINED_OPTIONS.fullmatch(word)
+        words += filter(None, (f"-{joined[1]}", joined[2])) if joined else [word]
+    return words
 
 
 def _edit(options: Options) -> Operation:
@@ -196,22 +116,19 @@ def _gh_api(options: Options, path: str) -> Effect:
         return _graphql(" ".join(fields))
     if not path or ("/" not in path and "$" in path and options.has("-X", "--method")):
         return Effect(None)
-    attached = next(
-        (method for method in ("POST", "PUT", "PATCH", "DELETE") if options.has(f"-X{method}")), ""
-    )
     usual = "POST" if fields or options.has("--input") else "GET"
-    return _rest(options.value("-X", "--method") or attached or usual, path)
+    return effect_of_request(options.value("-X", "--method") or usual, path)
 
 
 def _graphql(query: str) -> Effect:
     if "{" not in query:
         return Effect(None)
-    if mutations := [api.writes(name) for name in _MUTATION.findall(query)]:
+    if mutations := [api.writes(name) for name in MUTATION.findall(query)]:
         return Effect(None if None in mutations else [each for found in mutations for each in found or ()])
     return Effect(api.reads(query, "a GraphQL query"))
 
 
-def _rest(method: str, path: str) -> Effect:
+def effect_of_request(method: str, path: str) -> Effect:
     # The names of variables, files and branches would be taken for parts of the route.
     path = _VARIABLE.sub("$", EMBEDDED.sub("$", path)).partition("?")[0]
     found = _REPOSITORY_PATH.search(path)
@@ -228,16 +145,23 @@ def _git(arguments: Sequence[str]) -> Effect:
 
 
 def _curl(arguments: Sequence[str]) -> Effect:
-    options = Options(arguments)
-    sends = options.has(*_CURL_DATA, "--post-data", "-XPOST") and not options.has("-G", "--get")
-    method = options.value("-X", "--request").upper() or ("POST" if sends else "GET")
-    sent = options.values(*_CURL_DATA, "-H", "--header", "-o", "--output", "-u")
-    address = next((w for w in arguments if w not in sent and w.startswith(("http", "$"))), "")
-    if re.search(r"api\.github\.com|github[._]api_url", address, re.IGNORECASE):
-        return _graphql(" ".join(sent)) if address.endswith("graphql") else _rest(method, address)
-    if method in ("GET", "HEAD"):
-        return Effect([])
-    service = _service(address)
+    words = _separated(arguments)
+    options, data_options = Options(words), set(filter(_CURL_DATA.fullmatch, words))
+    data_options |= {word.partition("=")[0] for word in data_options}
+    sends = data_options and not options.has("-G", "--get")
+    method = options.value("-X", "--request", "--method").upper() or ("POST" if sends else "GET")
+    sent = options.values(*sorted(data_options), "-H", "--header", "-o", "--output", "-u")
+    address = next((word for word in words if word not in sent and word.startswith(("http", "$"))), "")
+    if _GITHUB_API.search(address) and address.endswith("graphql"):
+        return _graphql(" ".join(sent))
+    return effect_of_address(method, address)
+
+
+def effect_of_address(method: str, address: str) -> Effect:
+    if _GITHUB_API.search(address):
+        # An event's payload has addresses such as `issue.comments_url`, whose names say what they are.
+        return effect_of_request(method, re.sub(r"\$\{\{ *github\.event\.([\w.]+) *\}\}", r"\1", address))
+    service = None if method in ("GET", "HEAD") or MODEL_ENDPOINT.search(address) else _service(address)
     return Effect([Operation(service, "sends requests")] if service else [])
 
 

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 
+from looparch_diagram.model.github_events import EVENTS
 from looparch_diagram.readers.workflows.actions.operations import Area
 from looparch_diagram.readers.workflows.actions.starts import (
     COMMENT_EVENTS,
@@ -38,17 +40,34 @@ _PAYLOADS = {
     "inputs": ("workflow_dispatch", "workflow_call"),
 }
 _ABOUT_A_PERSON = re.compile(r"actor|login|association|sender|\.user\b|head[._]repo")
+_OF_THE_EVENT = re.compile(r"github\.(?:triggering_)?actor|sender\.login|\w+\.user\.login")
+_NOT_IN_THE_FILES = re.compile(r"(?:vars|needs|steps|env|inputs|secrets|matrix)\.")
 _UPDATERS = re.compile("dependabot|renovate", re.IGNORECASE)
 _MOST_WAYS = 64
+_MOST_ACTIONS = 4
 
 
 def narrow(starts: Iterable[Start], condition: Expression) -> list[Start]:
     """One start for each way in which the condition can hold."""
     return [
         start.behind(gate)
-        for start in starts
-        for gate in _ways(simplify(condition, partial(_fact, start)), True, start)
+        for written in starts
+        for start in _by_action(written, condition)
+        for gate in _gates(start, condition)
     ]
+
+
+def _gates(start: Start, condition: Expression) -> list[Gate]:
+    return _ways(simplify(condition, partial(_fact, start)), True, start)
+
+
+def _by_action(start: Start, condition: Expression) -> list[Start]:
+    """A condition can pick a few of an event's actions, as `types` does."""
+    if start.action or not {"github.event.action", "github.event.label.name"} & {*names(condition)}:
+        return [start]
+    every = [replace(start, action=action) for action in EVENTS.get(start.event, ())]
+    picked = [each for each in every if _gates(each, condition)]
+    return picked if len(picked) < len(every) and len(picked) <= _MOST_ACTIONS else [start]
 
 
 def _fact(start: Start, name: str) -> Expression | None:
@@ -150,11 +169,11 @@ def _on_person(test: Expression, subject: str, values: list[str], holds: bool, s
         is_person = (values == ["User"]) == holds
         return Gate(refuses_bots=True) if is_person else Gate(Who.UNKNOWN, ("from bots",))
     if subject.endswith((".login", "actor")):
-        return _on_account(test, values, holds, is_about_actor)
+        return _on_account(test, subject, values, holds, is_about_actor)
     if re.fullmatch(
         r"(pull_request\.head\.repo|workflow_run\.head_repository)\.(fork|full_name|id)", subject
     ):
-        is_own_branch = not holds if subject.endswith("fork") else holds and bool(values)
+        is_own_branch = not holds if subject.endswith("fork") else holds and values not in ([], [subject])
         return Gate(Who.MEMBERS if is_own_branch and start.event not in COMMENT_EVENTS else Who.ANYONE)
     return None
 
@@ -166,10 +185,16 @@ def _on_role(roles: set[str], holds: bool) -> Gate:
     return Gate(Who.ANYONE if admits_strangers else Who.UNKNOWN)
 
 
-def _on_account(test: Expression, accounts: list[str], holds: bool, is_about_actor: bool) -> Gate:
-    is_named = all(
-        account and not account.startswith(("vars.", "needs.", "steps.", "env.")) for account in accounts
-    )
+def _on_account(
+    test: Expression, subject: str, accounts: list[str], holds: bool, is_about_actor: bool
+) -> Gate:
+    if any(_OF_THE_EVENT.fullmatch(account) for account in accounts) and _OF_THE_EVENT.fullmatch(subject):
+        # Whoever opened a thread is its author, so this keeps nobody out.
+        is_author = any(
+            name.startswith(("issue.", "pull_request.", "discussion.")) for name in (subject, *accounts)
+        )
+        return Gate(only=("by its author" if holds else "not by its author",) if is_author else ())
+    is_named = all(account and not _NOT_IN_THE_FILES.match(account) for account in accounts)
     # Anyone can take a name that merely holds, or is part of, another.
     is_exact = isinstance(test, Call) and (
         test.name == "=="

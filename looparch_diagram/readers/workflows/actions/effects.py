@@ -8,10 +8,11 @@ from looparch_diagram.readers.workflows.actions import operations as op
 from looparch_diagram.readers.workflows.actions.commands import (
     Effect,
     effect_of,
-    effects_of_javascript,
     remote_in,
 )
-from looparch_diagram.readers.workflows.actions.operations import Area, Operation
+from looparch_diagram.readers.workflows.actions.javascript import effects_of_javascript
+from looparch_diagram.readers.workflows.actions.operations import Area, Operation, Service
+from looparch_diagram.readers.workflows.actions.scripts import program_text
 from looparch_diagram.readers.workflows.actions.steps import Step
 from looparch_diagram.readers.workflows.actions.tokens import Token, widest
 from looparch_diagram.readers.workflows.actions.uses import Use, powers
@@ -22,6 +23,8 @@ _COMMENT_ON_PULL_REQUEST = op.COMMENT.on(Area.PULL_REQUESTS)
 _ACTIONS: dict[str, tuple[Operation, ...]] = {
     "^actions/checkout$": (op.reading(Area.CODE, "checks it out"),),
     "^actions/(cache|setup-|upload-|download-)|/setup-|-setup$|token|-sts|/auth$|login|credentials|find-": (),
+    "comment-branch|required-labels|label-check|check-label": (),
+    "build-push-action": (Operation(op.CONTAINERS, "publishes images"),),
     "create-pull-request": (op.OPEN_PULL_REQUEST, op.PUSH_NEW_BRANCH),
     "auto-commit|add-and-commit|push-action|commit-action|gh-pages": (op.PUSH,),
     "auto-?merge": (op.MERGE, op.MERGE_CODE),
@@ -29,6 +32,7 @@ _ACTIONS: dict[str, tuple[Operation, ...]] = {
     "(pull-request|pr)-comment|comment-pull-request": (_COMMENT_ON_PULL_REQUEST,),
     "comment": (op.COMMENT,),
     "create-(an-)?issue": (op.OPEN_ISSUE,),
+    "issues-helper": (op.EDIT.on(Area.ISSUES),),
     "close-issue": (op.CLOSE.on(Area.ISSUES),),
     "label": (op.LABEL,),
     "gh-release|create-release|release-action|release-drafter": (op.RELEASE,),
@@ -39,18 +43,21 @@ _ACTIONS: dict[str, tuple[Operation, ...]] = {
     "pypi-publish": (Operation(op.PYPI, "publishes packages"),),
     "slack": (Operation(op.SLACK, "posts messages"),),
     "discord": (Operation(op.DISCORD, "posts messages"),),
+    "telegram": (Operation(Service("Telegram", "https://telegram.org"), "posts messages"),),
+    "teams-|-teams": (Operation(op.TEAMS, "posts messages"),),
+    "send-e?mail": (Operation(Service("Email"), "sends mail"),),
+    "deploy-pages": (Operation(Service("GitHub Pages", "https://pages.github.com"), "publishes the site"),),
     "jira": (Operation(op.JIRA, "edits issues"),),
 }
 _TOKEN_INPUTS = ("github-token", "github_token", "token", "repo-token", "repo_token", "gh-token", "gh_token")
-_CLIENT = re.compile(r"\bgh\s|api\.github\.com|github.api_url", re.IGNORECASE)
-_LOADS_CODE = re.compile(r"""\b(?:require|import)\(\s*(?!["'](?:node:)?(?:fs|path|os|crypto|util)\b)""")
+_PUSHES = re.compile(r"""\bgit\b["'`, \[(]{1,6}push\b""")
 
 
 def uses_of(step: Step) -> list[Use]:
     """A write that is spelled out counts whatever the permissions say: nobody keeps a step that fails."""
     if step.action == "actions/github-script":
         return list(_of_javascript(step))
-    if step.action:
+    if step.action and not step.script:
         return list(_of_action(step))
     if step.script and not step.commands:
         return powers(step.token, step.span, "a script")
@@ -59,13 +66,8 @@ def uses_of(step: Step) -> list[Use]:
 
 def reads_of(steps: Iterable[Step]) -> list[Use]:
     """What steps before an agent fetch for it."""
-    fetching = (step for step in steps if step.action or step.may_name(_CLIENT))
-    return [
-        use
-        for step in fetching
-        for use in uses_of(step)
-        if use.operation.kind == "observe" and not use.assumed
-    ]
+    uses = (use for step in steps for use in uses_of(step))
+    return [use for use in uses if use.operation.kind == "observe" and not use.assumed]
 
 
 def writes_of(steps: Iterable[Step]) -> list[Use]:
@@ -86,6 +88,8 @@ def _uses(effect: Effect, token: Token | None, span: Span, means: str) -> list[U
 def _of_action(step: Step) -> Iterator[Use]:
     if step.action.startswith(("./", "$/")) and "composite" in _definition(step):
         return  # Its steps follow it in the job.
+    if step.action.endswith("build-push-action") and step.input("push") in ("", "false"):
+        return
     operations = next((found for name, found in _ACTIONS.items() if re.search(name, step.action)), None)
     is_fed = any(
         name.startswith(("steps.", "needs.")) for text in step.inputs.values() for name in names_in(text)
@@ -103,23 +107,22 @@ def _definition(step: Step) -> str:
 
 
 def _of_javascript(step: Step) -> Iterator[Use]:
-    script, token = (
-        step.input("script"),
-        step.keyring.named_by(step.input("github-token")) or step.keyring.own,
-    )
-    for call, effect in effects_of_javascript(script).items():
+    token = step.keyring.named_by(step.input("github-token")) or step.keyring.own
+    for call, effect in effects_of_javascript(step.input("script")):
         yield from _uses(effect, token, step.value["with"]["script"].span_of(call), "a script")
-    if _LOADS_CODE.search(script):
-        yield from powers(token, step.span_of("script"), "a script")
 
 
 def _of_commands(step: Step) -> Iterator[Use]:
     remote = ""
     for command, span in step.commands:
         effect = effect_of(command)
-        token = step.keyring.among(command.variables or {})
+        token = step.token_of(command)
         if command.program == "curl":
             token = step.keyring.named_by(" ".join(command.words))
+        if command.words[:3] == ("gh", "repo", "clone"):
+            remote = "".join(command.words[3:4])
+        if effect.operations is None and _PUSHES.search(program_text(command, step.source)):
+            yield Use(op.PUSH, span, widest([token, step.git_token]), assumed=True)
         if command.program == "git":
             remote = remote_in(command.words) if {"remote", "clone"} & {*command.words} else remote
             effect = Effect(effect.operations, effect.repository or remote)

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from looparch_diagram.readers.workflows.actions.conditions import narrow
+from looparch_diagram.readers.workflows.actions.matrix import combinations
 from looparch_diagram.readers.workflows.actions.routers import Case, cases_of, when_equal
 from looparch_diagram.readers.workflows.actions.starts import Start, events_of, starts_of
 from looparch_diagram.readers.workflows.actions.steps import Setting, Step, steps_of
@@ -85,17 +87,39 @@ class Job:
 
     @cached_property
     def setting(self) -> Setting:
-        matrix = self.value["strategy"]["matrix"].entries
-        fixed = {
-            f"matrix.{name.lower()}": Literal(each.texts[0]) for name, each in matrix.items() if _is_one(each)
-        }
-        around = Setting({**self.run.scope, **fixed}, {})
-        return around.with_env(self.run.workflow.value["env"]).with_env(self.value["env"])
+        """With the values of a matrix that has but one combination."""
+        return self._setting(self._matrix[0] if len(self._matrix) == 1 else {})
 
     @cached_property
     def steps(self) -> list[Step]:
+        return self._steps(self.setting)
+
+    @property
+    def steps_by_matrix(self) -> list[list[Step]]:
+        return [self._steps(self._setting(values)) for values in self._matrix] or [self.steps]
+
+    @cached_property
+    def _matrix(self) -> list[dict[str, str]]:
+        return combinations(self.value["strategy"]["matrix"])
+
+    def _setting(self, matrix: dict[str, str]) -> Setting:
+        workflow = self.run.workflow.value
+        scope = {name: as_expression(fill(text, self.run.scope)) for name, text in matrix.items()}
+        own, shared = (each["defaults"]["run"]["working-directory"].text for each in (self.value, workflow))
+        around = Setting({**self.run.scope, **scope}, {}, directory=own or shared)
+        return around.with_env(workflow["env"]).with_env(self.value["env"])
+
+    def _steps(self, setting: Setting) -> list[Step]:
         token = Token(Holder.WORKFLOW, self.grants)
-        return steps_of(self.value["steps"], self.setting, token, self.run.workflow.folder)
+        return steps_of(self.value["steps"], setting, token, self.run.workflow.folder)
+
+    @property
+    def callers(self) -> list["Job"]:
+        return [self.run.caller, *self.run.caller.callers] if self.run.caller else []
+
+    def runs_in(self, repository: str) -> bool:
+        condition = simplify(self.condition, {"github.repository": Literal(repository)}.get)
+        return bool(narrow(self.root.starts, condition))
 
     @cached_property
     def earlier(self) -> list["Job"]:
@@ -173,7 +197,3 @@ class Job:
                 found += [needed for needed in dict.fromkeys(job.needs) if needed not in seen]
                 seen.update(job.needs)
         return found
-
-
-def _is_one(choices: Value) -> bool:
-    return choices.is_list and len(choices.items) == len(choices.texts) == 1

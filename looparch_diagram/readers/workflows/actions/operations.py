@@ -39,6 +39,7 @@ LINEAR = Service("Linear", "https://linear.app")
 AZURE_DEVOPS = Service("Azure DevOps", "https://dev.azure.com")
 PYPI = Service("PyPI", "https://pypi.org")
 NPM = Service("npm", "https://www.npmjs.com")
+CONTAINERS = Service("Container registry")
 
 # The areas that hold threads, which anyone can write in, and the name of each one's event.
 THREADS = {Area.ISSUES: "issues", Area.PULL_REQUESTS: "pull_request", Area.DISCUSSIONS: "discussion"}

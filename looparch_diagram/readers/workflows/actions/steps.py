@@ -7,8 +7,10 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
+from looparch_diagram.readers.syntax.source import Source
 from looparch_diagram.readers.syntax.span import Span
-from looparch_diagram.readers.workflows.actions.tokens import Keyring, Token, minted, widest
+from looparch_diagram.readers.workflows.actions import scripts
+from looparch_diagram.readers.workflows.actions.tokens import VARIABLES, Keyring, Token, minted, widest
 from looparch_diagram.readers.workflows.folder import Folder
 from looparch_diagram.readers.workflows.syntax import shell
 from looparch_diagram.readers.workflows.syntax.evaluation import (
@@ -31,11 +33,9 @@ from looparch_diagram.readers.workflows.syntax.values import Value
 from looparch_diagram.records import record
 from looparch_diagram.words import quoted
 
-_SHELLS = ("bash", "sh", "zsh", "source", ".")
-_SHELL_SCRIPT = re.compile(r"#!.*\b(?:ba|z|da)?sh\b")
-# What may be the path of a shell script: it ends in `.sh`, or has no suffix.
-_SCRIPT_PATH = re.compile(r"(?<![\w./-])/?([\w./-]+\.(?:ba)?sh|\.?[\w-]*/[\w/-]+)(?![\w./-])")
-_WORKSPACE = re.compile(r"^(?:\$\{\{\s*github\.workspace\s*\}\}|\$\{?GITHUB_WORKSPACE\}?)/")
+_WORKSPACE = re.compile(r"^(?:\$\{\{\s*github\.workspace\s*\}\}|\$\{?GITHUB_WORKSPACE\}?)/+")
+# Actions that run a shell script, and the input that holds it.
+_SCRIPT_INPUTS = {"retry": "command", "devcontainers/ci": "runcmd", "docker-run-action": "run"}
 # The files through which a step hands values to later ones: NAME=VALUE, or NAME<<END and lines up to END.
 _HANDED_ON = re.compile(r"^([\w-]+)(?:=(.*)|<<(.+)\n((?s:.*?))(?:\n\3$|\Z))", re.MULTILINE)
 _MOST_STEPS = 2000
@@ -59,6 +59,8 @@ class Step:
     # What an earlier checkout left behind for `git`.
     git_token: Token | None
     directory: str
+    # The folders into which this repository was checked out, other than the workspace itself.
+    checkouts: tuple[str, ...]
     # Where its inputs can come from: the `with` and the defaults of the composite actions around it.
     passed_in: tuple[Value, ...]
 
@@ -76,6 +78,9 @@ class Step:
         """The token in its environment."""
         return self.keyring.among(self.env)
 
+    def token_of(self, command: Command) -> Token | None:
+        return self.keyring.among(command.variables)
+
     def input(self, *names: str) -> str:
         """The first of these that is given."""
         return next((self.inputs[name] for name in names if self.inputs.get(name)), "")
@@ -90,68 +95,63 @@ class Step:
 
     def path(self, written: str) -> str:
         """From the repository's root."""
-        return (
-            _WORKSPACE.sub("", written)
-            if _WORKSPACE.match(written)
-            else posixpath.join(self.directory, written)
-        )
+        is_absolute = _WORKSPACE.match(written)
+        path = _WORKSPACE.sub("", written) if is_absolute else posixpath.join(self.directory, written)
+        path = posixpath.normpath(path)
+        inside = (path.removeprefix(f"{name}/") for name in self.checkouts if path.startswith(f"{name}/"))
+        return next(inside, path)
+
+    def source(self, written: str) -> Source | None:
+        """A file that its script names. Only a shell script that cannot be read is worth a warning."""
+        read = self.folder.read if written.endswith(".sh") else self.folder.peek
+        return read(self.path(written))
 
     def file(self, written: str) -> str | None:
         return self.folder.text(self.path(written)) if written else None
 
-    def may_name(self, program: re.Pattern[str]) -> bool:
-        """A search of its script and of those that it calls, which spares most steps from being parsed."""
-        variables = " ".join(value for name, value in self.env.items() if name in self.script)
-        texts, seen = [self.script, variables], set[str]()
-        for text in texts:
-            if program.search(text):
-                return True
-            paths = sorted(set(_SCRIPT_PATH.findall(text)) - seen)
-            seen.update(paths)
-            texts += filter(None, map(self.file, paths))
-        return False
+    def _parsed(self, script: str, variables: Mapping[str, str]) -> list[Command]:
+        return shell.commands(
+            script, variables, lambda path: file.text if (file := self.source(path)) else None
+        )
 
     @cached_property
     def commands(self) -> list[Located]:
-        if not self.script or self.value["shell"].text.startswith(("python", "node")):
+        language = self.value["shell"].text
+        if not self.script or language.startswith(("python", "node")):
             return []
-        found = shell.commands(self.script, self.env, self.file)
+        # PowerShell's plain commands read as the shell's, once their lines are joined.
+        script = self.script.replace("`\n", "\\\n") if language in ("pwsh", "powershell") else self.script
+        found = self._parsed(script, self.env)
         return self.followed(
-            [Located(command, self.value["run"].span_of(command.written)) for command in found]
+            [
+                Located(command, (self.value["run"] or self.value["with"]).span_of(command.written))
+                for command in found
+            ]
         )
 
     def followed(self, commands: list[Located]) -> list[Located]:
-        """With each call of one of the repository's shell scripts replaced by that script's commands."""
+        """With the commands of the scripts that these go on to run, each script once."""
         result, waiting, seen = [], commands[::-1], set[str]()
         while waiting:
-            located = waiting.pop()
-            inner = self._commands_behind(located, seen) if len(seen) < _MOST_SCRIPTS else None
-            if inner is None:
+            command, span = located = waiting.pop()
+            source = scripts.script_file(command, self.folder.path_of(span), self.source)
+            text = scripts.inline_script(command) or scripts.task_script(command, self.source)
+            text = source.text if source else text
+            is_followed = bool(text) and (text in seen or len(seen) < _MOST_SCRIPTS)
+            # A program such as `docker` or `make` may do more than its script shows.
+            if not (is_followed and (source or scripts.is_shell(command))):
                 result.append(located)
-            else:
-                waiting += reversed(inner)
+            if is_followed and text not in seen:
+                seen.add(text)
+                for inner in reversed(self._parsed(text, command.variables or self.env)):
+                    place = _place_in(source, inner) if source else span
+                    waiting.append(Located(replace(inner, is_conditional=True), place))
         return result
 
-    def _commands_behind(self, located: Located, seen: set[str]) -> list[Located] | None:
-        command = located.command
-        variables = command.variables or self.env
-        is_shell = command.words[0] in _SHELLS or command.program in ("bash", "sh")
-        target = next((word for word in command.words[is_shell:] if not word.startswith("-")), "")
-        if is_shell and any(re.fullmatch("-[a-z]*c", word) for word in command.words):
-            seen.add(f"{len(seen)} {target}")
-            return [Located(inner, located.span) for inner in shell.commands(target, variables, self.file)]
-        source = self.folder.read(self.path(target)) if target and (is_shell or "/" in target) else None
-        if not source or not (is_shell or target.endswith(".sh") or _SHELL_SCRIPT.match(source.text)):
-            return None
-        if source.name in seen:
-            return []
-        seen.add(source.name)
-        inner_commands = shell.commands(source.text, variables, self.file)
-        starts = (max(source.text.find(inner.written), 0) for inner in inner_commands)
-        return [
-            Located(replace(inner, is_conditional=True), Span(source, start, start + len(inner.written)))
-            for inner, start in zip(inner_commands, starts, strict=True)
-        ]
+
+def _place_in(source: Source, command: Command) -> Span:
+    start = max(source.text.find(command.written), 0)
+    return Span(source, start, start + len(command.written))
 
 
 @record
@@ -164,6 +164,8 @@ class Setting:
     # The composite actions that are being written out.
     inside: tuple[str, ...] = ()
     passed_in: tuple[Value, ...] = ()
+    # Where a script runs that names no `working-directory`.
+    directory: str = ""
 
     def with_env(self, env: Value) -> "Setting":
         added = {name: fill(value.text, self.scope) for name, value in env.entries.items()}
@@ -194,34 +196,43 @@ class _Job:
         self._keyring = keyring
         self._git_token: Token | None = None
         self._handed_on: dict[str, Expression] = {}
+        self._token_variables: dict[str, str] = {}
+        self._checkouts: tuple[str, ...] = ()
 
     def add(self, steps: Value, around: Setting) -> None:
         for value in steps.items:
             if len(self.steps) >= _MOST_STEPS:
                 raise TooLargeError
-            setting = replace(around, scope={**around.scope, **self._handed_on}).with_env(value["env"])
+            scope, env = {**around.scope, **self._handed_on}, {**around.env, **self._token_variables}
+            setting = replace(around, scope=scope, env=env).with_env(value["env"])
             step = self._step(value, setting)
             self.steps.append(step)
             self._remember(step)
             if (path := local_path(value["uses"].text, self._folder)) is not None:
-                self._add_composite(path, step, setting)
+                self._add_composite(step.path(f"$GITHUB_WORKSPACE/{path}"), step, setting)
 
     def _step(self, value: Value, setting: Setting) -> Step:
         scope = setting.scope
         # Any step can change `env`, so a condition on it is never taken to be false.
-        fixed = {name: known for name, known in scope.items() if not name.startswith(("env.", "steps."))}
+        # Nor is one on a matrix, whose values are held as text though they may be booleans.
+        unsettled = ("env.", "steps.", "matrix.")
+        fixed = {name: known for name, known in scope.items() if not name.startswith(unsettled)}
+        inputs = {
+            name.lower(): fill(each.text, scope).strip() for name, each in value["with"].entries.items()
+        }
+        action = value["uses"].text.partition("@")[0]
+        given = (inputs.get(name, "") for ending, name in _SCRIPT_INPUTS.items() if action.endswith(ending))
         return Step(
             value=value,
             folder=self._folder,
             keyring=self._keyring,
-            inputs={
-                name.lower(): fill(given.text, scope).strip() for name, given in value["with"].entries.items()
-            },
+            inputs=inputs,
             env=setting.env,
-            script=fill(value["run"].text, scope),
+            script=fill(value["run"].text, scope) or next(given, ""),
             condition=all_of(setting.condition, simplify(parse_condition(value["if"].text), fixed.get)),
             git_token=self._git_token,
-            directory=_WORKSPACE.sub("", value["working-directory"].text),
+            directory=_WORKSPACE.sub("", fill(value["working-directory"].text or setting.directory, scope)),
+            checkouts=self._checkouts,
             passed_in=setting.passed_in,
         )
 
@@ -233,11 +244,22 @@ class _Job:
             if repository := step.input("repository"):
                 token = replace(token, repositories=(repository,))
             self._git_token = widest([self._git_token, token])
+        if (
+            step.action == "actions/checkout"
+            and step.input("path")
+            and self._is_own(step.input("repository"))
+        ):
+            self._checkouts += (posixpath.normpath(step.input("path")),)
+        if "GITHUB_ENV" in step.script or "auth login" in step.script:
+            self._token_variables |= _tokens_left_by(step)
         for file, prefix in (("GITHUB_OUTPUT", f"steps.{identifier}.outputs"), ("GITHUB_ENV", "env")):
             if file in step.script:
                 self._handed_on |= {
                     f"{prefix}.{name.lower()}": text for name, text in _fixed_values(step, file)
                 }
+
+    def _is_own(self, repository: str) -> bool:
+        return not repository or "github." in repository or self._folder.identity.is_named(repository)
 
     def _add_composite(self, path: str, step: Step, setting: Setting) -> None:
         if path in setting.inside:
@@ -251,12 +273,24 @@ class _Job:
         }
         scope = {name: value for name, value in setting.scope.items() if name.startswith("env.")}
         scope |= {f"inputs.{name}": as_expression(text) for name, text in {**defaults, **step.inputs}.items()}
-        scope["github.action_path"] = Literal(f"./{path}")
-        env = {**setting.env, "GITHUB_ACTION_PATH": f"./{path}"}
+        scope["github.action_path"] = Literal(f"$GITHUB_WORKSPACE/{path}")
+        env = {**setting.env, "GITHUB_ACTION_PATH": f"$GITHUB_WORKSPACE/{path}"}
         passed_in = (step.value["with"], *setting.passed_in, action["inputs"])
         self.add(
             action["runs"]["steps"], Setting(scope, env, step.condition, (*setting.inside, path), passed_in)
         )
+
+
+def _tokens_left_by(step: Step) -> Iterator[tuple[str, str]]:
+    """The variables through which later steps get a token. Signing `gh` in comes to the same."""
+    for command, _ in step.commands:
+        name, _, value = (command.printed or "").partition("=")
+        if command.words[:3] == ("gh", "auth", "login"):
+            name, value = "GH_TOKEN", command.input
+        elif "GITHUB_ENV" not in command.output:
+            continue
+        if name in VARIABLES and value:
+            yield name, value
 
 
 def _is_fixed(command: Command) -> bool:

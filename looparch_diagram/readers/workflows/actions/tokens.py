@@ -104,7 +104,11 @@ class Keyring:
 
     def among(self, variables: Mapping[str, str]) -> Token | None:
         """The token that `gh` and other clients of GitHub would find."""
-        return widest(self.named_by(variables.get(name, "")) for name in VARIABLES)
+        return widest(self._held_in(variables.get(name, "")) for name in VARIABLES)
+
+    def _held_in(self, value: str) -> Token | None:
+        """A token that a command prints, as in `GH_TOKEN=$(./mint)`, is taken for an app's."""
+        return self.named_by(value) or (Token(Holder.APP) if value.startswith("$(") else None)
 
     def _named(self, name: str) -> Token | None:
         context, _, rest = name.partition(".")

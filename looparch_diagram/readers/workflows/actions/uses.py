@@ -21,6 +21,12 @@ class Use:
     repository: str = ""
     assumed: bool = False
 
+    def elsewhere(self, repository: str) -> "Use":
+        """As it is when its workflow runs in another repository."""
+        return (
+            self if self.repository and "$" not in self.repository else replace(self, repository=repository)
+        )
+
 
 def permitted(operations: Iterable[Operation], token: Token | None, span: Span) -> list[Use]:
     """Those of the operations that would not be refused."""

@@ -34,6 +34,16 @@ class Workflows:
     def called_by(self, job: Job) -> Workflow | None:
         return self.by_path.get(local_path(job.value["uses"].text, self._folder) or "")
 
+    def jobs_after(self, workflow: Workflow) -> list[Job]:
+        """Those of the workflows that wait for this one with `workflow_run`."""
+        name = workflow.name or workflow.path
+        waiting = (
+            each
+            for each in self.by_path.values()
+            if name in each.value["on"]["workflow_run"]["workflows"].texts
+        )
+        return [job for each in waiting for job in self.runs(each)[0].jobs.values()]
+
     def runs(self, workflow: Workflow, calling: tuple[Workflow, ...] = ()) -> list[Run]:
         """Its own run, unless it is only ever called from here, and one for each route of calls."""
         if workflow not in self._runs:

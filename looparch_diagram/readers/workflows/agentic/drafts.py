@@ -100,6 +100,23 @@ def draft_of_lock(lock: Lock, workflows: Workflows, folder: Folder) -> Draft:
     return draft
 
 
+def follow_calls(drafts: list[Draft]) -> None:
+    """A workflow that an agent calls with `call-workflow` has that agent's triggers."""
+    own = {draft.stem: draft.starts for draft in drafts if draft.calls}
+    for draft in drafts:
+        calls = [start for start in draft.starts if start.event == "workflow_call"]
+        callers = [
+            caller for caller in drafts if calls and draft.stem in caller.calls and caller is not draft
+        ]
+        if callers:
+            draft.starts = [start for start in draft.starts if start not in calls] + [
+                start.behind(call.gate & Gate(only=(f"if {caller.name} calls it",)))
+                for caller in callers
+                for start in own[caller.stem]
+                for call in calls
+            ]
+
+
 def _starts(run: Run, own: list[Start], condition: str, workflows: Workflows) -> list[Start]:
     if run.caller:
         starts = doubted(workflows.starts(run, run.caller.condition), run.caller.texts_before)
@@ -141,7 +158,10 @@ def _outputs(definition: Definition, lock: Lock | None, folder: Folder) -> list[
     """Where the two differ, both count: the lock's run now, and the source's will."""
     written, compiled = outputs_of_source(definition), outputs_of_lock(lock) if lock else None
     if compiled is None:
-        return written
+        # An import that was not read may hold an output, and then there is no default.
+        # Nor did the compilers from before safe outputs add one.
+        has_default = not definition.missing and (lock is None or lock.reads_only)
+        return [output for output in written if has_default or not output.is_default]
     running = {output.destination for output in compiled}
     written = [output for output in written if not output.is_default or output.destination in running]
     meant = {output.destination for output in written}
@@ -163,6 +183,7 @@ def _shared_settings(definition: Definition) -> dict[str, object]:
 def _add_outputs(draft: Draft, outputs: list[Output], shared: object) -> None:
     threads = {start.area for start in draft.starts if start.area in op.THREADS}
     draft.uses += [use for output in outputs for use in uses_of_output(output, shared, threads)]
+    draft.calls = [stem for output in outputs if output.name == "call-workflow" for stem in output.workflows]
 
 
 def _agent(definition: Definition, lock: Lock | None, scope: Scope) -> Agent:
@@ -188,7 +209,7 @@ def _agent(definition: Definition, lock: Lock | None, scope: Scope) -> Agent:
         model=setting(("engine", "model"), ("model",)),
         tools=tools_of(definition),
         limits=limits,
-        uses=list(uses_of_tools(definition)),
+        uses=list(uses_of_tools(definition, lock is None or lock.reads_only)),
     )
 
 

@@ -27,6 +27,12 @@ class Lock:
     def checks_roles(self) -> bool:
         return "_AW_REQUIRED_ROLES" in self.source.text
 
+    @property
+    def reads_only(self) -> bool:
+        """Whether GitHub's tools only read. Early compilers left them the powers of the job's token."""
+        text = self.source.text
+        return "github-mcp-server" not in text or "GITHUB_READ_ONLY" in text or "X-MCP-Readonly" in text
+
     def setting(self, name: str) -> str:
         """The agent's value of one of gh-aw's variables. Of `vars.X || '5'`, the default."""
         found = re.search(rf"GH_AW_{name}: (?!.*DETECTION)(.*)", self.source.text)

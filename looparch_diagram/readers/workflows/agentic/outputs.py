@@ -91,6 +91,10 @@ class Output(NamedTuple):
         return value if isinstance(value, str) else ""
 
     @property
+    def workflows(self) -> list[str]:
+        return strings(self.options) or strings(dig(self.options, "workflows"))
+
+    @property
     def destination(self) -> tuple[str, str]:
         """What a source and its lock must agree on."""
         repository = self.option("target-repo")

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from looparch_diagram.readers.workflows.actions.commands import effects_of_javascript
 from looparch_diagram.readers.workflows.actions.effects import reads_of, uses_of, writes_of
+from looparch_diagram.readers.workflows.actions.javascript import effects_of_javascript
 from looparch_diagram.readers.workflows.actions.steps import Setting, Step, steps_of
 from looparch_diagram.readers.workflows.actions.tokens import Holder, Token, granted
 from looparch_diagram.readers.workflows.actions.uses import Use
@@ -13,7 +13,7 @@ from looparch_diagram.readers.workflows.syntax.evaluation import Scope
 from looparch_diagram.readers.workflows.syntax.values import Value
 
 _BEFORE = ("pre-steps", "steps", "pre-agent-steps")
-_AFTER_THE_AGENT = {"agent", "safe_outputs", "detection", "conclusion"}
+_AFTER_THE_AGENT = ("agent", "safe_outputs", "detection", "conclusion")
 
 
 def uses_of_steps(definition: Definition, scope: Scope, folder: Folder) -> Iterator[Use]:
@@ -26,9 +26,12 @@ def uses_of_steps(definition: Definition, scope: Scope, folder: Folder) -> Itera
         return [step for value in values for step in steps_of(value, around, token, folder)]
 
     yield from reads_of(steps(value for key in _BEFORE for value in definition.each(key)))
-    for job in definition.merged("jobs").values():
-        is_after = _AFTER_THE_AGENT & {*job["needs"].texts}
-        yield from (writes_of if is_after else reads_of)(steps([job["steps"]], job))
+    jobs, after = definition.merged("jobs"), list(_AFTER_THE_AGENT)
+    for earlier in after:
+        after += [name for name, job in jobs.items() if name not in after and earlier in job["needs"].texts]
+    for name, job in jobs.items():
+        # Steps that are added to the agent's own job run before it.
+        yield from (writes_of if name in after and name != "agent" else reads_of)(steps([job["steps"]], job))
     for job in definition.merged("safe-outputs", "jobs").values():
         yield from writes_of(steps([job["steps"]], job))
     yield from writes_of(steps([*definition.each("post-steps"), *definition.each("safe-outputs", "steps")]))
@@ -38,7 +41,7 @@ def uses_of_steps(definition: Definition, scope: Scope, folder: Folder) -> Itera
     scripts = definition.merged("mcp-scripts") | definition.merged("safe-inputs")
     for script in (scripts | definition.merged("safe-outputs", "scripts")).values():
         yield from (use for step in steps([script]) for use in uses_of(step))
-        for call, effect in effects_of_javascript(script["script"].text).items():
+        for call, effect in effects_of_javascript(script["script"].text):
             yield from (
                 Use(operation, script["script"].span_of(call)) for operation in effect.operations or ()
             )

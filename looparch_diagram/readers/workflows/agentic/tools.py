@@ -55,12 +55,12 @@ def tools_of(definition: Definition) -> dict[str, Span]:
     return found
 
 
-def uses_of_tools(definition: Definition) -> Iterator[Use]:
+def uses_of_tools(definition: Definition, reads_only: bool) -> Iterator[Use]:
     checkout = definition.first("checkout")
     if not checkout.is_false:
         for name in dict.fromkeys(["", *(each["repository"].text for each in checkout.items)]):
             yield Use(op.reading(Area.CODE, "checks it out"), checkout.span, repository=name)
-    yield from _github(definition)
+    yield from _github(definition, reads_only)
     for key, tool in definition.merged("tools").items():
         if key in _BUILT_IN and tool.is_on:
             yield Use(_BUILT_IN[key][1], tool.span, repository=tool["target-repo"].text)
@@ -105,7 +105,7 @@ def _shell(settings: list[Value], section: Span) -> dict[str, Span]:
     return dict.fromkeys(map(shell_rule, _SAFE_COMMANDS), settings[0].span) | listed
 
 
-def _github(definition: Definition) -> Iterator[Use]:
+def _github(definition: Definition, reads_only: bool) -> Iterator[Use]:
     github = definition.first("tools", "github")
     if github.is_false:
         return
@@ -123,6 +123,10 @@ def _github(definition: Definition) -> Iterator[Use]:
     yield from (
         Use(operation, github.span, repository=name) for operation in operations for name in ("", *others)
     )
-    if github["read-only"].is_false:
-        token = Token(Holder.WORKFLOW, granted(definition.first("permissions")) or {})
-        yield from powers(token, github["read-only"].span, "GitHub tools")
+    token = Token(Holder.WORKFLOW, granted(definition.first("permissions")) or {})
+    if not reads_only and "Bash" in tools_of(definition):
+        yield from powers(token, definition.first("permissions").span, "a shell")
+    if github["read-only"].is_false or not reads_only:
+        for function in functions or [""]:
+            uses = server_uses("github", {}, function, token, github["read-only"].span)
+            yield from (use for use in uses if use.operation.kind == "act")

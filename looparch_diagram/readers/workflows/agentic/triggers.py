@@ -95,7 +95,7 @@ def role_gate(roles: list[str], has_bots: bool) -> Gate:
 def _entry(key: str, value: Value, folder: Folder) -> Iterator[Start]:
     if key == "schedule":
         yield from (_schedule(entry["cron"] or entry, timezone_of(entry, folder)) for entry in value.items)
-    elif key in ("slash_command", "command"):
+    elif key in ("slash_command", "command", "alias"):
         yield from _commands(_names(value, folder), value["events"].texts, value.span)
     elif key == "label_command":
         yield from _label_commands(_names(value, folder), value["events"].texts, value.span)

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 
+from looparch_diagram.readers.workflows.actions.commands import is_local
 from looparch_diagram.readers.workflows.actions.steps import Located, Step
 from looparch_diagram.readers.workflows.agents import claude, codex, gemini, opencode, others
 from looparch_diagram.readers.workflows.agents.unfamiliar import (
@@ -11,8 +13,9 @@ from looparch_diagram.readers.workflows.agents.unfamiliar import (
     unfamiliar_program,
 )
 from looparch_diagram.readers.workflows.draft import Agent
+from looparch_diagram.readers.workflows.syntax.shell import Command, program_name
 
-__all__ = ["agents_of", "remote_agent"]
+__all__ = ["agents_of", "names_an_agent", "remote_agent"]
 
 # By a pattern for the action's name, which leaves the owner open so that forks count.
 _ACTIONS: dict[str, Callable[[Step], Agent]] = {
@@ -26,28 +29,34 @@ _ACTIONS: dict[str, Callable[[Step], Agent]] = {
     r"^github/ai-moderator$": others.moderator,
     r"^github/ai-assessment-comment-labeler$": others.assessment,
 }
-# By the program, or the package that `npx` runs. A function gives nothing for `--version`, `login` and so on.
+# By the program, or the package that `npx` runs. A function gives nothing for `login` and the like.
 _PROGRAMS: dict[str, Callable[[Step, Located], Agent | None]] = {
-    "claude": claude.command,
-    "claude-code": claude.command,
+    **dict.fromkeys(("claude", "claude-code"), claude.command),
     "codex": codex.command,
-    "gemini": gemini.command,
-    "gemini-cli": gemini.command,
-    "qwen": gemini.command,
-    "opencode": opencode.command,
-    "opencode-ai": opencode.command,
+    **dict.fromkeys(("gemini", "gemini-cli", "qwen", "qwen-code"), gemini.command),
+    **dict.fromkeys(("opencode", "opencode-ai"), opencode.command),
     "copilot": others.copilot,
-    "cursor-agent": others.cursor,
-    "agent": others.cursor,
-    "aider": others.aider,
+    **dict.fromkeys(("cursor-agent", "agent"), others.cursor),
+    **dict.fromkeys(("aider", "aider-chat"), others.aider),
+    **dict.fromkeys(others.WITH_A_SHELL, others.with_a_shell),
+    "gh": others.gh_models,
+    "curl": others.model_request,
 }
-_ANY_PROGRAM = re.compile(rf"\b(?:{'|'.join(_PROGRAMS)})(?:[@\s\"']|\.js|$)")
+# Behind a program that is not known, such as `docker run`, only these plain forms count as an agent.
+_UNATTENDED = re.compile(
+    r"(?:claude|claude-code|gemini|gemini-cli|qwen|copilot|cursor-agent) (?:-.*? )?"
+    r"(?:-p|--print|--prompt)(?: (?![\d:]+(?: |$))|$)"  # With a port, it is Docker's `-p`.
+    r"|codex exec |opencode run |aider (?:-.*? )?(?:-m|--message) ",
+    re.DOTALL,
+)
+_NAMES_SOMETHING = ("--name", "--user", "-u", "--filter", "install")
+_MOST_WORDS_BEFORE = 100
 
 
 def agents_of(step: Step) -> list[Agent]:
-    if not step.action:
+    if step.script:
         return _in_script(step)
-    if step.action.startswith(("./", "$/")):
+    if not step.action or step.action.startswith(("./", "$/")):
         return []
     describe = next(
         (found for name, found in _ACTIONS.items() if re.search(name, step.action)), unfamiliar_agent
@@ -56,13 +65,32 @@ def agents_of(step: Step) -> list[Agent]:
     return [agent] if agent else []
 
 
+def names_an_agent(text: str) -> bool:
+    return any(word in _PROGRAMS for word in re.findall(r"[\w-]+", text))
+
+
 def _in_script(step: Step) -> list[Agent]:
     agents = []
-    for located in step.commands if step.may_name(_ANY_PROGRAM) else ():
-        describe = _PROGRAMS.get(located.command.program.partition("@")[0].removesuffix(".js"))
-        is_question = {"--version", "--help", "-h"} & {*located.command.words}
-        if describe and not is_question and (agent := describe(step, located)):
+    for written, span in step.commands:
+        command = _unwrapped(written)
+        describe = _PROGRAMS.get(program_name(command.program))
+        if describe and not command.is_question and (agent := describe(step, Located(command, span))):
             agents.append(agent)
     if not agents and (agent := unfamiliar_program(step)):
         agents.append(agent)
     return agents
+
+
+def _unwrapped(command: Command) -> Command:
+    """`claude -p` for `docker exec box claude -p`, and `copilot -p` for `gh copilot -p`."""
+    words = command.words
+    if words[:2] == ("gh", "copilot"):
+        return replace(command, words=tuple(word for word in words[1:] if word != "--"))
+    if program_name(words[0]) in _PROGRAMS or is_local(command) or command.program == "git":
+        return command
+    for at, word in enumerate(words[1:_MOST_WORDS_BEFORE], 1):
+        if (name := program_name(word)) in _PROGRAMS and words[at - 1] not in _NAMES_SOMETHING:
+            inner = (name, *(each for each in words[at + 1 :] if each != "--"))
+            if _UNATTENDED.match(" ".join(inner)):
+                return replace(command, words=inner)
+    return command

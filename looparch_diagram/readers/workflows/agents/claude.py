@@ -1,6 +1,7 @@
 """Claude Code: its action in v1 and in the beta, its base action, and its command."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -24,7 +25,11 @@ _ALLOW = ("--allowedTools", "--allowed-tools")
 _DENY = ("--disallowedTools", "--disallowed-tools")
 _SKIP_PERMISSIONS = "--dangerously-skip-permissions"
 _SWITCHES = ("-p", "--print", "--verbose", "--debug", "-c", "--continue", "--bare", _SKIP_PERMISSIONS)
-_SUBCOMMANDS = {"mcp", "config", "plugin", "plugins", "install", "update", "doctor", "auth", "setup-token"}
+_OTHER_SWITCHES = re.compile("--(?:no|strict|include|disable|allow-dangerously)-[a-z-]+")
+# Stands for tools that the files do not name.
+_UNKNOWN_TOOLS = "$UNKNOWN"
+# A prompt that some events leave empty.
+_OPTIONAL_PROMPT = re.compile(r"\$\{\{(?:.*\|\| *''| *(?:github\.event\.)?inputs\.[\w-]+) *\}\}", re.DOTALL)
 _ALWAYS_ALLOWED = ("Read", "Glob", "Grep")
 _APP_GRANTS = {"contents": "write", "issues": "write", "pull-requests": "write"}
 _ALLOWED_TOOLS = re.compile(r"^allowed-tools:(.*(?:\n[ -].*)*)", re.MULTILINE)
@@ -38,11 +43,17 @@ def action(step: Step) -> Agent:
     others = step.input("allowed_non_write_users") if given else ""
     agent.gate = write_access(others, step.input("allowed_bots"))
     is_beta_tag_mode = step.input("direct_prompt", "override_prompt") and step.input("mode") in ("", "tag")
-    has_prompt = step.input("prompt", "prompt_file", "direct_prompt", "override_prompt")
-    if not has_prompt and step.input("mode") != "agent":
+    prompt = step.input("prompt", "prompt_file", "direct_prompt", "override_prompt")
+    if not prompt and step.input("mode") != "agent":
         agent.mentions = (step.input("trigger_phrase") or "@claude",)
         agent.label = step.input("label_trigger") or "claude"
-    if agent.mentions or is_beta_tag_mode or step.input("track_progress") not in ("", "false"):
+    may_be_mentioned = _OPTIONAL_PROMPT.fullmatch(prompt) and "issue_comment" in step.value.source.text
+    if (
+        agent.mentions
+        or may_be_mentioned
+        or is_beta_tag_mode
+        or step.input("track_progress") not in ("", "false")
+    ):
         _add_tag_mode(agent, token)
     return agent
 
@@ -54,15 +65,21 @@ def base_action(step: Step) -> Agent:
 def command(step: Step, located: Located) -> Agent | None:
     options = _options(located.command.words[1:])
     prompt = next(iter(options.positional), "")
-    if prompt in _SUBCOMMANDS or not (prompt or options.has("-p", "--print", _SKIP_PERMISSIONS)):
+    prompt = prompt or located.command.input
+    # One plain word, such as `mcp` or `login`, is a subcommand.
+    is_prompt = prompt and not re.fullmatch("[a-z-]+", prompt)
+    if not (is_prompt or options.has("-p", "--print", _SKIP_PERMISSIONS)):
         return None
-    agent = Agent(name="Claude Code", span=located.span, prompt=prompt or located.command.input)
-    _configure(agent, step, options, step.keyring.among(located.command.variables or {}), located.span)
+    if options.has_unknown(expected=1):
+        options = _options([*located.command.words[1:], f"{_ALLOW[0]}={_UNKNOWN_TOOLS}"])
+    agent = Agent(name="Claude Code", span=located.span, prompt=prompt)
+    _configure(agent, step, options, step.token_of(located.command), located.span)
     return agent
 
 
-def _options(words: list[str] | tuple[str, ...]) -> Options:
-    return Options(words, _SWITCHES, (*_ALLOW, *_DENY, "--mcp-config"))
+def _options(words: Sequence[str]) -> Options:
+    switches = (*_SWITCHES, *filter(_OTHER_SWITCHES.fullmatch, words))
+    return Options(words, switches, (*_ALLOW, *_DENY, "--mcp-config"))
 
 
 def _from_inputs(step: Step, token: Token | None) -> Agent:
@@ -78,17 +95,19 @@ def _from_inputs(step: Step, token: Token | None) -> Agent:
     except ValueError:
         message = "a quote in `claude_args` is never closed, so the agent's tools are not known"
         step.folder.warn(step.span_of("claude_args"), message, "close it")
-        words.insert(0, "$UNKNOWN")
+        words.insert(0, _UNKNOWN_TOOLS)
     options = _options(words)
-    if any(word.startswith("$") for word in options.positional):
-        options = _options([*words, f"{_ALLOW[0]}=$UNKNOWN"])
+    if options.has_unknown(expected=0):
+        options = _options([*words, f"{_ALLOW[0]}={_UNKNOWN_TOOLS}"])
     _configure(agent, step, options, token, step.span_of("claude_args", "allowed_tools", "settings"))
     return agent
 
 
 def _configure(agent: Agent, step: Step, options: Options, token: Token | None, span: Span) -> None:
-    settings = [_json(step, written) for written in (".claude/settings.json", *options.values("--settings"))]
-    agent.model = options.value("--model") or agent.model or str(dig(settings[-1], "model") or "")
+    given = [_json(step, written) for written in options.values("--settings")]
+    settings = [_json(step, ".claude/settings.json"), _json(step, ".claude/settings.local.json"), *given]
+    models = [str(model) for each in reversed(settings) if (model := dig(each, "model"))]
+    agent.model = options.value("--model") or agent.model or next(iter(models), "")
     budget = options.value("--max-budget-usd")
     agent.limits = replace(
         agent.limits,
@@ -108,12 +127,14 @@ def _configure(agent: Agent, step: Step, options: Options, token: Token | None, 
     tools = dict.fromkeys(_ALWAYS_ALLOWED, span)
     tools |= {tool: step.origin_of(tool, span) for tool in listed(_ALLOW, "allow")}
     tools |= _slash_command(agent, toolbox)
+    if None in given:
+        tools[_UNKNOWN_TOOLS] = span
     denied = listed(_DENY, "deny")
     modes = [
         options.value("--permission-mode"),
         *(dig(each, "permissions", "defaultMode") for each in settings),
     ]
-    if options.has(_SKIP_PERMISSIONS) or "bypassPermissions" in modes or "auto" in modes:
+    if options.has(_SKIP_PERMISSIONS) or "bypassPermissions" in modes or "auto" in modes or "$" in modes[0]:
         rest = dict.fromkeys(["Bash", "WebFetch", *(f"mcp__{name}" for name in toolbox.servers)], span)
         agent.uses += toolbox.uses(_without(denied, tools | rest))
         return

@@ -54,12 +54,13 @@ def command(step: Step, located: Located) -> Agent | None:
         if not options.has("--full-auto", "-q", "--quiet", *_NO_SANDBOX):
             return None
         prompt = verb
+    is_unknown = options.has_unknown(expected=2) or "$" in options.value("-s", "--sandbox")
     return Agent(
         name="Codex",
         span=located.span,
         prompt=located.command.input if prompt in ("", "-") else prompt,
         model=options.value("-m", "--model"),
-        uses=unlimited(step, located) if _opens_network(" ".join(words)) else [],
+        uses=unlimited(step, located) if is_unknown or _opens_network(" ".join(words)) else [],
     )
 
 

@@ -47,8 +47,8 @@ def command(step: Step, located: Located) -> Agent | None:
     agent = Agent(
         name=name, span=located.span, prompt=_prompt(step, prompt), model=options.value("-m", "--model")
     )
-    token = step.keyring.among(located.command.variables or {})
-    if approves_all:
+    token = step.token_of(located.command)
+    if approves_all or options.has_unknown(expected=0 if options.has("-p", "--prompt") else 1):
         _configure(agent, step, json_object(step.file(".gemini/settings.json") or ""), token, located.span)
     else:
         allowed = [tool for listed in options.values("--allowed-tools") for tool in listed.split(",")]

@@ -1,6 +1,9 @@
 """The agents that take only a few lines each."""
 
+import re
+
 from looparch_diagram.readers.workflows.actions import operations as op
+from looparch_diagram.readers.workflows.actions.commands import MODEL_ENDPOINT
 from looparch_diagram.readers.workflows.actions.effects import given_token
 from looparch_diagram.readers.workflows.actions.operations import Area
 from looparch_diagram.readers.workflows.actions.steps import Located, Step
@@ -8,7 +11,27 @@ from looparch_diagram.readers.workflows.actions.uses import Use, permitted, powe
 from looparch_diagram.readers.workflows.agents.tools import Toolbox, shell_rule, split_tools, unlimited
 from looparch_diagram.readers.workflows.draft import Agent
 from looparch_diagram.readers.workflows.syntax.options import Options
+from looparch_diagram.readers.workflows.syntax.shell import program_name
 
+# By the program: the agent's name, and the words of which one makes it run unattended.
+WITH_A_SHELL = {
+    "amp": ("Amp", ("-x", "--execute")),
+    "auggie": ("Auggie", ("-p", "--print")),
+    "cline": ("Cline", ("-y", "--yolo")),
+    "cn": ("Continue", ("-p", "--print", "remote")),
+    "droid": ("Droid", ("exec",)),
+    "goose": ("goose", ("run",)),
+    "kiro-cli": ("Kiro", ("--no-interactive",)),
+    "openhands": ("OpenHands", ("--headless",)),
+}
+_COPILOT_LISTS = (
+    "--allow-tool",
+    "--deny-tool",
+    "--allow-url",
+    "--deny-url",
+    "--add-dir",
+    "--available-tools",
+)
 _COPILOT_ALLOWS_ALL = ("--allow-all-tools", "--allow-all", "--yolo")
 _CURSOR_SWITCHES = ("-p", "--print", "-f", "--force", "--yolo", "--trust", "--approve-mcps")
 
@@ -58,17 +81,19 @@ def assessment(step: Step) -> Agent:
 
 
 def copilot(step: Step, located: Located) -> Agent | None:
-    options = Options(located.command.words[1:], _COPILOT_ALLOWS_ALL, lists=("--allow-tool",))
+    options = Options(located.command.words[1:], _COPILOT_ALLOWS_ALL, _COPILOT_LISTS)
     # AWS has a `copilot` too, whose commands all start with a verb.
-    if options.positional or not options.has("-p", "--prompt", "--allow-tool", *_COPILOT_ALLOWS_ALL):
+    has_verb = re.fullmatch("[a-z]+", "".join(located.command.words[1:2]))
+    if has_verb or not options.has("-p", "--prompt", "--allow-tool", *_COPILOT_ALLOWS_ALL):
         return None
     prompt = options.value("-p", "--prompt") or located.command.input
     agent = Agent(name="Copilot CLI", span=located.span, prompt=prompt, model=options.value("--model"))
-    if options.has(*_COPILOT_ALLOWS_ALL):
+    allows_all = options.has(*_COPILOT_ALLOWS_ALL) or located.command.variables.get("COPILOT_ALLOW_ALL")
+    if allows_all or options.has_unknown(expected=0):
         agent.uses = unlimited(step, located)
     else:
         agent.tools = dict.fromkeys(["Read", *_copilot_tools(options.values("--allow-tool"))], located.span)
-        agent.uses = Toolbox(step, step.token).uses(agent.tools)
+        agent.uses = Toolbox(step, step.token_of(located.command)).uses(agent.tools)
     return agent
 
 
@@ -101,3 +126,33 @@ def aider(step: Step, located: Located) -> Agent | None:
         return None
     prompt = options.value("-m", "--message") or step.file(options.value("-f", "--message-file")) or ""
     return Agent(name="aider", span=located.span, prompt=prompt, model=options.value("--model"))
+
+
+def with_a_shell(step: Step, located: Located) -> Agent | None:
+    """An agent whose options are not read, so that its shell is taken to be open."""
+    words = located.command.words
+    name, signs = WITH_A_SHELL[program_name(words[0])]
+    if not any(sign in (words if sign.startswith("-") else words[1:2]) for sign in signs):
+        return None
+    return Agent(
+        name=name,
+        span=located.span,
+        prompt=next((word for word in words[1:] if " " in word), located.command.input),
+        model=Options(words).value("--model"),
+        uses=unlimited(step, located),
+        unknown=["Its tools were not read, so an open shell is assumed."],
+    )
+
+
+def gh_models(_step: Step, located: Located) -> Agent | None:
+    if located.command.words[1:3] != ("models", "run"):
+        return None
+    model, prompt, *_ = [*Options(located.command.words[3:]).positional, "", ""]
+    prompt = prompt or located.command.input
+    return Agent(name="GitHub Models", span=located.span, prompt=prompt, model=model, tools={})
+
+
+def model_request(_step: Step, located: Located) -> Agent | None:
+    if not any(map(MODEL_ENDPOINT.search, located.command.words)):
+        return None
+    return Agent(name="a model through its API", span=located.span, tools={}, needs_a_write=True)

@@ -83,7 +83,7 @@ class Toolbox:
         allowed = [Located(Command(each), span) for each in _commands_allowed(words, pattern.endswith("*"))]
         uses = []
         for command, place in self.step.followed(allowed):
-            is_open_api = place is span and command.words[:2] == ("gh", "api") and pattern.endswith("*")
+            is_open_api = place is span and command.words[:2] == ("gh", "api") and "*" in pattern
             effect = Effect(None) if is_open_api else effect_of(command)
             token = widest([self.token, self.step.git_token]) if command.program == "git" else self.token
             if effect.operations is None:
@@ -132,4 +132,4 @@ def server_uses(server: str, settings: Any, function: str, token: Token | None, 
 
 def unlimited(step: Step, located: Located) -> list[Use]:
     """What an agent that a script starts with an open shell can reach."""
-    return Toolbox(step, step.keyring.among(located.command.variables or {})).open_shell(located.span)
+    return Toolbox(step, step.token_of(located.command)).open_shell(located.span)

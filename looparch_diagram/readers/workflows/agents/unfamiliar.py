@@ -3,8 +3,10 @@
 import re
 
 from looparch_diagram.readers.syntax.span import Span
-from looparch_diagram.readers.workflows.actions.effects import given_token
+from looparch_diagram.readers.workflows.actions.commands import MODEL_ENDPOINT
+from looparch_diagram.readers.workflows.actions.effects import given_token, uses_of
 from looparch_diagram.readers.workflows.actions.jobs import LOCK_SUFFIX, Job
+from looparch_diagram.readers.workflows.actions.scripts import SOURCE_FILE, program_text
 from looparch_diagram.readers.workflows.actions.starts import Gate, Who
 from looparch_diagram.readers.workflows.actions.steps import Step, local_path
 from looparch_diagram.readers.workflows.actions.tokens import VARIABLES, Holder, Token
@@ -12,6 +14,7 @@ from looparch_diagram.readers.workflows.actions.uses import powers
 from looparch_diagram.readers.workflows.draft import Agent
 from looparch_diagram.readers.workflows.folder import Folder
 from looparch_diagram.readers.workflows.syntax.options import Options
+from looparch_diagram.readers.workflows.syntax.shell import Command
 from looparch_diagram.words import quoted
 
 _MODEL_KEY = re.compile(
@@ -21,21 +24,31 @@ _MODEL_KEY = re.compile(
 )
 _AGENT = "claude|codex|gemini|opencode|copilot|cursor|openhands|aider|devin|droid|jules|goose|pr-agent"
 _NAMED_FOR_AN_AGENT = re.compile(rf"(?<![a-z])(?:{_AGENT})(?![a-z])")
-_NAMED_FOR_AI = re.compile(rf"(?<![a-z])(?:{_AGENT}|ai|agents?|llm|openai|review(?:er)?|triage)(?![a-z])|gpt")
+_NAMED_FOR_AI = re.compile(
+    rf"(?<![a-z])(?:{_AGENT}|(?:gen)?ai|agents?|llm|openai|review(?:er)?|triage)(?![a-z])|gpt"
+)
 _NAMED_FOR_CHORES = re.compile(
     r"(?<![a-z])(?:setup|install|(?:py|vi)?tests?|e2e|evals?|bench(?:marks?)?|examples?|build|deploy|release|publish)(?![a-z])"
 )
-_PROGRAM = re.compile(rf"\.(?:py|[cm]?js|ts|rb)\b|^python3? -m|^(?:{_AGENT}) (?:run|exec)")
+_PROGRAM = re.compile(rf"{SOURCE_FILE.pattern}|^python3? -m|^(?:{_AGENT}) (?:run|exec)")
+_USES_A_MODEL = re.compile(
+    r"^[ \t]*(?:import|from) (?:anthropic|openai|claude_\w+_sdk|litellm|google(?:\.| import )gen)"
+    r"""|(?:from |require\()["'](?:@anthropic-ai/|@?openai\b|@google/gen|@ai-sdk/|@github/copilot-sdk)"""
+    rf"|{MODEL_ENDPOINT.pattern}",
+    re.MULTILINE,
+)
 _PROMPTS = ("prompt", "direct_prompt", "prompt-file", "prompt_file", "instructions", "instruction", "task")
 
 
 def unfamiliar_agent(step: Step) -> Agent | None:
     if local_path(step.value["uses"].text, step.folder) is not None:
         return None
-    has_key = _MODEL_KEY.search(step.value["with"].written + step.value["env"].written)
+    # A key that the whole job has says little of a step that is not named for an agent.
+    around = " ".join(step.env) if _NAMED_FOR_AN_AGENT.search(step.action) else ""
+    has_key = _MODEL_KEY.search(step.value["with"].written + step.value["env"].written + around)
     has_prompt = step.input(*_PROMPTS)
     is_named = _NAMED_FOR_AI.search(step.action) and not _NAMED_FOR_CHORES.search(step.action)
-    if sum(map(bool, (has_key, has_prompt, is_named))) < 2:
+    if sum(map(bool, (has_key or _has_github_models(step), has_prompt, is_named))) < 2:
         return None
     agent = _unread(step.action, step.span, given_token(step) or step.keyring.own, step.folder)
     agent.prompt, agent.model = step.input("prompt", "direct_prompt", "instructions"), step.input("model")
@@ -43,26 +56,43 @@ def unfamiliar_agent(step: Step) -> Agent | None:
 
 
 def unfamiliar_program(step: Step) -> Agent | None:
-    """A model's key alone usually means tests. With a prompt, or a token that may write, it is an agent."""
-    if not any(map(_MODEL_KEY.search, step.env)):
+    """A model's key alone usually means tests, so something else must point to an agent too."""
+    has_key = any(map(_MODEL_KEY.search, step.env))
+    if not (has_key or _has_github_models(step)):
         return None
     writes = any(use.operation.kind == "act" for use in powers(step.token, step.span, ""))
     own_settings = step.value["env"].written
     is_equipped = writes and _MODEL_KEY.search(own_settings) and re.search("|".join(VARIABLES), own_settings)
     about = f"{step.folder.path_of(step.span).rpartition('/')[2]} {step.value['name'].text}"
     for command, span in step.commands:
+        if command.is_question or _NAMED_FOR_CHORES.search(f"{about} {' '.join(command.words[:4])}".lower()):
+            continue
         options = Options(command.words[1:])
-        is_chore = _NAMED_FOR_CHORES.search(f"{about} {' '.join(command.words[:4])}".lower())
-        runs_a_program = _PROGRAM.search(" ".join(command.words[:2]))
-        if not is_chore and (options.has("--prompt", "--prompt-file") or (is_equipped and runs_a_program)):
-            agent = _unread(" ".join(command.written.split()[:2]), span, step.token, step.folder)
-            agent.prompt, agent.model, agent.gate = (
-                options.value("--prompt"),
-                options.value("--model"),
-                Gate(),
-            )
+        has_prompt = has_key and options.has("--prompt", "--prompt-file")
+        if has_prompt or (is_equipped and _PROGRAM.search(" ".join(command.words[:2]))):
+            agent = _unread(_short_name(command), span, step.token, step.folder)
+            agent.prompt, agent.model = options.value("--prompt"), options.value("--model")
+            agent.gate = Gate()
             return agent
+        if _USES_A_MODEL.search(program_text(command, step.source)):
+            name = _short_name(command)
+            return Agent(
+                span=span,
+                uses=uses_of(step),
+                needs_a_write=True,
+                unknown=[f"It runs {quoted(name)}, which calls a model. What else that does was not read."],
+            )
     return None
+
+
+def _has_github_models(step: Step) -> bool:
+    """It takes the workflow's token for a key."""
+    return "models" in (step.keyring.own.grants or {})
+
+
+def _short_name(command: Command) -> str:
+    words = command.written.split()
+    return " ".join(words[: 3 if "-m" in words[:2] else 2])
 
 
 def remote_agent(job: Job) -> Agent | None:

@@ -23,6 +23,10 @@ class Options:
             else:
                 self.positional.append(word)
 
+    def has_unknown(self, expected: int) -> bool:
+        """Whether a variable stands beside the `expected` positional words, and so may hold options."""
+        return len(self.positional) > expected and any(word.startswith("$") for word in self.positional)
+
     def has(self, *names: str) -> bool:
         return any(name in self._values for name in names)
 

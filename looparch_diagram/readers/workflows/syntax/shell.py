@@ -3,7 +3,7 @@
 import re
 import shlex
 from collections.abc import Callable, Mapping
-from dataclasses import replace
+from dataclasses import field, replace
 from functools import cache
 
 import tree_sitter_bash
@@ -14,31 +14,32 @@ from looparch_diagram.readers.workflows.syntax.evaluation import TooLargeError, 
 from looparch_diagram.readers.workflows.syntax.expressions import EMBEDDED
 from looparch_diagram.records import record
 
+# Stands for text that is piped in, or read from a file, and is not known.
+_UNKNOWN_INPUT = "$(input)"
 _MOST_VALUES = 2000
+_MOST_COMMANDS = 20_000
 _PLACEHOLDER = re.compile(r"__expression(\d+)__")
 _VARIABLE = re.compile(r"\$(\w+)|\$\{(\w+)(?::?[-?=][^{}]*)?\}")
+_DEFAULT = re.compile(r"\$\{\w+:?-([\w./-]+)\}")
 _ARRAY = re.compile(r'"?\$\{(\w+)\[[@*]\]\}"?')
 _FILE_TEXT = re.compile(r"""\$\(\s*(?:cat\s+|<\s*)["']?([^\s"'()|;]+)["']?\s*\)""")
-_BRANCHES = {
-    "if_statement",
-    "case_statement",
-    "for_statement",
-    "while_statement",
-    "function_definition",
-    "list",
-}
+_BRANCHES = {"if_statement", "case_statement", "for_statement", "while_statement", "list"}
 # Programs that run the rest of their line, and those of their options that take a value.
 _LAUNCHERS = {
     "sudo": ("-u", "-g"),
     "env": ("-u", "-C"),
-    "timeout": ("-k", "-s"),
+    "timeout": ("-k", "-s", "--kill-after", "--signal"),
     "xargs": ("-I", "-n", "-P"),
     "npx": ("-p", "--package"),
+    "uvx": ("--from", "--with", "--python"),
     "nice": ("-n",),
-    **dict.fromkeys(("bunx", "pnpx", "uvx", "exec", "time", "nohup", "stdbuf", "retry", "node"), ()),
+    **dict.fromkeys(("bunx", "pnpx", "command", "exec", "time", "nohup", "stdbuf", "retry", "node"), ()),
 }
-_TWO_WORD_LAUNCHERS = {("pnpm", "dlx"), ("pnpm", "exec"), ("yarn", "dlx"), ("npm", "exec"), ("uv", "run")}
-_SETTING_OR_DURATION = re.compile(r"-|\w+=|[\d.]+[smhd]?$|\$.*(?:TIME|SECONDS|MINUTES)", re.IGNORECASE)
+_TWO_WORD_LAUNCHERS = {
+    *((tool, "run") for tool in ("uv", "poetry", "pipx")),
+    *((tool, verb) for tool in ("npm", "pnpm", "yarn", "bun") for verb in ("exec", "dlx", "x")),
+}
+_OPTION_SETTING_OR_DURATION = re.compile(r"-|\w+=|[\d.]+[smhd]?$")
 
 
 @record
@@ -48,16 +49,27 @@ class Command:
     words: tuple[str, ...]
     # Its first line, as written.
     written: str = ""
-    variables: Mapping[str, str] | None = None
+    variables: Mapping[str, str] = field(default_factory=dict)
     # The text that it is given, and the file that it writes.
     input: str = ""
     output: str = ""
     # Whether it stands in a branch, a loop or a function, and so may not run.
     is_conditional: bool = False
+    # Where the last `cd` before it led.
+    directory: str = ""
 
     @property
     def program(self) -> str:
         return self.words[0].rpartition("/")[2]
+
+    @property
+    def runs_a_container(self) -> bool:
+        return self.program in ("docker", "podman") and not {"run", "exec"}.isdisjoint(self.words[1:3])
+
+    @property
+    def is_question(self) -> bool:
+        """Whether it only asks the program about itself."""
+        return not {"--version", "--help", "-h"}.isdisjoint(self.words)
 
     @property
     def printed(self) -> str | None:
@@ -79,14 +91,27 @@ def split_words(text: str) -> list[str]:
     return [_with_expressions(word, expressions) for word in shlex.split("\n".join(lines))]
 
 
+def program_name(word: str) -> str:
+    """`claude` for `bin/claude.exe`, and `codex` for `@openai/codex@latest` or `nixpkgs#codex`."""
+    return (
+        word.rpartition("/")[2].rpartition("#")[2].partition("@")[0].removesuffix(".js").removesuffix(".exe")
+    )
+
+
 def without_launchers(words: tuple[str, ...]) -> tuple[str, ...]:
     """`claude -p` for `timeout 5m npx -y claude -p`."""
     at = 0
     while at < len(words) and (words[at] in _LAUNCHERS or words[at : at + 2] in _TWO_WORD_LAUNCHERS):
-        with_value = _LAUNCHERS.get(words[at], ())
-        at += 1 if words[at] in _LAUNCHERS else 2
-        while at < len(words) and _SETTING_OR_DURATION.match(words[at]):
-            at += 2 if words[at] in with_value else 1
+        launcher = words[at]
+        if words[at : at + 2] == ("command", "-v"):
+            return ()
+        at += 1 if launcher in _LAUNCHERS else 2
+        while at < len(words) and words[at].startswith("-"):
+            at += 2 if words[at] in _LAUNCHERS.get(launcher, ()) else 1
+        if launcher == "timeout":
+            at += 1
+        while at < len(words) and _OPTION_SETTING_OR_DURATION.match(words[at]):
+            at += 1
     return words[at:]
 
 
@@ -121,7 +146,9 @@ class _Script:
         self._variables = dict(variables)
         self._arrays: dict[str, list[str]] = {}
         self._read = read
-        self._functions: set[str] = set()
+        # For each function, the commands to which it passes its arguments.
+        self._functions: dict[str, list[Command]] = {}
+        self._directory = ""
         self.commands: list[Command] = []
         self._visit(_parser().parse(text.encode(errors="replace")).root_node, Command(()))
 
@@ -136,9 +163,9 @@ class _Script:
             self._redirected(node, around)
         elif node.type == "pipeline":
             self._pipeline(node, around)
+        elif node.type == "function_definition":
+            self._function(node, around)
         else:
-            if node.type == "function_definition":
-                self._functions.add(_written(node.child_by_field_name("name")))
             inner = replace(around, is_conditional=True) if node.type in _BRANCHES else around
             self._visit_all(node.named_children, inner)
 
@@ -147,6 +174,14 @@ class _Script:
             if node.named_child_count:
                 self._visit(node, around)
 
+    def _function(self, node: Node, around: Command) -> None:
+        """Its commands are listed where it is defined, since another script may call it."""
+        name, count = _written(node.child_by_field_name("name")), len(self.commands)
+        self._visit_all(node.named_children, replace(around, is_conditional=True))
+        body = self.commands[count:]
+        self._functions[name] = [command for command in body if "$@" in command.words]
+        self.commands[count:] = [command for command in body if command.words[0] != "$@"]
+
     def _command(self, node: Node, around: Command) -> None:
         settings = [child for child in node.named_children if child.type == "variable_assignment"]
         nested = [child for child in node.named_children if child.type != "variable_assignment"]
@@ -154,14 +189,32 @@ class _Script:
         parts = [*node.children_by_field_name("name"), *node.children_by_field_name("argument")]
         words = [word for part in parts for word in self._words(part)]
         around = self._with_redirects(node, around)
-        launched = without_launchers((*words, *around.words))
-        # The commands of a function are listed where it is defined.
-        if launched and launched[0] not in self._functions:
-            variables = self._variables | {
-                _written(setting.child_by_field_name("name")): self._value(setting) for setting in settings
-            }
-            first_line = _with_expressions(_written(node).partition("\n")[0], self._expressions)
-            self.commands.append(replace(around, words=launched, written=first_line, variables=variables))
+        variables = self._variables | {
+            _written(setting.child_by_field_name("name")): self._value(setting) for setting in settings
+        }
+        first_line = _with_expressions(_written(node).partition("\n")[0], self._expressions)
+        command = replace(around, written=first_line, variables=variables, directory=self._directory)
+        words += around.words
+        if not words or words[0] not in self._functions:
+            self._add(command, tuple(words))
+            return
+        for inner in self._functions[words[0]]:
+            at = inner.words.index("$@")
+            self._add(command, (*inner.words[:at], *words[1:], *inner.words[at + 1 :]))
+
+    def _add(self, command: Command, words: tuple[str, ...]) -> None:
+        if not (launched := without_launchers(words)):
+            return
+        if len(self.commands) > _MOST_COMMANDS or len(words) > _MOST_COMMANDS:
+            raise TooLargeError
+        program = _DEFAULT.sub(r"\1", launched[0])
+        command = replace(command, words=(program, *launched[1:]))
+        # As in `env NAME=VALUE` and `docker run -e NAME=VALUE`.
+        holders = words if command.runs_a_container else words[: -len(launched)]
+        settings = dict(word.split("=", 1) for word in holders if re.match(r"\w+=", word))
+        self.commands.append(replace(command, variables={**command.variables, **settings}))
+        if program in ("cd", "pushd"):
+            self._directory = launched[-1]
 
     def _redirected(self, node: Node, around: Command) -> None:
         inner = self._with_redirects(node, around)
@@ -179,22 +232,21 @@ class _Script:
 
     def _piped(self, command: Command) -> str:
         if command.program == "cat" and len(command.words) == 2:
-            return self._read(command.words[1]) or ""
-        return command.printed or ""
+            return self._read(command.words[1]) or _UNKNOWN_INPUT
+        return command.printed or _UNKNOWN_INPUT
 
     def _with_redirects(self, node: Node, around: Command) -> Command:
         for redirect in node.children_by_field_name("redirect"):
             # The grammar also takes the words after a file's name for destinations.
-            target, *more = [self._text(part) for part in redirect.children_by_field_name("destination")] or [
-                ""
-            ]
+            destinations = [self._text(part) for part in redirect.children_by_field_name("destination")]
+            target, *more = destinations or [""]
             around = replace(around, words=(*around.words, *more))
             if redirect.type == "heredoc_redirect":
                 around = replace(self._with_redirects(redirect, around), input=self._heredoc(redirect))
             elif redirect.type == "herestring_redirect":
                 around = replace(around, input="".join(map(self._text, redirect.named_children)))
             elif _written(redirect).startswith("<"):
-                around = replace(around, input=self._read(target) or "")
+                around = replace(around, input=self._read(target) or _UNKNOWN_INPUT)
             elif _written(redirect).startswith(">"):
                 around = replace(around, output=target)
         return around
