@@ -7,6 +7,8 @@ import pytest
 from markdown_it import MarkdownIt
 from support import DEMO, ROOT, architecture, loop, run, write
 
+import looparch_diagram as looparch
+
 MARKED = [{"id": "inbox", "untrusted": True}, {"id": "prod", "sensitive": True}]
 SHOP = """\
 id: shop
@@ -184,6 +186,20 @@ def test_the_picture_has_only_the_ways(name):
     assert [word in picture for word in ("inbox", "ship", "prod", "metrics", "tidy")] == [True] * 3 + [
         False
     ] * 2
+
+
+@pytest.mark.parametrize("view", ["flow", "overview", "matrix", "card"])
+def test_no_picture_shows_the_word_none_as_a_gate(view):
+    def picture(**keys):
+        return looparch.render(write(architecture(loop("ship", "inbox", "prod", **keys))), view=view)
+
+    assert picture(approval="none") == picture() != picture(approval="the lead")
+
+
+@pytest.mark.parametrize("name", ["ways.txt", "ways.json", "-"])
+def test_a_wrong_name_for_the_picture_is_told_only_the_endings_that_work(name):
+    result = run("exposure", write(SHOP), "--picture", name)
+    assert (result.exit_code, "ends in .svg, .png or .mmd" in result.stderr) == (2, True)
 
 
 def test_the_picture_never_replaces_the_input():

@@ -48,6 +48,11 @@ def test_a_triggers_system_is_observed_except_for_require():
     assert breaches({"require": match}, **keys)
 
 
+def test_an_empty_act_gets_no_advice_that_is_meant_for_a_loop():
+    (finding,) = lint(with_rule("{id: r, forbid: {act: []}}"))
+    assert finding.hint == "give at least one item, or remove the key"
+
+
 GOOD = {"owner": "a", "approval": "b", "startedBy": "anyone", "tools": ["Read"], "limits": {"minutes": 5}}
 
 

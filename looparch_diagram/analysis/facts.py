@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from looparch_diagram.model.blueprint import STAGE
 from looparch_diagram.model.contract import Contract
 from looparch_diagram.model.loop import LINK_LABELS, Access, AccessKind, Limits, Link, Loop
+from looparch_diagram.model.policy import names_somebody
 from looparch_diagram.model.system import System
 from looparch_diagram.model.trigger import MANUAL, Trigger
 from looparch_diagram.words import count, listed, one_line
@@ -117,7 +118,7 @@ def start_facts(loop: Loop) -> list[Fact]:
 
 
 def approval_facts(loop: Loop) -> list[Fact]:
-    return [APPROVAL._replace(text=f"Approval: {loop.approval}")] if loop.approval else []
+    return [APPROVAL._replace(text=f"Approval: {loop.approval}")] if names_somebody(loop.approval) else []
 
 
 def loop_marks(loop: Loop) -> list[Fact]:

@@ -9,6 +9,7 @@ from looparch_diagram.analysis.facts import ANYONE, APPROVAL, Fact, assumed_dire
 from looparch_diagram.analysis.view import GroupBy, View
 from looparch_diagram.model.address import repository_key
 from looparch_diagram.model.loop import LINK_LABELS, AccessKind, LinkKind, Loop
+from looparch_diagram.model.policy import names_somebody
 from looparch_diagram.model.system import System
 from looparch_diagram.records import record
 from looparch_diagram.words import count, listed
@@ -42,7 +43,7 @@ class LoopGroup:
             facts.append(
                 ANYONE if size == 1 else ANYONE._replace(text=f"Anyone can start {_of(anyone, size)}")
             )
-        if approved := sum(bool(loop.approval) for loop in self.members):
+        if approved := sum(names_somebody(loop.approval) for loop in self.members):
             facts.append(
                 APPROVAL if size == 1 else APPROVAL._replace(text=f"Approval for {_of(approved, size)}")
             )
@@ -263,7 +264,7 @@ def _groups(
 
     def concern(loop: Loop) -> tuple[bool, bool, bool]:
         writes_sensitive = any(system.sensitive for system in written[loop.id])
-        return loop.started_by != "anyone", not writes_sensitive, not loop.approval
+        return loop.started_by != "anyone", not writes_sensitive, not names_somebody(loop.approval)
 
     def name_of(loop: Loop) -> str:
         if by == "owner":

@@ -1,5 +1,6 @@
 """`--picture`, with which `diff` and `exposure` draw the part that they report on."""
 
+import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -8,20 +9,22 @@ from looparch_diagram.analysis.selection import Selection
 from looparch_diagram.analysis.view import View
 from looparch_diagram.cli import options, terminal
 from looparch_diagram.errors import UsageError
-from looparch_diagram.files import STANDARD_STREAM, write_atomically
+from looparch_diagram.files import write_atomically
 from looparch_diagram.outputs.builder import OutputBuilder
 from looparch_diagram.outputs.overwriting import check_destinations
-from looparch_diagram.outputs.plan import Output, files_read, format_of
+from looparch_diagram.outputs.plan import Output, files_read
 from looparch_diagram.readers.project import Project
-from looparch_diagram.renderers import FORMATS
+from looparch_diagram.renderers import FORMATS, format_with_suffix
 from looparch_diagram.renderers.drawing import Style
 
 
 def write_picture(part: View, path: Path, projects: Sequence[Project], given: Mapping[str, Any]) -> None:
     """It replaces no file of the `projects`. `given` holds the theme and the options for icons."""
-    name = None if path == STANDARD_STREAM else format_of(path, None)
+    name = format_with_suffix(path.suffix)
     if name is None or FORMATS[name].content not in ("picture", "mermaid"):
         raise UsageError("`--picture` writes a file that ends in .svg, .png or .mmd")
+    if os.path.isdir(path):  # noqa: PTH112 (never raises)
+        raise UsageError(f"{path} is a folder", hint="name a file")
     check_destinations([path], [file for project in projects for file in files_read(project)])
     style = Style(theme=given["theme"], descriptions=False, icons=given["icons"])
     output = Output(path, name, part, Selection(), style)

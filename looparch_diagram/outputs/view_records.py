@@ -10,6 +10,7 @@ from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.index import CardKey, key_of
 from looparch_diagram.model.loop import Loop, links_of
 from looparch_diagram.model.pins import Form, with_form
+from looparch_diagram.model.policy import names_somebody
 from looparch_diagram.model.system import System
 from looparch_diagram.outputs import loop_records as facts
 from looparch_diagram.outputs.digest import Record
@@ -160,7 +161,7 @@ def _overview_nodes(drawing: Drawing) -> Record:
             "triggers": [trigger | {"only": None} for trigger in when["triggers"]],
             "contract": when.get("contract"),
             "anyone can start it": loop.started_by == "anyone",
-            "has approval": bool(loop.approval),
+            "has approval": names_somebody(loop.approval),
         }
 
     return _overview(drawing, member)

@@ -10,6 +10,7 @@ from looparch_diagram.layout.parts.lines import line_shapes
 from looparch_diagram.layout.parts.page import frame_entry, glyph_entry, legend_entry
 from looparch_diagram.layout.scene import Block
 from looparch_diagram.model.loop import LINK_LABELS, AccessKind, LinkKind, Loop
+from looparch_diagram.model.policy import names_somebody
 from looparch_diagram.model.system import Role, System
 
 ASSUMED_MEANING = "Assumed: allowed, but not seen in use"
@@ -72,7 +73,7 @@ def loop_entries(loops: Collection[Loop]) -> list[Block]:
     entries = []
     if any(loop.started_by == "anyone" for loop in loops):
         entries.append(glyph_entry([ANYONE.glyph or ""], "open", ANYONE.text))
-    if any(loop.approval for loop in loops):
+    if any(names_somebody(loop.approval) for loop in loops):
         entries.append(glyph_entry([APPROVAL.glyph or ""], "guarded", APPROVAL.text))
     return entries
 

@@ -244,7 +244,9 @@ class _Breach:
                 )
             case "minItems" | "minLength":
                 hint = "give at least one item, or remove the key" if keyword == "minItems" else "fill it in"
-                return self._here("missing-key", f"{self.subject} is empty", _HOW_TO_GIVE.get(self.key, hint))
+                if self.place[:1] != ("policy",):
+                    hint = _HOW_TO_GIVE.get(self.key, hint)
+                return self._here("missing-key", f"{self.subject} is empty", hint)
             case "minProperties":
                 hint = f"give at least one of {listed(self.rules['properties'], 'or')}"
                 return self._here("missing-key", f"{self.subject} is empty", hint)
