@@ -76,7 +76,7 @@ def diff(old: Architecture | _File, new: Architecture | _File) -> list[Change]:
         return compare(_loaded(old), _loaded(new))
     from looparch_diagram.reports.comparison import compare_projects, read_side
 
-    # Only a project knows of a workflow that could not be read, which is not one that was removed.
+    # Projects are compared, since the model cannot tell an unreadable workflow from a removed one.
     return compare_projects(read_side(Path(old)), read_side(Path(new))).changes
 
 

@@ -59,9 +59,9 @@ def folded_trigger_facts(loop: Loop) -> list[Fact]:
     rows: dict[tuple[str, str, str | None], tuple[Trigger, dict[str, None]]] = {}
     for trigger in loop.triggers:
         subject, ending = _subject_and_ending(trigger)
-        rows.setdefault((subject, trigger.type if ending else "", trigger.only), (trigger, {}))[1][ending] = (
-            None
-        )
+        key = (subject, trigger.type if ending else "", trigger.only)
+        _, endings = rows.setdefault(key, (trigger, {}))
+        endings[ending] = None
     facts = [
         _trigger_fact(first, subject.replace("{}", listed(endings, "or"), 1) if any(endings) else subject)
         for (subject, _, _), (first, endings) in rows.items()
@@ -83,7 +83,7 @@ def trigger_summary(loop: Loop) -> Fact | None:
 
 
 def _subject_and_ending(trigger: Trigger) -> tuple[str, str]:
-    """The label, with `{}` for the part in which it differs from its like, and that part."""
+    """The label, with `{}` for the part in which it differs from similar labels, and that part."""
     if trigger.type == "command":
         return "On {}", trigger.value
     action = trigger.value.partition(".")[2].replace("synchronize", "updated").replace("_", " ")
@@ -110,11 +110,11 @@ def _with_contract(loop: Loop, triggers: list[Fact]) -> list[Fact]:
 
 
 def start_facts(loop: Loop) -> list[Fact]:
-    """Who can start it. That only members can is no news of a loop that only a clock or a button starts."""
+    """Who can start it. `members` is left unsaid where only a schedule or a button starts the loop."""
     if loop.started_by == "anyone":
         return [ANYONE]
-    answers_people = any(trigger.type in ("event", "command") for trigger in loop.triggers)
-    return [MEMBERS] if loop.started_by == "members" and answers_people else []
+    is_started_by_people = any(trigger.type in ("event", "command") for trigger in loop.triggers)
+    return [MEMBERS] if loop.started_by == "members" and is_started_by_people else []
 
 
 def approval_facts(loop: Loop) -> list[Fact]:

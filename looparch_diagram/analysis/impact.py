@@ -40,7 +40,7 @@ class Impact(NamedTuple):
 def impact_of(architecture: Architecture, start: Sequence[CardKey], upstream: bool, depth: int) -> Impact:
     """Nearest first, each by a shortest path. A step is one link, the way information flows or against it."""
     onward = _onward(architecture, upstream)
-    # A loop cannot write to a system that is down. It breaks, but passes nothing wrong on.
+    # A loop that only writes to the failed system is affected, but the effect goes no further.
     ways = [
         Reached((card, loop), "act")
         for card in sorted(start)

@@ -10,7 +10,7 @@ from looparch_diagram.analysis.view import GroupBy, View
 from looparch_diagram.model.address import repository_key
 from looparch_diagram.model.loop import LINK_LABELS, AccessKind, LinkKind, Loop
 from looparch_diagram.model.policy import names_somebody
-from looparch_diagram.model.system import System
+from looparch_diagram.model.system import AREAS, System
 from looparch_diagram.records import record
 from looparch_diagram.words import count, listed
 
@@ -23,8 +23,6 @@ _MOST_SYSTEMS, _KEPT_SYSTEMS = 60, 43
 _DIRECTIONS: tuple[AccessKind, ...] = ("act", "observe")
 _GROUPED_BY: dict[GroupBy, str] = {"owner": "owner", "writes": "what they act on", "repository": "repository"}
 _OTHER_GROUPS: dict[GroupBy, str] = {"owner": "owners", "writes": "groups", "repository": "repositories"}
-# How the ids of a repository's own systems end.
-_AREAS = ("code", "issues", "pull-requests", "discussions", "ci", "releases", "projects", "security")
 
 
 @record
@@ -229,7 +227,7 @@ class _Repositories:
 
 
 def _without_area(system: str) -> str | None:
-    return next((system.removesuffix(f"-{area}") for area in _AREAS if system.endswith(f"-{area}")), None)
+    return next((system.removesuffix(f"-{area}") for area in AREAS if system.endswith(f"-{area}")), None)
 
 
 def _with_distinct_names(systems: Sequence[System]) -> dict[str, System]:
@@ -262,7 +260,7 @@ def _groups(
         if link.kind != "observe":
             written[link.loop].append(systems[link.system])
 
-    def concern(loop: Loop) -> tuple[bool, bool, bool]:
+    def priority(loop: Loop) -> tuple[bool, bool, bool]:
         writes_sensitive = any(system.sensitive for system in written[loop.id])
         return loop.started_by != "anyone", not writes_sensitive, not names_somebody(loop.approval)
 
@@ -275,15 +273,15 @@ def _groups(
         return f"Acting on {listed(names)}" if names else "Only observing"
 
     members = defaultdict(list)
-    for loop in sorted(view.loops, key=lambda loop: (concern(loop), loop.name.casefold())):
+    for loop in sorted(view.loops, key=lambda loop: (priority(loop), loop.name.casefold())):
         members[name_of(loop)].append(loop)
     groups = [LoopGroup(name, tuple(loops)) for name, loops in sorted(members.items())]
     groups.sort(key=lambda group: -len(group.members))
     if len(groups) <= _MOST_GROUPS:
         return tuple(groups)
-    groups.sort(key=lambda group: concern(group.members[0])[0])
+    groups.sort(key=lambda group: priority(group.members[0])[0])
     rest = tuple(groups[_KEPT_GROUPS:])
-    loops = tuple(sorted((loop for group in rest for loop in group.members), key=concern))
+    loops = tuple(sorted((loop for group in rest for loop in group.members), key=priority))
     return (*groups[:_KEPT_GROUPS], LoopGroup(f"{len(rest):,} other {_OTHER_GROUPS[by]}", loops, rest))
 
 

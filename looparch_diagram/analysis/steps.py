@@ -100,15 +100,19 @@ def _link_facts(architecture: Architecture, loop: Loop, kind: AccessKind) -> lis
 
 
 def contract_steps(contract: Contract, has_prompt: bool) -> Steps:
-    connectors = tuple(name + " (read-only)" * (name in contract.read_only) for name in contract.connectors)
-    approval = "needs approval" if contract.needs_approval else "needs no approval"
-    goal = Fact("target", f"Goal: {contract.goal}") if has_prompt else Fact(None, contract.goal or "")
+    connectors = tuple(
+        f"{name} (read-only)" if name in contract.read_only else name for name in contract.connectors
+    )
+    do = _listing("sparkles", "Skills", contract.skills)
+    if contract.goal:
+        do.insert(0, Fact("target", f"Goal: {contract.goal}") if has_prompt else Fact(None, contract.goal))
+    if contract.command:
+        approval = "needs approval" if contract.needs_approval else "needs no approval"
+        do.append(Fact("terminal", f"Governed command ({approval}): {contract.command}"))
     return {
         "See": _listing("plug", "Connectors", connectors)
         + [Fact("file-input", text) for text in contract.inputs],
-        "Do": [goal] * bool(contract.goal)
-        + _listing("sparkles", "Skills", contract.skills)
-        + [Fact("terminal", f"Governed command ({approval}): {contract.command}")] * bool(contract.command),
+        "Do": do,
         "Check": gate_facts(contract),
         "Stop": stop_facts(contract),
         "Leave": _listing("database", "State", (contract.state_spine,))

@@ -9,8 +9,7 @@ from looparch_diagram.model.address import repository_key, web_address
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.github_events import is_github_event
 from looparch_diagram.model.loop import Loop
-from looparch_diagram.model.system import System
-from looparch_diagram.readers.workflows.actions.operations import Area
+from looparch_diagram.model.system import AREAS, System
 
 # What work on a repository raises. Nobody's loop stars, forks or sponsors by pushing a fix.
 _RAISED_BY_WORK = re.compile(
@@ -18,10 +17,10 @@ _RAISED_BY_WORK = re.compile(
     "|gollum|merge_group|project|package|registry_package|page_build|repository_dispatch"
 )
 _RAISED_BY_CI = re.compile("workflow_run|workflow_job|check_|status|deployment")
-_PART_OF_A_REPOSITORY = re.compile(f"(?P<repository>.+?)-(?:{'|'.join(area.value for area in Area)})")
+_AREA_ID = re.compile(f"(?P<repository>.+?)-(?:{'|'.join(AREAS)})")
 
 
-class Wait(NamedTuple):
+class Listener(NamedTuple):
     """A loop that an event from a system starts, with nothing to narrow it."""
 
     loop: str
@@ -29,51 +28,55 @@ class Wait(NamedTuple):
     system: str
 
 
-class Waits:
+class Listeners:
     def __init__(self, architecture: Architecture) -> None:
         self._systems = architecture.index.systems
         self._any_is_placed = any(each.repository or _is_on_github(each) for each in self._systems.values())
-        self._by_system: dict[str, list[Wait]] = defaultdict(list)
-        self._by_home_and_event: dict[tuple[str, str], list[Wait]] = defaultdict(list)
+        self._by_system: dict[str, list[Listener]] = defaultdict(list)
+        self._by_origin_and_event: dict[tuple[str, str], list[Listener]] = defaultdict(list)
         for loop in sorted(architecture.loops, key=lambda loop: loop.id):
-            for wait in self._waits_of(loop):
-                self._by_system[wait.system].append(wait)
-                self._by_home_and_event[self._home(wait.system), _parts(wait.event)[0]].append(wait)
+            for listener in self._listeners_of(loop):
+                self._by_system[listener.system].append(listener)
+                self._by_origin_and_event[
+                    self._origin(listener.system), _event_and_action(listener.event)[0]
+                ].append(listener)
 
-    def ended_by(self, system: str, raised: str | None) -> list[Wait]:
+    def started_by(self, system: str, raised: str | None) -> list[Listener]:
         """By a write on `system` that raises an event, or whose events are not known."""
         if raised is None:
-            return [wait for wait in self._by_system.get(system, ()) if _may_follow_work(wait.event)]
-        event, action = _parts(raised)
+            return [
+                listener for listener in self._by_system.get(system, ()) if _may_follow_work(listener.event)
+            ]
+        event, action = _event_and_action(raised)
         return [
-            wait
-            for wait in self._by_home_and_event.get((self._home(system), event), ())
-            if (not action or _parts(wait.event)[1] in ("", action))
+            listener
+            for listener in self._by_origin_and_event.get((self._origin(system), event), ())
+            if (not action or _event_and_action(listener.event)[1] in ("", action))
             # Issues and pull requests share this event, and a loop may wait for only one of them.
-            and not (event == "issue_comment" and _are_different_parts(system, wait.system))
+            and not (event == "issue_comment" and _are_different_areas(system, listener.system))
         ]
 
-    def _waits_of(self, loop: Loop) -> Iterator[Wait]:
+    def _listeners_of(self, loop: Loop) -> Iterator[Listener]:
         observed = [self._systems[identifier] for identifier in loop.observe if identifier in self._systems]
         for trigger in loop.triggers:
             if trigger.type != "event" or trigger.only or trigger.value == "workflow_dispatch":
                 continue
             if trigger.system:
-                yield Wait(loop.id, trigger.value, trigger.system)
+                yield Listener(loop.id, trigger.value, trigger.system)
             else:
                 sources = _sources(trigger.value, observed, self._any_is_placed)
-                yield from (Wait(loop.id, trigger.value, system.id) for system in sources)
+                yield from (Listener(loop.id, trigger.value, system.id) for system in sources)
 
-    def _home(self, identifier: str) -> str:
-        """A push to a repository's code raises an event of its pull requests, so its systems share a home."""
+    def _origin(self, identifier: str) -> str:
+        """A repository's systems have one origin, since a push to its code raises pull request events."""
         system = self._systems.get(identifier)
         if system and system.repository:
             return repository_key(system.repository)
-        part = _PART_OF_A_REPOSITORY.fullmatch(identifier)
+        part = _AREA_ID.fullmatch(identifier)
         return f"{part['repository']}-" if part else identifier
 
 
-def _parts(name: str) -> tuple[str, str]:
+def _event_and_action(name: str) -> tuple[str, str]:
     """An event and its action, as a write would raise them."""
     event, _, action = name.partition(".")
     if event in ("pull_request", "pull_request_target"):
@@ -81,8 +84,8 @@ def _parts(name: str) -> tuple[str, str]:
     return event, action
 
 
-def _are_different_parts(system: str, other: str) -> bool:
-    return system != other and all(_PART_OF_A_REPOSITORY.fullmatch(each) for each in (system, other))
+def _are_different_areas(system: str, other: str) -> bool:
+    return system != other and all(_AREA_ID.fullmatch(each) for each in (system, other))
 
 
 def _may_follow_work(event: str) -> bool:

@@ -37,13 +37,13 @@ def deprecated_key(file: ContractFile) -> Iterator[Problem]:
 
 
 def misspelt_key(file: ContractFile) -> Iterator[Problem]:
-    """A contract may hold any key, so a slip in `reviewGates` would silently drop its gates."""
+    """A contract may hold any key, so a typo in `reviewGates` would silently drop its gates."""
 
-    def slips(place: Place, schema: dict[str, Any]) -> Iterator[Problem]:
+    def misspellings(place: Place, schema: dict[str, Any]) -> Iterator[Problem]:
         node, known = node_at(file.root, place), schema.get("properties", {})
         for key in node.keys if known and isinstance(node, Mapping) else ():
             if key in known:
-                yield from slips((*place, key), known[key])
+                yield from misspellings((*place, key), known[key])
             elif isinstance(node, Mapping) and (
                 meant := nearest(key, known.keys() - node.keys.keys(), cutoff=0.85)
             ):
@@ -53,7 +53,7 @@ def misspelt_key(file: ContractFile) -> Iterator[Problem]:
 
     schema = json.loads(schema_text("contract")) if file.contracts else {}
     for place in file.contracts:
-        yield from slips(place, schema)
+        yield from misspellings(place, schema)
 
 
 def unapproved_command(file: ContractFile) -> Iterator[Problem]:

@@ -40,7 +40,7 @@ _VERBS: dict[AccessKind, str] = {"act": "acts on", "observe": "observes"}
 _ASSUMED_VERBS: dict[AccessKind, str] = {"act": "may act on", "observe": "may observe"}
 
 
-class Fact(NamedTuple):
+class Reason(NamedTuple):
     """Something about a loop, as the end of a sentence that starts with its id."""
 
     # Within the loop's entry.
@@ -55,28 +55,28 @@ class Matcher:
         self._systems = architecture.systems
         self.systems_matching = cache(self._systems_matching)
 
-    def evidence(self, match: LoopMatch, loop: Loop) -> list[list[Fact]] | None:
+    def evidence(self, match: LoopMatch, loop: Loop) -> list[list[Reason]] | None:
         """For each key of the match, all that makes it hold, most exact key first. `None` if one fails."""
         found = []
-        for facts in self._facts_by_key(match, loop):
-            if not facts:
+        for reasons in self._reasons_by_key(match, loop):
+            if not reasons:
                 return None
-            found.append(facts)
+            found.append(reasons)
         return found
 
-    def shortfalls(self, match: LoopMatch, loop: Loop) -> Iterator[Fact]:
-        """A fact for each key of the match that the loop is not known to meet."""
+    def shortfalls(self, match: LoopMatch, loop: Loop) -> Iterator[Reason]:
+        """A reason for each key of the match that the loop is not known to meet."""
         yield from _own_shortfalls(match, loop)
         for kind, wanted_systems in sides_of(match).items():
             if not self._links(kind, wanted_systems, loop):
                 fix = f"add a system with {described(wanted_systems)} to `{kind}`"
-                yield Fact((kind,), f"{_VERBS[kind]} no system that the rule requires", fix)
+                yield Reason((kind,), f"{_VERBS[kind]} no system that the rule requires", fix)
 
-    def _facts_by_key(self, match: LoopMatch, loop: Loop) -> Iterator[list[Fact]]:
+    def _reasons_by_key(self, match: LoopMatch, loop: Loop) -> Iterator[list[Reason]]:
         for kind, systems in sides_of(match).items():
             links = self._links(kind, systems, loop)
             yield links + self._starts(systems, loop) if kind == "observe" else links
-        for patterns, facts_of in (
+        for patterns, reasons_of in (
             (match.tools, _tools),
             (match.triggers, _triggers),
             (match.started_by, _starters),
@@ -87,12 +87,12 @@ class Matcher:
             (match.ids, _ids),
         ):
             if patterns:
-                yield facts_of(patterns, loop)
+                yield reasons_of(patterns, loop)
 
-    def _links(self, kind: AccessKind, wanted: frozenset[SystemMatch], loop: Loop) -> list[Fact]:
+    def _links(self, kind: AccessKind, wanted: frozenset[SystemMatch], loop: Loop) -> list[Reason]:
         systems = self.systems_matching(wanted)
         return [
-            Fact(
+            Reason(
                 (kind, link.system),
                 f"{(_ASSUMED_VERBS if link.assumed else _VERBS)[kind]} {quoted(link.system)}",
                 "take that power from its token" if link.assumed else "take that access away",
@@ -101,11 +101,11 @@ class Matcher:
             if link.kind == kind and link.system in systems
         ]
 
-    def _starts(self, wanted: frozenset[SystemMatch], loop: Loop) -> list[Fact]:
+    def _starts(self, wanted: frozenset[SystemMatch], loop: Loop) -> list[Reason]:
         """An event brings its system's text, so the loop reads that system even if it does not say so."""
         systems = self.systems_matching(wanted)
         return [
-            Fact(
+            Reason(
                 ("trigger", trigger.value),
                 f"is started from {quoted(trigger.system)}",
                 "start it another way",
@@ -118,32 +118,32 @@ class Matcher:
         return {system.id for system in self._systems if any(_fits(system, match) for match in wanted)}
 
 
-def _own_shortfalls(match: LoopMatch, loop: Loop) -> Iterator[Fact]:
+def _own_shortfalls(match: LoopMatch, loop: Loop) -> Iterator[Reason]:
     for key in sorted(match.has):
         if not HAS[key](loop):
-            yield Fact((key,), f"has no `{key}`", f"give it `{key}`")
+            yield Reason((key,), f"has no `{key}`", f"give it `{key}`")
     if match.started_by and loop.started_by not in match.started_by:
         wanted = listed(sorted(match.started_by), "or")
         if loop.started_by:
-            yield Fact(("startedBy",), f"can be started by {loop.started_by}", f"let {wanted} start it")
+            yield Reason(("startedBy",), f"can be started by {loop.started_by}", f"let {wanted} start it")
         else:
             fix = f"say `startedBy: {min(match.started_by)}` if that is so"
-            yield Fact(("startedBy",), "does not say who can start it", fix)
+            yield Reason(("startedBy",), "does not say who can start it", fix)
     models = names_in(_model_of(loop))
     if match.models and not (models and all(any_matches(match.models, model) for model in models)):
         words = f"runs on {quoted(', '.join(models))}" if models else "names no model"
-        yield Fact(("model",), words, f"run it on {_either(match.models)}")
+        yield Reason(("model",), words, f"run it on {_either(match.models)}")
     if match.owners and not _is_owned_by(match.owners, loop):
         words = f"is owned by {quoted(loop.owner)}" if loop.owner else "has no `owner`"
-        yield Fact(("owner",), words, f"give it the owner {_either(match.owners)}")
+        yield Reason(("owner",), words, f"give it the owner {_either(match.owners)}")
     if match.ids and not any_matches(match.ids, loop.id):
-        yield Fact(("id",), "has an id that the rule does not allow", f"name it {_either(match.ids)}")
+        yield Reason(("id",), "has an id that the rule does not allow", f"name it {_either(match.ids)}")
     if match.tags and not _tags(match.tags, loop):
-        yield Fact(("tags",), f"has no tag {_either(match.tags)}", "add the tag")
+        yield Reason(("tags",), f"has no tag {_either(match.tags)}", "add the tag")
     if match.triggers and not _triggers(match.triggers, loop):
-        yield Fact(("trigger",), f"has no trigger of the type {_either(match.triggers)}", "give it one")
+        yield Reason(("trigger",), f"has no trigger of the type {_either(match.triggers)}", "give it one")
     if match.tools and not (loop.limits_tools and _tools(match.tools, loop)):
-        yield Fact(("tools",), f"does not list the tool {_either(match.tools)}", "add it to `tools`")
+        yield Reason(("tools",), f"does not list the tool {_either(match.tools)}", "add it to `tools`")
 
 
 def sides_of(match: LoopMatch) -> dict[AccessKind, frozenset[SystemMatch]]:
@@ -187,20 +187,20 @@ def _either(names: Iterable[str]) -> str:
     return listed(map(quoted, sorted(names)), "or")
 
 
-def _tools(named: frozenset[str], loop: Loop) -> list[Fact]:
+def _tools(named: frozenset[str], loop: Loop) -> list[Reason]:
     if not loop.limits_tools:
-        return [Fact(("tools",), "may use any tool, since none are listed", "list the tools that it needs")]
+        return [Reason(("tools",), "may use any tool, since none are listed", "list the tools that it needs")]
     return [
-        Fact(("tools", tool), f"may use {quoted(rule)}", f"allow no use of {_either(allowed)}")
+        Reason(("tools", tool), f"may use {quoted(rule)}", f"allow no use of {_either(allowed)}")
         for tool in loop.tools
         for rule in rules_in([tool])
         if (allowed := [name for name in named if may_allow(rule, name)])
     ]
 
 
-def _triggers(types: frozenset[str], loop: Loop) -> list[Fact]:
+def _triggers(types: frozenset[str], loop: Loop) -> list[Reason]:
     return [
-        Fact(("trigger", trigger.value), f"has the trigger {quoted(trigger.value)}", "start it another way")
+        Reason(("trigger", trigger.value), f"has the trigger {quoted(trigger.value)}", "start it another way")
         for trigger in loop.triggers
         if types & _types_of(trigger)
     ]
@@ -212,33 +212,33 @@ def _types_of(trigger: Trigger) -> set[str]:
     return {"manual"} if (trigger.type, trigger.value) == ("event", "workflow_dispatch") else {trigger.type}
 
 
-def _starters(wanted: frozenset[str], loop: Loop) -> list[Fact]:
+def _starters(wanted: frozenset[str], loop: Loop) -> list[Reason]:
     if loop.started_by in wanted:
-        return [Fact(("startedBy",), f"can be started by {loop.started_by}", "change who can start it")]
+        return [Reason(("startedBy",), f"can be started by {loop.started_by}", "change who can start it")]
     return []
 
 
-def _models(patterns: frozenset[str], loop: Loop) -> list[Fact]:
+def _models(patterns: frozenset[str], loop: Loop) -> list[Reason]:
     models = (model for model in names_in(_model_of(loop)) if any_matches(patterns, model))
-    return [Fact(("model",), f"runs on {quoted(model)}", "use another model") for model in models]
+    return [Reason(("model",), f"runs on {quoted(model)}", "use another model") for model in models]
 
 
-def _tags(patterns: frozenset[str], loop: Loop) -> list[Fact]:
+def _tags(patterns: frozenset[str], loop: Loop) -> list[Reason]:
     tags = (tag for tag in loop.tags if any_matches(patterns, tag))
-    return [Fact(("tags", tag), f"has the tag {quoted(tag)}", "remove the tag") for tag in tags]
+    return [Reason(("tags", tag), f"has the tag {quoted(tag)}", "remove the tag") for tag in tags]
 
 
-def _owners(patterns: frozenset[str], loop: Loop) -> list[Fact]:
+def _owners(patterns: frozenset[str], loop: Loop) -> list[Reason]:
     if not _is_owned_by(patterns, loop):
         return []
-    return [Fact(("owner",), f"is owned by {quoted(loop.owner or '')}", "give it another owner")]
+    return [Reason(("owner",), f"is owned by {quoted(loop.owner or '')}", "give it another owner")]
 
 
-def _fields(keys: frozenset[str], loop: Loop) -> list[Fact]:
+def _fields(keys: frozenset[str], loop: Loop) -> list[Reason]:
     if not all(HAS[key](loop) for key in keys):
         return []
-    return [Fact((min(keys),), f"has {listed(map(quoted, sorted(keys)))}", "remove that")]
+    return [Reason((min(keys),), f"has {listed(map(quoted, sorted(keys)))}", "remove that")]
 
 
-def _ids(patterns: frozenset[str], loop: Loop) -> list[Fact]:
-    return [Fact(("id",), "has this id", "remove the loop")] if any_matches(patterns, loop.id) else []
+def _ids(patterns: frozenset[str], loop: Loop) -> list[Reason]:
+    return [Reason(("id",), "has this id", "remove the loop")] if any_matches(patterns, loop.id) else []

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from looparch_diagram.checks.matching import Fact, Matcher, described, sides_of
+from looparch_diagram.checks.matching import Matcher, Reason, described, sides_of
 from looparch_diagram.checks.rule import Problem
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.loop import Loop
@@ -23,34 +23,34 @@ def breaches(project: Project) -> Iterator[tuple[PolicyRule, Problem]]:
         for loop in project.architecture.loops:
             if any_matches(rule.exceptions, loop.id):
                 continue
-            for fact in _breaches_of(rule, loop, matcher):
-                message = f"{quoted(loop.id)} {fact.words}" + (f". {rule.message}" if rule.message else "")
-                place = ("loops", loop.id, *fact.place)
+            for reason in _breaches_of(rule, loop, matcher):
+                message = f"{quoted(loop.id)} {reason.words}" + (f". {rule.message}" if rule.message else "")
+                place = ("loops", loop.id, *reason.place)
                 # What was never written is shown at the loop's id.
                 if project.position(place).depth < 3:
                     place = ("loops", loop.id, "id")
-                yield rule, Problem(place, " ".join(message.split()), f"{fact.fix}, {otherwise}")
+                yield rule, Problem(place, " ".join(message.split()), f"{reason.fix}, {otherwise}")
 
 
-def _breaches_of(rule: PolicyRule, loop: Loop, matcher: Matcher) -> Iterator[Fact]:
-    reasons = matcher.evidence(rule.when, loop) if rule.when else []
-    if reasons is None:
+def _breaches_of(rule: PolicyRule, loop: Loop, matcher: Matcher) -> Iterator[Reason]:
+    matched = matcher.evidence(rule.when, loop) if rule.when else []
+    if matched is None:
         return
     # Whoever reads the finding sees the loop's id anyway.
-    because = [facts[0] for facts in reasons if facts[0].place != ("id",)]
+    because = [reasons[0] for reasons in matched if reasons[0].place != ("id",)]
     if rule.require and (missing := list(matcher.shortfalls(rule.require, loop))):
         words = _words(missing)
         words = f"{_words(because)}, but {words}" if because else words
-        yield Fact(missing[0].place, words, listed(fact.fix for fact in missing))
+        yield Reason(missing[0].place, words, listed(reason.fix for reason in missing))
     if rule.forbid and (evidence := matcher.evidence(rule.forbid, loop)):
         most_exact, *others = evidence
-        for fact in most_exact:
-            words = _words([*because, *(facts[0] for facts in others), fact])
-            yield fact._replace(words=f"{words}, which the policy forbids")
+        for reason in most_exact:
+            words = _words([*because, *(reasons[0] for reasons in others), reason])
+            yield reason._replace(words=f"{words}, which the policy forbids")
 
 
-def _words(facts: list[Fact]) -> str:
-    return listed(dict.fromkeys(fact.words for fact in facts))
+def _words(reasons: list[Reason]) -> str:
+    return listed(dict.fromkeys(reason.words for reason in reasons))
 
 
 def unused_policy(project: Project) -> Iterator[Problem]:

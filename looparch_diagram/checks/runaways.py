@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from looparch_diagram.analysis.cycles import cyclic_groups, shortest_cycle
-from looparch_diagram.checks.chains import Waits
+from looparch_diagram.checks.chains import Listeners
 from looparch_diagram.checks.rule import Problem
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.index import CardKey
@@ -49,7 +49,7 @@ class _Chains:
         self.system_of: dict[CardKey, str] = {}
         # What a loop waits for, by the write and the loop.
         self.event_of: dict[tuple[CardKey, CardKey], str] = {}
-        self._waits = Waits(architecture)
+        self._listeners = Listeners(architecture)
         for loop in sorted(architecture.loops, key=lambda loop: loop.id):
             self.sets_off[CardKey("loop", loop.id)] = sorted(
                 self._write(link.system, raised)
@@ -62,9 +62,9 @@ class _Chains:
         write = CardKey("system", f"{system} {raised}" if raised else system)
         if write not in self.sets_off:
             self.system_of[write], self.sets_off[write] = system, []
-            for wait in self._waits.ended_by(system, raised):
-                started = CardKey("loop", wait.loop)
+            for listener in self._listeners.started_by(system, raised):
+                started = CardKey("loop", listener.loop)
                 if (write, started) not in self.event_of:
-                    self.event_of[write, started] = wait.event
+                    self.event_of[write, started] = listener.event
                     self.sets_off[write].append(started)
         return write

@@ -27,7 +27,7 @@ class _Days(NamedTuple):
     needs_both: bool
 
     @property
-    def is_always_there(self) -> bool:
+    def dates_always_exist(self) -> bool:
         """Whether each of the months has each of the dates, in every year."""
         shortest = min(28 if month == 2 else _LONGEST_MONTHS[month] for month in self.months)
         return max(self.dates) <= shortest
@@ -83,7 +83,7 @@ def _short_days(days: _Days) -> str | None:
         return _short_weekdays(days.weekdays) if is_all_year else None
     if days.weekdays or days.dates[0] in _LAST_DAYS:
         return None
-    if is_all_year and len(days.dates) < _MOST_LISTED and days.is_always_there:
+    if is_all_year and len(days.dates) < _MOST_LISTED and days.dates_always_exist:
         return f"Monthly, {listed(map(_ordinal, days.dates))}"
     if len(days.dates) == 1 and len(days.months) <= _MOST_LISTED:
         return f"{days.dates[0]} {', '.join(map(_month, days.months))}"
@@ -122,7 +122,7 @@ def _dates(days: _Days) -> str:
     if step > 1 and numbers == list(range(numbers[0], longest + 1, step)):
         return listed([f"every {_ordinal(step)} day from the {_ordinal(numbers[0])}", *last_days])
     dates = [f"the {span}" for span in _spans(numbers, _ordinal)]
-    if not days.is_always_there:
+    if not days.dates_always_exist:
         dates[-1] += " (where there is one)"
     return listed(dates + last_days)
 

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 Role = Literal["sensor", "actuator", "both", "unused"]
+# How the ids of the systems that are found in a repository end.
+AREAS = ("code", "issues", "pull-requests", "discussions", "ci", "releases", "projects", "security")
 
 ROLE_LABELS: dict[Role, str] = {
     "sensor": "Sensor",

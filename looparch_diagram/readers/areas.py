@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from looparch_diagram.model.address import repository_key
 from looparch_diagram.model.loop import Access, Loop
-from looparch_diagram.model.system import System
+from looparch_diagram.model.system import AREAS, System
 
-# Each area, which ends its system's id, and how the events that a write to it raises begin.
+# For each area, how the events that a write to it raises begin.
 _EVENTS_BY_AREA = {
     "code": ("push", "create", "delete"),
     "issues": ("issues", "issue_comment"),
@@ -24,14 +24,14 @@ _EVENTS_BY_AREA = {
 
 def area_ids(repository_id: str) -> list[str]:
     """Of all the areas that it can have. Only those that a loop uses become systems."""
-    return [f"{repository_id}-{area}" for area in _EVENTS_BY_AREA]
+    return [f"{repository_id}-{area}" for area in AREAS]
 
 
 def area_of(system: System) -> str | None:
     """`system` was found in a repository's workflows."""
     if system.connector or _is_whole_repository(system):
         return None
-    return next((area for area in _EVENTS_BY_AREA if system.id.endswith(f"-{area}")), None)
+    return next((area for area in AREAS if system.id.endswith(f"-{area}")), None)
 
 
 def named_with_repository(area: System, repository: str) -> System:

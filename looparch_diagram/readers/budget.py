@@ -10,7 +10,7 @@ import yaml
 from looparch_diagram import limits
 from looparch_diagram.errors import LooparchError
 from looparch_diagram.readers.syntax.source import Source
-from looparch_diagram.readers.syntax.yaml_tree import is_flood
+from looparch_diagram.readers.syntax.yaml_tree import has_more_values
 
 Measure = Literal["bytes", "values", "includes", "names", "systems", "loops", "links"]
 
@@ -49,11 +49,11 @@ class Budget:
             self._systems.add(identifier)
             self.spend("systems", 1, source, offset)
 
-    def foresee_values(self, sources: Sequence[Source]) -> None:
+    def check_values_ahead(self, sources: Sequence[Source]) -> None:
         """Refuses files that pass the limit together, before any of them is parsed."""
         left = limits.NODES - self._spent["values"]
         with suppress(yaml.YAMLError):  # A broken file is explained when it is parsed.
-            if len(sources) > 1 and is_flood(sources, left):
+            if len(sources) > 1 and has_more_values(sources, left):
                 self.spend("values", left + 1, sources[-1])
 
     def spend_text(self, source: Source) -> Source:

@@ -95,7 +95,7 @@ class _Gatherer:
             except LooparchError as error:
                 self._report(include, error.message, error.hint or "keep all the parts in one repository")
         newest = islice(reversed(self._sources.values()), len(self._sources) - opened_before)
-        self._budget.foresee_values(list(newest))
+        self._budget.check_values_ahead(list(newest))
         return iter(targets)
 
     def _targets_of(self, include: Include, folder: Path, own: Path) -> list[_Target]:

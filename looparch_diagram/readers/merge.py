@@ -27,7 +27,7 @@ _PATH_FIELDS = ("icon", "contract", "blueprint", "prompt_file")
 _MARKS = ("untrusted", "sensitive")
 
 
-class Definition(NamedTuple):
+class CardEntry(NamedTuple):
     """An entry that declares or amends a card."""
 
     part: Part
@@ -45,7 +45,7 @@ class Merger:
     def __init__(self, folder: Path, files: FileSystem) -> None:
         self._folder, self._files = folder, files
         self.cards: dict[CardKey, System | Loop] = {}
-        self.definitions: dict[CardKey, list[Definition]] = defaultdict(list)
+        self.entries: dict[CardKey, list[CardEntry]] = defaultdict(list)
         self.errors: list[Finding] = []
         self._area_ids: set[str] = set()
         # The systems that repositories gave, and a company's own entries for any of those, each as it came.
@@ -66,24 +66,24 @@ class Merger:
                 self._found.setdefault(card.id, card)
             if key not in self.cards:
                 self.cards[key] = card
-                self.definitions[key].append(Definition(part))
-            elif key.id and self.definitions[key][0].part is not part:
+                self.entries[key].append(CardEntry(part))
+            elif key.id and self.entries[key][0].part is not part:
                 self._declare_again(key, card, part)
 
     def _declare_again(self, key: CardKey, card: System | Loop, part: Part) -> None:
-        first, first_part = self.cards[key], self.definitions[key][0].part
+        first, first_part = self.cards[key], self.entries[key][0].part
         if isinstance(first, Loop) or isinstance(card, Loop):
             message = f"two loops have the id {quoted(key.id)}; the first is {{where}}"
             self._clash(key, part, first_part, message, "rename one, or add to the first under `amend`")
         elif _is_found(part) and not _is_found(first_part):
-            self._stand_for_found(key, (first, first_part), (card, part))
+            self._merge_with_found(key, (first, first_part), (card, part))
         elif _is_found(first_part) and not _is_found(part):
-            self._stand_for_found(key, (card, part), (first, first_part))
+            self._merge_with_found(key, (card, part), (first, first_part))
         elif differing := _differing_fields(self._written.get(key, first), card):
             message = f"the system {quoted(key.id)} is also declared {{where}}, and differs in {differing}"
             self._clash(key, part, first_part, message, "declare it once, and add to it under `amend`")
 
-    def _stand_for_found(
+    def _merge_with_found(
         self, key: CardKey, written: tuple[System, Part], found: tuple[System, Part]
     ) -> None:
         """A workflow may start to use `web` or `slack` at any time, so a company's own entry can be that one.
@@ -99,7 +99,7 @@ class Merger:
         said = {name: value for name, value in vars(own).items() if value != unsaid[name]}
         self._written.setdefault(key, own)
         self.cards[key] = _amended(other, said)
-        self.definitions[key][0] = Definition(own_part)
+        self.entries[key][0] = CardEntry(own_part)
 
     def _clash(self, key: CardKey, part: Part, other: Part, message: str, hint: str) -> None:
         """It is reported in `part`, and `{where}` in the message becomes the place in `other`."""
@@ -151,7 +151,7 @@ class Merger:
         if file.source.folder != self._folder:
             changes |= self._paths_from_root(changes, file.source.folder)
         self.cards[key] = _amended(self.cards[key], changes)
-        self.definitions[key].append(Definition(file, ("amend",)))
+        self.entries[key].append(CardEntry(file, ("amend",)))
 
     def _paths_from_root(self, values: Mapping[str, Any], folder: Path) -> dict[str, Any]:
         paths = {name: values[name] for name in _PATH_FIELDS if values.get(name)}

@@ -33,10 +33,10 @@ def policy_errors(
             message = f"two rules of the policy have the id {quoted(written.rule.id)}; the first is {where}"
             yield written.span.finding("duplicate-id", message, "rename one, or remove it")
     if rules:
-        yield from _typos(rules, names_by_kind(systems, loops))
+        yield from _typos(rules, _names_by_kind(systems, loops))
 
 
-def names_by_kind(systems: Sequence[System], loops: Sequence[Loop]) -> dict[str, Suggester]:
+def _names_by_kind(systems: Sequence[System], loops: Sequence[Loop]) -> dict[str, Suggester]:
     """All that a policy can name, by the `kind` of a `PolicyName`."""
     cards: list[System | Loop] = [*systems, *loops]
     return {
@@ -63,12 +63,12 @@ def _typos(rules: list[WrittenRule], known: dict[str, Suggester]) -> Iterator[Fi
             if "*" in text or text.casefold() in folded[kind]:
                 continue
             meant = known[kind].nearest(text)
-            if meant and (kind, clause, meant) not in also_named and _is_slip(text, meant):
+            if meant and (kind, clause, meant) not in also_named and _is_misspelling(text, meant):
                 message = f"there is no {kind} {quoted(text)}"
                 yield span.finding("unknown-name", message, f"did you mean {quoted(meant)}?")
 
 
-def _is_slip(text: str, meant: str) -> bool:
+def _is_misspelling(text: str, meant: str) -> bool:
     """They differ only between their words, or in the spelling of one long word."""
     words, meant_words = (re.findall(r"[^\W_]+", kebab(name) or name) for name in (text, meant))
     if "".join(words) == "".join(meant_words):

@@ -23,7 +23,7 @@ from looparch_diagram.readers.formats.document import (
 )
 from looparch_diagram.readers.formats.parse import parse_document
 from looparch_diagram.readers.includes import Part, Parts, gather_parts
-from looparch_diagram.readers.merge import Definition, Merger
+from looparch_diagram.readers.merge import CardEntry, Merger
 from looparch_diagram.readers.no_agents import NoAgentsError
 from looparch_diagram.readers.pins import layout_path, read_layout
 from looparch_diagram.readers.policies import merged_policy, policy_errors
@@ -47,7 +47,7 @@ class Project:
     # It knows each file that was read, and each folder that a pattern searched.
     files: FileSystem
     # For each card, the entry that declares it and then those that amend it.
-    definitions: Mapping[CardKey, Sequence[Definition]] = field(default_factory=dict)
+    entries: Mapping[CardKey, Sequence[CardEntry]] = field(default_factory=dict)
 
     @property
     def repositories(self) -> list[Repository]:
@@ -63,10 +63,10 @@ class Project:
         if place[:1] == ("policy",):
             return max((file.position(place) for file in reversed(self.inputs)), key=lambda each: each.depth)
         card = card_at(place)
-        found = [definition.position(place) for definition in self.definitions.get(card, ())] if card else []
+        found = [entry.position(place) for entry in self.entries.get(card, ())] if card else []
         if not found:
             return self.root.position(place)
-        # An amendment has the last word, but only on what it says itself.
+        # A key that an amendment gives is found there, and any other where the card is declared.
         best = found[0]
         if len(place) > 2 and place[2] != "id":
             inside = [position for position in reversed(found) if position.depth > 2]
@@ -182,7 +182,7 @@ def _merged(whole: Architecture, parts: Parts, files: FileSystem, budget: Budget
         root=root,
         inputs=tuple(parts.read),
         files=files,
-        definitions=merger.definitions,
+        entries=merger.entries,
     )
     return _with_attachments(project, budget)
 

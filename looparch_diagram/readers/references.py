@@ -20,7 +20,7 @@ def reference_errors(files: Iterable[ArchitectureFile], system_ids: Iterable[str
 
 
 def lone_part_error(file: ArchitectureFile) -> Finding | None:
-    """A file with no id that leans on others is a part. One that is whole has only forgotten its id."""
+    """A file with no id that needs other files is a part. One that is whole has only forgotten its id."""
     if file.id or any(error.rule != "missing-key" for error in file.errors):
         return None
     systems = _suggester(system.id for system in file.systems)

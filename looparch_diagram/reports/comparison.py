@@ -110,8 +110,8 @@ def _dropped_files(old: Project, new: Project, lost: list[str]) -> Iterator[Chan
     """Parts and workflows that are still there, but that no `include` reaches now. Their loops may run on."""
     by_path: dict[str, list[str]] = {}
     for loop in sorted(old.architecture.index.loops.keys() - new.architecture.index.loops.keys() - {*lost}):
-        definitions = old.definitions.get(CardKey("loop", loop))
-        if definitions and definitions[0].part is not old.root:
+        entries = old.entries.get(CardKey("loop", loop))
+        if entries and entries[0].part is not old.root:
             by_path.setdefault(path_of(old.position(("loops", loop)).span.source, old), []).append(loop)
     read = {new.files.real(path) for path in new.files.files_read} if by_path else set()
     for path, loops in sorted(by_path.items()):

@@ -23,7 +23,7 @@ _LIMIT = "This is what the files allow, not what has happened. A link that they 
 _SHOWN_AT_EACH_END = 4
 
 
-class Entry(NamedTuple):
+class ReportEntry(NamedTuple):
     """One exposure, in words."""
 
     headline: str
@@ -35,12 +35,12 @@ class Entry(NamedTuple):
 class Report(NamedTuple):
     summary: str
     # Under their headings.
-    sections: dict[str, list[Entry]]
+    sections: dict[str, list[ReportEntry]]
     notes: list[str]
 
 
 def exposure_report(exposures: Sequence[Exposure], project: Project) -> Report:
-    sections: dict[str, list[Entry]] = {}
+    sections: dict[str, list[ReportEntry]] = {}
     for exposure in exposures:
         heading = "Behind an approval" if exposure.approval else "With no approval"
         sections.setdefault(heading, []).append(_entry(exposure, project))
@@ -115,7 +115,7 @@ def _gaps(project: Project) -> Iterator[str]:
         yield f"Something is not known of {count(unsure, 'loop')}; `looparch render -f json` says what."
 
 
-def _entry(exposure: Exposure, project: Project) -> Entry:
+def _entry(exposure: Exposure, project: Project) -> ReportEntry:
     if exposure.kind == "write":
         headline = f"{exposure.loop} can write to {exposure.system}"
     else:
@@ -133,7 +133,7 @@ def _entry(exposure: Exposure, project: Project) -> Entry:
         facts.append(
             ("way round", "none found" if exposure.approval else _way_in_words(worst, exposure.system))
         )
-    return Entry(
+    return ReportEntry(
         f"{headline} (assumed)" if exposure.assumed else headline, facts, _evidence(exposure, project)
     )
 

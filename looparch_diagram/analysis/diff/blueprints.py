@@ -1,4 +1,4 @@
-"""What changed in a loop's blueprint. Prose cannot be weighed, so any edit to a limit or a trigger leads."""
+"""What changed in a loop's blueprint. Prose cannot be weighed, so any edit to a limit is important."""
 
 import re
 from collections.abc import Iterator
@@ -41,7 +41,7 @@ def blueprint_changes(subject: str, old: Blueprint | None, new: Blueprint | None
             yield change_to(subject, LOOSENED, predicate, was, now)
         elif field.label == AUTHORITY and (now is None or _has_authority(new)):
             yield _authority_change(subject, was, now)
-        elif field.label != STAGE and (kind := _leading_kind(field.label, was, now)):
+        elif field.label != STAGE and (kind := _important_kind(field.label, was, now)):
             yield change_to(subject, kind, _edit(name, was, now), was, now)
         else:
             yield change_to(subject, "blueprint", f"changed {name} in its blueprint", was, now)
@@ -62,7 +62,7 @@ def _authority_change(subject: str, was: str | None, now: str | None) -> Change:
     return change_to(subject, LOOSENED, f"now has its authority {now or 'not stated'}", was, now)
 
 
-def _leading_kind(label: str, was: str | None, now: str | None) -> str | None:
+def _important_kind(label: str, was: str | None, now: str | None) -> str | None:
     """Added words can loosen as well as lost ones, as "unless it is urgent" does."""
     if label in _GRANTS:
         return _GRANTS[label] if now else None

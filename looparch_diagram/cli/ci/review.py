@@ -57,7 +57,7 @@ def _refuse(changes: list[Change], new: Project | None) -> None:
     findings = []
     for change in changes:
         fix = f"{_FIXES.get(change.kind, 'undo this')}; {_IF_MEANT}"
-        if new and (card_at(change.place) in new.definitions or change.place[:1] == ("policy",)):
+        if new and (card_at(change.place) in new.entries or change.place[:1] == ("policy",)):
             findings.append(
                 new.position(change.place).span.finding(change.kind, one_line(change.message), fix)
             )

@@ -7,7 +7,7 @@ from looparch_diagram import limits
 from looparch_diagram.errors import Finding
 from looparch_diagram.model import blueprint as terms
 from looparch_diagram.model.blueprint import CARD, ENVELOPES, HANDOFF, ROLLOUT, Blueprint, Card
-from looparch_diagram.readers.formats.blueprint_draft import CardDraft, Draft, drafts_of
+from looparch_diagram.readers.formats.blueprint_draft import BlueprintDraft, CardDraft, drafts_of
 from looparch_diagram.readers.formats.document import BlueprintFile, in_order
 from looparch_diagram.readers.syntax.markdown_outline import outline
 from looparch_diagram.readers.syntax.source import Source
@@ -37,14 +37,16 @@ def read_blueprints(source: Source) -> BlueprintFile:
     return BlueprintFile(source=source, root=root, errors=in_order(findings), blueprints=tuple(blueprints))
 
 
-def _family(draft: Draft) -> tuple[CardDraft | None, list[CardDraft]]:
+def _parent_and_children(draft: BlueprintDraft) -> tuple[CardDraft | None, list[CardDraft]]:
     """The parent is the card that says so, or else the first that is no child."""
-    adults = [card for card in draft.cards if not card.is_child and terms.CHILD_DECISION not in card.fields]
-    parent = next((card for card in adults if card.is_parent), next(iter(adults), None))
+    candidates = [
+        card for card in draft.cards if not card.is_child and terms.CHILD_DECISION not in card.fields
+    ]
+    parent = next((card for card in candidates if card.is_parent), next(iter(candidates), None))
     return parent, [card for card in draft.cards if card is not parent]
 
 
-def _blueprint(draft: Draft) -> Blueprint:
+def _blueprint(draft: BlueprintDraft) -> Blueprint:
     def card(written: CardDraft) -> Card:
         return Card(
             title=written.title,
@@ -52,7 +54,7 @@ def _blueprint(draft: Draft) -> Blueprint:
             unread="\n".join(entry.prose.text for entry in written.unread),
         )
 
-    parent, children = _family(draft)
+    parent, children = _parent_and_children(draft)
     unread = {entry for written in draft.cards for entry in written.unread}
     return Blueprint(
         title=draft.title or (parent.title if parent else None),
@@ -64,7 +66,7 @@ def _blueprint(draft: Draft) -> Blueprint:
     )
 
 
-def _mistakes(draft: Draft, blueprint: Blueprint) -> Iterator[_Mistake]:
+def _mistakes(draft: BlueprintDraft, blueprint: Blueprint) -> Iterator[_Mistake]:
     for again, first in (pair for part in (draft, *draft.cards) for pair in part.repeats):
         yield (
             again.line,
@@ -72,7 +74,7 @@ def _mistakes(draft: Draft, blueprint: Blueprint) -> Iterator[_Mistake]:
             f"`{again.label}` is given twice; the first is on line {first.line}",
             "keep one of them",
         )
-    parent, children = _family(draft)
+    parent, children = _parent_and_children(draft)
     for card in draft.cards:
         yield from _card_mistakes(card, draft)
     for child in children:
@@ -94,7 +96,7 @@ def _mistakes(draft: Draft, blueprint: Blueprint) -> Iterator[_Mistake]:
         yield from _section_mistakes(draft, blueprint.term(terms.COMPLETENESS))
 
 
-def _card_mistakes(card: CardDraft, draft: Draft) -> Iterator[_Mistake]:
+def _card_mistakes(card: CardDraft, draft: BlueprintDraft) -> Iterator[_Mistake]:
     for step in terms.STEPS:
         gap = "missing validation evidence" if step == "Check" else "missing evidence: …"
         hint = f"add a line that starts with `{step}:`; if it is not known, write `{step}: {gap}`"
@@ -116,11 +118,11 @@ def _card_mistakes(card: CardDraft, draft: Draft) -> Iterator[_Mistake]:
             yield owner.line, "blueprint", "`Owner: none` needs the discovery decision Skip", hint
 
 
-def _vocabulary_mistakes(draft: Draft) -> Iterator[_Mistake]:
+def _vocabulary_mistakes(draft: BlueprintDraft) -> Iterator[_Mistake]:
     for label, vocabulary in terms.VOCABULARIES.items():
         entry = draft.fields.get(label)
         if entry and not entry.prose.term(vocabulary) and not (label == terms.STAGE and entry.prose.is_gap):
-            # Only a slip of the keys is guessed at: `granted` is near `not granted`, and means the opposite.
+            # Only a small typo gets a suggestion: `granted` is near `not granted`, and means the opposite.
             meant = nearest(entry.prose.text, vocabulary, cutoff=0.8)
             hint = (
                 f"did you mean {quoted(meant)}?"
@@ -130,9 +132,12 @@ def _vocabulary_mistakes(draft: Draft) -> Iterator[_Mistake]:
             yield entry.line, "invalid-value", f"`{label}` cannot be {quoted(entry.prose.text)}", hint
 
 
-def _section_mistakes(draft: Draft, completeness: str | None) -> Iterator[_Mistake]:
+def _section_mistakes(draft: BlueprintDraft, completeness: str | None) -> Iterator[_Mistake]:
     has_handoff = HANDOFF in draft.sections or not draft.fields.keys().isdisjoint(terms.HANDOFF_LABELS)
-    for label in (terms.COMPLETENESS, terms.DECISION, *[terms.AUTHORITY] * has_handoff):
+    required = [terms.COMPLETENESS, terms.DECISION]
+    if has_handoff:
+        required.append(terms.AUTHORITY)
+    for label in required:
         if label not in draft.fields or (label == terms.DECISION and not draft.fields[label].prose.text):
             line = draft.sections.get(HANDOFF, draft.line) if label == terms.AUTHORITY else draft.line
             yield line, "missing-key", f"the blueprint has no `{label}`", f"add `- {label}: …`"
@@ -154,10 +159,10 @@ def _section_mistakes(draft: Draft, completeness: str | None) -> Iterator[_Mista
                 hint,
             )
     if completeness == "reviewable":
-        yield from _unearned(draft)
+        yield from _missing_evidence(draft)
 
 
-def _unearned(draft: Draft) -> Iterator[_Mistake]:
+def _missing_evidence(draft: BlueprintDraft) -> Iterator[_Mistake]:
     hint = "supply it, or make the completeness `partial`"
     if not draft.cards:
         yield (
@@ -188,7 +193,7 @@ def _line(source: Source, line: int) -> Scalar:
     return Scalar(end - len(text.lstrip()), end, text.strip(), plain=False)
 
 
-def _positions(source: Source, draft: Draft) -> Node:
+def _positions(source: Source, draft: BlueprintDraft) -> Node:
     """A tree of where each field stands, by which lint rules point into the text."""
 
     def mapping(line: int, lines: dict[str, int]) -> Mapping:
@@ -197,7 +202,7 @@ def _positions(source: Source, draft: Draft) -> Node:
         return Mapping(first.start, first.end, written, dict(written))
 
     node = mapping(draft.line, {label: entry.line for label, entry in draft.fields.items()} | draft.sections)
-    parent, children = _family(draft)
+    parent, children = _parent_and_children(draft)
     lines = {}
     for index, child in enumerate(children):
         lines[f"child {index}"] = (child.fields.get(terms.CHILD_DECISION) or child).line

@@ -55,7 +55,7 @@ class CardDraft(_Fields):
 
 
 @dataclass
-class Draft(_Fields):
+class BlueprintDraft(_Fields):
     title: str | None
     line: int
     is_blueprint: bool
@@ -66,29 +66,29 @@ class Draft(_Fields):
     remarks: list[Entry] = field(default_factory=list)
 
 
-def drafts_of(items: Iterable[Heading | Entry]) -> list[Draft]:
+def drafts_of(items: Iterable[Heading | Entry]) -> list[BlueprintDraft]:
     """One for each blueprint, each composition and each bare card."""
-    sorter = _Sorter()
+    builder = _DraftBuilder()
     for item in items:
         if isinstance(item, Heading):
-            sorter.heading(item)
+            builder.heading(item)
         else:
-            sorter.entry(item)
-    sorter.close_card()
-    bare, *blueprints = sorter.drafts
-    for draft in sorter.drafts:
+            builder.entry(item)
+    builder.close_card()
+    bare, *blueprints = builder.drafts
+    for draft in builder.drafts:
         draft.cards = [card for card in draft.cards if card.is_card]
     if any(card.is_child or CHILD_DECISION in card.fields for card in bare.cards):
         bare.fields = bare.cards[0].extras
         return [bare, *blueprints]
     return [
-        Draft(card.title, card.line, False, cards=[card], fields=card.extras) for card in bare.cards
+        BlueprintDraft(card.title, card.line, False, cards=[card], fields=card.extras) for card in bare.cards
     ] + blueprints
 
 
-class _Sorter:
+class _DraftBuilder:
     def __init__(self) -> None:
-        self.drafts = [Draft(None, 1, is_blueprint=False)]
+        self.drafts = [BlueprintDraft(None, 1, is_blueprint=False)]
         # The last heading that is a name, if nothing has taken it yet.
         self._name: Heading | None = None
         self._section: Heading | None = None
@@ -158,8 +158,8 @@ class _Sorter:
             card.fields[CHILD_DECISION], self._decision = self._decision, None
         card.add(entry)
 
-    def _start_blueprint(self, line: int) -> Draft:
-        self.drafts.append(Draft(self._name.text if self._name else None, line, is_blueprint=True))
+    def _start_blueprint(self, line: int) -> BlueprintDraft:
+        self.drafts.append(BlueprintDraft(self._name.text if self._name else None, line, is_blueprint=True))
         self._name = self._card = None
         return self.drafts[-1]
 

@@ -1,4 +1,4 @@
-"""Checks data against a published schema, and says each breach in the writer's terms."""
+"""Checks data against a published schema, and says each violation in the writer's terms."""
 
 import json
 from collections.abc import Iterator
@@ -109,12 +109,12 @@ def schema_findings(
             rules = rules[step]
         if "allOf" in rules:  # A loop takes its keys from the definition that amendments share.
             rules = schema["definitions"][rules["allOf"][0]["$ref"].rpartition("/")[2]] | rules
-        breach = _Breach(source, root, tuple(error.instance_path), error.instance, rules)
-        breach.subject = breach.subject or whole
-        yield from breach.findings(str(error.schema_path[-1]), error.kind.as_dict())
+        violation = _Violation(source, root, tuple(error.instance_path), error.instance, rules)
+        violation.subject = violation.subject or whole
+        yield from violation.findings(str(error.schema_path[-1]), error.kind.as_dict())
 
 
-class _Breach:
+class _Violation:
     """One value that fails one keyword of `rules`, the part of the schema that applies to it."""
 
     def __init__(self, source: Source, root: Node, place: Place, value: Any, rules: Any) -> None:
@@ -174,12 +174,12 @@ class _Breach:
 
     def _missing(self, *spellings: str) -> Iterator[Finding]:
         unknown = [key for key in self.value if key not in self.rules["properties"] and key[:2] != "x-"]
-        slip = next((key for key in unknown if self._meant(key) in spellings), None)
+        misspelt = next((key for key in unknown if self._meant(key) in spellings), None)
         if unknown and self._is_short_item():
             return  # The unknown key has its own finding.
         if spellings[0] in ("systems", "loops") and "include" in map(self._meant, unknown):
             return  # They are in the files that it was meant to name.
-        if slip and self.rules.get("additionalProperties") is False:
+        if misspelt and self.rules.get("additionalProperties") is False:
             return  # The misspelt key has its own finding.
         mapping = self._written()
         assert isinstance(mapping, Mapping)
@@ -188,9 +188,12 @@ class _Breach:
         hint = hint or f"add `{key}`. {self.rules['properties'][key].get('description', '')}".strip()
         if key in mapping.keys:
             yield self._at(mapping.keys[key], "missing-key", f"`{key}` is empty", hint)
-        elif slip:
+        elif misspelt:
             yield self._at(
-                mapping.keys[slip], "missing-key", f"{self.subject} has no `{key}`", f"did you mean `{key}`?"
+                mapping.keys[misspelt],
+                "missing-key",
+                f"{self.subject} has no `{key}`",
+                f"did you mean `{key}`?",
             )
         else:
             yield self._here("missing-key", f"{self.subject} has no `{key}`", hint)

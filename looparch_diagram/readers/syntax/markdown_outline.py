@@ -88,7 +88,8 @@ def outline(source: Source) -> list[Heading | Entry]:
         last = merged[-1] if merged else None
         if isinstance(item, Entry) and isinstance(last, Entry):
             if not loose and _continues(last, item):
-                last.markdown += f"\n{item.bullet * (item.depth > last.depth)}{item.whole}"
+                bullet = item.bullet if item.depth > last.depth else ""
+                last.markdown += f"\n{bullet}{item.whole}"
                 continue
             if item.label is None and last.label in CARD_LABELS:
                 loose.append(item)
@@ -137,10 +138,10 @@ def _items(text: str, first_line: int, fences: int) -> Iterator[Heading | Entry 
         elif token.type == "list_item_close":
             margins.pop()
         elif token.type == "inline":
-            # Markdown counts a line right under a list to its last item; its author goes by the indent.
+            # Markdown adds a line right under a list to its last item, but authors go by the indent.
             depths = [depth, *(sum(indent > at for at in margins) for indent in indents[start + 1 : end])]
             entries = list(_entries(token.content, line, depths, bullet))
-            # A rule drawn under a card makes a heading of its fields.
+            # Markdown takes a card's fields for a heading if `---` stands right under them.
             is_underlined_field = before.markup == "-" and any(
                 isinstance(e, Entry) and e.label for e in entries
             )
@@ -187,7 +188,7 @@ def _entries(paragraph: str, first_line: int, depths: list[int], bullet: str) ->
         if entry:
             yield entry
         value = found["value"] if found and label else line
-        entry = None if section else Entry(label, number, depth, value, written, bullet * (depth > 0))
+        entry = None if section else Entry(label, number, depth, value, written, bullet if depth > 0 else "")
         if section:
             yield Heading(_BOLD_LEVEL, section[2], number)
     if entry:

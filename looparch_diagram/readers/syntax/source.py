@@ -21,7 +21,7 @@ _BOM = "\ufeff"
 # A read reserves all the memory that it asks for, which adds up over thousands of parts.
 _SMALL_FILE = 1 << 16
 _EXCERPT_REACH = 100
-# Credentials are looked for well beyond the excerpt, so that its edge cannot cut one out of recognition.
+# Credentials are looked for well beyond the excerpt, so that one that its edge cuts is still masked.
 _MASK_REACH = 1000
 
 
@@ -85,9 +85,12 @@ class Source:
         column = start - origin
         before = text[max(0, column - _EXCERPT_REACH) : column]
         after = text[column : column + _EXCERPT_REACH]
-        before = "…" * (column > _EXCERPT_REACH) + before
+        if column > _EXCERPT_REACH:
+            before = f"…{before}"
         caret = " " * _cells(before) + "^" * max(1, _cells(after[: end - start]))
-        return before + after + "…" * (len(text) > column + _EXCERPT_REACH), caret
+        if len(text) > column + _EXCERPT_REACH:
+            after += "…"
+        return before + after, caret
 
 
 def _cells(text: str) -> int:
@@ -145,4 +148,4 @@ def read_source(stream: IO[bytes], name: str, folder: Path) -> Source:
         raise shown.refusal(
             offset, "encoding", message, "save it as UTF-8, not as Latin-1 or Windows-1252"
         ) from None
-    return Source(name, text.removeprefix(_BOM), folder, _BOM * text.startswith(_BOM), encoding)
+    return Source(name, text.removeprefix(_BOM), folder, _BOM if text.startswith(_BOM) else "", encoding)

@@ -31,5 +31,5 @@ class Position(NamedTuple):
     span: Span
     # How many steps of the place were found. The span is that of the last one.
     depth: int
-    # The span and all that holds it, up to the file. A comment on any of them speaks of the place.
+    # The span and all that holds it, up to the file. A silencing comment on any of them covers the place.
     holders: list[Span]

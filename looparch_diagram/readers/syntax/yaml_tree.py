@@ -40,7 +40,7 @@ def parse_yaml(source: Source) -> TreeBuilder:
         message = f"YAML does not allow the control character U+{ord(unfit[0]):04X}"
         raise source.refusal(unfit.start(), "syntax", message, "remove it")
     try:
-        if is_flood([source], limits.NODES):
+        if has_more_values([source], limits.NODES):
             raise too_many_nodes(source, 0)
         return _build(source)
     except yaml.MarkedYAMLError as error:
@@ -51,7 +51,7 @@ def _events(source: Source) -> Iterator[Any]:
     return iter(yaml.CSafeLoader(source.text).get_event, None)
 
 
-def is_flood(sources: Collection[Source], most: int) -> bool:
+def has_more_values(sources: Collection[Source], most: int) -> bool:
     """Whether they hold more than `most` values. Counting is much quicker than building their trees."""
     if sum(source.text.count(mark) for source in sources for mark in ",:-?[{") * 2 < most:
         return False
