@@ -20,7 +20,7 @@ from playwright.sync_api import sync_playwright
 SELECTORS = {
     "looparch": ("g[data-loop], g[data-system]", "g[data-link]:not([data-badge]) > path:first-of-type"),
     "d2": ("g:has(> .shape)", ".connection[d]"),
-    "mermaid": (".node", ".flowchart-link"),
+    "mermaid": (".node", "path.flowchart-link"),
     "dot": (".node", ".edge path"),
 }
 _GEOMETRY = """([cards, lines]) => {
