@@ -4,6 +4,8 @@ import re
 import warnings
 
 import pytest
+from companies import company
+from legibility import measure
 from support import SAMPLES, architecture, load, loop
 from test_text_stays_text import EVERYTHING, data_with, shown, unmarked
 
@@ -55,6 +57,13 @@ def test_a_page_is_legible_keeps_its_columns_and_hides_no_line(draw_mermaid, pag
     for column in re.findall(r"%% Column \d\n(.*?)\n\n", text, re.DOTALL):
         tops = [box_of[node]["top"] for node in re.findall(r"^  (\w+)", column, re.MULTILINE)]
         assert tops == sorted(tops)
+
+
+def test_a_tall_page_has_no_crossing(draw_mermaid, page):
+    draw_mermaid(looparch.render(load(company(70)), "mermaid", fit="page"))
+    figures = measure(page, page.evaluate("document.body.innerHTML"), "mermaid")
+    assert (figures.crossings, figures.lines_through_cards) == (0, 0)
+    assert figures.lines >= 0.6 * 224
 
 
 def test_a_page_has_every_link_once_and_its_heads_are_true(large):

@@ -21,6 +21,8 @@ BACK_HEADS = {"LR": "◄", "TB": "▲"}
 MOST_EDGES, MOST_CHARACTERS = 500, 50_000
 # The spaces of an arranged chart.
 BOX_GAP, GUTTER, PADDING = 16, 40, 8
+# A chart with more lines is tall, and its steep curves would cross each other.
+_MOST_LINES_CURVED = 60
 
 # Mermaid's own size of text. Its usual font, Trebuchet, is about as wide as ours.
 TEXT_SIZE = 16
@@ -107,6 +109,7 @@ def chart_text(drawing: Drawing, sections: Sequence[Section], is_arranged: bool)
         padding=PADDING,
         sections=sections,
         pens=pens,
+        is_straight=len(lines) > _MOST_LINES_CURVED,
         # The usual curve passes beside its label, and these get one that passes through.
         labelled=[index for index, line in enumerate(lines) if line.text.source],
         node_styles={name: style for name, style in node_styles(drawing).items() if name in used},
