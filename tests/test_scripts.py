@@ -21,9 +21,9 @@ import looparch_diagram as looparch
 from looparch_diagram.layout import bidi, theme
 from looparch_diagram.layout.text import width_of, wrap
 from looparch_diagram.renderers import lettering, rasteriser
-from looparch_diagram.renderers.fonts import MISSING_GLYPH, Fonts
 from looparch_diagram.renderers.lettering import lettered
-from looparch_diagram.renderers.typesetting import typeset
+from looparch_diagram.renderers.lettering.fonts import MISSING_GLYPH, Fonts
+from looparch_diagram.renderers.lettering.typesetting import typeset
 
 EMOJI = ["⚠️", "🇬🇧", "👩‍👩‍👧", "👍🏽", "1️⃣", "🏳️‍🌈", "✅", "❤︎", "🏴\U000e0067\U000e0062\U000e007f"]
 WORDS = [

@@ -20,7 +20,7 @@ _GRID = 24
 
 def render(drawing: Drawing) -> bytes:
     if drawing.style.renderer == "mermaid":
-        from looparch_diagram.renderers.merman import mermaid_svg
+        from looparch_diagram.renderers.mermaid.merman import mermaid_svg
 
         return mermaid_svg(drawing).encode()
     return print_scene(scene_of(drawing), drawing.colours).encode()

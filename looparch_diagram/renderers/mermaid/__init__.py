@@ -7,7 +7,7 @@ from warnings import warn
 from looparch_diagram.errors import LooparchWarning
 from looparch_diagram.layout import theme
 from looparch_diagram.renderers.drawing import Drawing
-from looparch_diagram.renderers.mermaid_chart import (
+from looparch_diagram.renderers.mermaid.chart import (
     ARROWS,
     MOST_CHARACTERS,
     MOST_EDGES,
@@ -18,8 +18,8 @@ from looparch_diagram.renderers.mermaid_chart import (
     chart_text,
     text_of,
 )
-from looparch_diagram.renderers.mermaid_syntax import node_id
-from looparch_diagram.renderers.mermaid_width import free_width
+from looparch_diagram.renderers.mermaid.syntax import node_id
+from looparch_diagram.renderers.mermaid.width import free_width
 from looparch_diagram.renderers.nodes import Diagram, Edge, Row, diagram_of
 from looparch_diagram.words import listed
 
@@ -43,7 +43,7 @@ def render(drawing: Drawing) -> bytes:
 
 def mermaid_text(drawing: Drawing) -> str:
     if drawing.style.view == "card":
-        from looparch_diagram.renderers.mermaid_card import card_text
+        from looparch_diagram.renderers.mermaid.card import card_text
 
         return card_text(drawing)
     if drawing.style.view == "overview":
@@ -51,7 +51,7 @@ def mermaid_text(drawing: Drawing) -> str:
     diagram = diagram_of(drawing)
     if _is_left_to_mermaid(drawing):
         return chart_text(drawing, [_every_link(diagram)], is_arranged=False)
-    from looparch_diagram.renderers.mermaid_page import arranged_sections
+    from looparch_diagram.renderers.mermaid.page import arranged_sections
 
     return chart_text(drawing, arranged_sections(diagram, drawing), is_arranged=True)
 

@@ -14,7 +14,7 @@ from looparch_diagram.layout.arrange.sizes import Sizes
 from looparch_diagram.model.index import CardKey
 from looparch_diagram.model.loop import LINK_LABELS, LinkKind
 from looparch_diagram.renderers.drawing import Direction, Drawing
-from looparch_diagram.renderers.mermaid_chart import (
+from looparch_diagram.renderers.mermaid.chart import (
     ARROWS,
     BACK_HEADS,
     INVISIBLE,
@@ -25,8 +25,8 @@ from looparch_diagram.renderers.mermaid_chart import (
     box_of,
     text_of,
 )
-from looparch_diagram.renderers.mermaid_placement import Slope, hidden_lines
-from looparch_diagram.renderers.mermaid_syntax import node_id
+from looparch_diagram.renderers.mermaid.placement import Slope, hidden_lines
+from looparch_diagram.renderers.mermaid.syntax import node_id
 from looparch_diagram.renderers.nodes import Diagram, Edge, Node, Row
 from looparch_diagram.words import count, listed
 

@@ -8,8 +8,8 @@ from looparch_diagram.layout import theme
 from looparch_diagram.layout.text import width_of, wrap
 from looparch_diagram.model.loop import LinkKind
 from looparch_diagram.renderers.drawing import Drawing
-from looparch_diagram.renderers.mermaid_looks import line_styles, node_styles
-from looparch_diagram.renderers.mermaid_syntax import front_matter_title, label, mermaid_text_of, node_id
+from looparch_diagram.renderers.mermaid.looks import line_styles, node_styles
+from looparch_diagram.renderers.mermaid.syntax import front_matter_title, label, mermaid_text_of, node_id
 from looparch_diagram.renderers.nodes import Node, Row
 from looparch_diagram.renderers.templating import Verbatim, fill
 from looparch_diagram.words import count

@@ -11,7 +11,7 @@ from graphlib import TopologicalSorter
 from itertools import pairwise, product
 from typing import Literal
 
-from looparch_diagram.renderers.mermaid_chart import BOX_GAP, GUTTER, PADDING, Box, Line
+from looparch_diagram.renderers.mermaid.chart import BOX_GAP, GUTTER, PADDING, Box, Line
 
 # Mermaid's space between two bends.
 _BEND_GAP = 20

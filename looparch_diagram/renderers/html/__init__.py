@@ -16,10 +16,10 @@ from looparch_diagram.analysis.overview import overview_of
 from looparch_diagram.icons.glyphs import glyph_markup
 from looparch_diagram.layout import theme
 from looparch_diagram.renderers.drawing import Drawing, ViewName
-from looparch_diagram.renderers.exposure_panels import exposure_panels
-from looparch_diagram.renderers.filters import FILTERS
-from looparch_diagram.renderers.overview_panels import overview_panels
-from looparch_diagram.renderers.panels import Panel, card_panels
+from looparch_diagram.renderers.html.exposure_panels import exposure_panels
+from looparch_diagram.renderers.html.filters import FILTERS
+from looparch_diagram.renderers.html.overview_panels import overview_panels
+from looparch_diagram.renderers.html.panels import Panel, card_panels
 from looparch_diagram.renderers.svg import print_scene, scene_of
 from looparch_diagram.renderers.templating import Verbatim, fill
 from looparch_diagram.words import count, printable

@@ -18,8 +18,8 @@ from looparch_diagram.layout.bidi import END_DIRECTION, START_RIGHT_TO_LEFT
 from looparch_diagram.layout.scene import number
 from looparch_diagram.layout.text import width_of
 from looparch_diagram.layout.theme import Font
-from looparch_diagram.renderers.fonts import Fonts, Typeface
-from looparch_diagram.renderers.typesetting import PlacedGlyph, PlacedRun, SetLine, typeset
+from looparch_diagram.renderers.lettering.fonts import Fonts, Typeface
+from looparch_diagram.renderers.lettering.typesetting import PlacedGlyph, PlacedRun, SetLine, typeset
 
 _TEXT = re.compile(r"<text\b([^>]*)>([^<]+)</text>")
 _ATTRIBUTE = re.compile(r'([\w-]+)="([^"]*)"')

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from looparch_diagram.renderers.mermaid_chart import Section
+from looparch_diagram.renderers.mermaid.chart import Section
 
 # Mermaid's defaults: where it breaks a line, what a box adds to its text, and the space between boxes.
 _WRAPPING, _PADDING, _GAP = 200, 45, 50

@@ -8,8 +8,8 @@ from looparch_diagram.analysis.steps import Steps, card_steps, loop_steps, only_
 from looparch_diagram.model.blueprint import CHILD_DECISION, STAGES
 from looparch_diagram.model.index import CardKey
 from looparch_diagram.renderers.drawing import Drawing
-from looparch_diagram.renderers.mermaid_looks import node_styles
-from looparch_diagram.renderers.mermaid_syntax import front_matter_title, label, mermaid_text_of, node_id
+from looparch_diagram.renderers.mermaid.looks import node_styles
+from looparch_diagram.renderers.mermaid.syntax import front_matter_title, label, mermaid_text_of, node_id
 from looparch_diagram.renderers.templating import Verbatim, fill
 
 _MISSING = Fact(None, "Missing")

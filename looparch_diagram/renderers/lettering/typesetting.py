@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from looparch_diagram.layout import bidi
 from looparch_diagram.layout.text import graphemes, script_of
-from looparch_diagram.renderers.fonts import MISSING_GLYPH, Fonts, Typeface
+from looparch_diagram.renderers.lettering.fonts import MISSING_GLYPH, Fonts, Typeface
 
 
 class PlacedGlyph(NamedTuple):

@@ -9,7 +9,7 @@ from looparch_diagram.analysis.view import View
 from looparch_diagram.model.index import key_of
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.system import System
-from looparch_diagram.renderers.panels import ASSUMED, CardPanels, Item, Panel, loop_facts
+from looparch_diagram.renderers.html.panels import ASSUMED, CardPanels, Item, Panel, loop_facts
 from looparch_diagram.words import listed
 
 _NO_APPROVAL = Fact("shield-off", "No approval", tone="open")

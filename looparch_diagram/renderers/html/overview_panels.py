@@ -7,7 +7,7 @@ from looparch_diagram.analysis.overview import LoopGroup, Overview, Share, some_
 from looparch_diagram.model.index import CardKey, key_of
 from looparch_diagram.model.loop import AccessKind, Loop
 from looparch_diagram.model.system import System
-from looparch_diagram.renderers.panels import ASSUMED, Item, Panel, loop_facts
+from looparch_diagram.renderers.html.panels import ASSUMED, Item, Panel, loop_facts
 from looparch_diagram.words import count, one_line
 
 _MOST_NAMES = 6

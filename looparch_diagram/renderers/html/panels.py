@@ -15,7 +15,7 @@ from looparch_diagram.model.index import CardKey, key_of
 from looparch_diagram.model.loop import Access, AccessKind, Loop
 from looparch_diagram.model.system import ROLE_LABELS, System
 from looparch_diagram.records import keyword_record
-from looparch_diagram.renderers.filters import NO_TOOLS, FilterValues, loop_filters, system_filters
+from looparch_diagram.renderers.html.filters import NO_TOOLS, FilterValues, loop_filters, system_filters
 
 ASSUMED = Fact("circle-dashed", "Assumed")
 _LONGEST_LEADING_PROMPT = 400
