@@ -28,7 +28,7 @@ from tree_sitter import Language, Parser
 
 from looparch_diagram import render
 from looparch_diagram.cli.progress_bar import ProgressBar
-from looparch_diagram.renderers import glyphs
+from looparch_diagram.icons import glyphs
 
 ROOT = Path(__file__).parent.parent
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
