@@ -272,6 +272,6 @@ def test_a_program_that_is_no_text_gives_no_warning():
 
 def test_scripts_that_grow_without_bounds_give_a_warning():
     doubling = "".join(f'f{n + 1}() {{ f{n} "$@"; f{n} "$@"; }}\n' for n in range(60))
-    scripts = {"a.yml": doubling, "b.yml": "claude -p go\n" * 100}
+    scripts = {"a.yml": f"{doubling}f60 claude -p go", "b.yml": "claude -p go\n" * 100}
     repository = read({"bot.yml": workflow(AGENT), **{n: workflow({"run": s}) for n, s in scripts.items()}})
     assert (len(repository.loops), len(repository.problems)) == (1, 2)

@@ -6,6 +6,8 @@ from looparch_diagram.model.loop import Limits
 from looparch_diagram.readers.syntax.span import Span
 from looparch_diagram.readers.workflows.actions.starts import Gate, Start
 from looparch_diagram.readers.workflows.actions.uses import Use
+from looparch_diagram.readers.workflows.syntax.values import Value
+from looparch_diagram.words import quoted
 
 
 @dataclass(kw_only=True)
@@ -53,3 +55,7 @@ class Draft:
     # The stems of the workflows that its agent may choose to call.
     calls: list[str] = field(default_factory=list)
     unknown: list[str] = field(default_factory=list)
+
+    def note_environment(self, environment: Value) -> None:
+        if name := environment.text or environment["name"].text:
+            self.unknown.append(f"Whether the environment {quoted(name)} asks for a review is a setting.")

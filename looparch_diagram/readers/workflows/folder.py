@@ -60,12 +60,12 @@ class Folder:
 
     def peek(self, path: str) -> Source | None:
         """With no warning, for a file that need not be text, such as a program."""
-        problems = dict(self._problems)
-        source = self._sources.get(path) or self._open(path)
-        self._problems = problems
-        if source:
-            self._sources[path] = source
-        return source
+        if path not in self._sources and _is_plain(path) and self._files.is_file(self._root / path):
+            problems = dict(self._problems)
+            if source := self._open(path):
+                self._sources[path] = source
+            self._problems = problems
+        return self._sources.get(path)
 
     def text(self, path: str) -> str | None:
         source = self.read(path)
@@ -101,11 +101,7 @@ class Folder:
             self.warn(span, message, "use fewer levels of calls, or shorter values")
 
     def _open(self, path: str) -> Source | None:
-        is_plain_path = path.isprintable() and len(path) < 1000 and not path.startswith(("/", "../"))
-        # Git's own files are not part of a revision, and may hold credentials.
-        if not is_plain_path or ".git" in path.split("/"):
-            return None
-        if not self._is_inside(path) or not self._files.is_file(self._root / path):
+        if not (_is_plain(path) and self._is_inside(path) and self._files.is_file(self._root / path)):
             return None
         try:
             source = self._files.open(self._root / path)
@@ -132,3 +128,9 @@ class Folder:
     def _report(self, source: Source, finding: Finding) -> None:
         start = source.line_span(finding.line)[0] + finding.column - 1 if source.text else 0
         self.warn(Span(source, start, start + 1), finding.message, finding.hint)
+
+
+def _is_plain(path: str) -> bool:
+    """Git's own files are not part of a revision, and may hold credentials."""
+    is_relative = not path.startswith(("/", "../"))
+    return is_relative and path.isprintable() and len(path) < 1000 and ".git" not in path.split("/")

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 from looparch_diagram.readers.workflows.actions.effects import reads_of, uses_of, writes_of
 from looparch_diagram.readers.workflows.actions.jobs import Job, Workflow
-from looparch_diagram.readers.workflows.actions.scripted_gates import doubted
+from looparch_diagram.readers.workflows.actions.scripted_gates import behind_scripted_gates
 from looparch_diagram.readers.workflows.actions.starts import COMMENT_EVENTS, Gate, Start, Who, label_gate
 from looparch_diagram.readers.workflows.actions.steps import Step
 from looparch_diagram.readers.workflows.actions.tokens import Holder, Token
@@ -17,7 +17,6 @@ from looparch_diagram.readers.workflows.draft import Agent, Draft
 from looparch_diagram.readers.workflows.syntax.evaluation import TooLargeError, fill
 from looparch_diagram.readers.workflows.syntax.expressions import TRUE, Literal, all_of, names_in, parts
 from looparch_diagram.readers.workflows.syntax.values import whole_number
-from looparch_diagram.words import quoted
 
 _MOST_AGENTS = 50
 
@@ -57,7 +56,7 @@ def _add(draft: Draft, job: Job, steps: list[Step], workflows: Workflows) -> Non
     if not reached:
         return
     agents = [agent for _, agent, _ in reached]
-    writes = writes_of(_ordinary(steps[reached[0][0] :])) + list(_writes_of_later_jobs(job, workflows))
+    writes = writes_of(_without_agents(steps[reached[0][0] :])) + list(_writes_of_later_jobs(job, workflows))
     beside = [use for step in steps[reached[0][0] :] if step.script for use in _beside_agents(step)]
     found_uses = [*writes, *beside, *(use for agent in agents for use in agent.uses)]
     if all(agent.needs_a_write for agent in agents) and all(
@@ -68,8 +67,7 @@ def _add(draft: Draft, job: Job, steps: list[Step], workflows: Workflows) -> Non
     draft.starts += [start for _, _, starts in reached for start in starts]
     draft.uses += _reads_before(job, steps[: reached[-1][0]]) + beside + writes
     draft.minutes = whole_number(fill(job.value["timeout-minutes"].text, job.setting.scope))
-    if environment := job.value["environment"].text or job.value["environment"]["name"].text:
-        draft.unknown.append(f"Whether the environment {quoted(environment)} asks for a review is a setting.")
+    draft.note_environment(job.value["environment"])
 
 
 def _starts(job: Job, steps: list[Step], agent: Agent, workflows: Workflows) -> list[Start]:
@@ -80,7 +78,7 @@ def _starts(job: Job, steps: list[Step], agent: Agent, workflows: Workflows) -> 
         f"steps.{before.value['id'].text.lower() or position}": before.value.written
         for position, before in enumerate(steps[:-1])
     }
-    starts = [start.behind(agent.gate) for start in doubted(starts, earlier)]
+    starts = [start.behind(agent.gate) for start in behind_scripted_gates(starts, earlier)]
     if _needs_a_secret(job, step):
         # A pull request from a fork gets no secrets, so only a branch of this repository reaches the agent.
         starts = [
@@ -105,7 +103,7 @@ def _with_mentions(start: Start, agent: Agent) -> list[Start]:
 
 def _reads_before(job: Job, steps: list[Step]) -> list[Use]:
     feeding = [earlier for earlier in job.needs if _takes_from(job, earlier) and not _runs_an_agent(earlier)]
-    return reads_of(_ordinary([*(step for earlier in feeding for step in earlier.steps), *steps]))
+    return reads_of(_without_agents([*(step for earlier in feeding for step in earlier.steps), *steps]))
 
 
 def _beside_agents(step: Step) -> list[Use]:
@@ -118,7 +116,7 @@ def _beside_agents(step: Step) -> list[Use]:
     ]
 
 
-def _ordinary(steps: list[Step]) -> list[Step]:
+def _without_agents(steps: list[Step]) -> list[Step]:
     return [step for step in steps if not agents_of(step)]
 
 

@@ -8,7 +8,13 @@ from functools import cached_property
 from looparch_diagram.model.loop import StartedBy
 from looparch_diagram.model.trigger import MANUAL, Trigger
 from looparch_diagram.readers.syntax.span import Span
-from looparch_diagram.readers.workflows.actions.starts import PULL_REQUEST_EVENTS, Start, Who, any_of
+from looparch_diagram.readers.workflows.actions.starts import (
+    CLOSED_EVENTS,
+    PULL_REQUEST_EVENTS,
+    Start,
+    Who,
+    any_of,
+)
 from looparch_diagram.readers.workflows.folder import Folder
 from looparch_diagram.readers.workflows.secrets import without_secrets
 from looparch_diagram.readers.workflows.systems import Systems
@@ -90,8 +96,7 @@ class Audience:
         events = self._events_by_workflow.get(name)
         if events and events & {*PULL_REQUEST_EVENTS}:
             return Who.ANYONE
-        closed = {"push", "schedule", "workflow_dispatch", "repository_dispatch", "release", "merge_group"}
-        return Who.MEMBERS if events and events <= closed else Who.UNKNOWN
+        return Who.MEMBERS if events and events <= CLOSED_EVENTS else Who.UNKNOWN
 
     def _is_set_by_a_template(self, start: Start) -> bool:
         """An issue's template labels it in the name of whoever opens it."""

@@ -37,7 +37,7 @@ _PUBLISHERS = {
 }
 _CHATS = {"slack": op.SLACK, "discord": op.DISCORD, "teams": op.TEAMS}
 MODEL_ENDPOINT = re.compile(
-    r"/chat/completions|anthropic\.com/v1/messages|openai\.com/v1/responses|:(?:stream)?generateContent", re.I
+    r"/chat/completions|anthropic\.com/v1/messages|openai\.com/v1/responses|:(?:streamG|g)enerateContent"
 )
 _REPOSITORY_PATH = re.compile(r"repos/(\$[^/]*|[^/]+/[^/]+)/?(.*)")
 _VARIABLE = re.compile(r"\$?\{[^{}]*\}|\$\([^()]*\)|\$\w+")

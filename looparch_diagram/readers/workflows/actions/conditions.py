@@ -8,6 +8,7 @@ from functools import partial
 from looparch_diagram.model.github_events import EVENTS
 from looparch_diagram.readers.workflows.actions.operations import Area
 from looparch_diagram.readers.workflows.actions.starts import (
+    CLOSED_EVENTS,
     COMMENT_EVENTS,
     PULL_REQUEST_EVENTS,
     Gate,
@@ -102,15 +103,15 @@ def _ways(condition: Expression, holds: bool, start: Start) -> list[Gate]:
         case Call("&&" | "||" as operator, operands):
             each = [_ways(operand, holds, start) for operand in operands]
             if (operator == "&&") != holds:
-                return _few(gate for gates in each for gate in gates)
+                return _capped(gate for gates in each for gate in gates)
             ways = [Gate()]
             for gates in each:
-                ways = _few(way & gate for way in ways for gate in gates)
+                ways = _capped(way & gate for way in ways for gate in gates)
             return ways
     return [_gate(condition, holds, start)]
 
 
-def _few(gates: Iterable[Gate]) -> list[Gate]:
+def _capped(gates: Iterable[Gate]) -> list[Gate]:
     distinct = list(dict.fromkeys(gates))
     return distinct if len(distinct) <= _MOST_WAYS else [Gate(min(gate.who for gate in distinct))]
 
@@ -230,6 +231,6 @@ def _on_content(subject: str, values: list[str], holds: bool, start: Start) -> G
     if subject.endswith(".conclusion"):
         return Gate(only=(f"on {any_of(values)}",))
     if subject == "workflow_run.event" and start.event == "workflow_run":
-        is_closed = {*values} <= {"push", "schedule", "workflow_dispatch", "release", "merge_group"}
+        is_closed = {*values} <= CLOSED_EVENTS
         return Gate(Who.MEMBERS if is_closed else Who.ANYONE, (f"of a {any_of(values)} run",))
     return None

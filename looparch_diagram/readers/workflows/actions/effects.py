@@ -50,6 +50,7 @@ _ACTIONS: dict[str, tuple[Operation, ...]] = {
     "jira": (Operation(op.JIRA, "edits issues"),),
 }
 _TOKEN_INPUTS = ("github-token", "github_token", "token", "repo-token", "repo_token", "gh-token", "gh_token")
+_CLIENT = re.compile(r"\bgh\s|api\.github\.com|github.api_url", re.IGNORECASE)
 _PUSHES = re.compile(r"""\bgit\b["'`, \[(]{1,6}push\b""")
 
 
@@ -66,7 +67,7 @@ def uses_of(step: Step) -> list[Use]:
 
 def reads_of(steps: Iterable[Step]) -> list[Use]:
     """What steps before an agent fetch for it."""
-    uses = (use for step in steps for use in uses_of(step))
+    uses = (use for step in steps if step.action or step.may_name(_CLIENT) for use in uses_of(step))
     return [use for use in uses if use.operation.kind == "observe" and not use.assumed]
 
 
@@ -76,7 +77,7 @@ def writes_of(steps: Iterable[Step]) -> list[Use]:
 
 
 def given_token(step: Step) -> Token | None:
-    return step.keyring.named_by(step.input(*_TOKEN_INPUTS)) or step.token
+    return step.tokens.named_by(step.input(*_TOKEN_INPUTS)) or step.token
 
 
 def _uses(effect: Effect, token: Token | None, span: Span, means: str) -> list[Use]:
@@ -95,7 +96,7 @@ def _of_action(step: Step) -> Iterator[Use]:
         name.startswith(("steps.", "needs.")) for text in step.inputs.values() for name in names_in(text)
     )
     # Most actions take the workflow's token unless they are given another.
-    token = given_token(step) or (step.keyring.own if operations or is_fed else None)
+    token = given_token(step) or (step.tokens.own if operations or is_fed else None)
     if operations == (op.PUSH,):
         token = widest([token, step.git_token])
     yield from _uses(Effect(operations, step.input("repository")), token, step.span, step.action)
@@ -107,7 +108,7 @@ def _definition(step: Step) -> str:
 
 
 def _of_javascript(step: Step) -> Iterator[Use]:
-    token = step.keyring.named_by(step.input("github-token")) or step.keyring.own
+    token = step.tokens.named_by(step.input("github-token")) or step.tokens.own
     for call, effect in effects_of_javascript(step.input("script")):
         yield from _uses(effect, token, step.value["with"]["script"].span_of(call), "a script")
 
@@ -118,7 +119,7 @@ def _of_commands(step: Step) -> Iterator[Use]:
         effect = effect_of(command)
         token = step.token_of(command)
         if command.program == "curl":
-            token = step.keyring.named_by(" ".join(command.words))
+            token = step.tokens.named_by(" ".join(command.words))
         if command.words[:3] == ("gh", "repo", "clone"):
             remote = "".join(command.words[3:4])
         if effect.operations is None and _PUSHES.search(program_text(command, step.source)):
@@ -126,5 +127,5 @@ def _of_commands(step: Step) -> Iterator[Use]:
         if command.program == "git":
             remote = remote_in(command.words) if {"remote", "clone"} & {*command.words} else remote
             effect = Effect(effect.operations, effect.repository or remote)
-            token = step.keyring.named_by(" ".join(command.words)) or widest([token, step.git_token])
+            token = step.tokens.named_by(" ".join(command.words)) or widest([token, step.git_token])
         yield from _uses(effect, token, span, "a script")

@@ -18,7 +18,7 @@ _MAY_TELL_STARTS_APART = re.compile(
 )
 
 
-def doubted(starts: list[Start], earlier: Mapping[str, str]) -> list[Start]:
+def behind_scripted_gates(starts: list[Start], earlier: Mapping[str, str]) -> list[Start]:
     """`earlier` has the YAML of what runs before the agent, by names such as `steps.ID` and `needs.JOB`."""
     everything = "\n".join(earlier.values())
     checks_rights = _CHECKS_RIGHTS.search(everything)

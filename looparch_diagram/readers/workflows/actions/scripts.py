@@ -18,11 +18,31 @@ SOURCE_FILE = re.compile(r"\.(?:py|[cm]?[jt]s|rb)\b")
 _SHELLS = ("bash", "sh", "zsh")
 _SHEBANG = re.compile(r"#!.*\b(?:ba|z|da)?sh\b")
 _TAKES_A_SCRIPT = re.compile("-[a-z]*c|--command")
+# What may be the path of a shell script: it ends in `.sh`, or has no suffix.
+_SCRIPT_PATH = re.compile(r"(?<![\w./-])/?([\w./-]+\.(?:ba)?sh|\.?[\w-]*/[\w/-]+)(?![\w./-])")
+_TASK = re.compile(r"\b(?:npm|pnpm|yarn|bun|make) [\w :=-]+")
 _UNKNOWN_FOLDER = re.compile(r"^\$.*[)}]/|^\$\w+/")
 
 
 def is_shell(command: Command) -> bool:
     return command.program in (*_SHELLS, "source", ".", "eval", "trap", "su", "runuser", "script")
+
+
+def may_name(program: re.Pattern[str], script: str, find: Find) -> bool:
+    """A search of a script and of those that it calls, which spares most steps from being parsed."""
+    texts, seen = [script], set[str]()
+    for text in texts:
+        tasks = sorted(set(_TASK.findall(text)) - seen)
+        paths = sorted(set(_SCRIPT_PATH.findall(text)) - seen)
+        seen.update(tasks, paths)
+        sources = {path: find(path) for path in paths}
+        # Only parsing tells where these are.
+        lost = [path for path in paths if not sources[path] and (path.endswith(".sh") or path[0] == ".")]
+        if program.search(text) or lost or (tasks and "cd " in text):
+            return True
+        texts += [source.text for source in sources.values() if source]
+        texts += [task_script(Command(tuple(task.split())), find) for task in tasks]
+    return False
 
 
 def inline_script(command: Command) -> str:

@@ -1,5 +1,6 @@
 """The ways in which a workflow's `on` lets it start, and who can cause each."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from enum import IntEnum
@@ -26,32 +27,16 @@ _AREAS = {
     "release": (Area.RELEASES,),
     "code_scanning_alert": (Area.SECURITY,),
 }
+# Only members can cause these.
+CLOSED_EVENTS = {"push", "schedule", "workflow_dispatch", "repository_dispatch", "release", "merge_group"}
 _OPEN_EVENTS = (*PULL_REQUEST_EVENTS, *COMMENT_EVENTS, "issues", "discussion", "fork", "watch")
 # Actions that take at least the triage role.
-_MEMBERS_ACTIONS = frozenset(
-    [
-        "labeled",
-        "unlabeled",
-        "assigned",
-        "unassigned",
-        "milestoned",
-        "demilestoned",
-        "locked",
-        "unlocked",
-        "pinned",
-        "unpinned",
-        "typed",
-        "untyped",
-        "transferred",
-        "enqueued",
-        "dequeued",
-        "auto_merge_enabled",
-        "auto_merge_disabled",
-        "dismissed",
-    ]
+_MEMBERS_ACTIONS = re.compile(
+    "(?:un)?(?:labeled|assigned|locked|pinned|typed)|(?:de)?milestoned|(?:en|de)queued|auto_merge_.*|transferred"
+    "|dismissed"
 )
 # Who is behind these depends on another workflow, or on an app.
-_SECOND_HAND = (
+_INDIRECT_EVENTS = (
     "workflow_run",
     "workflow_call",
     "check_run",
@@ -116,9 +101,9 @@ class Start:
     def who(self) -> Who:
         """Who can get through, by the event itself and by its gate."""
         if self.event in _OPEN_EVENTS:
-            by_event = Who.MEMBERS if self.action in _MEMBERS_ACTIONS else Who.ANYONE
+            by_event = Who.MEMBERS if _MEMBERS_ACTIONS.fullmatch(self.action) else Who.ANYONE
         else:
-            by_event = Who.UNKNOWN if self.event in _SECOND_HAND else Who.MEMBERS
+            by_event = Who.UNKNOWN if self.event in _INDIRECT_EVENTS else Who.MEMBERS
         return max(by_event, self.gate.who)
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from looparch_diagram.readers.syntax.source import Source
 from looparch_diagram.readers.syntax.span import Span
 from looparch_diagram.readers.workflows.actions import scripts
-from looparch_diagram.readers.workflows.actions.tokens import VARIABLES, Keyring, Token, minted, widest
+from looparch_diagram.readers.workflows.actions.tokens import VARIABLES, JobTokens, Token, app_token, widest
 from looparch_diagram.readers.workflows.folder import Folder
 from looparch_diagram.readers.workflows.syntax import shell
 from looparch_diagram.readers.workflows.syntax.evaluation import (
@@ -51,7 +51,7 @@ class Located(NamedTuple):
 class Step:
     value: Value
     folder: Folder
-    keyring: Keyring
+    tokens: JobTokens
     inputs: Mapping[str, str]
     env: Mapping[str, str]
     script: str
@@ -76,10 +76,10 @@ class Step:
     @property
     def token(self) -> Token | None:
         """The token in its environment."""
-        return self.keyring.among(self.env)
+        return self.tokens.among(self.env)
 
     def token_of(self, command: Command) -> Token | None:
-        return self.keyring.among(command.variables)
+        return self.tokens.among(command.variables)
 
     def input(self, *names: str) -> str:
         """The first of these that is given."""
@@ -108,6 +108,9 @@ class Step:
 
     def file(self, written: str) -> str | None:
         return self.folder.text(self.path(written)) if written else None
+
+    def may_name(self, program: re.Pattern[str]) -> bool:
+        return scripts.may_name(program, " ".join([self.script, *self.env.values()]), self.source)
 
     def _parsed(self, script: str, variables: Mapping[str, str]) -> list[Command]:
         return shell.commands(
@@ -174,7 +177,7 @@ class Setting:
 
 
 def steps_of(steps: Value, setting: Setting, own_token: Token, folder: Folder) -> list[Step]:
-    job = _Job(folder, Keyring(own_token))
+    job = _Job(folder, JobTokens(own_token))
     job.add(steps, setting)
     return job.steps
 
@@ -190,10 +193,10 @@ def local_path(uses: str, folder: Folder) -> str | None:
 
 
 class _Job:
-    def __init__(self, folder: Folder, keyring: Keyring) -> None:
+    def __init__(self, folder: Folder, tokens: JobTokens) -> None:
         self.steps: list[Step] = []
         self._folder = folder
-        self._keyring = keyring
+        self._tokens = tokens
         self._git_token: Token | None = None
         self._handed_on: dict[str, Expression] = {}
         self._token_variables: dict[str, str] = {}
@@ -225,7 +228,7 @@ class _Job:
         return Step(
             value=value,
             folder=self._folder,
-            keyring=self._keyring,
+            tokens=self._tokens,
             inputs=inputs,
             env=setting.env,
             script=fill(value["run"].text, scope) or next(given, ""),
@@ -238,9 +241,9 @@ class _Job:
 
     def _remember(self, step: Step) -> None:
         identifier = step.value["id"].text.lower()
-        self._keyring.by_step[identifier] = minted(step.inputs)
+        self._tokens.by_step[identifier] = app_token(step.inputs)
         if step.action == "actions/checkout" and step.input("persist-credentials") != "false":
-            token = self._keyring.named_by(step.input("token", "ssh-key")) or self._keyring.own
+            token = self._tokens.named_by(step.input("token", "ssh-key")) or self._tokens.own
             if repository := step.input("repository"):
                 token = replace(token, repositories=(repository,))
             self._git_token = widest([self._git_token, token])

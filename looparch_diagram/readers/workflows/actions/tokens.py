@@ -23,6 +23,8 @@ _SCOPES = {
 }
 _EVERY_SCOPE = [scope for scopes in _SCOPES.values() for scope in scopes]
 _GRANT = re.compile(r"""(?<![\w-])([\w-]++)["']?\s*:\s*["']?(read|write)""")
+# What the apps of Claude and opencode may do, whatever the job's permissions say.
+APP_GRANTS = {"contents": "write", "issues": "write", "pull-requests": "write"}
 VARIABLES = ("GH_TOKEN", "GITHUB_TOKEN", "GITHUB_PERSONAL_ACCESS_TOKEN", "GITHUB_PAT", "GH_PAT")
 
 # `read` or `write` for each scope. `None` is not known: it is a setting, not in the files.
@@ -79,7 +81,7 @@ def grants_in(text: str) -> dict[str, str]:
     return {scope.replace("_", "-"): level for scope, level in _GRANT.findall(text)}
 
 
-def minted(inputs: Mapping[str, str]) -> Token:
+def app_token(inputs: Mapping[str, str]) -> Token:
     """The token that a step gives, by the inputs that the usual actions for app tokens share."""
     grants = grants_in(inputs.get("permissions", "")) | {
         name.removeprefix("permission-"): "read" if level == "read" else "write"
@@ -93,7 +95,7 @@ def minted(inputs: Mapping[str, str]) -> Token:
 
 
 @dataclass
-class Keyring:
+class JobTokens:
     """The tokens of one job."""
 
     own: Token

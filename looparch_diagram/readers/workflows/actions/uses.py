@@ -9,7 +9,7 @@ from looparch_diagram.readers.workflows.actions.tokens import Token
 from looparch_diagram.records import record
 
 # What a token of unknown powers is taken to reach.
-_USUAL_AREAS = (Area.CODE, Area.ISSUES, Area.PULL_REQUESTS)
+USUAL_AREAS = (Area.CODE, Area.ISSUES, Area.PULL_REQUESTS)
 
 
 @record
@@ -37,7 +37,7 @@ def powers(token: Token | None, span: Span, means: str) -> list[Use]:
     """All that `means`, such as "a shell", could do with the token."""
     if token is None:
         return []
-    areas = _USUAL_AREAS if token.grants is None else tuple(POWERS)
+    areas = USUAL_AREAS if token.grants is None else tuple(POWERS)
     readable = [area for area in areas if token.allows("observe", area)]
     reads = [reading(area, f"{means}, with a token that may read") for area in readable]
     writes = [

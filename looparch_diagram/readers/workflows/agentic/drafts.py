@@ -8,9 +8,9 @@ from looparch_diagram.readers.syntax.span import Span
 from looparch_diagram.readers.workflows.actions import operations as op
 from looparch_diagram.readers.workflows.actions.conditions import narrow
 from looparch_diagram.readers.workflows.actions.jobs import LOCK_SUFFIX, Run, Workflow
-from looparch_diagram.readers.workflows.actions.scripted_gates import doubted
+from looparch_diagram.readers.workflows.actions.scripted_gates import behind_scripted_gates
 from looparch_diagram.readers.workflows.actions.starts import Gate, Start, Who, starts_of
-from looparch_diagram.readers.workflows.actions.uses import Use
+from looparch_diagram.readers.workflows.actions.uses import USUAL_AREAS, Use
 from looparch_diagram.readers.workflows.actions.workflows import Workflows
 from looparch_diagram.readers.workflows.agentic.definition import Definition, Part, with_imports
 from looparch_diagram.readers.workflows.agentic.lock import Lock
@@ -63,8 +63,8 @@ def draft_of_source(main: Part, lock: Lock | None, workflows: Workflows, folder:
         draft.unknown.append(
             f"Who reviews for the environment {quoted(environment)}, if anyone, is a setting."
         )
-    elif environment := main.frontmatter["environment"].text or main.frontmatter["environment"]["name"].text:
-        draft.unknown.append(f"Whether the environment {quoted(environment)} asks for a review is a setting.")
+    else:
+        draft.note_environment(main.frontmatter["environment"])
 
     workflow = Workflow(main.path.removesuffix(".md") + LOCK_SUFFIX, main.frontmatter, folder)
     own_starts = _as_compiled(starts_of_source(on, folder), lock, folder)
@@ -72,7 +72,9 @@ def draft_of_source(main: Part, lock: Lock | None, workflows: Workflows, folder:
     for run in runs:
         starts = _starts(run, own_starts, main.frontmatter["if"].text, workflows)
         gate = _roles(definition, lock)
-        draft.starts += [start.behind(gate) for start in doubted(starts, texts_before_the_agent(definition))]
+        draft.starts += [
+            start.behind(gate) for start in behind_scripted_gates(starts, texts_before_the_agent(definition))
+        ]
         draft.agents.append(_agent(definition, lock, run.scope))
         draft.uses += uses_of_steps(definition, run.scope, folder)
     _add_outputs(draft, _outputs(definition, lock, folder), _shared_settings(definition))
@@ -93,8 +95,7 @@ def draft_of_lock(lock: Lock, workflows: Workflows, folder: Folder) -> Draft:
     for run in workflows.runs(Workflow(lock.path, lock.head, folder)):
         starts = _starts(run, starts_of(lock.head["on"], folder), lock.condition(folder), workflows)
         draft.starts += [start.behind(gate) for start in starts]
-    usual = (op.Area.CODE, op.Area.ISSUES, op.Area.PULL_REQUESTS)
-    reads = [Use(op.reading(area, "GitHub tools, by default"), span, assumed=True) for area in usual]
+    reads = [Use(op.reading(area, "GitHub tools, by default"), span, assumed=True) for area in USUAL_AREAS]
     draft.agents.append(Agent(name=_ENGINES.get(lock.setting("INFO_ENGINE_ID"), ""), span=span, uses=reads))
     _add_outputs(draft, outputs_of_lock(lock) or [], {"staged": lock.setting("INFO_STAGED")})
     return draft
@@ -119,7 +120,7 @@ def follow_calls(drafts: list[Draft]) -> None:
 
 def _starts(run: Run, own: list[Start], condition: str, workflows: Workflows) -> list[Start]:
     if run.caller:
-        starts = doubted(workflows.starts(run, run.caller.condition), run.caller.texts_before)
+        starts = behind_scripted_gates(workflows.starts(run, run.caller.condition), run.caller.texts_before)
     else:
         starts = workflows.without_known_calls(run.workflow.path, own)
     # The compiler adds a condition of its own, which only passes on the check of roles.

@@ -8,7 +8,7 @@ from looparch_diagram.readers.syntax.span import Span
 from looparch_diagram.readers.workflows.actions import api
 from looparch_diagram.readers.workflows.actions import operations as op
 from looparch_diagram.readers.workflows.actions.operations import THREADS, Area, Operation
-from looparch_diagram.readers.workflows.actions.tokens import Holder, Keyring, Token
+from looparch_diagram.readers.workflows.actions.tokens import Holder, JobTokens, Token
 from looparch_diagram.readers.workflows.actions.uses import Use
 from looparch_diagram.readers.workflows.agentic.definition import Definition
 from looparch_diagram.readers.workflows.agentic.lock import Lock
@@ -158,7 +158,7 @@ def _areas(output: Output, threads: set[Area]) -> list[Area]:
 def _token(options: Any) -> Token | None:
     if dig(options, "github-app") or dig(options, "app"):
         return Token(Holder.APP)
-    return Keyring(Token(Holder.WORKFLOW)).named_by(str(dig(options, "github-token") or ""))
+    return JobTokens(Token(Holder.WORKFLOW)).named_by(str(dig(options, "github-token") or ""))
 
 
 def unfamiliar_outputs(definition: Definition) -> dict[str, Span]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from looparch_diagram.readers.workflows.actions.commands import is_local
+from looparch_diagram.readers.workflows.actions.commands import MODEL_ENDPOINT, is_local
 from looparch_diagram.readers.workflows.actions.steps import Located, Step
 from looparch_diagram.readers.workflows.agents import claude, codex, gemini, opencode, others
 from looparch_diagram.readers.workflows.agents.unfamiliar import (
@@ -49,6 +49,10 @@ _UNATTENDED = re.compile(
     r"|codex exec |opencode run |aider (?:-.*? )?(?:-m|--message) ",
     re.DOTALL,
 )
+_AGENT_NAMES = "|".join(name for name in _PROGRAMS if name not in ("gh", "curl"))
+_ANY_AGENT = re.compile(
+    rf"\b(?:{_AGENT_NAMES}|models run)(?:[@\s\"'}}),;\]]|\.js|\.exe|$)|{MODEL_ENDPOINT.pattern}"
+)
 _NAMES_SOMETHING = ("--name", "--user", "-u", "--filter", "install")
 _MOST_WORDS_BEFORE = 100
 
@@ -66,12 +70,12 @@ def agents_of(step: Step) -> list[Agent]:
 
 
 def names_an_agent(text: str) -> bool:
-    return any(word in _PROGRAMS for word in re.findall(r"[\w-]+", text))
+    return _ANY_AGENT.search(text) is not None
 
 
 def _in_script(step: Step) -> list[Agent]:
     agents = []
-    for written, span in step.commands:
+    for written, span in step.commands if step.may_name(_ANY_AGENT) else ():
         command = _unwrapped(written)
         describe = _PROGRAMS.get(program_name(command.program))
         if describe and not command.is_question and (agent := describe(step, Located(command, span))):

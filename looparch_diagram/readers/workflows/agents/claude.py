@@ -10,7 +10,7 @@ from looparch_diagram.model.tools import covered_by
 from looparch_diagram.readers.syntax.span import Span
 from looparch_diagram.readers.workflows.actions import operations as op
 from looparch_diagram.readers.workflows.actions.steps import Located, Step
-from looparch_diagram.readers.workflows.actions.tokens import Holder, Token, grants_in, widest
+from looparch_diagram.readers.workflows.actions.tokens import APP_GRANTS, Holder, Token, grants_in, widest
 from looparch_diagram.readers.workflows.actions.uses import permitted, powers
 from looparch_diagram.readers.workflows.agents.checks import write_access
 from looparch_diagram.readers.workflows.agents.tools import Toolbox, split_tools
@@ -31,14 +31,13 @@ _UNKNOWN_TOOLS = "$UNKNOWN"
 # A prompt that some events leave empty.
 _OPTIONAL_PROMPT = re.compile(r"\$\{\{(?:.*\|\| *''| *(?:github\.event\.)?inputs\.[\w-]+) *\}\}", re.DOTALL)
 _ALWAYS_ALLOWED = ("Read", "Glob", "Grep")
-_APP_GRANTS = {"contents": "write", "issues": "write", "pull-requests": "write"}
 _ALLOWED_TOOLS = re.compile(r"^allowed-tools:(.*(?:\n[ -].*)*)", re.MULTILINE)
 
 
 def action(step: Step) -> Agent:
-    given = step.keyring.named_by(step.input("github_token"))
+    given = step.tokens.named_by(step.input("github_token"))
     # Without a token of its own, it trades the job's identity for one of the Claude app.
-    token = given or Token(Holder.APP, _APP_GRANTS | grants_in(step.input("additional_permissions")))
+    token = given or Token(Holder.APP, APP_GRANTS | grants_in(step.input("additional_permissions")))
     agent = _from_inputs(step, widest([token, step.token]))
     others = step.input("allowed_non_write_users") if given else ""
     agent.gate = write_access(others, step.input("allowed_bots"))

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from looparch_diagram.readers.workflows.actions.steps import Located, Step
 from looparch_diagram.readers.workflows.agents.checks import write_access
-from looparch_diagram.readers.workflows.agents.tools import Toolbox, unlimited
+from looparch_diagram.readers.workflows.agents.tools import Toolbox, open_shell_of
 from looparch_diagram.readers.workflows.draft import Agent
 from looparch_diagram.readers.workflows.syntax.options import Options
 from looparch_diagram.readers.workflows.syntax.values import dig
@@ -60,7 +60,7 @@ def command(step: Step, located: Located) -> Agent | None:
         span=located.span,
         prompt=located.command.input if prompt in ("", "-") else prompt,
         model=options.value("-m", "--model"),
-        uses=unlimited(step, located) if is_unknown or _opens_network(" ".join(words)) else [],
+        uses=open_shell_of(step, located) if is_unknown or _opens_network(" ".join(words)) else [],
     )
 
 

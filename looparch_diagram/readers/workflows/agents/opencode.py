@@ -3,14 +3,14 @@
 from looparch_diagram.readers.syntax.span import Span
 from looparch_diagram.readers.workflows.actions import operations as op
 from looparch_diagram.readers.workflows.actions.steps import Located, Step
-from looparch_diagram.readers.workflows.actions.tokens import Holder, Token
+from looparch_diagram.readers.workflows.actions.tokens import APP_GRANTS, Holder, Token
 from looparch_diagram.readers.workflows.actions.uses import permitted
 from looparch_diagram.readers.workflows.agents.checks import write_access
-from looparch_diagram.readers.workflows.agents.tools import Toolbox, unlimited
+from looparch_diagram.readers.workflows.agents.tools import Toolbox, open_shell_of
 from looparch_diagram.readers.workflows.draft import Agent
 from looparch_diagram.readers.workflows.syntax.options import Options
 
-_APP = Token(Holder.APP, {"contents": "write", "issues": "write", "pull-requests": "write"})
+_APP = Token(Holder.APP, APP_GRANTS)
 _OPERATIONS = (op.reading(None, "reads the thread"), op.COMMENT, op.PUSH, op.OPEN_PULL_REQUEST)
 
 
@@ -29,12 +29,12 @@ def command(step: Step, located: Located) -> Agent | None:
         span=located.span,
         prompt=" ".join(options.positional[1:]) or located.command.input,
         model=options.value("-m", "--model"),
-        uses=unlimited(step, located),
+        uses=open_shell_of(step, located),
     )
 
 
 def _on_github(step: Step, span: Span, settings: dict[str, str]) -> Agent:
-    token = (step.token or step.keyring.own) if settings.get("use_github_token") == "true" else _APP
+    token = (step.token or step.tokens.own) if settings.get("use_github_token") == "true" else _APP
     usual = "/bonk,@ask-bonk" if "bonk" in step.action else "/opencode,/oc"
     mentions = [mention.strip() for mention in (settings.get("mentions") or usual).split(",")]
     return Agent(

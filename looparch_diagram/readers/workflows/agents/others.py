@@ -8,7 +8,7 @@ from looparch_diagram.readers.workflows.actions.effects import given_token
 from looparch_diagram.readers.workflows.actions.operations import Area
 from looparch_diagram.readers.workflows.actions.steps import Located, Step
 from looparch_diagram.readers.workflows.actions.uses import Use, permitted, powers
-from looparch_diagram.readers.workflows.agents.tools import Toolbox, shell_rule, split_tools, unlimited
+from looparch_diagram.readers.workflows.agents.tools import Toolbox, open_shell_of, shell_rule, split_tools
 from looparch_diagram.readers.workflows.draft import Agent
 from looparch_diagram.readers.workflows.syntax.options import Options
 from looparch_diagram.readers.workflows.syntax.shell import program_name
@@ -40,7 +40,7 @@ def security_review(step: Step) -> Agent:
     operations = [op.reading(Area.PULL_REQUESTS, "reads the diff")]
     if step.input("comment-pr") != "false":
         operations.append(op.REVIEW)
-    uses = permitted(operations, step.keyring.own, step.span)
+    uses = permitted(operations, step.tokens.own, step.span)
     return Agent(name="Claude's security review", span=step.span, model=step.input("claude-model"), uses=uses)
 
 
@@ -60,7 +60,7 @@ def inference(step: Step) -> Agent:
     agent.uses = Toolbox(step, step.token).uses(tools)
     if step.input("enable-github-mcp") == "true":
         tools["mcp__github"] = step.span_of("enable-github-mcp")
-        token = step.keyring.named_by(step.input("github-mcp-token", "token")) or step.keyring.own
+        token = step.tokens.named_by(step.input("github-mcp-token", "token")) or step.tokens.own
         reach = powers(token, tools["mcp__github"], "GitHub's MCP server")
         agent.uses += [use for use in reach if use.operation.kind == "observe"]
     agent.tools = tools
@@ -69,13 +69,13 @@ def inference(step: Step) -> Agent:
 
 def moderator(step: Step) -> Agent:
     operations = [] if step.input("dry-run") == "true" else [op.LABEL, op.HIDE_COMMENT]
-    uses = permitted(operations, given_token(step) or step.keyring.own, step.span)
+    uses = permitted(operations, given_token(step) or step.tokens.own, step.span)
     return Agent(name="AI moderator", span=step.span, tools={}, uses=uses)
 
 
 def assessment(step: Step) -> Agent:
     switches = {"suppress_labels": op.LABEL, "suppress_comments": op.COMMENT}
-    token = given_token(step) or step.keyring.own
+    token = given_token(step) or step.tokens.own
     uses = [Use(each, step.span, token) for name, each in switches.items() if step.input(name) != "true"]
     return Agent(name="AI assessment", span=step.span, model=step.input("model"), tools={}, uses=uses)
 
@@ -90,7 +90,7 @@ def copilot(step: Step, located: Located) -> Agent | None:
     agent = Agent(name="Copilot CLI", span=located.span, prompt=prompt, model=options.value("--model"))
     allows_all = options.has(*_COPILOT_ALLOWS_ALL) or located.command.variables.get("COPILOT_ALLOW_ALL")
     if allows_all or options.has_unknown(expected=0):
-        agent.uses = unlimited(step, located)
+        agent.uses = open_shell_of(step, located)
     else:
         agent.tools = dict.fromkeys(["Read", *_copilot_tools(options.values("--allow-tool"))], located.span)
         agent.uses = Toolbox(step, step.token_of(located.command)).uses(agent.tools)
@@ -116,7 +116,9 @@ def cursor(step: Step, located: Located) -> Agent | None:
     if not is_cursor or not (options.has(*_CURSOR_SWITCHES) or " " in prompt):
         return None
     model = options.value("-m", "--model")
-    return Agent(name="Cursor", span=located.span, prompt=prompt, model=model, uses=unlimited(step, located))
+    return Agent(
+        name="Cursor", span=located.span, prompt=prompt, model=model, uses=open_shell_of(step, located)
+    )
 
 
 def aider(step: Step, located: Located) -> Agent | None:
@@ -139,7 +141,7 @@ def with_a_shell(step: Step, located: Located) -> Agent | None:
         span=located.span,
         prompt=next((word for word in words[1:] if " " in word), located.command.input),
         model=Options(words).value("--model"),
-        uses=unlimited(step, located),
+        uses=open_shell_of(step, located),
         unknown=["Its tools were not read, so an open shell is assumed."],
     )
 

@@ -70,7 +70,7 @@ class Toolbox:
         if name.startswith("mcp__"):
             server, _, function = name.removeprefix("mcp__").partition("__")
             settings = self.servers.get(server)
-            token = widest([self.token, self.step.keyring.named_by(json.dumps(settings))])
+            token = widest([self.token, self.step.tokens.named_by(json.dumps(settings))])
             return server_uses(server, settings, function, token, span)
         return []
 
@@ -130,6 +130,6 @@ def server_uses(server: str, settings: Any, function: str, token: Token | None, 
     return uses
 
 
-def unlimited(step: Step, located: Located) -> list[Use]:
+def open_shell_of(step: Step, located: Located) -> list[Use]:
     """What an agent that a script starts with an open shell can reach."""
     return Toolbox(step, step.token_of(located.command)).open_shell(located.span)

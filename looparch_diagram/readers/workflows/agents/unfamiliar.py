@@ -50,7 +50,7 @@ def unfamiliar_agent(step: Step) -> Agent | None:
     is_named = _NAMED_FOR_AI.search(step.action) and not _NAMED_FOR_CHORES.search(step.action)
     if sum(map(bool, (has_key or _has_github_models(step), has_prompt, is_named))) < 2:
         return None
-    agent = _unread(step.action, step.span, given_token(step) or step.keyring.own, step.folder)
+    agent = _unread(step.action, step.span, given_token(step) or step.tokens.own, step.folder)
     agent.prompt, agent.model = step.input("prompt", "direct_prompt", "instructions"), step.input("model")
     return agent
 
@@ -87,7 +87,7 @@ def unfamiliar_program(step: Step) -> Agent | None:
 
 def _has_github_models(step: Step) -> bool:
     """It takes the workflow's token for a key."""
-    return "models" in (step.keyring.own.grants or {})
+    return "models" in (step.tokens.own.grants or {})
 
 
 def _short_name(command: Command) -> str:

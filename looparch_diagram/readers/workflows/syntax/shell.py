@@ -23,6 +23,8 @@ _VARIABLE = re.compile(r"\$(\w+)|\$\{(\w+)(?::?[-?=][^{}]*)?\}")
 _DEFAULT = re.compile(r"\$\{\w+:?-([\w./-]+)\}")
 _ARRAY = re.compile(r'"?\$\{(\w+)\[[@*]\]\}"?')
 _FILE_TEXT = re.compile(r"""\$\(\s*(?:cat\s+|<\s*)["']?([^\s"'()|;]+)["']?\s*\)""")
+_WORDS = ("string", "command_name", "concatenation", "expansion", "simple_expansion", "test_command")
+_HOLDS_A_COMMAND = re.compile(rb"[$<>]\(|`")
 _BRANCHES = {"if_statement", "case_statement", "for_statement", "while_statement", "list"}
 # Programs that run the rest of their line, and those of their options that take a value.
 _LAUNCHERS = {
@@ -35,6 +37,7 @@ _LAUNCHERS = {
     "nice": ("-n",),
     **dict.fromkeys(("bunx", "pnpx", "command", "exec", "time", "nohup", "stdbuf", "retry", "node"), ()),
 }
+_CONTAINER_TOOLS = ("docker", "podman")
 _TWO_WORD_LAUNCHERS = {
     *((tool, "run") for tool in ("uv", "poetry", "pipx")),
     *((tool, verb) for tool in ("npm", "pnpm", "yarn", "bun") for verb in ("exec", "dlx", "x")),
@@ -64,7 +67,7 @@ class Command:
 
     @property
     def runs_a_container(self) -> bool:
-        return self.program in ("docker", "podman") and not {"run", "exec"}.isdisjoint(self.words[1:3])
+        return self.program in _CONTAINER_TOOLS and not {"run", "exec"}.isdisjoint(self.words[1:3])
 
     @property
     def is_question(self) -> bool:
@@ -166,12 +169,17 @@ class _Script:
         elif node.type == "function_definition":
             self._function(node, around)
         else:
-            inner = replace(around, is_conditional=True) if node.type in _BRANCHES else around
-            self._visit_all(node.named_children, inner)
+            opens_branch = node.type in _BRANCHES and not around.is_conditional
+            self._visit_all(
+                node.named_children, replace(around, is_conditional=True) if opens_branch else around
+            )
 
     def _visit_all(self, nodes: list[Node], around: Command) -> None:
         for node in nodes:
-            if node.named_child_count:
+            # Most words hold no command, and need no visit.
+            if node.named_child_count and (
+                node.type not in _WORDS or _HOLDS_A_COMMAND.search(node.text or b"")
+            ):
                 self._visit(node, around)
 
     def _function(self, node: Node, around: Command) -> None:
@@ -193,28 +201,32 @@ class _Script:
             _written(setting.child_by_field_name("name")): self._value(setting) for setting in settings
         }
         first_line = _with_expressions(_written(node).partition("\n")[0], self._expressions)
-        command = replace(around, written=first_line, variables=variables, directory=self._directory)
-        words += around.words
-        if not words or words[0] not in self._functions:
-            self._add(command, tuple(words))
-            return
-        for inner in self._functions[words[0]]:
-            at = inner.words.index("$@")
-            self._add(command, (*inner.words[:at], *words[1:], *inner.words[at + 1 :]))
+        for called in self._calls((*words, *around.words)):
+            if not (launched := without_launchers(called)):
+                continue
+            if max(len(self.commands), len(called)) > _MOST_COMMANDS:
+                raise TooLargeError
+            # As in `env NAME=VALUE` and `docker run -e NAME=VALUE`.
+            holders = called if launched[0] in _CONTAINER_TOOLS else called[: -len(launched)]
+            given = dict(word.split("=", 1) for word in holders if re.match(r"\w+=", word))
+            self.commands.append(
+                replace(
+                    around,
+                    words=(_DEFAULT.sub(r"\1", launched[0]), *launched[1:]),
+                    written=first_line,
+                    variables=variables | given if given else variables,
+                    directory=self._directory,
+                )
+            )
+            if launched[0] in ("cd", "pushd"):
+                self._directory = launched[-1]
 
-    def _add(self, command: Command, words: tuple[str, ...]) -> None:
-        if not (launched := without_launchers(words)):
-            return
-        if len(self.commands) > _MOST_COMMANDS or len(words) > _MOST_COMMANDS:
-            raise TooLargeError
-        program = _DEFAULT.sub(r"\1", launched[0])
-        command = replace(command, words=(program, *launched[1:]))
-        # As in `env NAME=VALUE` and `docker run -e NAME=VALUE`.
-        holders = words if command.runs_a_container else words[: -len(launched)]
-        settings = dict(word.split("=", 1) for word in holders if re.match(r"\w+=", word))
-        self.commands.append(replace(command, variables={**command.variables, **settings}))
-        if program in ("cd", "pushd"):
-            self._directory = launched[-1]
+    def _calls(self, words: tuple[str, ...]) -> list[tuple[str, ...]]:
+        """A call of a function stands for the commands to which it passes its arguments."""
+        if not words or words[0] not in self._functions:
+            return [words]
+        places = ((inner.words, inner.words.index("$@")) for inner in self._functions[words[0]])
+        return [(*inner[:at], *words[1:], *inner[at + 1 :]) for inner, at in places]
 
     def _redirected(self, node: Node, around: Command) -> None:
         inner = self._with_redirects(node, around)
@@ -240,7 +252,8 @@ class _Script:
             # The grammar also takes the words after a file's name for destinations.
             destinations = [self._text(part) for part in redirect.children_by_field_name("destination")]
             target, *more = destinations or [""]
-            around = replace(around, words=(*around.words, *more))
+            if more:
+                around = replace(around, words=(*around.words, *more))
             if redirect.type == "heredoc_redirect":
                 around = replace(self._with_redirects(redirect, around), input=self._heredoc(redirect))
             elif redirect.type == "herestring_redirect":
