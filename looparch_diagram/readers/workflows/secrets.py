@@ -19,15 +19,19 @@ _LABELLED = re.compile(
     re.IGNORECASE,
 )
 _PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*KEY-----|\Z)", re.DOTALL)
-# Most lines of a prompt cannot hold a secret, and this tells so quickly.
-_SUSPECT = re.compile(r"[\d@=]|\w{20}")
+# Most lines of a prompt cannot hold a secret, and these tell so quickly.
+_KNOWN_PREFIX = re.compile(r"_|sk-|xox|glpat-|pypi-|A[KS]IA|AIza|eyJ|hooks")
+_LABEL = re.compile("token|secret|passw|key|bearer")
 
 
 def without_secrets(text: str) -> str:
     lines = _PRIVATE_KEY.sub(HIDDEN, text).split("\n")
-    return "\n".join(_cleaned(line) if _SUSPECT.search(line) else line for line in lines)
+    return "\n".join(map(_cleaned, lines))
 
 
 def _cleaned(line: str) -> str:
-    line = _LABELLED.sub(rf"\1{HIDDEN}", _KNOWN_FORMS.sub(HIDDEN, line))
+    if _KNOWN_PREFIX.search(line):
+        line = _KNOWN_FORMS.sub(HIDDEN, line)
+    if _LABEL.search(line.lower()):
+        line = _LABELLED.sub(rf"\1{HIDDEN}", line)
     return without_credentials(line) if "@" in line or "=" in line else line

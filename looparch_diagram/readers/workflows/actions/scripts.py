@@ -20,6 +20,7 @@ _SHEBANG = re.compile(r"#!.*\b(?:ba|z|da)?sh\b")
 _TAKES_A_SCRIPT = re.compile("-[a-z]*c|--command")
 # What may be the path of a shell script: it ends in `.sh`, or has no suffix.
 _SCRIPT_PATH = re.compile(r"(?<![\w./-])/?([\w./-]+\.(?:ba)?sh|\.?[\w-]*/[\w/-]+)(?![\w./-])")
+_COMMENT = re.compile(r"\n[ \t]*#.*")
 _TASK = re.compile(r"\b(?:npm|pnpm|yarn|bun|make) [\w :=-]+")
 _UNKNOWN_FOLDER = re.compile(r"^\$.*[)}]/|^\$\w+/")
 
@@ -31,14 +32,18 @@ def is_shell(command: Command) -> bool:
 def may_name(program: re.Pattern[str], script: str, find: Find) -> bool:
     """A search of a script and of those that it calls, which spares most steps from being parsed."""
     texts, seen = [script], set[str]()
-    for text in texts:
+    for written in texts:
+        text = _COMMENT.sub("", written)
+        if program.search(text):
+            return True
+        path_like = " ".join(word for word in text.split() if "/" in word or "sh" in word)
         tasks = sorted(set(_TASK.findall(text)) - seen)
-        paths = sorted(set(_SCRIPT_PATH.findall(text)) - seen)
+        paths = sorted(set(_SCRIPT_PATH.findall(path_like)) - seen)
         seen.update(tasks, paths)
         sources = {path: find(path) for path in paths}
         # Only parsing tells where these are.
         lost = [path for path in paths if not sources[path] and (path.endswith(".sh") or path[0] == ".")]
-        if program.search(text) or lost or (tasks and "cd " in text):
+        if lost or (tasks and "cd " in text):
             return True
         texts += [source.text for source in sources.values() if source]
         texts += [task_script(Command(tuple(task.split())), find) for task in tasks]

@@ -38,6 +38,7 @@ _WORKSPACE = re.compile(r"^(?:\$\{\{\s*github\.workspace\s*\}\}|\$\{?GITHUB_WORK
 _SCRIPT_INPUTS = {"retry": "command", "devcontainers/ci": "runcmd", "docker-run-action": "run"}
 # The files through which a step hands values to later ones: NAME=VALUE, or NAME<<END and lines up to END.
 _HANDED_ON = re.compile(r"^([\w-]+)(?:=(.*)|<<(.+)\n((?s:.*?))(?:\n\3$|\Z))", re.MULTILINE)
+_LEAVES_A_TOKEN = re.compile(rf"auth login|(?:{'|'.join(VARIABLES)})=")
 _MOST_STEPS = 2000
 _MOST_SCRIPTS = 50
 
@@ -110,7 +111,7 @@ class Step:
         return self.folder.text(self.path(written)) if written else None
 
     def may_name(self, program: re.Pattern[str]) -> bool:
-        return scripts.may_name(program, " ".join([self.script, *self.env.values()]), self.source)
+        return scripts.may_name(program, "\n".join([self.script, *self.env.values()]), self.source)
 
     def _parsed(self, script: str, variables: Mapping[str, str]) -> list[Command]:
         return shell.commands(
@@ -253,10 +254,10 @@ class _Job:
             and self._is_own(step.input("repository"))
         ):
             self._checkouts += (posixpath.normpath(step.input("path")),)
-        if "GITHUB_ENV" in step.script or "auth login" in step.script:
+        if _LEAVES_A_TOKEN.search(step.script):
             self._token_variables |= _tokens_left_by(step)
         for file, prefix in (("GITHUB_OUTPUT", f"steps.{identifier}.outputs"), ("GITHUB_ENV", "env")):
-            if file in step.script:
+            if file in step.script and (identifier or file == "GITHUB_ENV"):
                 self._handed_on |= {
                     f"{prefix}.{name.lower()}": text for name, text in _fixed_values(step, file)
                 }
@@ -304,6 +305,9 @@ def _is_fixed(command: Command) -> bool:
 
 def _fixed_values(step: Step, file: str) -> Iterator[tuple[str, Expression]]:
     """The values that a step always hands on, if it only prints texts."""
+    # Most steps print a variable, and this tells so without parsing them.
+    if any(file in line and line.count("$") > 1 for line in EMBEDDED.sub("", step.script).splitlines()):
+        return
     writers = [command for command, _ in step.commands if file in command.output]
     if step.value["if"] or not all(map(_is_fixed, writers)):
         return

@@ -49,9 +49,13 @@ _UNATTENDED = re.compile(
     r"|codex exec |opencode run |aider (?:-.*? )?(?:-m|--message) ",
     re.DOTALL,
 )
-_AGENT_NAMES = "|".join(name for name in _PROGRAMS if name not in ("gh", "curl"))
+_VERBS = "exec|e|review|run|github|chat|remote"
+_AGENT_NAMES = "|".join(name for name in _PROGRAMS if name not in ("gh", "curl", "agent"))
+# A name with what may be its arguments, or as the whole of a value. In a sentence, it is neither.
 _ANY_AGENT = re.compile(
-    rf"\b(?:{_AGENT_NAMES}|models run)(?:[@\s\"'}}),;\]]|\.js|\.exe|$)|{MODEL_ENDPOINT.pattern}"
+    rf"\b(?:{_AGENT_NAMES})(?:@\S+|\.js|\.exe)?(?:[\"'}}),;\]|]|[ \t]*$|\s+(?:[-\"'$<>|\\`/]|(?:{_VERBS})\b))"
+    rf"|gh models|{MODEL_ENDPOINT.pattern}",
+    re.MULTILINE,
 )
 _NAMES_SOMETHING = ("--name", "--user", "-u", "--filter", "install")
 _MOST_WORDS_BEFORE = 100
@@ -75,7 +79,8 @@ def names_an_agent(text: str) -> bool:
 
 def _in_script(step: Step) -> list[Agent]:
     agents = []
-    for written, span in step.commands if step.may_name(_ANY_AGENT) else ():
+    may_run_one = step.may_name(_ANY_AGENT) or others.is_about_cursor(step)
+    for written, span in step.commands if may_run_one else ():
         command = _unwrapped(written)
         describe = _PROGRAMS.get(program_name(command.program))
         if describe and not command.is_question and (agent := describe(step, Located(command, span))):
