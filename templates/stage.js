@@ -24,6 +24,9 @@ export const camera = new Camera(byId("stage"), byId("sheet"), {
   onSettle: (area) => (byId("too-far").hidden = !picture.showDetails(area)),
 });
 
+/** @type {string[]} */
+let warnedKeys = [];
+
 /**
  * @param {Picture} next
  * @param {Entry[]} cards
@@ -36,12 +39,15 @@ export function showPicture(next, cards, { isMatrix }) {
   byId("picture").replaceChildren(picture.svg);
   byId("spotlight").setAttribute("width", String(picture.width));
   byId("spotlight").setAttribute("height", String(picture.height));
-  const warned = cards.filter(({ hasWarnings }) => hasWarnings).map(({ key }) => key);
-  byId("warned").replaceChildren(...[...new Set(framesOf(warned))].map(warningSign));
+  warnedKeys = cards.filter(({ hasWarnings }) => hasWarnings).map(({ key }) => key);
+  byId("warned").replaceChildren(...warningSigns(warnedKeys));
 }
 
 /** @param {Iterable<string>} keys */
 export const framesOf = (keys) => [...keys].flatMap((key) => picture.frame(key) ?? []);
+
+/** @param {string[]} keys */
+const warningSigns = (keys) => [...new Set(framesOf(keys))].map(warningSign);
 
 /** @param {Frame} frame */
 function warningSign({ x, y, width }) {
@@ -58,6 +64,8 @@ function warningSign({ x, y, width }) {
 export function showHighlight(highlight) {
   byId("veil").setAttribute("d", highlight ? picture.dimmingPath(highlight) : "");
   byId("lit-lines").replaceChildren(...(highlight ? picture.copiesOfLines(highlight) : []));
+  // A sign juts out of its card, where the dimming layer would cut it.
+  byId("lit-signs").replaceChildren(...warningSigns(warnedKeys.filter((key) => highlight?.keys.has(key))));
   for (const strip of headings) strip.light(highlight?.keys ?? new Set());
 }
 

@@ -138,6 +138,7 @@ def test_warnings_are_marked_counted_and_filtered(explore):
     page.get_by_role("button", name="1 warning").click()
     expect(page.locator("#matches a")).to_have_text(["loud"])
     assert lit(page)[0] == ["loud"]
+    assert page.locator("#lit-signs use").bounding_box() == page.locator("#warned use").bounding_box()
 
 
 def test_a_small_card_is_readable_after_a_hub(page, explore):
