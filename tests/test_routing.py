@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from pictures import arrowhead
 
 from looparch_diagram.layout import theme
-from looparch_diagram.layout.route.gutters import Gutter, arrow
+from looparch_diagram.layout.parts.arrows import arrow
+from looparch_diagram.layout.route.gutters import Gutter
 from looparch_diagram.layout.route.placement import place, side_needed
 
 

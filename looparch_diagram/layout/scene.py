@@ -8,6 +8,8 @@ from looparch_diagram.layout.theme import Font, Pen
 from looparch_diagram.records import record
 
 Point = tuple[float, float]
+# A command of a path, such as "L", or one of its points.
+PathPart = str | Point
 
 
 class Box(NamedTuple):
@@ -112,7 +114,7 @@ def number(value: float) -> str:
     return f"{round(value, 2) + 0.0:.10g}"
 
 
-def path(*steps: str | Point) -> str:
+def path(*steps: PathPart) -> str:
     """Path data from commands and their points."""
     return " ".join(
         step if isinstance(step, str) else f"{number(step[0])},{number(step[1])}" for step in steps

@@ -1,5 +1,6 @@
 """Every colour, size and space in a picture. Shapes name a colour; the palette is chosen when printing."""
 
+from math import ceil
 from typing import Literal, NamedTuple
 
 from looparch_diagram.analysis.view import Mark
@@ -149,3 +150,19 @@ GROUP_PORTS, SYSTEM_PORTS = (18, 20), (12, 11)
 STEP_WIDTH, STEP_GAP, STEP_NUMBER, RING_PADDING, STAGE_HEIGHT = 340, 48, 24, 28, 54
 MATRIX_CELL, MATRIX_ROW, MATRIX_MARK = 42, 30, 22
 COMPACT_STEP_WIDTH, COMPACT_MATRIX_CELL = 250, 35
+
+
+def card_widths(fit: Fit, descriptions: bool) -> tuple[int, int]:
+    """Of a system's card and of a loop's, unless a long word widens them."""
+    if fit == "page":
+        return COMPACT_SYSTEM_WIDTH, COMPACT_LOOP_WIDTH
+    if descriptions:
+        return DESCRIBED_SYSTEM_WIDTH, DESCRIBED_LOOP_WIDTH
+    return SYSTEM_WIDTH, LOOP_WIDTH
+
+
+def slide_around(width: float, height: float) -> tuple[int, int]:
+    """The smallest size of exactly 16:9 that holds this one."""
+    across, down = SLIDE
+    unit = ceil(max(width / across, height / down))
+    return unit * across, unit * down

@@ -30,7 +30,7 @@ def portable_text(value: Any) -> str:
 
 def markdown_code(text: str) -> Verbatim:
     ticks = _longer_than_any(text, least=1)
-    padding = " " * ("`" in text)
+    padding = " " if "`" in text else ""
     return Verbatim(f"{ticks}{padding}{one_line(text)}{padding}{ticks}")
 
 

@@ -55,7 +55,7 @@ def scene_of(drawing: Drawing) -> Scene:
 
 def print_scene(scene: Scene, palette: Mapping[str, str], prefix: str = "looparch") -> str:
     """Ids start with `prefix` and follow from what they name, so pictures on one page cannot clash."""
-    steps = list(_steps(scene.shapes))
+    steps = list(_flattened(scene.shapes))
     glyphs = sorted({shape.name for _, shape in steps if isinstance(shape, Glyph)})
     artworks = dict.fromkeys(shape.artwork for _, shape in steps if isinstance(shape, Logo))
     return fill(
@@ -83,12 +83,12 @@ class _Colours(dict[str | None, str]):
         return colour or "none"
 
 
-def _steps(shapes: Sequence[Shape]) -> Iterator[tuple[str, Shape]]:
+def _flattened(shapes: Sequence[Shape]) -> Iterator[tuple[str, Shape]]:
     """The tree as a flat run, which a template prints much faster than it recurses."""
     for shape in shapes:
         yield type(shape).__name__, shape
         if isinstance(shape, Group):
-            yield from _steps(shape.shapes)
+            yield from _flattened(shape.shapes)
             yield "End", shape
 
 

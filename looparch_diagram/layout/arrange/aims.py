@@ -4,7 +4,7 @@ from math import inf
 
 from looparch_diagram.layout.arrange.board import Board
 from looparch_diagram.layout.arrange.candidate import Settings
-from looparch_diagram.layout.arrange.graph import Draft, Graph
+from looparch_diagram.layout.arrange.graph import DraftPiece, Graph
 from looparch_diagram.layout.arrange.search import search
 from looparch_diagram.layout.arrange.sizes import Metrics
 
@@ -22,7 +22,9 @@ _MORE_EMPHASIS = 1.5
 _HOPELESS = 0.12
 
 
-def search_whole(graph: Graph, metrics: Metrics, settings: Settings, longest: float, steps: int) -> Draft:
+def search_whole(
+    graph: Graph, metrics: Metrics, settings: Settings, longest: float, steps: int
+) -> DraftPiece:
     """Where the best-looking arrangement keeps too few lines, give up some looks for more.
 
     Only if it must is a column made as long as `longest`, or a line crossed.

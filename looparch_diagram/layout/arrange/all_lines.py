@@ -5,7 +5,7 @@ from itertools import count, pairwise
 
 from looparch_diagram.errors import LooparchError
 from looparch_diagram.layout import theme
-from looparch_diagram.layout.arrange.graph import Draft, Graph
+from looparch_diagram.layout.arrange.graph import DraftPiece, Graph
 from looparch_diagram.layout.arrange.graphviz import lay_out
 from looparch_diagram.layout.arrange.ranks import work_of
 from looparch_diagram.layout.arrange.sizes import Metrics
@@ -16,7 +16,7 @@ _QUICK_WORK, _QUICK_SLOTS = 20_000, 300
 _POINTS_PER_INCH = 72
 
 
-def arrange_all_lines(graph: Graph, metrics: Metrics, card_ranks: list[int]) -> Draft:
+def arrange_all_lines(graph: Graph, metrics: Metrics, card_ranks: list[int]) -> DraftPiece:
     ranks = list(card_ranks)
     spans = [sorted((loop, system), key=ranks.__getitem__) for loop, system, _ in graph.links]
     work = work_of(graph, ranks)
@@ -38,7 +38,7 @@ def arrange_all_lines(graph: Graph, metrics: Metrics, card_ranks: list[int]) -> 
     columns: list[list[int]] = [[] for _ in range(max(ranks) + 1)]
     for slot in sorted(centres, key=centres.__getitem__):
         columns[ranks[slot]].append(slot)
-    return Draft(columns, lines, centres)
+    return DraftPiece(columns, lines, centres)
 
 
 def _depth_first(graph: Graph, ranks: list[int]) -> list[int]:
@@ -69,7 +69,7 @@ def _dot_statements(
     yield "}"
 
 
-def is_tangled(draft: Draft) -> bool:
+def is_tangled(draft: DraftPiece) -> bool:
     """Whether any two lines cross."""
     place = draft.places()
     segments = sorted((place[left], place[right]) for line in draft.lines for left, right in pairwise(line))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import count, pairwise
 
-from looparch_diagram.layout.arrange.graph import Draft, Graph, Pair
+from looparch_diagram.layout.arrange.graph import DraftPiece, Graph, Pair
 
 # A loop's new links may turn this many lighter lines into badges.
 _MOST_DISPLACED = 2
@@ -22,8 +22,8 @@ class Board:
         self._gutters: list[dict[Pair, Pair]] = [{} for _ in self.columns]
         self._lanes = count(graph.cards)
 
-    def draft(self) -> Draft:
-        return Draft(self.columns, list(self.lines.values()))
+    def draft(self) -> DraftPiece:
+        return DraftPiece(self.columns, list(self.lines.values()))
 
     def add_column(self) -> int:
         self.columns.append([])
@@ -96,10 +96,9 @@ class Board:
         """Where a straight line would pass the columns between its ends."""
         left, right = self.ends(link)
         start, end = self.column_of[left], self.column_of[right]
+        fall = self.depth(right) - self.depth(left)
         for index in range(start + 1, end):
-            depth = self.depth(left) + (self.depth(right) - self.depth(left)) * (index - start) / (
-                end - start
-            )
+            depth = self.depth(left) + fall * (index - start) / (end - start)
             yield round(depth * len(self.columns[index]))
 
     def free_gaps(self, link: Pair) -> tuple[int, ...] | None:

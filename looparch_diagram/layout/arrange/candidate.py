@@ -285,5 +285,6 @@ class Candidate:
             fullness = self.filled[index] / self.mean_length
             return fullness + self.overflow * excess + 2 * roll() + abs(index - home_column)
 
-        index = min(range(self.is_loop[card], len(self.columns), 2), key=cost)
+        first_column = 1 if self.is_loop[card] else 0
+        index = min(range(first_column, len(self.columns), 2), key=cost)
         return index, len(self.columns[index]) if roll() < 0.5 or not self.links[card] else 0

@@ -89,7 +89,7 @@ def _twins(loops: int, links: tuple[NumberedLink, ...]) -> tuple[tuple[int, ...]
     return tuple(twins[loop] for loop in range(loops))
 
 
-class Draft(NamedTuple):
+class DraftPiece(NamedTuple):
     """A `Piece` in numbers. Those past the cards are lanes, and a line is its slots from the left."""
 
     columns: list[list[int]]

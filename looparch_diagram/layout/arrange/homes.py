@@ -24,11 +24,12 @@ def homes_of(graph: Graph, cards: list[int], columns: int, seed: int) -> dict[in
     """The loops, and the systems, are spread evenly over their columns."""
     across, down = (_drifted(graph, cards, axis + "+" * seed) for axis in "xy")
     homes: dict[int, Home] = {}
-    for is_loop in (False, True):
-        own = [card for card in cards if (card < graph.loops) == is_loop]
+    systems = [card for card in cards if card >= graph.loops]
+    loops = [card for card in cards if card < graph.loops]
+    for first_column, own in ((0, systems), (1, loops)):
         left, top = _shares(own, across), _shares(own, down)
-        breadth = 2 * len(range(is_loop, columns, 2))
-        homes |= {card: Home(is_loop - 1 + left[card] * breadth, top[card]) for card in own}
+        breadth = 2 * len(range(first_column, columns, 2))
+        homes |= {card: Home(first_column - 1 + left[card] * breadth, top[card]) for card in own}
     return homes
 
 

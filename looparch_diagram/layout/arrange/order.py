@@ -3,10 +3,10 @@
 from collections import defaultdict
 from itertools import pairwise
 
-from looparch_diagram.layout.arrange.graph import Draft
+from looparch_diagram.layout.arrange.graph import DraftPiece
 
 
-def in_reading_order(draft: Draft, cards: int) -> Draft:
+def in_reading_order(draft: DraftPiece, cards: int) -> DraftPiece:
     """Slots from `cards` on are lanes, which have no order of their own."""
     ends: dict[int, set[int]] = defaultdict(set)
     for line in draft.lines:
@@ -32,4 +32,4 @@ def in_reading_order(draft: Draft, cards: int) -> Draft:
         for group in alike.values():
             takes_place_of.update(zip(group, sorted(group), strict=True))
     centres = draft.centres and {takes_place_of[slot]: at * direction for slot, at in draft.centres.items()}
-    return Draft([[takes_place_of[slot] for slot in column] for column in columns], draft.lines, centres)
+    return DraftPiece([[takes_place_of[slot] for slot in column] for column in columns], draft.lines, centres)

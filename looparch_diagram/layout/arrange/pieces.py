@@ -7,7 +7,7 @@ from math import ceil, sqrt
 
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.arrange.candidate import Settings
-from looparch_diagram.layout.arrange.graph import Draft, Graph, NumberedLink
+from looparch_diagram.layout.arrange.graph import DraftPiece, Graph, NumberedLink
 from looparch_diagram.layout.arrange.sizes import PAGE_COLUMNS, Metrics
 
 _PIECE_CARDS = 64
@@ -156,18 +156,18 @@ def best_loop_columns(graph: Graph, metrics: Metrics, group: list[int]) -> int:
     return max(range(1, most + 1), key=zoom)
 
 
-def strips_of(pieces: list[Draft], metrics: Metrics, loop_columns: int) -> list[list[Draft]]:
+def strips_of(pieces: list[DraftPiece], metrics: Metrics, loop_columns: int) -> list[list[DraftPiece]]:
     if metrics.limits_columns:
         return [pieces]
     if metrics.limits_length:
         return [[piece] for piece in pieces]
 
-    def length(piece: Draft) -> float:
+    def length(piece: DraftPiece) -> float:
         longest = max(sum(metrics.lengths[card] for card in column) for column in piece.columns)
         return longest + theme.PIECE_GAP
 
-    def packed(count: int) -> tuple[float, list[list[Draft]]]:
-        strips: list[list[Draft]] = [[] for _ in range(count)]
+    def packed(count: int) -> tuple[float, list[list[DraftPiece]]]:
+        strips: list[list[DraftPiece]] = [[] for _ in range(count)]
         filled = [0.0] * count
         for piece_length, piece in by_length:
             shortest = filled.index(min(filled))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from looparch_diagram.layout.arrange.board import Board
-from looparch_diagram.layout.arrange.graph import Draft, Graph, Pair
+from looparch_diagram.layout.arrange.graph import DraftPiece, Graph, Pair
 from looparch_diagram.layout.arrange.sizes import Metrics
 from looparch_diagram.layout.arrangement import Arrangement
 from looparch_diagram.model.index import CardKey
@@ -27,7 +27,7 @@ def pins_of(arrangement: Arrangement, filters: Filters, form: Form) -> PinnedVie
     return PinnedView(filters, form, columns, {loop: tuple(systems) for loop, systems in lines.items()})
 
 
-def arrange_pinned(graph: Graph, metrics: Metrics, pinned: PinnedView) -> Draft | None:
+def arrange_pinned(graph: Graph, metrics: Metrics, pinned: PinnedView) -> DraftPiece | None:
     """Nothing, if none of the view's cards is pinned."""
     number = {key: card for card, key in enumerate(graph.keys)}
     columns = ([number[key] for key in column if key in number] for column in pinned.columns)

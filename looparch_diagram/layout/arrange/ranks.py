@@ -22,7 +22,7 @@ def rank(graph: Graph, last_column: int | None = None) -> list[int]:
         first, second = (loop, system) if position[loop] < position[system] else (system, loop)
         before[second].append(first)
         after[first].append(second)
-    ranks = [int(card < graph.loops) for card in range(graph.cards)]
+    ranks = [1 if card < graph.loops else 0 for card in range(graph.cards)]
     for card in position:
         ranks[card] = max((ranks[other] + 1 for other in before[card]), default=ranks[card])
     # A card with more links ahead of it than behind shortens them by moving up to the nearest.
@@ -75,7 +75,7 @@ def _shorten(graph: Graph, ranks: list[int]) -> None:
 
     def cost(card: int, column: int) -> int:
         offsets = ((ranks[other] - column, side) for other, side in wanted[card])
-        return sum(abs(offset) + _AGAINST_FLOW * (offset * side < 0) for offset, side in offsets)
+        return sum(abs(offset) + (_AGAINST_FLOW if offset * side < 0 else 0) for offset, side in offsets)
 
     for _ in range(_SHORTENING_ROUNDS):
         before = ranks[:]

@@ -11,14 +11,16 @@ from math import log
 
 from looparch_diagram.layout.arrange.bundles import Bundle, bundles_of
 from looparch_diagram.layout.arrange.candidate import RIGHT, Candidate, Settings
-from looparch_diagram.layout.arrange.graph import Draft, Graph
+from looparch_diagram.layout.arrange.graph import DraftPiece, Graph
 
 _FIRST_TEMPERATURE, _LAST_TEMPERATURE = 1.2, 0.2
 # A step seldom gains more than this in looks, so one that has lost more in lines is not looked at.
 _LOOKS_GAIN = 0.8
 
 
-def search(graph: Graph, cards: list[int], lengths: list[float], settings: Settings, steps: int) -> Draft:
+def search(
+    graph: Graph, cards: list[int], lengths: list[float], settings: Settings, steps: int
+) -> DraftPiece:
     """The same arguments give the same draft."""
     bundles = bundles_of(graph, cards, lengths, settings.room, settings.anchors)
     candidate = Candidate(graph, bundles, lengths, settings)
@@ -34,7 +36,7 @@ def search(graph: Graph, cards: list[int], lengths: list[float], settings: Setti
         for line in product(bundles[card].cards, bundles[other].cards)
     ]
     columns = [[card for at in column for card in bundles[at].cards] for column in candidate.columns]
-    return Draft(columns, lines)
+    return DraftPiece(columns, lines)
 
 
 def _anneal(candidate: Candidate, seed: int, steps: int) -> None:

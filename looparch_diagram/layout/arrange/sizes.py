@@ -68,6 +68,7 @@ class Sizes:
         self.view, self.graph = view.by_id(), Graph.of(view)
         self.descriptions, self.downwards = descriptions, downwards
         self.fit = fit
+        self._system_width, self._loop_width = theme.card_widths(fit, descriptions)
         # A slide has a screen's shape.
         self.screen: Size = _PAGE if fit == "page" else theme.SCREEN
 
@@ -82,13 +83,10 @@ class Sizes:
     @cached_property
     def usual(self) -> Metrics:
         extra = theme.USUAL_DESCRIPTION if self.descriptions else 0
-        width = theme.DESCRIBED_LOOP_WIDTH if self.descriptions else theme.LOOP_WIDTH
-        if self.fit == "page":
-            width = theme.COMPACT_LOOP_WIDTH
         loops = []
         for loop, systems in zip(self.view.loops, self.graph.neighbours, strict=False):
             height = theme.USUAL_LOOP + extra + max(0, len(systems) - _USUAL_LINES) * theme.USUAL_BADGE
-            loops.append((width, height + (theme.USUAL_CONTRACT if loop.attached_contract else 0)))
+            loops.append((self._loop_width, height + (theme.USUAL_CONTRACT if loop.attached_contract else 0)))
         system = (self._system_width, theme.USUAL_SYSTEM + extra)
         return self.metrics_of(loops + [system] * (self.graph.cards - self.graph.loops))
 
@@ -122,9 +120,3 @@ class Sizes:
             screen=self.oriented(self.screen),
             margins=self.oriented((2 * margin, theme.USUAL_SURROUND + min(below, theme.USUAL_SURROUND))),
         )
-
-    @property
-    def _system_width(self) -> int:
-        if self.fit == "page":
-            return theme.COMPACT_SYSTEM_WIDTH
-        return theme.DESCRIBED_SYSTEM_WIDTH if self.descriptions else theme.SYSTEM_WIDTH

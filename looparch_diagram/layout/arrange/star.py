@@ -4,7 +4,7 @@ from itertools import count
 from math import ceil
 
 from looparch_diagram.layout import theme
-from looparch_diagram.layout.arrange.graph import Draft, Graph
+from looparch_diagram.layout.arrange.graph import DraftPiece, Graph
 from looparch_diagram.layout.arrange.sizes import Metrics
 
 # A line has a lane in each column that it passes, so the work grows faster than the loops.
@@ -24,7 +24,7 @@ def is_star(graph: Graph) -> bool:
     )
 
 
-def arrange_star(graph: Graph, metrics: Metrics) -> Draft:
+def arrange_star(graph: Graph, metrics: Metrics) -> DraftPiece:
     hub = max(graph.neighbours[0], key=lambda system: graph.weights[0, system])
     kinds = {loop: kind for loop, system, kind in graph.links if system == hub}
     before, after = ([loop for loop in kinds if kinds[loop] == side] for side in ("act", "observe"))
@@ -57,4 +57,4 @@ def arrange_star(graph: Graph, metrics: Metrics) -> Draft:
         sides.append(columns)
     # The other systems of twins stand below the hub, where no line runs.
     systems = [hub, *(system for system in graph.neighbours[0] if system != hub)]
-    return Draft([*reversed(sides[0]), systems, *sides[1]], lines)
+    return DraftPiece([*reversed(sides[0]), systems, *sides[1]], lines)

@@ -7,7 +7,7 @@ from looparch_diagram.layout import theme
 from looparch_diagram.layout.arrange.aims import search_whole
 from looparch_diagram.layout.arrange.all_lines import arrange_all_lines, is_tangled
 from looparch_diagram.layout.arrange.bundles import with_fewer_twins
-from looparch_diagram.layout.arrange.graph import Draft, Graph
+from looparch_diagram.layout.arrange.graph import DraftPiece, Graph
 from looparch_diagram.layout.arrange.order import in_reading_order
 from looparch_diagram.layout.arrange.pieces import (
     anchors_of,
@@ -35,6 +35,8 @@ _LARGEST_WHOLE = 170
 _EFFORT = ((40, 10), (80, 5), (400, 7), (inf, 4))
 # How much longer a page may grow for more lines.
 _PAGE_STRETCH = 1.1
+# How much of a screen the columns may plan for, since cards often turn out longer than was estimated.
+_SCREEN_SHARE = 0.85
 # Below this scale a second, tighter arrangement is always worth its time.
 _LEAST_ZOOM, _LEAST_SLACK = 0.47, 1.04
 # More of them are tried only while they come this near to legible.
@@ -77,13 +79,13 @@ def arrange(sizes: Sizes, all_lines: bool = False, progress: Progress = silent) 
 
 
 def _finished(
-    sizes: Sizes, strips: Sequence[Sequence[Draft]], curved: bool = False, keeps_order: bool = False
+    sizes: Sizes, strips: Sequence[Sequence[DraftPiece]], curved: bool = False, keeps_order: bool = False
 ) -> Arrangement:
     """With ids in place of numbers."""
     graph = sizes.graph
     link_between = dict(zip((link[:2] for link in graph.links), sizes.view.links, strict=True))
 
-    def piece(draft: Draft) -> Piece:
+    def piece(draft: DraftPiece) -> Piece:
         draft = draft if keeps_order else in_reading_order(draft, graph.cards)
         lines = {link_between[min(line[0], line[-1]), max(line[0], line[-1])]: line for line in draft.lines}
         passing = {lane: link for link, line in lines.items() for lane in line[1:-1]}
@@ -102,7 +104,7 @@ def _legible_zoom(cards: int) -> float:
     return _LEGIBLE_NAME / theme.NAME.size * min(1, sqrt(_LEGIBLE_UP_TO_CARDS / cards))
 
 
-def _clean_drafts(graph: Graph, metrics: Metrics) -> Iterator[Draft]:
+def _clean_drafts(graph: Graph, metrics: Metrics) -> Iterator[DraftPiece]:
     """Without badges or crossings: as the flow runs, and then folded to the screen's breadth."""
     density, most_work = next(rest for most, *rest in _WORTH_TRYING if graph.cards <= most)
     if len(graph.links) > graph.cards * density:
@@ -116,7 +118,7 @@ def _clean_drafts(graph: Graph, metrics: Metrics) -> Iterator[Draft]:
             yield draft
 
 
-def _search_strips(graph: Graph, metrics: Metrics, progress: Progress) -> list[list[Draft]]:
+def _search_strips(graph: Graph, metrics: Metrics, progress: Progress) -> list[list[DraftPiece]]:
     """Strips that stand side by side, each of drafts one above the other."""
     anchors = anchors_of(graph)
     steps = next(steps for most, steps in _EFFORT if graph.cards <= most)
@@ -132,11 +134,11 @@ def _search_strips(graph: Graph, metrics: Metrics, progress: Progress) -> list[l
     return strips_of(pieces, metrics, loop_columns)
 
 
-def _search_at_once(graph: Graph, metrics: Metrics, anchors: dict[int, int], steps: int) -> Draft:
+def _search_at_once(graph: Graph, metrics: Metrics, anchors: dict[int, int], steps: int) -> DraftPiece:
     cards = list(range(graph.cards))
     settings = settings_for(graph, metrics, cards, anchors, best_loop_columns(graph, metrics, cards))
     if metrics.is_page:
         longest = settings.room * (_PAGE_STRETCH if metrics.limits_columns else 1)
     else:
-        longest = metrics.screen[1] / _legible_zoom(graph.cards) * 0.85 - metrics.margins[1]
+        longest = metrics.screen[1] / _legible_zoom(graph.cards) * _SCREEN_SHARE - metrics.margins[1]
     return search_whole(graph, metrics, settings, longest, steps)

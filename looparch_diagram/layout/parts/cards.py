@@ -1,7 +1,7 @@
 """What a system's or a loop's card holds, and so how large it is."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from math import ceil
 
 from looparch_diagram.analysis.facts import (
@@ -20,9 +20,10 @@ from looparch_diagram.analysis.facts import (
 from looparch_diagram.analysis.view import Mark, View
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout import theme
-from looparch_diagram.layout.parts.stack import Stack, baseline
+from looparch_diagram.layout.parts.badges import add_badge_rows, badge
+from looparch_diagram.layout.parts.stack import Stack
 from looparch_diagram.layout.parts.tiles import tile
-from looparch_diagram.layout.scene import Block, Box, Glyph, Group, Outline, Shape, Text, hooks, path
+from looparch_diagram.layout.scene import Block, Box, Glyph, Group, Outline, hooks, path
 from looparch_diagram.layout.text import widest_word, width_of, wrap
 from looparch_diagram.layout.theme import Fit, Font, Pen
 from looparch_diagram.model.index import CardKey
@@ -35,12 +36,6 @@ LINK_GLYPHS: dict[LinkKind, tuple[str, ...]] = {
     "both": ("eye", "pencil"),
 }
 ROLE_KINDS: dict[Role, LinkKind] = {"sensor": "observe", "actuator": "act", "both": "both"}
-# Each in the lines that it takes beside its badges.
-_BADGE_LABELS: dict[LinkKind, tuple[str, ...]] = {
-    "observe": ("observes",),
-    "act": ("acts on",),
-    "both": ("observes", "& acts on"),
-}
 MARK_GLYPHS: dict[Mark, str] = {"added": "circle-plus", "removed": "circle-minus", "changed": "circle-dot"}
 
 
@@ -56,17 +51,10 @@ class Cards:
         self.loops = {loop.id: loop for loop in view.loops}
         self.common_owner = _long_common_owner(view.loops)
         self._link_counts = Counter(link.system for link in view.links)
-        if self.is_compact:
-            system_width, loop_width = theme.COMPACT_SYSTEM_WIDTH, theme.COMPACT_LOOP_WIDTH
-            self.padding, self._icon, self._icon_gap = (
-                theme.COMPACT_PADDING,
-                theme.COMPACT_ICON,
-                theme.COMPACT_ICON_GAP,
-            )
-        else:
-            system_width = theme.DESCRIBED_SYSTEM_WIDTH if descriptions else theme.SYSTEM_WIDTH
-            loop_width = theme.DESCRIBED_LOOP_WIDTH if descriptions else theme.LOOP_WIDTH
-            self.padding, self._icon, self._icon_gap = theme.PADDING, theme.ICON, theme.ICON_GAP
+        self.padding = theme.COMPACT_PADDING if self.is_compact else theme.PADDING
+        self._icon = theme.COMPACT_ICON if self.is_compact else theme.ICON
+        self._icon_gap = theme.COMPACT_ICON_GAP if self.is_compact else theme.ICON_GAP
+        system_width, loop_width = theme.card_widths(fit, descriptions)
         most = theme.MOST_COMPACT_WIDENING if self.is_compact else theme.MOST_WIDENING
         beside_name = 1.5 * self.padding + (self._icon + self._icon_gap if icons else 0)
         self.system_width = _widened(system_width, most, view.systems, beside_name)
@@ -122,7 +110,7 @@ class Cards:
     def loop(self, loop: Loop, badges: Sequence[Link] = (), least: tuple[float, float] = (0, 0)) -> Block:
         width = max(self.loop_width, least[0])
         stack = Stack(self.padding + 2, self.padding, width - 2 * self.padding - 2)
-        add_loop_name(stack, loop)
+        _add_loop_name(stack, loop)
         if self.descriptions and loop.description:
             stack.skip(2)
             stack.text(loop.description, theme.DETAIL, "loop-muted")
@@ -143,11 +131,12 @@ class Cards:
         frame = Box(0, 0, width, least[1], theme.LOOP_RADIUS, "loop", theme.LOOP_PEN)
         return self._framed(CardKey("loop", loop.id), frame, stack, {"loop": loop.id}, loop.name)
 
-    def link_hooks(self, link: Link, badge: bool) -> tuple[tuple[str, str], ...]:
+    def link_hooks(self, link: Link, *, is_badge: bool) -> tuple[tuple[str, str], ...]:
         values = {"link": link.kind, "link-loop": link.loop, "link-system": link.system}
         assumed = " ".join(sorted(assumed_directions(self.loops[link.loop], link))) or None
         return hooks(
-            values | {"badge": "" if badge else None, "change": self.view.marks.get(link), "assumed": assumed}
+            values
+            | {"badge": "" if is_badge else None, "change": self.view.marks.get(link), "assumed": assumed}
         )
 
     def link_title(self, link: Link) -> str:
@@ -190,37 +179,8 @@ class Cards:
         facts = system_facts(self.systems[link.system])
         block = badge(name, pen, room, font, self.icons.get(link.system), link.system, facts)
         # The card view shows a two-way link under both See and Do. Only one of them stands for the link.
-        values = () if (kind, link.kind) == ("observe", "both") else self.link_hooks(link, True)
+        values = () if (kind, link.kind) == ("observe", "both") else self.link_hooks(link, is_badge=True)
         return block._replace(group=block.group._replace(hooks=values, title=self.link_title(link)))
-
-
-def add_badge_rows(
-    stack: Stack, kind: LinkKind, badges: Callable[[float], list[Block]], font: Font, may_stack: bool
-) -> None:
-    """The kind's verb, and then the `badges` for the room that is left, in as many rows as they need.
-
-    With `may_stack`, badges that would wrap beside the verb go beneath it.
-    """
-    indent = max(width_of(line, font) for lines in _BADGE_LABELS.values() for line in lines) + theme.GLYPH_GAP
-    if may_stack and any(block.width > stack.width - indent for block in badges(stack.width)):
-        indent = 0
-        stack.text(LINK_LABELS[kind], font, kind)
-        stack.skip(2)
-    else:
-        middle, lines = stack.y + theme.BADGE_PADDING + (font.leading + 1) / 2, _BADGE_LABELS[kind]
-        for row, line in enumerate(lines):
-            level = baseline(middle + (row - (len(lines) - 1) / 2) * font.size, font)
-            stack.shapes.append(Text(stack.x, level, line, font, kind))
-    room = stack.width - indent
-    used = row_height = 0.0
-    for block in badges(room):
-        if used and used + block.width > room:
-            stack.skip(row_height + theme.ROW_GAP)
-            used = row_height = 0
-        stack.shapes.append(block.at(stack.x + indent + used, stack.y))
-        used += block.width + theme.BADGE_GAP
-        row_height = max(row_height, block.height)
-    stack.skip(row_height + theme.ROW_GAP)
 
 
 def _long_common_owner(loops: Sequence[Loop]) -> str | None:
@@ -237,7 +197,7 @@ def system_pen(system: System) -> Pen:
     return theme.SENSITIVE_PEN if system.sensitive else theme.SYSTEM_PEN
 
 
-def add_loop_name(stack: Stack, loop: Loop) -> None:
+def _add_loop_name(stack: Stack, loop: Loop) -> None:
     """With a mark in the corner, whose tooltip says what is not known."""
     if not loop.unknown:
         stack.text(loop.name, theme.NAME, "loop-ink")
@@ -267,44 +227,6 @@ def _widened(usual: int, most: float, named: Iterable[System | Loop], beside_nam
     """The width that keeps each word of a name whole, passing over words that would need too much."""
     needs = (ceil(widest_word(card.name, theme.NAME) + beside_name) for card in named)
     return max([usual, *(need for need in needs if need <= usual * most)])
-
-
-def badge(
-    name: str,
-    pen: Pen,
-    room: float,
-    font: Font,
-    icon: Icon | None = None,
-    system_id: str = "",
-    facts: Sequence[Fact] = (),
-    note: str = "",
-) -> Block:
-    """`facts` follow the name as glyphs, and then the `note`."""
-    note_width = width_of(note, font) + theme.BADGE_GAP if note else 0
-    pad, icon_size = theme.BADGE_PADDING, font.leading + 1
-    left = 2 * pad + (icon_size + 2 if icon else 1)
-    stack = Stack(left, pad + 0.5, room - left - 2 * pad - 1 - len(facts) * icon_size - note_width)
-    stack.text(name, font, "ink")
-    width = left + max(width_of(line, font) for line in wrap(name, font, stack.width))
-    for fact in facts:
-        size = font.size
-        stack.shapes.append(
-            Glyph(
-                width + icon_size - size,
-                pad + (icon_size - size) / 2,
-                size,
-                fact.glyph or "",
-                fact.tone or "muted",
-            )
-        )
-        width += icon_size
-    if note:
-        level = baseline(pad + (font.leading + 1) / 2, font)
-        stack.shapes.append(Text(width + theme.BADGE_GAP, level, note, font, pen.colour))
-    width += note_width + 2 * pad + 1
-    frame = Box(0, 0, width, stack.y + pad + 0.5, theme.BADGE_RADIUS, "badge", pen)
-    art: list[Shape] = tile(icon, system_id, pad + 0.5, pad, icon_size) if icon else []
-    return Block(Group((frame, *art, *stack.shapes)), width, frame.height)
 
 
 def add_divider(stack: Stack) -> None:

@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterable
 from looparch_diagram.analysis.facts import ANYONE, APPROVAL, SENSITIVE, UNKNOWN, UNTRUSTED
 from looparch_diagram.analysis.view import View
 from looparch_diagram.layout import theme
-from looparch_diagram.layout.parts.cards import LINK_GLYPHS, MARK_GLYPHS, ROLE_KINDS, badge
+from looparch_diagram.layout.parts.badges import badge
+from looparch_diagram.layout.parts.cards import LINK_GLYPHS, MARK_GLYPHS, ROLE_KINDS
 from looparch_diagram.layout.parts.lines import line_shapes
 from looparch_diagram.layout.parts.page import frame_entry, glyph_entry, legend_entry
 from looparch_diagram.layout.scene import Block

@@ -4,9 +4,9 @@ from collections.abc import Collection, Sequence
 
 from looparch_diagram.analysis.facts import assumed_directions
 from looparch_diagram.layout import theme
+from looparch_diagram.layout.parts.arrows import arrow
 from looparch_diagram.layout.parts.cards import MARK_GLYPHS, Cards
-from looparch_diagram.layout.route.gutters import PathPart, arrow
-from looparch_diagram.layout.scene import Box, Glyph, Group, Point, Shape
+from looparch_diagram.layout.scene import Box, Glyph, Group, PathPart, Point, Shape
 from looparch_diagram.layout.theme import Pen
 from looparch_diagram.model.loop import AccessKind, Link, LinkKind
 
@@ -27,7 +27,7 @@ def link_line(cards: Cards, link: Link, route: Route, middle: Point, starts_at_l
         radius = theme.MARK_SIZE / 2
         disc = Box(middle[0] - radius, middle[1] - radius, theme.MARK_SIZE, theme.MARK_SIZE, radius, "page")
         shapes += [disc, Glyph(disc.x, disc.y, theme.MARK_SIZE, MARK_GLYPHS[mark], mark)]
-    return Group(tuple(shapes), hooks=cards.link_hooks(link, False), title=cards.link_title(link))
+    return Group(tuple(shapes), hooks=cards.link_hooks(link, is_badge=False), title=cards.link_title(link))
 
 
 def line_shapes(

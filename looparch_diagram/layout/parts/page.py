@@ -20,9 +20,8 @@ def page(view: View, body: Block, legend: Sequence[Block], subtitle: str = "", f
     size = ceil(width + 2 * margin), ceil(head.y + body.height + foot.y + 2 * margin)
     spare = 0.0
     if fit == "slide":
-        across, down = theme.SLIDE
-        unit = ceil(max(size[0] / across, size[1] / down))
-        size, width = (unit * across, unit * down), unit * across - 2 * margin
+        size = theme.slide_around(*size)
+        width = size[0] - 2 * margin
         head, foot = _head(view, subtitle, width), _foot(legend, width)
         spare = size[1] - (head.y + body.height + foot.y + 2 * margin)
     top = margin + head.y + round(spare / 2)

@@ -7,9 +7,9 @@ from math import inf
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.arrange.sizes import Metrics
 from looparch_diagram.layout.arrangement import Arrangement, Piece, Slot
-from looparch_diagram.layout.route.gutters import Gutter, PathPart
+from looparch_diagram.layout.route.gutters import Gutter
 from looparch_diagram.layout.route.placement import Segment, place
-from looparch_diagram.layout.scene import Point
+from looparch_diagram.layout.scene import PathPart, Point
 
 
 class Grid:

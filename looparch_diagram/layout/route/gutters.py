@@ -1,14 +1,11 @@
 """The way of each line through the gutters."""
 
-from collections.abc import Mapping, Sequence
-from math import copysign, dist, inf
+from collections.abc import Mapping
+from math import copysign, inf
 
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.route.placement import Segment
-from looparch_diagram.layout.scene import Outline, Point, path
-from looparch_diagram.layout.theme import Pen
-
-PathPart = str | Point
+from looparch_diagram.layout.scene import PathPart, Point
 
 _NEGLIGIBLE = 0.01
 _LEAST_TRACK_PITCH = 3.6
@@ -77,25 +74,3 @@ def _runs(ports: Mapping[Segment, tuple[float, float]]) -> list[list[Segment]]:
             runs[-1].append(segment)
             bottom = max(bottom, end)
     return runs
-
-
-def arrow(
-    start: Point, between: Sequence[PathPart], end: Point, heads: tuple[bool, bool], pen: Pen
-) -> list[Outline]:
-    """A line, and then its arrowheads. They are shapes rather than markers, which some editors drop."""
-    points = [part for part in between if not isinstance(part, str)]
-    stops, shapes = [], []
-    for tip, towards, has_head in (
-        (start, [*points, end][0], heads[0]),
-        (end, [start, *points][-1], heads[1]),
-    ):
-        distance = dist(tip, towards)
-        along_x, along_y = (towards[0] - tip[0]) / distance, (towards[1] - tip[1]) / distance
-        back = theme.ARROW_LENGTH * has_head
-        x, y = tip[0] + along_x * back, tip[1] + along_y * back
-        stops.append((x - along_x * has_head, y - along_y * has_head))
-        if has_head:
-            across_x, across_y = along_y * theme.ARROW_HALF_WIDTH, -along_x * theme.ARROW_HALF_WIDTH
-            corners = (x + across_x, y + across_y), (x - across_x, y - across_y)
-            shapes.append(Outline(path("M", tip, "L", corners[0], "L", corners[1], "Z"), fill=pen.colour))
-    return [Outline(path("M", stops[0], *between, "L", stops[1]), pen), *shapes]

@@ -91,9 +91,9 @@ def _long_loop_columns(columns: Sequence[Sequence[Slot]], needed: Sequence[float
     ]
 
 
-def side_needed(lines: int) -> float:
+def side_needed(lines: int, pitch: float = theme.PORT_PITCH, inset: float = theme.PORT_INSET) -> float:
     """How long a card's side must be to give this many lines a port each."""
-    return 2 * theme.PORT_INSET + (lines - 1) * theme.PORT_PITCH
+    return 2 * inset + (lines - 1) * pitch
 
 
 def _packed(column: Sequence[Slot], length: Mapping[Slot, float]) -> list[float]:

@@ -8,11 +8,11 @@ from looparch_diagram.analysis.steps import Steps, card_steps, loop_steps, only_
 from looparch_diagram.analysis.view import View
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout import theme
+from looparch_diagram.layout.parts.arrows import arrow
 from looparch_diagram.layout.parts.cards import Cards
 from looparch_diagram.layout.parts.legend import system_entries
 from looparch_diagram.layout.parts.page import frame_entry, page
 from looparch_diagram.layout.parts.stack import Stack, baseline
-from looparch_diagram.layout.route.gutters import arrow
 from looparch_diagram.layout.scene import Block, Box, Group, Scene, Shape, Text, hooks
 from looparch_diagram.model.blueprint import (
     CHILD_DECISION,

@@ -74,7 +74,7 @@ def matrix_scene(view: View, icons: Mapping[str, Icon], fit: theme.Fit = "screen
             bands.append(Box(0, stack.y, width, label.height, theme.SYSTEM_RADIUS, "band"))
             stack.shapes.append(label.at(0, stack.y))
             for link in links[loop.id]:
-                values = cards.link_hooks(link, badge=True)
+                values = cards.link_hooks(link, is_badge=True)
                 mark = _cell(link.kind, assumed_directions(loop, link))
                 stack.shapes.append(Group(mark, middles[link.system], middle, values, cards.link_title(link)))
             stack.skip(label.height + _SPACE)

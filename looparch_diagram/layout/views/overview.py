@@ -12,6 +12,7 @@ from looparch_diagram.layout import theme
 from looparch_diagram.layout.parts import legend
 from looparch_diagram.layout.parts.groups import GroupCards, line_label
 from looparch_diagram.layout.parts.lines import line_shapes
+from looparch_diagram.layout.parts.overview_systems import SystemCards
 from looparch_diagram.layout.parts.page import glyph_entry, legend_entry, page
 from looparch_diagram.layout.parts.stack import baseline
 from looparch_diagram.layout.route.gutters import Gutter
@@ -36,8 +37,8 @@ def overview_scene(view: View, icons: Mapping[str, Icon], by: GroupBy, fit: them
     wanted = 1 if fit == "page" else min(2, ceil(len(overview.systems) / _MOST_SYSTEMS_IN_A_SPINE))
     spines = arrange_spines(overview, max(1, min(wanted, len(overview.groups))))
     is_narrow = fit == "page" or len(spines) > 1
-    cards = GroupCards(overview, icons, theme.WIDEST_COMPACT_GROUP if is_narrow else theme.WIDEST_GROUP)
-    body = _Body(overview, spines, cards, fit)
+    groups = GroupCards(overview, theme.WIDEST_COMPACT_GROUP if is_narrow else theme.WIDEST_GROUP)
+    body = _Body(overview, spines, groups, SystemCards(overview, icons), fit)
     return page(view, body.block(), _legend(overview, spines), overview.subtitle, fit)
 
 
@@ -45,10 +46,15 @@ class _Body:
     """Sizes every card, and then sets the spines side by side."""
 
     def __init__(
-        self, overview: Overview, spines: Sequence[Spine], cards: GroupCards, fit: theme.Fit
+        self,
+        overview: Overview,
+        spines: Sequence[Spine],
+        groups: GroupCards,
+        systems: SystemCards,
+        fit: theme.Fit,
     ) -> None:
-        self._spines, self._cards = spines, cards
-        self._system_gap = theme.DENSE_GAP if cards.is_dense else theme.GROUP_GAP
+        self._spines, self._group_cards, self._system_width = spines, groups, systems.width
+        self._system_gap = theme.DENSE_GAP if systems.is_dense else theme.GROUP_GAP
         sides = [lines for spine in spines for lines in spine.lines]
         lined = {link for lines in sides for link in lines}
         of_group, of_system = defaultdict(list), defaultdict(list)
@@ -61,14 +67,15 @@ class _Body:
             meeting |= Counter(link.system for link in lines)
 
         self._systems = {
-            each.id: cards.system(each, of_system[each.id], meeting[each.id]) for each in overview.systems
+            each.id: systems.system(each, of_system[each.id], meeting[each.id]) for each in overview.systems
         }
         self._length = max(
             length_of(each.systems, _heights(self._systems), self._system_gap) for each in spines
         )
         for rows in [_ROWS_IN_A_PAGE] if fit == "page" else _ROWS:
             self._groups = {
-                g.name: cards.group(g, of_group[g.name], rows, leaving[g.name]) for g in overview.groups
+                each.name: groups.group(each, of_group[each.name], rows, leaving[each.name])
+                for each in overview.groups
             }
             longest = max(
                 length_of(side, _heights(self._groups), theme.GROUP_GAP)
@@ -97,17 +104,17 @@ class _Body:
         if spine.sides[0]:
             cards += [self._groups[name].at(0, levels.groups[name]) for name in spine.sides[0]]
             gutter = self._gutter(spine.lines[0], levels, groups_first=True)
-            lines.append(gutter.at(self._cards.width, 0))
-            edge = self._cards.width + gutter.width
+            lines.append(gutter.at(self._group_cards.width, 0))
+            edge = self._group_cards.width + gutter.width
         cards += [self._systems[key].at(edge, levels.systems[key]) for key in spine.systems]
-        edge += self._cards.system_width
+        edge += self._system_width
         if spine.sides[1]:
             gutter = self._gutter(spine.lines[1], levels, groups_first=False)
             lines.append(gutter.at(edge, 0))
             cards += [
                 self._groups[name].at(edge + gutter.width, levels.groups[name]) for name in spine.sides[1]
             ]
-            edge += gutter.width + self._cards.width
+            edge += gutter.width + self._group_cards.width
         return Block(Group((*lines, *cards)), edge, self._length)
 
     def _gutter(self, links: Sequence[GroupLink], levels: Levels, groups_first: bool) -> Block:
@@ -132,8 +139,8 @@ class _Body:
             shapes.append(
                 Group(
                     tuple(drawn),
-                    hooks=self._cards.link_hooks(link, False),
-                    title=self._cards.link_title(link),
+                    hooks=self._group_cards.link_hooks(link, is_badge=False),
+                    title=self._group_cards.link_title(link),
                 )
             )
         return Block(Group(tuple(shapes)), width, self._length)

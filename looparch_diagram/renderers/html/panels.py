@@ -180,12 +180,12 @@ def _attachment_sections(loop: Loop) -> dict[str, list[Item]]:
             Item(fact.text) for step in ("Stop", "Check", "See", "Do", "Leave") for fact in steps[step]
         ]
     if blueprint := loop.attached_blueprint:
-        cards = {"Card": blueprint.card} | {
-            f"Child {n}: {card.title or ''}": card for n, card in enumerate(blueprint.children, 1)
-        }
-        for heading, fields in (
-            {"Blueprint": blueprint.fields} | {h: card.fields for h, card in cards.items() if card}
-        ).items():
+        parts = {"Blueprint": blueprint.fields}
+        if blueprint.card:
+            parts["Card"] = blueprint.card.fields
+        for number, child in enumerate(blueprint.children, 1):
+            parts[f"Child {number}: {child.title or ''}"] = child.fields
+        for heading, fields in parts.items():
             sections[heading] = [Item(f"{label}: {prose.text}") for label, prose in fields.items()]
         sections["Envelopes"] = [Item(prose.text) for prose in blueprint.envelopes]
     return sections

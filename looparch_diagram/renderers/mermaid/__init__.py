@@ -12,11 +12,11 @@ from looparch_diagram.renderers.mermaid.chart import (
     MOST_CHARACTERS,
     MOST_EDGES,
     TEXT_SIZE,
-    Line,
+    ChartEdge,
     Section,
-    box_of,
+    chart_node,
     chart_text,
-    text_of,
+    label_of,
 )
 from looparch_diagram.renderers.mermaid.syntax import node_id
 from looparch_diagram.renderers.mermaid.width import free_width
@@ -69,12 +69,12 @@ def _is_left_to_mermaid(drawing: Drawing) -> bool:
 
 
 def _every_link(diagram: Diagram) -> Section:
-    def line(edge: Edge) -> Line:
+    def line(edge: Edge) -> ChartEdge:
         source, target = map(node_id, edge.ends)
         kind = edge.link.kind
-        return Line(source, ARROWS[kind], target, text_of("", [Row(edge.label)]), edge.mark or kind)
+        return ChartEdge(source, ARROWS[kind], target, label_of("", [Row(edge.label)]), edge.mark or kind)
 
-    return Section("", [box_of(node) for node in diagram.nodes], [line(edge) for edge in diagram.edges])
+    return Section("", [chart_node(node) for node in diagram.nodes], [line(edge) for edge in diagram.edges])
 
 
 def _is_too_wide(drawing: Drawing) -> bool:

@@ -9,13 +9,13 @@ from looparch_diagram.model.blueprint import CHILD_DECISION, STAGES
 from looparch_diagram.model.index import CardKey
 from looparch_diagram.renderers.drawing import Drawing
 from looparch_diagram.renderers.mermaid.looks import node_styles
-from looparch_diagram.renderers.mermaid.syntax import front_matter_title, label, mermaid_text_of, node_id
+from looparch_diagram.renderers.mermaid.syntax import escaped, front_matter_title, node_id, quoted_label
 from looparch_diagram.renderers.templating import Verbatim, fill
 
 _MISSING = Fact(None, "Missing")
 
 
-class _Node(NamedTuple):
+class _Step(NamedTuple):
     id: Verbatim
     label: Verbatim
     look: str
@@ -25,7 +25,7 @@ class _Ring(NamedTuple):
     id: Verbatim
     label: Verbatim
     relation: Verbatim
-    steps: list[_Node]
+    steps: list[_Step]
 
 
 def card_text(drawing: Drawing) -> str:
@@ -35,24 +35,13 @@ def card_text(drawing: Drawing) -> str:
         relation = f"child: {child.fields[CHILD_DECISION].text}"
         rings.append(_ring(Verbatim(f"child{number}"), child.title or "Child", relation, card_steps(child)))
     start = starting_stage(loop)
-    stages = [
-        _Node(
-            Verbatim(f"stage{n}"),
-            label(
-                [([stage.capitalize()], "b"), (["Proposed start"], None)]
-                if stage == start
-                else [([stage.capitalize()], None)]
-            ),
-            "start" if stage == start else "unused",
-        )
-        for n, stage in enumerate(STAGES, 1)
-    ]
+    stages = [_stage(number, stage, stage == start) for number, stage in enumerate(STAGES, 1)]
     classes = defaultdict(list)
     for node in (*(step for ring in rings for step in ring.steps), *stages):
         classes[node.look].append(node.id)
     return fill(
         "card.mmd.j2",
-        mermaid_text_of,
+        escaped,
         title=front_matter_title(whole.name),
         direction=drawing.style.direction,
         across="TB" if drawing.style.direction == "LR" else "LR",
@@ -64,15 +53,22 @@ def card_text(drawing: Drawing) -> str:
     )
 
 
+def _stage(number: int, stage: str, is_start: bool) -> _Step:
+    identifier, name = Verbatim(f"stage{number}"), stage.capitalize()
+    if is_start:
+        return _Step(identifier, quoted_label([([name], "b"), (["Proposed start"], None)]), "start")
+    return _Step(identifier, quoted_label([([name], None)]), "unused")
+
+
 def _ring(identifier: Verbatim, name: str, relation: str, steps: Steps) -> _Ring:
     nodes = [
-        _Node(
+        _Step(
             Verbatim(f"{identifier}_{step}"),
-            label(
+            quoted_label(
                 [([step], "b"), *(([fact.text], "b" if fact.tone else None) for fact in facts or [_MISSING])]
             ),
             "missing" if all(fact.is_gap for fact in facts) else "step",
         )
         for step, facts in steps.items()
     ]
-    return _Ring(identifier, label([([name], "b")]), label([([relation], None)]), nodes)
+    return _Ring(identifier, quoted_label([([name], "b")]), quoted_label([([relation], None)]), nodes)

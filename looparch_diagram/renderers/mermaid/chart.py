@@ -9,7 +9,7 @@ from looparch_diagram.layout.text import width_of, wrap
 from looparch_diagram.model.loop import LinkKind
 from looparch_diagram.renderers.drawing import Drawing
 from looparch_diagram.renderers.mermaid.looks import line_styles, node_styles
-from looparch_diagram.renderers.mermaid.syntax import front_matter_title, label, mermaid_text_of, node_id
+from looparch_diagram.renderers.mermaid.syntax import escaped, front_matter_title, node_id, quoted_label
 from looparch_diagram.renderers.nodes import Node, Row
 from looparch_diagram.renderers.templating import Verbatim, fill
 from looparch_diagram.words import count
@@ -30,26 +30,26 @@ _BOLD, _PLAIN = theme.Font(TEXT_SIZE, 20, bold=True), theme.Font(TEXT_SIZE, 20)
 _TAGS = {"fact": None, "extra": None, "badge": "i", "mark": "b"}
 
 
-class Text(NamedTuple):
-    """A label as it is written, and the room that it takes."""
+class Label(NamedTuple):
+    """The words of a node or an edge as they are written, and the room that they take."""
 
     source: str = ""
     width: float = 0
     lines: int = 0
 
 
-class Box(NamedTuple):
+class ChartNode(NamedTuple):
     id: str
-    text: Text
+    label: Label
     is_round: bool
     look: str
 
 
-class Line(NamedTuple):
+class ChartEdge(NamedTuple):
     source: str
     arrow: str
     target: str
-    text: Text = Text()
+    label: Label = Label()
     # The link's kind or mark. An invisible line has none.
     pen: str | None = None
     # How many columns further on its target stands.
@@ -63,11 +63,11 @@ class Line(NamedTuple):
 
 class Section(NamedTuple):
     comment: str
-    boxes: Sequence[Box] = ()
-    lines: Sequence[Line] = ()
+    boxes: Sequence[ChartNode] = ()
+    lines: Sequence[ChartEdge] = ()
 
 
-def text_of(name: str, rows: Sequence[Row], width: float | None = None) -> Text:
+def label_of(name: str, rows: Sequence[Row], width: float | None = None) -> Label:
     """With a `width`, its lines are broken here, since Mermaid 10 breaks none."""
     tagged = [(row.text, "b" if row.tone else _TAGS[row.kind]) for row in rows]
     parts, widths = [], []
@@ -76,12 +76,12 @@ def text_of(name: str, rows: Sequence[Row], width: float | None = None) -> Text:
         lines = wrap(text, font, width) if width else (text,)
         parts.append((lines, tag))
         widths += [width_of(line, font) for line in lines]
-    return Text(label(parts), max(widths), len(widths)) if parts else Text()
+    return Label(quoted_label(parts), max(widths), len(widths)) if parts else Label()
 
 
-def box_of(node: Node, width: float | None = None) -> Box:
+def chart_node(node: Node, width: float | None = None) -> ChartNode:
     look = node.mark or (f"{node.look}_{node.tone}" if node.tone else node.look)
-    return Box(node_id(node.key), text_of(node.name, node.rows, width), node.key.kind == "loop", look)
+    return ChartNode(node_id(node.key), label_of(node.name, node.rows, width), node.key.kind == "loop", look)
 
 
 def chart_text(drawing: Drawing, sections: Sequence[Section], is_arranged: bool) -> str:
@@ -93,12 +93,12 @@ def chart_text(drawing: Drawing, sections: Sequence[Section], is_arranged: bool)
             pens[line.pen].append(index)
     # A head stands bare on its line, in the line's colour. Words need the background that Mermaid gives them.
     has_words = any(
-        line.text.source not in ("", f'"{BACK_HEADS[drawing.style.direction]}"') for line in lines
+        line.label.source not in ("", f'"{BACK_HEADS[drawing.style.direction]}"') for line in lines
     )
     used = {box.look for section in sections for box in section.boxes}
     return fill(
         "flow.mmd.j2",
-        mermaid_text_of,
+        escaped,
         title=front_matter_title(f"{view.whole.name} · {view.subtitle}" if view.scope else view.whole.name),
         summary=Verbatim(f"{count(len(view.loops), 'loop')} and {count(len(view.systems), 'system')}"),
         direction=drawing.style.direction,
@@ -111,7 +111,7 @@ def chart_text(drawing: Drawing, sections: Sequence[Section], is_arranged: bool)
         pens=pens,
         is_straight=len(lines) > _MOST_LINES_CURVED,
         # The usual curve passes beside its label, and these get one that passes through.
-        labelled=[index for index, line in enumerate(lines) if line.text.source],
+        labelled=[index for index, line in enumerate(lines) if line.label.source],
         node_styles={name: style for name, style in node_styles(drawing).items() if name in used},
         has_words=has_words,
         line_styles=line_styles(drawing, colours_labels=not has_words),

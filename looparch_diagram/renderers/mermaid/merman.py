@@ -3,7 +3,6 @@
 import json
 import re
 from html import unescape
-from math import ceil
 
 from looparch_diagram.errors import LooparchError
 from looparch_diagram.layout import bidi, theme
@@ -67,9 +66,7 @@ def mermaid_svg(drawing: Drawing) -> str:
 def _as_slide(root: re.Match[str]) -> str:
     """The root tag, with the picture in the middle of a slide."""
     left, top, width, height = map(float, root[1].split())
-    across, down = theme.SLIDE
-    unit = ceil(max(width / across, height / down))
-    wide, high = unit * across, unit * down
+    wide, high = theme.slide_around(width, height)
     box = f"{left - (wide - width) / 2:g} {top - (high - height) / 2:g} {wide} {high}"
     sizes = {"viewBox": box, "width": wide, "height": high}
     return re.sub(r' (viewBox|width|height)="[^"]*"', lambda size: f' {size[1]}="{sizes[size[1]]}"', root[0])

@@ -19,11 +19,11 @@ from looparch_diagram.renderers.mermaid.chart import (
     BACK_HEADS,
     INVISIBLE,
     MOST_EDGES,
-    Box,
-    Line,
+    ChartEdge,
+    ChartNode,
     Section,
-    box_of,
-    text_of,
+    chart_node,
+    label_of,
 )
 from looparch_diagram.renderers.mermaid.placement import Slope, hidden_lines
 from looparch_diagram.renderers.mermaid.syntax import node_id
@@ -55,35 +55,35 @@ def arranged_sections(diagram: Diagram, drawing: Drawing) -> list[Section]:
     downwards, all_lines = style.direction == "TB", style.lines == "all"
     sizes = Sizes(diagram.view, drawing.descriptions, downwards, "slide" if style.fit == "slide" else "page")
     arrangement = arrange_with_advice(sizes, all_lines, drawing.progress)
-    page = _Page(diagram, arrangement.columns, style.direction)
+    chart = _ArrangedChart(diagram, arrangement.columns, style.direction)
     # What has changed is what a diff's reader came to see.
     drawn = [
-        edge for edge in diagram.edges if edge.link in arrangement.lines or (edge.mark and page.span(edge))
+        edge for edge in diagram.edges if edge.link in arrangement.lines or (edge.mark and chart.span(edge))
     ]
-    twins: dict[Edge, Slope] = {}
+    doubled: dict[Edge, Slope] = {}
     for _ in range(_MOST_ROUNDS if len(drawn) <= MOST_EDGES else 0):
-        sections = page.sections(drawn, twins)
+        sections = chart.sections(drawn, doubled)
         boxes = [box for section in sections for box in section.boxes]
         hidden = hidden_lines(boxes, [line for section in sections for line in section.lines], downwards)
         edge_between: dict[tuple[str, ...], Edge] = {
-            tuple(map(node_id, page.left_and_right(edge))): edge for edge in drawn
+            tuple(map(node_id, chart.left_and_right(edge))): edge for edge in drawn
         }
         slopes = {
             edge_between[pair]: slope
             for line, slope in hidden.items()
             if (pair := (line.source, line.target)) in edge_between
         }
-        # Mermaid keeps a box level with its middle line, so an invisible twin often brings a line out.
-        if untried := {edge: slope for edge, slope in slopes.items() if edge not in twins}:
-            twins |= untried
+        # Mermaid keeps a box level with its middle line, so doubling a line invisibly often brings it out.
+        if untried := {edge: slope for edge, slope in slopes.items() if edge not in doubled}:
+            doubled |= untried
         elif slopes and not all_lines:
             drawn = [edge for edge in drawn if edge not in slopes]
         else:
             break
-    return page.sections(drawn, twins)
+    return chart.sections(drawn, doubled)
 
 
-class _Page:
+class _ArrangedChart:
     def __init__(self, diagram: Diagram, columns: Sequence[Sequence[CardKey]], direction: Direction) -> None:
         self.diagram, self.columns, self.direction = diagram, columns, direction
         self.place = {key: (index, row) for index, keys in enumerate(columns) for row, key in enumerate(keys)}
@@ -97,8 +97,8 @@ class _Page:
         left, right = self.left_and_right(edge)
         return self.place[right][0] - self.place[left][0]
 
-    def sections(self, drawn: Collection[Edge], twins: Mapping[Edge, Slope]) -> list[Section]:
-        """With these edges as lines."""
+    def sections(self, drawn: Collection[Edge], doubled: Mapping[Edge, Slope]) -> list[Section]:
+        """With the `drawn` edges as lines, and an invisible copy beside each that is `doubled`."""
         drawn = dict.fromkeys(drawn)
         nodes = _with_badges(self.diagram, drawn)
         widths = _ROOMY_WIDTHS if self.is_narrow and self.direction == "LR" else _TIGHT_WIDTHS
@@ -107,17 +107,17 @@ class _Page:
                 key: node._replace(rows=[row for row in node.rows if row.kind != "extra"])
                 for key, node in nodes.items()
             }
-        boxes = {key: box_of(node, widths[key.kind]) for key, node in nodes.items()}
+        boxes = {key: chart_node(node, widths[key.kind]) for key, node in nodes.items()}
         is_labelled = self.is_narrow and len(drawn) <= _MOST_LINES_LABELLED
 
-        lines: dict[tuple[CardKey, CardKey], list[Line]] = {}
+        lines: dict[tuple[CardKey, CardKey], list[ChartEdge]] = {}
         for edge in drawn:
             line = self._line(edge, is_labelled)
-            twin = Line(line.source, INVISIBLE, line.target, span=line.span)
-            with_twin = {"rises": [twin, line], "falls": [line, twin], None: [line]}
-            lines[self.left_and_right(edge)] = with_twin[twins.get(edge)]
-        for left, right in _props(self.columns, list(lines)):
-            lines[left, right] = [Line(node_id(left), INVISIBLE, node_id(right))]
+            double = ChartEdge(line.source, INVISIBLE, line.target, span=line.span)
+            with_double = {"rises": [double, line], "falls": [line, double], None: [line]}
+            lines[self.left_and_right(edge)] = with_double[doubled.get(edge)]
+        for left, right in _supports(self.columns, list(lines)):
+            lines[left, right] = [ChartEdge(node_id(left), INVISIBLE, node_id(right))]
         in_order = sorted(lines, key=lambda pair: (self.place[pair[0]], self.place[pair[1]]))
 
         noun = "Column" if self.direction == "LR" else "Row"
@@ -130,12 +130,12 @@ class _Page:
             comment = f"Links. {back_head} is a head that points back. {INVISIBLE} only keeps nodes in place."
             sections.append(Section(comment, lines=[line for pair in in_order for line in lines[pair]]))
         if unlinked := [box for key, box in boxes.items() if key not in self.place]:
-            sections.append(_shelf(unlinked, max(len(self.columns), _FEW_COLUMNS)))
+            sections.append(_unlinked_section(unlinked, max(len(self.columns), _FEW_COLUMNS)))
         if not is_labelled:
             sections.append(self._legend(drawn))
         return sections
 
-    def _line(self, edge: Edge, is_labelled: bool) -> Line:
+    def _line(self, edge: Edge, is_labelled: bool) -> ChartEdge:
         kind, (left, right) = edge.link.kind, self.left_and_right(edge)
         # Words widen a whole gutter.
         signs = filter(None, (_short(edge.share or ""), _ASSUMED_SIGNS.get(edge.assumed or "")))
@@ -143,22 +143,22 @@ class _Page:
         if kind != "both" and edge.ends != (left, right):
             arrow, words = _HEADLESS[kind], f"{BACK_HEADS[self.direction]} {words}".strip()
         width = _ROOMY_LABEL if is_labelled else _TIGHT_LABEL
-        text = text_of("", [Row(part) for part in words.split("; ") if part], width)
-        return Line(node_id(left), arrow, node_id(right), text, edge.mark or kind, self.span(edge))
+        text = label_of("", [Row(part) for part in words.split("; ") if part], width)
+        return ChartEdge(node_id(left), arrow, node_id(right), text, edge.mark or kind, self.span(edge))
 
     def _legend(self, drawn: Collection[Edge]) -> Section:
         """A chain that shows each kind of line. A frame around it would make the whole chart wider."""
         boxes = [
-            Box(
+            ChartNode(
                 f"legend{index + 1}",
-                text_of(name, [Row(words)], _TIGHT_WIDTHS["system"]),
+                label_of(name, [Row(words)], _TIGHT_WIDTHS["system"]),
                 index % 2 == 1,
                 "legend",
             )
             for index, (name, words) in enumerate(_LEGEND)
         ]
         lines = [
-            Line(left.id, arrow, right.id, pen=kind)
+            ChartEdge(left.id, arrow, right.id, pen=kind)
             for (left, right), (kind, arrow) in zip(pairwise(boxes), ARROWS.items(), strict=True)
         ]
         notes = []
@@ -169,8 +169,8 @@ class _Page:
         if any(edge.share for edge in drawn):
             notes.append(Row("2/6: 2 of its 6 loops. No number: all"))
         if notes:
-            boxes.append(Box("legend5", text_of("", notes, _TIGHT_WIDTHS["system"]), False, "legend"))
-            lines.append(Line(boxes[-2].id, INVISIBLE, boxes[-1].id))
+            boxes.append(ChartNode("legend5", label_of("", notes, _TIGHT_WIDTHS["system"]), False, "legend"))
+            lines.append(ChartEdge(boxes[-2].id, INVISIBLE, boxes[-1].id))
         return Section("Legend", boxes, lines)
 
 
@@ -193,15 +193,10 @@ def _with_badges(diagram: Diagram, drawn: Collection[Edge]) -> Mapping[CardKey, 
     with_lines = {key for edge in drawn for key in edge.ends}
     for key, edges in badges.items():
         if key.kind == "loop":
-            texts = [
-                f"{LINK_LABELS[kind]} {listed(names)}"
-                for kind in _WRITES_FIRST
-                if (
-                    names := [
-                        edge.noted(systems[edge.link.system].name) for edge in edges if edge.link.kind == kind
-                    ]
-                )
-            ]
+            names = defaultdict(list)
+            for edge in edges:
+                names[edge.link.kind].append(edge.noted(systems[edge.link.system].name))
+            texts = [f"{LINK_LABELS[kind]} {listed(names[kind])}" for kind in _WRITES_FIRST if names[kind]]
         elif diagram.has_groups:
             texts = [f"Linked to {count(len(edges), 'more group' if key in with_lines else 'group')}"]
         else:
@@ -214,7 +209,7 @@ def _with_badges(diagram: Diagram, drawn: Collection[Edge]) -> Mapping[CardKey, 
     return nodes
 
 
-def _props(
+def _supports(
     columns: Sequence[Sequence[CardKey]], lines: Sequence[tuple[CardKey, CardKey]]
 ) -> Iterator[tuple[CardKey, CardKey]]:
     """An invisible line to each node that no line reaches, from where it crosses nothing."""
@@ -231,7 +226,7 @@ def _props(
                 yield before[lowest], key
 
 
-def _shelf(boxes: Sequence[Box], across: int) -> Section:
+def _unlinked_section(boxes: Sequence[ChartNode], across: int) -> Section:
     rows = [boxes[start : start + across] for start in range(0, len(boxes), across)]
-    lines = [Line(left.id, INVISIBLE, right.id) for row in rows for left, right in pairwise(row)]
+    lines = [ChartEdge(left.id, INVISIBLE, right.id) for row in rows for left, right in pairwise(row)]
     return Section("Systems that no line leads to", boxes, lines)

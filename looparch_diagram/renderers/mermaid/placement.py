@@ -11,7 +11,7 @@ from graphlib import TopologicalSorter
 from itertools import pairwise, product
 from typing import Literal
 
-from looparch_diagram.renderers.mermaid.chart import BOX_GAP, GUTTER, PADDING, Box, Line
+from looparch_diagram.renderers.mermaid.chart import BOX_GAP, GUTTER, PADDING, ChartEdge, ChartNode
 
 # Mermaid's space between two bends.
 _BEND_GAP = 20
@@ -29,16 +29,18 @@ class _Spot:
     before: list["_Spot"] = field(default_factory=list)
     after: list["_Spot"] = field(default_factory=list)
     # The visible lines that end here, each with its nearest bend.
-    ends: list[tuple[Line, "_Spot"]] = field(default_factory=list)
+    ends: list[tuple[ChartEdge, "_Spot"]] = field(default_factory=list)
 
 
 Slope = Literal["rises", "falls"]
 _Layers = Sequence[Sequence[_Spot]]
 
 
-def hidden_lines(boxes: Sequence[Box], lines: Sequence[Line], downwards: bool) -> dict[Line, Slope]:
+def hidden_lines(
+    boxes: Sequence[ChartNode], lines: Sequence[ChartEdge], downwards: bool
+) -> dict[ChartEdge, Slope]:
     """The lines that would pass under a box in any version, and which way each leaves its own box there."""
-    hidden: dict[Line, Slope] = {}
+    hidden: dict[ChartEdge, Slope] = {}
     for leading, paddings in _VERSIONS:
         layers = _layers(boxes, lines, leading, paddings * PADDING, downwards)
         hidden.update(_passing_under(layers, _positions(layers)))
@@ -46,7 +48,7 @@ def hidden_lines(boxes: Sequence[Box], lines: Sequence[Line], downwards: bool) -
 
 
 def _layers(
-    boxes: Sequence[Box], lines: Sequence[Line], leading: float, padding: float, downwards: bool
+    boxes: Sequence[ChartNode], lines: Sequence[ChartEdge], leading: float, padding: float, downwards: bool
 ) -> _Layers:
     """Columns and gutters in turn, each ordered as a walk from the first column meets its spots."""
 
@@ -54,11 +56,11 @@ def _layers(
         return _Spot(height, width, is_box) if downwards else _Spot(width, height, is_box)
 
     spots = {
-        box.id: spot(box.text.width + padding, box.text.lines * leading + padding, True) for box in boxes
+        box.id: spot(box.label.width + padding, box.label.lines * leading + padding, True) for box in boxes
     }
     for line in lines:
         bends = [spot(0, 0, False) for _ in range(2 * line.span - 1)]
-        bends[line.span - 1] = spot(line.text.width, line.text.lines * leading, False)
+        bends[line.span - 1] = spot(line.label.width, line.label.lines * leading, False)
         source, target = spots[line.source], spots[line.target]
         for one, other in pairwise((source, *bends, target)):
             one.after.append(other)
@@ -136,7 +138,7 @@ def _packed(layers: _Layers, block_of: Mapping[_Spot, _Spot]) -> dict[_Spot, flo
     return {spot: at[block] for spot, block in block_of.items()}
 
 
-def _passing_under(layers: _Layers, at: Mapping[_Spot, float]) -> Iterator[tuple[Line, Slope]]:
+def _passing_under(layers: _Layers, at: Mapping[_Spot, float]) -> Iterator[tuple[ChartEdge, Slope]]:
     breadths = [max(spot.breadth for spot in layer) for layer in layers]
     for index, layer in enumerate(layers):
         for row, box in enumerate(layer):

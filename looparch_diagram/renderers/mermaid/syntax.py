@@ -27,7 +27,7 @@ _OWN_ESCAPE = "(?<=ﬂ)(?=°)|(?<=¶)(?=ß)"
 _WORD_UP_TO_LAST_HASH = re.compile(r"(?<!\S)\S*#")
 
 
-def mermaid_text_of(value: Any) -> str:
+def escaped(value: Any) -> str:
     """One line of a label."""
     text = _MEANINGFUL.sub(lambda match: f"#{ord(match[0])};", one_line(str(value))) or "#32;"
     # Mermaid writes a reference without its `&`.
@@ -35,12 +35,12 @@ def mermaid_text_of(value: Any) -> str:
     return before + re.sub(f"{_STILL_ACTIVE}|{_OWN_ESCAPE}", "<b></b>", text) + after
 
 
-def label(parts: Iterable[tuple[Iterable[str], str | None]]) -> Verbatim:
+def quoted_label(parts: Iterable[tuple[Iterable[str], str | None]]) -> Verbatim:
     """A quoted label. Each part is its lines and any tag: only `b` and `i` work in every version.
 
     Users' text must not be first without a tag, or Markdown may see a list.
     """
-    joined = (("<br>".join(map(mermaid_text_of, lines)), tag) for lines, tag in parts)
+    joined = (("<br>".join(map(escaped, lines)), tag) for lines, tag in parts)
     lines = [f"<{tag}>{text}</{tag}>" if tag else text for text, tag in joined]
     # On a line with the word "style", Mermaid takes `:...#...;` for a colour, and drops the semicolon.
     text = _WORD_UP_TO_LAST_HASH.sub(lambda word: word[0].replace(":", "#58;"), "<br>".join(lines))

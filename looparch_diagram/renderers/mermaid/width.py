@@ -12,10 +12,10 @@ def free_width(chart: Section, downwards: bool) -> float:
     ranks = _ranks(chart)
     widths = defaultdict(list)
     for box in chart.boxes:
-        widths[ranks[box.id]].append(min(box.text.width, _WRAPPING) + _PADDING + _GAP)
+        widths[ranks[box.id]].append(min(box.label.width, _WRAPPING) + _PADDING + _GAP)
     if downwards:
         return max(map(sum, widths.values()), default=0)
-    label = max((line.text.width for line in chart.lines), default=0)
+    label = max((line.label.width for line in chart.lines), default=0)
     return sum(max(column) + label for column in widths.values()) - label
 
 
