@@ -165,7 +165,9 @@ def check_scan(tally, checkout, scratch):
     scanned.write_bytes(first or b"")
     tally.compare("scan", "validate", looparch("validate", scanned)[0] is not None, True)
     draw = ("--view", "overview", "--group", "writes", "-f", "svg", "-o", "-")
-    runs = [[looparch("render", path, *draw) for _ in range(TIMED_RUNS)] for path in (checkout, scanned)]
+    # In turns, so that a change in the machine's load slows both alike.
+    pairs = [[looparch("render", path, *draw) for path in (checkout, scanned)] for _ in range(TIMED_RUNS)]
+    runs = list(zip(*pairs, strict=True))
     models = [
         json.loads(looparch("render", path, "-f", "json", "-o", "-")[0] or "0")
         for path in (checkout, scanned)
