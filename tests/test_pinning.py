@@ -71,6 +71,41 @@ def test_pinning_keeps_the_columns_and_the_lines(data, options):
     assert after.crossings == 0 or before.crossings
 
 
+@pytest.mark.parametrize("data", [company(10), company(15, 44), company(30)], ids=range(3))
+def test_pinning_a_tangle_adds_few_crossings(data):
+    before = draw(data, lines="all")
+    pin(data, "--lines=all")
+    assert draw(data, lines="all").crossings <= before.crossings + 2
+
+
+def test_pinning_keeps_long_lines_that_could_shut_each_other_out():
+    data = company(10, 16)
+    data["systems"][0]["sensitive"] = True
+    options = {"fit": "page", "focus": "chat", "depth": 2}
+    before = draw(data, **options)
+    pin(data, *(f"--{name}={value}" for name, value in options.items()))
+    assert draw(data, **options).lines.keys() == before.lines.keys()
+
+
+@pytest.mark.parametrize("seed", [4, 8])
+def test_pinning_twice_changes_nothing(seed):
+    data, dice = company(10, seed), random.Random(seed)
+    pin(data)
+    for _ in range(20):
+        data = with_one_more_loop(data, dice)
+    pin(data)
+    assert "is up to date" in pin(data, "--check")
+
+
+@pytest.mark.parametrize(("loops", "is_told"), [(12, False), (13, True)])
+def test_pinning_a_busy_folder_says_how_to_see_it(loops, is_told):
+    workflow = "on: push\njobs:\n  run:\n    steps:\n      - uses: anthropics/claude-code-action@v1\n"
+    for number in range(loops):
+        write(workflow, f"app/.github/workflows/agent-{number}.yml")
+    assert ("`--view flow`" in run("pin", "app").output) == is_told
+    assert Path("app/app.layout.yaml").exists()
+
+
 @pytest.mark.parametrize("fit", ["screen", "page"])
 def test_twenty_edits_move_no_pinned_card_and_cross_no_line(fit):
     data, dice = company(15, 3), random.Random(1)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import click
 
 from looparch_diagram.analysis.selection import Selection, Selector
+from looparch_diagram.analysis.view import View
 from looparch_diagram.cli import options, terminal
 from looparch_diagram.errors import UsageError
 from looparch_diagram.files import STANDARD_STREAM, existing_content, write_atomically
@@ -15,6 +16,7 @@ from looparch_diagram.icons.icon import Icon
 from looparch_diagram.model.pins import PinnedView, with_form
 from looparch_diagram.outputs.layout_file import layout_bytes
 from looparch_diagram.outputs.pinning import form_of, pinned_as_drawn
+from looparch_diagram.outputs.plan import MOST_LOOPS_IN_A_FOLDERS_FLOW
 from looparch_diagram.outputs.request import Request
 from looparch_diagram.progress import Progress
 from looparch_diagram.readers.pins import layout_path, read_layout
@@ -69,6 +71,12 @@ def command(file: Path, every: bool, afresh: bool, check: bool, **given: Any) ->
     else:
         write_atomically(path, layout_bytes(views.values(), layout), replaced)
         terminal.note("\n  ".join([f"Wrote {path}", *changes]))
+        if not every and not request.each and _is_drawn_as_overview(selector.view(request.selection)):
+            terminal.note("This folder is drawn as the overview; `--view flow` draws what is pinned.")
+
+
+def _is_drawn_as_overview(view: View) -> bool:
+    return view.whole.is_repository and len(view.loops) > MOST_LOOPS_IN_A_FOLDERS_FLOW
 
 
 def _check_usage(file: Path, every: bool, request: Request, given: dict[str, Any]) -> None:

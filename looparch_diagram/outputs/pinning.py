@@ -5,9 +5,12 @@ from dataclasses import replace
 from looparch_diagram.layout.arrange.advice import warn_if_aged
 from looparch_diagram.layout.arrange.pinned import pins_of
 from looparch_diagram.layout.arrange.strategy import arrange
+from looparch_diagram.layout.arrangement import Arrangement
 from looparch_diagram.layout.views.flow import Flow
 from looparch_diagram.model.pins import Filters, Form, PinnedView, with_form
 from looparch_diagram.renderers.drawing import Drawing
+
+_MOST_ROUNDS = 8
 
 
 def form_of(drawing: Drawing) -> Form:
@@ -16,12 +19,25 @@ def form_of(drawing: Drawing) -> Form:
 
 def pinned_as_drawn(drawing: Drawing, filters: Filters, start: PinnedView | None) -> PinnedView:
     """The flow view, with the cards of `start` where that has them. With none, it is arranged afresh."""
-    style, view = drawing.style, replace(drawing.view, pins=(start,) if start else ())
-    flow = Flow(view, drawing.icons, drawing.descriptions, style.direction == "TB", style.fit)
-    arrangement = arrange(flow, style.lines == "all", drawing.progress)
+    flow, arrangement = _arranged(drawing, start)
     if start and start.file:
         warn_if_aged(flow, start, arrangement)
-    return pins_of(arrangement, filters, form_of(drawing))
+    pinned = pins_of(arrangement, filters, form_of(drawing))
+    if pinned.form.lines == "all":
+        return pinned
+    # Among new cards and lines, a write may outweigh more lines. Pinning twice must change nothing.
+    for _ in range(_MOST_ROUNDS):
+        again = pins_of(_arranged(drawing, pinned)[1], filters, pinned.form)
+        if again == pinned:
+            break
+        pinned = again
+    return pinned
+
+
+def _arranged(drawing: Drawing, pinned: PinnedView | None) -> tuple[Flow, Arrangement]:
+    style, view = drawing.style, replace(drawing.view, pins=(pinned,) if pinned else ())
+    flow = Flow(view, drawing.icons, drawing.descriptions, style.direction == "TB", style.fit)
+    return flow, arrange(flow, style.lines == "all", drawing.progress)
 
 
 class TemporaryPins:

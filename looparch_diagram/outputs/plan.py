@@ -24,7 +24,7 @@ from looparch_diagram.words import listed
 
 _INPUT_SUFFIX = re.compile(r"(\.(looparch|loopmanager))?\.[^.]*$", re.IGNORECASE)
 _LONGEST_NAME_PART = 120
-_MOST_LOOPS_IN_A_FOLDERS_FLOW = 12
+MOST_LOOPS_IN_A_FOLDERS_FLOW = 12
 
 
 @record
@@ -92,7 +92,7 @@ def _with_default_view(style: Style, name: FormatName, view: View) -> Style:
     offered = FORMATS[name].views
     if len(view.loops) == 1 and view.loops[0].stands_alone and "card" in offered:
         return replace(style, view="card")
-    if view.whole.is_repository and len(view.loops) > _MOST_LOOPS_IN_A_FOLDERS_FLOW and "overview" in offered:
+    if view.whole.is_repository and len(view.loops) > MOST_LOOPS_IN_A_FOLDERS_FLOW and "overview" in offered:
         return replace(style, view="overview", group="writes")
     return style
 

@@ -1,7 +1,7 @@
 """Columns whose cards keep their order, while lines, lanes and new cards are added among them."""
 
 from collections.abc import Iterable, Iterator
-from itertools import count, pairwise
+from itertools import accumulate, count, pairwise
 
 from looparch_diagram.layout.arrange.graph import DraftPiece, Graph, Pair
 
@@ -120,6 +120,38 @@ class Board:
             if first - 1 <= self.row_of[right] <= last:
                 return gaps
         return None
+
+    def least_crossing_gaps(self, link: Pair) -> tuple[int, ...]:
+        """The way that crosses the fewest lines, and of those the nearest to a straight one."""
+        left, right = self.ends(link)
+        # By row, a gap being half a row above its slot: the crossings and detour so far, and the gaps.
+        ways: dict[float, tuple[int, int, tuple[int, ...]]] = {self.row_of[left]: (0, 0, ())}
+        for index, straight in enumerate(self.straight_gaps(link), self.column_of[left]):
+            options = [(way, self._crossings_to_each_gap(index, row)) for row, way in ways.items()]
+            ways = {}
+            for gap in range(len(self.columns[index + 1]) + 1):
+                crossings, detour, gaps = min((way[0] + more[gap], *way[1:]) for way, more in options)
+                ways[gap - 0.5] = (crossings, detour + abs(gap - straight), (*gaps, gap))
+        last, end = self._segment_rows(self.column_of[right] - 1), self.row_of[right]
+        return min(
+            (crossings + sum((start - row) * (stop - end) < 0 for start, stop in last), detour, gaps)
+            for row, (crossings, detour, gaps) in ways.items()
+        )[-1]
+
+    def _segment_rows(self, index: int) -> list[Pair]:
+        """Where each segment in the gutter on the right of a column starts and stops."""
+        return [(self.row_of[start], self.row_of[stop]) for start, stop in self._gutters[index]]
+
+    def _crossings_to_each_gap(self, index: int, row: float) -> list[int]:
+        """How many lines one would cross, from this row of a column to each gap of the next."""
+        changes = [0] * (len(self.columns[index + 1]) + 1)
+        for start, stop in self._segment_rows(index):
+            if start < row:
+                changes[0] += 1
+                changes[stop + 1] -= 1
+            elif start > row:
+                changes[stop + 1] += 1
+        return list(accumulate(changes))
 
     def draw_if_free(self, link: Pair) -> bool:
         if (gaps := self.free_gaps(link)) is not None:

@@ -13,6 +13,8 @@ from looparch_diagram.model.pins import Filters, Form, PinnedView
 
 # So few badges become lines, even long ones, if all of them can.
 _FEW_BADGES = 3
+# How often long lines look for their way, and the work, of about a second, that it may take in a tangle.
+_MOST_TRIES, _MOST_WORK = 4, 2_000_000
 # A new card's costs, where a line that observes is worth 1: for each column's length that its lines
 # rise or fall, for making the picture longer by a card, and for pushing a whole column down.
 _SLOPE, _GROWTH, _PUSH = 1.0, 1.5, 6.0
@@ -42,20 +44,49 @@ def arrange_pinned(graph: Graph, metrics: Metrics, pinned: PinnedView) -> DraftP
     kept = [link for link in graph.weights if link in listed and {*link} <= board.column_of.keys()]
     for link in _heaviest_uncrossed(board, list(filter(board.is_short, kept))):
         board.draw(link)
-    for link in _shortest_first(board, kept):
-        board.draw_if_free(link)
+    _draw_long_lines(board, _shortest_first(board, kept))
     board.add_short_lines()
-    for card in _new_cards(board):
-        _put(board, metrics, card)
+    _add_cards(board, metrics)
     badges = _shortest_first(board, list(graph.weights))
     if pinned.form.lines == "all":
-        for link in badges:
-            if not board.draw_if_free(link):
-                board.draw(link, list(board.straight_gaps(link)))
+        _draw_with_crossings(board, badges)
     elif len(badges) <= _FEW_BADGES and not all(map(board.draw_if_free, badges)):
-        for link in filter(board.lines.__contains__, badges):
-            board.erase(link)
+        _erase(board, badges)
     return board.draft()
+
+
+def _draw_long_lines(board: Board, links: list[Pair]) -> None:
+    """As many as cross nothing. One may shut another out, which then goes first in the next try."""
+    best: tuple[int, list[Pair]] = (len(links), links)
+    for _ in range(_MOST_TRIES):
+        shut_out = [link for link in links if not board.draw_if_free(link)]
+        if not shut_out:
+            return
+        _erase(board, links)
+        if len(shut_out) < best[0]:
+            best = (len(shut_out), links)
+        links = shut_out + [link for link in links if link not in shut_out]
+    for link in best[1]:
+        board.draw_if_free(link)
+
+
+def _draw_with_crossings(board: Board, badges: list[Pair]) -> None:
+    """A layout file does not say where a long line passes, so each finds its way again among the others."""
+    for link in badges:
+        if not board.draw_if_free(link):
+            board.draw(link, list(board.straight_gaps(link)))
+    long = [link for link in board.lines if not board.is_short(link)]
+    work = sum(len(board.lines[link]) - 2 for link in long) * max(map(len, board.columns)) ** 2
+    for _ in range(min(_MOST_TRIES, _MOST_WORK // (work + 1))):
+        for link in long:
+            board.erase(link)
+            board.draw(link, board.least_crossing_gaps(link))
+
+
+def _erase(board: Board, links: list[Pair]) -> None:
+    for link in links:
+        if link in board.lines:
+            board.erase(link)
 
 
 def _shortest_first(board: Board, links: list[Pair]) -> list[Pair]:
@@ -79,15 +110,15 @@ def _heaviest_uncrossed(board: Board, links: list[Pair]) -> Iterator[Pair]:
         yield from max(best.values())[1]
 
 
-def _new_cards(board: Board) -> Iterator[int]:
-    """A card with a neighbour in place goes before one without."""
+def _add_cards(board: Board, metrics: Metrics) -> None:
+    """Those that are not pinned. A card with a neighbour in place goes before one without."""
     graph = board.graph
     pending = [card for card in range(graph.cards) if card not in board.column_of]
     while pending:
         joining = (card for card in pending for other in graph.neighbours[card] if other in board.column_of)
         card = next(joining, pending[0])
         pending.remove(card)
-        yield card
+        _put(board, metrics, card)
 
 
 class _Place(NamedTuple):
