@@ -29,7 +29,14 @@ def test_its_text_can_be_selected_and_is_never_code():
 @pytest.mark.filterwarnings("ignore:no font on this machine")
 @pytest.mark.parametrize("sample", ["small", "multilingual"])
 def test_it_looks_like_the_png(sample):
-    file = SAMPLES / f"{sample}.looparch.yaml"
+    assert_looks_like_the_png(SAMPLES / f"{sample}.looparch.yaml")
+
+
+def test_a_space_stays_between_right_to_left_words_and_a_number():
+    assert_looks_like_the_png(write(changed("id: triage", "id: triage\n    name: סנכרון (יומי) 2024")))
+
+
+def assert_looks_like_the_png(file):
     png = Image.open(BytesIO(looparch.render(file, "png", scale=1))).convert("L")
     drawn = only_page(looparch.render(file, "pdf")).render(scale=4).to_pil().convert("L").resize(png.size)
     blurred = (picture.filter(ImageFilter.GaussianBlur(2)) for picture in (png, drawn))

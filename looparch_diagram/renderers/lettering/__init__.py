@@ -14,7 +14,7 @@ from warnings import warn
 import uharfbuzz as hb
 
 from looparch_diagram.errors import LooparchWarning
-from looparch_diagram.layout.bidi import END_DIRECTION, START_RIGHT_TO_LEFT
+from looparch_diagram.layout.bidi import END_DIRECTION, RIGHT_TO_LEFT_MARK, START_RIGHT_TO_LEFT
 from looparch_diagram.layout.scene import number
 from looparch_diagram.layout.text import width_of
 from looparch_diagram.layout.theme import Font
@@ -120,8 +120,11 @@ class _Letterer:
         return f'{self._shapes(line)}<g fill-opacity="0">{runs}</g>'
 
     def _run(self, run: PlacedRun) -> str:
-        # Punctuation at the ends of a run would otherwise go to the wrong side.
-        text = f"{START_RIGHT_TO_LEFT}{run.text}{END_DIRECTION}" if run.right_to_left else run.text
+        text = run.text
+        if run.right_to_left:
+            # Without the marks, punctuation at its ends and a space at its end would go to the wrong side.
+            after_space = RIGHT_TO_LEFT_MARK if text[-1].isspace() else ""
+            text = f"{START_RIGHT_TO_LEFT}{text}{after_space}{END_DIRECTION}"
         return self._text(text, run.typeface, f'x="{number(run.x * _EM)}" xml:space="preserve"')
 
     def _text(self, text: str, typeface: Typeface, attributes: str) -> str:
