@@ -4,7 +4,7 @@ import re
 import warnings
 
 import pytest
-from companies import company
+from companies import company, dense
 from legibility import measure
 from support import SAMPLES, architecture, load, loop
 from test_text_stays_text import EVERYTHING, data_with, shown, unmarked
@@ -124,3 +124,16 @@ def test_the_overview_says_how_many_of_a_group_have_a_link(draw_mermaid):
     loops = [loop("a", "x", "y", owner="sre"), loop("b", "x", "y z", owner="sre")]
     drawn = draw_mermaid(looparch.render(load(architecture(*loops)), "mermaid", view="overview"))
     assert sorted(shown(edge) for edge in drawn["edges"]) == ["actson", "actson(1of2)", "observes"]
+
+
+def test_the_overview_keeps_writers_apart_from_readers_where_it_has_no_line():
+    text = looparch.render(load(company(30)), "mermaid", view="overview").replace("<br>", " ")
+    assert "1 more group acts on it" in text
+    assert "1 more group observes it" in text
+    assert "(acts on:" not in text
+
+
+def test_a_large_overview_in_dot_still_shows_how_many_have_a_link():
+    edges = re.findall(r".* -> .*", looparch.render(load(dense(300, 50)), "dot", view="overview"))
+    assert len(edges) > 400
+    assert all(re.search(r'label="[^"]* of 30', edge) for edge in edges)

@@ -44,6 +44,8 @@ class Edge(NamedTuple):
     # Such as "2 of 5", where only some loops of a group have the link.
     share: str | None = None
     leaves_loop: bool = False
+    # Each direction alone, where different loops of a group have them.
+    halves: tuple["Edge", ...] = ()
 
     @property
     def ends(self) -> tuple[CardKey, CardKey]:

@@ -83,4 +83,9 @@ def _edge(link: GroupLink, group: str, system: str) -> Edge:
     if link.assumed:
         partly = "acting assumed" if link.assumed == ["act"] else "observing assumed"
         assumed = "assumed" if len(link.assumed) == len(link.shares) else partly
-    return Edge(Link(group, system, link.kind), assumed=assumed, share=link.label or None)
+    halves = (
+        ()
+        if link.is_uniform
+        else tuple(_edge(replace(link, shares=(share,)), group, system) for share in link.shares)
+    )
+    return Edge(Link(group, system, link.kind), assumed=assumed, share=link.label or None, halves=halves)

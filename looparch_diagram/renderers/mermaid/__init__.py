@@ -31,7 +31,9 @@ _LEAST_LEGIBLE_TEXT = 8
 def render(drawing: Drawing) -> bytes:
     text = mermaid_text(drawing)
     if excess := past_limits(text):
-        advice = "narrow the view with `--owner`, `--tag`, `--focus` or `--each`, or use `--view overview`"
+        advice = "narrow the view with `--owner`, `--tag`, `--focus` or `--each`"
+        if drawing.style.view != "overview":
+            advice += ", or use `--view overview`"
         warn(f"Mermaid will not draw this: it has {excess}; {advice}", LooparchWarning, stacklevel=2)
     elif _is_left_to_mermaid(drawing) and _is_too_wide(drawing):
         advice = "`--fit page` arranges it for one"

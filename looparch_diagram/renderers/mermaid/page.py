@@ -182,11 +182,11 @@ def _short(share: str) -> str:
 def _with_badges(diagram: Diagram, drawn: Collection[Edge]) -> Mapping[CardKey, Node]:
     """Each link that has no line is named in its loop, writes first, and its system tells of it too."""
     nodes = {node.key: node for node in diagram.nodes}
-    badges = defaultdict(list)
+    badges: dict[CardKey, list[Edge]] = defaultdict(list)
     for edge in diagram.edges:
         if edge not in drawn:
             for key in edge.ends:
-                badges[key].append(edge)
+                badges[key] += edge.halves or [edge]
 
     loops = {loop.id: loop for loop in diagram.view.loops}
     systems = {system.id: system for system in diagram.view.systems}
@@ -198,7 +198,7 @@ def _with_badges(diagram: Diagram, drawn: Collection[Edge]) -> Mapping[CardKey, 
                 names[edge.link.kind].append(edge.noted(systems[edge.link.system].name))
             texts = [f"{LINK_LABELS[kind]} {listed(names[kind])}" for kind in _WRITES_FIRST if names[kind]]
         elif diagram.has_groups:
-            texts = [f"Linked to {count(len(edges), 'more group' if key in with_lines else 'group')}"]
+            texts = _unlined_groups(edges, "more group" if key in with_lines else "group")
         else:
             writers = [
                 edge.noted(loops[edge.link.loop].name) for edge in edges if edge.link.kind != "observe"
@@ -207,6 +207,16 @@ def _with_badges(diagram: Diagram, drawn: Collection[Edge]) -> Mapping[CardKey, 
             texts = [fact.text for fact in facts]
         nodes[key] = nodes[key]._replace(rows=nodes[key].rows + [Row(text, kind="badge") for text in texts])
     return nodes
+
+
+def _unlined_groups(edges: Sequence[Edge], noun: str) -> list[str]:
+    """Such as "2 more groups act on it"."""
+    texts = []
+    if writers := sum(edge.link.kind != "observe" for edge in edges):
+        texts.append(f"{count(writers, noun)} {'acts' if writers == 1 else 'act'} on it")
+    if readers := len(edges) - writers:
+        texts.append(f"{count(readers, noun)} {'observes' if readers == 1 else 'observe'} it")
+    return texts
 
 
 def _supports(
