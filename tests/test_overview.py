@@ -3,11 +3,13 @@
 from xml.etree import ElementTree
 
 import pytest
-from companies import company
+from companies import company, dense
 from pictures import SVG, words
 from support import architecture, load, loop
 
 import looparch_diagram as looparch
+from looparch_diagram.layout import theme
+from looparch_diagram.layout.text import shortened
 
 
 def drawn(data, **options):
@@ -35,6 +37,25 @@ def test_many_groups_fold_into_a_first_page():
     root = drawn(company(200), view="overview")
     assert [group.get("data-group") for group in having(root, "group")].count("22 other owners") == 1
     assert len(having(root, "system")) == 44
+
+
+@pytest.mark.parametrize("fit", ["screen", "page"])
+def test_what_many_of_the_folded_loops_do_is_a_line(fit):
+    links = having(drawn(company(400), view="overview", fit=fit), "link-group")
+    of_folded = [link for link in links if "other owners" in link.get("data-link-group")]
+    lined = {link.get("data-link-system") for link in of_folded if link.get("data-badge") is None}
+    assert lined >= {"chat", "tickets", "monorepo", "wiki"}
+
+
+def test_a_count_is_on_one_line_with_its_verb():
+    cards = having(drawn(dense(300, 50), view="overview"), "system")
+    assert {len(list(card.iter(f"{SVG}text"))) for card in cards} == {2}
+
+
+def test_a_trigger_is_not_cut_within_its_count_of_others():
+    text = "Mondays 09:00 UTC, or 1 more"
+    cuts = {shortened(text, theme.SMALL, width) for width in range(125, 200)}
+    assert cuts == {"Mondays 09:00…", "Mondays 09:00 UTC…", text}
 
 
 @pytest.mark.parametrize("view", ["flow", "matrix", "card", "overview"])

@@ -1,5 +1,6 @@
 """A system's card in an overview, which says how many loops use it."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
@@ -103,7 +104,11 @@ class SystemCards:
         sizes = {kind: len(names) for kind, names in loops.items() if names}
         if self.is_dense and sizes:
             stack.skip(1)
-            stack.text(_how_many(sizes, "more loop" if has_lines else "loop"), theme.SMALL, "muted")
+            text = _how_many(sizes, "more loop" if has_lines else "loop")
+            if width_of(text, theme.SMALL) > stack.width:
+                # A second line would part a number from its verb.
+                text = re.sub("more loops?", "more", text)
+            stack.text(text, theme.SMALL, "muted")
 
     def _marks_width(self, system: System) -> float:
         return len(system_facts(system)) * GLYPH_PITCH if self.is_dense else 0

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from math import sqrt
 from random import Random
 from typing import NamedTuple
 
@@ -9,6 +10,8 @@ from looparch_diagram.analysis.overview import GroupLink, Overview
 
 # How much a link gains by being a line.
 _OBSERVE_WEIGHT, _ACT_WEIGHT, _SENSITIVE_WEIGHT = 1.0, 3.0, 6.0
+# The card for all other groups has links of one loop and of hundreds, so there the number counts for more.
+_FOLDED_WEIGHT = 0.3
 # What each row of the longest column costs, and a line that runs the length of its spine.
 _ROW_COST, _SYSTEM_ROW_COST, _SLANT_COST = 0.9, 1.5, 0.5
 # A group's card in rows: its heading, and at most this many members.
@@ -63,13 +66,17 @@ class _Search:
     def __init__(self, overview: Overview, spines: int) -> None:
         self._spines, self._systems = spines, [system.id for system in overview.systems]
         self._rows = {g.name: _HEADING_ROWS + min(len(g.members), _MOST_MEMBER_ROWS) for g in overview.groups}
+        folded = {group.name for group in overview.groups if group.folded}
         sensitive = {system.id for system in overview.systems if system.sensitive}
         self._links: dict[str, list[tuple[GroupLink, float]]] = defaultdict(list)
         for link in overview.links:
             weight = _SENSITIVE_WEIGHT if link.system in sensitive else _ACT_WEIGHT
             weight = _OBSERVE_WEIGHT if link.kind == "observe" else weight
             share = len(link.shares[0].members) / len(overview.view.loops)
-            self._links[link.group].append((link, weight * (1 + share)))
+            weight *= 1 + share
+            if link.group in folded:
+                weight *= _FOLDED_WEIGHT * sqrt(len(link.shares[0].members))
+            self._links[link.group].append((link, weight))
 
     def systems_between(self, sides: Sequence[list[str]]) -> list[list[str]]:
         """Each in the spine that wants it most, at the mean height of its groups there."""
