@@ -40,6 +40,15 @@ class LooparchError(Exception):
         super().__init__(f"{self.message}; {hint}" if hint else self.message)
 
 
+class MissingExtraError(LooparchError):
+    def __init__(self, feature: str, extra: str) -> None:
+        super().__init__(
+            f"{feature} needs the `{extra}` extra",
+            hint=f'install again as "looparch-diagram[{extra}] @ git+URL", with `--force` for pipx or uv; '
+            f"or in a clone, run `pip install '.[{extra}]'`",
+        )
+
+
 class UsageError(LooparchError):
     """The call is wrong, whatever the files hold."""
 

@@ -334,3 +334,21 @@ def test_a_marker_may_name_its_syntax_and_a_sites_readme_is_plain():
     run("embed", write(marker(picture) + marker(f"{picture} --syntax mkdocs"), "README.md"))
     first, second, _ = Path("README.md").read_text(encoding="utf-8").split("/looparch")
     assert ("<picture>" in first, "#only-dark" in second) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("settings", "text", "arguments", "said"),
+    [
+        ("mkdocs.yml", "site_name: Docs\n", "a.yaml", "custom fence"),
+        ("mkdocs.yml", MKDOCS, "a.yaml -o ../a.svg", "outside the folder"),
+        ("docs/conf.py", 'extensions = ["myst_parser"]\n', "a.yaml", "sphinxcontrib.mermaid"),
+        ("mkdocs.yml", MKDOCS, "a.yaml", None),
+        ("mkdocs.yml", "site_name: Docs\n", "a.yaml -o a.svg", None),
+    ],
+)
+def test_what_the_site_would_not_show_gets_a_warning(settings, text, arguments, said):
+    write(text, settings)
+    write(DEMO, "docs/a.yaml")
+    result = run("embed", write(marker(arguments), "docs/a.md"))
+    assert (result.exit_code, "warning" in result.stderr) == (0, bool(said))
+    assert (said or "") in result.stderr

@@ -184,3 +184,15 @@ def test_render_does_not_take_a_document_with_an_embed_for_its_own():
     _, content = embed(marker("demo.looparch.yaml -f table"))
     assert run("render", "demo.looparch.yaml", "-o", "README.md", "--force").exit_code == 2
     assert Path("README.md").read_bytes() == content
+
+
+def test_replacing_the_users_own_text_gets_a_warning():
+    result, _ = embed(marker().replace("\n", "\nMine.\n", 1))
+    assert "README.md:1: text that looparch did not write is replaced" in result.stderr
+    write(changed("name: Triage", "name: Sort"))
+    assert run("embed", "README.md").stderr == "Wrote README.md\n"
+
+
+def test_a_missing_input_says_where_paths_start():
+    result, _ = embed(marker(), "docs/index.md")
+    assert (result.exit_code, "from this document's folder" in result.stderr) == (1, True)

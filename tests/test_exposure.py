@@ -1,11 +1,13 @@
 """`looparch exposure`, and the gates in `impact`."""
 
 import json
+import re
+import shutil
 from pathlib import Path
 
 import pytest
 from markdown_it import MarkdownIt
-from support import DEMO, ROOT, architecture, loop, run, write
+from support import DEMO, ROOT, SAMPLES, architecture, loop, run, write
 
 import looparch_diagram as looparch
 
@@ -230,3 +232,23 @@ def test_the_example_in_the_docs():
     page = MarkdownIt().parse((ROOT / "docs/exposure.md").read_text(encoding="utf-8"))
     example, output, *_ = (token.content for token in page if token.type == "fence")
     assert run("exposure", write(example, "shop.looparch.yaml")).stdout == output
+
+
+def test_evidence_in_an_included_repository_has_paths_that_exist():
+    shutil.copytree(SAMPLES / "repository", "repos/app")
+    printed = run("exposure", write({"id": "acme", "include": ["repos/app"]})).stdout
+    paths = re.findall(r"([\w./-]+):\d+\)", printed)
+    assert len(paths) > 3
+    assert [path for path in paths if not Path(path).is_file()] == []
+
+
+def test_diff_does_not_call_an_exposure_new_when_only_its_starters_are():
+    systems = [{"id": "inbox", "untrusted": True}, {"id": "shop", "sensitive": True}]
+    old, new = (
+        write(architecture(loop("a", "inbox", "shop", startedBy=who), systems=systems), f"{who}.yaml")
+        for who in ("members", "anyone")
+    )
+    (message,) = (change.message for change in looparch.diff(old, new) if change.kind == "exposure")
+    assert message.startswith(
+        "a can carry untrusted input to the sensitive shop by a way that anyone can now start"
+    )

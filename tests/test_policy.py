@@ -274,3 +274,10 @@ def test_the_schema_offers_each_field_and_accepts_a_policy_alone():
 def test_the_sample_company_passes_its_policy():
     path = SAMPLES / "company/northwind.looparch.yaml"
     assert (len(looparch.load(path).policy), looparch.lint(path)) == (4, [])
+
+
+def test_an_approval_that_names_nobody_is_quoted():
+    rules = [{"id": "gated", "require": {"has": ["approval"]}}]
+    data = architecture(loop("a", "repo", "jira", approval="automatic")) | {"policy": rules}
+    (finding,) = looparch.lint(write(data))
+    assert "`automatic`, which names nobody" in finding.message

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from support import DEMO, changed, commit_all, lint, run, write
+from support import DEMO, architecture, changed, commit_all, lint, loop, run, write
 from test_projects import company, only_finding, where
 from test_scan import PUSHING, WORKFLOW, repository
 
@@ -179,3 +179,17 @@ def test_the_exports_say_what_a_loop_waits_for_and_where_it_runs():
     warnings = run("export", "routines", repository()).stderr
     assert "runs as a workflow already" in warnings
     assert "only a schedule or GitHub" not in warnings
+
+
+def test_a_misspelt_catalogue_is_one_error():
+    write("system: [{id: jira}]\n", "systems.yaml")
+    root = write(
+        architecture(loop("a", "repo", "jira")) | {"systems": [{"id": "repo"}], "include": ["systems.yaml"]}
+    )
+    assert [finding.hint for finding in looparch.lint(root)] == ["did you mean `systems`?"]
+
+
+@pytest.mark.parametrize("value", ["policy.yaml", ["policy.yaml"]])
+def test_a_policy_file_is_included_and_not_named(value):
+    (finding,) = looparch.lint(write(architecture(loop("a", "repo", "jira")) | {"policy": value}))
+    assert "under `include`" in finding.hint

@@ -81,6 +81,7 @@ def test_a_filtered_view_says_what_it_leaves_out(format_name):
         ("--focus c", "`system:c` or `loop:c`"),
         ("--owner Blue", "did you mean `blue`"),
         ("--owner red --owner Blue", "did you mean `blue`"),
+        ("--focus xyzzy", "it has `a`, `b` and `c`, for example"),
         ("--tag pilto", "did you mean `pilot`"),
         ("--tag production", "did you mean `prod`"),
         ("--owner red --tag prod", "nothing to show"),
@@ -127,3 +128,8 @@ def test_a_long_owner_of_every_loop_is_said_once(last_owner, times):
     drawing = ElementTree.fromstring(looparch.render(write(data), "svg"))
     texts = " ".join("".join(each.itertext()) for each in drawing.iterfind(".//{*}text"))
     assert texts.count("maintainers") == times
+
+
+def test_a_name_in_place_of_an_id_is_told():
+    data = architecture(loop("a", "db", "db"), systems=[{"id": "db", "name": "Orders"}])
+    assert "give its id, `db`" in run("impact", write(data), "orders").stderr

@@ -104,6 +104,9 @@ class Selector:
                 hint=f"write `{matches[0]}` or `{matches[1]}`",
             )
         if not matches:
+            for key, card in self._cards.items():
+                if card.name.casefold() == written.casefold():
+                    raise UsageError(f"{quoted(written)} is a name", hint=f"give its id, {quoted(key.id)}")
             raise self._unknown(
                 "system or loop", written, [str(card) if kind else card.id for card in self._cards]
             )
@@ -152,15 +155,17 @@ class Selector:
         return reached
 
     def _unknown(self, noun: str, written: str, choices: Iterable[str]) -> UsageError:
-        """The nearest match, unless the word names something of another kind and no match is close."""
+        """With the nearest match. It must be closer if the word names something of another kind."""
         namesakes = {
             "a tag, for `--tag`": written in self._by_tag,
             "an owner": bool(written) and written in self._by_owner,
             "a system or loop": any(written == card.id for card in self._cards),
         }
         namesake = next((kind for kind, exists in namesakes.items() if exists), None)
-        match = nearest(written, sorted(choices), cutoff=0.6 if namesake else 0)
-        otherwise = f"that is {namesake}" if namesake else "the file has none"
+        known = sorted(choices)
+        match = nearest(written, known, cutoff=0.6 if namesake else 0.45)
+        examples = f"it has {listed(map(quoted, known[:3]))}, for example" if known else "the file has none"
+        otherwise = f"that is {namesake}" if namesake else examples
         hint = f"did you mean {quoted(match)}?" if match else otherwise
         return UsageError(f"there is no {noun} {quoted(written)}", hint=hint)
 

@@ -120,7 +120,13 @@ class Matcher:
 
 def _own_shortfalls(match: LoopMatch, loop: Loop) -> Iterator[Reason]:
     for key in sorted(match.has):
-        if not HAS[key](loop):
+        if HAS[key](loop):
+            continue
+        if placeholder := {"owner": loop.owner, "approval": loop.approval}.get(key):
+            yield Reason(
+                (key,), f"has the `{key}` {quoted(placeholder)}, which names nobody", "say who it is"
+            )
+        else:
             yield Reason((key,), f"has no `{key}`", f"give it `{key}`")
     if match.started_by and loop.started_by not in match.started_by:
         wanted = listed(sorted(match.started_by), "or")

@@ -15,6 +15,7 @@ from looparch_diagram.files import STANDARD_STREAM, confined, write_atomically
 from looparch_diagram.outputs.builder import OutputBuilder
 from looparch_diagram.outputs.documents import syntax_of
 from looparch_diagram.outputs.embedding import Embedding, Host
+from looparch_diagram.outputs.fingerprint import HAND_EDITED
 from looparch_diagram.outputs.markers import Marker, filled, find_markers
 from looparch_diagram.outputs.overwriting import check_destinations, identity
 from looparch_diagram.outputs.plan import Output, files_read
@@ -175,6 +176,14 @@ def _fill(document: _PlannedDocument, force: bool) -> None:
     if not stale:
         terminal.note(f"{path} is up to date")
         return
+    for planned in stale:
+        place = f"{source.name}:{source.line_at(planned.marker.opening[0])}"
+        if HAND_EDITED in planned.staleness(source):
+            terminal.warning(
+                f"{place}: text that looparch did not write is replaced; keep yours outside the markers"
+            )
+        for problem in planned.embedding.site_problems():
+            terminal.warning(f"{place}: {problem}")
     text = filled(source, [(planned.marker, planned.embedding.lines(planned.builder)) for planned in stale])
     write_atomically(path, source.encoded(text), replacing=source.encoded(source.text))
     terminal.note(f"Wrote {path}")

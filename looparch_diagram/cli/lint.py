@@ -15,10 +15,13 @@ from looparch_diagram.cli.report import format_option, report
 @format_option
 @click.option("--strict", is_flag=True, help="Exit 1 on warnings too.")
 @click.option(
-    "--ignore", metavar="RULE", multiple=True, help="Silence a rule. Repeat it, or part rules with commas."
+    "--ignore",
+    metavar="RULE",
+    multiple=True,
+    help="Silence a rule. Repeat it, or separate rules with commas.",
 )
 def command(files: tuple[Path, ...], format_name: str, strict: bool, ignore: tuple[str, ...]) -> None:
-    """Validate, and warn of what is probably not meant or not safe."""
+    """Validate a file or a repository's folder, check its policy, and warn of likely mistakes and hazards."""
     ignored = ",".join(ignore).replace(",", " ").split()
     by_file = [lint_project(partial(options.project_of, path), ignored) for path in dict.fromkeys(files)]
     findings = list(dict.fromkeys(finding for found in by_file for finding in found))

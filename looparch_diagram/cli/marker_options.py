@@ -1,5 +1,6 @@
 """A marker's arguments, read as those of `render` are, but held to the document's project."""
 
+import os
 import shlex
 from pathlib import Path
 from typing import Any
@@ -42,6 +43,9 @@ def marker_options(arguments: str, folder: Path) -> dict[str, Any]:
         given["folder"] = None
     for key in ("file", "folder", "dark_path", "icons_dir", "palette"):
         given[key] = given[key] and _inside(given[key], folder)
+    if not os.path.lexists(given["file"]):
+        hint = "give its path from this document's folder"
+        raise LooparchError(f"there is no {given['file']}, which this marker names", hint=hint)
     return given | {"paths": tuple(_inside(path, folder) for path in given["paths"])}
 
 

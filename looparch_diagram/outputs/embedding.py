@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
@@ -83,6 +84,14 @@ class Embedding:
             first, *others = group
             figures.append(_Figure(first, others[-1] if request.dark_path else None))
         return cls(figures, outputs, host)
+
+    def site_problems(self) -> Iterator[str]:
+        """Why the document's site would not show it."""
+        syntax, first = self.host.syntax, self.figures[0].light
+        if syntax.needs_for_mermaid and FORMATS[first.format].embedded_as == "fence":
+            yield f"the site draws Mermaid only with {syntax.needs_for_mermaid}"
+        if syntax.published and self.pictures and not first.path.resolve().is_relative_to(syntax.published):
+            yield f"{first.path} is outside the folder that the site publishes, so it will not load"
 
     def lines(self, builder: OutputBuilder) -> list[str]:
         body = "\n\n".join(self._markup(figure, builder) for figure in self.figures).split("\n")

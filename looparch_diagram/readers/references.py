@@ -1,7 +1,7 @@
 """Checks that each system that a loop names is declared somewhere in the project."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from looparch_diagram.errors import Finding
 from looparch_diagram.readers.formats.document import ArchitectureFile
@@ -11,12 +11,20 @@ from looparch_diagram.readers.syntax.tree import Scalar, locate
 from looparch_diagram.words import kebab, quoted
 
 
-def reference_errors(files: Iterable[ArchitectureFile], system_ids: Iterable[str]) -> Iterator[Finding]:
+def reference_errors(files: Sequence[ArchitectureFile], system_ids: Iterable[str]) -> Iterator[Finding]:
     systems = _suggester(system_ids)
-    # With no system read at all, the cause lies under `systems`.
-    for file in files if systems.ids else ():
+    # With no system read at all, or with a catalogue under a misspelt key, the cause is reported there.
+    if not systems.ids or any(map(_misspells_systems, files)):
+        return
+    for file in files:
         for node in _unresolved(file, systems):
             yield file.span(node).finding(*_mistake(node, systems))
+
+
+def _misspells_systems(file: ArchitectureFile) -> bool:
+    return any(
+        error.rule == "unknown-key" and error.hint == "did you mean `systems`?" for error in file.errors
+    )
 
 
 def lone_part_error(file: ArchitectureFile) -> Finding | None:

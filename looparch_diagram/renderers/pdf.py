@@ -7,7 +7,7 @@ from pathlib import Path
 from shutil import copyfile
 from tempfile import TemporaryDirectory
 
-from looparch_diagram.errors import LooparchError
+from looparch_diagram.errors import LooparchError, MissingExtraError
 from looparch_diagram.processes import python_output
 from looparch_diagram.renderers import svg
 from looparch_diagram.renderers.drawing import Drawing
@@ -32,10 +32,7 @@ _MOST_POINTS = 14_400
 
 def render(drawing: Drawing) -> bytes:
     if find_spec("typst") is None:
-        raise LooparchError(
-            "a PDF needs the `pdf` extra",
-            hint="install looparch-diagram[pdf], as with `pip install '.[pdf]'` in its folder",
-        )
+        raise MissingExtraError("a PDF", "pdf")
     picture = svg.render(drawing).decode()
     width, height = size_of(picture)
     scale = min(_POINTS_PER_PIXEL, _MOST_POINTS / max(width, height))

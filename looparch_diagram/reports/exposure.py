@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from looparch_diagram.analysis.diff.change import fuller_path
 from looparch_diagram.analysis.exposure import Exposure, Way
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.loop import Access, Loop
@@ -112,7 +113,7 @@ def _gaps(project: Project) -> Iterator[str]:
             where = f"{path_of(problem.span.source, project)}:{problem.span.line}"
             yield f"A workflow may do other than is shown: {where}: {problem.message}."
     if unsure := sum(bool(loop.unknown) for loop in project.architecture.loops):
-        yield f"Something is not known of {count(unsure, 'loop')}; `looparch render -f json` says what."
+        yield f"The files of {count(unsure, 'loop')} leave something open; see `render -f table`."
 
 
 def _entry(exposure: Exposure, project: Project) -> ReportEntry:
@@ -175,10 +176,10 @@ def _link(loop: Loop, link: Access, project: Project) -> str:
         where = _where(loop, ("trigger", trigger.value), project)
         return f"{loop.id} is started from {link.system}: {trigger.value} ({where})"
     words = f"{loop.id} {'acts on' if link.kind == 'act' else 'observes'} {link.system}"
-    where = link.source or _where(loop, (link.kind, link.system), project)
+    source = fuller_path(link.source, _where(loop, (link.kind, link.system), project))
     if link.how:
         words += f": {link.how}"
-    return f"{words} (assumed; {where})" if link.assumed else f"{words} ({where})"
+    return f"{words} (assumed; {source})" if link.assumed else f"{words} ({source})"
 
 
 def _where(loop: Loop, keys: tuple[str, ...], project: Project) -> str:

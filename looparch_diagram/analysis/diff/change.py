@@ -122,6 +122,11 @@ def file_of(source: str | None) -> str | None:
     return source and re.sub(r"(?::\d+){1,2}$|#L\d+(?:-L\d+)?$", "", source)
 
 
+def fuller_path(source: str | None, located: str | None) -> str | None:
+    """A link's `source` counts from its repository. If that is included, `located` has its folder too."""
+    return located if not source or (located and located.endswith(f"/{source}")) else source
+
+
 def _comparable(value: Any) -> object:
     """Rewrapping a text or reordering a list changes nothing."""
     return value.split() if isinstance(value, str) else frozenset(value or ())

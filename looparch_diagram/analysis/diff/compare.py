@@ -10,6 +10,7 @@ from looparch_diagram.analysis.diff.change import (
     change_to,
     field_changes,
     file_of,
+    fuller_path,
     in_order,
 )
 from looparch_diagram.analysis.diff.contracts import contract_changes, contract_grants
@@ -75,7 +76,7 @@ def _with_evidence(change: Change, new: Architecture, locate: Locator) -> Change
     of_link = next(
         (link.source for link in loop.link_details if (link.kind, link.system) == change.place[2:]), None
     )
-    source = of_link or locate(change.place) or loop.source
+    source = fuller_path(of_link, locate(change.place)) or loop.source
     return replace(change, message=f"{change.message.removesuffix('.')}; see {source}") if source else change
 
 

@@ -29,7 +29,10 @@ def exposure_changes(old: Architecture, new: Architecture) -> Iterator[Change]:
             continue
         way = exposure._worst_way
         gate = f"if approved by {way.approval}" if way.approval else "with no approval"
-        predicate = f"{_danger(exposure, reads)}, {gate}: {way.in_words(exposure.system)}"
+        danger = _danger(exposure, reads)
+        if before and not reads and exposure._restraint.openness < before._restraint.openness:
+            danger = _danger_opened(exposure)
+        predicate = f"{danger}, {gate}: {way.in_words(exposure.system)}"
         if exposure.assumed:
             predicate += " (assumed)"
         elif before and before.assumed:
@@ -55,6 +58,13 @@ def _danger(exposure: Exposure, new_reads: Sequence[str] = ()) -> str:
     if exposure.kind == "write":
         return f"can now carry untrusted input to the sensitive {exposure.system}"
     return f"could now leak {listed(new_reads or exposure.reads)} to the untrusted {exposure.system}"
+
+
+def _danger_opened(exposure: Exposure) -> str:
+    """Of an exposure that is not new, but whose first loop more people may start."""
+    is_open = exposure._worst_way.beginning.loop.started_by == "anyone"
+    starters = "anyone can now start" if is_open else "is no longer known to be for members only"
+    return f"{_danger(exposure).replace(' now ', ' ', 1)} by a way that {starters}"
 
 
 def _change(exposure: Exposure, predicate: str) -> Change:

@@ -27,7 +27,7 @@ def syntax_of(document: Path, comment: Comment, chosen: str | None) -> Syntax:
     folders = [folder for folder in document.parents if root is None or folder.is_relative_to(root)]
     if comment == RST_COMMENT:
         sites = (rst.site_syntax(folder, document) for folder in folders)
-        return next(filter(None, sites), sphinx.for_theme(rst.RST, settings=b""))
+        return next(filter(None, sites), sphinx.for_site(rst.RST, settings=b""))
     if chosen:
         return DIALECTS[chosen]
     if comment == MDX_COMMENT or document.suffix.lower() == ".mdx":

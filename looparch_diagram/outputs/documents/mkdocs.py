@@ -20,7 +20,9 @@ def site_syntax(folder: Path, document: Path) -> Syntax | None:
     pages = os.path.normpath(folder / (os.fsdecode(named[1].strip()) if named else "docs"))
     if not settings or not document.is_relative_to(pages):
         return None
-    return MKDOCS if _MATERIAL.search(settings) else _ONE_THEME
+    syntax = MKDOCS if _MATERIAL.search(settings) else _ONE_THEME
+    needs = None if b"mermaid" in settings else "a custom fence for `mermaid` in mkdocs.yml"
+    return syntax._replace(published=Path(pages), needs_for_mermaid=needs)
 
 
 def _picture(picture: Picture) -> str:

@@ -10,7 +10,7 @@ from looparch_diagram.outputs.documents.syntax import Picture, Syntax
 
 def site_syntax(folder: Path, _document: Path) -> Syntax | None:
     settings = sphinx.settings_in(folder)
-    return sphinx.for_theme(MYST, settings) if b"myst" in settings else None
+    return sphinx.for_site(MYST, settings) if b"myst" in settings else None
 
 
 def _diagram(mermaid: str) -> str:

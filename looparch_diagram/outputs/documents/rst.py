@@ -19,7 +19,7 @@ _OPENS_LITERAL = re.compile(
 
 def site_syntax(folder: Path, _document: Path) -> Syntax | None:
     settings = sphinx.settings_in(folder)
-    return sphinx.for_theme(RST, settings) if settings else None
+    return sphinx.for_site(RST, settings) if settings else None
 
 
 def enclosed_lines(lines: list[str]) -> dict[int, Enclosure]:

@@ -15,10 +15,12 @@ def settings_in(folder: Path) -> bytes:
     return existing_content(folder / "conf.py")
 
 
-def for_theme(syntax: Syntax, settings: bytes) -> Syntax:
-    """Any other theme would show both pictures."""
+def for_site(syntax: Syntax, settings: bytes) -> Syntax:
+    if settings and b"mermaid" not in settings:
+        syntax = syntax._replace(needs_for_mermaid="the extension `sphinxcontrib.mermaid` in conf.py")
     if _SWITCHING_THEME.search(settings):
         return syntax
+    # Any other theme would show both pictures.
     return syntax._replace(
         name=f"{syntax.name}, light", picture=lambda picture: syntax.picture(picture._replace(dark=None))
     )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from looparch_diagram.renderers.table import Table
@@ -48,3 +49,7 @@ class Syntax(NamedTuple):
     picture: Callable[[Picture], str]
     # What is left of a marker's content without the choices that a formatter makes.
     essence: Callable[[str], str]
+    # The site publishes only the pictures under this folder.
+    published: Path | None = None
+    # What the site's settings seem to lack for a Mermaid diagram.
+    needs_for_mermaid: str | None = None

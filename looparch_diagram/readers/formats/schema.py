@@ -224,6 +224,8 @@ class _Violation:
         return self._here("wrong-type", message, self._type_hint(wanted, written))
 
     def _type_hint(self, wanted: str, written: Node | None) -> str:
+        if self.key == "policy" and isinstance(written, Scalar) and written.text.endswith((".yaml", ".yml")):
+            return "name the file under `include`; `policy` holds the rules themselves"
         if wanted == "array":
             return "start each item with `- `, or write them between `[` and `]`"
         if wanted == "object":

@@ -4,7 +4,7 @@ import json
 import re
 from html import unescape
 
-from looparch_diagram.errors import LooparchError
+from looparch_diagram.errors import LooparchError, MissingExtraError
 from looparch_diagram.layout import bidi, theme
 from looparch_diagram.renderers.drawing import Drawing
 from looparch_diagram.renderers.mermaid import mermaid_text, past_limits
@@ -24,10 +24,7 @@ def mermaid_svg(drawing: Drawing) -> str:
     try:
         import merman
     except ImportError:
-        raise LooparchError(
-            "`--renderer mermaid` needs the `mermaid` extra: install looparch-diagram[mermaid], "
-            "as with `pip install '.[mermaid]'` in its folder"
-        ) from None
+        raise MissingExtraError("`--renderer mermaid`", "mermaid") from None
     text = mermaid_text(drawing)
     if excess := past_limits(text):
         advice = "narrow the view with `--owner`, `--tag`, `--focus` or `--each`, or leave out `--renderer`"
