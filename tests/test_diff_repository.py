@@ -144,3 +144,18 @@ def test_an_amendment_does_not_hide_that_a_workflow_was_opened():
     write(OPEN, PATH)
     status, found = diff("--fail-on", "opened-to-anyone", target="root.yaml")
     assert (status, "though `amend` says members" in found["opened-to-anyone"]) == (3, True)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "status"),
+    [
+        ("", "allowed_non_write_users: octocat", 3),
+        ("allowed_bots: helper", "allowed_bots: helper,other", 3),
+        ("allowed_bots: helper", 'allowed_bots: "*"', 3),
+        ("allowed_bots: helper,other", "allowed_bots: other", 0),
+    ],
+)
+def test_an_edit_that_admits_more_accounts_is_important(old, new, status):
+    start({PATH: f"{WORKFLOW}          {old}\n"})
+    write(f"{WORKFLOW}          {new}\n", PATH)
+    assert diff("--fail-on", "important")[0] == status

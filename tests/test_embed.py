@@ -189,7 +189,7 @@ def test_render_does_not_take_a_document_with_an_embed_for_its_own():
 def test_replacing_the_users_own_text_gets_a_warning():
     result, _ = embed(marker().replace("\n", "\nMine.\n", 1))
     assert "README.md:1: text that looparch did not write is replaced" in result.stderr
-    write(changed("name: Triage", "name: Sort"))
+    write(changed("id: triage", "id: sort"))
     assert run("embed", "README.md").stderr == "Wrote README.md\n"
 
 

@@ -149,6 +149,15 @@ def test_a_card_moves_with_its_line_and_ids_that_are_gone_are_passed_over():
     assert columns(draw(data)) != expected
 
 
+def test_a_misspelt_id_is_named_with_its_line():
+    data = architecture(loop("triage", "tracker", "chat"))
+    pin(data)
+    LAYOUT.write_text(LAYOUT.read_text().replace("- tracker\n", "- trakcer\n"))
+    line = LAYOUT.read_text().partition("trakcer")[0].count("\n") + 1
+    with pytest.warns(LooparchWarning, match=f":{line}: there is no system `trakcer`, and `tracker` is not"):
+        looparch.render(load(data))
+
+
 def test_other_views_comments_and_line_ends_stay():
     data = company(12)
     pin(data, "--each", "owner")

@@ -91,7 +91,7 @@ def test_the_ready_rules(change, broken):
         ({"forbid": {"startedBy": "anyone"}}, {"trigger": "0 6 * * *"}, None),
         ({"forbid": {"startedBy": "members"}}, {"trigger": "issues"}, None),
         ({"require": {"has": ["owner", "approval"]}}, {"owner": "a"}, "has no `approval`"),
-        ({"require": {"has": "approval"}}, {"approval": "None"}, "has no `approval`"),
+        ({"require": {"has": "approval"}}, {"approval": "None"}, "which names nobody"),
         ({"require": {"has": "tools"}}, {"tools": []}, None),
         ({"forbid": {"has": ["owner", "approval"]}}, {"owner": "a"}, None),
         ({"require": {"model": "claude-*"}}, {}, "names no model"),

@@ -316,3 +316,13 @@ def test_a_flood_of_small_collections_is_refused_without_an_object_for_each_valu
     monkeypatch.setattr(limits, "NODES", 1_000)
     monkeypatch.delattr("looparch_diagram.readers.syntax.yaml_tree._events")
     assert [finding.rule for finding in lint("x-flood:\n" + line * 600)] == ["limit"]
+
+
+@pytest.mark.parametrize("line", range(len(DEMO.splitlines()) - 1))
+def test_a_merge_conflict_is_named_wherever_it_stands(line):
+    lines = DEMO.splitlines()
+    if not lines[line].strip():
+        lines[line] = "# A comment."
+    lines[line : line + 1] = ["<<<<<<< HEAD", lines[line], "=======", lines[line], ">>>>>>> other"]
+    (error,) = lint("\n".join(lines))
+    assert (error.line, error.message) == (line + 1, "the file holds a merge conflict")

@@ -10,6 +10,9 @@ from companies import company
 from support import architecture, loop, program, run, write
 
 import looparch_diagram as looparch
+from looparch_diagram.analysis.facts import unlined_facts
+from looparch_diagram.model.loop import Link
+from looparch_diagram.model.system import System
 
 DATA = architecture(
     loop("first", "a", "b", owner="red", tags=["pilot"]),
@@ -133,3 +136,18 @@ def test_a_long_owner_of_every_loop_is_said_once(last_owner, times):
 def test_a_name_in_place_of_an_id_is_told():
     data = architecture(loop("a", "db", "db"), systems=[{"id": "db", "name": "Orders"}])
     assert "give its id, `db`" in run("impact", write(data), "orders").stderr
+
+
+@pytest.mark.parametrize(
+    ("lines", "texts"),
+    [
+        ([], ["Acted on by Fix", "1 loop observes it"]),
+        (["observe"], ["Acted on by Fix", "1 more loop observes it"]),
+        (["act"], ["Also acted on by Fix", "1 loop observes it"]),
+        (["both"], ["Also acted on by Fix", "1 more loop observes it"]),
+    ],
+)
+def test_a_card_says_more_only_beside_a_line_of_that_direction(lines, texts):
+    badges = [Link("fix", "prod", "act"), Link("watch", "prod", "observe")]
+    facts = unlined_facts(System(id="prod", name="Prod", sensitive=True), badges, ["Fix"], lines)
+    assert [fact.text for fact in facts] == texts

@@ -169,3 +169,23 @@ def test_workflows_collide_only_in_code(written, collide):
     ]
     loops = [loop(name, "code issues", written, trigger="0 6 * * *", source=f"{PATH}:9") for name in "xy"]
     assert len(lint(architecture(*loops, systems=systems))) == collide
+
+
+@pytest.mark.parametrize(
+    ("options", "is_open"),
+    [
+        ("--dangerously-skip-permissions", True),
+        ("--permission-mode bypassPermissions", True),
+        ("--dangerously-skip-permissions --disallowedTools Bash", False),
+    ],
+)
+def test_skipping_permissions_opens_the_shell(options, is_open):
+    write(changed("--allowedTools Bash", options, WORKFLOW), PATH)
+    assert ("unrestricted-shell" in {finding.rule for finding in looparch.lint(".")}) == is_open
+
+
+@pytest.mark.parametrize("path", [".github", ".github/workflows", PATH, ".github/workflows/bot.md"])
+def test_a_part_of_a_repository_points_at_its_root(path):
+    write(WORKFLOW, f"app/{PATH}")
+    write("---\non: daily\n---\nWork.\n", "app/.github/workflows/bot.md")
+    assert [finding.hint for finding in looparch.lint(f"app/{path}")] == ["name `app` instead"]

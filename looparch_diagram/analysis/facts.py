@@ -1,12 +1,12 @@
 """What is known of a loop, a system or a link, as short statements that every output can show."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from looparch_diagram.model.blueprint import STAGE
 from looparch_diagram.model.contract import Contract
-from looparch_diagram.model.loop import LINK_LABELS, Access, AccessKind, Limits, Link, Loop
+from looparch_diagram.model.loop import LINK_LABELS, Access, AccessKind, Limits, Link, LinkKind, Loop
 from looparch_diagram.model.policy import names_somebody
 from looparch_diagram.model.system import System
 from looparch_diagram.model.trigger import MANUAL, Trigger
@@ -207,18 +207,23 @@ def link_sentence(loop: Loop, link: Link, system: System) -> str:
 
 
 def unlined_facts(
-    system: System, badges: Sequence[Link], writers: Sequence[str], has_lines: bool
+    system: System, badges: Sequence[Link], writers: Sequence[str], lines: Collection[LinkKind]
 ) -> list[Fact]:
-    """What a system's card says of its links that are `badges`. `writers` are the names of those that act."""
-    noun = "more loop" if has_lines else "loop"
+    """What a system's card says of its links that are `badges`.
+
+    `writers` are the names of the badges' loops that act, and `lines` the kinds of its other links.
+    """
+    has_acting_line = "act" in lines or "both" in lines
     facts = []
     if writers and system.sensitive:
-        lead = "Also acted on by" if has_lines else "Acted on by"
+        lead = "Also acted on by" if has_acting_line else "Acted on by"
         facts.append(Fact("pencil", f"{lead} {listed(writers)}"))
     elif writers:
+        noun = "more loop" if has_acting_line else "loop"
         facts.append(
             Fact("pencil", f"{count(len(writers), noun)} {'acts' if len(writers) == 1 else 'act'} on it")
         )
     if readers := len(badges) - len(writers):
+        noun = "more loop" if "observe" in lines or "both" in lines else "loop"
         facts.append(Fact("eye", f"{count(readers, noun)} {'observes' if readers == 1 else 'observe'} it"))
     return facts

@@ -45,7 +45,7 @@ def marker_options(arguments: str, folder: Path) -> dict[str, Any]:
         given[key] = given[key] and _inside(given[key], folder)
     if not os.path.lexists(given["file"]):
         hint = "give its path from this document's folder"
-        raise LooparchError(f"there is no {given['file']}, which this marker names", hint=hint)
+        raise LooparchError(f"no such file: {given['file']}, which this marker names", hint=hint)
     return given | {"paths": tuple(_inside(path, folder) for path in given["paths"])}
 
 

@@ -32,6 +32,15 @@ class _Wanted(NamedTuple):
     style: Style
 
 
+def _without_idle_options(command: click.Command) -> click.Command:
+    """They are taken, so that a picture's options can be pasted whole, but `--help` does not offer them."""
+    for option in command.params:
+        if isinstance(option, click.Option) and option.name in ("view", "group", "theme", "palette"):
+            option.hidden = True
+    return command
+
+
+@_without_idle_options
 @click.command("pin")
 @click.argument("file", metavar="INPUT", type=options.PATH)
 @click.option("--all", "every", is_flag=True, help="Update every view that is pinned already.")

@@ -133,5 +133,5 @@ def inputs_of(loop: Loop) -> list[Access]:
     reads = {link.system: link for link in loop.links if link.kind == "observe"}
     for system in filter(None, (trigger.system for trigger in loop.triggers)):
         if system not in reads or reads[system].assumed:
-            reads[system] = Access(system=system, kind="observe", how="what starts it")
+            reads[system] = Access(system=system, kind="observe", how="gets its events")
     return [reads[system] for system in sorted(reads)]

@@ -45,6 +45,8 @@ class PinnedView:
     lines: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
     # The file that it was read from. Pins that are only held in memory have none.
     file: str | None = field(default=None, compare=False)
+    # The line in that file of each id that the architecture does not have.
+    unknown: Mapping[CardKey, int] = field(default_factory=dict, compare=False)
 
     @property
     def key(self) -> tuple[Filters, Form]:

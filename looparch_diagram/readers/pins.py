@@ -116,7 +116,12 @@ class _LayoutReader:
                     lines[card.id] = systems
             columns.append(tuple(column))
         self._check_kinds(written)
-        return PinnedView(*key, tuple(filter(None, columns)), lines, self._source.name)
+        unknown = {
+            card: self._source.line_at(name.start)
+            for card, name in written.items()
+            if card not in self._known
+        }
+        return PinnedView(*key, tuple(filter(None, columns)), lines, self._source.name, unknown)
 
     def _filters(self, entry: Node) -> Filters:
         def names(key: str) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """A project: the model that a root file, its parts and their attachments make together."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -28,11 +29,13 @@ from looparch_diagram.readers.no_agents import NoAgentsError
 from looparch_diagram.readers.pins import layout_path, read_layout
 from looparch_diagram.readers.policies import merged_policy, policy_errors
 from looparch_diagram.readers.references import lone_part_error, reference_errors
-from looparch_diagram.readers.repository import Checkout, Repository
+from looparch_diagram.readers.repository import Checkout, Repository, repository_above
 from looparch_diagram.readers.syntax.source import Source
 from looparch_diagram.readers.syntax.span import Position
 from looparch_diagram.readers.syntax.tree import Place
 from looparch_diagram.words import quoted
+
+_STARTS_A_WORKFLOW = re.compile(r"""^["']?on["']?:""", re.MULTILINE)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -89,6 +92,9 @@ def read_project(path: Path, files: FileSystem | None = None) -> Project:
     if path.name.endswith(LAYOUT_SUFFIX) and "\nviews:" in source.text:
         message = "this is a layout file, which says only where cards stand"
         raise source.refusal(0, "unsupported", message, "name the architecture beside it, which reads it too")
+    if (above := repository_above(path)) and _STARTS_A_WORKFLOW.search(source.text):
+        message = "this is a workflow, which is read with the rest of its repository"
+        raise source.refusal(0, "unsupported", message, f"name {quoted(str(above))} instead")
     return _with_pins(project_from(source, path, files), path)
 
 

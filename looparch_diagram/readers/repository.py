@@ -1,5 +1,6 @@
 """What is asked of a repository's agent workflows, and what reading them gives."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +15,15 @@ from looparch_diagram.records import record
 
 # The first line of a file that `looparch scan` wrote, with the version of its format.
 SCAN_MARK = "# looparch-scan:1"
+
+
+def repository_above(path: Path) -> Path | None:
+    """The way to the repository's root, if `path` is `.github`, its `workflows` folder or a workflow."""
+    parts = path.absolute().parts
+    for depth in (1, 2, 3):
+        if parts[-depth:][:2] == (".github", "workflows")[:depth]:
+            return Path(os.path.relpath(Path(*parts[:-depth])))
+    return None
 
 
 @record

@@ -52,7 +52,8 @@ def table_of(view: View) -> Table:
 
 
 def _joined(facts: Iterable[Fact]) -> str:
-    return "; ".join(fact.text for fact in facts)
+    """A command that comes from two systems is two triggers with one label, and stands once."""
+    return "; ".join(dict.fromkeys(fact.text for fact in facts))
 
 
 def _linked(loop: Loop, kind: AccessKind, systems: Mapping[str, System]) -> str:

@@ -1,5 +1,17 @@
 import pytest
-from checkouts import AGENT, COMMENTED, KEY, OPENED, OWN_TOKEN, claude, loop_of, read, triggers, workflow
+from checkouts import (
+    AGENT,
+    COMMENTED,
+    KEY,
+    OPENED,
+    OWN_TOKEN,
+    agentic,
+    claude,
+    loop_of,
+    read,
+    triggers,
+    workflow,
+)
 
 MEMBER = """contains(fromJSON('["OWNER", "MEMBER"]'), github.event.comment.author_association)"""
 ASKED = "contains(github.event.comment.body, '/fix')"
@@ -197,3 +209,34 @@ def test_a_router_gives_each_job_its_own_triggers():
 def test_a_router_that_cannot_be_followed_keeps_every_trigger_and_claims_no_gate():
     script = ROUTER.replace('text.startsWith("/fix")', "/fix/.test(text)")
     assert routed(script) == [(["issues.opened", "issue_comment.created"], None)] * 2
+
+
+def guests(loop):
+    return [note.partition("admits ")[2].partition(",")[0] for note in loop.unknown if "admits" in note]
+
+
+@pytest.mark.parametrize(
+    ("step", "who", "admitted"),
+    [
+        (claude(allowed_bots="renovate, helper"), "members", ["`renovate`", "`helper`"]),
+        (claude(allowed_non_write_users="octocat", github_token=OWN_TOKEN), "members", ["`octocat`"]),
+        (claude(allowed_non_write_users="octocat"), "members", []),
+        (claude(allowed_non_write_users="*", allowed_bots="helper", github_token=OWN_TOKEN), "anyone", []),
+        (claude(allowed_bots="*"), None, []),
+        (claude(allowed_bots="${{ vars.BOTS }}"), None, []),
+        ({"uses": "openai/codex-action@v1", "with": {"allow-bots": False}}, "members", []),
+        (
+            {"uses": "openai/codex-action@v1", "with": {"allow-bots": True, "allow-users": "octocat"}},
+            "members",
+            ["`octocat`", "`dependabot[bot]`", "`github-actions[bot]`"],
+        ),
+    ],
+)
+def test_the_accounts_that_an_agent_admits_besides_members(step, who, admitted):
+    loop = loop_of(step, on=COMMENTED)
+    assert (loop.started_by, guests(loop)) == (who, admitted)
+
+
+def test_bots_count_only_where_they_can_raise_the_event():
+    assert guests(agentic("on: {issues: {}, bots: [helper]}")) == ["`helper`"]
+    assert guests(agentic("on: {schedule: daily, bots: [helper]}")) == []

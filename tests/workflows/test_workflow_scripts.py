@@ -275,3 +275,18 @@ def test_scripts_that_grow_without_bounds_give_a_warning():
     scripts = {"a.yml": f"{doubling}f60 claude -p go", "b.yml": "claude -p go\n" * 100}
     repository = read({"bot.yml": workflow(AGENT), **{n: workflow({"run": s}) for n, s in scripts.items()}})
     assert (len(repository.loops), len(repository.problems)) == (1, 2)
+
+
+@pytest.mark.parametrize(
+    ("code", "env", "reads"),
+    [
+        ('fetch("https://api.github.com/graphql")', TOKEN, EVERYTHING),
+        ('subprocess.run(["gh", "issue", "list"])', TOKEN, EVERYTHING),
+        ('fetch("https://api.github.com/graphql")', {}, {"code?"}),
+        ("print(1)", TOKEN, {"code?"}),
+    ],
+)
+def test_a_program_before_the_agent_may_fetch_what_its_token_reads(code, env, reads):
+    step = {"run": "python tools/gather.py", "env": env}
+    loop = loop_of(step, AGENT, on={"workflow_dispatch": {}}, files={"tools/gather.py": code})
+    assert (links(loop, "observe"), links(loop)) == (reads, set())

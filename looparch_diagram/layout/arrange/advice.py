@@ -1,32 +1,44 @@
-"""Tells when a pinned picture has fallen far behind what a new arrangement would give."""
+"""Warns of a layout file that misspells a card, or has fallen far behind a new arrangement."""
 
 from dataclasses import replace
+from itertools import islice
 from warnings import warn
 
 from looparch_diagram.errors import LooparchWarning
 from looparch_diagram.layout.arrange.sizes import Sizes
 from looparch_diagram.layout.arrange.strategy import arrange
 from looparch_diagram.layout.arrangement import Arrangement
+from looparch_diagram.model.index import CardKey
 from looparch_diagram.model.pins import PinnedView
 from looparch_diagram.progress import Progress, silent
+from looparch_diagram.words import nearest, quoted
 
 # A new arrangement is much better if it has this share of the links more as lines, or names so much larger.
 _MORE_LINES, _LARGER_NAMES = 0.15, 1.25
 # A picture with this share of its links as lines, and no new card, is not worth comparing at every render.
 _ENOUGH_LINES = 0.65
+# So many unknown ids are compared with the unpinned cards' ids, which must be so alike, from 0 to 1.
+_MOST_SLIPS, _ALIKE = 20, 0.75
 
 
 def arrange_with_advice(sizes: Sizes, all_lines: bool = False, progress: Progress = silent) -> Arrangement:
     """As `arrange`, with a warning if a layout file holds the picture back."""
     drawn, pinned = arrange(sizes, all_lines, progress), sizes.pinned(all_lines)
-    if pinned and pinned.file and _may_have_aged(sizes, pinned, drawn):
-        warn_if_aged(sizes, pinned, drawn)
+    if pinned and pinned.file:
+        new_cards = sorted({*sizes.graph.keys} - {card for column in pinned.columns for card in column})
+        _warn_of_slips(pinned, new_cards)
+        if new_cards or len(drawn.lines) < _ENOUGH_LINES * len(sizes.view.links):
+            warn_if_aged(sizes, pinned, drawn)
     return drawn
 
 
-def _may_have_aged(sizes: Sizes, pinned: PinnedView, drawn: Arrangement) -> bool:
-    has_new_cards = not {card for column in pinned.columns for card in column}.issuperset(sizes.graph.keys)
-    return has_new_cards or len(drawn.lines) < _ENOUGH_LINES * len(sizes.view.links)
+def _warn_of_slips(pinned: PinnedView, new_cards: list[CardKey]) -> None:
+    """An unknown id may be of a removed card, so only one that is like an unpinned card's is named."""
+    for card, line in islice(pinned.unknown.items(), _MOST_SLIPS):
+        if meant := nearest(card.id, (new.id for new in new_cards if new.kind == card.kind), _ALIKE):
+            problem = f"there is no {card.kind} {quoted(card.id)}, and {quoted(meant)} is not pinned"
+            fix = "if they are one card, correct this line; if not, run `looparch pin` with `--all`"
+            warn(f"{pinned.file}:{line}: {problem}; {fix}", LooparchWarning, stacklevel=2)
 
 
 def warn_if_aged(sizes: Sizes, pinned: PinnedView, drawn: Arrangement) -> None:

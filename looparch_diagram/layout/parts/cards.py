@@ -1,6 +1,6 @@
 """What a system's or a loop's card holds, and so how large it is."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from math import ceil
 
@@ -36,7 +36,11 @@ LINK_GLYPHS: dict[LinkKind, tuple[str, ...]] = {
     "both": ("eye", "pencil"),
 }
 ROLE_KINDS: dict[Role, LinkKind] = {"sensor": "observe", "actuator": "act", "both": "both"}
-MARK_GLYPHS: dict[Mark, str] = {"added": "circle-plus", "removed": "circle-minus", "changed": "circle-dot"}
+MARK_GLYPHS: dict[Mark, str] = {
+    "added": "circle-plus",
+    "removed": "circle-minus",
+    "changed": "circle-ellipsis",
+}
 
 
 class Cards:
@@ -50,7 +54,9 @@ class Cards:
         self.systems = {system.id: system for system in view.systems}
         self.loops = {loop.id: loop for loop in view.loops}
         self.common_owner = _long_common_owner(view.loops)
-        self._link_counts = Counter(link.system for link in view.links)
+        self._kinds: dict[str, Counter[LinkKind]] = defaultdict(Counter)
+        for link in view.links:
+            self._kinds[link.system][link.kind] += 1
         self.padding = theme.COMPACT_PADDING if self.is_compact else theme.PADDING
         self._icon = theme.COMPACT_ICON if self.is_compact else theme.ICON
         self._icon_gap = theme.COMPACT_ICON_GAP if self.is_compact else theme.ICON_GAP
@@ -75,7 +81,8 @@ class Cards:
         notes = [Fact("users", system.owner)] if system.owner else []
         if badges:
             writers = [self.loops[link.loop].name for link in badges if link.kind != "observe"]
-            notes += unlined_facts(system, badges, writers, len(badges) < self._link_counts[system.id])
+            lines = self._kinds[system.id] - Counter(link.kind for link in badges)
+            notes += unlined_facts(system, badges, writers, lines)
         if notes:
             stack.skip(2 if self.is_compact else theme.ROW_GAP)
         for note in notes:

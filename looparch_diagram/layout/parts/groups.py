@@ -156,7 +156,7 @@ class GroupCards:
 
 
 def line_label(link: GroupLink) -> Block | None:
-    """How many of the group a line stands for, unless all. It is centred on y = 0."""
+    """How many of the group have the link, if only some do. It is centred on y = 0."""
     if not link.label:
         return None
     shapes: list[Shape] = []

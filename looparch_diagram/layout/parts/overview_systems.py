@@ -98,8 +98,8 @@ class SystemCards:
             loops[share.kind] += [self._loops[key].name for key in share.members]
         if system.sensitive and loops["act"]:
             stack.skip(2)
+            lead = "Also acted on by" if len(loops["act"]) < self._users[system.id, "act"] else "Acted on by"
             names = some_of(loops.pop("act"), _MOST_NAMES_ON_A_CARD)
-            lead = "Also acted on by" if has_lines else "Acted on by"
             stack.row(("pencil",), f"{lead} {names}", theme.SMALL, "act")
         sizes = {kind: len(names) for kind, names in loops.items() if names}
         if self.is_dense and sizes:

@@ -163,7 +163,7 @@ def _legend(overview: Overview, spines: Sequence[Spine]) -> list[Block]:
     if any(link.label for link in overview.links):
         sample = Text(0, baseline(0, theme.SMALL_BOLD), "2 of 5", theme.SMALL_BOLD, "ink")
         entries.append(
-            legend_entry([sample], width_of(sample.text, sample.font), "How many of the group, unless all")
+            legend_entry([sample], width_of(sample.text, sample.font), "Only some of the group's loops")
         )
     if any(not link.is_uniform for link in lines):
         entries += [

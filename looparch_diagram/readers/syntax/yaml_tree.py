@@ -114,10 +114,8 @@ def _explained(source: Source, error: yaml.MarkedYAMLError) -> LooparchError:
     if indentation and "\t" in indentation[0]:
         tab = start + indentation[0].index("\t")
         return source.refusal(tab, "syntax", "YAML does not allow a tab as indentation", "indent with spaces")
-    if source.text.startswith(
-        ("<<<<<<<", "=======", ">>>>>>>"), source.line_span(source.line_at(context))[0]
-    ):
-        return source.refusal(context, "syntax", "the file holds a merge conflict", "resolve it")
+    if conflict := re.search(r"(?m)^(?:<{7}|={7}\r?$|>{7})", source.text):
+        return source.refusal(conflict.start(), "syntax", "the file holds a merge conflict", "resolve it")
     # The parser may stumble only on the line after the one that holds the space.
     if odd := _ODD_SPACE.search(source.text, source.line_span(max(line - 1, 1))[0], end):
         message = f"YAML does not take U+{ord(odd[1]):04X} for a space, though it looks like one"

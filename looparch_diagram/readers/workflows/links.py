@@ -66,7 +66,7 @@ def links_of(uses: list[Use], systems: Systems, folder: Folder) -> dict[Access, 
 def _reads_of_events(starts: list[Start]) -> Iterator[Use]:
     for start in starts:
         if start.event not in ("schedule", "workflow_dispatch"):
-            yield Use(reading(start.area, "what starts it"), start.span)
+            yield Use(reading(start.area, "gets its events"), start.span)
 
 
 def _placed(use: Use, threads: list[Area]) -> list[Use]:

@@ -12,6 +12,7 @@ from codeowners import CodeOwners
 from looparch_diagram.model.loop import Limits, Loop
 from looparch_diagram.readers.syntax.span import Span
 from looparch_diagram.readers.syntax.tree import Place
+from looparch_diagram.readers.workflows.actions.starts import CLOSED_EVENTS, Start
 from looparch_diagram.readers.workflows.actions.tokens import Holder
 from looparch_diagram.readers.workflows.actions.uses import Use
 from looparch_diagram.readers.workflows.draft import Agent, Draft
@@ -94,6 +95,8 @@ class LoopBuilder:
             yield "It runs when a workflow calls it, and that workflow's triggers are not known."
         elif loop.started_by is None:
             yield "Who can start it depends on a check that the files do not settle."
+        if loop.started_by != "anyone":
+            yield from _guest_notes(draft.starts)
         if any(start.gate.decided_by for start in draft.starts):
             yield "An earlier step decides which of its triggers reach the agent."
         for name in self._audience.missing_upstream(draft.starts):
@@ -114,6 +117,16 @@ class LoopBuilder:
             message = "a pattern in this file cannot be read, so the loops have no owners"
             self._folder.warn(Span(source, 0, 0), message, "see which line GitHub marks as wrong")
             return CodeOwners("")
+
+
+def _guest_notes(starts: list[Start]) -> Iterator[str]:
+    """One for each account, so that `diff` tells a longer list from a shorter one."""
+    open_gates = [start.gate for start in starts if start.event not in CLOSED_EVENTS]
+    for guest in (guest for gate in open_gates for guest in gate.guests):
+        if "$" in guest:
+            yield "Its check also admits accounts that are chosen at run time."
+        else:
+            yield f"Its check also admits {quoted(guest)}, and who is behind that account is not known."
 
 
 def _is_a_persons_write(use: Use) -> bool:

@@ -7,7 +7,7 @@ from looparch_diagram.errors import LooparchError
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.readers.filesystem import FileSystem
 from looparch_diagram.readers.no_agents import NoAgentsError
-from looparch_diagram.readers.repository import Checkout, Repository
+from looparch_diagram.readers.repository import Checkout, Repository, repository_above
 from looparch_diagram.readers.syntax.source import Source
 from looparch_diagram.readers.workflows import plain
 from looparch_diagram.readers.workflows.actions.jobs import LOCK_SUFFIX
@@ -118,6 +118,12 @@ def _ids_and_names(drafts: list[Draft], folder: Folder) -> list[tuple[str, str]]
 
 def _no_agents(folder: Folder, paths: list[str]) -> LooparchError:
     root = folder.identity.folder
+    if above := repository_above(root):
+        message = "this folder is only a part of a repository, and workflows are read from its root"
+        hint = f"name {quoted(str(above))} instead"
+        return LooparchError(
+            findings=Source(str(root), "", root).refusal(0, "no-agents", message, hint).findings
+        )
     looked_at = count(sum(path.endswith((".yml", ".yaml", ".md")) for path in paths), "file")
     message = (
         f"no agent was found in {WORKFLOWS} ({looked_at}): looparch looks for GitHub Agentic "

@@ -190,7 +190,10 @@ def _with_badges(diagram: Diagram, drawn: Collection[Edge]) -> Mapping[CardKey, 
 
     loops = {loop.id: loop for loop in diagram.view.loops}
     systems = {system.id: system for system in diagram.view.systems}
-    with_lines = {key for edge in drawn for key in edge.ends}
+    lines: dict[CardKey, set[LinkKind]] = defaultdict(set)
+    for edge in drawn:
+        for key in edge.ends:
+            lines[key].add(edge.link.kind)
     for key, edges in badges.items():
         if key.kind == "loop":
             names = defaultdict(list)
@@ -198,12 +201,12 @@ def _with_badges(diagram: Diagram, drawn: Collection[Edge]) -> Mapping[CardKey, 
                 names[edge.link.kind].append(edge.noted(systems[edge.link.system].name))
             texts = [f"{LINK_LABELS[kind]} {listed(names[kind])}" for kind in _WRITES_FIRST if names[kind]]
         elif diagram.has_groups:
-            texts = _unlined_groups(edges, "more group" if key in with_lines else "group")
+            texts = _unlined_groups(edges, "more group" if lines[key] else "group")
         else:
             writers = [
                 edge.noted(loops[edge.link.loop].name) for edge in edges if edge.link.kind != "observe"
             ]
-            facts = unlined_facts(systems[key.id], [edge.link for edge in edges], writers, key in with_lines)
+            facts = unlined_facts(systems[key.id], [edge.link for edge in edges], writers, lines[key])
             texts = [fact.text for fact in facts]
         nodes[key] = nodes[key]._replace(rows=nodes[key].rows + [Row(text, kind="badge") for text in texts])
     return nodes

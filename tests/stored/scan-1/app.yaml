@@ -23,7 +23,7 @@ loops:
     startedBy: members
     observe:
       - {system: app-code, how: checks it out, source: '.github/workflows/triage.yml:11'}
-      - {system: app-issues, how: what starts it, source: '.github/workflows/triage.yml:3'}
+      - {system: app-issues, how: gets its events, source: '.github/workflows/triage.yml:3'}
     act:
       - {system: app-issues, how: edits, source: '.github/workflows/triage.yml:18', raises: []}
     tools:

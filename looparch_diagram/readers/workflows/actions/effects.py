@@ -12,7 +12,7 @@ from looparch_diagram.readers.workflows.actions.commands import (
 )
 from looparch_diagram.readers.workflows.actions.javascript import effects_of_javascript
 from looparch_diagram.readers.workflows.actions.operations import Area, Operation, Service
-from looparch_diagram.readers.workflows.actions.scripts import program_text
+from looparch_diagram.readers.workflows.actions.scripts import SOURCE_FILE, program_text
 from looparch_diagram.readers.workflows.actions.steps import Step
 from looparch_diagram.readers.workflows.actions.tokens import Token, widest
 from looparch_diagram.readers.workflows.actions.uses import Use, powers
@@ -51,6 +51,9 @@ _ACTIONS: dict[str, tuple[Operation, ...]] = {
 }
 _TOKEN_INPUTS = ("github-token", "github_token", "token", "repo-token", "repo_token", "gh-token", "gh_token")
 _CLIENT = re.compile(r"\bgh\s|api\.github\.com|github.api_url", re.IGNORECASE)
+_CLIENT_IN_CODE = re.compile(
+    r"""["'`]gh["'` ]|api\.github\.com|GITHUB_API_URL|[Oo]ctokit|@actions/github|(?:from|import) github"""
+)
 _PUSHES = re.compile(r"""\bgit\b["'`, \[(]{1,6}push\b""")
 
 
@@ -67,8 +70,20 @@ def uses_of(step: Step) -> list[Use]:
 
 def reads_of(steps: Iterable[Step]) -> list[Use]:
     """What steps before an agent fetch for it."""
-    uses = (use for step in steps if step.action or step.may_name(_CLIENT) for use in uses_of(step))
-    return [use for use in uses if use.operation.kind == "observe" and not use.assumed]
+    uses: list[Use] = []
+    for step in steps:
+        if step.action or step.may_name(_CLIENT):
+            uses += [use for use in uses_of(step) if not use.assumed]
+        if step.token and step.may_name(SOURCE_FILE):
+            uses += _of_clients(step)
+    return [use for use in uses if use.operation.kind == "observe"]
+
+
+def _of_clients(step: Step) -> Iterator[Use]:
+    """A program in another language that talks to GitHub may fetch all that its token reads."""
+    for command, span in step.commands:
+        if _CLIENT_IN_CODE.search(program_text(command, step.source)):
+            yield from powers(step.token_of(command), span, "a script")
 
 
 def writes_of(steps: Iterable[Step]) -> list[Use]:

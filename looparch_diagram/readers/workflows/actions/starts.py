@@ -66,6 +66,8 @@ class Gate:
     # One of these must be the label that was added.
     labels: tuple[str, ...] = ()
     refuses_bots: bool = False
+    # Users and bots that it lets through by name, whatever their role.
+    guests: tuple[str, ...] = ()
     # The steps and jobs whose outputs it depends on, as `steps.ID` and `needs.JOB`.
     decided_by: frozenset[str] = frozenset()
 
@@ -76,6 +78,7 @@ class Gate:
             max(self.command, other.command, key=len),
             self.labels or other.labels,
             self.refuses_bots or other.refuses_bots,
+            self.guests + other.guests,
             self.decided_by | other.decided_by,
         )
 

@@ -15,7 +15,7 @@ from looparch_diagram.readers.workflows.actions.workflows import Workflows
 from looparch_diagram.readers.workflows.agentic.definition import Definition, Part, with_imports
 from looparch_diagram.readers.workflows.agentic.lock import Lock
 from looparch_diagram.readers.workflows.agentic.outputs import (
-    Output,
+    SafeOutput,
     outputs_of_lock,
     outputs_of_source,
     unfamiliar_outputs,
@@ -152,10 +152,10 @@ def _roles(definition: Definition, lock: Lock | None) -> Gate:
     frontmatter = definition.main.frontmatter
     roles, bots = (frontmatter["on"][key] or frontmatter[key] for key in ("roles", "bots"))
     # The compiler leaves the check out where only members can start a run anyway.
-    return role_gate(roles.texts, bool(bots.texts)) if lock is None or lock.checks_roles else Gate()
+    return role_gate(roles.texts, bots.texts) if lock is None or lock.checks_roles else Gate()
 
 
-def _outputs(definition: Definition, lock: Lock | None, folder: Folder) -> list[Output]:
+def _outputs(definition: Definition, lock: Lock | None, folder: Folder) -> list[SafeOutput]:
     """Where the two differ, both count: the lock's run now, and the source's will."""
     written, compiled = outputs_of_source(definition), outputs_of_lock(lock) if lock else None
     if compiled is None:
@@ -181,7 +181,7 @@ def _shared_settings(definition: Definition) -> dict[str, object]:
     return {key: (definition.first("safe-outputs", key) or definition.first(key)).data for key in keys}
 
 
-def _add_outputs(draft: Draft, outputs: list[Output], shared: object) -> None:
+def _add_outputs(draft: Draft, outputs: list[SafeOutput], shared: object) -> None:
     threads = {start.area for start in draft.starts if start.area in op.THREADS}
     draft.uses += [use for output in outputs for use in uses_of_output(output, shared, threads)]
     draft.calls = [stem for output in outputs if output.name == "call-workflow" for stem in output.workflows]

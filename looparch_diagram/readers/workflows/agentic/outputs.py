@@ -79,7 +79,7 @@ _SERVICES = {"jira-": op.JIRA, "linear-": op.LINEAR, "ado-": op.AZURE_DEVOPS}
 _CUSTOM = ("jobs", "scripts", "actions")
 
 
-class Output(NamedTuple):
+class SafeOutput(NamedTuple):
     name: str
     options: Any
     span: Span
@@ -108,27 +108,29 @@ def operations_of(name: str) -> tuple[Operation, ...]:
     return OUTPUTS.get(name, ())
 
 
-def outputs_of_source(definition: Definition) -> list[Output]:
+def outputs_of_source(definition: Definition) -> list[SafeOutput]:
     section = definition.merged("safe-outputs")
     written = [
-        Output(_OTHER_NAMES.get(key, key), each.data, each.span)
+        SafeOutput(_OTHER_NAMES.get(key, key), each.data, each.span)
         for key, each in section.items()
         if each.is_on
     ]
     outputs = [output for output in written if operations_of(output.name)]
     if outputs or any(key in section for key in _CUSTOM):
         return outputs
-    return [Output("create-issue", {}, definition.first("safe-outputs").span, is_default=True)]
+    return [SafeOutput("create-issue", {}, definition.first("safe-outputs").span, is_default=True)]
 
 
-def outputs_of_lock(lock: Lock) -> list[Output] | None:
+def outputs_of_lock(lock: Lock) -> list[SafeOutput] | None:
     if (found := lock.outputs()) is None:
         return None
-    outputs = (Output(_OTHER_NAMES.get(name, name), options, found[1]) for name, options in found[0].items())
+    outputs = (
+        SafeOutput(_OTHER_NAMES.get(name, name), options, found[1]) for name, options in found[0].items()
+    )
     return [output for output in outputs if operations_of(output.name)]
 
 
-def uses_of_output(output: Output, shared: Any, threads: set[Area]) -> Iterator[Use]:
+def uses_of_output(output: SafeOutput, shared: Any, threads: set[Area]) -> Iterator[Use]:
     """`shared` holds the settings of all outputs, and `threads` the areas whose events start the workflow."""
     if "true" in (output.option("staged"), dig(shared, "staged")):
         return
@@ -144,7 +146,7 @@ def uses_of_output(output: Output, shared: Any, threads: set[Area]) -> Iterator[
         yield Use(extra, output.span, Token(Holder.PERSON), repositories[0])
 
 
-def _areas(output: Output, threads: set[Area]) -> list[Area]:
+def _areas(output: SafeOutput, threads: set[Area]) -> list[Area]:
     """Where a comment or a label can go: on what started the run, unless its `target` says otherwise."""
     is_free = output.option("target") not in ("", "triggering") or not threads
     areas = {ISSUES, PULL_REQUESTS} | threads if is_free else set(threads)

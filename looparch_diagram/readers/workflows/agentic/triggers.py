@@ -85,11 +85,12 @@ def starts_of_source(on: Value, folder: Folder) -> list[Start]:
     return starts
 
 
-def role_gate(roles: list[str], has_bots: bool) -> Gate:
+def role_gate(roles: list[str], bots: list[str]) -> Gate:
     """Anyone has the role `read` in a public repository."""
     if {"all", "read"} & {*roles}:
         return Gate()
-    return Gate(Who.UNKNOWN if "$" in "".join(roles) else Who.MEMBERS, refuses_bots=not has_bots)
+    who = Who.UNKNOWN if "$" in "".join(roles) else Who.MEMBERS
+    return Gate(who, refuses_bots=not bots, guests=tuple(bots))
 
 
 def _entry(key: str, value: Value, folder: Folder) -> Iterator[Start]:

@@ -133,9 +133,12 @@ def _configure(agent: Agent, step: Step, options: Options, token: Token | None, 
         options.value("--permission-mode"),
         *(dig(each, "permissions", "defaultMode") for each in settings),
     ]
-    if options.has(_SKIP_PERMISSIONS) or "bypassPermissions" in modes or "auto" in modes or "$" in modes[0]:
+    allows_all = options.has(_SKIP_PERMISSIONS) or "bypassPermissions" in modes
+    if allows_all or "auto" in modes or "$" in modes[0]:
         rest = dict.fromkeys(["Bash", "WebFetch", *(f"mcp__{name}" for name in toolbox.servers)], span)
         agent.uses += toolbox.uses(_without(denied, tools | rest))
+        if allows_all:
+            agent.tools = _without(denied, {"Bash": span}) | {"*": span}
         return
     tools = _without(denied, tools)
     agent.uses += toolbox.uses(tools)

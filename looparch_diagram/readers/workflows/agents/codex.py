@@ -21,6 +21,8 @@ _SWITCHES = (
     "-q",
     "--quiet",
 )
+# Those that `allow-bots` admits.
+_GITHUBS_BOTS = "dependabot[bot],github-actions[bot]"
 _OPENS_NETWORK = (*_NO_SANDBOX, "danger-full-access", "network_access=true")
 
 
@@ -36,7 +38,8 @@ def action(step: Step) -> Agent:
     )
     # With `*`, it admits bots too.
     if step.input("allow-users") != "*":
-        agent.gate = write_access(step.input("allow-users"), step.input("allow-bot-users", "allow-bots"))
+        trusted = _GITHUBS_BOTS if step.input("allow-bots") not in ("", "false") else ""
+        agent.gate = write_access(step.input("allow-users"), f"{step.input('allow-bot-users')} {trusted}")
     servers = config.get("mcp_servers")
     toolbox = Toolbox(step, step.token, servers if isinstance(servers, dict) else {})
     span = step.span_of("sandbox", "permission-profile", "codex-args")
