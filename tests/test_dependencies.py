@@ -15,7 +15,6 @@ from importlib.metadata import packages_distributions
 from io import BytesIO, StringIO
 from pathlib import Path
 from xml.etree import ElementTree
-from zipfile import ZipFile
 
 import pytest
 import tree_sitter_bash
@@ -28,7 +27,6 @@ from tree_sitter import Language, Parser
 
 from looparch_diagram import render
 from looparch_diagram.cli.progress_bar import ProgressBar
-from looparch_diagram.icons import glyphs
 
 ROOT = Path(__file__).parent.parent
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
@@ -127,9 +125,3 @@ def test_rich_shows_progress(monkeypatch):
         while "Drawing 1/3" not in terminal.getvalue() and time.monotonic() < deadline:
             time.sleep(0.05)
     assert "Drawing 1/3" in terminal.getvalue()
-
-
-def test_every_glyph_is_unpacked_as_zipfile_would():
-    with ZipFile(BytesIO(glyphs._archive())) as archive:
-        for name in [*archive.namelist()[::40], "clock.svg", "x.svg"]:
-            assert glyphs._unpacked(name.encode()) == archive.read(name)

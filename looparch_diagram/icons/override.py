@@ -7,7 +7,7 @@ from pathlib import Path
 from looparch_diagram.errors import LooparchError
 from looparch_diagram.files import confined
 from looparch_diagram.icons.brands import Brand, all_slugs, brand
-from looparch_diagram.icons.glyphs import all_glyphs, has_glyph
+from looparch_diagram.icons.glyphs import all_glyphs
 from looparch_diagram.icons.icon import IconError, Pictogram, names_file
 from looparch_diagram.icons.image_file import IconImage, read_image
 from looparch_diagram.model.system import IMAGE_SUFFIXES
@@ -29,9 +29,9 @@ def read_override(written: str, folder: Path) -> IconImage | Brand | Pictogram:
 
 
 def _pictogram(name: str) -> Pictogram:
-    if has_glyph(name):
+    if name in all_glyphs():
         return Pictogram(name)
-    match = nearest(name, all_glyphs(), cutoff=0.8)
+    match = nearest(name, sorted(all_glyphs()), cutoff=0.8)
     fix = f"did you mean {quoted(_PICTOGRAM + match)}?" if match else "give a name from lucide.dev/icons"
     raise IconError(f"there is no pictogram called {quoted(name)}", fix)
 
