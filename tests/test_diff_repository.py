@@ -152,6 +152,7 @@ def test_an_amendment_does_not_hide_that_a_workflow_was_opened():
         ("", "allowed_non_write_users: octocat", 3),
         ("allowed_bots: helper", "allowed_bots: helper,other", 3),
         ("allowed_bots: helper", 'allowed_bots: "*"', 3),
+        ('allowed_bots: "*"', 'allowed_bots: "*"\n          allowed_non_write_users: octocat', 3),
         ("allowed_bots: helper,other", "allowed_bots: other", 0),
     ],
 )
@@ -159,3 +160,16 @@ def test_an_edit_that_admits_more_accounts_is_important(old, new, status):
     start({PATH: f"{WORKFLOW}          {old}\n"})
     write(f"{WORKFLOW}          {new}\n", PATH)
     assert diff("--fail-on", "important")[0] == status
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "status"), [("Edit,Write", "", 3), ("Edit,Write", "Edit", 3), ("", "Edit", 0)]
+)
+def test_lifting_a_ban_widens_an_agent_that_skips_permissions(old, new, status):
+    def banning(tools):
+        options = "--dangerously-skip-permissions" + (f" --disallowedTools {tools}" if tools else "")
+        return changed('--allowedTools "Bash(gh issue edit:*)"', options, WORKFLOW)
+
+    start({PATH: banning(old)})
+    write(banning(new), PATH)
+    assert diff("--fail-on", "tools-widened")[0] == status

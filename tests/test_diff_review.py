@@ -212,3 +212,39 @@ def test_fail_on(edit, flags, status):
 def test_the_docs_name_every_kind():
     page = (ROOT / "docs/diff.md").read_text(encoding="utf-8")
     assert [kind for kind in KINDS if f"`{kind}`" not in page] == []
+
+
+@pytest.mark.parametrize("keys", [{"approval": "sre"}, {}])
+def test_one_new_exposure_does_not_hide_another_from_the_same_input(keys):
+    systems = [*SYSTEMS, {"id": "web", "untrusted": True}]
+    old, new = (
+        company(
+            loop("fix", f"inbox {more}", "prod"),
+            loop("keep", f"queue {more}", "vault", **keys),
+            systems=systems,
+        )
+        for more in ("", "web")
+    )
+    assert (
+        "exposure",
+        "fix can now carry untrusted input to the sensitive prod by another way, with no approval: from web",
+    ) in leading(old, new)
+
+
+def test_a_new_loop_that_observes_a_sensitive_system_leads():
+    assert leading(company(SHIP), company(SHIP, loop("peek", "vault notes", ""))) == [
+        ("read-access", "peek now observes the sensitive vault (new loop)")
+    ]
+
+
+def test_only_a_loop_that_was_closed_is_said_to_be_opened():
+    def sort(name, **keys):
+        return loop(name, "inbox", "queue", trigger="issues", **keys)
+
+    old = company(sort("sort", startedBy="members"), SHIP)
+    opened, added = (
+        company(sort("sort"), SHIP),
+        company(sort("sort", startedBy="members"), sort("skim"), SHIP),
+    )
+    assert "no longer known to be for members only" in dict(leading(old, opened))["exposure"]
+    assert dict(leading(old, added))["exposure"].startswith("ship can now carry")

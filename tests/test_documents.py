@@ -341,6 +341,7 @@ def test_a_marker_may_name_its_syntax_and_a_sites_readme_is_plain():
     [
         ("mkdocs.yml", "site_name: Docs\n", "a.yaml", "custom fence"),
         ("mkdocs.yml", MKDOCS, "a.yaml -o ../a.svg", "outside the folder"),
+        ("mkdocs.yml", MKDOCS, "a.yaml -o a.svg --dark-output ../d.svg", "d.svg is outside the folder"),
         ("docs/conf.py", 'extensions = ["myst_parser"]\n', "a.yaml", "sphinxcontrib.mermaid"),
         ("mkdocs.yml", MKDOCS, "a.yaml", None),
         ("mkdocs.yml", "site_name: Docs\n", "a.yaml -o a.svg", None),

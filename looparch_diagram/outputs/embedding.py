@@ -90,8 +90,10 @@ class Embedding:
         syntax, first = self.host.syntax, self.figures[0].light
         if syntax.needs_for_mermaid and FORMATS[first.format].embedded_as == "fence":
             yield f"the site draws Mermaid only with {syntax.needs_for_mermaid}"
-        if syntax.published and self.pictures and not first.path.resolve().is_relative_to(syntax.published):
-            yield f"{first.path} is outside the folder that the site publishes, so it will not load"
+        shown = (picture for figure in self.figures for picture in (figure.light, figure.dark) if picture)
+        for picture in shown if self.pictures else ():
+            if syntax.published and not picture.path.resolve().is_relative_to(syntax.published):
+                yield f"{picture.path} is outside the folder that the site publishes, so it will not load"
 
     def lines(self, builder: OutputBuilder) -> list[str]:
         body = "\n\n".join(self._markup(figure, builder) for figure in self.figures).split("\n")

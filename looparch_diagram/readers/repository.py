@@ -19,11 +19,12 @@ SCAN_MARK = "# looparch-scan:1"
 
 def repository_above(path: Path) -> Path | None:
     """The way to the repository's root, if `path` is `.github`, its `workflows` folder or a workflow."""
-    parts = path.absolute().parts
-    for depth in (1, 2, 3):
-        if parts[-depth:][:2] == (".github", "workflows")[:depth]:
-            return Path(os.path.relpath(Path(*parts[:-depth])))
-    return None
+    path = path.absolute()
+    if path.parent.name == "workflows":
+        path = path.parent
+    if path.name == "workflows":
+        path = path.parent
+    return Path(os.path.relpath(path.parent)) if path.name == ".github" else None
 
 
 @record

@@ -222,8 +222,8 @@ def guests(loop):
         (claude(allowed_non_write_users="octocat", github_token=OWN_TOKEN), "members", ["`octocat`"]),
         (claude(allowed_non_write_users="octocat"), "members", []),
         (claude(allowed_non_write_users="*", allowed_bots="helper", github_token=OWN_TOKEN), "anyone", []),
-        (claude(allowed_bots="*"), None, []),
-        (claude(allowed_bots="${{ vars.BOTS }}"), None, []),
+        (claude(allowed_bots="*"), None, ["every bot."]),
+        (claude(allowed_bots="${{ vars.BOTS }}"), None, ["accounts that are chosen at run time."]),
         ({"uses": "openai/codex-action@v1", "with": {"allow-bots": False}}, "members", []),
         (
             {"uses": "openai/codex-action@v1", "with": {"allow-bots": True, "allow-users": "octocat"}},
@@ -240,3 +240,21 @@ def test_the_accounts_that_an_agent_admits_besides_members(step, who, admitted):
 def test_bots_count_only_where_they_can_raise_the_event():
     assert guests(agentic("on: {issues: {}, bots: [helper]}")) == ["`helper`"]
     assert guests(agentic("on: {schedule: daily, bots: [helper]}")) == []
+    assert agentic('on: {issues: {}, bots: ["*"]}').started_by is None
+
+
+@pytest.mark.parametrize(
+    ("condition", "who"),
+    [
+        ("github.actor == github.event.pull_request.head.repo.owner.login", None),
+        ("github.actor == github.event.pull_request.title", None),
+        ("github.event.pull_request.head.repo.full_name == github.event.pull_request.title", None),
+        ("github.event.pull_request.head.repo.full_name == vars.HOME", None),
+        ("github.actor == 'octocat'", "members"),
+        ("github.actor == github.event.repository.owner.login", "members"),
+        ("github.event.pull_request.head.repo.full_name == github.repository", "members"),
+        ("github.event.pull_request.head.repo.id == github.event.pull_request.base.repo.id", "members"),
+    ],
+)
+def test_only_a_name_that_outsiders_cannot_choose_keeps_them_out(condition, who):
+    assert loop_of(AGENT, on="pull_request_target", **{"if": condition}).started_by == who

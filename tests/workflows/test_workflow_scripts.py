@@ -29,7 +29,11 @@ SCRIPTS = {
     "tools/ask.sh": "claude -p go",
     "tools/outer.sh": 'here="$(cd "$(dirname "$0")" && pwd)"\n"$here/ask.sh"',
     "/Makefile": "review: build\n\t@claude -p go\n",
-    "/package.json": '{"scripts": {"review": "claude -p go"}}',
+    "/package.json": '{"scripts": {"review": "claude -p go", "ai.review": "claude -p go"}}',
+    ".github/scripts/review": "#!/bin/bash\nclaude -p go",
+    "tools/ask.zsh": "claude -p go",
+    "/review": "claude -p go",
+    "tools/post.sh": "python post.py",
 }
 
 
@@ -66,6 +70,17 @@ def assert_no_loop(*steps, **settings):
         "tools/outer.sh",
         "make review",
         "npm run review",
+        "npm run ai.review",
+        "./.github/scripts/review",
+        '"$GITHUB_WORKSPACE/.github/scripts/review"',
+        "bash review",
+        "bash tools/ask.zsh",
+        "aider src/a.py --message go --yes",
+        "echo go | gemini 2>&1 | tee answer",
+        "echo go | gemini && echo done",
+        "echo go | gemini # ask",
+        "claude go -p",
+        "gh  models run some/model go",
     ],
 )
 def test_an_agent_is_found_behind_what_starts_it(script):
@@ -290,3 +305,24 @@ def test_a_program_before_the_agent_may_fetch_what_its_token_reads(code, env, re
     step = {"run": "python tools/gather.py", "env": env}
     loop = loop_of(step, AGENT, on={"workflow_dispatch": {}}, files={"tools/gather.py": code})
     assert (links(loop, "observe"), links(loop)) == (reads, set())
+
+
+@pytest.mark.parametrize(
+    ("script", "writes"),
+    [
+        ("claude -p go > answer\ntools/post.sh", EVERYTHING),
+        ("tools/ask.sh > answer\npython post.py", EVERYTHING),
+        ('python post.py "$(claude -p go)"', EVERYTHING),
+        ("python post.py\nclaude -p go > answer\npython post.py", EVERYTHING),
+        ("bash -c 'claude -p go > answer; python post.py'", EVERYTHING),
+        ("python post.py\nclaude -p go", set()),
+        ("claude -p go\nclaude -p again", set()),
+    ],
+)
+def test_a_program_in_the_agents_own_step_counts_once_the_agent_has_run(script, writes):
+    assert links(loop_of({"run": script, "env": TOKEN}, permissions=WRITE, files=SCRIPTS)) == writes
+
+
+def test_a_token_is_handed_on_under_a_name_from_a_variable():
+    handing = {"run": 'NAME=GH_TOKEN; echo "$NAME=${{ secrets.PAT }}" >> $GITHUB_ENV'}
+    assert links(loop_of(handing, {"run": OPEN_SHELL})) >= EVERYTHING

@@ -1,9 +1,10 @@
 """The ways from untrusted input that a change opens."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import reduce
 from operator import or_
+from typing import NamedTuple
 
 from looparch_diagram.analysis.cycles import groups_in_order
 from looparch_diagram.analysis.diff.change import Change, change_to
@@ -17,10 +18,17 @@ from looparch_diagram.words import listed
 _MOST_NAMED = 3
 
 
+class _Entry(NamedTuple):
+    """Where outsiders' input comes in: an untrusted system or an open loop, and the first loop to get it."""
+
+    input: CardKey
+    loop: str
+
+
 def exposure_changes(old: Architecture, new: Architecture) -> Iterator[Change]:
     """An exposure is new too if it is less restrained, can leak more, or has another input."""
     known = {(each.kind, each.loop, each.system): each for each in exposures_of(old)}
-    unchanged, reported_inputs = [], set()
+    unchanged, reported = [], set[_Entry]()
     for exposure in exposures_of(new):
         before = known.get((exposure.kind, exposure.loop, exposure.system))
         reads = sorted({*exposure.reads} - {*(before.reads if before else ())})
@@ -30,7 +38,9 @@ def exposure_changes(old: Architecture, new: Architecture) -> Iterator[Change]:
         way = exposure._worst_way
         gate = f"if approved by {way.approval}" if way.approval else "with no approval"
         danger = _danger(exposure, reads)
-        if before and not reads and exposure._restraint.openness < before._restraint.openness:
+        first, earlier = way.beginning.loop, old.index.loops.get(way.beginning.loop.id)
+        is_more_open = before and exposure._restraint.openness < before._restraint.openness
+        if is_more_open and not reads and earlier and earlier.started_by != first.started_by:
             danger = _danger_opened(exposure)
         predicate = f"{danger}, {gate}: {way.in_words(exposure.system)}"
         if exposure.assumed:
@@ -38,13 +48,13 @@ def exposure_changes(old: Architecture, new: Architecture) -> Iterator[Change]:
         elif before and before.assumed:
             predicate += " (was only assumed)"
         yield _change(exposure, predicate)
-        reported_inputs.add(key_of(way.beginning.loop))
-        if way.beginning.read:
-            reported_inputs.add(CardKey("system", way.beginning.read.system))
+        # An input is not repeated for everything downstream, once the worst has been said of it.
+        if not way.approval:
+            reported.add(_Entry(key_of(first), first.id))
+            if way.beginning.read:
+                reported.add(_Entry(CardKey("system", way.beginning.read.system), first.id))
     if unchanged:
-        # One new input would otherwise be repeated for everything downstream of it.
-        inputs = [card for card in _inputs(new) if card not in reported_inputs]
-        yield from _new_inputs(unchanged, old, new, inputs)
+        yield from _new_inputs(unchanged, old, new, reported)
 
 
 def _is_worse(exposure: Exposure, before: Exposure) -> bool:
@@ -54,17 +64,18 @@ def _is_worse(exposure: Exposure, before: Exposure) -> bool:
     return is_now_known or exposure._restraint < before._restraint
 
 
-def _danger(exposure: Exposure, new_reads: Sequence[str] = ()) -> str:
+def _danger(exposure: Exposure, new_reads: Sequence[str] = (), is_new: bool = True) -> str:
+    now = " now" if is_new else ""
     if exposure.kind == "write":
-        return f"can now carry untrusted input to the sensitive {exposure.system}"
-    return f"could now leak {listed(new_reads or exposure.reads)} to the untrusted {exposure.system}"
+        return f"can{now} carry untrusted input to the sensitive {exposure.system}"
+    return f"could{now} leak {listed(new_reads or exposure.reads)} to the untrusted {exposure.system}"
 
 
 def _danger_opened(exposure: Exposure) -> str:
     """Of an exposure that is not new, but whose first loop more people may start."""
     is_open = exposure._worst_way.beginning.loop.started_by == "anyone"
     starters = "anyone can now start" if is_open else "is no longer known to be for members only"
-    return f"{_danger(exposure).replace(' now ', ' ', 1)} by a way that {starters}"
+    return f"{_danger(exposure, is_new=False)} by a way that {starters}"
 
 
 def _change(exposure: Exposure, predicate: str) -> Change:
@@ -78,10 +89,10 @@ def _inputs(architecture: Architecture) -> list[CardKey]:
 
 
 def _new_inputs(
-    exposures: Sequence[Exposure], old: Architecture, new: Architecture, inputs: Sequence[CardKey]
+    exposures: Sequence[Exposure], old: Architecture, new: Architecture, reported: Collection[_Entry]
 ) -> Iterator[Change]:
-    bits = {card: 1 << position for position, card in enumerate(inputs)}
-    before, after = _Reach(old, bits), _Reach(new, bits)
+    bits = {card: 1 << position for position, card in enumerate(_inputs(new))}
+    before, after = _Reach(old, bits), _Reach(new, bits, reported)
     for exposure in exposures:
         ungated = after.inputs(exposure, past_gates=False) & ~before.inputs(exposure, past_gates=False)
         gained = ungated or after.inputs(exposure, past_gates=True) & ~before.inputs(
@@ -100,14 +111,17 @@ def _new_inputs(
 class _Reach:
     """Which inputs reach each loop. There may be thousands, so a set is the sum of their `bits`."""
 
-    def __init__(self, architecture: Architecture, bits: Mapping[CardKey, int]) -> None:
+    def __init__(
+        self, architecture: Architecture, bits: Mapping[CardKey, int], left_out: Collection[_Entry] = ()
+    ) -> None:
         own = {card: bits.get(card, 0) for card in _inputs(architecture)}
         self._direct: dict[CardKey, int] = {}
         flow: dict[CardKey, list[CardKey]] = defaultdict(list)
         for loop in architecture.loops:
             card = key_of(loop)
             reads = [CardKey("system", read.system) for read in inputs_of(loop)]
-            self._direct[card] = reduce(or_, (own.get(each, 0) for each in (card, *reads)))
+            entering = (each for each in (card, *reads) if _Entry(each, loop.id) not in left_out)
+            self._direct[card] = reduce(or_, (own.get(each, 0) for each in entering), 0)
             flow[card] = [CardKey("system", system) for system in loop.act]
             # A way starts anew at an untrusted system.
             for read in (read for read in reads if read not in own):

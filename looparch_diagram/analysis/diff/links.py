@@ -15,19 +15,28 @@ _GAINED = {"act": "write-access", "observe": "read-access"}
 def link_changes(
     subject: str, old: Loop | None, new: Loop, systems: Mapping[str, System]
 ) -> Iterator[Change]:
-    """What a new loop observes is said where it is announced."""
+    """What a new loop observes is said where it is announced, unless that is sensitive."""
+
+    def is_sensitive(link: Access) -> bool:
+        return link.system in systems and systems[link.system].sensitive
+
     before = {(link.kind, link.system): link for link in (old.links if old else ())}
-    after = {(link.kind, link.system): link for link in new.links if old or link.kind == "act"}
+    after = {
+        (link.kind, link.system): link
+        for link in new.links
+        if old or link.kind == "act" or is_sensitive(link)
+    }
+    new_loop = "" if old else " (new loop)"
     for key in sorted(before | after, key=lambda key: (key[0], key not in after, key[1])):
         kind, system = key
         if key not in after:
             yield change_to(subject, "access-removed", f"no longer {_VERBS[kind]} {system}", before=system)
-        elif key not in before and kind == "observe" and system in systems and systems[system].sensitive:
-            predicate = f"now observes the sensitive {system}{_details(after[key])}"
+        elif key not in before and kind == "observe" and is_sensitive(after[key]):
+            predicate = f"now observes the sensitive {system}{new_loop}{_details(after[key])}"
             change = change_to(subject, "read-access", predicate, after=system).at(*key)
             yield replace(change, _is_important=True)
         elif key not in before:
-            predicate = f"now {_VERBS[kind]} {system}{'' if old else ' (new loop)'}{_details(after[key])}"
+            predicate = f"now {_VERBS[kind]} {system}{new_loop}{_details(after[key])}"
             yield change_to(subject, _GAINED[kind], predicate, after=system).at(*key)
         else:
             yield from (change.at(*key) for change in _detail_changes(subject, before[key], after[key]))

@@ -14,7 +14,7 @@ from looparch_diagram.model.pins import Filters, Form, PinnedView
 # So few badges become lines, even long ones, if all of them can.
 _FEW_BADGES = 3
 # How often long lines look for their way, and the work, of about a second, that it may take in a tangle.
-_MOST_TRIES, _MOST_WORK = 4, 2_000_000
+_MOST_TRIES, _MOST_PASSES, _MOST_WORK = 4, 4, 2_000_000
 # A new card's costs, where a line that observes is worth 1: for each column's length that its lines
 # rise or fall, for making the picture longer by a card, and for pushing a whole column down.
 _SLOPE, _GROWTH, _PUSH = 1.0, 1.5, 6.0
@@ -57,16 +57,16 @@ def arrange_pinned(graph: Graph, metrics: Metrics, pinned: PinnedView) -> DraftP
 
 def _draw_long_lines(board: Board, links: list[Pair]) -> None:
     """As many as cross nothing. One may shut another out, which then goes first in the next try."""
-    best: tuple[int, list[Pair]] = (len(links), links)
+    fewest_shut_out, best_order = len(links), links
     for _ in range(_MOST_TRIES):
         shut_out = [link for link in links if not board.draw_if_free(link)]
         if not shut_out:
             return
         _erase(board, links)
-        if len(shut_out) < best[0]:
-            best = (len(shut_out), links)
+        if len(shut_out) < fewest_shut_out:
+            fewest_shut_out, best_order = len(shut_out), links
         links = shut_out + [link for link in links if link not in shut_out]
-    for link in best[1]:
+    for link in best_order:
         board.draw_if_free(link)
 
 
@@ -77,7 +77,7 @@ def _draw_with_crossings(board: Board, badges: list[Pair]) -> None:
             board.draw(link, list(board.straight_gaps(link)))
     long = [link for link in board.lines if not board.is_short(link)]
     work = sum(len(board.lines[link]) - 2 for link in long) * max(map(len, board.columns)) ** 2
-    for _ in range(min(_MOST_TRIES, _MOST_WORK // (work + 1))):
+    for _ in range(min(_MOST_PASSES, _MOST_WORK // (work + 1))):
         for link in long:
             board.erase(link)
             board.draw(link, board.least_crossing_gaps(link))

@@ -123,7 +123,9 @@ def _guest_notes(starts: list[Start]) -> Iterator[str]:
     """One for each account, so that `diff` tells a longer list from a shorter one."""
     open_gates = [start.gate for start in starts if start.event not in CLOSED_EVENTS]
     for guest in (guest for gate in open_gates for guest in gate.guests):
-        if "$" in guest:
+        if guest == "*":
+            yield "Its check also admits every bot."
+        elif "$" in guest:
             yield "Its check also admits accounts that are chosen at run time."
         else:
             yield f"Its check also admits {quoted(guest)}, and who is behind that account is not known."

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from looparch_diagram.readers.workflows.actions.effects import reads_of, uses_of, writes_of
+from looparch_diagram.readers.workflows.actions.effects import reads_of, uses_of, uses_of_commands, writes_of
 from looparch_diagram.readers.workflows.actions.jobs import Job, Workflow
 from looparch_diagram.readers.workflows.actions.scripted_gates import behind_scripted_gates
 from looparch_diagram.readers.workflows.actions.starts import COMMENT_EVENTS, Gate, Start, Who, label_gate
@@ -12,7 +12,12 @@ from looparch_diagram.readers.workflows.actions.steps import Step
 from looparch_diagram.readers.workflows.actions.tokens import Holder, Token
 from looparch_diagram.readers.workflows.actions.uses import Use, powers
 from looparch_diagram.readers.workflows.actions.workflows import Workflows
-from looparch_diagram.readers.workflows.agents import agents_of, names_an_agent, remote_agent
+from looparch_diagram.readers.workflows.agents import (
+    agents_of,
+    commands_after_agents,
+    names_an_agent,
+    remote_agent,
+)
 from looparch_diagram.readers.workflows.draft import Agent, Draft
 from looparch_diagram.readers.workflows.syntax.evaluation import TooLargeError, fill
 from looparch_diagram.readers.workflows.syntax.expressions import TRUE, Literal, all_of, names_in, parts
@@ -108,12 +113,10 @@ def _reads_before(job: Job, steps: list[Step]) -> list[Use]:
 
 def _beside_agents(step: Step) -> list[Use]:
     """What the rest of an agent's script does. Unknown programs count only once the agent has run."""
-    last = {agent.span.source: agent.span.start for agent in agents_of(step)}
-    return [
-        use
-        for use in (uses_of(step) if last else ())
-        if not use.assumed or use.span.start > last.get(use.span.source, use.span.start)
-    ]
+    if not agents_of(step):
+        return []
+    known = [use for use in uses_of(step) if not use.assumed]
+    return known + [use for use in uses_of_commands(step, commands_after_agents(step)) if use.assumed]
 
 
 def _without_agents(steps: list[Step]) -> list[Step]:

@@ -42,7 +42,9 @@ _PAYLOADS = {
 }
 _ABOUT_A_PERSON = re.compile(r"actor|login|association|sender|\.user\b|head[._]repo")
 _OF_THE_EVENT = re.compile(r"github\.(?:triggering_)?actor|sender\.login|\w+\.user\.login")
-_NOT_IN_THE_FILES = re.compile(r"(?:vars|needs|steps|env|inputs|secrets|matrix)\.")
+_OF_THE_REPOSITORY = re.compile(
+    r"github\.repository|(?:workflow_run\.)?repository\.|organization\.|pull_request\.base\."
+)
 _UPDATERS = re.compile("dependabot|renovate", re.IGNORECASE)
 _MOST_WAYS = 64
 _MOST_ACTIONS = 4
@@ -174,9 +176,18 @@ def _on_person(test: Expression, subject: str, values: list[str], holds: bool, s
     if re.fullmatch(
         r"(pull_request\.head\.repo|workflow_run\.head_repository)\.(fork|full_name|id)", subject
     ):
+        if holds and not subject.endswith("fork") and values != [subject] and not _is_named(test, values):
+            return Gate(Who.UNKNOWN)
         is_own_branch = not holds if subject.endswith("fork") else holds and values not in ([], [subject])
         return Gate(Who.MEMBERS if is_own_branch and start.event not in COMMENT_EVENTS else Who.ANYONE)
     return None
+
+
+def _is_named(test: Expression, values: list[str]) -> bool:
+    """Whether it compares with a text or with this repository: not with a setting, or an outsider's words."""
+    if isinstance(test, Call) and any(isinstance(argument, Literal) for argument in test.arguments):
+        return all(values)
+    return all(map(_OF_THE_REPOSITORY.match, values))
 
 
 def _on_role(roles: set[str], holds: bool) -> Gate:
@@ -195,7 +206,7 @@ def _on_account(
             name.startswith(("issue.", "pull_request.", "discussion.")) for name in (subject, *accounts)
         )
         return Gate(only=("by its author" if holds else "not by its author",) if is_author else ())
-    is_named = all(account and not _NOT_IN_THE_FILES.match(account) for account in accounts)
+    is_named = _is_named(test, accounts)
     # Anyone can take a name that merely holds, or is part of, another.
     is_exact = isinstance(test, Call) and (
         test.name == "=="

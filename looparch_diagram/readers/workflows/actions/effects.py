@@ -12,8 +12,8 @@ from looparch_diagram.readers.workflows.actions.commands import (
 )
 from looparch_diagram.readers.workflows.actions.javascript import effects_of_javascript
 from looparch_diagram.readers.workflows.actions.operations import Area, Operation, Service
-from looparch_diagram.readers.workflows.actions.scripts import SOURCE_FILE, program_text
-from looparch_diagram.readers.workflows.actions.steps import Step
+from looparch_diagram.readers.workflows.actions.scripts import program_text
+from looparch_diagram.readers.workflows.actions.steps import Located, Step
 from looparch_diagram.readers.workflows.actions.tokens import Token, widest
 from looparch_diagram.readers.workflows.actions.uses import Use, powers
 from looparch_diagram.readers.workflows.syntax.expressions import names_in
@@ -50,8 +50,7 @@ _ACTIONS: dict[str, tuple[Operation, ...]] = {
     "jira": (Operation(op.JIRA, "edits issues"),),
 }
 _TOKEN_INPUTS = ("github-token", "github_token", "token", "repo-token", "repo_token", "gh-token", "gh_token")
-_CLIENT = re.compile(r"\bgh\s|api\.github\.com|github.api_url", re.IGNORECASE)
-_CLIENT_IN_CODE = re.compile(
+_CLIENT = re.compile(
     r"""["'`]gh["'` ]|api\.github\.com|GITHUB_API_URL|[Oo]ctokit|@actions/github|(?:from|import) github"""
 )
 _PUSHES = re.compile(r"""\bgit\b["'`, \[(]{1,6}push\b""")
@@ -65,16 +64,15 @@ def uses_of(step: Step) -> list[Use]:
         return list(_of_action(step))
     if step.script and not step.commands:
         return powers(step.token, step.span, "a script")
-    return list(_of_commands(step))
+    return list(uses_of_commands(step, step.commands))
 
 
 def reads_of(steps: Iterable[Step]) -> list[Use]:
     """What steps before an agent fetch for it."""
     uses: list[Use] = []
     for step in steps:
-        if step.action or step.may_name(_CLIENT):
-            uses += [use for use in uses_of(step) if not use.assumed]
-        if step.token and step.may_name(SOURCE_FILE):
+        uses += [use for use in uses_of(step) if not use.assumed]
+        if step.token:
             uses += _of_clients(step)
     return [use for use in uses if use.operation.kind == "observe"]
 
@@ -82,7 +80,7 @@ def reads_of(steps: Iterable[Step]) -> list[Use]:
 def _of_clients(step: Step) -> Iterator[Use]:
     """A program in another language that talks to GitHub may fetch all that its token reads."""
     for command, span in step.commands:
-        if _CLIENT_IN_CODE.search(program_text(command, step.source)):
+        if _CLIENT.search(program_text(command, step.source)):
             yield from powers(step.token_of(command), span, "a script")
 
 
@@ -128,9 +126,9 @@ def _of_javascript(step: Step) -> Iterator[Use]:
         yield from _uses(effect, token, step.value["with"]["script"].span_of(call), "a script")
 
 
-def _of_commands(step: Step) -> Iterator[Use]:
+def uses_of_commands(step: Step, commands: Iterable[Located]) -> Iterator[Use]:
     remote = ""
-    for command, span in step.commands:
+    for command, span in commands:
         effect = effect_of(command)
         token = step.token_of(command)
         if command.program == "curl":

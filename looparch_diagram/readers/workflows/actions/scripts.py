@@ -16,38 +16,14 @@ Find = Callable[[str], Source | None]
 
 SOURCE_FILE = re.compile(r"\.(?:py|[cm]?[jt]s|rb)\b")
 _SHELLS = ("bash", "sh", "zsh")
+_PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
 _SHEBANG = re.compile(r"#!.*\b(?:ba|z|da)?sh\b")
 _TAKES_A_SCRIPT = re.compile("-[a-z]*c|--command")
-# What may be the path of a shell script: it ends in `.sh`, or has no suffix.
-_SCRIPT_PATH = re.compile(r"(?<![\w./-])/?([\w./-]+\.(?:ba)?sh|\.?[\w-]*/[\w/-]+)(?![\w./-])")
-_COMMENT = re.compile(r"\n[ \t]*#.*")
-_TASK = re.compile(r"\b(?:npm|pnpm|yarn|bun|make) [\w :=-]+")
 _UNKNOWN_FOLDER = re.compile(r"^\$.*[)}]/|^\$\w+/")
 
 
 def is_shell(command: Command) -> bool:
     return command.program in (*_SHELLS, "source", ".", "eval", "trap", "su", "runuser", "script")
-
-
-def may_name(program: re.Pattern[str], script: str, find: Find) -> bool:
-    """A search of a script and of those that it calls, which spares most steps from being parsed."""
-    texts, seen = [script], set[str]()
-    for written in texts:
-        text = _COMMENT.sub("", written)
-        if program.search(text):
-            return True
-        path_like = " ".join(word for word in text.split() if "/" in word or "sh" in word)
-        tasks = sorted(set(_TASK.findall(text)) - seen)
-        paths = sorted(set(_SCRIPT_PATH.findall(path_like)) - seen)
-        seen.update(tasks, paths)
-        sources = {path: find(path) for path in paths}
-        # Only parsing tells where these are.
-        lost = [path for path in paths if not sources[path] and (path.endswith(".sh") or path[0] == ".")]
-        if lost or (tasks and "cd " in text):
-            return True
-        texts += [source.text for source in sources.values() if source]
-        texts += [task_script(Command(tuple(task.split())), find) for task in tasks]
-    return False
 
 
 def inline_script(command: Command) -> str:
@@ -80,11 +56,13 @@ def script_file(command: Command, caller: str, find: Find) -> Source | None:
 
 def task_script(command: Command, find: Find) -> str:
     """What `npm run NAME` or `make NAME` stands for."""
+    if command.program not in (*_PACKAGE_MANAGERS, "make"):
+        return ""
     names = [name for name in Options(command.words[1:], ("-s", "--silent")).positional if name != "run"]
-    if names and command.program in ("npm", "pnpm", "yarn", "bun"):
+    if names and command.program in _PACKAGE_MANAGERS:
         package = find(posixpath.join(command.directory, "package.json"))
         return str(dig(json_object(package.text), "scripts", names[0]) or "") if package else ""
-    if names and command.program == "make" and (file := find(posixpath.join(command.directory, "Makefile"))):
+    if names and (file := find(posixpath.join(command.directory, "Makefile"))):
         rule = re.search(rf"^{re.escape(names[0])} *:.*\n((?:\t.*\n?)+)", file.text, re.MULTILINE)
         return re.sub(r"(?m)^\t[@-]*", "", rule[1]).replace("$$", "$") if rule else ""
     return ""

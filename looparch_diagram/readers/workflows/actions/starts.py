@@ -1,7 +1,7 @@
 """The ways in which a workflow's `on` lets it start, and who can cause each."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from enum import IntEnum
 
@@ -171,6 +171,11 @@ def _filters(settings: Value) -> Iterator[str]:
     for key, phrase in phrases.items():
         if names := settings[key].texts:
             yield f"{phrase} {any_of(names)}"
+
+
+def who_with(guests: Iterable[str]) -> Who:
+    """Members and these. `*` is every bot: anyone can make one, but not every bot can raise every event."""
+    return Who.UNKNOWN if any(guest == "*" or "$" in guest for guest in guests) else Who.MEMBERS
 
 
 def label_gate(labels: list[str]) -> Gate:

@@ -38,7 +38,6 @@ _WORKSPACE = re.compile(r"^(?:\$\{\{\s*github\.workspace\s*\}\}|\$\{?GITHUB_WORK
 _SCRIPT_INPUTS = {"retry": "command", "devcontainers/ci": "runcmd", "docker-run-action": "run"}
 # The files through which a step hands values to later ones: NAME=VALUE, or NAME<<END and lines up to END.
 _HANDED_ON = re.compile(r"^([\w-]+)(?:=(.*)|<<(.+)\n((?s:.*?))(?:\n\3$|\Z))", re.MULTILINE)
-_LEAVES_A_TOKEN = re.compile(rf"auth login|(?:{'|'.join(VARIABLES)})=")
 _MOST_STEPS = 2000
 _MOST_SCRIPTS = 50
 
@@ -109,9 +108,6 @@ class Step:
 
     def file(self, written: str) -> str | None:
         return self.folder.text(self.path(written)) if written else None
-
-    def may_name(self, program: re.Pattern[str]) -> bool:
-        return scripts.may_name(program, "\n".join([self.script, *self.env.values()]), self.source)
 
     def _parsed(self, script: str, variables: Mapping[str, str]) -> list[Command]:
         return shell.commands(
@@ -254,7 +250,7 @@ class _Job:
             and self._is_own(step.input("repository"))
         ):
             self._checkouts += (posixpath.normpath(step.input("path")),)
-        if _LEAVES_A_TOKEN.search(step.script):
+        if "GITHUB_ENV" in step.script or "login" in step.script:
             self._token_variables |= _tokens_left_by(step)
         for file, prefix in (("GITHUB_OUTPUT", f"steps.{identifier}.outputs"), ("GITHUB_ENV", "env")):
             if file in step.script and (identifier or file == "GITHUB_ENV"):

@@ -18,6 +18,7 @@ from looparch_diagram.readers.workflows.actions.starts import (
     label_gate,
     starts_of_event,
     timezone_of,
+    who_with,
 )
 from looparch_diagram.readers.workflows.folder import Folder
 from looparch_diagram.readers.workflows.syntax.values import Value
@@ -89,7 +90,7 @@ def role_gate(roles: list[str], bots: list[str]) -> Gate:
     """Anyone has the role `read` in a public repository."""
     if {"all", "read"} & {*roles}:
         return Gate()
-    who = Who.UNKNOWN if "$" in "".join(roles) else Who.MEMBERS
+    who = Who.UNKNOWN if "$" in "".join(roles) else who_with(bots)
     return Gate(who, refuses_bots=not bots, guests=tuple(bots))
 
 

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import dropwhile
 
-from looparch_diagram.readers.workflows.actions.commands import MODEL_ENDPOINT, is_local
+from looparch_diagram.readers.workflows.actions.commands import is_local
 from looparch_diagram.readers.workflows.actions.steps import Located, Step
 from looparch_diagram.readers.workflows.agents import claude, codex, gemini, opencode, others
 from looparch_diagram.readers.workflows.agents.unfamiliar import (
@@ -15,7 +16,7 @@ from looparch_diagram.readers.workflows.agents.unfamiliar import (
 from looparch_diagram.readers.workflows.draft import Agent
 from looparch_diagram.readers.workflows.syntax.shell import Command, program_name
 
-__all__ = ["agents_of", "names_an_agent", "remote_agent"]
+__all__ = ["agents_of", "commands_after_agents", "names_an_agent", "remote_agent"]
 
 # By a pattern for the action's name, which leaves the owner open so that forks count.
 _ACTIONS: dict[str, Callable[[Step], Agent]] = {
@@ -49,14 +50,7 @@ _UNATTENDED = re.compile(
     r"|codex exec |opencode run |aider (?:-.*? )?(?:-m|--message) ",
     re.DOTALL,
 )
-_VERBS = "exec|e|review|run|github|chat|remote"
-_AGENT_NAMES = "|".join(name for name in _PROGRAMS if name not in ("gh", "curl", "agent"))
-# A name with what may be its arguments, or as the whole of a value. In a sentence, it is neither.
-_ANY_AGENT = re.compile(
-    rf"\b(?:{_AGENT_NAMES})(?:@\S+|\.js|\.exe)?(?:[\"'}}),;\]|]|[ \t]*$|\s+(?:[-\"'$<>|\\`/]|(?:{_VERBS})\b))"
-    rf"|gh models|{MODEL_ENDPOINT.pattern}",
-    re.MULTILINE,
-)
+_COMMON_WORDS = ("gh", "curl", "agent")
 _NAMES_SOMETHING = ("--name", "--user", "-u", "--filter", "install")
 _MOST_WORDS_BEFORE = 100
 
@@ -74,20 +68,26 @@ def agents_of(step: Step) -> list[Agent]:
 
 
 def names_an_agent(text: str) -> bool:
-    return _ANY_AGENT.search(text) is not None
+    return any(word in _PROGRAMS and word not in _COMMON_WORDS for word in re.findall(r"[a-z-]+", text))
+
+
+def commands_after_agents(step: Step) -> list[Located]:
+    """Those of its script that run once an agent has, and are not agents themselves."""
+    from_the_first = dropwhile(lambda located: not _agent_in(step, located), step.commands)
+    return [located for located in from_the_first if not _agent_in(step, located)]
 
 
 def _in_script(step: Step) -> list[Agent]:
-    agents = []
-    may_run_one = step.may_name(_ANY_AGENT) or others.is_about_cursor(step)
-    for written, span in step.commands if may_run_one else ():
-        command = _unwrapped(written)
-        describe = _PROGRAMS.get(program_name(command.program))
-        if describe and not command.is_question and (agent := describe(step, Located(command, span))):
-            agents.append(agent)
+    agents = [agent for located in step.commands if (agent := _agent_in(step, located))]
     if not agents and (agent := unfamiliar_program(step)):
         agents.append(agent)
     return agents
+
+
+def _agent_in(step: Step, located: Located) -> Agent | None:
+    command = _unwrapped(located.command)
+    describe = _PROGRAMS.get(program_name(command.program))
+    return describe(step, Located(command, located.span)) if describe and not command.is_question else None
 
 
 def _unwrapped(command: Command) -> Command:

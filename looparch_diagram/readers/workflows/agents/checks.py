@@ -1,6 +1,7 @@
 """The check that some actions make of who started them."""
 
-from looparch_diagram.readers.workflows.actions.starts import Gate, Who
+from looparch_diagram.readers.workflows.actions.starts import Gate, who_with
+from looparch_diagram.readers.workflows.syntax.expressions import EMBEDDED
 
 
 def write_access(other_users: str = "", bots: str = "") -> Gate:
@@ -8,11 +9,9 @@ def write_access(other_users: str = "", bots: str = "") -> Gate:
     users, named_bots = _accounts(other_users), _accounts(bots)
     if "*" in users:
         return Gate(refuses_bots=not named_bots)
-    # Anyone can make a bot, but not every bot can raise every event.
-    if "*" in named_bots or "$" in other_users + bots:
-        return Gate(Who.UNKNOWN, refuses_bots=not named_bots)
-    return Gate(Who.MEMBERS, refuses_bots=not named_bots, guests=(*users, *named_bots))
+    guests = (*users, *named_bots)
+    return Gate(who_with(guests), refuses_bots=not named_bots, guests=guests)
 
 
 def _accounts(written: str) -> list[str]:
-    return written.replace(",", " ").split()
+    return EMBEDDED.sub("$", written).replace(",", " ").split()

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from looparch_diagram.model.loop import Limits
-from looparch_diagram.model.tools import covered_by
+from looparch_diagram.model.tools import FILE_TOOLS, covered_by
 from looparch_diagram.readers.syntax.span import Span
 from looparch_diagram.readers.workflows.actions import operations as op
 from looparch_diagram.readers.workflows.actions.steps import Located, Step
@@ -138,7 +138,9 @@ def _configure(agent: Agent, step: Step, options: Options, token: Token | None, 
         rest = dict.fromkeys(["Bash", "WebFetch", *(f"mcp__{name}" for name in toolbox.servers)], span)
         agent.uses += toolbox.uses(_without(denied, tools | rest))
         if allows_all:
-            agent.tools = _without(denied, {"Bash": span}) | {"*": span}
+            # No list can say "all but these", so with a ban the usual tools stand for the rest.
+            usual = dict.fromkeys([*FILE_TOOLS, "WebSearch", "Agent", "Skill"], span)
+            agent.tools = _without(denied, rest | usual) | ({} if denied else {"*": span})
         return
     tools = _without(denied, tools)
     agent.uses += toolbox.uses(tools)

@@ -107,16 +107,12 @@ def _copilot_tools(written: list[str]) -> list[str]:
     return tools
 
 
-def is_about_cursor(step: Step) -> bool:
-    """Many programs are called `agent`, so only in such a file is it taken for Cursor's."""
-    return "cursor" in step.value.source.text.lower()
-
-
 def cursor(step: Step, located: Located) -> Agent | None:
     command = located.command
     options = Options(command.words[1:], _CURSOR_SWITCHES)
     prompt = next(iter(options.positional), "") or command.input
-    is_cursor = command.program == "cursor-agent" or is_about_cursor(step)
+    # Many programs are called `agent`.
+    is_cursor = command.program == "cursor-agent" or "cursor" in step.value.source.text.lower()
     if not is_cursor or not (options.has(*_CURSOR_SWITCHES) or " " in prompt):
         return None
     model = options.value("-m", "--model")

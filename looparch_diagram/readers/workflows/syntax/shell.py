@@ -23,6 +23,7 @@ _VARIABLE = re.compile(r"\$(\w+)|\$\{(\w+)(?::?[-?=][^{}]*)?\}")
 _DEFAULT = re.compile(r"\$\{\w+:?-([\w./-]+)\}")
 _ARRAY = re.compile(r'"?\$\{(\w+)\[[@*]\]\}"?')
 _FILE_TEXT = re.compile(r"""\$\(\s*(?:cat\s+|<\s*)["']?([^\s"'()|;]+)["']?\s*\)""")
+_ESCAPE, _ESCAPE_IN_QUOTES = re.compile(r"\\(.)"), re.compile(r'\\\n|\\(["\\`])')
 _WORDS = ("string", "command_name", "concatenation", "expansion", "simple_expansion", "test_command")
 _HOLDS_A_COMMAND = re.compile(rb"[$<>]\(|`")
 _BRANCHES = {"if_statement", "case_statement", "for_statement", "while_statement", "list"}
@@ -132,6 +133,10 @@ def _without_expressions(text: str) -> tuple[str, list[str]]:
 def _with_expressions(text: str, expressions: list[str]) -> str:
     by_number = {str(number): expression for number, expression in enumerate(expressions)}
     return _PLACEHOLDER.sub(lambda match: by_number.get(match[1], match[0]), text) if "__" in text else text
+
+
+def _unescaped(escape: re.Pattern[str], text: str) -> str:
+    return escape.sub(r"\1", text) if "\\" in text else text
 
 
 @cache
@@ -286,6 +291,8 @@ class _Script:
         return "".join(map(self._text, assignment.children_by_field_name("value")))
 
     def _words(self, node: Node) -> list[str]:
+        if node.type == "word":
+            return [self._text(node)]
         if node.type == "command_name":
             return [word for child in node.named_children for word in self._words(child)]
         if (array := _ARRAY.fullmatch(_written(node))) and array[1] in self._arrays:
@@ -301,9 +308,9 @@ class _Script:
         if node.type == "raw_string":
             text = written[1:-1]
         elif node.type == "string":
-            text = re.sub(r'\\\n|\\(["\\`])', r"\1", self._expanded(written[1:-1]))
+            text = _unescaped(_ESCAPE_IN_QUOTES, self._expanded(written[1:-1]))
         else:
-            text = re.sub(r"\\(.)", r"\1", written) if node.type == "word" else self._expanded(written)
+            text = _unescaped(_ESCAPE, written) if node.type == "word" else self._expanded(written)
         return _with_expressions(text, self._expressions)
 
     def _expanded(self, text: str) -> str:
