@@ -172,18 +172,20 @@ def _report(pictures: Iterable[_PlannedPicture], documents: Iterable[_PlannedDoc
 
 def _fill(document: _PlannedDocument, force: bool) -> None:
     path, source, markers = document
-    stale = [planned for planned in markers if force or planned.staleness(source)]
+    checked = [(planned, planned.staleness(source)) for planned in markers]
+    stale = [(planned, reasons) for planned, reasons in checked if force or reasons]
     if not stale:
         terminal.note(f"{path} is up to date")
         return
-    for planned in stale:
+    for planned, reasons in stale:
         place = f"{source.name}:{source.line_at(planned.marker.opening[0])}"
-        if HAND_EDITED in planned.staleness(source):
+        if HAND_EDITED in reasons:
             terminal.warning(
                 f"{place}: text that looparch did not write is replaced; keep yours outside the markers"
             )
         for problem in planned.embedding.site_problems():
             terminal.warning(f"{place}: {problem}")
-    text = filled(source, [(planned.marker, planned.embedding.lines(planned.builder)) for planned in stale])
+    contents = [(planned.marker, planned.embedding.lines(planned.builder)) for planned, _ in stale]
+    text = filled(source, contents)
     write_atomically(path, source.encoded(text), replacing=source.encoded(source.text))
     terminal.note(f"Wrote {path}")

@@ -118,12 +118,11 @@ def _ids_and_names(drafts: list[Draft], folder: Folder) -> list[tuple[str, str]]
 
 def _no_agents(folder: Folder, paths: list[str]) -> LooparchError:
     root = folder.identity.folder
+    place = Source(str(root), "", root)
     if above := repository_above(root):
         message = "this folder is only a part of a repository, and workflows are read from its root"
         hint = f"name {quoted(str(above))} instead"
-        return LooparchError(
-            findings=Source(str(root), "", root).refusal(0, "no-agents", message, hint).findings
-        )
+        return place.refusal(0, "no-agents", message, hint)
     looked_at = count(sum(path.endswith((".yml", ".yaml", ".md")) for path in paths), "file")
     message = (
         f"no agent was found in {WORKFLOWS} ({looked_at}): looparch looks for GitHub Agentic "
@@ -139,7 +138,7 @@ def _no_agents(folder: Folder, paths: list[str]) -> LooparchError:
         hint = f"to use an architecture file, name it: {_some(files, 'or')}"
     else:
         hint = "name the root of a repository, or start an architecture file with `looparch init ID`"
-    refusal = Source(str(root), "", root).refusal(0, "no-agents", message, hint)
+    refusal = place.refusal(0, "no-agents", message, hint)
     nothing = Repository(folder.identity.id, folder.identity.name, (), (), {}, tuple(folder.problems))
     return NoAgentsError(refusal.findings, nothing)
 

@@ -176,9 +176,10 @@ def _on_person(test: Expression, subject: str, values: list[str], holds: bool, s
     if re.fullmatch(
         r"(pull_request\.head\.repo|workflow_run\.head_repository)\.(fork|full_name|id)", subject
     ):
-        if holds and not subject.endswith("fork") and values != [subject] and not _is_named(test, values):
+        is_fork_flag = subject.endswith("fork")
+        is_own_branch = not holds if is_fork_flag else holds and values not in ([], [subject])
+        if is_own_branch and not (is_fork_flag or _is_named(test, values)):
             return Gate(Who.UNKNOWN)
-        is_own_branch = not holds if subject.endswith("fork") else holds and values not in ([], [subject])
         return Gate(Who.MEMBERS if is_own_branch and start.event not in COMMENT_EVENTS else Who.ANYONE)
     return None
 

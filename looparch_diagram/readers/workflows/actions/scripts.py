@@ -8,7 +8,7 @@ from itertools import pairwise
 from looparch_diagram.readers.syntax.source import Source
 from looparch_diagram.readers.workflows.actions.commands import is_local
 from looparch_diagram.readers.workflows.syntax.options import Options
-from looparch_diagram.readers.workflows.syntax.shell import Command
+from looparch_diagram.readers.workflows.syntax.shell import PACKAGE_MANAGERS, Command
 from looparch_diagram.readers.workflows.syntax.values import dig, json_object
 
 # Gives the file at a path, as a step wrote it.
@@ -16,7 +16,6 @@ Find = Callable[[str], Source | None]
 
 SOURCE_FILE = re.compile(r"\.(?:py|[cm]?[jt]s|rb)\b")
 _SHELLS = ("bash", "sh", "zsh")
-_PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
 _SHEBANG = re.compile(r"#!.*\b(?:ba|z|da)?sh\b")
 _TAKES_A_SCRIPT = re.compile("-[a-z]*c|--command")
 _UNKNOWN_FOLDER = re.compile(r"^\$.*[)}]/|^\$\w+/")
@@ -56,10 +55,10 @@ def script_file(command: Command, caller: str, find: Find) -> Source | None:
 
 def task_script(command: Command, find: Find) -> str:
     """What `npm run NAME` or `make NAME` stands for."""
-    if command.program not in (*_PACKAGE_MANAGERS, "make"):
+    if command.program not in (*PACKAGE_MANAGERS, "make"):
         return ""
     names = [name for name in Options(command.words[1:], ("-s", "--silent")).positional if name != "run"]
-    if names and command.program in _PACKAGE_MANAGERS:
+    if names and command.program in PACKAGE_MANAGERS:
         package = find(posixpath.join(command.directory, "package.json"))
         return str(dig(json_object(package.text), "scripts", names[0]) or "") if package else ""
     if names and (file := find(posixpath.join(command.directory, "Makefile"))):

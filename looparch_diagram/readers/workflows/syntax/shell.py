@@ -38,10 +38,11 @@ _LAUNCHERS = {
     "nice": ("-n",),
     **dict.fromkeys(("bunx", "pnpx", "command", "exec", "time", "nohup", "stdbuf", "retry", "node"), ()),
 }
+PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
 _CONTAINER_TOOLS = ("docker", "podman")
 _TWO_WORD_LAUNCHERS = {
     *((tool, "run") for tool in ("uv", "poetry", "pipx")),
-    *((tool, verb) for tool in ("npm", "pnpm", "yarn", "bun") for verb in ("exec", "dlx", "x")),
+    *((tool, verb) for tool in PACKAGE_MANAGERS for verb in ("exec", "dlx", "x")),
 }
 _OPTION_SETTING_OR_DURATION = re.compile(r"-|\w+=|[\d.]+[smhd]?$")
 
