@@ -326,3 +326,14 @@ def test_a_program_in_the_agents_own_step_counts_once_the_agent_has_run(script, 
 def test_a_token_is_handed_on_under_a_name_from_a_variable():
     handing = {"run": 'NAME=GH_TOKEN; echo "$NAME=${{ secrets.PAT }}" >> $GITHUB_ENV'}
     assert links(loop_of(handing, {"run": OPEN_SHELL})) >= EVERYTHING
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["claude -p go", "gh models run some/model go", "curl https://api.openai.com/v1/responses -d go"],
+)
+def test_an_agent_is_found_in_a_matrix(command):
+    steps = {"run": "${{ matrix.ask }}"}, {"run": "gh issue create", "env": TOKEN}
+    assert links(loop_of(*steps, strategy={"matrix": {"ask": ["make", command]}}, permissions=WRITE)) == {
+        "issues"
+    }

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import dropwhile
 
-from looparch_diagram.readers.workflows.actions.commands import is_local
+from looparch_diagram.readers.workflows.actions.commands import MODEL_ENDPOINT, is_local
 from looparch_diagram.readers.workflows.actions.steps import Located, Step
 from looparch_diagram.readers.workflows.agents import claude, codex, gemini, opencode, others
 from looparch_diagram.readers.workflows.agents.unfamiliar import (
@@ -50,7 +50,6 @@ _UNATTENDED = re.compile(
     r"|codex exec |opencode run |aider (?:-.*? )?(?:-m|--message) ",
     re.DOTALL,
 )
-_COMMON_WORDS = ("gh", "curl", "agent")
 _NAMES_SOMETHING = ("--name", "--user", "-u", "--filter", "install")
 _MOST_WORDS_BEFORE = 100
 
@@ -68,7 +67,8 @@ def agents_of(step: Step) -> list[Agent]:
 
 
 def names_an_agent(text: str) -> bool:
-    return any(word in _PROGRAMS and word not in _COMMON_WORDS for word in re.findall(r"[a-z-]+", text))
+    words = re.findall(r"[a-z-]+", text)
+    return any(word in _PROGRAMS for word in words) or MODEL_ENDPOINT.search(text) is not None
 
 
 def commands_after_agents(step: Step) -> list[Located]:
