@@ -257,6 +257,7 @@ def test_a_near_miss_is_an_error_with_its_fix(name, line):
         ("a.md", f"!!! note\n\n    ```\n{marker(DIAGRAM, margin='    ')}    ```\n"),
         ("a.md", f"```{{code-block}} md\n{marker(DIAGRAM)}```\n"),
         ("a.rst", f"- .. code:: rst\n\n{marker(DIAGRAM, 'rst', '     ')}"),
+        ("a.rst", f":Use: Write::\n\n{marker(DIAGRAM, 'rst', '      ')}\n   Then embed.\n"),
         ("a.mdx", f"```mdx\n{marker(DIAGRAM, 'mdx')}```\n"),
         (
             "a.rst",
@@ -278,6 +279,7 @@ def test_a_document_with_no_marker_outside_code_gets_a_warning(name, text):
         ("site/docs/a.md", "<Tabs>\n  <TabItem>\n\n", "    "),
         ("a.rst", "- Run::\n\n    make\n\n", "  "),
         ("a.rst", "#. .. note::\n\n", "      "),
+        ("a.rst", ":Build: Run::\n\n      make\n\n", "   "),
     ],
 )
 def test_a_marker_that_only_looks_like_code_is_filled(name, above, margin):

@@ -15,6 +15,7 @@ _MEANINGFUL = re.compile(r"""[\\*`_|@'"]|:(?![\d ])|-(?=-)|\.(?=\.)|^[^\w\s]|^\w
 _OPENS_LITERAL = re.compile(
     rf"(?>{MARGIN})(?:\.\. +(?:code|code-block|sourcecode|parsed-literal|raw)::|(?!\.\. ).*::$)"
 )
+_FIELD = re.compile(rf"(?>{MARGIN}):[^:]+: ")
 
 
 def site_syntax(folder: Path, _document: Path) -> Syntax | None:
@@ -25,14 +26,18 @@ def site_syntax(folder: Path, _document: Path) -> Syntax | None:
 def enclosed_lines(lines: list[str]) -> dict[int, Enclosure]:
     """The lines of literal blocks, by their indexes."""
     enclosed: dict[int, Enclosure] = {}
-    opened_at = None
+    opened_at, starts_a_field = None, False
     for index, written in enumerate(lines):
         line = written.expandtabs().rstrip()
         if opened_at is not None and not line[: opened_at + 1].strip():
             enclosed[index] = "example"
+            if starts_a_field and line:
+                # A field's text may go on at any depth, so the block ends left of its own first line.
+                opened_at, starts_a_field = len(line) - len(line.lstrip()) - 1, False
         else:
             opening = _OPENS_LITERAL.match(line)
             opened_at = opening.end("margin") if opening else None
+            starts_a_field = _FIELD.match(line) is not None
     return enclosed
 
 
