@@ -248,3 +248,15 @@ def test_only_a_loop_that_was_closed_is_said_to_be_opened():
     )
     assert "no longer known to be for members only" in dict(leading(old, opened))["exposure"]
     assert dict(leading(old, added))["exposure"].startswith("ship can now carry")
+
+
+@pytest.mark.parametrize(("keys", "named"), [({}, ["sort"]), ({"approval": "sre"}, ["sort", "ship"])])
+def test_a_new_input_is_repeated_downstream_only_if_it_was_reported_behind_a_gate(keys, named):
+    systems = [*SYSTEMS, {"id": "web", "untrusted": True}]
+    old, new = (
+        company(
+            loop("sort", reads, "queue vault", **keys), loop("ship", "inbox queue", "prod"), systems=systems
+        )
+        for reads in ("notes", "notes web")
+    )
+    assert [message.split()[0] for _, message in leading(old, new)] == named
