@@ -18,13 +18,13 @@ from pathlib import Path
 
 import yaml
 
-from looparch_diagram.readers.filesystem import Disk
-from looparch_diagram.readers.repository import Checkout
-from looparch_diagram.readers.workflows import read_repository
-from looparch_diagram.readers.workflows.agentic.definition import read_part, with_imports
-from looparch_diagram.readers.workflows.agentic.outputs import outputs_of_source
-from looparch_diagram.readers.workflows.folder import WORKFLOWS, Folder
-from looparch_diagram.readers.workflows.identity import identify
+from looparch_diagram.read.filesystem import Disk
+from looparch_diagram.sources.gh_aw.definition import read_part, with_imports
+from looparch_diagram.sources.gh_aw.outputs import outputs_of_source
+from looparch_diagram.sources.github import read_repository
+from looparch_diagram.sources.github.folder import WORKFLOWS, Folder
+from looparch_diagram.sources.github.identity import identify
+from looparch_diagram.sources.repository import Checkout
 
 LABELS = yaml.safe_load(Path(__file__).with_name("repository_labels.yaml").read_text())
 LOOPARCH = [sys.executable, "-m", "looparch_diagram"]

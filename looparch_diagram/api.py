@@ -18,7 +18,7 @@ from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.outputs.builder import OutputBuilder
 from looparch_diagram.outputs.plan import plan
 from looparch_diagram.outputs.request import Request
-from looparch_diagram.readers.project import read_project
+from looparch_diagram.project.reader import read_project
 from looparch_diagram.renderers import FORMATS, FormatName
 from looparch_diagram.renderers.drawing import Direction, Lines, Renderer, ViewName
 from looparch_diagram.words import listed

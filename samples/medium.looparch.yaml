@@ -1,4 +1,4 @@
-# yaml-language-server: $schema=../looparch_diagram/readers/schemas/architecture.schema.json
+# yaml-language-server: $schema=../looparch_diagram/read/schemas/architecture.schema.json
 id: northwind
 name: Northwind Traders
 description: Every agent loop of an online shop, in five teams.

@@ -1,4 +1,4 @@
-# yaml-language-server: $schema=../looparch_diagram/readers/schemas/architecture.schema.json
+# yaml-language-server: $schema=../looparch_diagram/read/schemas/architecture.schema.json
 id: northwind-world
 name: Northwind 世界 🌍
 description: One help centre in five scripts.

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from looparch_diagram.checks.rule import Problem
 from looparch_diagram.model import blueprint as terms
-from looparch_diagram.readers.formats.document import BlueprintFile
-from looparch_diagram.readers.syntax.tree import Place
+from looparch_diagram.read.formats.document import BlueprintFile
+from looparch_diagram.read.syntax.tree import Place
 from looparch_diagram.words import listed, quoted, suggestion
 
 

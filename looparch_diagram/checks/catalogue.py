@@ -16,10 +16,10 @@ from looparch_diagram.checks import (
 )
 from looparch_diagram.checks.rule import Rule
 from looparch_diagram.model.architecture import Architecture
-from looparch_diagram.readers.formats.document import ArchitectureFile, BlueprintFile, ContractFile
-from looparch_diagram.readers.project import Project
-from looparch_diagram.readers.repository import Repository
-from looparch_diagram.readers.workflows import RULES as WORKFLOW_RULES
+from looparch_diagram.project.reader import Project
+from looparch_diagram.read.formats.document import ArchitectureFile, BlueprintFile, ContractFile
+from looparch_diagram.sources.github import RULES as WORKFLOW_RULES
+from looparch_diagram.sources.repository import Repository
 
 RULES: tuple[Rule[Any], ...] = (
     Rule("unused-system", Architecture, systems.unused_system, needs_valid_input=True),

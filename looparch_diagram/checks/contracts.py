@@ -10,9 +10,9 @@ from looparch_diagram.model.contract import Contract, ContractTrigger
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.system import System
 from looparch_diagram.model.trigger import Trigger
-from looparch_diagram.readers.formats.document import ContractFile
-from looparch_diagram.readers.formats.schema import schema_text
-from looparch_diagram.readers.syntax.tree import Mapping, Place, node_at
+from looparch_diagram.read.formats.document import ContractFile
+from looparch_diagram.read.formats.schema import schema_text
+from looparch_diagram.read.syntax.tree import Mapping, Place, node_at
 from looparch_diagram.words import listed, nearest, quoted
 
 _DEPRECATED: dict[Place, str] = {

@@ -13,10 +13,10 @@ from looparch_diagram.errors import Finding, LooparchError, UsageError
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.index import CardKey
 from looparch_diagram.model.loop import Loop
-from looparch_diagram.readers.formats.document import BlueprintFile, ContractFile, Document, in_order
-from looparch_diagram.readers.project import Project, card_at
-from looparch_diagram.readers.repository import Repository
-from looparch_diagram.readers.syntax.span import Position
+from looparch_diagram.project.reader import Project, card_at
+from looparch_diagram.read.formats.document import BlueprintFile, ContractFile, Document, in_order
+from looparch_diagram.read.syntax.span import Position
+from looparch_diagram.sources.repository import Repository
 from looparch_diagram.words import listed, quoted, suggestion
 
 

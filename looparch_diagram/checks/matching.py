@@ -15,7 +15,7 @@ from looparch_diagram.model.system import System
 from looparch_diagram.model.tools import rules_in
 from looparch_diagram.model.trigger import Trigger
 from looparch_diagram.model.wildcards import any_matches
-from looparch_diagram.readers.syntax.tree import Place
+from looparch_diagram.read.syntax.tree import Place
 from looparch_diagram.words import listed, quoted
 
 HAS: dict[str, Callable[[Loop], object]] = {

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 from typing import Generic, NamedTuple, TypeVar
 
 from looparch_diagram.errors import Severity
-from looparch_diagram.readers.syntax.span import Position
-from looparch_diagram.readers.syntax.tree import Place
+from looparch_diagram.read.syntax.span import Position
+from looparch_diagram.read.syntax.tree import Place
 from looparch_diagram.records import record
 
 Subject = TypeVar("Subject")

@@ -5,12 +5,12 @@ from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator
 
-from looparch_diagram.readers.formats.document import Document
-from looparch_diagram.readers.project import Project
-from looparch_diagram.readers.repository import Repository
-from looparch_diagram.readers.syntax.source import LINE_END, Source
-from looparch_diagram.readers.syntax.span import Position
-from looparch_diagram.readers.syntax.tree import Mapping, Node, Scalar
+from looparch_diagram.project.reader import Project
+from looparch_diagram.read.formats.document import Document
+from looparch_diagram.read.syntax.source import LINE_END, Source
+from looparch_diagram.read.syntax.span import Position
+from looparch_diagram.read.syntax.tree import Mapping, Node, Scalar
+from looparch_diagram.sources.repository import Repository
 
 _COMMENT = re.compile(r"(?:#|<!--) *looparch: *ignore\[([^\]\n]*)\]")
 _ALONE = re.compile(r"[ \t]*#")

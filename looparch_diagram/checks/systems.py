@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from looparch_diagram.checks.rule import Problem
 from looparch_diagram.model.address import without_credentials
 from looparch_diagram.model.architecture import Architecture
-from looparch_diagram.readers.formats.document import ArchitectureFile
-from looparch_diagram.readers.syntax.tree import Scalar, node_at
+from looparch_diagram.read.formats.document import ArchitectureFile
+from looparch_diagram.read.syntax.tree import Scalar, node_at
 from looparch_diagram.words import quoted
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from looparch_diagram.checks.rule import Problem
-from looparch_diagram.readers.repository import Repository
-from looparch_diagram.readers.syntax.span import Position
+from looparch_diagram.read.syntax.span import Position
+from looparch_diagram.sources.repository import Repository
 
 
 def problems_of(rule: str, repository: Repository) -> Iterator[Problem]:

@@ -38,7 +38,8 @@ class _Commands(click.Group):
         return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return import_module(f"{__name__}.{cmd_name}").command if cmd_name in _COMMANDS else None
+        home = "looparch_diagram.ci" if cmd_name == "ci" else f"{__name__}.{cmd_name}"
+        return import_module(home).command if cmd_name in _COMMANDS else None
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         ctx.meta[terminal.ARGUMENTS] = list(args)

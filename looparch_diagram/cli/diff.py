@@ -12,8 +12,8 @@ from looparch_diagram.cli import options, terminal
 from looparch_diagram.cli.picture import write_picture
 from looparch_diagram.errors import LooparchError, UsageError
 from looparch_diagram.files import STANDARD_STREAM
-from looparch_diagram.readers.git import Revision
-from looparch_diagram.readers.project import Project, read_project
+from looparch_diagram.project.reader import Project, read_project
+from looparch_diagram.read.git import Revision
 from looparch_diagram.reports.changes import QUOTED_KINDS, changes_json, changes_markdown
 from looparch_diagram.reports.comparison import compare_projects, read_side
 from looparch_diagram.words import count, listed, one_line

@@ -10,18 +10,18 @@ import click
 from looparch_diagram.cli import options, terminal
 from looparch_diagram.cli.marker_options import marker_options
 from looparch_diagram.cli.render import check_unnamed, report_stale, warn_of_leftovers, write
+from looparch_diagram.documents.embedding import Embedding, Host
+from looparch_diagram.documents.kinds import syntax_of
+from looparch_diagram.documents.markers import Marker, filled, find_markers
 from looparch_diagram.errors import Finding, LooparchError
 from looparch_diagram.files import STANDARD_STREAM, confined, write_atomically
 from looparch_diagram.outputs.builder import OutputBuilder
-from looparch_diagram.outputs.documents import syntax_of
-from looparch_diagram.outputs.embedding import Embedding, Host
 from looparch_diagram.outputs.fingerprint import HAND_EDITED
-from looparch_diagram.outputs.markers import Marker, filled, find_markers
 from looparch_diagram.outputs.overwriting import check_destinations, identity
 from looparch_diagram.outputs.plan import Output, files_read
 from looparch_diagram.outputs.request import Request
 from looparch_diagram.progress import Progress
-from looparch_diagram.readers.syntax.source import Source, open_source
+from looparch_diagram.read.syntax.source import Source, open_source
 
 
 class _PlannedMarker(NamedTuple):

@@ -8,15 +8,15 @@ import click
 from looparch_diagram.cli import options, terminal
 from looparch_diagram.cli.render import report_stale
 from looparch_diagram.errors import UsageError
-from looparch_diagram.exports.blueprint import blueprint_markdown
-from looparch_diagram.exports.routine import routine_of
-from looparch_diagram.exports.routine_files import files_for, leftover_skills
-from looparch_diagram.exports.routine_texts import prompt_cautions
 from looparch_diagram.files import STANDARD_STREAM, repository_root, write_atomically, write_new
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.outputs.fingerprint import HAND_EDITED
-from looparch_diagram.readers.formats.document import in_order
+from looparch_diagram.read.formats.document import in_order
+from looparch_diagram.reports.blueprint import blueprint_markdown
+from looparch_diagram.reports.routine import routine_of
+from looparch_diagram.reports.routine_files import files_for, leftover_skills
+from looparch_diagram.reports.routine_texts import prompt_cautions
 from looparch_diagram.words import count, nearest, quoted
 
 _file_and_loop = options.together(

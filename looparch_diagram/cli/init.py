@@ -17,7 +17,7 @@ from looparch_diagram.words import kebab, quoted
 @click.option("-o", "--output", type=options.PATH, help="Where to write it (default: ID.looparch.yaml).")
 def command(identifier: str, output: Path | None) -> None:
     """Write a small architecture to start from. It never overwrites."""
-    from looparch_diagram.exports.starter import starter_file
+    from looparch_diagram.reports.starter import starter_file
 
     if not re.fullmatch("[a-z0-9][a-z0-9-]*", identifier):
         raise UsageError(

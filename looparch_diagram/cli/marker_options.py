@@ -9,9 +9,9 @@ import click
 
 from looparch_diagram.cli import options
 from looparch_diagram.cli.render import output_options
+from looparch_diagram.documents.kinds import DIALECTS
 from looparch_diagram.errors import LooparchError
 from looparch_diagram.files import STANDARD_STREAM, confined
-from looparch_diagram.outputs.documents import DIALECTS
 
 _COMMAND_LINE_ONLY = {"allow_private_hosts": "--allow-private-hosts", "check": "--check", "force": "--force"}
 

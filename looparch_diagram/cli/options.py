@@ -8,9 +8,9 @@ import click
 
 from looparch_diagram.files import STANDARD_STREAM
 from looparch_diagram.icons.icon import IconOptions
-from looparch_diagram.readers.filesystem import Disk
-from looparch_diagram.readers.project import Project, project_from, read_project
-from looparch_diagram.readers.syntax.source import standard_input
+from looparch_diagram.project.reader import Project, project_from, read_project
+from looparch_diagram.read.filesystem import Disk
+from looparch_diagram.read.syntax.source import standard_input
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 

@@ -13,7 +13,7 @@ from looparch_diagram.files import write_atomically
 from looparch_diagram.outputs.builder import OutputBuilder
 from looparch_diagram.outputs.overwriting import check_destinations
 from looparch_diagram.outputs.plan import Output, files_read
-from looparch_diagram.readers.project import Project
+from looparch_diagram.project.reader import Project
 from looparch_diagram.renderers import FORMATS, format_with_suffix
 from looparch_diagram.renderers.drawing import Style
 

@@ -19,7 +19,7 @@ from looparch_diagram.outputs.pinning import form_of, pinned_as_drawn
 from looparch_diagram.outputs.plan import MOST_LOOPS_IN_A_FOLDERS_FLOW
 from looparch_diagram.outputs.request import Request
 from looparch_diagram.progress import Progress
-from looparch_diagram.readers.pins import layout_path, read_layout
+from looparch_diagram.project.pins import layout_path, read_layout
 from looparch_diagram.renderers.drawing import Drawing, Style
 from looparch_diagram.words import count, listed, quoted
 

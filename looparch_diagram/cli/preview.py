@@ -14,7 +14,7 @@ from looparch_diagram.errors import LooparchError, UsageError
 from looparch_diagram.files import STANDARD_STREAM
 from looparch_diagram.preview.follower import Follower
 from looparch_diagram.preview.server import PreviewServer
-from looparch_diagram.readers.syntax.source import open_source
+from looparch_diagram.read.syntax.source import open_source
 from looparch_diagram.renderers.html import waiting_page
 
 _USUAL_PORT = 8417

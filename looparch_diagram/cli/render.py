@@ -16,7 +16,7 @@ from looparch_diagram.outputs.builder import OutputBuilder
 from looparch_diagram.outputs.overwriting import check_destinations, check_replaceable
 from looparch_diagram.outputs.plan import Output, files_read, format_of, leftovers, plan
 from looparch_diagram.outputs.request import Request
-from looparch_diagram.readers.project import Project
+from looparch_diagram.project.reader import Project
 from looparch_diagram.renderers import FORMATS
 from looparch_diagram.words import count
 

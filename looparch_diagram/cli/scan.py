@@ -9,12 +9,12 @@ from looparch_diagram.analysis.diff.compare import compare
 from looparch_diagram.cli import options, terminal
 from looparch_diagram.cli.render import report_stale
 from looparch_diagram.errors import UsageError
-from looparch_diagram.exports.scanned import is_scanned, notes_in, scanned_yaml
 from looparch_diagram.files import STANDARD_STREAM, existing_content, write_atomically
 from looparch_diagram.model.architecture import Architecture
-from looparch_diagram.readers.filesystem import Disk
-from looparch_diagram.readers.project import project_of_checkouts, read_project
-from looparch_diagram.readers.repository import Checkout, WorkflowProblem
+from looparch_diagram.project.reader import project_of_checkouts, read_project
+from looparch_diagram.read.filesystem import Disk
+from looparch_diagram.reports.scanned import is_scanned, notes_in, scanned_yaml
+from looparch_diagram.sources.repository import Checkout, WorkflowProblem
 from looparch_diagram.words import one_line
 
 

@@ -3,7 +3,7 @@
 import click
 
 from looparch_diagram.cli import options, terminal
-from looparch_diagram.readers.formats.schema import schema_text
+from looparch_diagram.read.formats.schema import schema_text
 
 
 @click.command("schema")

@@ -7,8 +7,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from looparch_diagram.model.pins import LAYOUT_VERSION, PinnedView
-from looparch_diagram.readers.pins import Anchor, Layout
-from looparch_diagram.readers.syntax.source import LINE_END
+from looparch_diagram.project.pins import Anchor, Layout
+from looparch_diagram.read.syntax.source import LINE_END
 
 _HEADING = """\
 # Where each card stands: columns from the left, and cards from the top. Move a line to move its card.

@@ -9,9 +9,9 @@ from warnings import warn
 from looparch_diagram.errors import Finding, LooparchError, LooparchWarning
 from looparch_diagram.layout.palette import PoorContrast, poor_contrasts
 from looparch_diagram.layout.theme import PALETTES, ThemeName
-from looparch_diagram.readers.syntax.source import Source, open_source
-from looparch_diagram.readers.syntax.tree import Mapping, Node, Scalar
-from looparch_diagram.readers.syntax.yaml_tree import parse_yaml
+from looparch_diagram.read.syntax.source import Source, open_source
+from looparch_diagram.read.syntax.tree import Mapping, Node, Scalar
+from looparch_diagram.read.syntax.yaml_tree import parse_yaml
 from looparch_diagram.words import listed, quoted, suggestion
 
 # The file's keys are a promise to users, and the names in layout/theme.py are not.

@@ -16,7 +16,7 @@ from looparch_diagram.files import STANDARD_STREAM
 from looparch_diagram.icons.icon import icon_files
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.outputs.request import Request
-from looparch_diagram.readers.project import Project
+from looparch_diagram.project.reader import Project
 from looparch_diagram.records import record
 from looparch_diagram.renderers import FORMATS, FormatName, check_style, format_with_suffix
 from looparch_diagram.renderers.drawing import Style

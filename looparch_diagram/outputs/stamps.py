@@ -51,7 +51,7 @@ def _essence(name: FormatName, body: bytes, version: int) -> bytes:
     """What must not be edited. Since version 2, a formatter may pad a table, as it may between markers."""
     if name != "table" or version == 1:
         return body
-    from looparch_diagram.outputs.documents.markdown import essence
+    from looparch_diagram.documents.kinds.markdown import essence
 
     return essence(body.decode(errors="replace")).encode()
 

@@ -18,8 +18,8 @@ from looparch_diagram.outputs.pinning import TemporaryPins
 from looparch_diagram.outputs.plan import Output, files_read, plan
 from looparch_diagram.outputs.request import Request
 from looparch_diagram.preview.watcher import Watcher
-from looparch_diagram.readers.filesystem import Disk
-from looparch_diagram.readers.project import read_project
+from looparch_diagram.project.reader import read_project
+from looparch_diagram.read.filesystem import Disk
 from looparch_diagram.renderers.html import explorer_page
 
 

@@ -1,1 +1,1 @@
-"""The results of analyses, as Markdown and JSON."""
+"""Text for people and other programs: the results of analyses, and the exports."""

@@ -11,13 +11,13 @@ from looparch_diagram.analysis.diff.compare import compare
 from looparch_diagram.analysis.view import View
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.index import CardKey
-from looparch_diagram.readers.filesystem import Disk, FileSystem
-from looparch_diagram.readers.formats.document import ArchitectureFile
-from looparch_diagram.readers.no_agents import NoAgentsError
-from looparch_diagram.readers.project import Project, read_project
-from looparch_diagram.readers.repository import Repository, WorkflowProblem
-from looparch_diagram.readers.workflows.rules import UNREAD_WORKFLOW
+from looparch_diagram.project.reader import Project, read_project
+from looparch_diagram.read.filesystem import Disk, FileSystem
+from looparch_diagram.read.formats.document import ArchitectureFile
 from looparch_diagram.reports.places import in_workflow, path_of
+from looparch_diagram.sources.github.rules import UNREAD_WORKFLOW
+from looparch_diagram.sources.no_agents import NoAgentsError
+from looparch_diagram.sources.repository import Repository, WorkflowProblem
 from looparch_diagram.words import listed
 
 _NOTHING = Architecture(id="", name="", systems=(), loops=())

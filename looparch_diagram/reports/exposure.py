@@ -8,7 +8,7 @@ from looparch_diagram.analysis.diff.change import fuller_path
 from looparch_diagram.analysis.exposure import Exposure, Way
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.loop import Access, Loop
-from looparch_diagram.readers.project import Project
+from looparch_diagram.project.reader import Project
 from looparch_diagram.renderers.templating import fill
 from looparch_diagram.reports.comments import comment_text
 from looparch_diagram.reports.places import in_workflow, path_of

@@ -4,9 +4,9 @@ import os
 from pathlib import Path
 
 from looparch_diagram.files import repository_root
-from looparch_diagram.readers.git import Revision
-from looparch_diagram.readers.project import Project
-from looparch_diagram.readers.syntax.source import Source
+from looparch_diagram.project.reader import Project
+from looparch_diagram.read.git import Revision
+from looparch_diagram.read.syntax.source import Source
 
 
 def path_of(source: Source, project: Project) -> str:

@@ -14,7 +14,7 @@ from urllib.parse import quote
 from looparch_diagram.checks.summaries import summary_of
 from looparch_diagram.errors import Finding, LooparchError
 from looparch_diagram.files import repository_root
-from looparch_diagram.readers.syntax.source import LINE_END, open_source
+from looparch_diagram.read.syntax.source import LINE_END, open_source
 from looparch_diagram.words import printable
 
 # GitHub rejects a whole file that has more.

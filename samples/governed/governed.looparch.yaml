@@ -1,4 +1,4 @@
-# yaml-language-server: $schema=../../looparch_diagram/readers/schemas/architecture.schema.json
+# yaml-language-server: $schema=../../looparch_diagram/read/schemas/architecture.schema.json
 id: northwind-governed
 name: Northwind Releases
 description: Three loops near production, each under a contract, and two with a blueprint.

@@ -1,0 +1,110 @@
+"""`looparch ci hook`: `lint` or `render` under pre-commit.
+
+pre-commit names only the changed files that match a hook's `files`, and never a deleted one. This adds the
+matching files that read something that has changed.
+"""
+
+import os
+import re
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import click
+import yaml
+
+from looparch_diagram.ci.inputs import Input, read_input, real_paths, roots
+from looparch_diagram.ci.programs import Git, looparch
+from looparch_diagram.cli import terminal
+
+# As in .pre-commit-hooks.yaml.
+DEFAULT_FILES = r"\.(looparch|loopmanager)\.ya?ml$"
+_CONFIG = Path(".pre-commit-config.yaml")
+
+
+@click.command("hook", context_settings={"ignore_unknown_options": True, "allow_interspersed_args": False})
+@click.argument("name", type=click.Choice(["lint", "render"]))
+@click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
+def command(name: str, arguments: tuple[str, ...]) -> None:
+    """Run a command on the files named, and on those that the commit affects."""
+    flags, named = _flags_and_files(name, arguments)
+    changed = real_paths([*(path for path in named if not path.is_dir()), *_changed_paths()])
+    others = [path for path in _selected_files(f"looparch-{name}", arguments) if path not in named]
+    has_deletion = not all(map(os.path.lexists, changed))
+    affected = [each for each in map(read_input, others) if _is_affected(each, changed, has_deletion)]
+    inputs = [*map(read_input, named), *affected]
+    for empty in (each for each in inputs if each.is_empty):
+        terminal.show_findings(empty.warnings)
+        terminal.note(f"No agent was found in the workflows of {empty.path}.")
+    if "--strict" in flags and any(each.warnings for each in inputs):
+        click.get_current_context().exit(1)
+    files = [each.path for each in roots(inputs) if not each.is_empty]
+    click.get_current_context().exit(looparch(name, *flags, "--", *files) if files else 0)
+
+
+def _flags_and_files(name: str, arguments: Sequence[str]) -> tuple[list[str], list[Path]]:
+    """Only the command's own parser can tell a file from an option's value."""
+    parser = import_module(f"looparch_diagram.cli.{name}").command
+    # The last file is a stand-in, as the parser insists on one.
+    *files, _ = parser.make_context(name, [*arguments, os.devnull]).params["files"]
+    flags, unseen = [], list(files)
+    for argument in reversed(arguments):
+        if unseen and Path(argument) == unseen[-1]:
+            unseen.pop()
+        elif argument != "--":
+            flags.append(argument)
+    return flags[::-1], files
+
+
+def _changed_paths() -> list[Path]:
+    """Between the two revisions of a push, or else since the last commit."""
+    start, end = os.environ.get("PRE_COMMIT_FROM_REF"), os.environ.get("PRE_COMMIT_TO_REF")
+    if start and end:
+        return _differing(Git().ask("merge-base", start, end) or start, end)
+    return [*_differing("--cached"), *_differing()]
+
+
+def _differing(*sides: str) -> list[Path]:
+    return list(map(Path, Git().fields("diff", "--name-only", "--no-renames", *sides, "--")))
+
+
+def _is_affected(candidate: Input, changed: frozenset[Path], has_deletion: bool) -> bool:
+    # An input that found a file by a pattern keeps no trace of it once it is deleted.
+    may_miss_a_file = has_deletion and (bool(candidate.reads) or not candidate.is_valid)
+    if may_miss_a_file or not changed.isdisjoint(candidate.looks_for):
+        return True
+    # Of a submodule, git names only the folder.
+    return any(not changed.isdisjoint((path, *path.parents)) for path in candidate.reads)
+
+
+def _selected_files(hook_id: str, arguments: Sequence[str]) -> list[Path]:
+    """The files that pre-commit would name if all had changed. It has checked its configuration already."""
+    config = yaml.safe_load(_CONFIG.read_bytes()) if _CONFIG.is_file() else {}
+    entries = _entries(config, hook_id, arguments)
+    return [
+        Path(name)
+        for name in Git().fields("ls-files")
+        if _selects(config, name, "")
+        and any(
+            entry.get("pass_filenames", True) and _selects(entry, name, DEFAULT_FILES) for entry in entries
+        )
+        and Path(name).is_file()
+    ]
+
+
+def _entries(config: dict[str, Any], hook_id: str, arguments: Sequence[str]) -> list[dict[str, Any]]:
+    """A hook may be listed several times. The entry that is running has the `args` that it was given."""
+    fitting = [
+        entry
+        for repository in config.get("repos", [])
+        for entry in repository["hooks"]
+        if entry["id"] == hook_id and entry.get("args", []) == list(arguments[: len(entry.get("args", []))])
+    ]
+    most = max((len(entry.get("args", [])) for entry in fitting), default=0)
+    return [entry for entry in fitting if len(entry.get("args", [])) == most] or [{}]
+
+
+def _selects(settings: dict[str, Any], name: str, default_files: str) -> bool:
+    is_included = re.search(settings.get("files", default_files), name) is not None
+    return is_included and not re.search(settings.get("exclude", "^$"), name)

@@ -1,0 +1,1 @@
+"""Diagrams between the markers of a document."""

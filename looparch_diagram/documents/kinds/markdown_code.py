@@ -1,0 +1,82 @@
+"""Which lines of Markdown are code or the like, where a marker is not filled."""
+
+import re
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from looparch_diagram.documents.kinds.syntax import MARGIN, Enclosure, margin_below
+
+_VERBATIM_HTML = re.compile(r"(?is)<(pre|script|style|textarea)\b.*?(?:</\1>|\Z)")
+_FRONT_MATTER = re.compile(r"---[ \t]*\n(?:[\w-]+:.*\n)(?:.*\n)*?---[ \t]*\n")
+# An admonition or a tab of MkDocs. Its content is indented, which elsewhere would make it code.
+_MKDOCS_BLOCK = re.compile(rf"{MARGIN}(?:!!!|\?\?\?\+?|===[!+]*(?= )) *[\w\"]")
+_MKDOCS_INDENT = "    "
+_DEEPEST_BLOCK = 5
+# A directive of MyST whose content is Markdown, though it is fenced as code is.
+_MYST_PROSE = re.compile(r"\{(?!code|literal|mermaid|math|raw|eval-rst)[\w-]+\}")
+
+
+def enclosed_lines(lines: list[str], is_mdx: bool) -> dict[int, Enclosure]:
+    """By their indexes."""
+    parser = MarkdownIt("commonmark").enable("table")
+    if is_mdx:
+        parser.disable("code")  # MDX has no indented code.
+    front_matter = _FRONT_MATTER.match("\n".join(lines))
+    skipped = front_matter[0].count("\n") if front_matter else 0
+    lines = [""] * skipped + lines[skipped:]
+    for _ in range(_DEEPEST_BLOCK):
+        enclosed: dict[int, Enclosure] = dict.fromkeys(range(skipped), "example")
+        for token in parser.parse("\n".join([*lines, ""])):
+            enclosed |= _enclosed_by(token, lines)
+        lines, before = _without_mkdocs_blocks(lines, enclosed), lines
+        if lines == before:
+            break
+    return enclosed
+
+
+def _enclosed_by(token: Token, lines: list[str]) -> dict[int, Enclosure]:
+    first, end = token.map or (0, 0)
+    if token.type == "code_block":
+        return dict.fromkeys(range(first, end), "indented")
+    if token.type == "fence" and _MYST_PROSE.match(token.info.strip()):
+        inner = enclosed_lines(token.content.split("\n"), is_mdx=False)
+        return {index: inner.get(index - first - 1, "directive") for index in range(first, end)}
+    if token.type == "fence":
+        is_closed = token.content.count("\n") == end - first - 2
+        return dict.fromkeys(range(first, end), "example" if is_closed else "unclosed")
+    if token.type != "html_block":
+        return {}
+    if token.content.lstrip().startswith("<!--"):
+        return dict.fromkeys(range(first + 1, end), "example")
+    return _verbatim_html(lines, first, end)
+
+
+def _verbatim_html(lines: list[str], first: int, end: int) -> dict[int, Enclosure]:
+    enclosed: dict[int, Enclosure] = {}
+    text = "\n".join(lines[first:end])
+    for found in _VERBATIM_HTML.finditer(text):
+        start = first + text.count("\n", 0, found.start())
+        # A blank line may end Markdown's block before the element ends.
+        is_closed = any(f"</{found[1]}>".lower() in line.lower() for line in lines[start:])
+        indexes = range(start, start + found[0].count("\n") + 1)
+        enclosed |= dict.fromkeys(indexes, "example" if is_closed else "unclosed")
+    return enclosed
+
+
+def _without_mkdocs_blocks(lines: list[str], enclosed: dict[int, Enclosure]) -> list[str]:
+    """With each outermost block turned into an empty heading, and its content moved out to stand below."""
+    result, margin = [], None
+    for index, written in enumerate(lines):
+        line = written.expandtabs(len(_MKDOCS_INDENT))
+        if margin is not None and line.startswith(margin + _MKDOCS_INDENT):
+            result.append(margin + line.removeprefix(margin + _MKDOCS_INDENT))
+        elif margin is not None and line.strip() in ("", margin.strip()):
+            result.append(written)
+        elif index not in enclosed and (block := _MKDOCS_BLOCK.match(line)):
+            margin = margin_below(block["margin"])
+            result.append(block["margin"] + "#")
+        else:
+            margin = None
+            result.append(written)
+    return result

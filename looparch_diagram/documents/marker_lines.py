@@ -1,0 +1,55 @@
+"""Which lines of a document are meant as markers, whether or not they are spelt rightly."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from looparch_diagram.documents.kinds import comments_of, markdown_code, rst, syntax_of
+from looparch_diagram.documents.kinds.mdx import MDX
+from looparch_diagram.documents.kinds.syntax import RST_COMMENT, Enclosure
+from looparch_diagram.read.syntax.source import LINE_END, Source
+from looparch_diagram.words import nearest
+
+# A slip that was passed over would let a check pass, or leave prose between two other markers.
+_LIKE_A_MARKER = re.compile(
+    r"""
+    (?: (?<!\\) <!? [-–—]+                     # A comment of HTML,
+      | \{ \s* / \\? [*_]+                     # of MDX, which a formatter may have taken for emphasis,
+      | (?<!\S) \.\. [ ] | ^ \s* % [ ]         # of reStructuredText or MyST,
+      | ^ \s* \[ [\w/]+ \]: [ ]* (?: \# | <> ) [ ]* [("]  # or a link definition that serves as one.
+    ) \s*
+    (?P<closing> (?: [/\\] | end\b ) [\s:-]* )?
+    (?P<word> (?: loop [ _-]? )? \w+ )
+    (?(closing) |                              # Unless it closes, the word is followed by
+      (?: \s* : (?! \s* ignore\[ )             # a colon, but not as in silencing a rule,
+        | \s* (?: / | end )? \s* (?: --> | \*/ | $ )  # by the comment's end,
+        | [ ] \S+ \. \w | [ ] \. (?: [ ] | $ )  # or by a path.
+    ))
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_INLINE_CODE = re.compile(r"(`+)[^`].*?\1")
+_ZERO_WIDTH = re.compile("[\u200b-\u200f\u2060\ufeff]")
+
+
+class MarkerLine(NamedTuple):
+    number: int
+    enclosure: Enclosure | None
+
+
+def marker_lines(source: Source) -> Iterator[MarkerLine]:
+    path, lines = Path(source.name), LINE_END.split(source.text)
+    usual = comments_of(path)[0]
+    if usual == RST_COMMENT:
+        enclosed = rst.enclosed_lines(lines)
+    else:
+        enclosed = markdown_code.enclosed_lines(lines, is_mdx=syntax_of(path, usual, None) == MDX)
+    for index, line in enumerate(lines):
+        if _is_like_a_marker(line):
+            yield MarkerLine(index + 1, enclosed.get(index))
+
+
+def _is_like_a_marker(line: str) -> bool:
+    visible = _ZERO_WIDTH.sub("", _INLINE_CODE.sub("", line))
+    return any(nearest(found["word"], ["looparch"], cutoff=0.8) for found in _LIKE_A_MARKER.finditer(visible))

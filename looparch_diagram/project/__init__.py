@@ -1,0 +1,1 @@
+"""Joins a root file, its parts and their attachments into one model."""

@@ -1,0 +1,219 @@
+"""A project: the model that a root file, its parts and their attachments make together."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from looparch_diagram.errors import Finding, LooparchError
+from looparch_diagram.model.architecture import Architecture
+from looparch_diagram.model.index import CardKey
+from looparch_diagram.model.loop import Loop
+from looparch_diagram.model.pins import LAYOUT_SUFFIX
+from looparch_diagram.model.system import System
+from looparch_diagram.model.trigger import MANUAL
+from looparch_diagram.project.includes import Part, Parts, gather_parts
+from looparch_diagram.project.merge import CardEntry, Merger
+from looparch_diagram.project.pins import layout_path, read_layout
+from looparch_diagram.project.policies import merged_policy, policy_errors
+from looparch_diagram.project.references import lone_part_error, reference_errors
+from looparch_diagram.read.budget import Budget
+from looparch_diagram.read.filesystem import Disk, FileSystem
+from looparch_diagram.read.formats.document import (
+    ArchitectureFile,
+    BlueprintFile,
+    ContractFile,
+    Document,
+    in_order,
+)
+from looparch_diagram.read.formats.parse import parse_document
+from looparch_diagram.read.syntax.source import Source
+from looparch_diagram.read.syntax.span import Position
+from looparch_diagram.read.syntax.tree import Place
+from looparch_diagram.sources.checkouts import read_checkout
+from looparch_diagram.sources.no_agents import NoAgentsError
+from looparch_diagram.sources.repository import Checkout, Repository, repository_above
+from looparch_diagram.words import quoted
+
+_STARTS_A_WORKFLOW = re.compile(r"""^["']?on["']?:""", re.MULTILINE)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Project:
+    """With errors, `architecture` holds what was sound, so that lint can still look at that."""
+
+    architecture: Architecture
+    errors: tuple[Finding, ...]
+    root: Document | Repository
+    # All that was parsed: the parts, the root and then their attachments.
+    inputs: tuple[Document | Repository, ...]
+    # It knows each file that was read, and each folder that a pattern searched.
+    files: FileSystem
+    # For each card, the entry that declares it and then those that amend it.
+    entries: Mapping[CardKey, Sequence[CardEntry]] = field(default_factory=dict)
+
+    @property
+    def repositories(self) -> list[Repository]:
+        return [each for each in self.inputs if isinstance(each, Repository)]
+
+    def valid(self) -> Architecture:
+        if self.errors:
+            raise LooparchError(findings=self.errors)
+        return self.architecture
+
+    def position(self, place: Place) -> Position:
+        """Where a place such as ("loops", ID, "act", SYSTEM) was written, in whichever file that is."""
+        if place[:1] == ("policy",):
+            return max((file.position(place) for file in reversed(self.inputs)), key=lambda each: each.depth)
+        card = card_at(place)
+        found = [entry.position(place) for entry in self.entries.get(card, ())] if card else []
+        if not found:
+            return self.root.position(place)
+        # A key that an amendment gives is found there, and any other where the card is declared.
+        best = found[0]
+        if len(place) > 2 and place[2] != "id":
+            inside = [position for position in reversed(found) if position.depth > 2]
+            best = max(inside, key=lambda position: position.depth, default=best)
+        return best._replace(holders=[holder for position in found for holder in position.holders])
+
+
+def card_at(place: Place) -> CardKey | None:
+    if len(place) < 2 or place[0] not in ("systems", "loops"):
+        return None
+    return CardKey("loop" if place[0] == "loops" else "system", str(place[1]))
+
+
+def read_project(path: Path, files: FileSystem | None = None) -> Project:
+    """A file of any of the three formats, or a repository. Raises `LooparchError` if nothing can be read."""
+    files = files or Disk()
+    if files.is_folder(path):
+        return _with_pins(project_of_checkouts([Checkout(path)], files), path)
+    source = files.open(path)
+    if path.name.endswith(LAYOUT_SUFFIX) and "\nviews:" in source.text:
+        message = "this is a layout file, which says only where cards stand"
+        raise source.refusal(0, "unsupported", message, "name the architecture beside it, which reads it too")
+    if (above := repository_above(path)) and _STARTS_A_WORKFLOW.search(source.text):
+        message = "this is a workflow, which is read with the rest of its repository"
+        raise source.refusal(0, "unsupported", message, f"name {quoted(str(above))} instead")
+    return _with_pins(project_from(source, path, files), path)
+
+
+def _with_pins(project: Project, path: Path) -> Project:
+    whole, files = project.architecture, project.files
+    layout = read_layout(layout_path(path, whole, files), whole, files)
+    if not (layout.views or layout.errors):
+        return project
+    return replace(
+        project, architecture=replace(whole, pins=layout.views), errors=(*project.errors, *layout.errors)
+    )
+
+
+def project_of_checkouts(checkouts: Sequence[Checkout], files: FileSystem) -> Project:
+    budget = Budget()
+    repositories = [read_checkout(checkout, files, budget) for checkout in checkouts]
+    first = repositories[0]
+    folders: dict[str, Path] = {}
+    for checkout, repository in zip(checkouts, repositories, strict=True):
+        if (other := folders.setdefault(repository.id, checkout.folder)) != checkout.folder:
+            message = f"{other} and {checkout.folder} both have the name {quoted(repository.id)}"
+            raise LooparchError(message, hint="`include` them in a file, each as `{path: FOLDER, id: NAME}`")
+    identifier, name = (first.id, first.name) if len(repositories) == 1 else ("repositories", "Repositories")
+    whole = Architecture(
+        id=identifier, name=name, systems=(), loops=(), folder=checkouts[0].folder, is_repository=True
+    )
+    return _merged(whole, Parts(list(repositories), []), files, budget)
+
+
+def project_from(source: Source, path: Path, files: FileSystem) -> Project:
+    """`source` is the text of the root file, which is at `path`."""
+    budget = Budget()
+    root = parse_document(budget.spend_text(source), budget)
+    if not isinstance(root, ArchitectureFile):
+        architecture = _standalone(root, budget)
+        return Project(architecture=architecture, errors=root.errors, root=root, inputs=(root,), files=files)
+    if error := lone_part_error(root):
+        raise LooparchError(findings=[error])
+    whole = Architecture(
+        id=root.id,
+        name=root.name or root.id,
+        description=root.description,
+        systems=(),
+        loops=(),
+        folder=source.folder,
+    )
+    return _merged(whole, gather_parts(root, path, files, budget), files, budget)
+
+
+def _standalone(document: Document, budget: Budget) -> Architecture:
+    from looparch_diagram.model.standalone import architecture_of_blueprints, architecture_of_contracts
+
+    source = document.source
+    if isinstance(document, BlueprintFile):
+        return architecture_of_blueprints(document.blueprints, source.folder)
+    assert isinstance(document, ContractFile)
+    contracts = list(document.contracts.values())
+    architecture = architecture_of_contracts(document.id, document.title, contracts, source.folder)
+    budget.spend("systems", len(architecture.systems), source)
+    budget.spend("links", len(architecture.index.links), source)
+    return architecture
+
+
+def _merged(whole: Architecture, parts: Parts, files: FileSystem, budget: Budget) -> Project:
+    """`whole` has its name, and gets its systems and loops here."""
+    root = parts.read[-1]
+    written = [part for part in parts.read if isinstance(part, ArchitectureFile)]
+    merger = Merger(whole.folder, files)
+    for part in parts.read:
+        merger.declare(part, is_alone=len(parts.read) == 1)
+    merger.join_repositories()
+    merger.amend(written, is_complete=not parts.errors)
+    systems = tuple(card for card in merger.cards.values() if isinstance(card, System))
+    loops = [card for card in merger.cards.values() if isinstance(card, Loop)]
+
+    errors = [*(error for part in reversed(written) for error in part.errors), *parts.errors, *merger.errors]
+    if not parts.errors:
+        errors += reference_errors(written, (system.id for system in systems))
+        errors += policy_errors(written, systems, loops)
+    if not (errors or loops):
+        for empty in (part for part in parts.read if isinstance(part, Repository)):
+            raise NoAgentsError(empty.why_empty, empty)
+    project = Project(
+        architecture=replace(
+            whole,
+            systems=systems,
+            policy=merged_policy(written),
+            loops=tuple(loop if loop.triggers else replace(loop, triggers=(MANUAL,)) for loop in loops),
+        ),
+        errors=in_order(errors or _emptiness(root, systems, loops)),
+        root=root,
+        inputs=tuple(parts.read),
+        files=files,
+        entries=merger.entries,
+    )
+    return _with_attachments(project, budget)
+
+
+def _emptiness(root: Part, systems: Sequence[System], loops: Sequence[Loop]) -> list[Finding]:
+    if systems and loops:
+        return []
+    key = "loops" if systems else "systems"
+    message = f"neither the file nor what it includes has any `{key}`"
+    return [root.position(("include",)).span.finding("missing-key", message, f"list some under `{key}:`")]
+
+
+def _with_attachments(project: Project, budget: Budget) -> Project:
+    whole = project.architecture
+    if not any(loop.contract or loop.blueprint or loop.prompt_file for loop in whole.loops):
+        return project
+    from looparch_diagram.project.attachments import Attacher
+
+    attacher = Attacher(whole.folder, project.files, budget, lambda place: project.position(place).span)
+    loops = tuple(map(attacher.attached, whole.loops))
+    attached = list(filter(None, attacher.documents.values()))
+    their_errors = (error for document in attached for error in document.errors)
+    return replace(
+        project,
+        architecture=replace(whole, loops=loops),
+        errors=in_order([*project.errors, *attacher.errors, *their_errors]),
+        inputs=(*project.inputs, *attached),
+    )

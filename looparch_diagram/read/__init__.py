@@ -1,0 +1,1 @@
+"""From the bytes of one file to what it declares: `syntax` makes a tree, and `formats` checks it."""

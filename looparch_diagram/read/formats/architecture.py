@@ -1,0 +1,105 @@
+"""A tree to the systems, loops, includes and amendments of one architecture file."""
+
+from collections.abc import Iterator
+
+from looparch_diagram.errors import Finding
+from looparch_diagram.model.index import CardKey, CardKind
+from looparch_diagram.model.loop import Loop
+from looparch_diagram.model.system import System
+from looparch_diagram.read.budget import Budget
+from looparch_diagram.read.formats.commas import with_cuts_explained
+from looparch_diagram.read.formats.document import Amendment, ArchitectureFile, Include, in_order
+from looparch_diagram.read.formats.entries import EntryReader
+from looparch_diagram.read.formats.policy import read_policy
+from looparch_diagram.read.formats.schema import schema_findings
+from looparch_diagram.read.formats.values import address_at, data_of, flag_at, items_at, text_at
+from looparch_diagram.read.syntax.source import Source
+from looparch_diagram.read.syntax.span import Span
+from looparch_diagram.read.syntax.tree import Mapping, Node, Scalar, Sequence, child
+from looparch_diagram.words import quoted
+
+
+def read_architecture(
+    source: Source, root: Node, findings: list[Finding], budget: Budget, is_root: bool
+) -> ArchitectureFile:
+    reader = EntryReader(source, budget)
+    systems = []
+    for identifier, entry in _declared(reader, root, "system"):
+        budget.spend_system(identifier, source, entry.start)
+        systems.append(System(**{"id": identifier, "name": identifier, **reader.system_fields(entry)}))
+    loops = []
+    unwritten = {"observe": (), "act": (), "prompt": "", "triggers": (), "owner": text_at(root, "owner")}
+    for identifier, entry in _declared(reader, root, "loop"):
+        budget.spend("loops", 1, source, entry.start)
+        loops.append(Loop(**{"id": identifier, "name": identifier, **unwritten, **reader.loop_fields(entry)}))
+    amendments = tuple(_amendments(reader, child(root, "amend") if isinstance(root, Mapping) else None))
+    includes = tuple(_includes(source, root, budget))
+    policy = tuple(read_policy(root, reader))
+    breaches = schema_findings("architecture", data_of(root), source, root, required=_required(root, is_root))
+    return ArchitectureFile(
+        source=source,
+        root=root,
+        errors=in_order(with_cuts_explained([*findings, *breaches, *reader.findings], source, root, is_root)),
+        id=text_at(root, "id") or "",
+        name=text_at(root, "name"),
+        description=text_at(root, "description"),
+        systems=tuple(systems),
+        loops=tuple(loops),
+        includes=includes,
+        amendments=amendments,
+        policy=policy,
+        references=tuple(reader.references),
+    )
+
+
+def _required(root: Node, is_root: bool) -> tuple[str, ...]:
+    """The published schema cannot know whether a file is a root, so it requires none of these."""
+    if not is_root:
+        return ()
+    return ("id",) if items_at(root, "include") else ("id", "systems", "loops")
+
+
+def _entries(parent: Node | None, kind: CardKind) -> list[Mapping]:
+    listing = child(parent, f"{kind}s") if isinstance(parent, Mapping) else None
+    items = listing.items if isinstance(listing, Sequence) else []
+    return [entry for entry in items if isinstance(entry, Mapping)]
+
+
+def _declared(reader: EntryReader, root: Node, kind: CardKind) -> Iterator[tuple[str, Mapping]]:
+    first: dict[str, Node] = {}
+    for entry in _entries(root, kind):
+        identifier = text_at(entry, "id") or ""
+        if identifier in first:
+            line = reader.source.line_at(first[identifier].start)
+            message = f"two {kind}s have the id {quoted(identifier)}; the first is on line {line}"
+            reader.error(entry.values["id"], "duplicate-id", message, "rename one, or merge the two")
+        elif identifier:
+            first[identifier] = entry.values["id"]
+        yield identifier, entry
+
+
+def _amendments(reader: EntryReader, amend: Node | None) -> Iterator[Amendment]:
+    for kind, fields_of in reader.field_readers.items():
+        for entry in _entries(amend, kind):
+            if identifier := text_at(entry, "id"):
+                span = Span(reader.source, entry.values["id"].start, entry.values["id"].end)
+                yield Amendment(CardKey(kind, identifier), span, fields_of(entry))
+            if text_at(entry, "promptFile") and (text_at(entry, "prompt") or text_at(entry, "instructions")):
+                message = "`promptFile` cannot stand beside a prompt"
+                reader.error(entry.keys["promptFile"], "duplicate-key", message, "keep one of them")
+
+
+def _includes(source: Source, root: Node, budget: Budget) -> Iterator[Include]:
+    for item in items_at(root, "include"):
+        budget.spend("includes", 1, source, item.start)
+        written = item.values.get("path") if isinstance(item, Mapping) else item
+        if not isinstance(written, Scalar) or not written.text.strip():
+            continue
+        include = Include(written.text.strip(), Span(source, written.start, written.end))
+        if isinstance(item, Mapping):
+            include = include._replace(
+                id=text_at(item, "id"),
+                repository=address_at(item, "repository"),
+                private=flag_at(item, "private"),
+            )
+        yield include

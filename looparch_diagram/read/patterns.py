@@ -1,0 +1,45 @@
+"""The files that a pattern such as `teams/**/*.yaml` names, on the disk or at a git revision."""
+
+from collections.abc import Callable, Iterator, Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from looparch_diagram.read.filesystem import FileSystem
+
+
+def is_pattern(written: str) -> bool:
+    return any(mark in written for mark in "*?[")
+
+
+def matching_files(
+    pattern: str, folder: Path, files: FileSystem, names_in: Callable[[Path], Sequence[str]]
+) -> list[Path]:
+    """Sorted. As in a shell, `*` passes over names that start with a dot, and `**` follows no link.
+
+    `names_in` lists a folder, so that the caller can bound the search.
+    """
+    found = [folder]
+    for step in Path(pattern).parts:
+        if step == "**":
+            found = list(_folders_from(found, files, names_in))
+        elif is_pattern(step):
+            found = [path / name for path in found for name in names_in(path) if _matches(name, step)]
+        else:
+            found = [path / step for path in found]
+    return sorted(filter(files.is_file, found), key=lambda path: path.parts)
+
+
+def _matches(name: str, step: str) -> bool:
+    return fnmatchcase(name, step) and (step.startswith(".") or not name.startswith("."))
+
+
+def _folders_from(
+    tops: list[Path], files: FileSystem, names_in: Callable[[Path], Sequence[str]]
+) -> Iterator[Path]:
+    pending, seen = list(tops), set()
+    while pending:
+        if (folder := pending.pop()) not in seen:
+            seen.add(folder)
+            yield folder
+            inner = filter(files.is_folder, (folder / name for name in names_in(folder) if name[0] != "."))
+            pending += [path for path in inner if files.real(path) == files.real(folder) / path.name]

@@ -1,1 +1,0 @@
-"""From files to the model, in three steps: parse, merge and resolve. `project.py` leads through them."""

@@ -1,0 +1,313 @@
+"""A job's steps, with composite actions written out and what is known filled in."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
+
+from looparch_diagram.read.syntax.source import Source
+from looparch_diagram.read.syntax.span import Span
+from looparch_diagram.records import record
+from looparch_diagram.sources.github.actions import scripts
+from looparch_diagram.sources.github.actions.tokens import VARIABLES, JobTokens, Token, app_token, widest
+from looparch_diagram.sources.github.folder import Folder
+from looparch_diagram.sources.github.syntax.evaluation import (
+    Scope,
+    TooLargeError,
+    as_expression,
+    fill,
+    simplify,
+)
+from looparch_diagram.sources.github.syntax.expressions import (
+    EMBEDDED,
+    TRUE,
+    Expression,
+    Literal,
+    all_of,
+    parse_condition,
+)
+from looparch_diagram.sources.github.syntax.values import Value
+from looparch_diagram.sources.shell import parser as shell
+from looparch_diagram.sources.shell.parser import Command
+from looparch_diagram.words import quoted
+
+_WORKSPACE = re.compile(r"^(?:\$\{\{\s*github\.workspace\s*\}\}|\$\{?GITHUB_WORKSPACE\}?)/+")
+# Actions that run a shell script, and the input that holds it.
+_SCRIPT_INPUTS = {"retry": "command", "devcontainers/ci": "runcmd", "docker-run-action": "run"}
+# The files through which a step hands values to later ones: NAME=VALUE, or NAME<<END and lines up to END.
+_HANDED_ON = re.compile(r"^([\w-]+)(?:=(.*)|<<(.+)\n((?s:.*?))(?:\n\3$|\Z))", re.MULTILINE)
+_MOST_STEPS = 2000
+_MOST_SCRIPTS = 50
+
+
+class Located(NamedTuple):
+    command: Command
+    span: Span
+
+
+@record
+class Step:
+    value: Value
+    folder: Folder
+    tokens: JobTokens
+    inputs: Mapping[str, str]
+    env: Mapping[str, str]
+    script: str
+    condition: Expression
+    # What an earlier checkout left behind for `git`.
+    git_token: Token | None
+    directory: str
+    # The folders into which this repository was checked out, other than the workspace itself.
+    checkouts: tuple[str, ...]
+    # Where its inputs can come from: the `with` and the defaults of the composite actions around it.
+    passed_in: tuple[Value, ...]
+
+    @property
+    def action(self) -> str:
+        """What it uses, in lower case and without the version."""
+        return self.value["uses"].text.partition("@")[0].lower()
+
+    @property
+    def span(self) -> Span:
+        return (self.value["uses"] or self.value["run"]).span
+
+    @property
+    def token(self) -> Token | None:
+        """The token in its environment."""
+        return self.tokens.among(self.env)
+
+    def token_of(self, command: Command) -> Token | None:
+        return self.tokens.among(command.variables)
+
+    def input(self, *names: str) -> str:
+        """The first of these that is given."""
+        return next((self.inputs[name] for name in names if self.inputs.get(name)), "")
+
+    def span_of(self, *inputs: str) -> Span:
+        return next((self.value["with"][name].span for name in inputs if self.inputs.get(name)), self.span)
+
+    def origin_of(self, text: str, otherwise: Span) -> Span:
+        """Where a part of an input was written, which may be in the step that uses this one's action."""
+        places = (value for value in (self.value, *self.passed_in) if text in value.written)
+        return next((value.span_of(text) for value in places), otherwise)
+
+    def path(self, written: str) -> str:
+        """From the repository's root."""
+        is_absolute = _WORKSPACE.match(written)
+        path = _WORKSPACE.sub("", written) if is_absolute else posixpath.join(self.directory, written)
+        path = posixpath.normpath(path)
+        inside = (path.removeprefix(f"{name}/") for name in self.checkouts if path.startswith(f"{name}/"))
+        return next(inside, path)
+
+    def source(self, written: str) -> Source | None:
+        """A file that its script names. Only a shell script that cannot be read is worth a warning."""
+        read = self.folder.read if written.endswith(".sh") else self.folder.peek
+        return read(self.path(written))
+
+    def file(self, written: str) -> str | None:
+        return self.folder.text(self.path(written)) if written else None
+
+    def _parsed(self, script: str, variables: Mapping[str, str]) -> list[Command]:
+        return shell.commands(
+            script, variables, lambda path: file.text if (file := self.source(path)) else None
+        )
+
+    @cached_property
+    def commands(self) -> list[Located]:
+        language = self.value["shell"].text
+        if not self.script or language.startswith(("python", "node")):
+            return []
+        # PowerShell's plain commands read as the shell's, once their lines are joined.
+        script = self.script.replace("`\n", "\\\n") if language in ("pwsh", "powershell") else self.script
+        found = self._parsed(script, self.env)
+        return self.followed(
+            [
+                Located(command, (self.value["run"] or self.value["with"]).span_of(command.written))
+                for command in found
+            ]
+        )
+
+    def followed(self, commands: list[Located]) -> list[Located]:
+        """With the commands of the scripts that these go on to run, each script once."""
+        result, waiting, seen = [], commands[::-1], set[str]()
+        while waiting:
+            command, span = located = waiting.pop()
+            source = scripts.script_file(command, self.folder.path_of(span), self.source)
+            text = scripts.inline_script(command) or scripts.task_script(command, self.source)
+            text = source.text if source else text
+            is_followed = bool(text) and (text in seen or len(seen) < _MOST_SCRIPTS)
+            # A program such as `docker` or `make` may do more than its script shows.
+            if not (is_followed and (source or scripts.is_shell(command))):
+                result.append(located)
+            if is_followed and text not in seen:
+                seen.add(text)
+                for inner in reversed(self._parsed(text, command.variables or self.env)):
+                    place = _place_in(source, inner) if source else span
+                    waiting.append(Located(replace(inner, is_conditional=True), place))
+        return result
+
+
+def _place_in(source: Source, command: Command) -> Span:
+    start = max(source.text.find(command.written), 0)
+    return Span(source, start, start + len(command.written))
+
+
+@record
+class Setting:
+    """What surrounds a list of steps."""
+
+    scope: Scope
+    env: Mapping[str, str]
+    condition: Expression = TRUE
+    # The composite actions that are being written out.
+    inside: tuple[str, ...] = ()
+    passed_in: tuple[Value, ...] = ()
+    # Where a script runs that names no `working-directory`.
+    directory: str = ""
+
+    def with_env(self, env: Value) -> "Setting":
+        added = {name: fill(value.text, self.scope) for name, value in env.entries.items()}
+        named = {f"env.{name.lower()}": as_expression(text) for name, text in added.items()}
+        return replace(self, scope={**self.scope, **named}, env={**self.env, **added})
+
+
+def steps_of(steps: Value, setting: Setting, own_token: Token, folder: Folder) -> list[Step]:
+    job = _Job(folder, JobTokens(own_token))
+    job.add(steps, setting)
+    return job.steps
+
+
+def local_path(uses: str, folder: Folder) -> str | None:
+    """The path that `uses` names, if it is in this repository."""
+    if uses.startswith(("./", "$/")):
+        return posixpath.normpath(uses[2:])
+    owner, _, rest = uses.partition("@")[0].partition("/")
+    repository, _, path = rest.partition("/")
+    # A repository's own name with no path is the action that it publishes, which is known by that name.
+    return posixpath.normpath(path) if path and folder.identity.is_named(f"{owner}/{repository}") else None
+
+
+class _Job:
+    def __init__(self, folder: Folder, tokens: JobTokens) -> None:
+        self.steps: list[Step] = []
+        self._folder = folder
+        self._tokens = tokens
+        self._git_token: Token | None = None
+        self._handed_on: dict[str, Expression] = {}
+        self._token_variables: dict[str, str] = {}
+        self._checkouts: tuple[str, ...] = ()
+
+    def add(self, steps: Value, around: Setting) -> None:
+        for value in steps.items:
+            if len(self.steps) >= _MOST_STEPS:
+                raise TooLargeError
+            scope, env = {**around.scope, **self._handed_on}, {**around.env, **self._token_variables}
+            setting = replace(around, scope=scope, env=env).with_env(value["env"])
+            step = self._step(value, setting)
+            self.steps.append(step)
+            self._remember(step)
+            if (path := local_path(value["uses"].text, self._folder)) is not None:
+                self._add_composite(step.path(f"$GITHUB_WORKSPACE/{path}"), step, setting)
+
+    def _step(self, value: Value, setting: Setting) -> Step:
+        scope = setting.scope
+        # Any step can change `env`, so a condition on it is never taken to be false.
+        # Nor is one on a matrix, whose values are held as text though they may be booleans.
+        unsettled = ("env.", "steps.", "matrix.")
+        fixed = {name: known for name, known in scope.items() if not name.startswith(unsettled)}
+        inputs = {
+            name.lower(): fill(each.text, scope).strip() for name, each in value["with"].entries.items()
+        }
+        action = value["uses"].text.partition("@")[0]
+        given = (inputs.get(name, "") for ending, name in _SCRIPT_INPUTS.items() if action.endswith(ending))
+        return Step(
+            value=value,
+            folder=self._folder,
+            tokens=self._tokens,
+            inputs=inputs,
+            env=setting.env,
+            script=fill(value["run"].text, scope) or next(given, ""),
+            condition=all_of(setting.condition, simplify(parse_condition(value["if"].text), fixed.get)),
+            git_token=self._git_token,
+            directory=_WORKSPACE.sub("", fill(value["working-directory"].text or setting.directory, scope)),
+            checkouts=self._checkouts,
+            passed_in=setting.passed_in,
+        )
+
+    def _remember(self, step: Step) -> None:
+        identifier = step.value["id"].text.lower()
+        self._tokens.by_step[identifier] = app_token(step.inputs)
+        if step.action == "actions/checkout" and step.input("persist-credentials") != "false":
+            token = self._tokens.named_by(step.input("token", "ssh-key")) or self._tokens.own
+            if repository := step.input("repository"):
+                token = replace(token, repositories=(repository,))
+            self._git_token = widest([self._git_token, token])
+        if (
+            step.action == "actions/checkout"
+            and step.input("path")
+            and self._is_own(step.input("repository"))
+        ):
+            self._checkouts += (posixpath.normpath(step.input("path")),)
+        if "GITHUB_ENV" in step.script or "login" in step.script:
+            self._token_variables |= _tokens_left_by(step)
+        for file, prefix in (("GITHUB_OUTPUT", f"steps.{identifier}.outputs"), ("GITHUB_ENV", "env")):
+            if file in step.script and (identifier or file == "GITHUB_ENV"):
+                self._handed_on |= {
+                    f"{prefix}.{name.lower()}": text for name, text in _fixed_values(step, file)
+                }
+
+    def _is_own(self, repository: str) -> bool:
+        return not repository or "github." in repository or self._folder.identity.is_named(repository)
+
+    def _add_composite(self, path: str, step: Step, setting: Setting) -> None:
+        if path in setting.inside:
+            self._folder.warn(step.span, f"the action {quoted(path)} uses itself", "remove one of the uses")
+            return
+        action = self._folder.yaml(f"{path}/action.yml") or self._folder.yaml(f"{path}/action.yaml")
+        if action is None:
+            return
+        defaults = {
+            name.lower(): fill(about["default"].text, {}) for name, about in action["inputs"].entries.items()
+        }
+        scope = {name: value for name, value in setting.scope.items() if name.startswith("env.")}
+        scope |= {f"inputs.{name}": as_expression(text) for name, text in {**defaults, **step.inputs}.items()}
+        scope["github.action_path"] = Literal(f"$GITHUB_WORKSPACE/{path}")
+        env = {**setting.env, "GITHUB_ACTION_PATH": f"$GITHUB_WORKSPACE/{path}"}
+        passed_in = (step.value["with"], *setting.passed_in, action["inputs"])
+        self.add(
+            action["runs"]["steps"], Setting(scope, env, step.condition, (*setting.inside, path), passed_in)
+        )
+
+
+def _tokens_left_by(step: Step) -> Iterator[tuple[str, str]]:
+    """The variables through which later steps get a token. Signing `gh` in comes to the same."""
+    for command, _ in step.commands:
+        name, _, value = (command.printed or "").partition("=")
+        if command.words[:3] == ("gh", "auth", "login"):
+            name, value = "GH_TOKEN", command.input
+        elif "GITHUB_ENV" not in command.output:
+            continue
+        if name in VARIABLES and value:
+            yield name, value
+
+
+def _is_fixed(command: Command) -> bool:
+    """A variable that is printed may have been set in a branch."""
+    has_variable = "$" in EMBEDDED.sub("", command.written)
+    return command.printed is not None and not command.is_conditional and not has_variable
+
+
+def _fixed_values(step: Step, file: str) -> Iterator[tuple[str, Expression]]:
+    """The values that a step always hands on, if it only prints texts."""
+    # Most steps print a variable, and this tells so without parsing them.
+    if any(file in line and line.count("$") > 1 for line in EMBEDDED.sub("", step.script).splitlines()):
+        return
+    writers = [command for command, _ in step.commands if file in command.output]
+    if step.value["if"] or not all(map(_is_fixed, writers)):
+        return
+    for name, line, _, lines in _HANDED_ON.findall("\n".join(command.printed or "" for command in writers)):
+        text = line or lines
+        if not re.search(r"^\$|\$\(" if lines else r"[$`]", EMBEDDED.sub("", text)):
+            yield name, as_expression(text)

@@ -1,0 +1,61 @@
+"""What was found out about a loop, before it has an id and its systems are named."""
+
+from dataclasses import dataclass, field
+
+from looparch_diagram.model.loop import Limits
+from looparch_diagram.read.syntax.span import Span
+from looparch_diagram.sources.github.actions.starts import Gate, Start
+from looparch_diagram.sources.github.actions.uses import Use
+from looparch_diagram.sources.github.syntax.values import Value
+from looparch_diagram.words import quoted
+
+
+@dataclass(kw_only=True)
+class Agent:
+    """One run of an agent, as its step or its agentic workflow sets it up."""
+
+    span: Span
+    name: str = ""
+    prompt: str = ""
+    model: str = ""
+    # In Claude's spelling, such as `Bash(git diff:*)`. `None` is not limited.
+    tools: dict[str, Span] | None = None
+    limits: Limits = field(default_factory=Limits)
+    uses: list[Use] = field(default_factory=list)
+    # Its own check of who started it.
+    gate: Gate = field(default_factory=Gate)
+    # It answers only to these, and their comment is its prompt.
+    mentions: tuple[str, ...] = ()
+    # The label that calls it as a mention does.
+    label: str = ""
+    # A bare call of a model may be a test of a key. It is a loop only if its job writes something.
+    needs_a_write: bool = False
+    unknown: list[str] = field(default_factory=list)
+
+
+@dataclass(kw_only=True)
+class Draft:
+    """A job that is called in several ways, or runs several agents, has them all here."""
+
+    # Where it is defined.
+    span: Span
+    stem: str
+    name: str
+    # The workflow that GitHub runs, if there is one yet.
+    runs_as: str | None
+    job: str = ""
+    job_name: str = ""
+    description: str = ""
+    approval: str = ""
+    agents: list[Agent] = field(default_factory=list)
+    starts: list[Start] = field(default_factory=list)
+    # What the steps and jobs around the agents read for them and write for them.
+    uses: list[Use] = field(default_factory=list)
+    minutes: int | None = None
+    # The stems of the workflows that its agent may choose to call.
+    calls: list[str] = field(default_factory=list)
+    unknown: list[str] = field(default_factory=list)
+
+    def note_environment(self, environment: Value) -> None:
+        if name := environment.text or environment["name"].text:
+            self.unknown.append(f"Whether the environment {quoted(name)} asks for a review is a setting.")

@@ -1,0 +1,183 @@
+"""The loops of ordinary workflows: one for each job that runs an agent."""
+
+import re
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+
+from looparch_diagram.sources.agents import (
+    agents_of,
+    commands_after_agents,
+    names_an_agent,
+    remote_agent,
+)
+from looparch_diagram.sources.github.actions.effects import reads_of, uses_of, uses_of_commands, writes_of
+from looparch_diagram.sources.github.actions.jobs import Job, Workflow
+from looparch_diagram.sources.github.actions.scripted_gates import behind_scripted_gates
+from looparch_diagram.sources.github.actions.starts import COMMENT_EVENTS, Gate, Start, Who, label_gate
+from looparch_diagram.sources.github.actions.steps import Step
+from looparch_diagram.sources.github.actions.tokens import Holder, Token
+from looparch_diagram.sources.github.actions.uses import Use, powers
+from looparch_diagram.sources.github.actions.workflows import Workflows
+from looparch_diagram.sources.github.draft import Agent, Draft
+from looparch_diagram.sources.github.syntax.evaluation import TooLargeError, fill
+from looparch_diagram.sources.github.syntax.expressions import TRUE, Literal, all_of, names_in, parts
+from looparch_diagram.sources.github.syntax.values import whole_number
+
+_MOST_AGENTS = 50
+
+
+def drafts_of(workflow: Workflow, workflows: Workflows) -> Iterator[Draft]:
+    for name, value in workflow.jobs.items():
+        draft = Draft(
+            span=value.span,
+            stem=PurePosixPath(workflow.path).stem,
+            name=workflow.name,
+            runs_as=workflow.path,
+            job=name,
+            job_name=value["name"].text,
+        )
+        with workflow.folder.within_limits(workflow.value["jobs"].span):
+            for run in workflows.runs(workflow):
+                _add_each_of_matrix(draft, run.jobs[name], workflows)
+        if draft.starts:
+            yield draft
+
+
+def _add_each_of_matrix(draft: Draft, job: Job, workflows: Workflows) -> None:
+    # Most matrices are those of tests, and need not be written out.
+    matters = job.value["strategy"] and (_runs_an_agent(job) or names_an_agent(job.value["strategy"].written))
+    for steps in job.steps_by_matrix if matters else [job.steps]:
+        _add(draft, job, steps, workflows)
+
+
+def _add(draft: Draft, job: Job, steps: list[Step], workflows: Workflows) -> None:
+    found = [(index, agent) for index, step in enumerate(steps) for agent in agents_of(step)]
+    if len(found) > _MOST_AGENTS:
+        raise TooLargeError
+    if not found and (remote := remote_agent(job)):
+        found = [(0, remote)]
+    ways = [(index, agent, _starts(job, steps[: index + 1], agent, workflows)) for index, agent in found]
+    reached = [(index, agent, starts) for index, agent, starts in ways if starts]
+    if not reached:
+        return
+    agents = [agent for _, agent, _ in reached]
+    writes = writes_of(_without_agents(steps[reached[0][0] :])) + list(_writes_of_later_jobs(job, workflows))
+    beside = [use for step in steps[reached[0][0] :] if step.script for use in _beside_agents(step)]
+    found_uses = [*writes, *beside, *(use for agent in agents for use in agent.uses)]
+    if all(agent.needs_a_write for agent in agents) and all(
+        use.operation.kind != "act" for use in found_uses
+    ):
+        return
+    draft.agents += agents
+    draft.starts += [start for _, _, starts in reached for start in starts]
+    draft.uses += _reads_before(job, steps[: reached[-1][0]]) + beside + writes
+    draft.minutes = whole_number(fill(job.value["timeout-minutes"].text, job.setting.scope))
+    draft.note_environment(job.value["environment"])
+
+
+def _starts(job: Job, steps: list[Step], agent: Agent, workflows: Workflows) -> list[Start]:
+    """`steps` end with the agent's. A call of a remote workflow has none."""
+    step = steps[-1] if steps else None
+    starts = workflows.starts(job.run, all_of(job.condition, step.condition if step else TRUE))
+    earlier = job.texts_before | {
+        f"steps.{before.value['id'].text.lower() or position}": before.value.written
+        for position, before in enumerate(steps[:-1])
+    }
+    starts = [start.behind(agent.gate) for start in behind_scripted_gates(starts, earlier)]
+    if _needs_a_secret(job, step):
+        # A pull request from a fork gets no secrets, so only a branch of this repository reaches the agent.
+        starts = [
+            start.behind(Gate(Who.MEMBERS)) if start.event == "pull_request" else start for start in starts
+        ]
+    return [mentioned for start in starts for mentioned in _with_mentions(start, agent)]
+
+
+def _needs_a_secret(job: Job, step: Step | None) -> bool:
+    given = " ".join([*step.inputs.values(), *step.env.values()]) if step else job.value["secrets"].written
+    return any(name.startswith("secrets.") and name != "secrets.github_token" for name in names_in(given))
+
+
+def _with_mentions(start: Start, agent: Agent) -> list[Start]:
+    if agent.label and start.action == "labeled" and not start.gate.labels:
+        return [start.behind(label_gate([agent.label]))]
+    has_text = start.event in COMMENT_EVENTS or start.action in ("opened", "edited")
+    if not agent.mentions or start.gate.command or not has_text:
+        return [start]
+    return [start.behind(Gate(command=mention)) for mention in agent.mentions]
+
+
+def _reads_before(job: Job, steps: list[Step]) -> list[Use]:
+    feeding = [earlier for earlier in job.needs if _takes_from(job, earlier) and not _runs_an_agent(earlier)]
+    return reads_of(_without_agents([*(step for earlier in feeding for step in earlier.steps), *steps]))
+
+
+def _beside_agents(step: Step) -> list[Use]:
+    """What the rest of an agent's script does. Unknown programs count only once the agent has run."""
+    if not agents_of(step):
+        return []
+    known = [use for use in uses_of(step) if not use.assumed]
+    return known + [use for use in uses_of_commands(step, commands_after_agents(step)) if use.assumed]
+
+
+def _without_agents(steps: list[Step]) -> list[Step]:
+    return [step for step in steps if not agents_of(step)]
+
+
+def _writes_of_later_jobs(job: Job, workflows: Workflows) -> Iterator[Use]:
+    """Follows the agent's output from job to job, up to the next agent, which is a loop of its own."""
+    carriers = [job, *job.callers]
+    for carrier in carriers:
+        same_run = (later for later in carrier.run.jobs.values() if carrier in later.earlier)
+        for later in (*same_run, *workflows.jobs_after(carrier.root)):
+            if later not in carriers and _takes_from(later, carrier):
+                steps = _steps_with_calls(later, workflows)
+                if not any(map(agents_of, steps)) and not remote_agent(later):
+                    carriers.append(later)
+                    home = _other_home(later, job)
+                    uses = [*writes_of(steps), *_writes_of_remote_call(later, workflows)]
+                    yield from (use.elsewhere(home) if home else use for use in uses)
+
+
+def _writes_of_remote_call(job: Job, workflows: Workflows) -> list[Use]:
+    called = job.value["uses"]
+    if not called.text or workflows.called_by(job):
+        return []
+    uses = powers(Token(Holder.WORKFLOW, job.grants), called.span, "a workflow elsewhere")
+    return [use for use in uses if use.operation.kind == "act"]
+
+
+def _other_home(later: Job, job: Job) -> str:
+    """The other repository, such as a mirror, in which alone a later job runs, though the agent runs here."""
+    here = job.run.workflow.folder.identity.slug
+    if not here or later.runs_in(here) or not job.runs_in(here):
+        return ""
+    texts = (str(part.value) for part in parts(later.condition) if isinstance(part, Literal))
+    return next((text for text in texts if "/" in text and later.runs_in(text)), "")
+
+
+def _takes_from(job: Job, earlier: Job) -> bool:
+    """Whether it reads the other's outputs or artifacts, and does not merely wait for it."""
+    text = job.value.written
+    outputs = rf"needs(?:\.|\[')(?:{re.escape(earlier.id)}|\*)(?:'\])?\.outputs|tojson\(needs"
+    if job.run is earlier.run and re.search(outputs, text, re.IGNORECASE):
+        return True
+    uploads = earlier.value["uses"] or any("upload-artifact" in step.action for step in earlier.steps)
+    downloads = (
+        (job.value["uses"] and job.run is earlier.run)
+        or re.search("gh run download|downloadArtifact", text)
+        or any("download-artifact" in s.action for s in job.steps)
+    )
+    return bool(uploads and downloads)
+
+
+def _runs_an_agent(job: Job) -> bool:
+    return any(map(agents_of, job.steps))
+
+
+def _steps_with_calls(job: Job, workflows: Workflows) -> list[Step]:
+    jobs, called = [job], set[Workflow]()
+    for each in jobs:
+        if (workflow := workflows.called_by(each)) and workflow not in called:
+            called.add(workflow)
+            jobs += each.call(workflow).jobs.values()
+    return [step for each in jobs for step in each.steps]

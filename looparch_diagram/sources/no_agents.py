@@ -1,0 +1,14 @@
+"""A repository with no agent. There is nothing to draw, but a comparison can start or end there."""
+
+from collections.abc import Iterable
+
+from looparch_diagram.errors import Finding, LooparchError
+from looparch_diagram.sources.repository import Repository
+
+
+class NoAgentsError(LooparchError):
+    """`repository` has no loops, but has its name and the workflows that could not be read."""
+
+    def __init__(self, findings: Iterable[Finding], repository: Repository) -> None:
+        super().__init__(findings=findings)
+        self.repository = repository

@@ -1,0 +1,1 @@
+"""Shell scripts as commands, with no meaning attached to them."""
