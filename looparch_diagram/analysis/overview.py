@@ -11,7 +11,6 @@ from looparch_diagram.model.address import repository_key
 from looparch_diagram.model.loop import LINK_LABELS, AccessKind, LinkKind, Loop
 from looparch_diagram.model.policy import names_somebody
 from looparch_diagram.model.system import AREAS, System
-from looparch_diagram.records import record
 from looparch_diagram.words import count, listed
 
 # The id of the card for the systems that are folded away. No system's id has a space.
@@ -25,8 +24,7 @@ _GROUPED_BY: dict[GroupBy, str] = {"owner": "owner", "writes": "what they act on
 _OTHER_GROUPS: dict[GroupBy, str] = {"owner": "owners", "writes": "groups", "repository": "repositories"}
 
 
-@record
-class LoopGroup:
+class LoopGroup(NamedTuple):
     """`name` is unique. Members that a reviewer must see come first, so a list may be cut short."""
 
     name: str
@@ -67,8 +65,7 @@ class Share(NamedTuple):
         return f"{label}, {len(self.assumed):,} assumed" if self.assumed and not self.is_assumed else label
 
 
-@record
-class GroupLink:
+class GroupLink(NamedTuple):
     """A group's name and a system's id, with a share for each direction that any member has, `act` first."""
 
     group: str
@@ -98,8 +95,7 @@ class GroupLink:
         return "; ".join(f"{LINK_LABELS[share.kind]}: {share.label}" for share in self.shares)
 
 
-@record
-class Overview:
+class Overview(NamedTuple):
     view: View
     by: GroupBy
     groups: tuple[LoopGroup, ...]

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -13,13 +13,12 @@ from looparch_diagram.model.index import CardKey
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.pins import Filters, PinnedView
 from looparch_diagram.model.system import System
-from looparch_diagram.records import record
 from looparch_diagram.words import count, listed, nearest, quoted
 
 Each = Literal["owner", "loop", "system"]
 
 
-@record
+@dataclass(frozen=True)
 class Selection:
     """Any of the `owners` or `tags` matches. An owner of "" stands for the loops that have none."""
 

@@ -2,23 +2,20 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import field, replace
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.index import CardKey
 from looparch_diagram.model.loop import Link, Loop
 from looparch_diagram.model.pins import PinnedView
 from looparch_diagram.model.system import System
-from looparch_diagram.records import record
 from looparch_diagram.words import count, listed
 
 GroupBy = Literal["owner", "writes", "repository"]
 Mark = Literal["added", "removed", "changed"]
 
 
-@record
-class View:
+class View(NamedTuple):
     """The cards and links to show. Cards keep the file's order, and the roles that the whole gives them."""
 
     whole: Architecture
@@ -28,7 +25,7 @@ class View:
     # What a filtered view shows, in words.
     scope: str = ""
     focus: CardKey | None = None
-    marks: Mapping[CardKey | Link, Mark] = field(default_factory=dict)
+    marks: Mapping[CardKey | Link, Mark] = {}
     # The pinned views that have this view's filters, one for each form.
     pins: tuple[PinnedView, ...] = ()
 
@@ -78,8 +75,7 @@ class View:
 
     def by_id(self) -> "View":
         """Pictures draw this, so that reordering the file moves nothing."""
-        return replace(
-            self,
+        return self._replace(
             systems=tuple(sorted(self.systems, key=lambda system: system.id)),
             loops=tuple(sorted(self.loops, key=lambda loop: loop.id)),
         )

@@ -6,7 +6,6 @@ from typing import Generic, NamedTuple, TypeVar
 from looparch_diagram.errors import Severity
 from looparch_diagram.read.syntax.span import Position
 from looparch_diagram.read.syntax.tree import Place
-from looparch_diagram.records import record
 
 Subject = TypeVar("Subject")
 
@@ -21,8 +20,7 @@ class Problem(NamedTuple):
     position: Position | None = None
 
 
-@record
-class Rule(Generic[Subject]):
+class Rule(NamedTuple, Generic[Subject]):
     id: str
     # The model, for most rules; or the project or one kind of input, for a rule about what is written.
     looks_at: type[Subject]

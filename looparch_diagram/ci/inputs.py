@@ -3,17 +3,16 @@
 import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from looparch_diagram.errors import Finding, LooparchError
 from looparch_diagram.outputs.plan import files_read
 from looparch_diagram.project.reader import read_project
 from looparch_diagram.read.filesystem import Disk, FileSystem
-from looparch_diagram.records import record
 from looparch_diagram.sources.no_agents import NoAgentsError
 
 
-@record
-class Input:
+class Input(NamedTuple):
     path: Path
     # The real paths of the other files that it reads.
     reads: frozenset[Path]

@@ -4,12 +4,11 @@ import os
 import subprocess
 import sys
 from collections.abc import Mapping
-from dataclasses import field
 from pathlib import Path
+from typing import NamedTuple
 
 from looparch_diagram.cli import terminal
 from looparch_diagram.errors import LooparchError
-from looparch_diagram.records import record
 from looparch_diagram.words import printable
 
 # Without -P, a module in the user's repository could stand in for one of ours.
@@ -30,11 +29,10 @@ class GitError(LooparchError):
     """Holds what git said."""
 
 
-@record
-class Git:
+class Git(NamedTuple):
     """Git in the working folder, with some more environment variables."""
 
-    variables: Mapping[str, str] = field(default_factory=dict)
+    variables: Mapping[str, str] = {}
 
     def run(self, *arguments: str | Path) -> str:
         try:

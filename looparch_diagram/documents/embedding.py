@@ -27,7 +27,6 @@ from looparch_diagram.outputs.plan import Output, plan
 from looparch_diagram.outputs.record_v1 import link_selection_record
 from looparch_diagram.outputs.record_v2 import filters_record
 from looparch_diagram.outputs.request import Request
-from looparch_diagram.records import record
 from looparch_diagram.renderers import FORMATS
 from looparch_diagram.renderers.table import table_of
 from looparch_diagram.words import count, listed, one_line
@@ -56,8 +55,7 @@ class _Figure(NamedTuple):
     dark: Output | None = None
 
 
-@record
-class Embedding:
+class Embedding(NamedTuple):
     figures: list[_Figure]
     # The files to write. Mermaid and tables have none.
     pictures: list[Output]
@@ -66,13 +64,13 @@ class Embedding:
     @classmethod
     def of(cls, architecture: Architecture, source: Path, request: Request, host: Host) -> "Embedding":
         """The request's paths start from the working folder."""
-        request = replace(request, style=replace(request.style, fit=request.fit or "page"))
+        request = request._replace(style=replace(request.style, fit=request.fit or "page"))
         if not request.paths and FORMATS[request.format or "mermaid"].embedded_as in ("fence", "markdown"):
             if request.dark_path or request.folder:
                 raise LooparchError(
                     "`--dark-output` and `--out-dir` are for a picture", hint="name the light one with `-o`"
                 )
-            outputs = plan(architecture, source, replace(request, format=request.format or "mermaid"))
+            outputs = plan(architecture, source, request._replace(format=request.format or "mermaid"))
             return cls([_Figure(output) for output in outputs], [], host)
         for path in filter(None, (*request.paths, request.dark_path)):
             _refuse_other_suffix(path)

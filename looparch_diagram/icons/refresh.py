@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from looparch_diagram.icons import failures
 from looparch_diagram.icons.cache import IconCache
@@ -12,13 +12,11 @@ from looparch_diagram.icons.site import Site
 from looparch_diagram.icons.sources import icon_sources
 from looparch_diagram.model.system import System
 from looparch_diagram.progress import Progress, silent
-from looparch_diagram.records import record
 
 State = Literal["cached", "fetched", "kept", "failed", "skipped"]
 
 
-@record
-class HostResult:
+class HostResult(NamedTuple):
     host: str
     systems: tuple[str, ...]
     state: State

@@ -3,12 +3,11 @@
 import hashlib
 import re
 from contextlib import suppress
-from dataclasses import field
+from dataclasses import dataclass, field
 from urllib.parse import quote
 
 from looparch_diagram.model.address import web_address
 from looparch_diagram.model.system import System
-from looparch_diagram.records import record
 from looparch_diagram.words import one_line
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
@@ -19,7 +18,7 @@ _UNSAFE_START = re.compile(r"[.-]|(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)")
 _LONGEST_STEM = 160
 
 
-@record
+@dataclass(frozen=True)
 class Site:
     """A host, and its port unless that is the default. Its http and https sides share one icon."""
 

@@ -4,7 +4,7 @@ Columns run from left to right. A top-to-bottom picture is the same with its axe
 """
 
 from collections.abc import Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
@@ -12,7 +12,6 @@ from typing import NamedTuple
 from looparch_diagram.analysis.view import View
 from looparch_diagram.model.index import CardKey, ends
 from looparch_diagram.model.loop import Link
-from looparch_diagram.records import record
 
 
 class Lane(NamedTuple):
@@ -25,7 +24,7 @@ class Lane(NamedTuple):
 Slot = CardKey | Lane
 
 
-@record
+@dataclass(frozen=True)
 class Piece:
     """Columns of slots, each from the top, and the links that are lines between them."""
 
@@ -49,7 +48,7 @@ class Piece:
         return courses
 
 
-@record
+@dataclass(frozen=True)
 class Arrangement:
     """Strips side by side, each of pieces one above the other. All but the largest views are one piece.
 

@@ -5,7 +5,6 @@ from typing import Literal, NamedTuple
 
 from looparch_diagram.layout import bidi
 from looparch_diagram.layout.theme import Font, Pen
-from looparch_diagram.records import record
 
 Point = tuple[float, float]
 # A command of a path, such as "L", or one of its points.
@@ -97,8 +96,7 @@ class Block(NamedTuple):
         return self.group._replace(x=x, y=y)
 
 
-@record
-class Scene:
+class Scene(NamedTuple):
     title: str
     description: str
     width: int

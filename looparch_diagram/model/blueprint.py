@@ -2,9 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import field
-
-from looparch_diagram.records import keyword_record, record
+from dataclasses import dataclass, field
 
 BLUEPRINT, CARD, ENVELOPES = "Loop blueprint", "Contract card", "Conditional envelopes"
 ROLLOUT, HANDOFF = "Evaluation and rollout", "Handoff"
@@ -76,7 +74,7 @@ def section_of(heading: str) -> tuple[str | None, str | None]:
     return (section, None) if found and (found[2] == "(" or not found[3]) else (None, heading)
 
 
-@record
+@dataclass(frozen=True)
 class Prose:
     """A value as it reads, and as it was written."""
 
@@ -118,7 +116,7 @@ class Prose:
         return next((term for term in vocabulary if term.replace("-", " ").split() == opening), None)
 
 
-@keyword_record
+@dataclass(frozen=True, kw_only=True)
 class Card:
     title: str | None
     # By label, with a child's discovery decision among them.
@@ -127,7 +125,7 @@ class Card:
     unread: str = field(default="", compare=False)
 
 
-@keyword_record
+@dataclass(frozen=True, kw_only=True)
 class Blueprint:
     """A bare card is a blueprint with no completeness."""
 

@@ -1,10 +1,9 @@
 """A Loop Contract: the limits that a loop runs under."""
 
 import re
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Literal
 
-from looparch_diagram.records import keyword_record
 from looparch_diagram.words import count
 
 ContractTrigger = Literal["manual", "scheduled", "goal", "external-signal"]
@@ -31,7 +30,7 @@ def cadence_pace(cadence: str) -> float | None:
     return _RUNS_PER_DAY[found[2]] / int(found[1] or 1)
 
 
-@keyword_record
+@dataclass(frozen=True, kw_only=True)
 class Contract:
     id: str
     trigger: ContractTrigger

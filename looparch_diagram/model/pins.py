@@ -1,11 +1,10 @@
 """Where a layout file says that the cards of a view stand."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from looparch_diagram.model.index import CardKey
-from looparch_diagram.records import record
 
 LAYOUT_SUFFIX = ".layout.yaml"
 LAYOUT_VERSION = 1
@@ -33,7 +32,7 @@ class Form(NamedTuple):
         return cls("screen" if fit == "slide" else fit, direction, lines)
 
 
-@record
+@dataclass(frozen=True)
 class PinnedView:
     """Its ids need not exist any more, and the view may have cards that it does not name."""
 

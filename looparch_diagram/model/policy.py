@@ -4,10 +4,10 @@ In each match, every field that is set must hold, and a set means any of its val
 """
 
 import re
+from typing import NamedTuple
 
 from looparch_diagram.errors import Severity
 from looparch_diagram.model.loop import Loop
-from looparch_diagram.records import keyword_record
 
 # People write these under `approval` or `owner` to say that there is none.
 _NOBODY = re.compile(
@@ -19,8 +19,7 @@ _NOBODY = re.compile(
 _REMARK = re.compile(r"(?<=\w)(?:\s*[(:;]|\s+[-\u2013\u2014]\s)")
 
 
-@keyword_record
-class SystemMatch:
+class SystemMatch(NamedTuple):
     ids: frozenset[str] = frozenset()
     owners: frozenset[str] = frozenset()
     tags: frozenset[str] = frozenset()
@@ -28,8 +27,7 @@ class SystemMatch:
     sensitive: bool | None = None
 
 
-@keyword_record
-class LoopMatch:
+class LoopMatch(NamedTuple):
     ids: frozenset[str] = frozenset()
     owners: frozenset[str] = frozenset()
     tags: frozenset[str] = frozenset()
@@ -44,8 +42,7 @@ class LoopMatch:
     act: frozenset[SystemMatch] = frozenset()
 
 
-@keyword_record
-class PolicyRule:
+class PolicyRule(NamedTuple):
     """Of the loops that match `when`, each must match `require`, and none may match `forbid`."""
 
     id: str

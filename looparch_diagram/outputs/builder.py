@@ -33,7 +33,7 @@ class OutputBuilder:
     def fingerprint(self, output: Output, version: int = CURRENT_VERSION) -> Fingerprint:
         if version == 1 and not output.is_fit_chosen:
             # Markers had no `page` then, and what they hold must not go stale with an upgrade.
-            output = replace(output, style=replace(output.style, fit="screen"))
+            output = output._replace(style=replace(output.style, fit="screen"))
         return fingerprint_of(output.format, self.drawing(output), output.selection, version)
 
     def staleness(self, output: Output) -> list[str]:

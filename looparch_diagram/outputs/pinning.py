@@ -1,7 +1,5 @@
 """Turns what is drawn into pins: for a layout file, or to hold in memory from one drawing to the next."""
 
-from dataclasses import replace
-
 from looparch_diagram.layout.arrange.advice import warn_if_aged
 from looparch_diagram.layout.arrange.pinned import pins_of
 from looparch_diagram.layout.arrange.strategy import arrange
@@ -35,7 +33,7 @@ def pinned_as_drawn(drawing: Drawing, filters: Filters, start: PinnedView | None
 
 
 def _arranged(drawing: Drawing, pinned: PinnedView | None) -> tuple[Flow, Arrangement]:
-    style, view = drawing.style, replace(drawing.view, pins=(pinned,) if pinned else ())
+    style, view = drawing.style, drawing.view._replace(pins=(pinned,) if pinned else ())
     flow = Flow(view, drawing.icons, drawing.descriptions, style.direction == "TB", style.fit)
     return flow, arrange(flow, style.lines == "all", drawing.progress)
 
@@ -52,4 +50,4 @@ class TemporaryPins:
         if on_file != self._on_file:
             self._on_file = self._held = on_file
         self._held = pinned_as_drawn(drawing, Filters(), self._held)
-        return replace(drawing, view=replace(drawing.view, pins=(self._held,)))
+        return drawing._replace(view=drawing.view._replace(pins=(self._held,)))

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 from looparch_diagram.analysis.selection import Selection, Selector
 from looparch_diagram.analysis.steps import only_loop
@@ -17,7 +18,6 @@ from looparch_diagram.icons.icon import icon_files
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.outputs.request import Request
 from looparch_diagram.project.reader import Project
-from looparch_diagram.records import record
 from looparch_diagram.renderers import FORMATS, FormatName, check_style, format_with_suffix
 from looparch_diagram.renderers.drawing import Style
 from looparch_diagram.words import listed
@@ -27,8 +27,7 @@ _LONGEST_NAME_PART = 120
 MOST_LOOPS_IN_A_FOLDERS_FLOW = 12
 
 
-@record
-class Output:
+class Output(NamedTuple):
     path: Path
     format: FormatName
     view: View
@@ -66,7 +65,7 @@ def leftovers(architecture: Architecture, source: Path, request: Request) -> Ite
     """Files named as `--each` names its outputs, but for an owner, loop or system that is gone."""
     if not request.each:
         return
-    infixes = {infix for infix, _ in _parts(Selector(architecture), replace(request, selection=Selection()))}
+    infixes = {infix for infix, _ in _parts(Selector(architecture), request._replace(selection=Selection()))}
     for path, _ in _targets(architecture, source, request):
         pattern = f"{glob.escape(path.stem)}.{request.each}.*{glob.escape(path.suffix)}"
         folder = (request.folder or Path()) / path.parent

@@ -1,21 +1,18 @@
 """What the user asked to have drawn, from the command line, a marker or the API."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import fields
 from math import inf
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from looparch_diagram.analysis.selection import Each, Selection
 from looparch_diagram.errors import UsageError
 from looparch_diagram.layout.theme import Fit
-from looparch_diagram.records import record
 from looparch_diagram.renderers import FormatName
 from looparch_diagram.renderers.drawing import Style, ViewName
 
 
-@record
-class Request:
+class Request(NamedTuple):
     selection: Selection
     style: Style
     each: Each | None = None
@@ -44,7 +41,7 @@ class Request:
             given |= {"palette": read_palette(path), "files": (path,)}
 
         def values_for(kind: type[Any]) -> dict[str, Any]:
-            return {field.name: given[field.name] for field in fields(kind) if field.name in given}
+            return {name: given[name] for name in kind.__match_args__ if name in given}
 
         return cls(Selection(**values_for(Selection)), Style(**values_for(Style)), **values_for(cls))
 

@@ -1,8 +1,8 @@
 """What every renderer is given: a view, the choices of how to draw it, and its icons."""
 
 from collections.abc import Mapping
-from dataclasses import field
-from typing import Literal
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
 from looparch_diagram.analysis.view import GroupBy, View
 from looparch_diagram.icons.icon import Icon
@@ -11,7 +11,6 @@ from looparch_diagram.layout.theme import PALETTES, Fit, ThemeName
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.system import System
 from looparch_diagram.progress import Progress, silent
-from looparch_diagram.records import record
 
 ViewName = Literal["flow", "matrix", "card", "overview"]
 Lines = Literal["auto", "all"]
@@ -21,7 +20,7 @@ Renderer = Literal["graphviz", "mermaid"]
 _MOST_LOOPS_DESCRIBED, _MOST_CARDS_DESCRIBED = 12, 26
 
 
-@record
+@dataclass(frozen=True)
 class Style:
     """How to draw. A field that changes an output is also named in outputs/record_v2.py."""
 
@@ -40,11 +39,10 @@ class Style:
     palette: Mapping[ThemeName, Mapping[str, str]] = field(default_factory=dict, hash=False)
 
 
-@record
-class Drawing:
+class Drawing(NamedTuple):
     view: View
     style: Style
-    icons: Mapping[str, Icon] = field(default_factory=dict)
+    icons: Mapping[str, Icon] = {}
     progress: Progress = silent
 
     @property

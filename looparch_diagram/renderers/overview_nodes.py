@@ -32,7 +32,7 @@ def overview_diagram(overview: Overview) -> Diagram:
         for group in overview.groups
     )
     links = tuple(edge.link for edge in edges)
-    view = replace(overview.view, systems=systems, loops=stand_ins, links=links, pins=())
+    view = overview.view._replace(systems=systems, loops=stand_ins, links=links, pins=())
     return Diagram(nodes, edges, overview.subtitle, view, has_groups=True)
 
 
@@ -86,6 +86,6 @@ def _edge(link: GroupLink, group: str, system: str) -> Edge:
     halves = (
         ()
         if link.is_uniform
-        else tuple(_edge(replace(link, shares=(share,)), group, system) for share in link.shares)
+        else tuple(_edge(link._replace(shares=(share,)), group, system) for share in link.shares)
     )
     return Edge(Link(group, system, link.kind), assumed=assumed, share=link.label or None, halves=halves)

@@ -11,7 +11,6 @@ from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.system import System
 from looparch_diagram.read.syntax.span import Position, Span
 from looparch_diagram.read.syntax.tree import Place
-from looparch_diagram.records import record
 
 # The first line of a file that `looparch scan` wrote, with the version of its format.
 SCAN_MARK = "# looparch-scan:1"
@@ -27,8 +26,7 @@ def repository_above(path: Path) -> Path | None:
     return Path(os.path.relpath(path.parent)) if path.name == ".github" else None
 
 
-@record
-class Checkout:
+class Checkout(NamedTuple):
     """A repository's folder. Its `origin` remote, or else its name, gives what is left out here."""
 
     folder: Path

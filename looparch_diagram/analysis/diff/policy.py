@@ -1,7 +1,6 @@
 """What changed in a policy, and in the names by which its rules find their loops."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import fields
 
 from looparch_diagram.analysis.diff.change import LOOSENED, Change, change_to
 from looparch_diagram.model.architecture import Architecture
@@ -67,7 +66,7 @@ def _rule_changes(old: PolicyRule, new: PolicyRule) -> Iterator[Change]:
 
 def _includes(wider: LoopMatch, narrower: LoopMatch) -> bool:
     """Whether every loop that matches `narrower` surely matches `wider`. A glob covers only itself."""
-    for key in (field.name for field in fields(LoopMatch) if field.name != "has"):
+    for key in (name for name in LoopMatch._fields if name != "has"):
         many, few = getattr(wider, key), getattr(narrower, key)
         if many and not (few and few <= many):
             return False

@@ -1,6 +1,5 @@
 """Warns of a layout file that misspells a card, or has fallen far behind a new arrangement."""
 
-from dataclasses import replace
 from itertools import islice
 from warnings import warn
 
@@ -46,7 +45,7 @@ def warn_if_aged(sizes: Sizes, pinned: PinnedView, drawn: Arrangement) -> None:
     view = sizes.view
     if not view.links or pinned.form.lines == "all":
         return
-    estimates = Sizes(replace(view, pins=()), sizes.descriptions, sizes.downwards, sizes.fit)
+    estimates = Sizes(view._replace(pins=()), sizes.descriptions, sizes.downwards, sizes.fit)
     fresh = arrange(estimates)
     more_lines = (len(fresh.lines) - len(drawn.lines)) / len(view.links)
     # A picture that fits at its own size needs no larger names.

@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from looparch_diagram.analysis.view import View
 from looparch_diagram.model.index import CardKey
 from looparch_diagram.model.loop import Link, LinkKind
-from looparch_diagram.records import record
 
 # Two slots by number. For a link, they are its loop and its system.
 Pair = tuple[int, int]
@@ -25,7 +25,7 @@ class NumberedLink(NamedTuple):
     kind: LinkKind
 
 
-@record
+@dataclass(frozen=True)
 class Graph:
     """Loops are numbered from 0, and the systems that have a link after them. Links keep the view's order."""
 

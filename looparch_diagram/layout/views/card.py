@@ -35,7 +35,7 @@ def card_scene(view: View, icons: Mapping[str, Icon], fit: theme.Fit = "screen")
     step_width = theme.COMPACT_STEP_WIDTH if fit == "page" else theme.STEP_WIDTH
     width = _PER_ROW * step_width + (_PER_ROW - 1) * theme.STEP_GAP + 2 * theme.RING_PADDING
     loop, whole = only_loop(view), view.whole
-    cards = Cards(replace(view, systems=whole.systems), icons, descriptions=False, fit=fit)
+    cards = Cards(view._replace(systems=whole.systems), icons, descriptions=False, fit=fit)
     blueprint = loop.attached_blueprint
     steps = loop_steps(whole, _with_short_prompt(loop))
     about = []

@@ -5,7 +5,7 @@ import re
 import sys
 import unicodedata
 from bisect import bisect_right
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import IO
@@ -13,7 +13,6 @@ from typing import IO
 from looparch_diagram import limits
 from looparch_diagram.errors import Finding, LooparchError, Severity
 from looparch_diagram.model.address import masked
-from looparch_diagram.records import record
 from looparch_diagram.words import printable
 
 LINE_END = re.compile(r"\r\n?|\n")
@@ -25,7 +24,7 @@ _EXCERPT_REACH = 100
 _MASK_REACH = 1000
 
 
-@record
+@dataclass(frozen=True)
 class Source:
     """`name` is what messages call the input; paths that it holds start from `folder`."""
 

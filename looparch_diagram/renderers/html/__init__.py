@@ -75,7 +75,7 @@ def _drawings(drawing: Drawing) -> dict[ViewName, Drawing]:
         offered.add("overview")
         style = replace(style, group="owner" if any(loop.owner for loop in view.loops) else "writes")
     return {
-        name: replace(drawing, style=replace(style, view=name)) for name in _VIEW_ORDER if name in offered
+        name: drawing._replace(style=replace(style, view=name)) for name in _VIEW_ORDER if name in offered
     }
 
 

@@ -14,7 +14,6 @@ from looparch_diagram.model.address import web_address
 from looparch_diagram.model.index import CardKey, key_of
 from looparch_diagram.model.loop import Access, AccessKind, Loop
 from looparch_diagram.model.system import ROLE_LABELS, System
-from looparch_diagram.records import keyword_record
 from looparch_diagram.renderers.html.filters import NO_TOOLS, FilterValues, loop_filters, system_filters
 
 ASSUMED = Fact("circle-dashed", "Assumed")
@@ -37,8 +36,7 @@ class Item(NamedTuple):
     notes: Sequence["Item"] = ()
 
 
-@keyword_record
-class Panel:
+class Panel(NamedTuple):
     # Such as `loop:triage`.
     key: str
     name: str

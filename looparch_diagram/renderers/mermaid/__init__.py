@@ -49,7 +49,7 @@ def mermaid_text(drawing: Drawing) -> str:
 
         return card_text(drawing)
     if drawing.style.view == "overview":
-        drawing = replace(drawing, style=replace(drawing.style, fit="page", lines="auto", descriptions=False))
+        drawing = drawing._replace(style=replace(drawing.style, fit="page", lines="auto", descriptions=False))
     diagram = diagram_of(drawing)
     if _is_left_to_mermaid(drawing):
         return chart_text(drawing, [_every_link(diagram)], is_arranged=False)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from itertools import dropwhile
 
 from looparch_diagram.sources.agents import claude, codex, gemini, opencode, others
@@ -94,12 +93,12 @@ def _unwrapped(command: Command) -> Command:
     """`claude -p` for `docker exec box claude -p`, and `copilot -p` for `gh copilot -p`."""
     words = command.words
     if words[:2] == ("gh", "copilot"):
-        return replace(command, words=tuple(word for word in words[1:] if word != "--"))
+        return command._replace(words=tuple(word for word in words[1:] if word != "--"))
     if program_name(words[0]) in _PROGRAMS or is_local(command) or command.program == "git":
         return command
     for at, word in enumerate(words[1:_MOST_WORDS_BEFORE], 1):
         if (name := program_name(word)) in _PROGRAMS and words[at - 1] not in _NAMES_SOMETHING:
             inner = (name, *(each for each in words[at + 1 :] if each != "--"))
             if _UNATTENDED.match(" ".join(inner)):
-                return replace(command, words=inner)
+                return command._replace(words=inner)
     return command

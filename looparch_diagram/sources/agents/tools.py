@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from looparch_diagram.model.address import web_address
@@ -90,7 +90,7 @@ class Toolbox:
                 uses += powers(token, place, " ".join(words[:2]))
             else:
                 found = permitted(effect.operations, token, place)
-                uses += [replace(use, repository=effect.repository) for use in found]
+                uses += [use._replace(repository=effect.repository) for use in found]
         return uses
 
 

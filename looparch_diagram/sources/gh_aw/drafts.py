@@ -1,7 +1,6 @@
 """The loop of an agentic workflow. The source says what is meant, and the lock what really runs."""
 
 import re
-from dataclasses import replace
 
 from looparch_diagram.model.loop import Limits
 from looparch_diagram.read.syntax.span import Span
@@ -144,7 +143,7 @@ def _as_compiled(starts: list[Start], lock: Lock | None, folder: Folder) -> list
         written and not crons
     ):
         folder.warn(written[0].span, "the lock has another schedule than this file", _COMPILE, STALE_LOCK)
-    timed = [replace(cron, span=written[0].span) for cron in crons] if written else []
+    timed = [cron._replace(span=written[0].span) for cron in crons] if written else []
     return [*timed, *(start for start in starts if start.event != "schedule"), *added]
 
 

@@ -2,11 +2,10 @@
 
 import json
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
 from looparch_diagram.read.syntax.source import Source
 from looparch_diagram.read.syntax.span import Span
-from looparch_diagram.records import record
 from looparch_diagram.sources.github.folder import Folder
 from looparch_diagram.sources.github.syntax.values import Value, json_object
 
@@ -16,8 +15,7 @@ _OUTPUTS_IN_SCRIPT = re.compile(r"""safeoutputs/config\.json"? <<.*\n\s*(\{.*)""
 _DEFAULT = re.compile(r"\|\| '([^']*)' \}\}$")
 
 
-@record
-class Lock:
+class Lock(NamedTuple):
     path: str
     source: Source
     # All that stands above `jobs`.

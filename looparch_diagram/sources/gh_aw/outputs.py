@@ -1,7 +1,6 @@
 """Safe outputs: the writes that an agentic workflow may ask for."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from looparch_diagram.read.syntax.span import Span
@@ -140,9 +139,9 @@ def uses_of_output(output: SafeOutput, shared: Any, threads: set[Area]) -> Itera
         placed = [operation] if operation.target else [operation.on(area) for area in _areas(output, threads)]
         for each in placed:
             how = f"{each.how}, by default" if output.is_default else each.how
-            yield from (Use(replace(each, how=how), output.span, token, name) for name in repositories)
+            yield from (Use(each._replace(how=how), output.span, token, name) for name in repositories)
     if output.option("github-token-for-extra-empty-commit"):
-        extra = replace(op.PUSH, how="adds a commit to start CI")
+        extra = op.PUSH._replace(how="adds a commit to start CI")
         yield Use(extra, output.span, Token(Holder.PERSON), repositories[0])
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from looparch_diagram.read.formats.triggers import is_cron
 from looparch_diagram.read.syntax.span import Span
@@ -168,5 +167,5 @@ def _phrase(text: str, span: Span) -> list[Start]:
             gate = Gate(only=(only.format(what),) if only and (what or "{}" not in only) else ())
             upstream = (what,) if what and event == "workflow_run" else ()
             starts = event_starts(event, [action] if action else [], span)
-            return [replace(start, gate=gate, upstream=upstream) for start in starts]
+            return [start._replace(gate=gate, upstream=upstream) for start in starts]
     return []

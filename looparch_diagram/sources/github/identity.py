@@ -3,15 +3,14 @@
 import configparser
 import re
 from pathlib import Path
+from typing import NamedTuple
 
 from looparch_diagram.model.address import web_address
-from looparch_diagram.records import record
 from looparch_diagram.sources.repository import Checkout
 from looparch_diagram.words import kebab, one_line
 
 
-@record
-class Identity:
+class Identity(NamedTuple):
     folder: Path
     id: str
     name: str

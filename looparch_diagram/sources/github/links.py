@@ -1,7 +1,6 @@
 """Gathers the evidence of a draft into one link for each system and direction."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from looparch_diagram.model.loop import Access, AccessKind
 from looparch_diagram.read.syntax.span import Span
@@ -74,7 +73,7 @@ def _placed(use: Use, threads: list[Area]) -> list[Use]:
         return [use]
     areas = threads or _EITHER
     allowed = [area for area in areas if use.token is None or use.token.allows(use.operation.kind, area)]
-    return [replace(use, operation=use.operation.on(area)) for area in allowed or areas]
+    return [use._replace(operation=use.operation.on(area)) for area in allowed or areas]
 
 
 def _repositories(use: Use) -> tuple[str, ...]:

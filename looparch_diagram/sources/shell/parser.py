@@ -3,14 +3,13 @@
 import re
 import shlex
 from collections.abc import Callable, Mapping
-from dataclasses import field, replace
 from functools import cache
+from typing import NamedTuple
 
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
 from looparch_diagram import limits
-from looparch_diagram.records import record
 from looparch_diagram.sources.github.syntax.evaluation import TooLargeError, replace_within_limit
 from looparch_diagram.sources.github.syntax.expressions import EMBEDDED
 
@@ -47,14 +46,13 @@ _TWO_WORD_LAUNCHERS = {
 _OPTION_SETTING_OR_DURATION = re.compile(r"-|\w+=|[\d.]+[smhd]?$")
 
 
-@record
-class Command:
+class Command(NamedTuple):
     """What is not known stays in its words as it was written, such as `$NUMBER` or `${{ github.sha }}`."""
 
     words: tuple[str, ...]
     # Its first line, as written.
     written: str = ""
-    variables: Mapping[str, str] = field(default_factory=dict)
+    variables: Mapping[str, str] = {}
     # The text that it is given, and the file that it writes.
     input: str = ""
     output: str = ""
@@ -177,7 +175,7 @@ class _Script:
         else:
             opens_branch = node.type in _BRANCHES and not around.is_conditional
             self._visit_all(
-                node.named_children, replace(around, is_conditional=True) if opens_branch else around
+                node.named_children, around._replace(is_conditional=True) if opens_branch else around
             )
 
     def _visit_all(self, nodes: list[Node], around: Command) -> None:
@@ -191,7 +189,7 @@ class _Script:
     def _function(self, node: Node, around: Command) -> None:
         """Its commands are listed where it is defined, since another script may call it."""
         name, count = _written(node.child_by_field_name("name")), len(self.commands)
-        self._visit_all(node.named_children, replace(around, is_conditional=True))
+        self._visit_all(node.named_children, around._replace(is_conditional=True))
         body = self.commands[count:]
         self._functions[name] = [command for command in body if "$@" in command.words]
         self.commands[count:] = [command for command in body if command.words[0] != "$@"]
@@ -216,8 +214,7 @@ class _Script:
             holders = called if launched[0] in _CONTAINER_TOOLS else called[: -len(launched)]
             given = dict(word.split("=", 1) for word in holders if re.match(r"\w+=", word))
             self.commands.append(
-                replace(
-                    around,
+                around._replace(
                     words=(_DEFAULT.sub(r"\1", launched[0]), *launched[1:]),
                     written=first_line,
                     variables=variables | given if given else variables,
@@ -238,14 +235,14 @@ class _Script:
         inner = self._with_redirects(node, around)
         self._visit_all(node.children_by_field_name("body"), inner)
         # The grammar puts what follows `<<END` on its line, such as a pipe, inside the redirect.
-        self._visit_all(node.children_by_field_name("redirect"), replace(around, input=inner.input))
+        self._visit_all(node.children_by_field_name("redirect"), around._replace(input=inner.input))
 
     def _pipeline(self, node: Node, around: Command) -> None:
         text = around.input
         for stage in node.named_children:
             count = len(self.commands)
             is_last = stage == node.named_children[-1]
-            self._visit(stage, replace(around, input=text, output=around.output if is_last else ""))
+            self._visit(stage, around._replace(input=text, output=around.output if is_last else ""))
             text = self._piped(self.commands[-1]) if len(self.commands) > count else ""
 
     def _piped(self, command: Command) -> str:
@@ -259,15 +256,15 @@ class _Script:
             destinations = [self._text(part) for part in redirect.children_by_field_name("destination")]
             target, *more = destinations or [""]
             if more:
-                around = replace(around, words=(*around.words, *more))
+                around = around._replace(words=(*around.words, *more))
             if redirect.type == "heredoc_redirect":
-                around = replace(self._with_redirects(redirect, around), input=self._heredoc(redirect))
+                around = self._with_redirects(redirect, around)._replace(input=self._heredoc(redirect))
             elif redirect.type == "herestring_redirect":
-                around = replace(around, input="".join(map(self._text, redirect.named_children)))
+                around = around._replace(input="".join(map(self._text, redirect.named_children)))
             elif _written(redirect).startswith("<"):
-                around = replace(around, input=self._read(target) or _UNKNOWN_INPUT)
+                around = around._replace(input=self._read(target) or _UNKNOWN_INPUT)
             elif _written(redirect).startswith(">"):
-                around = replace(around, output=target)
+                around = around._replace(output=target)
         return around
 
     def _heredoc(self, redirect: Node) -> str:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import partial
 
 from looparch_diagram.model.github_events import EVENTS
@@ -68,7 +67,7 @@ def _by_action(start: Start, condition: Expression) -> list[Start]:
     """A condition can pick a few of an event's actions, as `types` does."""
     if start.action or not {"github.event.action", "github.event.label.name"} & {*names(condition)}:
         return [start]
-    every = [replace(start, action=action) for action in EVENTS.get(start.event, ())]
+    every = [start._replace(action=action) for action in EVENTS.get(start.event, ())]
     picked = [each for each in every if _gates(each, condition)]
     return picked if len(picked) < len(every) and len(picked) <= _MOST_ACTIONS else [start]
 

@@ -1,11 +1,9 @@
 """The things that a loop can read or write, and the events that each write raises."""
 
-from dataclasses import replace
 from enum import Enum
 from typing import NamedTuple
 
 from looparch_diagram.model.loop import AccessKind
-from looparch_diagram.records import record
 
 
 class Area(Enum):
@@ -45,8 +43,7 @@ CONTAINERS = Service("Container registry")
 THREADS = {Area.ISSUES: "issues", Area.PULL_REQUESTS: "pull_request", Area.DISCUSSIONS: "discussion"}
 
 
-@record
-class Operation:
+class Operation(NamedTuple):
     # `None` is an issue or a pull request: GitHub has one call for both, so the trigger must tell.
     target: Area | Service | None
     how: str
@@ -56,7 +53,7 @@ class Operation:
     def on(self, area: Area) -> "Operation":
         comment = "discussion_comment" if area is Area.DISCUSSIONS else "issue_comment"
         raises = tuple(event.format(thread=THREADS[area], comment=comment) for event in self.raises)
-        return replace(self, target=area, raises=raises)
+        return self._replace(target=area, raises=raises)
 
 
 def reading(target: Area | Service | None, how: str) -> Operation:

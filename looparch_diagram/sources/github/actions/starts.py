@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from enum import IntEnum
+from typing import NamedTuple
 
 from looparch_diagram.model.github_events import EVENTS
 from looparch_diagram.read.formats.triggers import TriggerError, is_cron, parse_timezone
 from looparch_diagram.read.syntax.span import Span
-from looparch_diagram.records import record
 from looparch_diagram.sources.github.actions.operations import Area
 from looparch_diagram.sources.github.folder import Folder
 from looparch_diagram.sources.github.syntax.values import Value
@@ -55,8 +54,7 @@ class Who(IntEnum):
     MEMBERS = 2
 
 
-@record
-class Gate:
+class Gate(NamedTuple):
     """What must hold for a start to reach the agent."""
 
     who: Who = Who.ANYONE
@@ -83,8 +81,7 @@ class Gate:
         )
 
 
-@record
-class Start:
+class Start(NamedTuple):
     event: str
     span: Span
     action: str = ""
@@ -98,7 +95,7 @@ class Start:
     upstream: tuple[str, ...] = ()
 
     def behind(self, gate: Gate) -> "Start":
-        return replace(self, gate=self.gate & gate)
+        return self._replace(gate=self.gate & gate)
 
     @property
     def who(self) -> Who:
@@ -130,7 +127,7 @@ def starts_of_event(event: str, settings: Value, folder: Folder) -> list[Start]:
     gate = Gate(only=tuple(_filters(settings)))
     upstream = tuple(settings["workflows"].texts)
     starts = event_starts(event, settings["types"].texts, settings.span)
-    return [replace(start, gate=gate, upstream=upstream) for start in starts]
+    return [start._replace(gate=gate, upstream=upstream) for start in starts]
 
 
 def event_starts(event: str, actions: list[str], span: Span) -> list[Start]:

@@ -3,13 +3,12 @@
 import posixpath
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from looparch_diagram.read.syntax.source import Source
 from looparch_diagram.read.syntax.span import Span
-from looparch_diagram.records import record
 from looparch_diagram.sources.github.actions import scripts
 from looparch_diagram.sources.github.actions.tokens import VARIABLES, JobTokens, Token, app_token, widest
 from looparch_diagram.sources.github.folder import Folder
@@ -47,7 +46,7 @@ class Located(NamedTuple):
     span: Span
 
 
-@record
+@dataclass(frozen=True)
 class Step:
     value: Value
     folder: Folder
@@ -145,7 +144,7 @@ class Step:
                 seen.add(text)
                 for inner in reversed(self._parsed(text, command.variables or self.env)):
                     place = _place_in(source, inner) if source else span
-                    waiting.append(Located(replace(inner, is_conditional=True), place))
+                    waiting.append(Located(inner._replace(is_conditional=True), place))
         return result
 
 
@@ -154,8 +153,7 @@ def _place_in(source: Source, command: Command) -> Span:
     return Span(source, start, start + len(command.written))
 
 
-@record
-class Setting:
+class Setting(NamedTuple):
     """What surrounds a list of steps."""
 
     scope: Scope
@@ -170,7 +168,7 @@ class Setting:
     def with_env(self, env: Value) -> "Setting":
         added = {name: fill(value.text, self.scope) for name, value in env.entries.items()}
         named = {f"env.{name.lower()}": as_expression(text) for name, text in added.items()}
-        return replace(self, scope={**self.scope, **named}, env={**self.env, **added})
+        return self._replace(scope={**self.scope, **named}, env={**self.env, **added})
 
 
 def steps_of(steps: Value, setting: Setting, own_token: Token, folder: Folder) -> list[Step]:
@@ -204,7 +202,7 @@ class _Job:
             if len(self.steps) >= _MOST_STEPS:
                 raise TooLargeError
             scope, env = {**around.scope, **self._handed_on}, {**around.env, **self._token_variables}
-            setting = replace(around, scope=scope, env=env).with_env(value["env"])
+            setting = around._replace(scope=scope, env=env).with_env(value["env"])
             step = self._step(value, setting)
             self.steps.append(step)
             self._remember(step)
@@ -242,7 +240,7 @@ class _Job:
         if step.action == "actions/checkout" and step.input("persist-credentials") != "false":
             token = self._tokens.named_by(step.input("token", "ssh-key")) or self._tokens.own
             if repository := step.input("repository"):
-                token = replace(token, repositories=(repository,))
+                token = token._replace(repositories=(repository,))
             self._git_token = widest([self._git_token, token])
         if (
             step.action == "actions/checkout"

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
+from typing import NamedTuple
 
 from looparch_diagram.model.loop import AccessKind
-from looparch_diagram.records import record
 from looparch_diagram.sources.github.actions.operations import Area
 from looparch_diagram.sources.github.syntax.expressions import names_in
 from looparch_diagram.sources.github.syntax.values import Value
@@ -39,8 +39,7 @@ class Holder(IntEnum):
     PERSON = 2
 
 
-@record
-class Token:
+class Token(NamedTuple):
     holder: Holder
     grants: Grants = None
     # The repositories that it was made for, if it names any.

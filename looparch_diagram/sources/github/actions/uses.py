@@ -1,10 +1,9 @@
 """One piece of evidence that a loop may read or write something."""
 
 from collections.abc import Iterable
-from dataclasses import replace
+from typing import NamedTuple
 
 from looparch_diagram.read.syntax.span import Span
-from looparch_diagram.records import record
 from looparch_diagram.sources.github.actions.operations import POWERS, Area, Operation, Service, reading
 from looparch_diagram.sources.github.actions.tokens import Token
 
@@ -12,8 +11,7 @@ from looparch_diagram.sources.github.actions.tokens import Token
 USUAL_AREAS = (Area.CODE, Area.ISSUES, Area.PULL_REQUESTS)
 
 
-@record
-class Use:
+class Use(NamedTuple):
     operation: Operation
     span: Span
     token: Token | None = None
@@ -24,7 +22,7 @@ class Use:
     def elsewhere(self, repository: str) -> "Use":
         """As it is when its workflow runs in another repository."""
         return (
-            self if self.repository and "$" not in self.repository else replace(self, repository=repository)
+            self if self.repository and "$" not in self.repository else self._replace(repository=repository)
         )
 
 
@@ -41,11 +39,11 @@ def powers(token: Token | None, span: Span, means: str) -> list[Use]:
     readable = [area for area in areas if token.allows("observe", area)]
     reads = [reading(area, f"{means}, with a token that may read") for area in readable]
     writes = [
-        replace(operation, how=f"{means}, with a token that may write")
+        operation._replace(how=f"{means}, with a token that may write")
         for area in areas
         for operation in POWERS[area]
     ]
-    return [replace(use, assumed=True) for use in permitted([*reads, *writes], token, span)]
+    return [use._replace(assumed=True) for use in permitted([*reads, *writes], token, span)]
 
 
 def _is_permitted(operation: Operation, token: Token | None) -> bool:

@@ -2,19 +2,18 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import lru_cache
-
-from looparch_diagram.records import record
 
 Constant = str | float | bool | tuple["Constant", ...] | None
 
 
-@record
+@dataclass(frozen=True)
 class Literal:
     value: Constant
 
 
-@record
+@dataclass(frozen=True)
 class Name:
     """Such as `github.event.issue.title`. Case does not count, so `key` is what to compare."""
 
@@ -25,7 +24,7 @@ class Name:
         return self.path.lower()
 
 
-@record
+@dataclass(frozen=True)
 class Call:
     """A function in lower case, or an operator. `a != b` is held as `!(a == b)`, and `a[b]` as `[]`."""
 
