@@ -1,4 +1,7 @@
-"""Keeps what looks like a secret out of the model."""
+"""Keeps what looks like a credential out of the model.
+
+A credential is told by its issuer's prefix, by the label before it, or by being random.
+"""
 
 import re
 
@@ -6,32 +9,88 @@ from looparch_diagram.model.address import without_credentials
 
 HIDDEN = "[hidden]"
 
-_KNOWN_FORMS = re.compile(
+_PRIVATE_KEY = re.compile(
+    r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z ]*-----|\Z)", re.DOTALL
+)
+_ISSUED = re.compile(
     r"\b(?:gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{20,}|npm_\w{30,}|pypi-[\w-]{40,}|hf_\w{30,}"
-    r"|sk-(?=[\w-]{0,200}\d)[\w-]{20,}|[sr]k_(?:live|test)_\w{16,}|xox[a-z]-[\w-]{10,}|A[KS]IA[0-9A-Z]{16}"
-    r"|AIza[\w-]{30,}|eyJ[\w-]{10,2000}\.[\w-]{10,}\.[\w-]*)"
-    r"|(?<=hooks\.slack\.com/services/)[\w/]+|(?<=/api/webhooks/)\d+/[\w-]+"
+    r"|sk-(?=[\w-]{0,200}\d)[\w-]{20,}|[sr]k_(?:live|test)_\w{16,}|x(?:ox[a-z]|app)-[\w-]{10,}"
+    r"|A[KS]IA[0-9A-Z]{16}|AIza[\w-]{30,}|eyJ[\w-]{10,2000}\.[\w-]{10,}\.[\w-]*)"
+    r"|(?<=hooks\.slack\.com/services/)[\w/]+|(?<=/api/webhooks/)\d+/[\w-]+|(?<=/bot)\d+:[\w-]{30,}"
+)
+_NAME = (
+    r"(?:token|secret|pass(?:word|wd|phrase|code)|credentials?|cookie|authorization"
+    r"|(?:api|access|private|secret|license) ?key|[_-]key|(?<![a-z])(?:pass|pwd?|pat|auth)(?=[\"']?[:=]))"
 )
 _LABELLED = re.compile(
-    r"((?:token|secret|passw(?:or)?d|(?:api|access|private)[_ -]?key)"
-    r"""["']?\s{0,9}[:=]\s{0,9}["']?|bearer )"""
-    r"(?=[\w+/-]{0,200}\d)(?=[\w+/-]{0,200}[a-z])[\w+/-]{12,}=*",
+    # `password: X`, `"api_key" = "X"`, `the token is X`, `--secret X` and `Authorization: Basic X`.
+    rf"""(?P<label>{_NAME}(?:_\w{{1,20}}(?==))?(?:\\?["'`*]){{0,3}}(?: {{0,9}}(?:=>|:=|[:=])\**| is:?| )"""
+    r"""[ \t]{0,40}(?:(?:basic|bearer|token) )?|\bbearer """
+    # The options in which programs take a password without naming it.
+    r"""|(?<!\S)(?:-u|--(?:proxy-)?user|--auth)[ =]?["']?[^\s:"'%]{0,99}:(?!//)"""
+    r"""|\b(?:(?:login|sshpass|mysql\w*|mongo\w*)\b[^|;&]{0,200}? (?-i:-p)|redis-cli\b[^|;&]{0,200}? -a) ?)"""
+    r"""(?P<value>\\?(?P<quote>["'`])(?! |(?:basic|bearer|token) )[^"'`]{1,500}(?P=quote)|[^\s"'`]{1,999})""",
     re.IGNORECASE,
 )
-_PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*KEY-----|\Z)", re.DOTALL)
-# Most lines of a prompt cannot hold a secret, and these tell so quickly.
-_KNOWN_PREFIX = re.compile(r"_|sk-|xox|glpat-|pypi-|A[KS]IA|AIza|eyJ|hooks")
-_LABEL = re.compile("token|secret|passw|key|bearer")
+# A variable, an expression, a placeholder, a path, an option, code or a setting's value.
+_NO_CREDENTIAL = re.compile(
+    r"\$[{(]|\$[A-Za-z_]+\b|\$[A-Z_\d]+\b|[{<\[(*]|[.~]*/[a-z.]|--?[a-z]|https?:|(?:secrets|env|process|os)\."
+    r"|[A-Za-z_.]+[(\[]|(?:[A-Z]+_)+[A-Z]+$|(?:true|false|null|none|read|write|inherit|required|string)$|.{,3}$"
+)
+_WORDS = re.compile(r"[^\W\d_]+(?:[-_/.'’][^\W\d_]+)*\W*|\d{1,5}\W*")
+_LONG_WORD = re.compile(r"(?<![\w+-])[\w+-]{24,}=*")
+_PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+")
+# Most lines of a prompt cannot hold a credential, and these tell so quickly.
+_ISSUERS = re.compile(r"_|sk-|xox|xapp|glpat-|pypi-|A[KS]IA|AIza|eyJ|hooks|/bot")
+_LABELS = re.compile("token|secret|pass|pw|pat[\"':=]|key|bearer|auth|cred|cookie| -[upa]|-user")
 
 
 def without_secrets(text: str) -> str:
-    lines = _PRIVATE_KEY.sub(HIDDEN, text).split("\n")
-    return "\n".join(map(_cleaned, lines))
+    return "\n".join(map(_cleaned, _PRIVATE_KEY.sub(HIDDEN, text).split("\n")))
 
 
 def _cleaned(line: str) -> str:
-    if _KNOWN_PREFIX.search(line):
-        line = _KNOWN_FORMS.sub(HIDDEN, line)
-    if _LABEL.search(line.lower()):
-        line = _LABELLED.sub(rf"\1{HIDDEN}", line)
-    return without_credentials(line) if "@" in line or "=" in line else line
+    if "@" in line or "=" in line:
+        line = without_credentials(line)
+    if _ISSUERS.search(line):
+        line = _ISSUED.sub(HIDDEN, line)
+    if _LABELS.search(line.lower()):
+        line = _without_labelled(line)
+    return _LONG_WORD.sub(lambda word: HIDDEN if _is_random(word[0]) else word[0], line)
+
+
+def _without_labelled(line: str) -> str:
+    kept, done, at = [], 0, 0
+    while found := _LABELLED.search(line, at):
+        # What is no credential may be the label of one, as in `secret token: X`.
+        at = found.start("value")
+        value = found["value"].strip("\\\"'`") if found["quote"] else found["value"].rstrip(".,;:)]}\\*")
+        if _is_credential(value, found):
+            start = line.index(value, at)
+            kept += [line[done:start], HIDDEN]
+            done = at = start + len(value)
+    return "".join([*kept, line[done:]])
+
+
+def _is_credential(value: str, found: re.Match[str]) -> bool:
+    """Ordinary words are one only where they are set as a value, and do not go on as a sentence."""
+    if _NO_CREDENTIAL.match(value):
+        return False
+    label, before = found["label"].rstrip().lower(), found.string[max(found.start() - 40, 0) : found.start()]
+    # Most things that are called a key only name something.
+    if re.match(r"[_-]key", label) and _WORDS.fullmatch(value):
+        return False
+    is_option = re.search(r"(?<!\S)-[\w-]*$", before + label) or label.startswith("-u")
+    if is_option or label.endswith("=") or _is_random(value):
+        return True
+    is_set = label.endswith((":", "*", ">", " is", " basic"))
+    if _WORDS.fullmatch(value):
+        return is_set and bool(found["quote"] or found.start("value") + len(value) == len(found.string))
+    return is_set or (len(value) >= 8 and " " not in value and any(map(str.isdigit, value)))
+
+
+def _is_random(word: str) -> bool:
+    """Whether it changes between capitals, small letters and digits more often than a name does."""
+    pieces = _PIECE.findall(word)
+    is_mixed = word not in (word.lower(), word.upper())
+    return is_mixed and len(pieces) > 5 and sum(map(len, pieces)) < 2.8 * len(pieces)
