@@ -15,17 +15,15 @@ from looparch_diagram.errors import LooparchError
 from looparch_diagram.files import existing_content
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.outputs.builder import OutputBuilder
-from looparch_diagram.outputs.digest import Record, digest
 from looparch_diagram.outputs.fingerprint import (
     CURRENT_VERSION,
     HAND_EDITED,
     PATTERN,
     Fingerprint,
+    digest,
     parse_fingerprint,
 )
 from looparch_diagram.outputs.plan import Output, plan
-from looparch_diagram.outputs.record_v1 import link_selection_record
-from looparch_diagram.outputs.record_v2 import filters_record
 from looparch_diagram.outputs.request import Request
 from looparch_diagram.renderers import FORMATS
 from looparch_diagram.renderers.table import table_of
@@ -95,7 +93,7 @@ class Embedding(NamedTuple):
 
     def lines(self, builder: OutputBuilder) -> list[str]:
         body = "\n\n".join(self._markup(figure, builder) for figure in self.figures).split("\n")
-        stamp = self._fingerprint(builder, CURRENT_VERSION).with_body(self._essence(body, CURRENT_VERSION))
+        stamp = self._fingerprint(builder).with_body(self._essence(body, CURRENT_VERSION))
         content = ["", *body, "", self.host.comment.around(str(stamp)), ""]
         return ["", _LINTER_OFF, *content, _LINTER_ON, ""] if self.host.comment == HTML_COMMENT else content
 
@@ -108,7 +106,7 @@ class Embedding(NamedTuple):
             return [HAND_EDITED if any(texts) else "it is empty"]
         comments = (*stamps, _LINTER_OFF, _LINTER_ON)
         body = [line if text else "" for line, text in zip(lines, texts, strict=True) if text not in comments]
-        current = self._fingerprint(builder, recorded.version)
+        current = self._fingerprint(builder)
         essence = self._essence(_without_margin(body, margin), recorded.version)
         return current.with_body(essence).differences(recorded)
 
@@ -118,23 +116,20 @@ class Embedding(NamedTuple):
             return "\n".join(line.rstrip() for line in lines if line.strip()).encode()
         return self.host.syntax.essence("\n".join(lines).strip("\n")).encode()
 
-    def _fingerprint(self, builder: OutputBuilder, version: int) -> Fingerprint:
-        version = min(version, CURRENT_VERSION)
+    def _fingerprint(self, builder: OutputBuilder) -> Fingerprint:
         model: list[object] = []
         options: list[object] = []
         for light, dark in self.figures:
             if self.pictures:
                 # A link shows only these; each picture has a fingerprint of its own.
-                described, filters = _alt_text_record(light, version)
-                model.append(described)
-                options.append([quote(self._path(light)), dark and quote(self._path(dark)), filters])
+                model.append(_alt_text(light))
+                options.append([quote(self._path(light)), dark and quote(self._path(dark))])
             else:
-                part = builder.fingerprint(light, version)
+                part = builder.fingerprint(light)
                 model.append(part.model)
                 options.append(part.options)
-        if version > 1:
-            options.append(self.host.syntax.name)
-        return Fingerprint(version, digest(model), digest(options), icons=digest(None))
+        options.append(self.host.syntax.name)
+        return Fingerprint(CURRENT_VERSION, digest(model), digest(options), icons=digest(None))
 
     def _markup(self, figure: _Figure, builder: OutputBuilder) -> str:
         syntax, (light, dark) = self.host.syntax, figure
@@ -163,21 +158,6 @@ def _alt_text(output: Output) -> str:
     cards = f"{count(len(view.loops), 'loop')} and {count(len(view.systems), 'system')}"
     text = f"{view.whole.name}: {noun} of {cards}"
     return f"{text}. {view.scope}" if view.scope else text
-
-
-def _alt_text_record(output: Output, version: int) -> tuple[list[str | int], Record]:
-    """What the alt text tells of the model and of the filters, apart from its wording."""
-    view, kind = output.view, output.style.view
-    if kind == "card" and version > 1:
-        return [view.whole.name, only_loop(view).name, kind], {}
-    described: list[str | int] = [view.whole.name, len(view.loops), len(view.systems)]
-    if name := only_loop(view).name if kind == "card" else view.focus_name:
-        described.append(name)
-    if kind != "flow":
-        described.append(kind)
-    if version == 1:
-        return described, link_selection_record(output.selection)
-    return described, filters_record(view, output.selection)
 
 
 def _refuse_unless_picture(output: Output) -> None:

@@ -1,7 +1,6 @@
 """Makes outputs, and tells whether the ones on disk are current."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from warnings import warn
 
 from looparch_diagram import renderers
@@ -9,9 +8,9 @@ from looparch_diagram.errors import LooparchWarning
 from looparch_diagram.files import existing_content
 from looparch_diagram.icons.icon import Icon, IconOptions
 from looparch_diagram.model.architecture import Architecture
-from looparch_diagram.outputs.fingerprint import CURRENT_VERSION, Fingerprint, fingerprint_of
+from looparch_diagram.outputs.fingerprint import Fingerprint, fingerprint_of
 from looparch_diagram.outputs.plan import Output
-from looparch_diagram.outputs.stamps import staleness, stamped, stamped_version
+from looparch_diagram.outputs.stamps import staleness, stamped
 from looparch_diagram.progress import Progress, silent
 from looparch_diagram.renderers.drawing import Drawing
 
@@ -30,18 +29,15 @@ class OutputBuilder:
     def stamped(self, output: Output) -> bytes:
         return stamped(output.format, self.body(output), self.fingerprint(output))
 
-    def fingerprint(self, output: Output, version: int = CURRENT_VERSION) -> Fingerprint:
-        if version == 1 and not output.is_fit_chosen:
-            # Markers had no `page` then, and what they hold must not go stale with an upgrade.
-            output = output._replace(style=replace(output.style, fit="screen"))
-        return fingerprint_of(output.format, self.drawing(output), output.selection, version)
+    def fingerprint(self, output: Output) -> Fingerprint:
+        return fingerprint_of(output.format, self.drawing(output), output.selection)
 
     def staleness(self, output: Output) -> list[str]:
         """Why the file must be written again; nothing if it is fresh."""
         content = existing_content(output.path)
         if not content and not output.path.is_file():
             return ["it is missing"]
-        return staleness(output.format, content, self.fingerprint(output, stamped_version(content)))
+        return staleness(output.format, content, self.fingerprint(output))
 
     def drawing(self, output: Output) -> Drawing:
         icons = self._icons_of(output.view.whole) if renderers.uses_icons(output.format, output.style) else {}

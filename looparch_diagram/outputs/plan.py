@@ -35,8 +35,6 @@ class Output(NamedTuple):
     style: Style
     # Whether the user typed the file's name, and so knows what it replaces.
     is_named: bool = True
-    # Whether `style.fit` was asked for, and is not just the default of a marker.
-    is_fit_chosen: bool = True
 
 
 def plan(architecture: Architecture, source: Path, request: Request) -> list[Output]:
@@ -55,9 +53,7 @@ def plan(architecture: Architecture, source: Path, request: Request) -> list[Out
                 path = (request.folder or Path()) / path.with_name(path.stem + infix + path.suffix)
             elif infix:
                 raise UsageError("`--each` writes several files, so it needs `-o PATH` or `--out-dir DIR`")
-            outputs.append(
-                Output(path, name, view, selection, style, is_named, is_fit_chosen=request.fit is not None)
-            )
+            outputs.append(Output(path, name, view, selection, style, is_named))
     return outputs
 
 

@@ -3,7 +3,7 @@
 import re
 from codecs import BOM_UTF8
 
-from looparch_diagram.outputs.fingerprint import CURRENT_VERSION, PATTERN, Fingerprint, parse_fingerprint
+from looparch_diagram.outputs.fingerprint import PATTERN, Fingerprint, parse_fingerprint
 from looparch_diagram.renderers import FORMATS, FormatName
 
 _TAIL_BYTES = 200
@@ -13,12 +13,6 @@ def stamped(name: FormatName, body: bytes, made_from: Fingerprint) -> bytes:
     return FORMATS[name].frame.inserted(
         str(made_from.with_body(_essence(name, body, made_from.version))), body
     )
-
-
-def stamped_version(content: bytes) -> int:
-    """The version by which to check `content`. Its last stamp is ours; a prompt may quote another."""
-    stamps = re.findall(PATTERN.encode(), content)
-    return int(stamps[-1][0]) if stamps else CURRENT_VERSION
 
 
 def staleness(name: FormatName, content: bytes, made_from: Fingerprint) -> list[str]:

@@ -22,7 +22,7 @@ _MOST_LOOPS_DESCRIBED, _MOST_CARDS_DESCRIBED = 12, 26
 
 @dataclass(frozen=True)
 class Style:
-    """How to draw. A field that changes an output is also named in outputs/record_v2.py."""
+    """How to draw. A field that changes an output is also named in outputs/fingerprint.py."""
 
     view: ViewName = "flow"
     lines: Lines = "auto"

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import astuple
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -11,9 +10,7 @@ from typing import NamedTuple
 from looparch_diagram.errors import LooparchError
 from looparch_diagram.files import write_new
 from looparch_diagram.model.architecture import Architecture
-from looparch_diagram.outputs.digest import digest
-from looparch_diagram.outputs.fingerprint import Fingerprint
-from looparch_diagram.outputs.record_v1 import loop_record, system_record
+from looparch_diagram.outputs.fingerprint import CURRENT_VERSION, Fingerprint, digest
 from looparch_diagram.outputs.stamps import is_ours, staleness, stamped
 from looparch_diagram.reports.routine import Routine
 from looparch_diagram.reports.routine_texts import sheet_text, skill_text
@@ -24,7 +21,10 @@ _ARCHITECTURE_ID = re.compile(rb'^  looparch-architecture: (".*")\r?$', re.MULTI
 class Exported(NamedTuple):
     path: Path
     text: str
-    made_from: Fingerprint
+
+    @property
+    def made_from(self) -> Fingerprint:
+        return Fingerprint(CURRENT_VERSION, digest(self.text), digest("routines"), icons=digest(None))
 
     @property
     def content(self) -> bytes:
@@ -35,7 +35,6 @@ class Exported(NamedTuple):
         return ["it is missing"] if content is None else staleness("table", content, self.made_from)
 
     def has_current_wording(self) -> bool:
-        """A file from another release is fresh by its fingerprint, yet may lack a correction."""
         return (_content(self.path) or b"").replace(b"\r\n", b"\n") == self.content
 
     def keep_edits(self) -> Path:
@@ -50,14 +49,8 @@ def files_for(
     architecture: Architecture, every: Sequence[Routine], chosen: Sequence[Routine], root: Path
 ) -> list[Exported]:
     """The chosen skills, and a sheet that also covers earlier ones. Refuses if any file is not ours."""
-
-    def made_from(routines: Sequence[Routine]) -> Fingerprint:
-        model = [architecture.id, architecture.name, [_record(routine) for routine in routines]]
-        return Fingerprint(version=1, model=digest(model), options=digest("routines"), icons=digest(None))
-
     files = [
-        Exported(_skill_path(root, routine.skill), skill_text(architecture, routine), made_from([routine]))
-        for routine in chosen
+        Exported(_skill_path(root, routine.skill), skill_text(architecture, routine)) for routine in chosen
     ]
     names = {routine.skill for routine in chosen}
     listed = [
@@ -65,11 +58,7 @@ def files_for(
         for routine in every
         if routine.skill in names or _exported_from(_skill_path(root, routine.skill)) == architecture.id
     ]
-    sheet = Exported(
-        root / ".claude" / f"routines-{architecture.id}.md",
-        sheet_text(architecture, listed),
-        made_from(listed),
-    )
+    sheet = Exported(root / ".claude" / f"routines-{architecture.id}.md", sheet_text(architecture, listed))
     for file in (*files, sheet):
         content = _content(file.path)
         if content is not None and not is_ours(content):
@@ -87,21 +76,6 @@ def files_for(
                 hint="rename the loop, or remove that file",
             )
     return [*files, sheet]
-
-
-def _record(routine: Routine) -> list[object]:
-    loop = routine.loop
-    record: list[object] = [loop_record(loop), [system_record(system) for system in routine.systems]]
-    later_facts: list[Sequence[object]] = [
-        [loop.started_by, loop.approval, *astuple(loop.limits)],
-        *([each.timezone, each.system, each.only] for each in loop.triggers),
-        *([each.how] for each in loop.links),
-        *([each.untrusted, each.sensitive] for each in routine.systems),
-    ]
-    # Only if the file uses these keys, so that exports from before them stay fresh.
-    if any(map(any, later_facts)):
-        record.append(later_facts)
-    return record
 
 
 def leftover_skills(architecture: Architecture, every: Sequence[Routine], root: Path) -> Iterator[Path]:

@@ -70,7 +70,7 @@ def test_a_broken_json_input_is_not_overwritten():
 
 def test_stamped_files_are_still_valid():
     run("render", write(DEMO), "-o", "a.json", "-o", "a.png")
-    assert json.loads(Path("a.json").read_text())["fingerprint"].startswith("looparch-fingerprint:2 ")
+    assert json.loads(Path("a.json").read_text())["fingerprint"].startswith("looparch-fingerprint:3 ")
     Image.open("a.png").verify()
 
 
@@ -131,7 +131,7 @@ def test_an_icons_host_counts_and_the_rest_of_its_address_does_not():
 def test_an_output_of_a_later_release_is_stale_and_is_replaced():
     run("render", write(DEMO))
     original = Path("demo.svg").read_text()
-    write(original.replace("fingerprint:2", "fingerprint:3"), "demo.svg")
+    write(original.replace("fingerprint:3", "fingerprint:4"), "demo.svg")
     assert "written by a newer looparch" in check().stderr
     run("render", "demo.looparch.yaml")
     assert Path("demo.svg").read_text() == original
@@ -172,16 +172,12 @@ STORED_CALLS = {
 
 
 @pytest.mark.parametrize("version", STORED_CALLS)
-def test_what_earlier_releases_stored_is_fresh_until_the_model_changes(version):
+def test_what_earlier_releases_stored_is_stale_and_one_run_refreshes_it(version):
     """These files are never regenerated: they stand for what users have committed."""
     shutil.copytree(ROOT / f"tests/stored/{version}", ".", dirs_exist_ok=True)
     calls = [call.split() for call in STORED_CALLS[version]]
-    assert {run(*call, "--check").exit_code for call in calls} == {0}
-    assert not any("Wrote" in run(*call).stderr for call in calls)
-
-    for path in Path().glob("*.looparch.yaml"):
-        write(changed("name: Triage", "name: Sort", path.read_text()), path)
     for call in calls:
-        assert "the model has changed" in run(*call, "--check").stderr
+        assert "an earlier looparch made it" in (said := run(*call, "--check").stderr)
+        assert "edited by hand" not in said
         assert (run(*call).exit_code, run(*call, "--check").exit_code) == (0, 0)
-    assert "looparch-fingerprint:2 " in Path("demo.svg").read_text()
+    assert "looparch-fingerprint:3 " in Path("demo.svg").read_text()
