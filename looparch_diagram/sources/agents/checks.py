@@ -1,16 +1,16 @@
 """The check that some actions make of who started them."""
 
-from looparch_diagram.sources.github.actions.starts import Gate, who_with
+from looparch_diagram.sources.github.actions.starts import Barrier, who_with
 from looparch_diagram.sources.github.syntax.expressions import EMBEDDED
 
 
-def write_access(other_users: str = "", bots: str = "") -> Gate:
+def write_access(other_users: str = "", bots: str = "") -> Barrier:
     """Only those who may write to the repository get through, and the users and bots that are listed."""
     users, named_bots = _accounts(other_users), _accounts(bots)
     if "*" in users:
-        return Gate(refuses_bots=not named_bots)
+        return Barrier(refuses_bots=not named_bots)
     guests = (*users, *named_bots)
-    return Gate(who_with(guests), refuses_bots=not named_bots, guests=guests)
+    return Barrier(who_with(guests), refuses_bots=not named_bots, guests=guests)
 
 
 def _accounts(written: str) -> list[str]:

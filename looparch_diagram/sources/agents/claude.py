@@ -40,7 +40,7 @@ def action(step: Step) -> Agent:
     token = given or Token(Holder.APP, APP_GRANTS | grants_in(step.input("additional_permissions")))
     agent = _from_inputs(step, widest([token, step.token]))
     others = step.input("allowed_non_write_users") if given else ""
-    agent.gate = write_access(others, step.input("allowed_bots"))
+    agent.barrier = write_access(others, step.input("allowed_bots"))
     is_beta_tag_mode = step.input("direct_prompt", "override_prompt") and step.input("mode") in ("", "tag")
     prompt = step.input("prompt", "prompt_file", "direct_prompt", "override_prompt")
     if not prompt and step.input("mode") != "agent":

@@ -39,7 +39,7 @@ def action(step: Step) -> Agent:
     # With `*`, it admits bots too.
     if step.input("allow-users") != "*":
         trusted = _GITHUBS_BOTS if step.input("allow-bots") not in ("", "false") else ""
-        agent.gate = write_access(step.input("allow-users"), f"{step.input('allow-bot-users')} {trusted}")
+        agent.barrier = write_access(step.input("allow-users"), f"{step.input('allow-bot-users')} {trusted}")
     servers = config.get("mcp_servers")
     toolbox = Toolbox(step, step.token, servers if isinstance(servers, dict) else {})
     span = step.span_of("sandbox", "permission-profile", "codex-args")

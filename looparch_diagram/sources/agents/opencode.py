@@ -42,7 +42,7 @@ def _on_github(step: Step, span: Span, settings: dict[str, str]) -> Agent:
         span=span,
         prompt=settings.get("prompt", ""),
         model=settings.get("model", ""),
-        gate=write_access("*" if settings.get("permissions") == "any" else ""),
+        barrier=write_access("*" if settings.get("permissions") == "any" else ""),
         mentions=() if settings.get("prompt") else tuple(filter(None, mentions)),
         uses=[*permitted(_OPERATIONS, token, span), *Toolbox(step, token).open_shell(span)],
     )

@@ -7,7 +7,7 @@ from looparch_diagram.sources.github.actions.commands import MODEL_ENDPOINT
 from looparch_diagram.sources.github.actions.effects import given_token, uses_of
 from looparch_diagram.sources.github.actions.jobs import LOCK_SUFFIX, Job
 from looparch_diagram.sources.github.actions.scripts import SOURCE_FILE, program_text
-from looparch_diagram.sources.github.actions.starts import Gate, Who
+from looparch_diagram.sources.github.actions.starts import Barrier, Who
 from looparch_diagram.sources.github.actions.steps import Step, local_path
 from looparch_diagram.sources.github.actions.tokens import VARIABLES, Holder, Token
 from looparch_diagram.sources.github.actions.uses import powers
@@ -72,7 +72,7 @@ def unfamiliar_program(step: Step) -> Agent | None:
         if has_prompt or (is_equipped and _PROGRAM.search(" ".join(command.words[:2]))):
             agent = _unread(_short_name(command), span, step.token, step.folder)
             agent.prompt, agent.model = options.value("--prompt"), options.value("--model")
-            agent.gate = Gate()
+            agent.barrier = Barrier()
             return agent
         if _USES_A_MODEL.search(program_text(command, step.source)):
             name = _short_name(command)
@@ -117,7 +117,7 @@ def _unread(name: str, span: Span, token: Token | None, folder: Folder) -> Agent
     )
     return Agent(
         span=span,
-        gate=Gate(Who.UNKNOWN),
+        barrier=Barrier(Who.UNKNOWN),
         uses=powers(token, span, "an unread agent"),
         unknown=[f"It runs {quoted(name)}, whose tools and checks were not read."],
     )

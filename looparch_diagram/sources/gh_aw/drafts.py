@@ -15,12 +15,12 @@ from looparch_diagram.sources.gh_aw.outputs import (
 )
 from looparch_diagram.sources.gh_aw.steps import texts_before_the_agent, uses_of_steps
 from looparch_diagram.sources.gh_aw.tools import tools_of, uses_of_tools
-from looparch_diagram.sources.gh_aw.triggers import role_gate, starts_of_source
+from looparch_diagram.sources.gh_aw.triggers import role_barrier, starts_of_source
 from looparch_diagram.sources.github.actions import operations as op
 from looparch_diagram.sources.github.actions.conditions import narrow
 from looparch_diagram.sources.github.actions.jobs import LOCK_SUFFIX, Run, Workflow
-from looparch_diagram.sources.github.actions.scripted_gates import behind_scripted_gates
-from looparch_diagram.sources.github.actions.starts import Gate, Start, Who, starts_of
+from looparch_diagram.sources.github.actions.scripted_checks import behind_scripted_checks
+from looparch_diagram.sources.github.actions.starts import Barrier, Start, Who, starts_of
 from looparch_diagram.sources.github.actions.uses import USUAL_AREAS, Use
 from looparch_diagram.sources.github.actions.workflows import Workflows
 from looparch_diagram.sources.github.draft import Agent, Draft
@@ -70,9 +70,10 @@ def draft_of_source(main: Part, lock: Lock | None, workflows: Workflows, folder:
     runs = workflows.runs(workflow)
     for run in runs:
         starts = _starts(run, own_starts, main.frontmatter["if"].text, workflows)
-        gate = _roles(definition, lock)
+        barrier = _roles(definition, lock)
         draft.starts += [
-            start.behind(gate) for start in behind_scripted_gates(starts, texts_before_the_agent(definition))
+            start.behind(barrier)
+            for start in behind_scripted_checks(starts, texts_before_the_agent(definition))
         ]
         draft.agents.append(_agent(definition, lock, run.scope))
         draft.uses += uses_of_steps(definition, run.scope, folder)
@@ -90,10 +91,10 @@ def draft_of_lock(lock: Lock, workflows: Workflows, folder: Folder) -> Draft:
     stem = lock.path.rpartition("/")[2].removesuffix(LOCK_SUFFIX)
     draft = Draft(span=span, stem=stem, name=lock.head["name"].text, runs_as=lock.path)
     draft.unknown.append("Its lock has no source here, so its prompt and its tools are not known.")
-    gate = Gate(Who.MEMBERS) if lock.checks_roles else Gate()
+    barrier = Barrier(Who.MEMBERS) if lock.checks_roles else Barrier()
     for run in workflows.runs(Workflow(lock.path, lock.head, folder)):
         starts = _starts(run, starts_of(lock.head["on"], folder), lock.condition(folder), workflows)
-        draft.starts += [start.behind(gate) for start in starts]
+        draft.starts += [start.behind(barrier) for start in starts]
     reads = [Use(op.reading(area, "GitHub tools, by default"), span, assumed=True) for area in USUAL_AREAS]
     draft.agents.append(Agent(name=_ENGINES.get(lock.setting("INFO_ENGINE_ID"), ""), span=span, uses=reads))
     _add_outputs(draft, outputs_of_lock(lock) or [], {"staged": lock.setting("INFO_STAGED")})
@@ -110,7 +111,7 @@ def follow_calls(drafts: list[Draft]) -> None:
         ]
         if callers:
             draft.starts = [start for start in draft.starts if start not in calls] + [
-                start.behind(call.gate & Gate(only=(f"if {caller.name} calls it",)))
+                start.behind(call.gate & Barrier(only=(f"if {caller.name} calls it",)))
                 for caller in callers
                 for start in own[caller.stem]
                 for call in calls
@@ -119,7 +120,7 @@ def follow_calls(drafts: list[Draft]) -> None:
 
 def _starts(run: Run, own: list[Start], condition: str, workflows: Workflows) -> list[Start]:
     if run.caller:
-        starts = behind_scripted_gates(workflows.starts(run, run.caller.condition), run.caller.texts_before)
+        starts = behind_scripted_checks(workflows.starts(run, run.caller.condition), run.caller.texts_before)
     else:
         starts = workflows.without_known_calls(run.workflow.path, own)
     # The compiler adds a condition of its own, which only passes on the check of roles.
@@ -147,11 +148,11 @@ def _as_compiled(starts: list[Start], lock: Lock | None, folder: Folder) -> list
     return [*timed, *(start for start in starts if start.event != "schedule"), *added]
 
 
-def _roles(definition: Definition, lock: Lock | None) -> Gate:
+def _roles(definition: Definition, lock: Lock | None) -> Barrier:
     frontmatter = definition.main.frontmatter
     roles, bots = (frontmatter["on"][key] or frontmatter[key] for key in ("roles", "bots"))
     # The compiler leaves the check out where only members can start a run anyway.
-    return role_gate(roles.texts, bots.texts) if lock is None or lock.checks_roles else Gate()
+    return role_barrier(roles.texts, bots.texts) if lock is None or lock.checks_roles else Barrier()
 
 
 def _outputs(definition: Definition, lock: Lock | None, folder: Folder) -> list[SafeOutput]:

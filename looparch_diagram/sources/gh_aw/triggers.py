@@ -8,13 +8,13 @@ from looparch_diagram.read.syntax.span import Span
 from looparch_diagram.sources.github.actions.operations import THREADS, Area
 from looparch_diagram.sources.github.actions.starts import (
     KNOWN_EVENTS,
-    Gate,
+    Barrier,
     Start,
     Who,
     any_of,
     event_starts,
     events_of,
-    label_gate,
+    label_barrier,
     starts_of_event,
     timezone_of,
     who_with,
@@ -85,12 +85,12 @@ def starts_of_source(on: Value, folder: Folder) -> list[Start]:
     return starts
 
 
-def role_gate(roles: list[str], bots: list[str]) -> Gate:
+def role_barrier(roles: list[str], bots: list[str]) -> Barrier:
     """Anyone has the role `read` in a public repository."""
     if {"all", "read"} & {*roles}:
-        return Gate()
+        return Barrier()
     who = Who.UNKNOWN if "$" in "".join(roles) else who_with(bots)
-    return Gate(who, refuses_bots=not bots, guests=tuple(bots))
+    return Barrier(who, refuses_bots=not bots, guests=tuple(bots))
 
 
 def _entry(key: str, value: Value, folder: Folder) -> Iterator[Start]:
@@ -110,15 +110,15 @@ def _names(command: Value, folder: Folder) -> list[str]:
     return command["name"].texts or command["names"].texts or command.texts or [stem]
 
 
-def _options(start: Start, settings: Value) -> Gate:
-    gate = Gate()
+def _options(start: Start, settings: Value) -> Barrier:
+    barrier = Barrier()
     if (labels := settings["names"].texts) and start.action in ("labeled", "unlabeled"):
-        gate &= label_gate(labels)
+        barrier &= label_barrier(labels)
     if conclusions := settings["conclusion"].texts:
-        gate &= Gate(only=(f"on {any_of(conclusions)}",))
+        barrier &= Barrier(only=(f"on {any_of(conclusions)}",))
     if start.event == "pull_request" and not settings["forks"]:
-        gate &= Gate(Who.MEMBERS)
-    return gate
+        barrier &= Barrier(Who.MEMBERS)
+    return barrier
 
 
 def _schedule(written: Value, timezone: str) -> Start:
@@ -131,14 +131,14 @@ def _schedule(written: Value, timezone: str) -> Start:
 def _commands(names: list[str], events: list[str], span: Span) -> Iterator[Start]:
     places = [place for name, place in _COMMAND_PLACES.items() if name in events] or _COMMAND_PLACES.values()
     for name in names:
-        gate = Gate(command="/" + name.removeprefix("/"))
-        yield from (Start(event, span, area=area, gate=gate) for event, area in places)
+        barrier = Barrier(command="/" + name.removeprefix("/"))
+        yield from (Start(event, span, area=area, gate=barrier) for event, area in places)
 
 
 def _label_commands(labels: list[str], events: list[str], span: Span) -> Iterator[Start]:
     for area, event in THREADS.items():
         if event in events or not events:
-            yield Start(event, span, "labeled", area, label_gate(labels))
+            yield Start(event, span, "labeled", area, label_barrier(labels))
 
 
 def _shorthand(on: Value, folder: Folder) -> Iterator[Start]:
@@ -164,8 +164,8 @@ def _phrase(text: str, span: Span) -> list[Start]:
         if found := re.fullmatch(pattern, text):
             event, _, action = name.partition(".")
             action, what = found.groupdict().get("action") or action, found.groupdict().get("what")
-            gate = Gate(only=(only.format(what),) if only and (what or "{}" not in only) else ())
+            barrier = Barrier(only=(only.format(what),) if only and (what or "{}" not in only) else ())
             upstream = (what,) if what and event == "workflow_run" else ()
             starts = event_starts(event, [action] if action else [], span)
-            return [start._replace(gate=gate, upstream=upstream) for start in starts]
+            return [start._replace(gate=barrier, upstream=upstream) for start in starts]
     return []

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from looparch_diagram.model.loop import Limits
 from looparch_diagram.read.syntax.span import Span
-from looparch_diagram.sources.github.actions.starts import Gate, Start
+from looparch_diagram.sources.github.actions.starts import Barrier, Start
 from looparch_diagram.sources.github.actions.uses import Use
 from looparch_diagram.sources.github.syntax.values import Value
 from looparch_diagram.words import quoted
@@ -23,7 +23,7 @@ class Agent:
     limits: Limits = field(default_factory=Limits)
     uses: list[Use] = field(default_factory=list)
     # Its own check of who started it.
-    gate: Gate = field(default_factory=Gate)
+    barrier: Barrier = field(default_factory=Barrier)
     # It answers only to these, and their comment is its prompt.
     mentions: tuple[str, ...] = ()
     # The label that calls it as a mention does.

@@ -12,15 +12,14 @@ from looparch_diagram.sources.agents import (
 )
 from looparch_diagram.sources.github.actions.effects import reads_of, uses_of, uses_of_commands, writes_of
 from looparch_diagram.sources.github.actions.jobs import Job, Workflow
-from looparch_diagram.sources.github.actions.scripted_gates import behind_scripted_gates
-from looparch_diagram.sources.github.actions.starts import COMMENT_EVENTS, Gate, Start, Who, label_gate
 from looparch_diagram.sources.github.actions.steps import Step
 from looparch_diagram.sources.github.actions.tokens import Holder, Token
 from looparch_diagram.sources.github.actions.uses import Use, powers
 from looparch_diagram.sources.github.actions.workflows import Workflows
-from looparch_diagram.sources.github.draft import Agent, Draft
+from looparch_diagram.sources.github.agent_starts import starts_of_agent
+from looparch_diagram.sources.github.draft import Draft
 from looparch_diagram.sources.github.syntax.evaluation import TooLargeError, fill
-from looparch_diagram.sources.github.syntax.expressions import TRUE, Literal, all_of, names_in, parts
+from looparch_diagram.sources.github.syntax.expressions import Literal, parts
 from looparch_diagram.sources.github.syntax.values import whole_number
 
 _MOST_AGENTS = 50
@@ -56,7 +55,9 @@ def _add(draft: Draft, job: Job, steps: list[Step], workflows: Workflows) -> Non
         raise TooLargeError
     if not found and (remote := remote_agent(job)):
         found = [(0, remote)]
-    ways = [(index, agent, _starts(job, steps[: index + 1], agent, workflows)) for index, agent in found]
+    ways = [
+        (index, agent, starts_of_agent(job, steps[: index + 1], agent, workflows)) for index, agent in found
+    ]
     reached = [(index, agent, starts) for index, agent, starts in ways if starts]
     if not reached:
         return
@@ -73,37 +74,6 @@ def _add(draft: Draft, job: Job, steps: list[Step], workflows: Workflows) -> Non
     draft.uses += _reads_before(job, steps[: reached[-1][0]]) + beside + writes
     draft.minutes = whole_number(fill(job.value["timeout-minutes"].text, job.setting.scope))
     draft.note_environment(job.value["environment"])
-
-
-def _starts(job: Job, steps: list[Step], agent: Agent, workflows: Workflows) -> list[Start]:
-    """`steps` end with the agent's. A call of a remote workflow has none."""
-    step = steps[-1] if steps else None
-    starts = workflows.starts(job.run, all_of(job.condition, step.condition if step else TRUE))
-    earlier = job.texts_before | {
-        f"steps.{before.value['id'].text.lower() or position}": before.value.written
-        for position, before in enumerate(steps[:-1])
-    }
-    starts = [start.behind(agent.gate) for start in behind_scripted_gates(starts, earlier)]
-    if _needs_a_secret(job, step):
-        # A pull request from a fork gets no secrets, so only a branch of this repository reaches the agent.
-        starts = [
-            start.behind(Gate(Who.MEMBERS)) if start.event == "pull_request" else start for start in starts
-        ]
-    return [mentioned for start in starts for mentioned in _with_mentions(start, agent)]
-
-
-def _needs_a_secret(job: Job, step: Step | None) -> bool:
-    given = " ".join([*step.inputs.values(), *step.env.values()]) if step else job.value["secrets"].written
-    return any(name.startswith("secrets.") and name != "secrets.github_token" for name in names_in(given))
-
-
-def _with_mentions(start: Start, agent: Agent) -> list[Start]:
-    if agent.label and start.action == "labeled" and not start.gate.labels:
-        return [start.behind(label_gate([agent.label]))]
-    has_text = start.event in COMMENT_EVENTS or start.action in ("opened", "edited")
-    if not agent.mentions or start.gate.command or not has_text:
-        return [start]
-    return [start.behind(Gate(command=mention)) for mention in agent.mentions]
 
 
 def _reads_before(job: Job, steps: list[Step]) -> list[Use]:

@@ -25,7 +25,7 @@ _LABELS = re.compile(r"^labels:(.*(?:\n *- .*)*)", re.MULTILINE)
 
 
 def triggers_of(starts: list[Start], systems: Systems, writes_as_a_person: bool) -> dict[Trigger, Span]:
-    """Starts that differ only in their gates are one trigger, which is as open as the most open of them."""
+    """Starts that differ only in their barriers are one trigger, as open as the most open of them."""
     groups: dict[Trigger, list[Start]] = {}
     always = {(start.event, start.action) for start in starts if not (start.gate.command or start.gate.only)}
     for start in sorted(starts, key=lambda start: start.event == "workflow_dispatch"):
@@ -34,7 +34,7 @@ def triggers_of(starts: list[Start], systems: Systems, writes_as_a_person: bool)
             groups.setdefault(_trigger(start, systems), []).append(start)
     triggers = {}
     for trigger, group in groups.items():
-        # A gate against bots is worth saying where it stops a chain, and it stops no person's token.
+        # A barrier against bots is worth saying where it stops a chain, and it stops no person's token.
         names_bots = trigger.type == "event" and trigger.value != "workflow_call" and not writes_as_a_person
         only = _only(group, names_bots) if trigger.type in ("event", "command") else None
         triggers[replace(trigger, only=only)] = group[0].span

@@ -10,11 +10,11 @@ from looparch_diagram.sources.github.actions.starts import (
     CLOSED_EVENTS,
     COMMENT_EVENTS,
     PULL_REQUEST_EVENTS,
-    Gate,
+    Barrier,
     Start,
     Who,
     any_of,
-    label_gate,
+    label_barrier,
 )
 from looparch_diagram.sources.github.syntax.evaluation import is_true, simplify
 from looparch_diagram.sources.github.syntax.expressions import (
@@ -52,14 +52,14 @@ _MOST_ACTIONS = 4
 def narrow(starts: Iterable[Start], condition: Expression) -> list[Start]:
     """One start for each way in which the condition can hold."""
     return [
-        start.behind(gate)
+        start.behind(barrier)
         for written in starts
         for start in _by_action(written, condition)
-        for gate in _gates(start, condition)
+        for barrier in _barriers(start, condition)
     ]
 
 
-def _gates(start: Start, condition: Expression) -> list[Gate]:
+def _barriers(start: Start, condition: Expression) -> list[Barrier]:
     return _ways(simplify(condition, partial(_fact, start)), True, start)
 
 
@@ -68,7 +68,7 @@ def _by_action(start: Start, condition: Expression) -> list[Start]:
     if start.action or not {"github.event.action", "github.event.label.name"} & {*names(condition)}:
         return [start]
     every = [start._replace(action=action) for action in EVENTS.get(start.event, ())]
-    picked = [each for each in every if _gates(each, condition)]
+    picked = [each for each in every if _barriers(each, condition)]
     return picked if len(picked) < len(every) and len(picked) <= _MOST_ACTIONS else [start]
 
 
@@ -92,11 +92,11 @@ def _fact(start: Start, name: str) -> Expression | None:
     return Literal(None) if part in _PAYLOADS and start.event not in _PAYLOADS[part] else None
 
 
-def _ways(condition: Expression, holds: bool, start: Start) -> list[Gate]:
-    """The gates, any one of which makes the condition come out as `holds`."""
+def _ways(condition: Expression, holds: bool, start: Start) -> list[Barrier]:
+    """The barriers, any one of which makes the condition come out as `holds`."""
     match condition:
         case Literal(value):
-            return [Gate()] if is_true(value) == holds else []
+            return [Barrier()] if is_true(value) == holds else []
         case Call("!", (operand,)):
             return _ways(operand, not holds, start)
         case Call("==", (operand, Literal(bool() as value))):
@@ -104,35 +104,37 @@ def _ways(condition: Expression, holds: bool, start: Start) -> list[Gate]:
         case Call("&&" | "||" as operator, operands):
             each = [_ways(operand, holds, start) for operand in operands]
             if (operator == "&&") != holds:
-                return _capped(gate for gates in each for gate in gates)
-            ways = [Gate()]
-            for gates in each:
-                ways = _capped(way & gate for way in ways for gate in gates)
+                return _capped(barrier for barriers in each for barrier in barriers)
+            ways = [Barrier()]
+            for barriers in each:
+                ways = _capped(way & barrier for way in ways for barrier in barriers)
             return ways
-    return [_gate(condition, holds, start)]
+    return [_barrier(condition, holds, start)]
 
 
-def _capped(gates: Iterable[Gate]) -> list[Gate]:
-    distinct = list(dict.fromkeys(gates))
-    return distinct if len(distinct) <= _MOST_WAYS else [Gate(min(gate.who for gate in distinct))]
+def _capped(barriers: Iterable[Barrier]) -> list[Barrier]:
+    distinct = list(dict.fromkeys(barriers))
+    return distinct if len(distinct) <= _MOST_WAYS else [Barrier(min(barrier.who for barrier in distinct))]
 
 
-def _gate(test: Expression, holds: bool, start: Start) -> Gate:
+def _barrier(test: Expression, holds: bool, start: Start) -> Barrier:
     subject, values = _comparison(test)
-    if gate := _on_person(test, subject, values, holds, start) or _on_content(subject, values, holds, start):
-        return gate
+    if barrier := _on_person(test, subject, values, holds, start) or _on_content(
+        subject, values, holds, start
+    ):
+        return barrier
     named = names(test)
     if test == UNREADABLE or any(map(_ABOUT_A_PERSON.search, named)):
-        return Gate(Who.UNKNOWN)
+        return Barrier(Who.UNKNOWN)
     if deciders := frozenset(name.partition(".outputs")[0] for name in named if ".outputs" in name):
-        return Gate(only=("if an earlier step agrees",), decided_by=deciders)
+        return Barrier(only=("if an earlier step agrees",), decided_by=deciders)
     # Settings, such as `vars`, are the same for everyone, and a draft is no obstacle to a loop.
     if any(
         name.startswith("github.event.") and not re.search(r"draft|\.repository\.", name) for name in named
     ):
         words = spelled(test if holds else Call("!", (test,))).replace("github.event.", "")
-        return Gate(only=(f"if {words}" if len(words) <= 60 else "on a condition",))
-    return Gate()
+        return Barrier(only=(f"if {words}" if len(words) <= 60 else "on a condition",))
+    return Barrier()
 
 
 def _comparison(test: Expression) -> tuple[str, list[str]]:
@@ -158,7 +160,9 @@ def _name(expression: Expression) -> str:
     return expression.key.removeprefix("github.event.") if isinstance(expression, Name) else ""
 
 
-def _on_person(test: Expression, subject: str, values: list[str], holds: bool, start: Start) -> Gate | None:
+def _on_person(
+    test: Expression, subject: str, values: list[str], holds: bool, start: Start
+) -> Barrier | None:
     # On a comment, the author of the issue is not the one who acts.
     author = (
         ("comment", "review") if start.event in COMMENT_EVENTS else ("issue", "pull_request", "discussion")
@@ -166,10 +170,10 @@ def _on_person(test: Expression, subject: str, values: list[str], holds: bool, s
     is_about_actor = subject.startswith((*author, "sender.", "github.actor", "github.triggering_actor"))
     if subject.endswith("author_association"):
         roles = set(re.findall("[A-Z_]+", " ".join(values).upper()))
-        return _on_role(roles, holds) if is_about_actor else Gate()
+        return _on_role(roles, holds) if is_about_actor else Barrier()
     if subject.endswith(("user.type", "sender.type")):
         is_person = (values == ["User"]) == holds
-        return Gate(refuses_bots=True) if is_person else Gate(Who.UNKNOWN, ("from bots",))
+        return Barrier(refuses_bots=True) if is_person else Barrier(Who.UNKNOWN, ("from bots",))
     if subject.endswith((".login", "actor")):
         return _on_account(test, subject, values, holds, is_about_actor)
     if re.fullmatch(
@@ -178,8 +182,8 @@ def _on_person(test: Expression, subject: str, values: list[str], holds: bool, s
         is_fork_flag = subject.endswith("fork")
         is_own_branch = not holds if is_fork_flag else holds and values not in ([], [subject])
         if is_own_branch and not (is_fork_flag or _is_named(test, values)):
-            return Gate(Who.UNKNOWN)
-        return Gate(Who.MEMBERS if is_own_branch and start.event not in COMMENT_EVENTS else Who.ANYONE)
+            return Barrier(Who.UNKNOWN)
+        return Barrier(Who.MEMBERS if is_own_branch and start.event not in COMMENT_EVENTS else Who.ANYONE)
     return None
 
 
@@ -190,22 +194,22 @@ def _is_named(test: Expression, values: list[str]) -> bool:
     return all(map(_OF_THE_REPOSITORY.match, values))
 
 
-def _on_role(roles: set[str], holds: bool) -> Gate:
+def _on_role(roles: set[str], holds: bool) -> Barrier:
     if holds and roles and roles <= _MEMBERS:
-        return Gate(Who.MEMBERS, refuses_bots=True)
+        return Barrier(Who.MEMBERS, refuses_bots=True)
     admits_strangers = bool(roles & _STRANGERS) if holds else "NONE" not in roles
-    return Gate(Who.ANYONE if admits_strangers else Who.UNKNOWN)
+    return Barrier(Who.ANYONE if admits_strangers else Who.UNKNOWN)
 
 
 def _on_account(
     test: Expression, subject: str, accounts: list[str], holds: bool, is_about_actor: bool
-) -> Gate:
+) -> Barrier:
     if any(_OF_THE_EVENT.fullmatch(account) for account in accounts) and _OF_THE_EVENT.fullmatch(subject):
         # Whoever opened a thread is its author, so this keeps nobody out.
         is_author = any(
             name.startswith(("issue.", "pull_request.", "discussion.")) for name in (subject, *accounts)
         )
-        return Gate(only=("by its author" if holds else "not by its author",) if is_author else ())
+        return Barrier(only=("by its author" if holds else "not by its author",) if is_author else ())
     is_named = _is_named(test, accounts)
     # Anyone can take a name that merely holds, or is part of, another.
     is_exact = isinstance(test, Call) and (
@@ -214,34 +218,36 @@ def _on_account(
     )
     if holds:
         if not (accounts and is_named and is_exact and is_about_actor):
-            return Gate(Who.UNKNOWN)
-        return Gate(Who.MEMBERS, (f"by {any_of(accounts).replace('github.repository_owner', 'the owner')}",))
+            return Barrier(Who.UNKNOWN)
+        return Barrier(
+            Who.MEMBERS, (f"by {any_of(accounts).replace('github.repository_owner', 'the owner')}",)
+        )
     if not is_exact and any("bot" in account.lower() for account in accounts):
-        return Gate(refuses_bots=True)
+        return Barrier(refuses_bots=True)
     others = [account for account in accounts if is_named and not _UPDATERS.search(account)]
-    return Gate(only=(f"not by {any_of(others)}",) if others else ())
+    return Barrier(only=(f"not by {any_of(others)}",) if others else ())
 
 
-def _on_content(subject: str, values: list[str], holds: bool, start: Start) -> Gate | None:
+def _on_content(subject: str, values: list[str], holds: bool, start: Start) -> Barrier | None:
     if subject == "pull_request.merged" and holds:
-        return Gate(Who.MEMBERS, ("when merged",))
+        return Barrier(Who.MEMBERS, ("when merged",))
     if not values or not all(value.strip() for value in values):
         return None
     text, having = values[0].strip(), "with" if holds else "without"
     if subject.endswith((".body", ".title")):
         if re.match(r"[/@][\w-]", text):
-            return Gate(command=text if holds else "")
-        return Gate(only=(f'{having} "{text}" in its {subject.rpartition(".")[2]}',))
+            return Barrier(command=text if holds else "")
+        return Barrier(only=(f'{having} "{text}" in its {subject.rpartition(".")[2]}',))
     if subject.endswith("labels.*.name"):
         # A member may have to add the label, but anyone may then act on what bears it.
-        return Gate(Who.UNKNOWN if holds else Who.ANYONE, (f"{having} the label {text}",))
+        return Barrier(Who.UNKNOWN if holds else Who.ANYONE, (f"{having} the label {text}",))
     if not holds:
         return None
     if subject == "label.name":
-        return label_gate(values)
+        return label_barrier(values)
     if subject.endswith(".conclusion"):
-        return Gate(only=(f"on {any_of(values)}",))
+        return Barrier(only=(f"on {any_of(values)}",))
     if subject == "workflow_run.event" and start.event == "workflow_run":
         is_closed = {*values} <= CLOSED_EVENTS
-        return Gate(Who.MEMBERS if is_closed else Who.ANYONE, (f"of a {any_of(values)} run",))
+        return Barrier(Who.MEMBERS if is_closed else Who.ANYONE, (f"of a {any_of(values)} run",))
     return None

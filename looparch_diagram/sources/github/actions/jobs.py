@@ -124,7 +124,7 @@ class Job:
     @cached_property
     def earlier(self) -> list["Job"]:
         """The jobs that end before this one starts, in its callers too."""
-        found = self._waits_for(only_gates=False)[1:]
+        found = self._waits_for(only_barriers=False)[1:]
         return [*found, *self.run.caller.earlier] if self.run.caller else found
 
     @property
@@ -139,7 +139,7 @@ class Job:
     @property
     def condition(self) -> Expression:
         """All that must hold for it to run. A job is skipped with any job that it needs."""
-        own = [job._own_condition for job in self._waits_for(only_gates=True)]
+        own = [job._own_condition for job in self._waits_for(only_barriers=True)]
         return all_of(*own, *([self.run.caller.condition] if self.run.caller else []))
 
     @property
@@ -161,7 +161,7 @@ class Job:
     def _own_condition(self) -> Expression:
         condition = self._routed(simplify(parse_condition(self.value["if"].text), self.run.scope.get))
         if self._runs_after_skips and any(name.startswith("needs.") for name in names(condition)):
-            # It may still depend on a gate in a job that it needs, in a way that is not followed.
+            # It may still depend on a barrier in a job that it needs, in a way that is not followed.
             return all_of(condition, UNREADABLE)
         return condition
 
@@ -190,10 +190,10 @@ class Job:
         }
         return bool(called & {"always", "cancelled", "failure"})
 
-    def _waits_for(self, only_gates: bool) -> list["Job"]:
+    def _waits_for(self, only_barriers: bool) -> list["Job"]:
         found, seen = [self], {self}
         for job in found:
-            if not (only_gates and job._runs_after_skips):
+            if not (only_barriers and job._runs_after_skips):
                 found += [needed for needed in dict.fromkeys(job.needs) if needed not in seen]
                 seen.update(job.needs)
         return found

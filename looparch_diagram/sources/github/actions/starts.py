@@ -47,14 +47,14 @@ _INDIRECT_EVENTS = (
 
 
 class Who(IntEnum):
-    """Ordered, so that two gates in a row give the greater, and two ways in give the lesser."""
+    """Ordered, so that two barriers in a row give the greater, and two ways in give the lesser."""
 
     ANYONE = 0
     UNKNOWN = 1
     MEMBERS = 2
 
 
-class Gate(NamedTuple):
+class Barrier(NamedTuple):
     """What must hold for a start to reach the agent."""
 
     who: Who = Who.ANYONE
@@ -69,8 +69,8 @@ class Gate(NamedTuple):
     # The steps and jobs whose outputs it depends on, as `steps.ID` and `needs.JOB`.
     decided_by: frozenset[str] = frozenset()
 
-    def __and__(self, other: "Gate") -> "Gate":
-        return Gate(
+    def __and__(self, other: "Barrier") -> "Barrier":
+        return Barrier(
             max(self.who, other.who),
             tuple(dict.fromkeys(self.only + other.only)),
             max(self.command, other.command, key=len),
@@ -86,7 +86,7 @@ class Start(NamedTuple):
     span: Span
     action: str = ""
     area: Area = Area.CODE
-    gate: Gate = Gate()
+    gate: Barrier = Barrier()
     # A schedule has a cron, or else only words such as `daily`.
     cron: str = ""
     cadence: str = ""
@@ -94,12 +94,12 @@ class Start(NamedTuple):
     # The names of the workflows that `workflow_run` waits for.
     upstream: tuple[str, ...] = ()
 
-    def behind(self, gate: Gate) -> "Start":
-        return self._replace(gate=self.gate & gate)
+    def behind(self, barrier: Barrier) -> "Start":
+        return self._replace(gate=self.gate & barrier)
 
     @property
     def who(self) -> Who:
-        """Who can get through, by the event itself and by its gate."""
+        """Who can get through, by the event itself and by its barrier."""
         if self.event in _OPEN_EVENTS:
             by_event = Who.MEMBERS if _MEMBERS_ACTIONS.fullmatch(self.action) else Who.ANYONE
         else:
@@ -124,10 +124,10 @@ def starts_of_event(event: str, settings: Value, folder: Folder) -> list[Start]:
     if event not in KNOWN_EVENTS:
         hint = suggestion(event, KNOWN_EVENTS, "check it against GitHub's list of events")
         folder.warn(settings.span, f"{quoted(event)} is not an event that looparch knows", hint)
-    gate = Gate(only=tuple(_filters(settings)))
+    barrier = Barrier(only=tuple(_filters(settings)))
     upstream = tuple(settings["workflows"].texts)
     starts = event_starts(event, settings["types"].texts, settings.span)
-    return [start._replace(gate=gate, upstream=upstream) for start in starts]
+    return [start._replace(gate=barrier, upstream=upstream) for start in starts]
 
 
 def event_starts(event: str, actions: list[str], span: Span) -> list[Start]:
@@ -175,8 +175,8 @@ def who_with(guests: Iterable[str]) -> Who:
     return Who.UNKNOWN if any(guest == "*" or "$" in guest for guest in guests) else Who.MEMBERS
 
 
-def label_gate(labels: list[str]) -> Gate:
-    return Gate(only=(f"with the label {any_of(labels)}",), labels=tuple(labels))
+def label_barrier(labels: list[str]) -> Barrier:
+    return Barrier(only=(f"with the label {any_of(labels)}",), labels=tuple(labels))
 
 
 def any_of(names: list[str]) -> str:

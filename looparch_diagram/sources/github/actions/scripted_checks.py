@@ -1,9 +1,9 @@
-"""A script can be a gate too. What it decides is not worked out, so it only ever makes a start unknown."""
+"""A script can be a barrier too. What it decides is not worked out, so it only ever makes a start unknown."""
 
 import re
 from collections.abc import Mapping
 
-from looparch_diagram.sources.github.actions.starts import Gate, Start, Who
+from looparch_diagram.sources.github.actions.starts import Barrier, Start, Who
 
 _CHECKS_RIGHTS = re.compile(
     r"collaborators/|CollaboratorPermission|checkCollaborator|/members(?:hips)?/|(?:check|get)Membership"
@@ -18,19 +18,19 @@ _MAY_TELL_STARTS_APART = re.compile(
 )
 
 
-def behind_scripted_gates(starts: list[Start], earlier: Mapping[str, str]) -> list[Start]:
+def behind_scripted_checks(starts: list[Start], earlier: Mapping[str, str]) -> list[Start]:
     """`earlier` has the YAML of what runs before the agent, by names such as `steps.ID` and `needs.JOB`."""
     everything = "\n".join(earlier.values())
     checks_rights = _CHECKS_RIGHTS.search(everything)
 
-    def may_be_a_gate(name: str) -> bool:
+    def may_be_a_barrier(name: str) -> bool:
         text = earlier.get(name, everything)
         # It may pass on what another has decided.
         return bool(_MAY_TELL_STARTS_APART.search(everything if ".outputs." in text else text))
 
     return [
-        start.behind(Gate(Who.UNKNOWN))
-        if checks_rights or any(map(may_be_a_gate, start.gate.decided_by))
+        start.behind(Barrier(Who.UNKNOWN))
+        if checks_rights or any(map(may_be_a_barrier, start.gate.decided_by))
         else start
         for start in starts
     ]
