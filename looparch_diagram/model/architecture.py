@@ -1,16 +1,27 @@
 """A company's systems and loops."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import MISSING, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
 from looparch_diagram.errors import Finding
 from looparch_diagram.model.index import CardKey, Index
+from looparch_diagram.model.keys import key
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.pins import PinnedView
 from looparch_diagram.model.policy import PolicyRule
 from looparch_diagram.model.system import Role, System
+
+
+@dataclass(frozen=True, kw_only=True)
+class Unread:
+    """A definition that could not be read, so that a loop may be missing or incomplete."""
+
+    # As PATH:LINE or PATH, from the root of its repository.
+    source: str = key("text", MISSING)
+    reason: str = key("text", MISSING)
+    repository_id: str | None = key("text")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,6 +33,7 @@ class Architecture:
     systems: tuple[System, ...]
     loops: tuple[Loop, ...]
     description: str | None = None
+    unread: tuple[Unread, ...] = ()
     policy: tuple[PolicyRule, ...] = field(default=(), repr=False)
     # The root file's folder. Icon files and the icon cache are found from here.
     folder: Path = field(default=Path(), compare=False, repr=False)

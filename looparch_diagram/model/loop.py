@@ -1,12 +1,13 @@
 """A loop, and its links to systems."""
 
-import re
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import MISSING, dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from looparch_diagram.model.blueprint import Blueprint
 from looparch_diagram.model.contract import Contract
+from looparch_diagram.model.keys import key
 from looparch_diagram.model.trigger import MANUAL, Trigger
 
 LinkKind = Literal["observe", "act", "both"]
@@ -15,7 +16,8 @@ StartedBy = Literal["anyone", "members"]
 
 LINK_LABELS: dict[LinkKind, str] = {"observe": "observes", "act": "acts on", "both": "observes and acts on"}
 
-_WORKFLOW = re.compile(r"\.github/workflows/[^/]+?(?P<agentic>\.md|\.lock\.yml)?(?::\d+)?")
+# Origins of loops that a repository runs.
+WORKFLOW, AGENTIC_WORKFLOW = "workflow", "agentic workflow"
 
 
 class Link(NamedTuple):
@@ -32,26 +34,26 @@ class Access:
 
     system: str
     kind: AccessKind
-    how: str | None = None
+    how: str | None = key("text")
     # Where the evidence stands, as PATH:LINE.
-    source: str | None = None
+    source: str | None = key("text")
     # It follows from a token's powers alone, and nothing was seen to use them.
-    assumed: bool = False
-    # The GitHub events with which this write can start a loop. `None` is not known, and empty is none.
-    raises: tuple[str, ...] | None = None
+    assumed: bool = key("flag", False)
+    # The events with which this write can start a loop. `None` is not known, and empty is none.
+    raises: tuple[str, ...] | None = key("list")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Limits:
     """Where a run stops, and what it may spend."""
 
-    minutes: int | None = None
-    turns: int | None = None
-    credits: int | None = None
-    daily_credits: int | None = None
-    usd: float | None = None
+    minutes: int | None = key("number")
+    turns: int | None = key("number")
+    credits: int | None = key("number")
+    daily_credits: int | None = key("number")
+    usd: float | None = key("number")
     # When the loop stops running for good, as it was written.
-    until: str | None = None
+    until: str | None = key("text")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,36 +61,51 @@ class Loop:
     """An agent that observes systems, runs its prompt and acts on systems, named by their ids."""
 
     id: str
-    name: str
+    name: str = key("text", MISSING)
+    description: str | None = key("text")
+    owner: str | None = key("text")
+    tags: tuple[str, ...] = key("list", ())
+    # What kind of thing defines it, such as a workflow. A loop that was only written down has none.
+    origin: str | None = key("text")
+    # Where it is really defined, as PATH:LINE from the root of its repository.
+    source: str | None = key("text")
+    # That repository's address, and its short id, which it has even with no address.
+    repository: str | None = key("address")
+    repository_id: str | None = key("text")
+    # The shared definition that it runs, as OWNER/REPO/PATH@REF.
+    calls: str | None = key("text")
+    # Where its runs can be seen.
+    url: str | None = key("address")
+    # False if its definition is switched off.
+    enabled: bool = key("flag", True)
+    model: str | None = key("text")
+    started_by: StartedBy | None = key("text")
+    # Who must agree before its writes take effect.
+    approval: str | None = key("text")
+    tools: tuple[str, ...] = key("list", ())
+    # The names of the secrets within its reach. `*` is all of them.
+    secrets: tuple[str, ...] = key("list", ())
+    # The hosts that it is held to. `*` is any, empty is none, and `None` is not known.
+    network: tuple[str, ...] | None = key("list")
+    # What its definition leaves open, a sentence each.
+    unknown: tuple[str, ...] = key("list", ())
+    # A short digest or a harmless value for each key of its definition, so that `diff` sees any edit.
+    setup: Mapping[str, str] = key("mapping")
+    # Paths from the root file's folder.
+    prompt_file: str | None = key("text")
+    contract: str | None = key("text")
+    blueprint: str | None = key("text")
+
+    triggers: tuple[Trigger, ...] = (MANUAL,)
     observe: tuple[str, ...]
     act: tuple[str, ...]
-    prompt: str
-    triggers: tuple[Trigger, ...] = (MANUAL,)
-    description: str | None = None
-    owner: str | None = None
-    model: str | None = None
-    tools: tuple[str, ...] = ()
-    # Whether `tools` is all that it may use. With no list of tools, it may use any.
-    limits_tools: bool = False
-    tags: tuple[str, ...] = ()
-    # Where its runs can be seen.
-    url: str | None = None
-    # Where it is really defined, as PATH:LINE from the root of `repository`.
-    source: str | None = None
-    repository: str | None = None
-    started_by: StartedBy | None = None
-    # Who must agree before its writes take effect.
-    approval: str | None = None
-    # A path from the root file's folder. `prompt` holds that file's text.
-    prompt_file: str | None = None
-    limits: Limits = Limits()
-    # What its definition leaves open, a sentence each.
-    unknown: tuple[str, ...] = ()
     # The items of `observe` and `act` of which more than the id is known.
     link_details: tuple[Access, ...] = ()
-    # Paths from the root file's folder, and what those files hold.
-    contract: str | None = None
-    blueprint: str | None = None
+    # Whether `tools` is all that it may use. With no list of tools, it may use any.
+    limits_tools: bool = False
+    limits: Limits = Limits()
+    # As it was written, or the text of `prompt_file`.
+    prompt: str
     attached_contract: Contract | None = field(default=None, repr=False)
     attached_blueprint: Blueprint | None = field(default=None, repr=False)
     # It was made from a contract or a blueprint that was given alone, and nobody wrote its links.
@@ -99,15 +116,13 @@ class Loop:
         """Then its six steps are all that is known of it."""
         return self.stands_alone and self.attached_blueprint is not None
 
-    # These go by `source`, so that a scanned file is treated as its folder is.
     @property
     def is_workflow(self) -> bool:
-        return _WORKFLOW.fullmatch(self.source or "") is not None
+        return self.origin in (WORKFLOW, AGENTIC_WORKFLOW)
 
     @property
     def is_agentic_workflow(self) -> bool:
-        found = _WORKFLOW.fullmatch(self.source or "")
-        return bool(found and found["agentic"])
+        return self.origin == AGENTIC_WORKFLOW
 
     @cached_property
     def links(self) -> tuple[Access, ...]:

@@ -1,11 +1,14 @@
 """Something that loops observe or act on."""
 
-from dataclasses import dataclass
+from dataclasses import MISSING, dataclass
 from typing import Literal
 
+from looparch_diagram.model.keys import key
+
 Role = Literal["sensor", "actuator", "both", "unused"]
-# How the ids of the systems that are found in a repository end.
+# The parts of a repository that are systems of their own. One that was not read is a single system.
 AREAS = ("code", "issues", "pull-requests", "discussions", "ci", "releases", "projects", "security")
+WHOLE_REPOSITORY = "whole"
 
 ROLE_LABELS: dict[Role, str] = {
     "sensor": "Sensor",
@@ -27,16 +30,19 @@ class System:
     """Something that loops observe or act on. The architecture that holds it infers its `role`."""
 
     id: str
-    name: str
+    name: str = key("text", MISSING)
     role: Role = "unused"
-    description: str | None = None
-    url: str | None = None
-    repository: str | None = None
-    connector: str | None = None
-    icon: str | None = None
-    tags: tuple[str, ...] = ()
-    owner: str | None = None
+    description: str | None = key("text")
+    owner: str | None = key("text")
+    url: str | None = key("address")
+    repository: str | None = key("address")
+    # The short id of the repository that it was found in, and which part of a repository it is.
+    repository_id: str | None = key("text")
+    area: str | None = key("text")
+    connector: str | None = key("text")
+    icon: str | None = key("address")
+    tags: tuple[str, ...] = key("list", ())
     # Outsiders can write what is read from it.
-    untrusted: bool = False
+    untrusted: bool = key("flag", False)
     # It holds private data, or a write to it can do harm.
-    sensitive: bool = False
+    sensitive: bool = key("flag", False)

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Literal
 
 from looparch_diagram.model.github_events import is_github_event
+from looparch_diagram.model.keys import key
 from looparch_diagram.model.schedule import MONTHS
 from looparch_diagram.model.schedule_label import schedule_label
 
@@ -40,11 +41,11 @@ class Trigger:
     type: TriggerType
     value: str
     # The IANA zone of a schedule. Without one it is UTC.
-    timezone: str | None = None
+    timezone: str | None = key("text")
     # The id of the system that an event or a command comes from.
-    system: str | None = None
+    system: str | None = key("text")
     # What narrows it, in words, such as "with the label bug".
-    only: str | None = None
+    only: str | None = key("text")
 
     @property
     def label(self) -> str:

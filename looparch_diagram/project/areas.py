@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from looparch_diagram.model.address import repository_key
 from looparch_diagram.model.loop import Access, Loop
-from looparch_diagram.model.system import AREAS, System
+from looparch_diagram.model.system import AREAS, WHOLE_REPOSITORY, System
 
 # For each area, how the events that a write to it raises begin.
 _EVENTS_BY_AREA = {
@@ -27,13 +27,6 @@ def area_ids(repository_id: str) -> list[str]:
     return [f"{repository_id}-{area}" for area in AREAS]
 
 
-def area_of(system: System) -> str | None:
-    """`system` was found in a repository's workflows."""
-    if system.connector or _is_whole_repository(system):
-        return None
-    return next((area for area in AREAS if system.id.endswith(f"-{area}")), None)
-
-
 def named_with_repository(area: System, repository: str) -> System:
     """A name such as Issues will do for one repository, but not among the systems of a company."""
     return replace(area, name=f"{repository} {area.name if area.name.isupper() else area.name.lower()}")
@@ -46,19 +39,16 @@ def joined(loops: Iterable[Loop], found: Sequence[System]) -> Iterator[Loop]:
     """
     areas: dict[str, dict[str, str]] = defaultdict(dict)
     for system in found:
-        if system.repository and (area := area_of(system)):
-            areas[repository_key(system.repository)][area] = system.id
+        if system.repository and system.area in _EVENTS_BY_AREA:
+            areas[repository_key(system.repository)][system.area] = system.id
     wholes = {
         system.id: areas[repository_key(system.repository or "")]
-        for system in filter(_is_whole_repository, found)
+        for system in found
+        if system.area == WHOLE_REPOSITORY
     }
     for loop in loops:
         inner = (link for link in loop.link_details if link.system in wholes)
         yield _with_links(loop, [each for link in inner for each in _to_areas(link, wholes[link.system])])
-
-
-def _is_whole_repository(system: System) -> bool:
-    return bool(system.repository) and "/" in system.name
 
 
 def _to_areas(link: Access, systems_by_area: Mapping[str, str]) -> Iterator[Access]:

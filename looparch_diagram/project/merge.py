@@ -19,7 +19,7 @@ from looparch_diagram.read.formats.document import Amendment, ArchitectureFile
 from looparch_diagram.read.suggestions import Suggester
 from looparch_diagram.read.syntax.span import Position, Span
 from looparch_diagram.read.syntax.tree import Place
-from looparch_diagram.sources.repository import SCAN_MARK, Repository
+from looparch_diagram.sources.repository import Repository
 from looparch_diagram.words import listed, quoted
 
 _Card = TypeVar("_Card", bound=System | Loop)
@@ -170,11 +170,11 @@ class Merger:
 
 def _is_found(part: Part) -> bool:
     """Whether its cards were found in workflows, so that nobody can edit them."""
-    return isinstance(part, Repository) or part.source.text.startswith(SCAN_MARK)
+    return isinstance(part, Repository) or part.is_scanned
 
 
 def _is_area_of(part: Part, system: System) -> bool:
-    return _is_found(part) and system.id == f"{part.id}-{areas.area_of(system)}"
+    return _is_found(part) and system.area is not None and system.repository_id == part.id
 
 
 def _differing_fields(first: System, second: System) -> str:
@@ -215,7 +215,9 @@ def _amended(card: _Card, changes: dict[str, Any]) -> _Card:
                 old, **{key: new for key, new in asdict(value).items() if new is not None}
             )
         elif isinstance(value, tuple):
-            changes[name] = tuple(dict.fromkeys(old + value))
+            changes[name] = tuple(dict.fromkeys((old or ()) + value))
+        elif isinstance(value, dict):
+            changes[name] = {**old, **value}
     if "prompt" in changes:
         changes["prompt_file"] = None
     return replace(card, **changes)

@@ -181,6 +181,7 @@ def _merged(whole: Architecture, parts: Parts, files: FileSystem, budget: Budget
         architecture=replace(
             whole,
             systems=systems,
+            unread=tuple(dict.fromkeys(each for part in parts.read for each in part.unread)),
             policy=merged_policy(written),
             loops=tuple(loop if loop.triggers else replace(loop, triggers=(MANUAL,)) for loop in loops),
         ),

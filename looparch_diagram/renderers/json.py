@@ -6,7 +6,8 @@ from typing import Any
 
 from looparch_diagram.model.blueprint import CARD_LABELS, COMPLETENESS, STAGE, Blueprint, Card
 from looparch_diagram.model.contract import Contract
-from looparch_diagram.model.loop import Access, Limits, Loop
+from looparch_diagram.model.keys import given_values, plain_values
+from looparch_diagram.model.loop import Access, Loop
 from looparch_diagram.model.system import System
 from looparch_diagram.model.trigger import Trigger
 from looparch_diagram.renderers.drawing import Drawing
@@ -21,6 +22,7 @@ def render(drawing: Drawing) -> bytes:
         "subtitle": view.subtitle,
         "systems": [system_data(system) for system in view.systems],
         "loops": [loop_data(loop) for loop in view.loops],
+        "unread": [plain_values(unread) for unread in view.whole.unread],
     }
     return json_text(data).encode()
 
@@ -34,61 +36,33 @@ def json_text(data: Any) -> str:
 
 
 def system_data(system: System) -> dict[str, Any]:
-    identity = ("id", "name", "role", "description", "url", "repository", "connector", "icon")
-    return {key: getattr(system, key) for key in (*identity, "tags", "owner", "untrusted", "sensitive")}
+    return {"id": system.id, "name": system.name, "role": system.role} | plain_values(system)
 
 
 def loop_data(loop: Loop) -> dict[str, Any]:
+    """Its `setup` stays out, so that an edit that changes no fact leaves the output fresh."""
     return {
         "id": loop.id,
-        "name": loop.name,
-        "description": loop.description,
-        "owner": loop.owner,
+        **{name: value for name, value in plain_values(loop).items() if name != "setup"},
+        "contract": loop.attached_contract and _contract_data(loop.attached_contract),
+        "blueprint": loop.attached_blueprint and _blueprint_data(loop.attached_blueprint),
         "triggers": [_trigger_data(trigger) for trigger in loop.triggers],
         "observe": loop.observe,
         "act": loop.act,
         "prompt": loop.prompt,
-        "model": loop.model,
-        "tools": loop.tools,
         "limitsTools": loop.limits_tools or bool(loop.tools),
-        "contract": loop.attached_contract and _contract_data(loop.attached_contract),
-        "blueprint": loop.attached_blueprint and _blueprint_data(loop.attached_blueprint),
-        "tags": loop.tags,
-        "url": loop.url,
-        "source": loop.source,
-        "repository": loop.repository,
-        "startedBy": loop.started_by,
-        "approval": loop.approval,
-        "promptFile": loop.prompt_file,
-        "limits": _limits_data(loop.limits) or None,
-        "unknown": loop.unknown,
+        "limits": given_values(loop.limits) or None,
         "links": [_link_data(access) for access in loop.links],
     }
 
 
 def _trigger_data(trigger: Trigger) -> dict[str, Any]:
-    more = _present(timezone=trigger.timezone, system=trigger.system, only=trigger.only)
-    return {"type": trigger.type, "value": trigger.value, **more}
+    return {"type": trigger.type, "value": trigger.value} | given_values(trigger)
 
 
 def _link_data(access: Access) -> dict[str, Any]:
-    keys = ("system", "kind", "how", "source", "assumed")
-    return {key: getattr(access, key) for key in keys} | _present(raises=access.raises)
-
-
-def _limits_data(limits: Limits) -> dict[str, Any]:
-    return _present(
-        minutes=limits.minutes,
-        turns=limits.turns,
-        credits=limits.credits,
-        dailyCredits=limits.daily_credits,
-        usd=limits.usd,
-        until=limits.until,
-    )
-
-
-def _present(**values: Any) -> dict[str, Any]:
-    return {key: value for key, value in values.items() if value is not None}
+    always = {"system": access.system, "kind": access.kind, "how": None, "source": None, "assumed": False}
+    return always | given_values(access)
 
 
 def _contract_data(contract: Contract) -> dict[str, Any]:

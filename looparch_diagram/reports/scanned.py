@@ -1,20 +1,20 @@
 """The model of repositories as an architecture file, which reads back as the same model."""
 
 import re
-from dataclasses import asdict
+from collections.abc import Mapping
 from itertools import takewhile
 from typing import Any
 
 import yaml
 
 from looparch_diagram.model.architecture import Architecture
+from looparch_diagram.model.keys import given_values
 from looparch_diagram.model.loop import Access, Loop
-from looparch_diagram.model.system import System
 from looparch_diagram.model.trigger import Trigger
-from looparch_diagram.sources.repository import SCAN_MARK
+from looparch_diagram.read.formats.scanned import SCAN_MARK, SCAN_VERSION
 from looparch_diagram.words import one_line, printable
 
-_HEADER = f"""{SCAN_MARK}
+_HEADER = f"""{SCAN_MARK}{SCAN_VERSION}
 # `looparch scan` wrote this file from agent workflows, and the next scan replaces it.
 # To add to it, name it under `include` in your own file, and use `amend` there.
 """
@@ -28,7 +28,8 @@ def scanned_yaml(architecture: Architecture, notes: list[str]) -> str:
     data = {
         "id": architecture.id,
         "name": architecture.name,
-        "systems": list(map(_system, architecture.systems)),
+        **({"unread": list(map(_keys, architecture.unread))} if architecture.unread else {}),
+        "systems": [{"id": system.id} | _keys(system) for system in architecture.systems],
         "loops": list(map(_loop, architecture.loops)),
     }
     comments = "".join(f"# {one_line(note)}\n" for note in notes)
@@ -51,48 +52,38 @@ class _Inline(dict[str, Any]):
     """A mapping on one line, so that a changed link is one line of a diff."""
 
 
-def _system(system: System) -> dict[str, Any]:
-    keys = ("id", "name", "description", "owner", "url", "repository", "connector", "icon", "tags")
-    return _present({key: getattr(system, key) for key in (*keys, "untrusted", "sensitive")})
-
-
 def _loop(loop: Loop) -> dict[str, Any]:
-    limits = asdict(loop.limits)
-    limits["dailyCredits"] = limits.pop("daily_credits")
-    keys = ("id", "name", "description", "owner", "tags", "source", "repository", "url", "model")
-    return _present(
-        {key: getattr(loop, key) for key in keys}
-        | {
-            "trigger": list(map(_trigger, loop.triggers)),
-            "startedBy": loop.started_by,
-            "approval": loop.approval,
-            "observe": [_link(access) for access in loop.links if access.kind == "observe"],
-            "act": [_link(access) for access in loop.links if access.kind == "act"],
-            "tools": list(loop.tools) if loop.limits_tools else None,
-            "limits": _Inline(_present(limits)) or None,
-            "unknown": loop.unknown,
-            "prompt": loop.prompt,
-        }
-    )
+    data = {"id": loop.id} | _keys(loop)
+    if loop.limits_tools:
+        data["tools"] = list(loop.tools)
+    data["trigger"] = list(map(_trigger, loop.triggers))
+    for kind in ("observe", "act"):
+        data[kind] = [_link(access) for access in loop.links if access.kind == kind]
+    last = {"limits": _Inline(_keys(loop.limits)), "prompt": loop.prompt, "setup": data.pop("setup", None)}
+    return data | {name: value for name, value in last.items() if value}
 
 
 def _trigger(trigger: Trigger) -> str | _Inline:
-    details = _present({"timezone": trigger.timezone, "system": trigger.system, "only": trigger.only})
+    details = _keys(trigger)
     if details or trigger.type in ("command", "cadence"):
         return _Inline({trigger.type: trigger.value, **details})
     return trigger.value
 
 
 def _link(access: Access) -> _Inline:
-    raises = None if access.raises is None else list(access.raises)
-    details = {"how": access.how, "source": access.source, "assumed": access.assumed, "raises": raises}
-    return _Inline(system=access.system, **_present(details))
+    return _Inline(system=access.system, **_keys(access))
 
 
-def _present(values: dict[str, Any]) -> dict[str, Any]:
-    """An empty list stays, since it says "none" where an absent key says "not known"."""
-    kept = {key: value for key, value in values.items() if value or value == []}
-    return {key: list(value) if isinstance(value, tuple) else value for key, value in kept.items()}
+def _keys(thing: object) -> dict[str, Any]:
+    """Its plain fields, each in a container of its own, since YAML writes a shared one as an alias."""
+    return {
+        name: list(value)
+        if isinstance(value, tuple)
+        else dict(value)
+        if isinstance(value, Mapping)
+        else value
+        for name, value in given_values(thing).items()
+    }
 
 
 class _Dumper(yaml.SafeDumper):

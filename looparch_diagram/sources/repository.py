@@ -7,13 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from looparch_diagram.errors import Finding
+from looparch_diagram.model.architecture import Unread
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.system import System
 from looparch_diagram.read.syntax.span import Position, Span
 from looparch_diagram.read.syntax.tree import Place
-
-# The first line of a file that `looparch scan` wrote, with the version of its format.
-SCAN_MARK = "# looparch-scan:1"
 
 
 def repository_above(path: Path) -> Path | None:
@@ -62,6 +60,7 @@ class Repository:
     #   ("loops", ID, "tools", TOOL)
     spans: Mapping[Place, Span]
     problems: tuple[WorkflowProblem, ...]
+    unread: tuple[Unread, ...] = ()
     # With no loop, what to say unless the project has loops from elsewhere.
     why_empty: tuple[Finding, ...] = ()
 

@@ -167,7 +167,7 @@ def test_workflows_collide_only_in_code(written, collide):
     systems = [
         {"id": name, "repository": repository, "sensitive": name == "code"} for name in ("code", "issues")
     ]
-    loops = [loop(name, "code issues", written, trigger="0 6 * * *", source=f"{PATH}:9") for name in "xy"]
+    loops = [loop(name, "code issues", written, trigger="0 6 * * *", origin="workflow") for name in "xy"]
     assert len(lint(architecture(*loops, systems=systems))) == collide
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from looparch_diagram.errors import Finding
+from looparch_diagram.model.architecture import Unread
 from looparch_diagram.model.index import CardKey, CardKind
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.system import System
@@ -11,6 +12,7 @@ from looparch_diagram.read.formats.commas import with_cuts_explained
 from looparch_diagram.read.formats.document import Amendment, ArchitectureFile, Include, in_order
 from looparch_diagram.read.formats.entries import EntryReader
 from looparch_diagram.read.formats.policy import read_policy
+from looparch_diagram.read.formats.scanned import SCAN_VERSION, migrated, scan_version
 from looparch_diagram.read.formats.schema import schema_findings
 from looparch_diagram.read.formats.values import address_at, data_of, flag_at, items_at, text_at
 from looparch_diagram.read.syntax.source import Source
@@ -22,6 +24,10 @@ from looparch_diagram.words import quoted
 def read_architecture(
     source: Source, root: Node, findings: list[Finding], budget: Budget, is_root: bool
 ) -> ArchitectureFile:
+    version = scan_version(source.text)
+    if version and version > SCAN_VERSION:
+        message = "a later looparch scanned this file"
+        raise source.refusal(0, "unsupported", message, "upgrade looparch, or run `looparch scan` again")
     reader = EntryReader(source, budget)
     systems = []
     for identifier, entry in _declared(reader, root, "system"):
@@ -36,7 +42,7 @@ def read_architecture(
     includes = tuple(_includes(source, root, budget))
     policy = tuple(read_policy(root, reader))
     breaches = schema_findings("architecture", data_of(root), source, root, required=_required(root, is_root))
-    return ArchitectureFile(
+    file = ArchitectureFile(
         source=source,
         root=root,
         errors=in_order(with_cuts_explained([*findings, *breaches, *reader.findings], source, root, is_root)),
@@ -45,11 +51,14 @@ def read_architecture(
         description=text_at(root, "description"),
         systems=tuple(systems),
         loops=tuple(loops),
+        unread=tuple(_unread(reader, root)),
+        is_scanned=version is not None,
         includes=includes,
         amendments=amendments,
         policy=policy,
         references=tuple(reader.references),
     )
+    return migrated(file) if version == 1 else file
 
 
 def _required(root: Node, is_root: bool) -> tuple[str, ...]:
@@ -76,6 +85,12 @@ def _declared(reader: EntryReader, root: Node, kind: CardKind) -> Iterator[tuple
         elif identifier:
             first[identifier] = entry.values["id"]
         yield identifier, entry
+
+
+def _unread(reader: EntryReader, root: Node) -> Iterator[Unread]:
+    for entry in items_at(root, "unread"):
+        if isinstance(entry, Mapping):
+            yield Unread(**{"source": "", "reason": "", **reader.plain_fields(Unread, entry)})
 
 
 def _amendments(reader: EntryReader, amend: Node | None) -> Iterator[Amendment]:

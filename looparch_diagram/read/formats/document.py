@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from looparch_diagram.errors import Finding
+from looparch_diagram.model.architecture import Unread
 from looparch_diagram.model.blueprint import Blueprint
 from looparch_diagram.model.contract import Contract
 from looparch_diagram.model.index import CardKey
@@ -94,6 +95,9 @@ class ArchitectureFile(Document):
     description: str | None
     systems: tuple[System, ...]
     loops: tuple[Loop, ...]
+    unread: tuple[Unread, ...]
+    # `looparch scan` wrote it, so nobody can edit its cards.
+    is_scanned: bool
     includes: tuple[Include, ...]
     amendments: tuple[Amendment, ...]
     policy: tuple[WrittenRule, ...]

@@ -6,7 +6,9 @@ from typing import Any, get_args
 
 from looparch_diagram.errors import Finding
 from looparch_diagram.model.index import CardKind
-from looparch_diagram.model.loop import Access, AccessKind, Limits, StartedBy
+from looparch_diagram.model.keys import Key, keys_of
+from looparch_diagram.model.loop import Access, AccessKind, Limits, Loop, StartedBy
+from looparch_diagram.model.system import System
 from looparch_diagram.model.trigger import Trigger
 from looparch_diagram.read.budget import Budget
 from looparch_diagram.read.formats.trigger_items import read_triggers
@@ -24,12 +26,8 @@ from looparch_diagram.read.syntax.tree import Mapping, Node, Scalar, child
 # What was written, by the names of the model's fields.
 Fields = dict[str, Any]
 
-_LOOP_TEXTS = ("name", "description", "owner", "model", "source", "approval", "contract", "blueprint")
-_LIMIT_FIELDS = {key: key for key in ("minutes", "turns", "credits", "usd")} | {
-    "dailyCredits": "daily_credits"
-}
-# A tag may hold spaces; a tool only between its brackets.
-_ITEM = {"tags": "[^,]+", "tools": r"(?:[^\s,(]|\([^()]*\))+"}
+# What one item of a list looks like. A tag may hold spaces; a tool only between its brackets.
+_ITEM = {"tags": "[^,]+", "tools": r"(?:[^\s,(]|\([^()]*\))+", "secrets": r"[^\s,]+", "network": r"[^\s,]+"}
 
 
 class EntryReader:
@@ -47,32 +45,48 @@ class EntryReader:
     def error(self, node: Node, rule: str, message: str, hint: str) -> None:
         self.findings.append(self.source.finding(node.start, node.end, rule, message, hint))
 
+    def plain_fields(self, cls: type, entry: Mapping) -> Fields:
+        """The plain fields of one of the model's classes, as far as `entry` gives them."""
+        return _written(
+            {key.field: self._value(entry, key) for key in keys_of(cls) if key.name in entry.values}
+        )
+
     def system_fields(self, entry: Mapping) -> Fields:
-        fields: Fields = {key: text_at(entry, key) for key in ("name", "description", "connector", "owner")}
-        fields |= {key: address_at(entry, key) for key in ("url", "repository", "icon")}
-        fields |= {key: flag_at(entry, key) for key in ("untrusted", "sensitive")}
-        return _written(fields | {"tags": self._texts(entry, "tags")})
+        return self.plain_fields(System, entry)
 
     def loop_fields(self, entry: Mapping) -> Fields:
         observe, act = self._systems(entry, "observe"), self._systems(entry, "act")
         self._budget.spend("links", len({*observe, *act}), self.source, entry.start)
-        tools, started_by = self._texts(entry, "tools"), text_at(entry, "startedBy")
-        fields: Fields = {key: text_at(entry, key) for key in _LOOP_TEXTS}
-        fields |= {key: address_at(entry, key) for key in ("url", "repository")}
-        fields |= {key: self._texts(entry, key) for key in ("tags", "unknown")}
+        fields, limits = self.plain_fields(Loop, entry), child(entry, "limits")
+        if fields.get("started_by") not in get_args(StartedBy):
+            fields["started_by"] = None
         fields |= {
             "observe": observe,
             "act": act,
             "link_details": (*self._details(entry, "observe"), *self._details(entry, "act")),
             "triggers": self._triggers(entry),
             "prompt": text_at(entry, "prompt") or text_at(entry, "instructions"),
-            "prompt_file": text_at(entry, "promptFile"),
-            "tools": tools,
-            "limits_tools": True if tools or value_at(entry, "tools") == [] else None,
-            "started_by": started_by if started_by in get_args(StartedBy) else None,
-            "limits": _limits(child(entry, "limits")),
+            "limits_tools": "tools" in fields or None,
+            "limits": Limits(**self.plain_fields(Limits, limits)) if isinstance(limits, Mapping) else None,
         }
         return _written(fields)
+
+    def _value(self, entry: Mapping, key: Key) -> object:
+        match key.shape:
+            case "text":
+                return text_at(entry, key.name)
+            case "address":
+                return address_at(entry, key.name)
+            case "flag":
+                return flag_at(entry, key.name)
+            case "number":
+                return number if isinstance(number := value_at(entry, key.name), int | float) else None
+            case "list":
+                return self._texts(entry, key.name) or (() if value_at(entry, key.name) == [] else None)
+            case "mapping":
+                node = entry.values[key.name]
+                names = node.values if isinstance(node, Mapping) else ()
+                return {name: text_at(node, name) or "" for name in names}
 
     def _texts(self, entry: Mapping, key: str) -> tuple[str, ...]:
         lone = child(entry, key)
@@ -100,17 +114,8 @@ class EntryReader:
             if (first := described.setdefault(system, item)) is not item:
                 message = f"this system is in `{kind}` already, on line {self.source.line_at(first.start)}"
                 self.error(item.values["system"], "duplicate-id", message, "say all of it in one item")
-            access = Access(
-                system=system,
-                kind=kind,
-                how=text_at(item, "how"),
-                source=text_at(item, "source"),
-                assumed=bool(flag_at(item, "assumed")),
-                raises=None if value_at(item, "raises") is None else self._texts(item, "raises"),
-            )
-            # In an amendment, `assumed: false` says something.
-            if access != Access(system=system, kind=kind) or flag_at(item, "assumed") is False:
-                yield access
+            if fields := self.plain_fields(Access, item):
+                yield Access(system=system, kind=kind, **fields)
 
     def _triggers(self, entry: Mapping) -> tuple[Trigger, ...]:
         items = items_at(entry, "trigger")
@@ -120,13 +125,5 @@ class EntryReader:
         return tuple(dict.fromkeys(read_triggers(items, self.source, self.findings)))
 
 
-def _limits(node: Node | None) -> Limits | None:
-    if not isinstance(node, Mapping):
-        return None
-    numbers = {field: value_at(node, key) for key, field in _LIMIT_FIELDS.items()}
-    sound: Fields = {field: value for field, value in numbers.items() if isinstance(value, int | float)}
-    return Limits(**sound, until=text_at(node, "until"))
-
-
 def _written(fields: Fields) -> Fields:
-    return {name: value for name, value in fields.items() if value is not None and value != ()}
+    return {name: value for name, value in fields.items() if value is not None}

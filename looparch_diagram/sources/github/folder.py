@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from looparch_diagram.errors import Finding, LooparchError
+from looparch_diagram.model.architecture import Unread
 from looparch_diagram.read.filesystem import FileSystem
 from looparch_diagram.read.syntax.source import Source
 from looparch_diagram.read.syntax.span import Span
@@ -35,6 +36,14 @@ class Folder:
     @property
     def problems(self) -> list[WorkflowProblem]:
         return [self._problems[key] for key in sorted(self._problems)]
+
+    @property
+    def unread(self) -> tuple[Unread, ...]:
+        return tuple(
+            Unread(source=self.place_of(each.span), reason=each.message, repository_id=self.identity.id)
+            for each in self.problems
+            if each.rule == UNREAD_WORKFLOW
+        )
 
     def warn(self, span: Span, message: str, hint: str, rule: str = UNREAD_WORKFLOW) -> None:
         self._problems[span.source.name, span.start, message] = WorkflowProblem(rule, span, message, hint)

@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 from looparch_diagram.errors import LooparchError
-from looparch_diagram.model.loop import Loop
+from looparch_diagram.model.loop import AGENTIC_WORKFLOW, WORKFLOW, Loop
 from looparch_diagram.read.filesystem import FileSystem
 from looparch_diagram.read.syntax.source import Source
 from looparch_diagram.sources.gh_aw.definition import Part, read_part
@@ -52,7 +53,9 @@ def read(checkout: Checkout, files: FileSystem) -> Repository:
     loops: list[Loop] = []
     for draft, (wanted, name) in zip(drafts, _ids_and_names(drafts, folder), strict=True):
         taken = builder.systems.reserved | {loop.id for loop in loops}
-        loops.append(builder.build(draft, unused_id(wanted, taken), name))
+        origin = AGENTIC_WORKFLOW if folder.path_of(draft.span).endswith((".md", LOCK_SUFFIX)) else WORKFLOW
+        loop = builder.build(draft, unused_id(wanted, taken), name)
+        loops.append(replace(loop, origin=origin, repository_id=folder.identity.id))
 
     by_path: dict[str, tuple[str, ...]] = {}
     for draft, loop in zip(drafts, loops, strict=True):
@@ -66,6 +69,7 @@ def read(checkout: Checkout, files: FileSystem) -> Repository:
         problems=tuple(
             each._replace(loops=by_path.get(folder.path_of(each.span), ())) for each in folder.problems
         ),
+        unread=folder.unread,
     )
 
 
@@ -139,7 +143,9 @@ def _no_agents(folder: Folder, paths: list[str]) -> LooparchError:
     else:
         hint = "name the root of a repository, or start an architecture file with `looparch init ID`"
     refusal = place.refusal(0, "no-agents", message, hint)
-    nothing = Repository(folder.identity.id, folder.identity.name, (), (), {}, tuple(folder.problems))
+    nothing = Repository(
+        folder.identity.id, folder.identity.name, (), (), {}, tuple(folder.problems), folder.unread
+    )
     return NoAgentsError(refusal.findings, nothing)
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from looparch_diagram.model.system import System
+from looparch_diagram.model.system import WHOLE_REPOSITORY, System
 from looparch_diagram.read.syntax.span import Span
 from looparch_diagram.sources.github.actions.operations import THREADS, WEB, Area, Service
 from looparch_diagram.sources.github.identity import Identity, as_id
@@ -63,6 +63,7 @@ class Systems:
             id=self._free(as_id(name)),
             name=name,
             repository=f"https://github.com/{name}",
+            area=WHOLE_REPOSITORY,
             icon="github",
             sensitive=True,
         )
@@ -75,6 +76,8 @@ class Systems:
                 id=f"{identity.id}-{target.value}",
                 name=name,
                 repository=identity.url,
+                repository_id=identity.id,
+                area=target.value,
                 url=f"{identity.url}{page}" if identity.url and page else None,
                 icon=f"lucide:{pictogram}",
                 untrusted=target in THREADS and not identity.is_private,
