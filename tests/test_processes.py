@@ -19,8 +19,8 @@ def test_the_rasteriser_ends_with_the_command(name):
         "time.sleep(20); pipe.write('still here'); pipe.close()"
     )
     script = (
-        "from looparch_diagram import cli; from looparch_diagram.renderers import rasteriser; "
-        f"rasteriser._CHILD = {child!r}; cli.run()"
+        "from looparch_diagram import cli; from looparch_diagram.renderers import png; "
+        f"png._CHILD = {child!r}; cli.run()"
     )
     os.mkfifo("pipe")
     call = [sys.executable, "-c", script, "render", write(DEMO), "-o", "a.png"]

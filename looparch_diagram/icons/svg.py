@@ -1,12 +1,10 @@
 """Turns an SVG that nobody vouches for into pixels, unless they would differ from a browser's."""
 
 import re
-import subprocess
-import sys
-from importlib.util import find_spec
 from pathlib import Path
 
 from looparch_diagram.icons.icon import SIDE, IconError
+from looparch_diagram.processes import resvg_output
 from looparch_diagram.words import one_line, quoted
 
 _SCRIPT = Path(__file__).with_name("svg_process.py")
@@ -19,13 +17,10 @@ _PASSED_OVER = re.compile(
 
 def rasterised(svg: bytes, seconds: float) -> bytes:
     """A square PNG. It takes a process of its own, since a small SVG can keep resvg busy for minutes."""
-    # Without `site`, Python starts in a third of the time.
-    command = [sys.executable, "-I", "-S", str(_SCRIPT), str(SIDE), str(seconds), _install_folder("resvg_py")]
-    try:
-        child = subprocess.run(command, input=svg, capture_output=True, check=True)
-    except (OSError, subprocess.CalledProcessError) as error:
-        raise IconError("is an SVG too complex to draw") from error
-    text, signature, pixels = child.stdout.partition(b"\x89PNG")
+    output = resvg_output([str(_SCRIPT), str(SIDE)], svg, seconds)
+    if output is None:
+        raise IconError("is an SVG too complex to draw")
+    text, signature, pixels = output.partition(b"\x89PNG")
     messages = text.decode(errors="replace")
     if not signature:
         raise IconError(f"is an SVG with {one_line(messages)}")
@@ -33,10 +28,3 @@ def rasterised(svg: bytes, seconds: float) -> bytes:
         feature = "a CSS selector" if found[3] else quoted(found[1] or found[2])
         raise IconError(f"is an SVG with {feature}, which looparch cannot draw")
     return signature + pixels
-
-
-def _install_folder(package: str) -> str:
-    spec = find_spec(package)
-    if spec is None or spec.origin is None:
-        raise IconError(f"cannot be drawn without the package {package}")
-    return str(Path(spec.origin).parents[1])

@@ -5,7 +5,6 @@ for what resvg gets wrong in silence. To start quickly, it imports nothing of th
 """
 
 import base64
-import faulthandler
 import re
 import sys
 from xml.etree import ElementTree
@@ -121,9 +120,7 @@ def _cannot_draw(feature: str) -> UnsupportedError:
     return UnsupportedError(f"`{feature[:60]}`, which looparch cannot draw")
 
 
-def main(side: str, seconds: str, packages: str) -> None:
-    # The watchdog ends this process even if its parent has gone by then.
-    faulthandler.dump_traceback_later(float(seconds), exit=True)
+def main(side: str, packages: str) -> None:
     sys.path.append(packages)
     from resvg_py import svg_to_bytes
 

@@ -1,13 +1,23 @@
 """The SVG, rasterised by resvg."""
 
+import json
+from collections.abc import Iterable
 from math import ceil, floor, sqrt
+from pathlib import Path
 
 from looparch_diagram import limits
 from looparch_diagram.errors import LooparchError
+from looparch_diagram.processes import resvg_output
 from looparch_diagram.renderers import svg
 from looparch_diagram.renderers.drawing import Drawing
 from looparch_diagram.renderers.lettering import lettered, size_of
-from looparch_diagram.renderers.rasteriser import rasterise
+
+_CHILD = """
+import json, sys
+sys.path.append(sys.argv[1])
+from resvg_py import svg_to_bytes
+sys.stdout.buffer.write(svg_to_bytes(**json.load(sys.stdin)))
+"""
 
 
 def render(drawing: Drawing) -> bytes:
@@ -24,3 +34,17 @@ def render(drawing: Drawing) -> bytes:
     shapes = lettered(picture)
     shapes.warn_of_missing("PNG")
     return rasterise(shapes.svg, max(1, round(width * scale)), shapes.font_files)
+
+
+def rasterise(picture: str, width: int, font_files: Iterable[Path]) -> bytes:
+    job = {
+        "svg_string": picture,
+        "width": width,
+        "dpi": 96,
+        "font_files": list(map(str, font_files)),
+        "skip_system_fonts": True,
+    }
+    png = resvg_output(["-c", _CHILD], json.dumps(job).encode())
+    if png is None:
+        raise LooparchError("the PNG could not be drawn", hint="try a smaller `--scale`, or draw SVG")
+    return png

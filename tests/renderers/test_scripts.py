@@ -20,7 +20,7 @@ from support import DEMO, SAMPLES, architecture, load, loop, program, run, write
 import looparch_diagram as looparch
 from looparch_diagram.layout import bidi, theme
 from looparch_diagram.layout.text import width_of, wrap
-from looparch_diagram.renderers import lettering, rasteriser
+from looparch_diagram.renderers import lettering, png
 from looparch_diagram.renderers.lettering import lettered
 from looparch_diagram.renderers.lettering.fonts import MISSING_GLYPH, Fonts
 from looparch_diagram.renderers.lettering.typesetting import typeset
@@ -78,7 +78,7 @@ def test_the_words_after_an_emoji_are_drawn_as_on_their_own(any_machine, emoji, 
 
     def ink(text):
         shapes = lettered(svg_of(text).replace('x="5"', 'x="590" text-anchor="end"'))
-        return Image.open(BytesIO(rasteriser.rasterise(shapes.svg, 600, shapes.font_files))).getchannel("A")
+        return Image.open(BytesIO(png.rasterise(shapes.svg, 600, shapes.font_files))).getchannel("A")
 
     alone, after = ink("not office"), ink(f"{emoji} not office")
     words = alone.getbbox()
@@ -88,7 +88,7 @@ def test_the_words_after_an_emoji_are_drawn_as_on_their_own(any_machine, emoji, 
 
 def test_a_line_wider_than_its_room_is_condensed(only_dejavu):
     text = "👩‍👩‍👧" * 5  # Each is three boxes.
-    picture = Image.open(BytesIO(rasteriser.rasterise(lettered(svg_of(text)).svg, 600, [])))
+    picture = Image.open(BytesIO(png.rasterise(lettered(svg_of(text)).svg, 600, [])))
     assert picture.getbbox()[2] == pytest.approx(5 + width_of(text, theme.Font(16, 0)), abs=2)
 
 
@@ -161,7 +161,7 @@ def test_no_text_spills_with_dejavu_as_the_only_fallback(browser, only_dejavu):
 
 
 def test_a_crash_of_the_rasteriser_is_a_message(monkeypatch):
-    monkeypatch.setattr(rasteriser, "_CHILD", "raise SystemExit('thread panicked')")
+    monkeypatch.setattr(png, "_CHILD", "raise SystemExit('thread panicked')")
     result = run("render", write(DEMO), "-o", "a.png")
     assert (result.exit_code, Path("a.png").exists()) == (1, False)
     assert "could not be drawn" in result.stderr
@@ -173,8 +173,8 @@ def test_ctrl_c_ends_a_png_that_would_never_finish():
     """The rasteriser's stand-in presses Ctrl-C itself, and then works on for ever."""
     child = f"import os, signal; os.kill(os.getppid(), {signal.SIGINT:d}); signal.pause()"
     script = (
-        "from looparch_diagram import cli; from looparch_diagram.renderers import rasteriser; "
-        f"rasteriser._CHILD = {child!r}; cli.run()"
+        "from looparch_diagram import cli; from looparch_diagram.renderers import png; "
+        f"png._CHILD = {child!r}; cli.run()"
     )
     command = [sys.executable, "-c", script, "render", write(DEMO), "-o", "a.png"]
     assert subprocess.run(command, timeout=60).returncode == 130
