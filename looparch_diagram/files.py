@@ -1,7 +1,7 @@
 """Where a path may point, and how a file is replaced."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,13 +13,13 @@ _MOST_LINKS = 40
 
 
 def repository_root(folder: Path) -> Path | None:
-    """A folder that we may not enter counts as having no `.git`."""
+    """The nearest folder with a `.git`, from `folder` up."""
     folder = Path(os.path.realpath(folder))
     return next((parent for parent in (folder, *folder.parents) if os.path.lexists(parent / ".git")), None)
 
 
 def system_failure(error: OSError) -> LooparchError:
-    """For a failure of the operating system that no nearer code has explained."""
+    """The message for a failure of the operating system that no nearer code has explained."""
     if _working_folder() is None:
         return LooparchError("the working folder has been deleted", hint="change to one that exists")
     reason = error.strerror or str(error)
@@ -66,6 +66,35 @@ def confined(written: str, folder: Path) -> Path:
     return path
 
 
+def identity(path: Path) -> object:
+    """A value that is equal for two paths to one file, however they are spelt or linked."""
+    if path == STANDARD_STREAM:
+        return path
+    try:
+        status = path.stat()
+    except OSError:
+        return os.path.normcase(os.path.realpath(path))
+    except ValueError:
+        return path
+    return status.st_dev, status.st_ino
+
+
+def distinct(paths: Iterable[Path]) -> list[Path]:
+    """Each file once, under the first of its names."""
+    by_identity: dict[object, Path] = {}
+    for path in paths:
+        by_identity.setdefault(identity(path), path)
+    return list(by_identity.values())
+
+
+def cache_folder() -> Path:
+    """Where this user's looparch keeps what it can do without. Raises RuntimeError if there is no home."""
+    from platformdirs import user_cache_dir
+
+    # The variable counts on Windows too, where platformdirs does not read it.
+    return Path(os.environ.get("XDG_CACHE_HOME") or user_cache_dir(opinion=False)).expanduser() / "looparch"
+
+
 def is_stream(path: Path) -> bool:
     """Whether writing to it replaces nothing."""
     return path == STANDARD_STREAM or _descriptor(path) is not None or path.is_char_device() or path.is_fifo()
@@ -80,7 +109,7 @@ def existing_content(path: Path) -> bytes:
 
 
 def write_atomically(path: Path, content: bytes, replacing: bytes | None = None) -> None:
-    """Leave either the old file or the new one, never a part. Links and permissions stay.
+    """Leave either the old file or the new one, never a part. Links, the owner and permissions stay.
 
     `replacing` is what the file held when it was read. If it has been saved since, it stays.
     """
@@ -94,7 +123,7 @@ def write_atomically(path: Path, content: bytes, replacing: bytes | None = None)
 
 
 def write_new(path: Path, content: bytes) -> None:
-    """For a file that people go on to edit, which must therefore never be replaced."""
+    """Write a file that people go on to edit, and refuse if there is one already."""
     try:
         if is_stream(path):
             _write_stream(path, content)
@@ -111,7 +140,7 @@ def _replace(path: Path, content: bytes, replacing: bytes | None) -> None:
     try:
         draft.write_bytes(content)
         if target.exists():
-            draft.chmod(target.stat().st_mode)
+            _copy_access(target.stat(), draft)
         # Editors take no lock, so the best that can be done is to look at the last moment.
         if replacing is not None and existing_content(path) != replacing:
             raise LooparchError(
@@ -121,6 +150,14 @@ def _replace(path: Path, content: bytes, replacing: bytes | None) -> None:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _copy_access(old: os.stat_result, draft: Path) -> None:
+    """Gives the draft the old file's group, owner and mode, as far as this user may."""
+    for owner in (-1, old.st_uid) if hasattr(os, "chown") else ():
+        with suppress(OSError):
+            os.chown(draft, owner, old.st_gid)
+    draft.chmod(old.st_mode)
 
 
 def _create(path: Path, content: bytes) -> None:

@@ -2,6 +2,7 @@
 
 import gc
 import io
+import signal
 import sys
 import warnings
 from importlib import import_module
@@ -72,6 +73,13 @@ def main() -> None:
 def run() -> None:
     # Nearly all that a run allocates lives to its end, so frequent collections only cost time.
     gc.set_threshold(200_000)
+    # These end a run as Ctrl-C does, so that no draft of a file stays behind.
+    for number in (getattr(signal, name, None) for name in ("SIGTERM", "SIGHUP")):
+        if number and signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, lambda number, _: sys.exit(128 + number))
+    if isinstance(sys.stdout, io.TextIOWrapper) and isinstance(sys.stdout.buffer, io.RawIOBase):
+        # With PYTHONUNBUFFERED, a write may take only a part, and raise nothing.
+        sys.stdout = open(sys.stdout.fileno(), "w", encoding=sys.stdout.encoding, closefd=False)  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

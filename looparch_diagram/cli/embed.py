@@ -14,10 +14,10 @@ from looparch_diagram.documents.embedding import Embedding, Host
 from looparch_diagram.documents.kinds import syntax_of
 from looparch_diagram.documents.markers import Marker, filled, find_markers
 from looparch_diagram.errors import Finding, LooparchError
-from looparch_diagram.files import STANDARD_STREAM, confined, write_atomically
+from looparch_diagram.files import STANDARD_STREAM, confined, distinct, identity, write_atomically
 from looparch_diagram.outputs.builder import OutputBuilder
 from looparch_diagram.outputs.fingerprint import HAND_EDITED
-from looparch_diagram.outputs.overwriting import check_destinations, identity
+from looparch_diagram.outputs.overwriting import check_destinations
 from looparch_diagram.outputs.plan import Output, files_read
 from looparch_diagram.outputs.request import Request
 from looparch_diagram.progress import Progress
@@ -63,7 +63,7 @@ def command(documents: tuple[Path, ...], **given: Any) -> None:
     with terminal.progress() as progress:
         planner = _Planner(given, progress)
         failed = False
-        for path in _distinct(documents):
+        for path in distinct(documents):
             try:
                 planner.add(path)
             except LooparchError as error:
@@ -141,14 +141,6 @@ def _explained(error: LooparchError) -> tuple[str, str]:
     if error.findings:
         return "a file that this marker names has errors", "mend those below"
     return error.message, error.hint or "a marker takes a file and the options of `render`"
-
-
-def _distinct(paths: Iterable[Path]) -> Iterable[Path]:
-    """A file that was just filled under its other name would seem to have been edited meanwhile."""
-    by_identity: dict[object, Path] = {}
-    for path in paths:
-        by_identity.setdefault(identity(path), path)
-    return by_identity.values()
 
 
 def _claim(pictures: dict[object, _PlannedPicture], new: _PlannedPicture) -> None:

@@ -1,16 +1,13 @@
 """Remembers for a day which hosts gave no icon, so that they do not slow every render."""
 
 import json
-import os
 import time
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from platformdirs import user_cache_dir
-
 from looparch_diagram.errors import LooparchError
-from looparch_diagram.files import write_atomically
+from looparch_diagram.files import cache_folder, write_atomically
 from looparch_diagram.icons.icon import IconError, NotTriedError
 from looparch_diagram.icons.site import Site
 from looparch_diagram.words import one_line
@@ -47,6 +44,4 @@ def _load() -> dict[str, tuple[float, str]]:
 
 
 def _file() -> Path:
-    # The variable counts on Windows too, where platformdirs does not read it.
-    folder = os.environ.get("XDG_CACHE_HOME") or user_cache_dir(opinion=False)
-    return Path(folder).expanduser() / "looparch" / "icon-failures.json"
+    return cache_folder() / "icon-failures.json"

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from looparch_diagram.errors import UsageError
-from looparch_diagram.files import STANDARD_STREAM, existing_content
+from looparch_diagram.files import STANDARD_STREAM, existing_content, identity
 from looparch_diagram.outputs.stamps import is_ours, is_unedited
 from looparch_diagram.renderers import FORMATS, format_with_suffix
 
@@ -63,19 +63,6 @@ def check_replaceable(path: Path, content: bytes, is_requested: bool) -> None:
             f"{path} was not written by looparch, so it stays",
             hint="choose another path with `-o`, or replace it with `--force`",
         )
-
-
-def identity(path: Path) -> object:
-    """Equal for two paths to one file, however they are spelt or linked."""
-    if path == STANDARD_STREAM:
-        return path
-    try:
-        status = path.stat()
-    except OSError:
-        return os.path.normcase(os.path.realpath(path))
-    except ValueError:
-        return path
-    return status.st_dev, status.st_ino
 
 
 def _is_our_json(content: bytes) -> bool:

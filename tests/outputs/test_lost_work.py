@@ -3,6 +3,7 @@
 import os
 import shlex
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -140,6 +141,43 @@ def test_a_write_that_fails_midway_says_so_and_leaves_no_file(call):
     result = shell(f"export PYTHONDONTWRITEBYTECODE=1; looparch {call}", program("prlimit"), "--fsize=100")
     assert (result.returncode, [path.name for path in Path().iterdir()]) == (1, ["demo.looparch.yaml"])
     assert "cannot write" in result.stderr
+
+
+@pytest.mark.parametrize("call", ["render demo.looparch.yaml -f html -o -", "schema"])
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+def test_a_result_that_is_cut_short_fails(call, unbuffered):
+    write(DEMO)
+    line = f"export PYTHONDONTWRITEBYTECODE=1 PYTHONUNBUFFERED={unbuffered}; looparch {call} > out"
+    result = shell(line, program("prlimit"), "--fsize=1000")
+    assert (result.returncode, result.stderr) == (1, "error: cannot write the result: File too large\n")
+
+
+_SIGNALLED_AT_THE_LAST_MOMENT = """
+import os, pathlib, signal, sys
+from looparch_diagram.cli import run
+number = signal.Signals[sys.argv.pop()]
+signal.signal(number, signal.SIG_DFL)
+pathlib.Path.replace = lambda *_: signal.raise_signal(number)
+run()
+"""
+
+
+@pytest.mark.parametrize(("name", "status"), [("SIGTERM", 143), ("SIGHUP", 129)])
+def test_a_cancelled_run_leaves_no_draft(name, status):
+    call = [sys.executable, "-c", _SIGNALLED_AT_THE_LAST_MOMENT, "render", write(DEMO), "-oa.dot", name]
+    assert subprocess.run(call).returncode == status
+    assert [path.name for path in Path().iterdir()] == ["demo.looparch.yaml"]
+
+
+def test_a_replaced_file_keeps_its_owner_group_and_mode():
+    write(DEMO)
+    path = write(MARKER.format(""), "README.md")
+    path.chmod(0o640)
+    # Only root may give a file away.
+    access = (1234, 4321) if os.geteuid() == 0 else (os.geteuid(), [os.getegid(), *os.getgroups()][-1])
+    os.chown(path, *access)
+    assert "Wrote" in run("embed", path).stderr
+    assert (path.stat().st_uid, path.stat().st_gid, path.stat().st_mode & 0o777) == (*access, 0o640)
 
 
 IN_A_DELETED_FOLDER = "top=$PWD; mkdir gone; cd gone; rmdir ../gone;"
