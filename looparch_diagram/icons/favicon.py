@@ -2,15 +2,14 @@
 
 import base64
 import re
-from contextlib import suppress
 from urllib.parse import unquote_to_bytes
 
 import httpx
 
 from looparch_diagram import limits
-from looparch_diagram.icons.discovery import PageLinks, best_first, read_manifest, read_page
+from looparch_diagram.icons.discovery import DeclaredIcon, PageLinks, best_first, read_manifest, read_page
 from looparch_diagram.icons.guard import UnknownHostError
-from looparch_diagram.icons.icon import IconError, NotTriedError
+from looparch_diagram.icons.icon import IconError, NotTriedError, PassingError, StopgapError
 from looparch_diagram.icons.images import normalised
 from looparch_diagram.icons.site import Site, registered_name
 from looparch_diagram.icons.web import Session, TooSlowError, UnreachableError
@@ -26,38 +25,42 @@ class _ElsewhereError(IconError):
 
 
 class _UnusableImageError(IconError):
-    """The site has an icon, which says more than a 404 for another."""
+    """An icon that was fetched but cannot be used. It is reported in preference to a 404."""
 
 
 def fetch_favicon(site: Site, session: Session) -> bytes:
     """A PNG that is ready for the cache."""
     errors: list[IconError] = []
-    declared: list[str] = []
-    try:
-        declared = _declared_icons(site, session)
-    except IconError as error:
-        errors.append(error)
+    declared = _declared_icons(site, session, errors)
     usual = f"{site.origin}/favicon.ico"
     urls = list(dict.fromkeys([*declared[:_MOST_LINKS_TRIED], usual]))
     for url in urls:
         try:
-            return _icon_at(url, session, share=1 if url == urls[-1] else 0.5)
+            png = _icon_at(url, session, share=1 if url == urls[-1] else 0.5)
         except IconError as error:
             errors.append(error)
+            continue
+        for cause in (error for error in errors if isinstance(error, PassingError)):
+            raise StopgapError(png, cause)
+        return png
     raise min(errors, key=_error_rank)
 
 
-def _declared_icons(site: Site, session: Session) -> list[str]:
-    icons, manifest, _ = _front_page(site, session)
-    if manifest and not any(icon.is_ideal for icon in icons):
-        with suppress(IconError):
+def _declared_icons(site: Site, session: Session, errors: list[IconError]) -> list[str]:
+    """The addresses that the front page and its manifest give. What goes wrong is added to `errors`."""
+    icons: list[DeclaredIcon] = []
+    try:
+        icons, manifest, _ = _front_page(site, session)
+        if manifest and not any(icon.is_ideal for icon in icons):
             download = session.get(manifest, share=0.4)
             icons += read_manifest(download.content, str(download.url))
+    except IconError as error:
+        errors.append(error)
     return best_first(icons)
 
 
 def _front_page(site: Site, session: Session) -> PageLinks:
-    """A page that declares no icon is followed to where it refreshes, on its own origin."""
+    """The front page's links. A page with no icon is followed to where it refreshes, on its own origin."""
     # Only the origin is asked: the path and query of a system's URL may be private.
     home = url = f"{site.origin}/"
     for _ in range(limits.ICON_REDIRECTS + 1):
@@ -108,14 +111,14 @@ def _inline_content(url: str) -> bytes:
 
 
 def _is_foreign_sign_in(landed: httpx.URL, asked: httpx.URL) -> bool:
-    """An application's own sign-in page wears its icon. An identity provider's wears the provider's."""
+    """Whether it is an identity provider's page, which wears the provider's icon and not the site's."""
     if (landed.host.removeprefix("www."), landed.port) == (asked.host.removeprefix("www."), asked.port):
         return False
     return bool(_SIGN_IN_HOST.match(landed.host) or _SIGN_IN_PATH.search(landed.path))
 
 
 def _error_rank(error: IconError) -> int:
-    """Of all that went wrong, the user hears what explains the most."""
+    """Lowest for the error that explains the most, which is the one that the user hears."""
     ranked = (
         NotTriedError,
         _ElsewhereError,

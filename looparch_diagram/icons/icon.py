@@ -63,10 +63,16 @@ class NotTriedError(IconError):
     """The host had no fair chance to answer, so nothing is held against it."""
 
 
-class Fallback(NamedTuple):
-    system: str
-    error: IconError
-    drawn: Icon
+class PassingError(IconError):
+    """Trouble that may be over at the next try, such as HTTP 503."""
+
+
+class StopgapError(NotTriedError):
+    """An icon that is second best only because of a `PassingError`. It is drawn, but never cached."""
+
+    def __init__(self, png: bytes, cause: PassingError) -> None:
+        super().__init__(f"{cause.reason}, so a better icon may have been missed", "the next run tries again")
+        self.png = png
 
 
 def icon_files(systems: Iterable[System], folder: Path) -> list[Path]:

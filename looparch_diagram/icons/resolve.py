@@ -1,19 +1,23 @@
 """Gives every system an icon, whatever goes wrong."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from looparch_diagram import limits
 from looparch_diagram.icons.cache import IconCache
-from looparch_diagram.icons.icon import Fallback, Icon, IconError, IconOptions, NotTriedError
+from looparch_diagram.icons.icon import Icon, IconError, IconOptions, NotTriedError, StopgapError
 from looparch_diagram.icons.image_file import IconImage, image_of
 from looparch_diagram.icons.monogram import monogram
 from looparch_diagram.icons.site import Site
 from looparch_diagram.icons.sources import IconSources, icon_sources, override_or_error
 from looparch_diagram.model.system import System
 from looparch_diagram.progress import Progress, silent
+from looparch_diagram.words import count, listed, quoted
 
+_MOST_NAMES = 5
+_MOST_LINES = 20
 _RETRY = "`looparch icons FILE` tries again, or set `icon`"
 
 
@@ -25,16 +29,22 @@ class IconReport(NamedTuple):
 
 
 class _Favicon(NamedTuple):
-    """Both are set for an icon that was fetched but could not be stored."""
+    """A site's icon, or why there is none. One that was fetched but not stored has both."""
 
     image: IconImage | None = None
     error: IconError | None = None
 
 
+class _Fallback(NamedTuple):
+    system: str
+    error: IconError
+    drawn: Icon
+
+
 def resolve_icons(
     systems: Sequence[System], folder: Path, options: IconOptions, progress: Progress = silent
 ) -> IconReport:
-    """`folder` is the input file's. Pass all its systems, since those that share a host are told apart."""
+    """An icon for each system of the file in `folder`. Pass them all: those on one host are told apart."""
     all_sources = icon_sources(systems, folder)
     cache = IconCache(folder, options.cache_folder)
     sites = dict.fromkeys(sources.site for sources in all_sources if sources.site)
@@ -44,18 +54,14 @@ def resolve_icons(
         favicons |= _fetched(missing, cache, options, progress)
 
     icons: dict[str, Icon] = {}
-    fallbacks: list[Fallback] = []
+    fallbacks: list[_Fallback] = []
     for sources in all_sources:
         favicon = favicons[sources.site] if sources.site else _Favicon()
         icon = icons[sources.system.id] = _icon(sources, sources.image or favicon.image)
         fallbacks += (
-            Fallback(sources.system.id, error, icon) for error in (sources.error, favicon.error) if error
+            _Fallback(sources.system.id, error, icon) for error in (sources.error, favicon.error) if error
         )
-    if not fallbacks:
-        return IconReport(icons, ())
-    from looparch_diagram.icons.summary import summarise
-
-    return IconReport(icons, summarise(fallbacks))
+    return IconReport(icons, _summary(fallbacks))
 
 
 def icon_problem(written: str, folder: Path) -> tuple[str, str] | None:
@@ -90,6 +96,8 @@ def _fetched(
 
 
 def _stored(site: Site, outcome: bytes | IconError, cache: IconCache) -> _Favicon:
+    if isinstance(outcome, StopgapError):
+        return _Favicon(image_of(outcome.png)._replace(digest=None), outcome)
     if isinstance(outcome, NotTriedError):
         return _Favicon(error=outcome)
     if isinstance(outcome, IconError):
@@ -109,3 +117,34 @@ def _icon(sources: IconSources, image: IconImage | None) -> Icon:
         digest=image.digest if image else None,
         glyph=sources.glyph,
     )
+
+
+def _summary(fallbacks: Iterable[_Fallback]) -> tuple[str, ...]:
+    """What fell back and why, in one line for each cause."""
+    by_cause: dict[str, list[_Fallback]] = defaultdict(list)
+    for fallback in fallbacks:
+        by_cause[fallback.error.reason].append(fallback)
+    groups = list(by_cause.values())
+    lines = [_line(group) for group in groups[:_MOST_LINES]]
+    if others := groups[_MOST_LINES:]:
+        lines.append(
+            f"icons: {count(len(others), 'more problem')}, for {_names(s for g in others for s in g)}"
+        )
+    return tuple(lines)
+
+
+def _line(group: list[_Fallback]) -> str:
+    error = group[0].error
+    drawn = listed(sorted({_kind(fallback.drawn) for fallback in group}), "or")
+    line = f"{'icon' if len(group) == 1 else 'icons'} of {_names(group)}: {error.reason} (drawing {drawn})"
+    return f"{line}; {error.fix}" if error.fix else line
+
+
+def _names(fallbacks: Iterable[_Fallback]) -> str:
+    ids = list(dict.fromkeys(fallback.system for fallback in fallbacks))
+    more = [f"{len(ids) - _MOST_NAMES:,} more"] if len(ids) > _MOST_NAMES else []
+    return listed([*map(quoted, ids[:_MOST_NAMES]), *more])
+
+
+def _kind(icon: Icon) -> str:
+    return "the favicon" if icon.png else "a brand mark" if icon.mark else "initials"

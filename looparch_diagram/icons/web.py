@@ -8,7 +8,7 @@ import ssl
 import time
 import zlib
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from typing import NamedTuple
 from urllib.request import getproxies, proxy_bypass
 
@@ -17,13 +17,14 @@ import truststore
 
 from looparch_diagram import limits
 from looparch_diagram.icons.guard import RefusedError, UnknownHostError, checked_addresses, is_loopback
-from looparch_diagram.icons.icon import IconError, NotTriedError
+from looparch_diagram.icons.icon import IconError, NotTriedError, PassingError
 
 _HEADERS = {
     "User-Agent": "Mozilla/5.0 (compatible; looparch favicon fetcher)",
     "Accept": "text/html, image/png, image/svg+xml, */*;q=0.8",
     "Accept-Encoding": "gzip",
 }
+_TRY_LATER = (408, 425, 429)
 _GZIP_OR_ZLIB = zlib.MAX_WBITS | 32
 
 
@@ -33,12 +34,12 @@ class Download(NamedTuple):
     content: bytes
 
 
-class TooSlowError(IconError):
+class TooSlowError(PassingError):
     def __init__(self) -> None:
         super().__init__("the host did not answer in time")
 
 
-class UnreachableError(IconError):
+class UnreachableError(PassingError):
     """No connection could be made, so another path on that host will fare no better."""
 
 
@@ -67,7 +68,7 @@ class Session:
         return _seconds_until(self._deadline)
 
     def get(self, url: str, *, share: float = 1, start_suffices: bool = False) -> Download:
-        """Spend at most `share` of the time left, so that one stall leaves time to try something else."""
+        """Download in at most `share` of the time left, so that one stall leaves time for something else."""
         deadline = time.monotonic() + share * self.seconds_left()
         try:
             return self._follow(httpx.URL(url), deadline, start_suffices)
@@ -83,13 +84,15 @@ class Session:
             return self.get(url, share=share, start_suffices=start_suffices)
         except httpx.ProxyError as error:
             raise UnreachableError("the proxy refused the connection") from error
+        except httpx.TransportError as error:
+            raise PassingError("the host's answer is malformed or broke off") from error
         except (httpx.HTTPError, zlib.error) as error:
             raise IconError("the host's answer is malformed") from error
         except (httpx.InvalidURL, ValueError) as error:
             raise IconError("the address is malformed") from error
 
     def _use_system_trust(self) -> None:
-        """A company's own authority is in the system's store.
+        """Switches to the system's store of authorities, where a company's own is.
 
         That comes second, and is not shared between sites, because truststore reloads every certificate
         for each connection on Linux, and lets one handshake through at a time.
@@ -105,7 +108,10 @@ class Session:
                     read = _start_of_body if start_suffices else _whole_body
                     return Download(url, read(_chunks(response, deadline)))
                 if not response.has_redirect_location:
-                    raise IconError(f"the host answered HTTP {response.status_code}")
+                    is_passing = response.is_server_error or response.status_code in _TRY_LATER
+                    raise (PassingError if is_passing else IconError)(
+                        f"the host answered HTTP {response.status_code}"
+                    )
                 url = url.join(response.headers["Location"])
         raise IconError(f"the host redirects more than {limits.ICON_REDIRECTS} times")
 
@@ -148,7 +154,7 @@ class Session:
 
 
 def _is_untrusted(error: httpx.ConnectError) -> bool:
-    """httpx wraps httpcore's error, whose argument is the original."""
+    """Whether a certificate was refused. httpx wraps httpcore's error, whose argument is the original."""
     cause = error.__cause__ or error
     return any(isinstance(original, ssl.SSLCertVerificationError) for original in cause.args)
 
@@ -190,11 +196,16 @@ def _whole_body(chunks: Iterator[bytes]) -> bytes:
 
 
 def _start_of_body(chunks: Iterator[bytes]) -> bytes:
-    """As much as arrives within the limits."""
+    """As much of a page as arrives within the limits. Raises if it breaks off before its head ends."""
     body = bytearray()
-    with suppress(IconError, httpx.TransportError):
+    try:
         for chunk in chunks:
             body += chunk
+    except (PassingError, httpx.TransportError):
+        if b"</head" not in body.lower():
+            raise
+    except IconError:
+        pass  # It is larger than the limit.
     return bytes(body)
 
 

@@ -174,6 +174,18 @@ def test_a_refused_icon_is_a_better_reason_than_a_missing_one(serve):
     assert "oklch" in resolve(server.url)[1]
 
 
+@pytest.mark.parametrize("path", ["/", "/m", "/i"])
+@pytest.mark.parametrize("trouble", [answer(status=503), answer(status=429), answer(b"<", Content_Length=99)])
+def test_an_icon_that_is_second_best_through_passing_trouble_is_drawn_but_not_kept(serve, path, trouble):
+    routes = {"/": link("m", "manifest"), "/m": manifest({"src": "i"}), "/i": GOOD, "/favicon.ico": DECOY}
+    server = serve(routes | {path: trouble})
+    icon, problems = resolve(server.url)
+    assert (centre(icon.png), "a better icon may have been missed" in problems) == (RED, True)
+    assert fill_cache([system(url=server.url)], HERE, TRUSTING, refresh=True)[0].state == "skipped"
+    server.routes = routes
+    assert centre(resolve(server.url)[0].png) == BLUE
+
+
 def test_a_warm_cache_makes_no_request(serve):
     server = serve({"/favicon.ico": GOOD})
     cold = resolve(server.url)
