@@ -9,18 +9,16 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from looparch_diagram.ci import patterns
 from looparch_diagram.ci.base import base_commit
-from looparch_diagram.ci.deleted import deleted_files
 from looparch_diagram.ci.history import History
-from looparch_diagram.ci.inputs import Input, read_input, roots
-from looparch_diagram.ci.programs import Git, annotate, looparch
+from looparch_diagram.ci.inputs import Input, deleted_files, expand, read_input, roots
 from looparch_diagram.ci.review import review
-from looparch_diagram.ci.summary import write_summary
+from looparch_diagram.ci.runner import annotate, looparch, write_summary
 from looparch_diagram.cli import terminal
 from looparch_diagram.cli.diff import FAIL_ON
 from looparch_diagram.cli.report import report
 from looparch_diagram.errors import LooparchError
+from looparch_diagram.files import distinct
 from looparch_diagram.words import quoted, suggestion
 
 # As in action.yml. Most repositories use only one of them, which is worth no warning.
@@ -65,11 +63,11 @@ def _fail_on() -> list[str]:
 def _expand(name: str) -> list[Path]:
     paths = []
     for pattern in _lines(name):
-        found = patterns.expand(pattern)
+        found = expand(pattern)
         if not found and pattern not in _DEFAULT_PATTERNS:
             annotate("warning", f"In the input '{name}', {quoted(pattern)} matches no file.")
         paths += found
-    return patterns.without_repeats(paths)
+    return distinct(paths)
 
 
 def _summarise(inputs: Sequence[Input]) -> bool:
@@ -83,7 +81,7 @@ def _summarise(inputs: Sequence[Input]) -> bool:
             history = History(Path(scratch))
             commit = base_commit(base, history)
             stack.enter_context(history.readable())
-            deleted = deleted_files(commit, _lines("files"), inputs, Git())
+            deleted = deleted_files(commit, _lines("files"), inputs)
         except LooparchError as error:
             annotate("error", f"Cannot compare with the base {quoted(base)}: {error}")
             write_summary(["Nothing could be compared; the log says why.\n"])

@@ -14,7 +14,7 @@ _NO_COMMIT = r"0{40}|0{64}"
 
 
 def base_commit(base: str, history: History) -> str:
-    """`base` is the action's input."""
+    """The commit that `base`, the action's input, stands for."""
     event = _event()
     if re.fullmatch(_NO_COMMIT, base):
         return _start_of_new_branch(event, history)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from looparch_diagram.ci.programs import Git, GitError
+from looparch_diagram.read.git import Git, GitError
 
 # The settings that say where `origin` is and how to sign in there.
 _REMOTE_SETTINGS = r"^(remote\.origin\.url$|http\.|credential\.|url\.|core\.sshcommand$)"
@@ -16,7 +16,7 @@ _MORE_OBJECTS = "GIT_ALTERNATE_OBJECT_DIRECTORIES"
 
 
 class History:
-    """It fetches into a scratch repository that borrows the clone's objects, so the clone never changes."""
+    """The clone's commits. What it lacks is fetched into a scratch repository, so the clone never changes."""
 
     def __init__(self, scratch: Path) -> None:
         self.clone = Git()
@@ -28,11 +28,11 @@ class History:
         self._is_shallow = self._git_path("shallow").exists()
         if self._is_shallow:
             shutil.copy(self._git_path("shallow"), scratch)
-        self._scratch = Git({"GIT_DIR": str(scratch), **self._remote_settings()})
+        self._scratch = Git(variables={"GIT_DIR": str(scratch), **self._remote_settings()})
 
     @contextmanager
     def readable(self) -> Iterator[None]:
-        """Meanwhile, git in the clone can read what was fetched."""
+        """Lets git in the clone read what was fetched."""
         before = os.environ.get(_MORE_OBJECTS, "")
         os.environ[_MORE_OBJECTS] = os.pathsep.join(filter(None, (str(self._objects), before)))
         try:
@@ -41,7 +41,7 @@ class History:
             os.environ[_MORE_OBJECTS] = before
 
     def parents_of_head(self) -> list[str]:
-        """From the commit's own text, since a shallow clone denies that it has any."""
+        """HEAD's parents, from the commit's own text, since a shallow clone denies that it has any."""
         headers = self.clone.run("cat-file", "commit", self.head).partition("\n\n")[0]
         return [line.split()[1] for line in headers.split("\n") if line.startswith("parent ")]
 
@@ -66,7 +66,7 @@ class History:
         return self._scratch.run("rev-parse", "--verify", "FETCH_HEAD^{commit}")
 
     def ancestor(self, commit: str, steps: str) -> str | None:
-        """`steps` is the rest of a revision, such as `^1` or `~3`."""
+        """The commit that `steps`, such as `^1` or `~3`, lead to."""
         return self._search([commit], "rev-parse", "--verify", "--quiet", f"{commit}{steps}^{{commit}}")
 
     def fork_point(self, commit: str) -> str | None:
@@ -91,7 +91,7 @@ class History:
         return Path(self.clone.run("rev-parse", "--git-path", name)).absolute()
 
     def _remote_settings(self) -> dict[str, str]:
-        """As environment variables, so that no token is written down or shows in a command line."""
+        """The settings for `origin` as environment variables, so that no file or command shows a token."""
         listing = self.clone.ask("config", "--local", "--includes", "-z", "--get-regexp", _REMOTE_SETTINGS)
         settings = (listing or "").split("\0")[:-1]
         variables = {}

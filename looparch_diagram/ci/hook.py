@@ -15,8 +15,9 @@ import click
 import yaml
 
 from looparch_diagram.ci.inputs import Input, read_input, real_paths, roots
-from looparch_diagram.ci.programs import Git, looparch
+from looparch_diagram.ci.runner import looparch
 from looparch_diagram.cli import terminal
+from looparch_diagram.read.git import Git
 
 # As in .pre-commit-hooks.yaml.
 DEFAULT_FILES = r"\.(looparch|loopmanager)\.ya?ml$"
@@ -44,7 +45,7 @@ def command(name: str, arguments: tuple[str, ...]) -> None:
 
 
 def _flags_and_files(name: str, arguments: Sequence[str]) -> tuple[list[str], list[Path]]:
-    """Only the command's own parser can tell a file from an option's value."""
+    """Splits the arguments with the command's own parser, which can tell a file from an option's value."""
     parser = import_module(f"looparch_diagram.cli.{name}").command
     # The last file is a stand-in, as the parser insists on one.
     *files, _ = parser.make_context(name, [*arguments, os.devnull]).params["files"]
@@ -58,7 +59,7 @@ def _flags_and_files(name: str, arguments: Sequence[str]) -> tuple[list[str], li
 
 
 def _changed_paths() -> list[Path]:
-    """Between the two revisions of a push, or else since the last commit."""
+    """What changed between the two revisions of a push, or else since the last commit."""
     start, end = os.environ.get("PRE_COMMIT_FROM_REF"), os.environ.get("PRE_COMMIT_TO_REF")
     if start and end:
         return _differing(Git().ask("merge-base", start, end) or start, end)
@@ -94,7 +95,7 @@ def _selected_files(hook_id: str, arguments: Sequence[str]) -> list[Path]:
 
 
 def _entries(config: dict[str, Any], hook_id: str, arguments: Sequence[str]) -> list[dict[str, Any]]:
-    """A hook may be listed several times. The entry that is running has the `args` that it was given."""
+    """The entries of the configuration that may be the running one, told by their `args`."""
     fitting = [
         entry
         for repository in config.get("repos", [])

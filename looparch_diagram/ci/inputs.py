@@ -1,6 +1,7 @@
-"""Which other files an input reads, and so which inputs a command should be given."""
+"""Which inputs a command should be given: those that patterns name, deleted ones too, less their parts."""
 
 import os
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -9,10 +10,14 @@ from looparch_diagram.errors import Finding, LooparchError
 from looparch_diagram.outputs.plan import files_read
 from looparch_diagram.project.reader import read_project
 from looparch_diagram.read.filesystem import Disk, FileSystem
+from looparch_diagram.read.git import Revision
+from looparch_diagram.read.patterns import is_pattern, matching_files
 from looparch_diagram.sources.no_agents import NoAgentsError
 
 
 class Input(NamedTuple):
+    """A file or a folder that a command may be given, and what reading it showed."""
+
     path: Path
     # The real paths of the other files that it reads.
     reads: frozenset[Path]
@@ -32,7 +37,7 @@ def real_paths(paths: Iterable[Path]) -> frozenset[Path]:
 
 
 def read_input(path: Path, files: FileSystem | None = None) -> Input:
-    """Its mistakes are for the command that gets it to report."""
+    """Reads it quietly. Its mistakes are for the command that gets it to report."""
     files = files or Disk()
     try:
         project = read_project(path.absolute(), files)
@@ -58,3 +63,47 @@ def roots(inputs: Sequence[Input]) -> list[Input]:
     outermost = [each for each in inputs if read_by_any.isdisjoint(real_paths([each.path]))]
     covered = {path for each in outermost for path in each.reads}
     return [each for each in inputs if each.is_valid or covered.isdisjoint(real_paths([each.path]))]
+
+
+def expand(pattern: str) -> list[Path]:
+    """The files that a glob matches. A plain path gives itself, be it a folder or missing."""
+    if not is_pattern(pattern) or os.path.lexists(pattern):
+        return [Path(pattern)]
+    disk = Disk()
+    return matching_files(pattern, Path(), disk, lambda at: disk.names(at) if os.access(at, os.R_OK) else [])
+
+
+def deleted_files(commit: str, patterns: Sequence[str], inputs: Sequence[Input]) -> list[Path]:
+    """What the patterns matched at `commit` and is gone, unless it lives on among `inputs`."""
+    then = Revision(commit, Path())
+    departures, compared = then.departures(), real_paths(each.path for each in inputs)
+    renamed = {old: new for old, new in departures.items() if new in compared}
+    gone = _matching(patterns, departures.keys() - renamed.keys() - compared, then)
+    if not gone:
+        return []
+    # A part is compared with the root that included it.
+    former = [read_input(path, then) for path in (*gone, *(each.path for each in inputs), *renamed)]
+    old_ids = {each.path: each.id for each in roots(former) if each.path in gone}
+    # Where git sees no rename, `diff` takes the one deleted file with a new file's id for its old self.
+    new_ids = {
+        each.id
+        for each in inputs
+        if each.id
+        and real_paths([each.path]).isdisjoint(renamed.values())
+        and not (then.is_file(each.path) or then.is_folder(each.path))
+    }
+    followed = {name for name, files in Counter(old_ids.values()).items() if files == 1} & new_ids
+    return [path for path, identifier in old_ids.items() if identifier not in followed]
+
+
+def _matching(patterns: Sequence[str], paths: set[Path], then: Revision) -> list[Path]:
+    """Those of a revision's files that a pattern names. No other folder is searched."""
+    names = defaultdict(set)
+    for step in (step for path in paths for step in (path, *path.parents)):
+        names[step.parent].add(step.name)
+    found = (
+        then.real(path.parent) / path.name
+        for pattern in patterns
+        for path in matching_files(pattern, Path(), then, lambda at: sorted(names[then.real(at)] - {""}))
+    )
+    return [Path(os.path.relpath(path)) for path in sorted(paths.intersection(found))]

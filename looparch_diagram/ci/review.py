@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from looparch_diagram.analysis.diff.change import Change
-from looparch_diagram.ci.programs import annotate
+from looparch_diagram.ci.runner import annotate
 from looparch_diagram.cli import terminal
 from looparch_diagram.cli.diff import failing, revisions
 from looparch_diagram.cli.report import report

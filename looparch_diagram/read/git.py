@@ -1,8 +1,9 @@
-"""A repository's files as they were at a git revision."""
+"""Runs git, and reads a repository's files as they were at a revision."""
 
 import os
 import subprocess
 import weakref
+from collections.abc import Mapping
 from functools import cache
 from io import BytesIO
 from pathlib import Path
@@ -17,9 +18,51 @@ from looparch_diagram.words import quoted
 
 _FOLDER, _SUBMODULE, _LINK = "040000", "160000", "120000"
 _MOST_LINKS = 40
+_FIND_COMMIT = ("rev-parse", "--verify", "--quiet", "--end-of-options")
+
+
+class GitError(LooparchError):
+    """Git failed. The message is what it said."""
+
+
+class Git(NamedTuple):
+    """The git program, run in a folder with some more environment variables."""
+
+    folder: Path = Path()
+    variables: Mapping[str, str] = {}
+
+    def run(self, *arguments: str | Path) -> str:
+        try:
+            done = subprocess.run(
+                ["git", "-C", self.folder, *arguments],
+                env={**os.environ, **self.variables},
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                check=False,
+            )
+        except FileNotFoundError:
+            raise GitError("git is not on the PATH") from None
+        if done.returncode:
+            raise GitError(done.stderr.decode(errors="replace").strip())
+        return os.fsdecode(done.stdout).removesuffix("\n")
+
+    def ask(self, *arguments: str) -> str | None:
+        """The output, or `None` if git fails: for a question that may have no answer."""
+        try:
+            return self.run(*arguments)
+        except GitError:
+            return None
+
+    def fields(self, subcommand: str, *arguments: str) -> list[str]:
+        return self.run(subcommand, "-z", *arguments).split("\0")[:-1]
+
+    def commit(self, revision: str) -> str | None:
+        return self.ask(*_FIND_COMMIT, f"{revision}^{{commit}}")
 
 
 class FormerPaths(NamedTuple):
+    """Where a file that is new since a revision may have come from."""
+
     # The file that git takes for the same one, by how much of its text is left.
     renamed: Path | None
     deleted: list[Path]
@@ -45,15 +88,14 @@ class _Blobs:
         self._stop = weakref.finalize(self, self._process.__exit__, None, None, None)
 
     def read(self, object_id: str) -> bytes:
-        """One byte more than an input may have, at most."""
+        """A file's content, cut one byte past the most that an input may have."""
         assert self._process.stdin
         assert self._process.stdout
         self._process.stdin.write(f"{object_id}\n".encode())
         self._process.stdin.flush()
         header = self._process.stdout.readline().split()
         if header[1:2] != [b"blob"]:
-            hint = f"fetch it, with `git fetch` in {self._store}"
-            raise LooparchError(f"this clone lacks the file {object_id[:12]}", hint=hint)
+            raise _lacking(self._store, f"this clone lacks the file {object_id[:12]}")
         size = int(header[2])
         content = self._process.stdout.read(min(size, limits.INPUT_BYTES) + 1)
         if size > limits.INPUT_BYTES:
@@ -63,7 +105,7 @@ class _Blobs:
 
 
 class Revision(FileSystem):
-    """Takes the paths of the working tree, and follows links and submodules as they were then."""
+    """The files at one commit, by the working tree's paths, with links and submodules as they were then."""
 
     def __init__(self, name: str, near: Path) -> None:
         """`near` is a file or a folder in the repository, which need not exist any more."""
@@ -72,33 +114,30 @@ class Revision(FileSystem):
         if root is None:
             raise UsageError(f"{near} is not in a git repository", hint="compare two files instead")
         self.name, self._root = name, root
-        commit = _git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{name}^{{commit}}")
-        if commit.returncode:
-            cause = commit.stderr.decode(errors="replace").strip()
-            if cause:
-                raise UsageError(cause)
+        try:
+            self._commit = Git(root).run(*_FIND_COMMIT, f"{name}^{{commit}}")
+        except GitError as error:
+            if error.message:
+                raise UsageError(error.message) from None
             hint = "in CI, fetch it first (`fetch-depth: 0`)"
-            raise UsageError(f"git knows no revision {quoted(name)}", hint=hint)
-        self._commit = commit.stdout.decode().strip()
+            raise UsageError(f"git knows no revision {quoted(name)}", hint=hint) from None
         self._listings: dict[Path, dict[str, _Entry]] = {}
         self._reals: dict[Path, Path] = {}
         self._blobs = cache(_Blobs)
         self._is_root = cache(lambda folder: Path(os.path.realpath(folder)) == root)
 
-    def former_paths(self, path: Path) -> FormerPaths:
-        """Where a file that is new since then may have come from, committed or not."""
-        listing = _git(
-            self._root, "diff", "--name-status", "-z", "-M", "--diff-filter=DR", self._commit, "--"
+    def departures(self) -> dict[Path, Path | None]:
+        """Each file that has gone since then, committed or not, with its new path if git sees a rename."""
+        changes = Git(self._root).fields(
+            "diff", "--name-status", "-M", "--diff-filter=DR", self._commit, "--"
         )
-        words = iter(map(os.fsdecode, listing.stdout.split(b"\0")[:-1]))
-        renamed, deleted = None, []
-        for status in words:
-            old = self._root / next(words)
-            if status == "D":
-                deleted.append(old)
-            elif self._root / next(words) in (self._in_root(path), Path(os.path.realpath(path))):
-                renamed = old
-        return FormerPaths(renamed, deleted)
+        words = iter(changes)
+        return {self._root / next(words): None if kind == "D" else self._root / next(words) for kind in words}
+
+    def former_paths(self, path: Path) -> FormerPaths:
+        gone, names = self.departures().items(), (self._in_root(path), Path(os.path.realpath(path)))
+        renamed = next((old for old, new in gone if new in names), None)
+        return FormerPaths(renamed, [old for old, new in gone if new is None])
 
     def real(self, path: Path) -> Path:
         if path not in self._reals:
@@ -141,6 +180,8 @@ class Revision(FileSystem):
 
     def _is_folder(self, path: Path) -> bool:
         entry = self._entry(self.real(path))
+        if entry and entry.mode == _SUBMODULE:
+            self._names(path)  # Raises if the clone lacks its commit, before it can pass for an empty folder.
         return entry is not None and entry.mode in (_FOLDER, _SUBMODULE)
 
     def _names(self, folder: Path) -> list[str]:
@@ -161,22 +202,23 @@ class Revision(FileSystem):
 
     def _read_tree(self, folder: Path, tree: _Entry) -> dict[str, _Entry]:
         store = folder if tree.mode == _SUBMODULE else tree.store
-        listing = _git(store, "ls-tree", "--full-tree", "-z", tree.object_id)
-        if listing.returncode:
+        try:
+            listing = Git(store).fields("ls-tree", "--full-tree", tree.object_id)
+        except GitError:
             inside = quoted(folder.relative_to(self._root).as_posix())
             what = f"the submodule {inside} is at the commit" if tree.mode == _SUBMODULE else f"{inside} is"
             message = f"at {self.name}, {what} {tree.object_id[:12]}, which this clone lacks"
-            raise LooparchError(message, hint=f"fetch it, with `git fetch` in {store}")
+            raise _lacking(store, message) from None
         entries = {}
-        for line in os.fsdecode(listing.stdout).split("\0")[:-1]:
+        for line in listing:
             details, _, name = line.partition("\t")
             mode, _, object_id = details.split()
             entries[name] = _Entry(mode, object_id, store)
         return entries
 
 
-def _git(root: Path, *arguments: str) -> subprocess.CompletedProcess[bytes]:
-    try:
-        return subprocess.run(["git", "-C", str(root), *arguments], capture_output=True, check=False)
-    except FileNotFoundError:
-        raise UsageError("`--base` needs git on the PATH") from None
+def _lacking(store: Path, message: str) -> LooparchError:
+    """The error for an object that a shallow or partial clone never fetched."""
+    hint = f"fetch it, with `git fetch` in {store}"
+    finding = Source(str(store), "", store).finding(0, 0, "unreadable", message, hint)
+    return LooparchError(message, [finding], hint=hint)

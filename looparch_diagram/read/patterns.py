@@ -14,12 +14,13 @@ def is_pattern(written: str) -> bool:
 def matching_files(
     pattern: str, folder: Path, files: FileSystem, names_in: Callable[[Path], Sequence[str]]
 ) -> list[Path]:
-    """Sorted. As in a shell, `*` passes over names that start with a dot, and `**` follows no link.
+    """The files that match, sorted. As in a shell, `*` passes over hidden names, and `**` follows no link.
 
     `names_in` lists a folder, so that the caller can bound the search.
     """
     found = [folder]
-    for step in Path(pattern).parts:
+    steps = Path(pattern).parts
+    for step in (*steps, "*") if steps[-1:] == ("**",) else steps:
         if step == "**":
             found = list(_folders_from(found, files, names_in))
         elif is_pattern(step):

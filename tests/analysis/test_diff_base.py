@@ -95,3 +95,21 @@ def test_an_attachment_in_a_submodule(monkeypatch):
     result = diff(path)
     assert result.exit_code == 1
     assert "the submodule `vendor/shared` is at the commit" in result.stderr
+
+
+def test_an_included_submodule_whose_earlier_commit_the_clone_lacks(monkeypatch):
+    def commit_in_submodule(name):
+        shutil.rmtree("app/.git", ignore_errors=True)
+        steps = "[{run: claude -p Fix}]"
+        write(f"name: {name}\non: push\njobs: {{fix: {{steps: {steps}}}}}\n", "app/.github/workflows/a.yml")
+        with monkeypatch.context() as inside:
+            inside.chdir("app")
+            commit_all()
+
+    commit_in_submodule("Old")
+    path = write("id: co\ninclude: [app]\n")
+    commit_all()
+    commit_in_submodule("New")
+    result = diff(path)
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert "the submodule `app` is at the commit" in result.stderr

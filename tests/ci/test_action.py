@@ -10,9 +10,8 @@ import pytest
 import yaml
 from support import DEMO, LOOPARCH, ROOT, SAMPLES, changed, commit_all, git, loop, run, write
 
-from looparch_diagram.ci import patterns
-from looparch_diagram.ci.inputs import Input, roots
-from looparch_diagram.ci.summary import write_summary
+from looparch_diagram.ci.inputs import Input, deleted_files, expand, roots
+from looparch_diagram.ci.runner import write_summary
 
 INPUTS = yaml.safe_load((ROOT / "action.yml").read_bytes())["inputs"]
 WIDER = changed("[jira]", "[jira, repo]")
@@ -237,8 +236,11 @@ def test_an_unclosed_quote_in_a_render_call(act):
 )
 def test_a_glob_matches_deleted_files_as_it_does_present_ones(pattern, expected):
     paths = [write("", name) for name in (".hidden/f.yaml", "[x].yaml", "a.yaml", "b/c/d.yaml", "b/e.yaml")]
-    assert patterns.expand(pattern) == list(map(Path, expected))
-    assert [path for path in paths if patterns.matches(pattern, path)] == list(map(Path, expected))
+    assert expand(pattern) == list(map(Path, expected))
+    commit_all()
+    for path in paths:
+        path.unlink()
+    assert deleted_files("HEAD", [pattern], []) == list(map(Path, expected))
 
 
 def test_the_command_is_not_offered_to_users():
