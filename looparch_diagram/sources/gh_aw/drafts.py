@@ -13,9 +13,11 @@ from looparch_diagram.sources.gh_aw.outputs import (
     unfamiliar_outputs,
     uses_of_output,
 )
+from looparch_diagram.sources.gh_aw.setup import add_definition, add_lock, network_of, secrets_of
 from looparch_diagram.sources.gh_aw.steps import texts_before_the_agent, uses_of_steps
 from looparch_diagram.sources.gh_aw.tools import tools_of, uses_of_tools
 from looparch_diagram.sources.gh_aw.triggers import role_barrier, starts_of_source
+from looparch_diagram.sources.github import reach
 from looparch_diagram.sources.github.actions import operations as op
 from looparch_diagram.sources.github.actions.conditions import narrow
 from looparch_diagram.sources.github.actions.jobs import LOCK_SUFFIX, Run, Workflow
@@ -23,9 +25,11 @@ from looparch_diagram.sources.github.actions.scripted_checks import behind_scrip
 from looparch_diagram.sources.github.actions.starts import Barrier, Start, Who, starts_of
 from looparch_diagram.sources.github.actions.uses import USUAL_AREAS, Use
 from looparch_diagram.sources.github.actions.workflows import Workflows
+from looparch_diagram.sources.github.agent_starts import is_switched_off
 from looparch_diagram.sources.github.draft import Agent, Draft
 from looparch_diagram.sources.github.folder import Folder
 from looparch_diagram.sources.github.rules import NOT_COMPILED, STALE_LOCK
+from looparch_diagram.sources.github.setup import Setup
 from looparch_diagram.sources.github.syntax.evaluation import Scope, fill, simplify
 from looparch_diagram.sources.github.syntax.expressions import parse_condition
 from looparch_diagram.sources.github.syntax.values import whole_number
@@ -53,8 +57,15 @@ def draft_of_source(main: Part, lock: Lock | None, workflows: Workflows, folder:
             f"The import {quoted(name)} was not read, and may add tools and writes."
             for name in definition.missing
         ],
+        setup=Setup(main.frontmatter.source, folder),
+        secrets=secrets_of(definition, lock),
+        networks=[network_of(definition)],
+        enabled=not is_switched_off(main.frontmatter["if"]),
     )
-    if lock is None:
+    add_definition(draft.setup, definition, folder)
+    if lock:
+        add_lock(draft.setup, lock, definition.prompt)
+    else:
         folder.warn(on.span, f"{quoted(stem)} has no lock, so it does not run", _COMPILE, NOT_COMPILED)
         draft.unknown.append("It is not compiled, so it does not run yet.")
     if environment := on["manual-approval"].text:
@@ -69,7 +80,10 @@ def draft_of_source(main: Part, lock: Lock | None, workflows: Workflows, folder:
     own_starts = _as_compiled(starts_of_source(on, folder), lock, folder)
     runs = workflows.runs(workflow)
     for run in runs:
-        starts = _starts(run, own_starts, main.frontmatter["if"].text, workflows)
+        starts = _starts(run, own_starts, main.frontmatter["if"].text if draft.enabled else "", workflows)
+        for caller in (run.caller, *run.caller.callers) if run.caller else ():
+            draft.setup.add_job(caller, is_own=True)
+            draft.secrets |= reach.secrets_of(caller, ())
         barrier = _roles(definition, lock)
         draft.starts += [
             start.behind(barrier)
@@ -89,7 +103,11 @@ def draft_of_lock(lock: Lock, workflows: Workflows, folder: Folder) -> Draft:
     """A lock runs even when its source is gone."""
     span = lock.head["on"].span
     stem = lock.path.rpartition("/")[2].removesuffix(LOCK_SUFFIX)
-    draft = Draft(span=span, stem=stem, name=lock.head["name"].text, runs_as=lock.path)
+    setup, name = Setup(lock.source, folder), lock.head["name"].text
+    draft = Draft(
+        span=span, stem=stem, name=name, runs_as=lock.path, setup=setup, secrets=secrets_of(None, lock)
+    )
+    add_lock(setup, lock, "")
     draft.unknown.append("Its lock has no source here, so its prompt and its tools are not known.")
     barrier = Barrier(Who.MEMBERS) if lock.checks_roles else Barrier()
     for run in workflows.runs(Workflow(lock.path, lock.head, folder)):

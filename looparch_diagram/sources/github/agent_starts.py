@@ -6,13 +6,24 @@ from looparch_diagram.sources.github.actions.starts import COMMENT_EVENTS, Barri
 from looparch_diagram.sources.github.actions.steps import Step
 from looparch_diagram.sources.github.actions.workflows import Workflows
 from looparch_diagram.sources.github.draft import Agent
-from looparch_diagram.sources.github.syntax.expressions import TRUE, all_of, names_in
+from looparch_diagram.sources.github.syntax.evaluation import simplify
+from looparch_diagram.sources.github.syntax.expressions import (
+    TRUE,
+    UNREADABLE,
+    Literal,
+    all_of,
+    names_in,
+    parse_condition,
+)
+from looparch_diagram.sources.github.syntax.values import Value
 
 
 def starts_of_agent(job: Job, steps: list[Step], agent: Agent, workflows: Workflows) -> list[Start]:
     """The starts that reach the agent. `steps` end with the agent's. A call of a remote workflow has none."""
     step = steps[-1] if steps else None
-    starts = workflows.starts(job.run, all_of(job.condition, step.condition if step else TRUE))
+    # A job that is switched off is shown as it would run, though not who could start it then.
+    condition = UNREADABLE if is_switched_off(job.value["if"]) else job.condition
+    starts = workflows.starts(job.run, all_of(condition, step.condition if step else TRUE))
     earlier = job.texts_before | {
         f"steps.{before.value['id'].text.lower() or position}": before.value.written
         for position, before in enumerate(steps[:-1])
@@ -24,6 +35,10 @@ def starts_of_agent(job: Job, steps: list[Step], agent: Agent, workflows: Workfl
             start.behind(Barrier(Who.MEMBERS)) if start.event == "pull_request" else start for start in starts
         ]
     return [mentioned for start in starts for mentioned in _with_mentions(start, agent)]
+
+
+def is_switched_off(condition: Value) -> bool:
+    return simplify(parse_condition(condition.text), lambda _: None) == Literal(False)
 
 
 def _needs_a_secret(job: Job, step: Step | None) -> bool:

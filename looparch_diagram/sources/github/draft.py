@@ -6,6 +6,7 @@ from looparch_diagram.model.loop import Limits
 from looparch_diagram.read.syntax.span import Span
 from looparch_diagram.sources.github.actions.starts import Barrier, Start
 from looparch_diagram.sources.github.actions.uses import Use
+from looparch_diagram.sources.github.setup import Setup
 from looparch_diagram.sources.github.syntax.values import Value
 from looparch_diagram.words import quoted
 
@@ -55,6 +56,13 @@ class Draft:
     # The stems of the workflows that its agent may choose to call.
     calls: list[str] = field(default_factory=list)
     unknown: list[str] = field(default_factory=list)
+    setup: Setup
+    secrets: set[str] = field(default_factory=set)
+    # The hosts that each of its runs is held to, where that is known.
+    networks: list[set[str] | None] = field(default_factory=list)
+    # The workflow of another repository that its job calls.
+    callee: str = ""
+    enabled: bool = True
 
     def note_environment(self, environment: Value) -> None:
         if name := environment.text or environment["name"].text:

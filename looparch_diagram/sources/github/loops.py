@@ -69,6 +69,11 @@ class LoopBuilder:
             tools=tuple(tools or ()),
             limits_tools=tools is not None,
             limits=_limits(draft),
+            secrets=tuple(sorted(map(_line, draft.secrets))),
+            network=_network(draft.networks),
+            calls=_line(draft.callee) or None,
+            enabled=draft.enabled,
+            setup=draft.setup.keys,
             owner=self._owner(self._folder.path_of(draft.span)),
             source=self._folder.place_of(draft.span),
             repository=url,
@@ -157,6 +162,13 @@ def _tools(agents: list[Agent]) -> dict[str, Span] | None:
     return {
         _line(tool): span for agent in agents for tool, span in (agent.tools or {}).items() if tool.strip()
     }
+
+
+def _network(networks: list[set[str] | None]) -> tuple[str, ...] | None:
+    hosts = {_line(host) for network in networks for host in network or ()}
+    if "*" in hosts:
+        return ("*",)
+    return None if None in networks or not networks else tuple(sorted(hosts))
 
 
 def _limits(draft: Draft) -> Limits:

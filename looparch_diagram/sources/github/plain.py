@@ -12,12 +12,14 @@ from looparch_diagram.sources.agents import (
 )
 from looparch_diagram.sources.github.actions.effects import reads_of, uses_of, uses_of_commands, writes_of
 from looparch_diagram.sources.github.actions.jobs import Job, Workflow
-from looparch_diagram.sources.github.actions.steps import Step
+from looparch_diagram.sources.github.actions.steps import Step, local_path
 from looparch_diagram.sources.github.actions.tokens import Holder, Token
 from looparch_diagram.sources.github.actions.uses import Use, powers
 from looparch_diagram.sources.github.actions.workflows import Workflows
-from looparch_diagram.sources.github.agent_starts import starts_of_agent
-from looparch_diagram.sources.github.draft import Draft
+from looparch_diagram.sources.github.agent_starts import is_switched_off, starts_of_agent
+from looparch_diagram.sources.github.draft import Agent, Draft
+from looparch_diagram.sources.github.reach import network_of, secrets_of
+from looparch_diagram.sources.github.setup import Setup
 from looparch_diagram.sources.github.syntax.evaluation import TooLargeError, fill
 from looparch_diagram.sources.github.syntax.expressions import Literal, parts
 from looparch_diagram.sources.github.syntax.values import whole_number
@@ -34,6 +36,8 @@ def drafts_of(workflow: Workflow, workflows: Workflows) -> Iterator[Draft]:
             runs_as=workflow.path,
             job=name,
             job_name=value["name"].text,
+            setup=Setup(value.source, workflow.folder),
+            enabled=not is_switched_off(value["if"]),
         )
         with workflow.folder.within_limits(workflow.value["jobs"].span):
             for run in workflows.runs(workflow):
@@ -62,7 +66,9 @@ def _add(draft: Draft, job: Job, steps: list[Step], workflows: Workflows) -> Non
     if not reached:
         return
     agents = [agent for _, agent, _ in reached]
-    writes = writes_of(_without_agents(steps[reached[0][0] :])) + list(_writes_of_later_jobs(job, workflows))
+    later = _later_jobs(job, workflows)
+    writes = writes_of(_without_agents(steps[reached[0][0] :]))
+    writes += [use for each in later for use in _writes_of_later_job(each, job, workflows)]
     beside = [use for step in steps[reached[0][0] :] if step.script for use in _beside_agents(step)]
     found_uses = [*writes, *beside, *(use for agent in agents for use in agent.uses)]
     if all(agent.needs_a_write for agent in agents) and all(
@@ -74,6 +80,32 @@ def _add(draft: Draft, job: Job, steps: list[Step], workflows: Workflows) -> Non
     draft.uses += _reads_before(job, steps[: reached[-1][0]]) + beside + writes
     draft.minutes = whole_number(fill(job.value["timeout-minutes"].text, job.setting.scope))
     draft.note_environment(job.value["environment"])
+    draft.secrets |= secrets_of(job, steps[: reached[-1][0] + 1])
+    draft.networks += [network_of(steps[:index], agent.uses) for index, agent, _ in reached]
+    if local_path(job.value["uses"].text, job.run.workflow.folder) is None:
+        draft.callee = job.value["uses"].text
+    _add_setup(draft.setup, job, steps, [(index, agent) for index, agent, _ in reached])
+    for other in (*_earlier_jobs(job), *later):
+        draft.setup.add_job(other, is_own=False)
+        draft.setup.add_steps(_steps_with_calls(other, workflows))
+
+
+def _add_setup(setup: Setup, job: Job, steps: list[Step], agents: list[tuple[int, Agent]]) -> None:
+    setup.prompts += [agent.prompt for _, agent in agents if agent.prompt not in setup.prompts]
+    for each in (job, *job.callers):
+        setup.add_job(each, is_own=True)
+    setup.add_steps(steps)
+    for index, agent in agents if steps else ():
+        setup.add_settings(agent.name, steps[index])
+
+
+def _earlier_jobs(job: Job) -> list[Job]:
+    """Those that it waits for, since any may hold its check, back to another agent's."""
+    own = [job, *job.callers]
+    found = own[:]
+    for each in found:
+        found += [needed for needed in each.needs if needed not in found and not _runs_an_agent(needed)]
+    return found[len(own) :]
 
 
 def _reads_before(job: Job, steps: list[Step]) -> list[Use]:
@@ -93,19 +125,23 @@ def _without_agents(steps: list[Step]) -> list[Step]:
     return [step for step in steps if not agents_of(step)]
 
 
-def _writes_of_later_jobs(job: Job, workflows: Workflows) -> Iterator[Use]:
+def _later_jobs(job: Job, workflows: Workflows) -> list[Job]:
     """Follows the agent's output from job to job, up to the next agent, which is a loop of its own."""
     carriers = [job, *job.callers]
     for carrier in carriers:
         same_run = (later for later in carrier.run.jobs.values() if carrier in later.earlier)
         for later in (*same_run, *workflows.jobs_after(carrier.root)):
-            if later not in carriers and _takes_from(later, carrier):
-                steps = _steps_with_calls(later, workflows)
-                if not any(map(agents_of, steps)) and not remote_agent(later):
-                    carriers.append(later)
-                    home = _other_home(later, job)
-                    uses = [*writes_of(steps), *_writes_of_remote_call(later, workflows)]
-                    yield from (use.elsewhere(home) if home else use for use in uses)
+            if later in carriers or not _takes_from(later, carrier) or remote_agent(later):
+                continue
+            if not any(map(agents_of, _steps_with_calls(later, workflows))):
+                carriers.append(later)
+    return carriers[1 + len(job.callers) :]
+
+
+def _writes_of_later_job(later: Job, job: Job, workflows: Workflows) -> list[Use]:
+    home = _other_home(later, job)
+    uses = [*writes_of(_steps_with_calls(later, workflows)), *_writes_of_remote_call(later, workflows)]
+    return [use.elsewhere(home) if home else use for use in uses]
 
 
 def _writes_of_remote_call(job: Job, workflows: Workflows) -> list[Use]:

@@ -103,6 +103,15 @@ def dig(data: Any, *keys: str) -> Any:
     return data
 
 
+def texts_in(data: Any) -> list[str]:
+    """All the texts that dicts and lists hold, however deep."""
+    if isinstance(data, dict | list):
+        return [
+            text for item in (data.values() if isinstance(data, dict) else data) for text in texts_in(item)
+        ]
+    return [str(data)]
+
+
 def strings(data: Any) -> list[str]:
     return [item for item in data if isinstance(item, str)] if isinstance(data, list) else []
 

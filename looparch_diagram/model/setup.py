@@ -1,0 +1,26 @@
+"""The form of a loop's `setup`, which a source writes and `diff` reads.
+
+    environment: 3fa2b1c49d0e77a1                 a digest of the value
+    permissions.contents: write                   a value that gives nothing away
+    steps[checkout]: "1"                          a step, and its position
+    steps[checkout].uses: actions/checkout@v5     something that is pinned
+    .mcp.json#mcpServers.db.url: 90c1d2e3f4a5b6c7 a key of another file, which other loops may use too
+
+A list of what is allowed or banned has a digest for each name, so that it shows which way it changed.
+"""
+
+import re
+from hashlib import sha256
+
+IN_FILE = "#"
+BANS = re.compile("disallow|den[yi]|blocked|exclude", re.IGNORECASE)
+_ALLOWS = re.compile("allow", re.IGNORECASE)
+
+
+def digest(text: str) -> str:
+    """Long enough that nobody can make an edit that keeps it."""
+    return sha256(text.encode(errors="replace")).hexdigest()[:16]
+
+
+def is_list_of_names(name: str) -> bool:
+    return bool(BANS.search(name) or _ALLOWS.search(name))

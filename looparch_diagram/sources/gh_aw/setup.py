@@ -1,0 +1,71 @@
+"""An agentic workflow's secrets, its network, and the keys of its whole definition."""
+
+import re
+
+from looparch_diagram.model.setup import digest
+from looparch_diagram.sources.gh_aw.definition import Definition
+from looparch_diagram.sources.gh_aw.lock import Lock
+from looparch_diagram.sources.github.folder import Folder
+from looparch_diagram.sources.github.reach import secrets_in
+from looparch_diagram.sources.github.setup import Setup, events_in
+from looparch_diagram.sources.github.syntax.values import texts_in
+from looparch_diagram.sources.secrets import without_secrets
+
+# The compiler gives these to jobs other than the agent's.
+_OTHER_JOBS = ("on", "jobs", "safe-outputs")
+# Notes for people, and the imports, which count by what they hold.
+_NOT_SETUP = ("imports", "source", "metadata", "labels", "emoji")
+_AGENTS_JOB = re.compile(r"\n  agent:\r?\n(?:(?:   .*|\s*#.*|\r?)\n)*")
+_COMPILER = re.compile(r"""(?:compiler_version":"|gh-aw \(|_version: "|_VERSION: ")(v\d[\w.]*)""")
+# Comments, pins of actions and marks that the compiler makes anew each time.
+_LOCK_NOISE = re.compile(r"(?:^|(?<=\s))#.*|@[0-9a-f]{40}\b|_[0-9a-f]{16}(?=_EOF)")
+_CACHED_COMMIT = re.compile(r"/[0-9a-f]{40}(?=/)")
+
+
+def secrets_of(definition: Definition | None, lock: Lock | None) -> set[str]:
+    """Those of the agent's job. The lock has the engine's key too, and optional tokens of gh-aw's own."""
+    parts = (definition.main, *definition.imported) if definition else ()
+    own = [
+        value.data
+        for part in parts
+        for key, value in part.frontmatter.entries.items()
+        if key not in _OTHER_JOBS
+    ]
+    compiled = secrets_in(_AGENTS_JOB.findall(lock.source.text)) if lock else set()
+    return secrets_in(texts_in(own)) | {name for name in compiled if not name.startswith("GH_AW_")}
+
+
+def network_of(definition: Definition) -> set[str] | None:
+    """Hosts, and the names of gh-aw's groups of hosts, such as `defaults`."""
+    switches = (
+        definition.first(*keys) for keys in (["sandbox"], ["sandbox", "agent"], ["network", "firewall"])
+    )
+    written = definition.each("network")
+    hosts = {host for value in written for host in (value["allowed"] if value.entries else value).texts}
+    if "*" in hosts or any(switch.is_false or switch.text == "disable" for switch in switches):
+        return {"*"}
+    if definition.missing or any("$" in host for host in hosts):
+        return None
+    return hosts if definition.main.frontmatter["network"] else {"defaults", *hosts}
+
+
+def add_definition(setup: Setup, definition: Definition, folder: Folder) -> None:
+    for part in (definition.main, *definition.imported):
+        entries = part.frontmatter.entries.items()
+        data = {
+            key: events_in(value) if key == "on" else value.data
+            for key, value in entries
+            if key not in _NOT_SETUP
+        }
+        if data:
+            setup.add("" if part is definition.main else _CACHED_COMMIT.sub("", part.path), "", data, folder)
+
+
+def add_lock(setup: Setup, lock: Lock, prompt: str) -> None:
+    """The lock is what runs, so an edit by hand must show. Older compilers copy the prompt into it."""
+    text = without_secrets(lock.source.text) if setup.hides_a_secret else lock.source.text
+    said = {line.strip() for line in _LOCK_NOISE.sub("", prompt).split("\n")}
+    lines = (line.strip() for line in _LOCK_NOISE.sub("", text).split("\n"))
+    setup.put("", "lock", digest("\n".join(line for line in lines if line and line not in said)))
+    if version := _COMPILER.search(lock.source.text):
+        setup.put("", "compiler", f"github/gh-aw@{version[1]}")

@@ -1,0 +1,275 @@
+"""A loop's whole definition as keys and digests, so that `diff` sees an edit that nothing else shows.
+
+model/setup.py describes the keys. Comments, key order, quoting and layout leave no trace in them.
+"""
+
+import posixpath
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any
+
+from looparch_diagram.model.setup import IN_FILE, digest, is_list_of_names
+from looparch_diagram.read.syntax.source import Source
+from looparch_diagram.sources.github.actions.jobs import Job
+from looparch_diagram.sources.github.actions.starts import events_of
+from looparch_diagram.sources.github.actions.steps import Step, local_path
+from looparch_diagram.sources.github.folder import Folder
+from looparch_diagram.sources.github.syntax.expressions import (
+    EMBEDDED,
+    UNREADABLE,
+    Literal,
+    parse_condition,
+    spelled,
+)
+from looparch_diagram.sources.github.syntax.values import Value, json_object
+from looparch_diagram.sources.secrets import HIDDEN, without_secrets
+from looparch_diagram.words import kebab, one_line
+
+# The files that an agent reads unasked, by a word of its name.
+_SETTINGS = {
+    "claude": (".claude/settings.json", ".claude/settings.local.json", ".mcp.json"),
+    "codex": (".codex/config.toml",),
+    "gemini": (".gemini/settings.json",),
+    "qwen": (".qwen/settings.json",),
+    "opencode": ("opencode.json", "opencode.jsonc"),
+    "cursor": (".cursor/cli.json", ".cursor/mcp.json"),
+    "aider": (".aider.conf.yml",),
+    "pr-agent": (".pr_agent.toml",),
+}
+# Keys that only tell a reader something.
+_LABEL = re.compile(
+    r"(?:|jobs\.[^.]+\.|.*\]\.)(?:name|run-name|description|author|branding|\$schema)|.*puts\.[^.]+\.description"
+)
+# These mean something even with nothing in them.
+_SWITCH = re.compile(r"(?:on|tools|safe-outputs)\.[^.]+")
+_WHOLE_TEXT = "(text)"
+_SCRIPT = re.compile(r"(?<![\w./-])[\w./-]{1,200}\.(?:sh|bash|ps1|py|[cm]?[jt]s|rb)\b")
+_DATA = re.compile(r"(?<![\w./-])[\w./-]{1,200}\.(?:jsonc?|toml|ya?ml)\b")
+_MOST_FILES = 100
+
+_HARMLESS = re.compile(r"true|false|read|write|none|default|-?\d{1,4}", re.IGNORECASE)
+_ACTION = re.compile(r"[\w.-]+/[\w./-]+@[\w./-]+")
+# An agent's options that the model holds. Each gets a key of its own, apart from the rest of its command.
+_OPTION = re.compile(
+    r"""(?<!\S)(--(?:(?:dis)?allowed-?tools|max-turns|max-budget-usd|model))[ =]+"""
+    r"""("[^"$`]*"|'[^']*'|[\w,.:/-]+(?!\S))""",
+    re.IGNORECASE,
+)
+_ITEM = re.compile(r"""(?:[^\s,()"']|\([^()]*\))+""")
+# What a shell runs even in the middle of a prompt.
+_RUN_IN_TEXT, _BACKTICKS = r"\$\{\{.*?\}\}|\$\(.*", "|`[^`]*`"
+_QUOTED = r"""'[^']*+'|"(?:[^"\\]|\\.)*+"|\\."""
+_HERE_TEXT = r"""<<-? *["']?(\w+)(?:.*?^[ \t]*\2$|.*)|"{3}.*?"{3}"""
+# The first group of each is kept as it is, and the rest is a comment. GitHub fills in `${{ }}` even there.
+_REST_OF_LINE = r"(?![^\n]*\$\{\{)[^\n]*"
+_HASH_COMMENTS = re.compile(
+    rf"({_HERE_TEXT}|{_QUOTED})|(?<!\S)#(?!!){_REST_OF_LINE}", re.DOTALL | re.MULTILINE
+)
+_SLASH_COMMENTS = re.compile(
+    rf"({_QUOTED}|`(?:[^`\\]|\\.)*+`)|(?<!\S)(?://{_REST_OF_LINE}|/\*[^$]{{0,5000}}?\*/)", re.DOTALL
+)
+
+
+class Setup:
+    """Gathers the keys of one loop. `home` is the file that defines it, in the repository `folder`."""
+
+    def __init__(self, home: Source, folder: Folder) -> None:
+        self._home, self._folder = home, folder
+        # The loop's prompts, which are taken out of the texts that hold them.
+        self.prompts: list[str] = []
+        self.hides_a_secret = False
+        self._values: dict[str, dict[str, None]] = {}
+        self._seen: set[str] = set()
+
+    @property
+    def keys(self) -> dict[str, str]:
+        """A key that several routes or levels give has all their values."""
+        return {key: " ".join(values) for key, values in self._values.items()}
+
+    def add_job(self, job: Job, is_own: bool) -> None:
+        """The agent's own job, or its caller, goes without its id, and with what its workflow gives it."""
+        workflow = job.run.workflow
+        file = self._file(job.value.source, workflow.folder)
+        self._seen.add(job.value.source.name)
+        data = _mapping(job.value)
+        data["permissions"] = dict(job.grants) if job.grants is not None else "default"
+        self.add(file, "" if is_own else f"jobs.{job.id}", data, workflow.folder)
+        if is_own:
+            shared = {key: value.data for key, value in workflow.value.entries.items() if key != "jobs"}
+            shared |= {"on": events_in(workflow.value["on"]), "permissions": {}}
+            self.add(file, "", shared, workflow.folder)
+
+    def add_steps(self, steps: Sequence[Step]) -> None:
+        """The actions, workflows and scripts that steps come from or go on to run."""
+        for step in steps:
+            self._add_file(step.value.source, step.folder)
+            if (action := local_path(step.value["uses"].text, step.folder)) is not None:
+                self.add_files([f"{action}/action.yml", f"{action}/action.yaml"], step.folder)
+            self._add_named(_SCRIPT, step.script, step.directory, step.folder)
+            for _, span in step.commands:
+                self._add_file(span.source, step.folder)
+
+    def add_settings(self, agent: str, step: Step) -> None:
+        """The files that an agent reads by itself, and those that its step names."""
+        usual = [path for word, paths in _SETTINGS.items() if word in agent.lower() for path in paths]
+        self.add_files([*usual, *map(step.path, usual)], step.folder)
+        self._add_named(_DATA, " ".join([step.script, *step.inputs.values()]), step.directory, step.folder)
+
+    def add_files(self, paths: Iterable[str], folder: Folder) -> None:
+        for source in filter(None, (folder.peek(posixpath.normpath(path)) for path in paths)):
+            self._add_file(source, folder)
+
+    def add(self, file: str, key: str, data: Any, folder: Folder) -> None:
+        """`data` is dicts, lists and texts. `file` is empty for the loop's own."""
+        if _LABEL.fullmatch(key):
+            return
+        if isinstance(data, dict) or data == "":
+            if _SWITCH.fullmatch(key):
+                self.put(file, key, "true")
+            elif not data and not key.endswith("permissions"):
+                self.put(file, key, "empty")
+            for name, value in (data or {}).items():
+                self.add(file, f"{key}.{name}" if key else name, value, folder)
+        elif isinstance(data, list) and key.endswith(("steps", "].parallel")):
+            for position, (label, step) in enumerate(zip(_labels(data), data, strict=True), 1):
+                self.put(file, f"{key}[{label}]", str(position))
+                self.add(file, f"{key}[{label}]", step, folder)
+        else:
+            text = _flat(data)
+            self._add_text(file, key, text)
+            self._add_named(_SCRIPT, self._without_prompts(text), posixpath.dirname(file), folder)
+
+    def put(self, file: str, key: str, value: str) -> None:
+        name = _key_name(key)
+        self._values.setdefault(f"{file}{IN_FILE}{name}" if file else name, {})[value] = None
+
+    def _add_text(self, file: str, key: str, text: str) -> None:
+        name = key.rpartition(".")[2]
+        # What looks like a credential is hidden first, or guesses at it could be tried against the digest.
+        text = _hidden(name, self._without_prompts(text))
+        self.hides_a_secret |= HIDDEN in text
+        if name in ("run", "claude_args", _WHOLE_TEXT):
+            text = without_comments(text, file if name == _WHOLE_TEXT else "")
+            for option, value in _OPTION.findall(text):
+                self.put(file, f"{key}.{option}", _value(option, value.strip("\"'")))
+            text = _OPTION.sub("", text)
+        elif name == "script":
+            text = without_comments(text, ".js")
+        if text.strip() or name not in ("claude_args", "prompt"):
+            self.put(file, key, _value(name, text))
+
+    def _without_prompts(self, text: str) -> str:
+        """An edit to a prompt is a change of its own."""
+        for words in filter(None, map(str.split, self.prompts)):
+            if words[0] in text and " ".join(words) in " ".join(text.split()):
+                runs = _RUN_IN_TEXT + ("" if re.search(r"""<<-? *["']""", text) else _BACKTICKS)
+                if found := re.search(r"\s+".join(map(re.escape, words)), text):
+                    text = " ".join([text[: found.start()], *re.findall(runs, found[0]), text[found.end() :]])
+        return text
+
+    def _add_named(self, pattern: re.Pattern[str], text: str, directory: str, folder: Folder) -> None:
+        """A path may start with a variable, which usually stands for the root or the file's folder."""
+        for written in dict.fromkeys(pattern.findall(text) if "." in text else ()):
+            ends = dict.fromkeys([written, written.partition("/")[2] or written])
+            self.add_files((posixpath.join(start, end) for end in ends for start in {directory, ""}), folder)
+
+    def _add_file(self, source: Source, folder: Folder) -> None:
+        if source.name in self._seen or source.name == self._home.name or len(self._seen) >= _MOST_FILES:
+            return
+        self._seen.add(source.name)
+        file = self._file(source, folder)
+        if (data := _parsed(source, folder)) is not None:
+            self.add(file, "", data, folder)
+        else:
+            self.add(file, _WHOLE_TEXT, source.text, folder)
+
+    def _file(self, source: Source, folder: Folder) -> str:
+        if source.name == self._home.name:
+            return ""
+        path, identity = folder.path_of(Value.root(source, None).span), folder.identity
+        return path if identity.id == self._folder.identity.id else f"{identity.slug or identity.id}/{path}"
+
+
+def events_in(on: Value) -> dict[str, Any]:
+    """The same for `on: push`, `on: [push]` and `on: {push: }`."""
+    return {event: value.data if on.entries else {} for event, value in events_of(on).items()}
+
+
+def without_comments(code: str, file: str) -> str:
+    """Code without its comments, empty lines and, unless they matter as in Python, indentation."""
+    comments = _SLASH_COMMENTS if re.search(r"\.[cm]?[jt]s$", file) else _HASH_COMMENTS
+    lines = comments.sub(lambda found: found[1] or "", code.replace("\r\n", "\n")).replace("\\\n", " ")
+    keeps_indent = re.search(r":\n[ \t]", lines) and comments is _HASH_COMMENTS
+    return "\n".join(
+        line.rstrip() if keeps_indent else " ".join(line.split())
+        for line in lines.split("\n")
+        if line.strip()
+    )
+
+
+def _mapping(value: Value) -> dict[str, Any]:
+    return {key: entry.data for key, entry in value.entries.items()}
+
+
+def _parsed(source: Source, folder: Folder) -> Any:
+    """The data of a settings file. Nothing for code, or for what does not parse."""
+    if source.name.endswith((".json", ".jsonc")):
+        return json_object(without_comments(source.text, ".js") if "//" in source.text else source.text)
+    if source.name.endswith(".toml"):
+        with suppress(tomllib.TOMLDecodeError):
+            return tomllib.loads(source.text)
+    if source.name.endswith(("action.yml", "action.yaml")) or "workflows" in source.name.split("/")[-2:-1]:
+        return _mapping(value) if ".y" in source.name[-5:] and (value := folder.parse(source)) else None
+    return None
+
+
+def _labels(steps: list[Any]) -> list[str]:
+    """What each step goes by: its action, its id or its name, with a number after one that is repeated."""
+    labels, uses = [], Counter[str]()
+    for step in (step if isinstance(step, dict) else {} for step in steps):
+        action = str(step.get("uses", "")).partition("@")[0].rpartition("/")[2]
+        label = kebab(without_secrets(action or str(step.get("id") or step.get("name") or "")).lower())[:40]
+        uses[label := label or "run"] += 1
+        labels.append(f"{label}-{uses[label]}" if uses[label] > 1 else label)
+    return labels
+
+
+def _flat(data: Any) -> str:
+    """A list counts in any order, unless it has options or exclusions, and a lone value as a list of one."""
+    if isinstance(data, dict):
+        return ", ".join(f"{key}: {_flat(value)}" for key, value in sorted(data.items()))
+    if not isinstance(data, list):
+        return str(data)
+    items = list(map(_flat, data))
+    return " ".join(items if any(item.startswith(("-", "!")) for item in items) else sorted(items))
+
+
+@lru_cache(maxsize=4096)
+def _key_name(key: str) -> str:
+    return one_line(without_secrets(key)).replace(IN_FILE, " ")
+
+
+@lru_cache(maxsize=4096)
+def _hidden(name: str, text: str) -> str:
+    return without_secrets(f"{name}: {text}").removeprefix(f"{name}: ")
+
+
+@lru_cache(maxsize=4096)
+def _value(name: str, text: str) -> str:
+    text = text.strip()
+    if name == "if" and (condition := parse_condition(text)) not in (UNREADABLE, Literal(True)):
+        text = spelled(condition)
+    elif text.startswith("{") and "${{" not in text and (data := json_object(text)):
+        text = _flat(data)
+    text = EMBEDDED.sub(lambda found: "${{" + " ".join(found[1].split()) + "}}", text)
+    if _HARMLESS.fullmatch(text):
+        return text.lower()
+    if name == "uses" and _ACTION.fullmatch(text):
+        return text
+    if is_list_of_names(name):
+        return " ".join(sorted(map(digest, set(_ITEM.findall(text)))))
+    return digest(text if name in ("run", "script", _WHOLE_TEXT) else " ".join(text.split()))
