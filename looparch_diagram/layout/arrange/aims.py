@@ -15,7 +15,9 @@ _MOST_CROSSINGS_ON_A_PAGE = 2
 _WRITES_AIM = 0.88
 # No arrangement keeps many more lines than this for each loop, so a denser graph gets no second try.
 _MOST_LINES_PER_LOOP = 2.5
-_RETRIES = 8
+# Each row: up to how many cards, the most further tries, and how many times as long as the first each is.
+# A small graph gains most from other starts, and a large one from more steps.
+_RETRIES = ((80, 8, 1), (130, 2, 3), (inf, 1, 3))
 # Where only writes are missing, another try gives them this much more weight.
 _MORE_EMPHASIS = 1.5
 # Another try gains a few lines. Where this share of the writes is missing, the graph is to blame.
@@ -42,7 +44,8 @@ def search_whole(
     tried = [_searched(graph, metrics, settings, steps)]
     if least > graph.loops * _MOST_LINES_PER_LOOP:
         return tried[0].draft()
-    for seed in range(1, _RETRIES + 1):
+    retries, longer = next((tries, times) for most, tries, times in _RETRIES if graph.cards <= most)
+    for seed in range(1, retries + 1):
         best = min(tried, key=shortfall)
         if len(best.lines) < least:
             retry = settings._replace(room=max(settings.room, longest), emphasis=1 / (seed + 1))
@@ -50,7 +53,7 @@ def search_whole(
             retry = settings._replace(emphasis=_MORE_EMPHASIS if len(best.lines) >= aim else 1)
         else:
             return best.draft()
-        tried.append(_searched(graph, metrics, retry._replace(seed=seed, favours_lines=True), steps))
+        tried.append(_searched(graph, metrics, retry._replace(seed=seed, favours_lines=True), longer * steps))
     if all(len(board.lines) < least for board in tried):
         crossings = min(crossings, _MOST_CROSSINGS_ON_A_PAGE) if metrics.is_page else crossings
         for board in tried:

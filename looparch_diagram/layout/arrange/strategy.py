@@ -39,7 +39,11 @@ _PAGE_STRETCH = 1.1
 _SCREEN_SHARE = 0.85
 # Below this scale a second, tighter arrangement is always worth its time.
 _LEAST_ZOOM, _LEAST_SLACK = 0.47, 1.04
-# More of them are tried only while they come this near to legible.
+# More cards than this come out below that scale, so their first arrangement is only a sketch.
+_ALWAYS_TIGHT = 130
+# The search's steps for each card of a sketch.
+_SKETCH_EFFORT = 2
+# More tight ones are tried only while they come this near to legible.
 _TIGHTER_TRIES, _NEARLY_LEGIBLE = 3, 0.9
 
 
@@ -63,16 +67,32 @@ def arrange(sizes: Sizes, all_lines: bool = False, progress: Progress = silent) 
             return clean
     if is_star(graph):
         return _finished(sizes, [[arrange_star(graph, sizes.measured([]))]])
+    may_tighten = sizes.fit != "page" and graph.cards <= _LARGEST_WHOLE
+    if may_tighten and graph.cards > _ALWAYS_TIGHT:
+        return _tightened(sizes, sketch(sizes), [], progress)
     found = _finished(sizes, _search_strips(graph, metrics, progress))
-    if sizes.fit == "page" or graph.cards > _LARGEST_WHOLE or sizes.zoom(found) >= max(legible, _LEAST_ZOOM):
-        return found
-    # Long names and many triggers make cards much larger than was planned for, and twins make long columns.
+    if may_tighten and sizes.zoom(found) < max(legible, _LEAST_ZOOM):
+        return _tightened(sizes, found, [found], progress)
+    return found
+
+
+def sketch(sizes: Sizes) -> Arrangement:
+    """A quick arrangement that ignores pins. It tells about how many lines and badges a good one has."""
+    return _finished(sizes, _search_strips(sizes.graph, sizes.usual, silent, is_sketch=True))
+
+
+def _tightened(sizes: Sizes, last: Arrangement, tried: list[Arrangement], progress: Progress) -> Arrangement:
+    """The arrangement that is shown largest, of `tried` and of new ones for the cards' measured sizes.
+
+    Long names and many triggers make cards much larger than was planned for, and twins make long columns.
+    """
+    graph, legible = sizes.graph, _legible_zoom(sizes.graph.cards)
     looser = with_fewer_twins(graph, ceil(sqrt(graph.loops)))
-    tried = [found]
     for _ in range(_TIGHTER_TRIES):
         # Each try moves the badges, and so changes the sizes that the next one starts from.
-        tighter = sizes.measured(tried[-1].badges(sizes.view))._replace(slack=_LEAST_SLACK)
-        tried.append(_finished(sizes, _search_strips(looser, tighter, progress)))
+        tighter = sizes.measured(last.badges(sizes.view))._replace(slack=_LEAST_SLACK)
+        last = _finished(sizes, _search_strips(looser, tighter, progress))
+        tried = [*tried, last]
         if not _NEARLY_LEGIBLE * legible < max(map(sizes.zoom, tried)) < legible:
             break
     return max(tried, key=sizes.zoom)
@@ -118,13 +138,16 @@ def _clean_drafts(graph: Graph, metrics: Metrics) -> Iterator[DraftPiece]:
             yield draft
 
 
-def _search_strips(graph: Graph, metrics: Metrics, progress: Progress) -> list[list[DraftPiece]]:
+def _search_strips(
+    graph: Graph, metrics: Metrics, progress: Progress, is_sketch: bool = False
+) -> list[list[DraftPiece]]:
     """Strips that stand side by side, each of drafts one above the other."""
     anchors = anchors_of(graph)
-    steps = next(steps for most, steps in _EFFORT if graph.cards <= most)
-    if graph.cards <= _LARGEST_WHOLE:
+    steps = _SKETCH_EFFORT if is_sketch else next(steps for most, steps in _EFFORT if graph.cards <= most)
+    is_whole = graph.cards <= _LARGEST_WHOLE
+    if is_whole and not is_sketch:
         return [[_search_at_once(graph, metrics, anchors, steps * graph.cards)]]
-    parts = split(graph, anchors)
+    parts = [(list(range(graph.cards)), graph)] if is_whole else split(graph, anchors)
     loop_columns = max(best_loop_columns(graph, metrics, cards) for cards, _ in parts)
     pieces = []
     for done, (cards, part) in enumerate(parts):
