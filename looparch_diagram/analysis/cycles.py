@@ -1,7 +1,9 @@
-"""Cycles in a directed graph, found without ever listing them: a real company has millions."""
+"""Cycles in a directed graph, and what flows along it. Neither lists paths: a real company has millions."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import reduce
+from operator import or_
 
 from looparch_diagram.model.index import CardKey
 
@@ -29,6 +31,17 @@ def groups_in_order(graph: Successors) -> Iterator[set[CardKey]]:
                 pending += backwards[card]
         if group:
             yield group
+
+
+def spread(start: Mapping[CardKey, int], graph: Successors) -> Mapping[CardKey, int]:
+    """For each card, the bits of `start` that it has, or that any card which leads to it has."""
+    reached = defaultdict(int, start)
+    for group in groups_in_order(graph):
+        bits = reduce(or_, (reached[card] for card in group))
+        for card in group:
+            for successor in graph.get(card, ()):
+                reached[successor] |= bits
+    return reached
 
 
 def _finishing_order(graph: Successors) -> list[CardKey]:

@@ -4,12 +4,14 @@ Ways are never listed, since a real company has millions. One search finds a sho
 """
 
 from collections import defaultdict, deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from looparch_diagram.analysis.cycles import spread
 from looparch_diagram.analysis.view import View
 from looparch_diagram.model.architecture import Architecture
+from looparch_diagram.model.index import CardKey, key_of
 from looparch_diagram.model.loop import Access, Link, LinkKind, Loop, StartedBy, inputs_of
 from looparch_diagram.model.policy import approval_of
 from looparch_diagram.model.system import System
@@ -18,6 +20,8 @@ from looparch_diagram.words import count
 _OPENNESS: dict[StartedBy | None, int] = {"anyone": 0, None: 1, "members": 2}
 # In words, a long way has only this many loops at each end.
 _LOOPS_AT_EACH_END = 3
+# Whoever steers a loop that fetches pages can put data in an address.
+_WEB = "web"
 
 
 class Restraint(NamedTuple):
@@ -31,7 +35,7 @@ class Restraint(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False, slots=True)
 class Way:
-    """It ends at a loop. Ways share their beginnings, so each holds only its last step."""
+    """A way from input to a loop. Ways share their beginnings, so each holds only its last step."""
 
     loop: Loop
     # Nothing, if the way begins here because anyone can start the loop.
@@ -47,6 +51,8 @@ class Way:
     # The ways to its first few loops, and to the nearest gated one, leaving out its own. They spare a walk.
     opening: tuple["Way", ...] = ()
     gate_before: "Way | None" = None
+    # The nearest of its loops that reads private data, which may be this one.
+    reader: Loop | None = None
 
     @property
     def beginning(self) -> "Way":
@@ -80,7 +86,7 @@ class Way:
         return [*self.opening, hidden, *closing] if hidden else [*self.opening, *closing]
 
     def in_words(self, system: str) -> str:
-        """As far as the `system` that its last loop writes to."""
+        """Its ids with arrows between, as far as the `system` that its last loop writes to."""
         words = []
         for step in self.outline():
             if isinstance(step, int):
@@ -94,7 +100,8 @@ class Way:
 class Exposure:
     """Outsiders' input can reach `loop`, which writes to `system`.
 
-    For a `write`, that system is sensitive. For a `leak`, it is untrusted, and the loop reads sensitive ones.
+    For a `write`, that system is sensitive. For a `leak`, it is untrusted, and a loop on the way reads
+    sensitive ones. A leak to the web needs no write, only a read.
     """
 
     kind: Literal["write", "leak"]
@@ -104,95 +111,165 @@ class Exposure:
     approval: str | None
     # Whether every way that needs as little approval rests on a link that is only assumed.
     assumed: bool
-    _way: Way = field(compare=False, repr=False)
-    # The least restrained way. It is `_way`, or a longer one.
-    _worst_way: Way = field(compare=False, repr=False)
-    _write: Access = field(compare=False, repr=False)
-    _sensitive_reads: tuple[Access, ...] = field(compare=False, repr=False)
+    # The sensitive systems that a `leak` could give away.
+    reads: tuple[str, ...] = ()
+    way: Way = field(compare=False, repr=False)
+    # The least restrained way. It is `way`, or a longer one.
+    worst_way: Way = field(compare=False, repr=False)
+    # The last link.
+    write: Access = field(compare=False, repr=False)
+    # On the worst way of a leak, the last loop that reads sensitive systems, and those reads.
+    reader: Loop = field(compare=False, repr=False)
+    sensitive_reads: tuple[Access, ...] = field(compare=False, repr=False)
 
     @property
     def path(self) -> tuple[str, ...]:
         """The ids along a way with the fewest loops, from the input to `system`."""
-        return (*self._way.ids(), self.system)
+        return (*self.way.ids(), self.system)
 
     @property
     def gates(self) -> dict[str, str]:
         """The approvals along `path`, by the ids of their loops."""
-        return self._way.gates()
+        return self.way.gates()
 
     @property
     def way_round(self) -> tuple[str, ...] | None:
         """If `path` has gates, a longer way that has none."""
-        return self.worse_way if self._way.approval and not self.approval else None
+        return self.worse_way if self.way.approval and not self.approval else None
 
     @property
     def worse_way(self) -> tuple[str, ...] | None:
         """The most serious way, unless that is `path`."""
-        return None if self._worst_way is self._way else (*self._worst_way.ids(), self.system)
+        return None if self.worst_way is self.way else (*self.worst_way.ids(), self.system)
 
     @property
-    def reads(self) -> tuple[str, ...]:
-        """The sensitive systems that a `leak` could give away."""
-        return tuple(read.system for read in self._sensitive_reads)
+    def _worst_way(self) -> Way:
+        return self.worst_way
 
     @property
-    def _restraint(self) -> Restraint:
-        """Of the most serious way, as far as `system`."""
-        restraint = self._worst_way.restraint
+    def restraint(self) -> Restraint:
+        """What holds back the most serious way, as far as `system`."""
+        restraint = self.worst_way.restraint
         return restraint._replace(is_assumed=restraint.is_assumed or self.assumed)
 
 
+class _Leak(NamedTuple):
+    systems: tuple[str, ...]
+    reader: Loop
+    reads: tuple[Access, ...]
+
+
 def exposures_of(architecture: Architecture) -> list[Exposure]:
-    """One for each last loop and system, the most serious first."""
+    """The exposures, one for each kind, last loop and system, the most serious first."""
     systems = architecture.index.systems
     if not any(system.sensitive for system in systems.values()):
         return []
+    public = public_code(architecture)
+    private = {system.id for system in systems.values() if system.sensitive} - public
+    reads = {loop.id: _reads_among(private, loop) for loop in architecture.loops}
+    all_ways = _ways_to_loops(architecture, {loop for loop, links in reads.items() if links})
+    held = _data_held(architecture, {loop: reads[loop] for loop in all_ways})
     found: list[Exposure] = []
-    for ways in _ways_to_loops(architecture).values():
-        found += _exposures_at(ways, systems)
+    for ways in all_ways.values():
+        loop = ways[0].loop
+        found += [_exposure(ways, write) for write in _outputs_of(loop) if systems[write.system].sensitive]
+        for outlet in _outlets_of(loop, systems):
+            # Only outside the repositories and the web is it worth doubting that such code is public.
+            is_elsewhere = not systems[outlet.system].area and outlet.system != _WEB
+            code = _reads_among(public, loop) if is_elsewhere else ()
+            if carrying := [way for way in ways if way.reader or code]:
+                reader = loop if code else _worst(carrying).reader or loop
+                links = reads[reader.id] + code
+                names = tuple(sorted({*held(loop), *(link.system for link in links)}))
+                found.append(_exposure(carrying, outlet, _Leak(names, reader, links)))
     return sorted(found, key=_seriousness)
+
+
+def _data_held(
+    architecture: Architecture, reads: Mapping[str, Sequence[Access]]
+) -> Callable[[Loop], list[str]]:
+    """Gives the systems whose data can reach a loop, from the `reads` of the loops that input reaches."""
+    names = sorted({read.system for links in reads.values() for read in links})
+    bits = {name: 1 << position for position, name in enumerate(names)}
+    start = {CardKey("loop", loop): sum(bits[read.system] for read in links) for loop, links in reads.items()}
+    reached = spread(start, flow_of(architecture))
+    return lambda loop: [name for name in names if bits[name] & reached[key_of(loop)]]
+
+
+def flow_of(architecture: Architecture) -> dict[CardKey, list[CardKey]]:
+    """Where text goes next from each card. It stops at an untrusted system, where a way starts anew."""
+    flow: dict[CardKey, list[CardKey]] = defaultdict(list)
+    for loop in architecture.loops:
+        flow[key_of(loop)] = [CardKey("system", system) for system in loop.act]
+        for read in inputs_of(loop):
+            if not architecture.index.systems[read.system].untrusted:
+                flow[CardKey("system", read.system)].append(key_of(loop))
+    return flow
+
+
+def public_code(architecture: Architecture) -> set[str]:
+    """The systems that are the code of a repository whose threads anyone can write in, and so read."""
+    found = [system for system in architecture.systems if system.repository_id]
+    public = {system.repository_id for system in found if system.untrusted and system.area}
+    return {system.id for system in found if system.area == "code" and system.repository_id in public}
+
+
+def _reads_among(systems: Set[str], loop: Loop) -> tuple[Access, ...]:
+    return tuple(read for read in inputs_of(loop) if read.system in systems)
 
 
 def _outputs_of(loop: Loop) -> list[Access]:
     return sorted((link for link in loop.links if link.kind == "act"), key=lambda link: link.system)
 
 
-def _ways_to_loops(architecture: Architecture) -> dict[str, list[Way]]:
-    """For each loop that input reaches, a shortest way with each of the twelve restraints that one has."""
+def _outlets_of(loop: Loop, systems: Mapping[str, System]) -> list[Access]:
+    """The links through which a loop can tell outsiders something."""
+    may_fetch = _WEB not in loop.act and (loop.network is None or "*" in loop.network)
+    fetches = [link for link in loop.links if link.system == _WEB and may_fetch]
+    return [link for link in (*_outputs_of(loop), *fetches) if systems[link.system].untrusted]
+
+
+def _ways_to_loops(architecture: Architecture, readers_of_secrets: Set[str]) -> dict[str, list[Way]]:
+    """For each loop that input reaches, a shortest way with each restraint, with private data and without."""
     systems = architecture.index.systems
     readers: dict[str, list[tuple[Loop, Access]]] = defaultdict(list)
     pending: deque[Way] = deque()
+
+    def as_reader(loop: Loop) -> Loop | None:
+        return loop if loop.id in readers_of_secrets else None
+
     for loop in sorted(architecture.loops, key=lambda loop: loop.id):
         for read in inputs_of(loop):
             if systems[read.system].untrusted:
-                pending.append(_beginning(loop, read))
+                pending.append(_beginning(loop, read, as_reader(loop)))
             else:
                 readers[read.system].append((loop, read))
         if loop.started_by == "anyone":
-            pending.append(_beginning(loop, None))
+            pending.append(_beginning(loop, None, as_reader(loop)))
 
-    ways: dict[str, dict[Restraint, Way]] = defaultdict(dict)
-    written: set[tuple[str, Restraint]] = set()
+    ways: dict[str, dict[tuple[Restraint, bool], Way]] = defaultdict(dict)
+    written: set[tuple[str, Restraint, bool]] = set()
     while pending:
         way = pending.popleft()
-        if ways[way.loop.id].setdefault(way.restraint, way) is not way:
+        if ways[way.loop.id].setdefault((way.restraint, bool(way.reader)), way) is not way:
             continue
         for write in _outputs_of(way.loop):
-            # A system's readers are visited once for each restraint, however many loops write to it.
+            # A system's readers are visited once for each such state, however many loops write to it.
             restraint = way.restraint._replace(is_assumed=way.restraint.is_assumed or write.assumed)
-            if (write.system, restraint) not in written:
-                written.add((write.system, restraint))
-                pending += (_extended(way, write, read, loop) for loop, read in readers[write.system])
-    return {loop: list(by_restraint.values()) for loop, by_restraint in ways.items()}
+            if (state := (write.system, restraint, bool(way.reader))) not in written:
+                written.add(state)
+                for loop, read in readers[write.system]:
+                    pending.append(_extended(way, write, read, loop, as_reader(loop)))
+    return {loop: list(by_state.values()) for loop, by_state in ways.items()}
 
 
-def _beginning(loop: Loop, read: Access | None) -> Way:
+def _beginning(loop: Loop, read: Access | None, reader: Loop | None) -> Way:
     approval = approval_of(loop)
     restraint = Restraint(bool(approval), _OPENNESS[loop.started_by], bool(read and read.assumed))
-    return Way(loop, read, restraint, approval=approval)
+    return Way(loop, read, restraint, approval=approval, reader=reader)
 
 
-def _extended(way: Way, write: Access, read: Access, loop: Loop) -> Way:
+def _extended(way: Way, write: Access, read: Access, loop: Loop, reader: Loop | None) -> Way:
     approval = approval_of(loop) or way.approval
     is_assumed = way.restraint.is_assumed or write.assumed or read.assumed
     restraint = Restraint(bool(approval), way.restraint.openness, is_assumed)
@@ -206,48 +283,42 @@ def _extended(way: Way, write: Access, read: Access, loop: Loop) -> Way:
         fed_by=write,
         opening=(*way.opening, way)[:_LOOPS_AT_EACH_END],
         gate_before=way if approval_of(way.loop) else way.gate_before,
+        reader=reader or way.reader,
     )
 
 
-def _exposures_at(ways: Sequence[Way], systems: Mapping[str, System]) -> Iterator[Exposure]:
-    """Those of the one loop at which all the `ways` end."""
-    loop = ways[0].loop
-    direct = [way for way in ways if not way.before]
-    reads = tuple(read for read in inputs_of(loop) if systems[read.system].sensitive)
-    for write in _outputs_of(loop):
-        if systems[write.system].sensitive:
-            yield _exposure(ways, write, ())
-        if systems[write.system].untrusted and direct and reads:
-            yield _exposure(direct, write, reads)
+def _worst(ways: Sequence[Way]) -> Way:
+    return min(ways, key=lambda way: (way.restraint, way.length))
 
 
-def _exposure(ways: Sequence[Way], write: Access, leaked: tuple[Access, ...]) -> Exposure:
-    shortest = min(ways, key=lambda way: (way.length, way.restraint))
-    worst = min(ways, key=lambda way: way.restraint)
+def _exposure(ways: Sequence[Way], write: Access, leak: _Leak | None = None) -> Exposure:
+    shortest, worst = min(ways, key=lambda way: (way.length, way.restraint)), _worst(ways)
     is_known = (
         any(
             way.restraint.is_gated == worst.restraint.is_gated and not way.restraint.is_assumed
             for way in ways
         )
         and not write.assumed
-        and not (leaked and all(read.assumed for read in leaked))
+        and not (leak and sum(read.assumed for read in leak.reads) == len(leak.systems))
     )
     return Exposure(
-        kind="leak" if leaked else "write",
+        kind="leak" if leak else "write",
         loop=worst.loop.id,
         system=write.system,
         approval=shortest.approval if worst.approval else None,
         assumed=not is_known,
-        _way=shortest,
-        _worst_way=worst,
-        _write=write,
-        _sensitive_reads=leaked,
+        way=shortest,
+        worst_way=worst,
+        write=write,
+        reads=leak.systems if leak else (),
+        reader=leak.reader if leak else worst.loop,
+        sensitive_reads=leak.reads if leak else (),
     )
 
 
 def _seriousness(exposure: Exposure) -> tuple[Restraint, int, bool, str, str]:
-    length = exposure._worst_way.length
-    return exposure._restraint, length, exposure.kind == "leak", exposure.loop, exposure.system
+    length = exposure.worst_way.length
+    return exposure.restraint, length, exposure.kind == "leak", exposure.loop, exposure.system
 
 
 def exposed_part(architecture: Architecture, exposures: Sequence[Exposure]) -> View:
@@ -267,11 +338,12 @@ def exposed_part(architecture: Architecture, exposures: Sequence[Exposure]) -> V
 
 
 def _accesses(exposures: Sequence[Exposure]) -> Iterator[tuple[str, Access]]:
-    """Each with its loop's id. A beginning that ways share is walked once."""
+    """The links of the ways, each with its loop's id. A beginning that ways share is walked once."""
     seen: set[Way] = set()
     for exposure in exposures:
-        yield from ((exposure.loop, access) for access in (exposure._write, *exposure._sensitive_reads))
-        ends: tuple[Way | None, ...] = (exposure._way, exposure._worst_way)
+        yield exposure.loop, exposure.write
+        yield from ((exposure.reader.id, read) for read in exposure.sensitive_reads)
+        ends: tuple[Way | None, ...] = (exposure.way, exposure.worst_way)
         for way in ends:
             while way and way not in seen:
                 seen.add(way)

@@ -42,7 +42,7 @@ def command(file: Path, format_name: str, picture: Path | None, **given: Any) ->
         write_picture(exposed_part(architecture, exposures), picture, [project], given)
     if format_name == "json":
         terminal.result(exposure_json(exposures))
-        for note in notes_on(project):
+        for note in notes_on(architecture):
             terminal.note(one_line(note))
     elif format_name == "markdown":
         terminal.result(exposure_markdown(exposure_report(exposures, project), architecture.name))
@@ -55,11 +55,9 @@ def _text(report: Report) -> str:
     for heading, entries in report.sections.items():
         blocks.append(click.style(f"{heading}:", bold=True))
         for entry in entries:
-            rows = [
-                *entry.facts,
-                ("evidence", entry.evidence[0]),
-                *(("", line) for line in entry.evidence[1:]),
-            ]
+            rows = list(entry.facts)
+            for label, texts in (("evidence", entry.evidence), ("likewise", entry.likewise)):
+                rows += [("" if number else label, text) for number, text in enumerate(texts)]
             lines = [f"    {label:9}  {one_line(text)}" for label, text in rows]
             blocks.append("\n".join([f"  {click.style(one_line(entry.headline), bold=True)}", *lines]))
     return "\n\n".join([*blocks, "\n".join(map(one_line, report.notes))])

@@ -9,7 +9,7 @@ from looparch_diagram.renderers.drawing import Drawing, Style
 from looparch_diagram.renderers.json import json_text
 from looparch_diagram.renderers.mermaid import mermaid_text, past_limits
 from looparch_diagram.renderers.templating import Verbatim, fill
-from looparch_diagram.reports.comments import comment_text
+from looparch_diagram.reports.wording import comment_text
 from looparch_diagram.words import count
 
 # Kinds whose values are too long for the message, and so follow it.

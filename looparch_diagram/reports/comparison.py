@@ -14,7 +14,7 @@ from looparch_diagram.model.index import CardKey
 from looparch_diagram.project.reader import Project, read_project
 from looparch_diagram.read.filesystem import Disk, FileSystem
 from looparch_diagram.read.formats.document import ArchitectureFile
-from looparch_diagram.reports.places import in_workflow, path_of
+from looparch_diagram.reports.wording import in_workflow, path_of
 from looparch_diagram.sources.github.rules import UNREAD_WORKFLOW
 from looparch_diagram.sources.no_agents import NoAgentsError
 from looparch_diagram.sources.repository import Repository, WorkflowProblem

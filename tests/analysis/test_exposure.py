@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from markdown_it import MarkdownIt
-from support import DEMO, ROOT, SAMPLES, architecture, loop, run, write
+from support import DEMO, ROOT, SAMPLES, architecture, load, loop, run, write
 
 import looparch_diagram as looparch
 
@@ -252,3 +252,57 @@ def test_diff_does_not_call_an_exposure_new_when_only_its_starters_are():
     assert message.startswith(
         "a can carry untrusted input to the sensitive shop by a way that anyone can now start"
     )
+
+
+def leaks(*loops, systems):
+    found = looparch.exposure(load(architecture(*loops, systems=systems)))
+    return [(each.reads, each.path) for each in found if each.kind == "leak"]
+
+
+def test_a_leak_through_several_loops():
+    systems = [{"id": "inbox", "untrusted": True}, {"id": "crm", "sensitive": True}]
+    look, answer = loop("look", "inbox crm", "notes"), loop("answer", "notes", "inbox")
+    assert leaks(look, answer, systems=systems) == [(("crm",), ("inbox", "look", "notes", "answer", "inbox"))]
+    assert leaks(loop("look", "crm", "notes"), loop("answer", "notes inbox", "inbox"), systems=systems) == []
+
+
+@pytest.mark.parametrize(
+    ("keys", "count"), [({}, 1), ({"network": ["*"]}, 1), ({"network": ["a.example"]}, 0)]
+)
+def test_a_leak_in_the_address_of_a_fetched_page(keys, count):
+    systems = [{"id": "web", "untrusted": True}, {"id": "crm", "sensitive": True}]
+    assert (
+        leaks(loop("look", "web crm", "", **keys), systems=systems)
+        == [(("crm",), ("web", "look", "web"))] * count
+    )
+
+
+@pytest.mark.parametrize(
+    ("is_public", "outlets"), [(True, ["helpdesk"]), (False, ["helpdesk", "lib-issues", "web"])]
+)
+def test_public_code_leaks_neither_to_a_repository_nor_to_the_web(is_public, outlets):
+    systems = [
+        {"id": "app-code", "repositoryId": "app", "area": "code", "sensitive": True},
+        {"id": "app-issues", "repositoryId": "app", "area": "issues", "untrusted": is_public},
+        {"id": "lib-issues", "repositoryId": "lib", "area": "issues", "untrusted": True},
+        *({"id": name, "untrusted": True} for name in ("web", "helpdesk")),
+    ]
+    found = leaks(loop("sort", "app-code web", "app-issues lib-issues helpdesk"), systems=systems)
+    assert [path[-1] for _, path in found] == outlets
+
+
+def test_many_exposures_open_with_their_totals_and_share_entries():
+    names = [f"r{number}" for number in range(12)]
+    systems = [
+        {"id": f"{name}-{area}", "repositoryId": name, "area": area, mark: True}
+        for name in names
+        for area, mark in (("code", "sensitive"), ("issues", "untrusted"))
+    ]
+    found = {"origin": "workflow", "source": "fix.yml:3", "startedBy": "anyone"}
+    loops = [
+        loop(f"{name}-fix", f"{name}-issues", f"{name}-code", repositoryId=name, **found) for name in names
+    ]
+    text = run("exposure", write(architecture(*loops, systems=systems))).stdout
+    assert "They end at 12 of 12 loops, in 12 repositories, and anyone can start 12 of" in text.split("\n")[0]
+    assert (text.count("evidence"), text.count("can write to")) == (1, 12)
+    assert "r9-fix can write to r9-code; see r9/fix.yml:3" in text

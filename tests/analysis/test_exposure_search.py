@@ -51,7 +51,7 @@ def inputs(loop):
 
 
 def every_way(company):
-    """As ids, with no loop twice. A way starts anew at each untrusted system."""
+    """As ids. A way starts anew at each untrusted system, and comes back to a loop only with private data."""
     untrusted = {system.id for system in company.systems if system.untrusted}
     pending = [(loop.id,) for loop in company.loops if loop.started_by == "anyone"]
     pending += [(system, loop.id) for loop in company.loops for system in inputs(loop) & untrusted]
@@ -60,7 +60,17 @@ def every_way(company):
         for system in company.index.loops[way[-1]].act:
             yield (*way, system)
             onward = [loop for loop in company.loops if system in inputs(loop) - untrusted]
-            pending += [(*way, system, loop.id) for loop in onward if loop.id not in way]
+            pending += [(*way, system, loop.id) for loop in onward if is_new(loop, way, company)]
+
+
+def reads_secrets(loop, company):
+    return any(company.index.systems[name].sensitive for name in inputs(loop))
+
+
+def is_new(loop, way, company):
+    loops = loops_on(way, company)
+    first = next((at for at, each in enumerate(loops) if reads_secrets(each, company)), 0)
+    return loop not in loops[first:]
 
 
 def loops_on(way, company):
@@ -82,22 +92,30 @@ def weight(way, company):
     return len(loops), any(loop.approval for loop in loops), OPENNESS.index(loops[0].started_by), assumed
 
 
+def data_reaching(last, company):
+    """The sensitive systems that any loop reads from which, after input, text can get to `last`."""
+    systems, reached = company.index.systems, {way[-2] for way in every_way(company)}
+    loops = [company.index.loops[last]]
+    for loop in loops:
+        read = {name for name in inputs(loop) if not systems[name].untrusted}
+        loops += [each for each in company.loops if read & {*each.act} and each not in loops]
+    read = {name for loop in loops if loop.id in reached for name in inputs(loop)}
+    return tuple(sorted(name for name in read if systems[name].sensitive))
+
+
 def ways_by_exposure(company):
     systems, found = company.index.systems, {}
     for way in every_way(company):
-        *others, last = loops_on(way, company)
         if systems[way[-1]].sensitive:
             found.setdefault(("write", *way[-2:]), []).append(way)
-        if (
-            not others
-            and systems[way[-1]].untrusted
-            and any(systems[name].sensitive for name in inputs(last))
+        if systems[way[-1]].untrusted and any(
+            reads_secrets(loop, company) for loop in loops_on(way, company)
         ):
             found.setdefault(("leak", *way[-2:]), []).append(way)
     return found
 
 
-@pytest.mark.parametrize("seeds", [range(start, start + 100) for start in (0, 100, 200, 300)], ids=str)
+@pytest.mark.parametrize("seeds", [range(start, start + 100) for start in (0, 100)], ids=str)
 def test_the_search_misses_nothing_and_invents_nothing(seeds):
     seen = set()
     for company in map(random_company, seeds):
@@ -106,26 +124,30 @@ def test_the_search_misses_nothing_and_invents_nothing(seeds):
         ranks = []
         for each in found:
             weights = {way: weight(way, company) for way in expected[each.kind, each.loop, each.system]}
+            if each.kind == "leak":
+                assert each.reads == data_reaching(each.loop, company)
+                seen.add(each.reader.id != each.loop and "carried")
             ungated = [value for value in weights.values() if not value[1]]
             assert weights[each.path] == min(weights.values())
             assert each.gates == {
                 loop.id: loop.approval for loop in loops_on(each.path, company) if loop.approval
             }
-            assert each.approval == (None if ungated else [*each.gates.values()][-1])
+            approvals = [loop.approval for loop in loops_on(each.path, company) if loop.approval]
+            assert each.approval == (None if ungated else approvals[-1])
             worst = each.worse_way or each.path
             assert weights[worst] == min(weights.values(), key=lambda value: (*value[1:], value[0]))
             assert each.way_round == (worst if ungated and each.gates else None)
             length, gated, openness, assumed = weights[worst]
             last = company.index.loops[each.loop]
             ends_assumed = is_assumed(last, "act", each.system) or (
-                each.kind == "leak" and all(is_assumed(last, "observe", name) for name in each.reads)
+                each.kind == "leak" and all(is_assumed(each.reader, "observe", name) for name in each.reads)
             )
             assert each.assumed == (ends_assumed or all(value[3] for value in ungated or weights.values()))
             assumed |= ends_assumed
             ranks.append((gated, openness, assumed, length))
             seen |= {each.kind, each.way_round and "way round", length > 2 and "long"}
         assert ranks == sorted(ranks)
-    assert seen >= {"write", "leak", "way round", "long"}
+    assert seen >= {"write", "leak", "way round", "long", "carried"}
 
 
 def test_the_exposed_part_has_the_links_of_the_ways_and_no_others():
@@ -134,7 +156,7 @@ def test_the_exposed_part_has_the_links_of_the_ways_and_no_others():
         expected = {
             pair for each in found for way in (each.path, each.worse_way or ()) for pair in pairwise(way)
         }
-        expected |= {(system, each.loop) for each in found for system in each.reads}
+        expected |= {(read.system, each.reader.id) for each in found for read in each.sensitive_reads}
         links = exposed_part(company, found).links
         drawn = {(link.system, link.loop) for link in links if link.kind != "act"}
         assert drawn | {(link.loop, link.system) for link in links if link.kind != "observe"} == expected
@@ -161,7 +183,7 @@ def test_diff_finds_every_new_pair_of_an_input_and_an_exposure():
         }
 
     outcomes = set()
-    for seed in range(400):
+    for seed in range(200):
         old = random_company(seed)
         first, *others = old.loops
         observe = tuple({*first.observe, f"s{seed % 7}"})

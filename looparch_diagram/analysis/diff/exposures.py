@@ -1,14 +1,13 @@
 """The ways from untrusted input that a change opens."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import reduce
 from operator import or_
 from typing import NamedTuple
 
-from looparch_diagram.analysis.cycles import groups_in_order
+from looparch_diagram.analysis.cycles import spread
 from looparch_diagram.analysis.diff.change import Change, change_to
-from looparch_diagram.analysis.exposure import Exposure, exposures_of
+from looparch_diagram.analysis.exposure import Exposure, exposures_of, flow_of
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.index import CardKey, key_of
 from looparch_diagram.model.loop import inputs_of
@@ -35,11 +34,11 @@ def exposure_changes(old: Architecture, new: Architecture) -> Iterator[Change]:
         if before and not reads and not _is_worse(exposure, before):
             unchanged.append(exposure)
             continue
-        way = exposure._worst_way
+        way = exposure.worst_way
         gate = f"if approved by {way.approval}" if way.approval else "with no approval"
         danger = _danger(exposure, reads)
         first, earlier = way.beginning.loop, old.index.loops.get(way.beginning.loop.id)
-        is_more_open = before and exposure._restraint.openness < before._restraint.openness
+        is_more_open = before and exposure.restraint.openness < before.restraint.openness
         if is_more_open and not reads and earlier and earlier.started_by != first.started_by:
             danger = _danger_opened(exposure)
         predicate = f"{danger}, {gate}: {way.in_words(exposure.system)}"
@@ -61,7 +60,7 @@ def _is_worse(exposure: Exposure, before: Exposure) -> bool:
     is_now_known = (
         before.assumed and not exposure.assumed and bool(exposure.approval) == bool(before.approval)
     )
-    return is_now_known or exposure._restraint < before._restraint
+    return is_now_known or exposure.restraint < before.restraint
 
 
 def _danger(exposure: Exposure, new_reads: Sequence[str] = (), is_new: bool = True) -> str:
@@ -73,7 +72,7 @@ def _danger(exposure: Exposure, new_reads: Sequence[str] = (), is_new: bool = Tr
 
 def _danger_opened(exposure: Exposure) -> str:
     """Of an exposure that is not new, but whose first loop more people may start."""
-    is_open = exposure._worst_way.beginning.loop.started_by == "anyone"
+    is_open = exposure.worst_way.beginning.loop.started_by == "anyone"
     starters = "anyone can now start" if is_open else "is no longer known to be for members only"
     return f"{_danger(exposure, is_new=False)} by a way that {starters}"
 
@@ -115,34 +114,27 @@ class _Reach:
         self, architecture: Architecture, bits: Mapping[CardKey, int], left_out: Collection[_Entry] = ()
     ) -> None:
         own = {card: bits.get(card, 0) for card in _inputs(architecture)}
-        self._direct: dict[CardKey, int] = {}
-        flow: dict[CardKey, list[CardKey]] = defaultdict(list)
+        direct: dict[CardKey, int] = {}
+        flow = flow_of(architecture)
         for loop in architecture.loops:
             card = key_of(loop)
             reads = [CardKey("system", read.system) for read in inputs_of(loop)]
             entering = (each for each in (card, *reads) if _Entry(each, loop.id) not in left_out)
-            self._direct[card] = reduce(or_, (own.get(each, 0) for each in entering), 0)
-            flow[card] = [CardKey("system", system) for system in loop.act]
-            # A way starts anew at an untrusted system.
-            for read in (read for read in reads if read not in own):
-                flow[read].append(card)
+            direct[card] = reduce(or_, (own.get(each, 0) for each in entering), 0)
         self._gated = {key_of(loop) for loop in architecture.loops if approval_of(loop)}
-        self._past_gates = self._spread(flow)
-        self._ungated = self._spread({card: flow[card] for card in flow if card not in self._gated})
+        ungated = {card: flow[card] for card in flow if card not in self._gated}
+        sensitive = {system.id for system in architecture.systems if system.sensitive}
+        readers = [
+            key_of(loop)
+            for loop in architecture.loops
+            if any(read.system in sensitive for read in inputs_of(loop))
+        ]
+        self._reached: dict[tuple[str, bool], Mapping[CardKey, int]] = {}
+        for past_gates, links in ((True, flow), (False, ungated)):
+            reached = self._reached["write", past_gates] = spread(direct, links)
+            # An input counts for a leak only once it has passed a loop with something to give away.
+            self._reached["leak", past_gates] = spread({card: reached[card] for card in readers}, links)
 
     def inputs(self, exposure: Exposure, past_gates: bool) -> int:
         loop = CardKey("loop", exposure.loop)
-        if loop in self._gated and not past_gates:
-            return 0
-        if exposure.kind == "leak":
-            return self._direct[loop]
-        return (self._past_gates if past_gates else self._ungated)[loop]
-
-    def _spread(self, flow: Mapping[CardKey, Sequence[CardKey]]) -> Mapping[CardKey, int]:
-        reached = defaultdict(int, self._direct)
-        for group in groups_in_order(flow):
-            inputs = reduce(or_, (reached[card] for card in group))
-            for card in group:
-                for successor in flow.get(card, ()):
-                    reached[successor] |= inputs
-        return reached
+        return 0 if loop in self._gated and not past_gates else self._reached[exposure.kind, past_gates][loop]

@@ -1,16 +1,19 @@
-"""How a report names the files of a repository."""
+"""What the reports share: how they name files, and how they quote text in a comment."""
 
 import os
+import re
 from pathlib import Path
+from typing import Any
 
 from looparch_diagram.files import repository_root
 from looparch_diagram.project.reader import Project
 from looparch_diagram.read.git import Revision
 from looparch_diagram.read.syntax.source import Source
+from looparch_diagram.renderers.markdown import markdown_text
 
 
 def path_of(source: Source, project: Project) -> str:
-    """From the project's folder, so that it is the same in any checkout and at any revision."""
+    """A file's path from the project's folder, so that it is the same in any checkout and revision."""
     folder, path = project.architecture.folder, Path(source.name)
     if isinstance(project.files, Revision) and source.name.startswith(prefix := f"{project.files.name}:"):
         path = (repository_root(folder) or folder) / source.name.removeprefix(prefix)
@@ -23,3 +26,8 @@ def in_workflow(place: tuple[str, ...], project: Project) -> str | None:
         return None
     span = project.position(place).span
     return f"{path_of(span.source, project)}:{span.line}"
+
+
+def comment_text(value: Any) -> str:
+    """Markdown for a comment. With an invisible character after `@`, it notifies nobody."""
+    return re.sub(r"(?<![A-Za-z0-9])@(?=\w)", "@\u2060", markdown_text(value))
