@@ -82,7 +82,8 @@ def deleted_files(commit: str, patterns: Sequence[str], inputs: Sequence[Input])
     if not gone:
         return []
     # A part is compared with the root that included it.
-    former = [read_input(path, then) for path in (*gone, *(each.path for each in inputs), *renamed)]
+    paths = (*gone, *(each.path for each in inputs), *renamed)
+    former = [read_input(path, Revision(commit, Path())) for path in paths]
     old_ids = {each.path: each.id for each in roots(former) if each.path in gone}
     # Where git sees no rename, `diff` takes the one deleted file with a new file's id for its old self.
     new_ids = {
