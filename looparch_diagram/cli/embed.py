@@ -1,6 +1,5 @@
 """`looparch embed`"""
 
-from collections.abc import Iterable
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,17 +8,17 @@ import click
 
 from looparch_diagram.cli import options, terminal
 from looparch_diagram.cli.marker_options import marker_options
-from looparch_diagram.cli.render import check_unnamed, report_stale, warn_of_leftovers, write
+from looparch_diagram.cli.render import Files, report_stale
 from looparch_diagram.documents.embedding import Embedding, Host
 from looparch_diagram.documents.kinds import syntax_of
 from looparch_diagram.documents.markers import Marker, filled, find_markers
 from looparch_diagram.errors import Finding, LooparchError
 from looparch_diagram.files import STANDARD_STREAM, confined, distinct, identity, write_atomically
 from looparch_diagram.outputs.builder import OutputBuilder
-from looparch_diagram.outputs.fingerprint import HAND_EDITED
-from looparch_diagram.outputs.overwriting import check_destinations
-from looparch_diagram.outputs.plan import Output, files_read
+from looparch_diagram.outputs.overwriting import check_destinations, keep_unknown_rows, remember_rows
+from looparch_diagram.outputs.plan import Leftover, Output, files_read, leftovers
 from looparch_diagram.outputs.request import Request
+from looparch_diagram.outputs.stamps import Stored
 from looparch_diagram.progress import Progress
 from looparch_diagram.read.syntax.source import Source, open_source
 
@@ -28,20 +27,22 @@ class _PlannedMarker(NamedTuple):
     marker: Marker
     embedding: Embedding
     builder: OutputBuilder
+    # Its document and line.
+    place: str
+    stored: Stored
 
-    def staleness(self, source: Source) -> list[str]:
-        return self.embedding.staleness(self.marker.lines(source), self.marker.margin, self.builder)
-
-
-class _PlannedPicture(NamedTuple):
-    output: Output
-    builder: OutputBuilder
+    def staleness(self) -> list[str]:
+        return self.stored.staleness(self.embedding.wanted(self.builder))
 
 
 class _PlannedDocument(NamedTuple):
     path: Path
     source: Source
     markers: list[_PlannedMarker]
+
+
+# By the identity of their files.
+_Pictures = dict[object, tuple[Output, OutputBuilder]]
 
 
 @click.command("embed")
@@ -69,15 +70,19 @@ def command(documents: tuple[Path, ...], **given: Any) -> None:
             except LooparchError as error:
                 terminal.failure(error)
                 failed = True
-        pictures = planner.pictures.values()
-        check_destinations([picture.output.path for picture in pictures], [*documents, *planner.inputs])
+        pictures = list(planner.pictures.values())
+        check_destinations([output.path for output, _ in pictures], [*documents, *planner.inputs])
+        files = Files(pictures, planner.left_over)
+        for doubt in planner.doubts:
+            (terminal.error if given["check"] else terminal.warning)(doubt)
         if given["check"]:
-            failed |= _report(pictures, planner.documents)
+            markers = (marker for document in planner.documents for marker in document.markers)
+            failed |= report_stale(
+                [*files.staleness(), *((each.place, each.staleness()) for each in markers)]
+            )
+            failed |= bool(planner.doubts)
         else:
-            if not given["force"]:
-                check_unnamed(picture.output for picture in pictures)
-            for picture in pictures:
-                write(picture.output, picture.builder, given["force"])
+            files.write(given["force"])
             for document in planner.documents:
                 _fill(document, given["force"])
     click.get_current_context().exit(1 if failed else 0)
@@ -88,52 +93,64 @@ class _Planner:
 
     def __init__(self, given: dict[str, Any], progress: Progress) -> None:
         self._icons, self._icon_options = given["icons"], options.icon_options(given)
+        self._keeps_edits = not (given["force"] or given["check"])
         self._builder = cache(partial(OutputBuilder, progress=progress))
         self._project = cache(options.project_of)
         self.inputs: list[Path] = []
         self.documents: list[_PlannedDocument] = []
-        # By the identity of their files.
-        self.pictures: dict[object, _PlannedPicture] = {}
+        self.pictures: _Pictures = {}
+        self.left_over: list[Leftover] = []
+        self.doubts: list[str] = []
 
     def add(self, path: Path) -> None:
-        """Raises if any marker has a mistake. Then none of the document's pictures is planned."""
+        """Plans a document. If any marker has a mistake, it raises and plans nothing of it."""
         source = open_source(path)
+        found, doubts = find_markers(source)
         markers, findings = [], list[Finding]()
-        pictures = dict(self.pictures)
-        for marker in find_markers(source):
+        pictures, left_over = dict(self.pictures), list[Leftover]()
+        for marker in found:
             try:
-                markers.append(planned := self._planned(marker, source))
+                markers.append(planned := self._planned(marker, source, left_over))
                 for output in planned.embedding.pictures:
-                    _claim(pictures, _PlannedPicture(output, planned.builder))
+                    _claim(pictures, output, planned.builder)
             except LooparchError as error:
                 findings += [source.finding(*marker.opening, "marker", *_explained(error)), *error.findings]
         if findings:
             raise LooparchError(findings=dict.fromkeys(findings))
+        self.pictures = pictures
+        self.left_over += left_over
+        self.doubts += doubts
         if markers:
-            self.pictures = pictures
             self.documents.append(_PlannedDocument(path, source, markers))
-        else:
+        elif not doubts:
             terminal.warning(f"{path} has no looparch marker outside code, so there is nothing to fill")
 
-    def _planned(self, marker: Marker, document: Source) -> _PlannedMarker:
-        folder = document.folder
+    def _planned(self, marker: Marker, document: Source, left_over: list[Leftover]) -> _PlannedMarker:
+        path, folder = Path(document.name), document.folder
         given = marker_options(marker.arguments, folder)
         self.inputs.append(given["file"])
         project = self._project(given["file"])
         self.inputs += files_read(project)
         request = Request.of(given | {"icons": given["icons"] and self._icons})
         self.inputs += request.files
-        host = Host(folder, syntax_of(Path(document.name), marker.comment, given["syntax"]), marker.comment)
+        host = Host(path, syntax_of(path, marker.comment, given["syntax"]), marker.comment)
         embedding = Embedding.of(project.valid(), given["file"], request, host)
         for output in embedding.pictures:
             confined(str(output.path.absolute()), folder)
         if embedding.pictures:
-            warn_of_leftovers(project.valid(), given["file"], request)
+            left_over += leftovers(project.valid(), given["file"], request)
         icon_options = self._icon_options._replace(
             offline=self._icon_options.offline or given["offline"],
             cache_folder=given["icons_dir"] or self._icon_options.cache_folder,
         )
-        return _PlannedMarker(marker, embedding, self._builder(icon_options))
+        stored = embedding.stored(marker.lines(document), marker.margin)
+        if stored.is_edited and self._keeps_edits:
+            raise LooparchError(
+                "this marker holds text that looparch did not write, so the document stays as it is",
+                hint="move your text outside the markers, or replace it with `--force`",
+            )
+        place = f"{path}:{document.line_at(marker.opening[0])}"
+        return _PlannedMarker(marker, embedding, self._builder(icon_options), place, stored)
 
 
 def _explained(error: LooparchError) -> tuple[str, str]:
@@ -143,41 +160,27 @@ def _explained(error: LooparchError) -> tuple[str, str]:
     return error.message, error.hint or "a marker takes a file and the options of `render`"
 
 
-def _claim(pictures: dict[object, _PlannedPicture], new: _PlannedPicture) -> None:
-    """Markers may share a file if they draw the same."""
-    first = pictures.setdefault(identity(new.output.path), new)
-    if first is not new and first.builder.fingerprint(first.output) != new.builder.fingerprint(new.output):
-        raise LooparchError(
-            f"a different picture goes to {new.output.path} already", hint="choose another path"
-        )
-
-
-def _report(pictures: Iterable[_PlannedPicture], documents: Iterable[_PlannedDocument]) -> bool:
-    """Returns whether anything is stale."""
-    checked = [(str(output.path), builder.staleness(output)) for output, builder in pictures]
-    for _, source, markers in documents:
-        for planned in markers:
-            line = source.line_at(planned.marker.opening[0])
-            checked.append((f"{source.name}:{line}", planned.staleness(source)))
-    return report_stale(checked)
+def _claim(pictures: _Pictures, output: Output, builder: OutputBuilder) -> None:
+    """Adds a picture. Markers may share its file if they draw the same."""
+    first, its_builder = pictures.setdefault(identity(output.path), (output, builder))
+    if first is not output and its_builder.fingerprint(first) != builder.fingerprint(output):
+        raise LooparchError(f"a different picture goes to {output.path} already", hint="choose another path")
 
 
 def _fill(document: _PlannedDocument, force: bool) -> None:
     path, source, markers = document
-    checked = [(planned, planned.staleness(source)) for planned in markers]
-    stale = [(planned, reasons) for planned, reasons in checked if force or reasons]
-    if not stale:
-        terminal.note(f"{path} is up to date")
-        return
-    for planned, reasons in stale:
-        place = f"{source.name}:{source.line_at(planned.marker.opening[0])}"
-        if HAND_EDITED in reasons:
-            terminal.warning(
-                f"{place}: text that looparch did not write is replaced; keep yours outside the markers"
-            )
-        for problem in planned.embedding.site_problems():
-            terminal.warning(f"{place}: {problem}")
-    contents = [(planned.marker, planned.embedding.lines(planned.builder)) for planned, _ in stale]
-    text = filled(source, contents)
-    write_atomically(path, source.encoded(text), replacing=source.encoded(source.text))
-    terminal.note(f"Wrote {path}")
+    stale = [each for each in markers if force or each.staleness()]
+    for each in stale:
+        for problem in each.embedding.site_problems():
+            terminal.warning(f"{each.place}: {problem}")
+    contents = {each.marker: each.embedding.lines(each.builder) for each in stale}
+    if stale:
+        keep_unknown_rows(path, [] if force else [each.stored for each in stale])
+        text = filled(source, list(contents.items()))
+        write_atomically(path, source.encoded(text), replacing=source.encoded(source.text))
+    terminal.note(f"Wrote {path}" if stale else f"{path} is up to date")
+    fresh = (
+        each.embedding.stored(contents[each.marker], "") if each.marker in contents else each.stored
+        for each in markers
+    )
+    remember_rows(path, fresh)

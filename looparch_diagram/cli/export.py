@@ -11,7 +11,8 @@ from looparch_diagram.errors import UsageError
 from looparch_diagram.files import STANDARD_STREAM, repository_root, write_atomically, write_new
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.loop import Loop
-from looparch_diagram.outputs.fingerprint import HAND_EDITED
+from looparch_diagram.outputs.overwriting import keep_copy
+from looparch_diagram.outputs.stamps import HAND_EDITED
 from looparch_diagram.read.formats.document import in_order
 from looparch_diagram.reports.blueprint import blueprint_markdown
 from looparch_diagram.reports.routine import routine_of
@@ -85,17 +86,21 @@ def routines(file: Path, loop_id: str | None, out_dir: Path | None, check: bool)
         for loop, (place, message, hint) in cautions
     )
     terminal.show_findings(in_order(warnings), err=True)
-    for path in leftover_skills(architecture, list(every.values()), root):
-        terminal.warning(f"the loop of {path} is gone; remove that file, and its routine")
+    left_over = list(leftover_skills(architecture, list(every.values()), root))
+    for path in left_over:
+        say = terminal.error if check else terminal.warning
+        say(f"the loop of {path} is gone; remove that file, and its routine")
     if check:
-        is_stale = report_stale([(str(exported.path), exported.staleness()) for exported in files])
-        click.get_current_context().exit(1 if is_stale else 0)
+        is_stale = report_stale(
+            [(str(exported.path), exported.staleness()) for exported in files], has_force=False
+        )
+        click.get_current_context().exit(1 if is_stale or left_over else 0)
     for exported in files:
         causes = exported.staleness()
         if HAND_EDITED in causes:
-            copy = exported.keep_edits()
+            copy = keep_copy(exported.path)
             terminal.warning(f"{exported.path} was edited by hand; your version is now {copy}")
-        if causes or not exported.has_current_wording():
+        if causes:
             write_atomically(exported.path, exported.content)
             terminal.note(f"Wrote {exported.path}")
         else:

@@ -104,7 +104,7 @@ freshness = together(
         help="Write nothing; exit 1 if an output is missing, stale or edited by hand.",
     ),
     click.option(
-        "--force", is_flag=True, help="Write even fresh outputs, and over a diagram that is not ours."
+        "--force", is_flag=True, help="Write even fresh outputs, and over edits and diagrams not ours."
     ),
 )
 

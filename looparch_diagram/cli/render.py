@@ -10,14 +10,21 @@ import click
 
 from looparch_diagram.cli import options, terminal
 from looparch_diagram.errors import LooparchError, UsageError
-from looparch_diagram.files import STANDARD_STREAM, existing_content, is_stream, write_atomically
+from looparch_diagram.files import STANDARD_STREAM, existing_content, identity, is_stream, write_atomically
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.outputs.builder import OutputBuilder
-from looparch_diagram.outputs.overwriting import check_destinations, check_replaceable
-from looparch_diagram.outputs.plan import Output, files_read, format_of, leftovers, plan
+from looparch_diagram.outputs.overwriting import (
+    check_destinations,
+    check_replaceable,
+    keep_unknown_rows,
+    remember_rows,
+)
+from looparch_diagram.outputs.plan import Leftover, Output, files_read, format_of, leftovers, plan
 from looparch_diagram.outputs.request import Request
+from looparch_diagram.outputs.stamps import HAND_EDITED, NOT_OURS, Stored, stored_file
+from looparch_diagram.progress import Progress, silent
 from looparch_diagram.project.reader import Project
-from looparch_diagram.renderers import FORMATS
+from looparch_diagram.renderers import FORMATS, FormatName
 from looparch_diagram.words import count
 
 output_options = options.together(
@@ -63,6 +70,7 @@ def command(files: tuple[Path, ...], **given: Any) -> None:
     """
     request, icon_options = Request.of(given), options.icon_options(given)
     outputs: list[Output] = []
+    left_over: list[Leftover] = []
     inputs = [*(path for path in files if path != STANDARD_STREAM), *request.files]
     folders: dict[Path, Project] = {}
     failed = False
@@ -71,7 +79,7 @@ def command(files: tuple[Path, ...], **given: Any) -> None:
             project = options.project_of(path)
             inputs += files_read(project)
             outputs += plan(_architecture(project, request), path, request)
-            warn_of_leftovers(project.architecture, path, request)
+            left_over += leftovers(project.architecture, path, request)
             if project.architecture.is_repository:
                 folders[path] = project
         except UsageError:
@@ -79,18 +87,15 @@ def command(files: tuple[Path, ...], **given: Any) -> None:
         except LooparchError as error:
             terminal.failure(error)
             failed = True
-    check_destinations([output.path for output in outputs], inputs, only_checked=given["check"])
+    check_destinations([output.path for output in outputs], inputs)
     _refuse_pointless(outputs, given["check"])
-    if not (given["check"] or given["force"]):
-        check_unnamed(outputs)
     with terminal.progress() as progress:
         builder = OutputBuilder(icon_options, progress)
+        planned = Files([(output, builder) for output in outputs], left_over)
         if given["check"]:
-            failed |= report_stale([(str(output.path), builder.staleness(output)) for output in outputs])
+            failed |= report_stale(planned.staleness())
         else:
-            for done, output in enumerate(outputs):
-                progress("Drawing", done, len(outputs))
-                write(output, builder, given["force"])
+            planned.write(given["force"], progress)
     if not given["check"]:
         for path, project in folders.items():
             _mention_warnings(path, project)
@@ -98,7 +103,7 @@ def command(files: tuple[Path, ...], **given: Any) -> None:
 
 
 def _architecture(project: Project, request: Request) -> Architecture:
-    """Only the explorer shows warnings, so no other output waits for lint."""
+    """The model to draw. Only the explorer shows warnings, so no other output waits for lint."""
     paths = filter(None, (*request.paths, request.dark_path))
     names = filter(None, (request.format, *(format_of(path, request.format) for path in paths)))
     if all(FORMATS[name].content != "explorer" for name in names):
@@ -120,32 +125,67 @@ def _mention_warnings(folder: Path, project: Project) -> None:
         terminal.note(f"{count(workflows, 'workflow')} {verb} warnings; `{command}` shows them.")
 
 
-def warn_of_leftovers(architecture: Architecture, source: Path, request: Request) -> None:
-    for path in leftovers(architecture, source, request):
-        terminal.warning(f"{path} is left over: {source} has no such {request.each}")
+class Files:
+    """The files that one run writes, removes or checks."""
+
+    def __init__(self, outputs: list[tuple[Output, OutputBuilder]], left_over: Iterable[Leftover]) -> None:
+        self._outputs = outputs
+        planned = {identity(output.path) for output, _ in outputs}
+        found = {path: _stored(path, name) for path, name in left_over if identity(path) not in planned}
+        self._left_over = [stored for stored in found.values() if stored.stamp]
+
+    def staleness(self) -> list[tuple[str, list[str]]]:
+        checked = [(str(output.path), _staleness(output, builder)) for output, builder in self._outputs]
+        for stored in self._left_over:
+            edits = [HAND_EDITED] if stored.is_edited else []
+            checked.append((str(stored.path), ["it is left over, since what it shows is gone", *edits]))
+        return checked
+
+    def write(self, force: bool, progress: Progress = silent) -> None:
+        """Writes nothing if any file must stay."""
+        for stored in (
+            *(_stored(output.path, output.format) for output, _ in self._outputs),
+            *self._left_over,
+        ):
+            check_replaceable(stored, force)
+        for done, (output, builder) in enumerate(self._outputs):
+            progress("Drawing", done, len(self._outputs))
+            _write(output, builder, force)
+        for stored in self._left_over:
+            keep_unknown_rows(stored.path, [] if force else [stored])
+            stored.path.unlink()
+            terminal.note(f"Removed {stored.path}, since what it shows is gone")
 
 
-def check_unnamed(outputs: Iterable[Output]) -> None:
-    """Before anything is written: a name that we chose must not fall on someone's diagram."""
-    for output in outputs:
-        if not output.is_named:
-            check_replaceable(output.path, existing_content(output.path), is_requested=False)
+def _stored(path: Path, name: FormatName) -> Stored:
+    return stored_file(path, name, existing_content(path))
 
 
-def write(output: Output, builder: OutputBuilder, force: bool) -> None:
-    if output.path == STANDARD_STREAM:
-        terminal.result(builder.body(output))
-    elif force or builder.staleness(output):
+def _staleness(output: Output, builder: OutputBuilder) -> list[str]:
+    if not output.path.is_file():
+        return ["it is missing"]
+    return _stored(output.path, output.format).staleness(builder.wanted(output))
+
+
+def _write(output: Output, builder: OutputBuilder, force: bool) -> None:
+    path = output.path
+    if path == STANDARD_STREAM:
+        return terminal.result(builder.body(output))
+    if force or _staleness(output, builder):
         # It may have been saved while earlier outputs were drawn.
-        replaced = existing_content(output.path)
-        check_replaceable(output.path, replaced, is_requested=output.is_named or force)
-        write_atomically(output.path, builder.stamped(output), replaced)
-        terminal.note(f"Wrote {output.path}")
+        replaced = existing_content(path)
+        check_replaceable(stored := stored_file(path, output.format, replaced), force)
+        content = builder.stamped(output)
+        keep_unknown_rows(path, [] if force else [stored])
+        write_atomically(path, content, replaced)
+        terminal.note(f"Wrote {path}")
     else:
-        terminal.note(f"{output.path} is up to date")
+        content = existing_content(path)
+        terminal.note(f"{path} is up to date")
+    return remember_rows(path, [] if is_stream(path) else [stored_file(path, output.format, content)])
 
 
-def report_stale(checked: list[tuple[str, list[str]]]) -> bool:
+def report_stale(checked: list[tuple[str, list[str]]], has_force: bool = True) -> bool:
     """Says what is stale, why, and what mends it; and returns whether anything is."""
     for where, causes in checked:
         if causes:
@@ -154,7 +194,9 @@ def report_stale(checked: list[tuple[str, list[str]]]) -> bool:
             terminal.note(f"{where} is up to date")
     is_stale = any(causes for _, causes in checked)
     if is_stale:
-        terminal.note(f"To mend it, run: {terminal.same_command_without('--check')}")
+        is_edited = has_force and any({HAND_EDITED, NOT_OURS} & {*causes} for _, causes in checked)
+        aim, flag = ("mend it and drop the edits", " --force") if is_edited else ("mend it", "")
+        terminal.note(f"To {aim}, run: {terminal.same_command_without('--check')}{flag}")
     return is_stale
 
 

@@ -7,24 +7,18 @@ from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import quote
 
 from looparch_diagram.analysis.steps import only_loop
-from looparch_diagram.documents.kinds.syntax import HTML_COMMENT, Comment, Picture, Syntax
+from looparch_diagram.documents.kinds.syntax import HTML_COMMENT, RST_COMMENT, Comment, Picture, Syntax
 from looparch_diagram.errors import LooparchError
 from looparch_diagram.files import existing_content
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.outputs.builder import OutputBuilder
-from looparch_diagram.outputs.fingerprint import (
-    CURRENT_VERSION,
-    HAND_EDITED,
-    PATTERN,
-    Fingerprint,
-    digest,
-    parse_fingerprint,
-)
+from looparch_diagram.outputs.comparing import Comparison, table_outline
+from looparch_diagram.outputs.fingerprint import Fingerprint, digest
 from looparch_diagram.outputs.plan import Output, plan
 from looparch_diagram.outputs.request import Request
+from looparch_diagram.outputs.stamps import PATTERN, Stamp, Stored, Wanted
 from looparch_diagram.renderers import FORMATS
 from looparch_diagram.renderers.table import table_of
 from looparch_diagram.words import count, listed, one_line
@@ -32,7 +26,10 @@ from looparch_diagram.words import count, listed, one_line
 _IMAGE_SUFFIXES = [
     suffix for known in FORMATS.values() if known.embedded_as == "image" for suffix in known.suffixes
 ]
-_PICTURE_START = re.compile(rb"\x89PNG|(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*|<![^>]*>\s*)*<svg|$")
+# Git may have put the first line of a conflict on top.
+_PICTURE_START = re.compile(
+    rb"\x89PNG|(?:<{7} .*\n)?(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*|<![^>]*>\s*)*<svg|$"
+)
 # Nobody can mend what a linter says of generated lines, such as their length.
 _LINTER_OFF = "<!-- markdownlint-capture --><!-- markdownlint-disable -->"
 _LINTER_ON = "<!-- markdownlint-restore -->"
@@ -41,7 +38,7 @@ _LINTER_ON = "<!-- markdownlint-restore -->"
 class Host(NamedTuple):
     """The document that holds a marker."""
 
-    folder: Path
+    path: Path
     syntax: Syntax
     comment: Comment
 
@@ -54,6 +51,8 @@ class _Figure(NamedTuple):
 
 
 class Embedding(NamedTuple):
+    """What one marker asks for."""
+
     figures: list[_Figure]
     # The files to write. Mermaid and tables have none.
     pictures: list[Output]
@@ -61,7 +60,7 @@ class Embedding(NamedTuple):
 
     @classmethod
     def of(cls, architecture: Architecture, source: Path, request: Request, host: Host) -> "Embedding":
-        """The request's paths start from the working folder."""
+        """Plans a marker's figures. The request's paths start from the working folder."""
         request = request._replace(style=replace(request.style, fit=request.fit or "page"))
         if not request.paths and FORMATS[request.format or "mermaid"].embedded_as in ("fence", "markdown"):
             if request.dark_path or request.folder:
@@ -92,44 +91,46 @@ class Embedding(NamedTuple):
                 yield f"{picture.path} is outside the folder that the site publishes, so it will not load"
 
     def lines(self, builder: OutputBuilder) -> list[str]:
-        body = "\n\n".join(self._markup(figure, builder) for figure in self.figures).split("\n")
-        stamp = self._fingerprint(builder).with_body(self._essence(body, CURRENT_VERSION))
-        content = ["", *body, "", self.host.comment.around(str(stamp)), ""]
+        """The marker's new content."""
+        text, first = self._text(builder), self.figures[0].light
+        stamp = Stamp.of(
+            text, self._comparison(first.format == "table"), self.wanted(builder), first.known_as
+        )
+        content = ["", *text.split("\n"), "", self.host.comment.around(str(stamp)), ""]
         return ["", _LINTER_OFF, *content, _LINTER_ON, ""] if self.host.comment == HTML_COMMENT else content
 
-    def staleness(self, lines: list[str], margin: str, builder: OutputBuilder) -> list[str]:
-        """Why `lines`, the marker's content, must be written again; nothing if they are fresh."""
+    def wanted(self, builder: OutputBuilder) -> Wanted:
+        """What the marker's content is compared with. A linked picture has a stamp of its own."""
+        if FORMATS[self.figures[0].light.format].embedded_as != "fence":
+            return self._text(builder)
+        models, options, icons = zip(*(builder.fingerprint(light) for light, _ in self.figures), strict=True)
+        return Fingerprint(digest(models), digest([options, self.host.syntax.name]), digest(icons))
+
+    def stored(self, lines: list[str], margin: str) -> Stored:
+        """Takes the stamp and our other comments out of the marker's content."""
         texts = [line.lstrip(" \t>").rstrip() for line in lines]
         stamps = [text for text in texts if re.fullmatch(self.host.comment.pattern(PATTERN), text)]
-        recorded = parse_fingerprint(stamps[0]) if len(stamps) == 1 else None
-        if recorded is None or texts.count(_LINTER_OFF) != texts.count(_LINTER_ON):
-            return [HAND_EDITED if any(texts) else "it is empty"]
-        comments = (*stamps, _LINTER_OFF, _LINTER_ON)
+        is_whole = len(stamps) == 1 and texts.count(_LINTER_OFF) == texts.count(_LINTER_ON)
+        comments = (*stamps, _LINTER_OFF, _LINTER_ON) if is_whole else ()
         body = [line if text else "" for line, text in zip(lines, texts, strict=True) if text not in comments]
-        current = self._fingerprint(builder)
-        essence = self._essence(_without_margin(body, margin), recorded.version)
-        return current.with_body(essence).differences(recorded)
+        if self.host.comment != RST_COMMENT:
+            # A formatter moves Markdown to the left, and leaves comments be.
+            margin = os.path.commonprefix([margin, *filter(None, body)])  # noqa: RUF071 (these are no paths)
+        # A line that has left the margin keeps a mark of it.
+        text = "\n".join(
+            line[len(margin) :] if line.startswith(margin) else line and f"<{line}" for line in body
+        )
+        stamp = Stamp.found_in(stamps[0]) if is_whole else None
+        # Its options may have changed since it was filled, so it may hold a table or not.
+        kinds = (self._comparison(is_table) for is_table in (False, True))
+        readings = [Stored(self.host.path, text.strip("\n"), stamp, kind) for kind in kinds]
+        return next((reading for reading in readings if not reading.is_edited), readings[0])
 
-    def _essence(self, lines: list[str], version: int) -> bytes:
-        """What no formatter changes. Version 1 allowed only for blank lines and trailing spaces."""
-        if version == 1:
-            return "\n".join(line.rstrip() for line in lines if line.strip()).encode()
-        return self.host.syntax.essence("\n".join(lines).strip("\n")).encode()
+    def _comparison(self, is_table: bool) -> Comparison:
+        return self.host.syntax.comparison._replace(outline=table_outline if is_table else None)
 
-    def _fingerprint(self, builder: OutputBuilder) -> Fingerprint:
-        model: list[object] = []
-        options: list[object] = []
-        for light, dark in self.figures:
-            if self.pictures:
-                # A link shows only these; each picture has a fingerprint of its own.
-                model.append(_alt_text(light))
-                options.append([quote(self._path(light)), dark and quote(self._path(dark))])
-            else:
-                part = builder.fingerprint(light)
-                model.append(part.model)
-                options.append(part.options)
-        options.append(self.host.syntax.name)
-        return Fingerprint(CURRENT_VERSION, digest(model), digest(options), icons=digest(None))
+    def _text(self, builder: OutputBuilder) -> str:
+        return "\n\n".join(self._markup(figure, builder) for figure in self.figures)
 
     def _markup(self, figure: _Figure, builder: OutputBuilder) -> str:
         syntax, (light, dark) = self.host.syntax, figure
@@ -141,13 +142,7 @@ class Embedding(NamedTuple):
         return syntax.table(table_of(light.view)).rstrip("\n")
 
     def _path(self, output: Output) -> str:
-        return Path(os.path.relpath(output.path, self.host.folder)).as_posix()
-
-
-def _without_margin(lines: list[str], margin: str) -> list[str]:
-    """Only as much as they all have: a formatter moves content to the left, and leaves comments be."""
-    shared = os.path.commonprefix([margin, *filter(None, lines)])  # noqa: RUF071 (these are no paths)
-    return [line.removeprefix(shared) for line in lines]
+        return Path(os.path.relpath(output.path, self.host.path.parent)).as_posix()
 
 
 def _alt_text(output: Output) -> str:
@@ -161,7 +156,7 @@ def _alt_text(output: Output) -> str:
 
 
 def _refuse_unless_picture(output: Output) -> None:
-    """Anybody who can edit a document can write a marker, so a marker may replace only pictures."""
+    """Refuses a marker that would replace anything but a picture, since anybody can write a marker."""
     target = Path(os.path.realpath(output.path))
     _refuse_other_suffix(output.path)
     _refuse_other_suffix(target)

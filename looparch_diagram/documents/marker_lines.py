@@ -29,7 +29,9 @@ _LIKE_A_MARKER = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
-_INLINE_CODE = re.compile(r"(`+)[^`].*?\1")
+_INLINE_CODE = re.compile(r"(?<!`)(`++).*?(?<!`)\1(?!`)")
+# Of a merge conflict: its first line, our side, and the rest.
+_CONFLICT = re.compile(r"(?m)^<{7} .*\n((?:(?![<|=]{7}).*\n)*+)([|=]{7}.*\n(?:(?![<>]{7}).*\n)*+>{7} .*)")
 _ZERO_WIDTH = re.compile("[\u200b-\u200f\u2060\ufeff]")
 
 
@@ -39,7 +41,8 @@ class MarkerLine(NamedTuple):
 
 
 def marker_lines(source: Source) -> Iterator[MarkerLine]:
-    path, lines = Path(source.name), LINE_END.split(source.text)
+    path, text = Path(source.name), "\n".join(LINE_END.split(source.text))
+    lines = _CONFLICT.sub(_our_side, text).split("\n")
     usual = comments_of(path)[0]
     if usual == RST_COMMENT:
         enclosed = rst.enclosed_lines(lines)
@@ -48,6 +51,13 @@ def marker_lines(source: Source) -> Iterator[MarkerLine]:
     for index, line in enumerate(lines):
         if _is_like_a_marker(line):
             yield MarkerLine(index + 1, enclosed.get(index))
+
+
+def _our_side(conflict: re.Match[str]) -> str:
+    """Blanks the rest of a conflict that holds no marker, whose two sides may each close one fence."""
+    if any(map(_is_like_a_marker, conflict[0].split("\n"))):
+        return conflict[0]
+    return f"\n{conflict[1]}" + "\n" * conflict[2].count("\n")
 
 
 def _is_like_a_marker(line: str) -> bool:

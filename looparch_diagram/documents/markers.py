@@ -1,18 +1,17 @@
 """Pairs looparch's markers in a document, and replaces what stands between them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
-from warnings import warn
 
 from looparch_diagram.documents.kinds import comments_of
 from looparch_diagram.documents.kinds.syntax import MARGIN, Comment, Enclosure, margin_below
 from looparch_diagram.documents.marker_lines import MarkerLine, marker_lines
-from looparch_diagram.errors import Finding, LooparchError, LooparchWarning
-from looparch_diagram.outputs.fingerprint import parse_fingerprint
+from looparch_diagram.errors import Finding, LooparchError
+from looparch_diagram.outputs.stamps import Stamp
 from looparch_diagram.read.syntax.source import LINE_END, Source
 
 # What is wrong, and the fix. In any other enclosure, a marker is an example.
@@ -23,6 +22,8 @@ _MISPLACED: dict[Enclosure | None, tuple[str, str]] = {
 
 
 class Marker(NamedTuple):
+    """An opening comment and its closing one."""
+
     arguments: str
     comment: Comment
     # Offsets of the opening comment, and of the whole lines between it and the closing one.
@@ -48,16 +49,15 @@ class _Half(NamedTuple):
         return self.found["arguments"] is not None
 
 
-def find_markers(source: Source) -> list[Marker]:
-    """Raises if any is misspelt, misplaced or unpaired."""
+def find_markers(source: Source) -> tuple[list[Marker], list[str]]:
+    """The markers, and a message for each that may be code by mistake. Raises if any is wrongly written."""
     lines = list(marker_lines(source))
     markers = _paired(source, (line for line in lines if line.enclosure not in ("example", "indented")))
     if broken := _first_unfillable(source, markers):
         message = "this marker is indented so far that Markdown would read its content as code"
         hint = "move both markers to the left"
         raise LooparchError(findings=[source.finding(*broken.opening, "marker", message, hint)])
-    _warn_of_doubtful_examples(source, lines)
-    return markers
+    return markers, list(_doubtful_examples(source, lines))
 
 
 def filled(source: Source, contents: Sequence[tuple[Marker, list[str]]]) -> str:
@@ -109,7 +109,7 @@ def _paired(source: Source, lines: Iterable[MarkerLine]) -> list[Marker]:
 
 
 def _first_unfillable(source: Source, markers: Sequence[Marker]) -> Marker | None:
-    """Within HTML or a paragraph, any indentation passes until a blank line is put in."""
+    """The first marker that filling would turn into code, as a blank line does to indented HTML."""
     content = ["", "text", ""]
     trial = replace(source, text=filled(source, [(marker, content) for marker in markers]))
     seen, shift = {line.number for line in marker_lines(trial) if line.enclosure is None}, 0
@@ -120,19 +120,19 @@ def _first_unfillable(source: Source, markers: Sequence[Marker]) -> Marker | Non
     return None
 
 
-def _warn_of_doubtful_examples(source: Source, lines: Sequence[MarkerLine]) -> None:
-    """Indentation makes code unawares, and a formatter or a stray fence may make it of a filled marker."""
+def _doubtful_examples(source: Source, lines: Sequence[MarkerLine]) -> Iterator[str]:
+    """Markers that are code only by their indentation, or that were filled and have been fenced since."""
     for line, following in pairwise(lines):
         half = _half(source, line)
         if line.enclosure is None or half is None or not half.opens:
             continue
         if line.enclosure == "indented":
             doubt = "is indented as code, so it is left alone; move it left, or fence it if it is an example"
-        elif parse_fingerprint(source.text[half.found.end() : source.line_span(following.number)[0]]):
-            doubt = "was filled, but is inside code now, so it is left alone"
+        elif Stamp.found_in(source.text[half.found.end() : source.line_span(following.number)[0]]):
+            doubt = "was filled, but is inside code, so is left alone; unfence it, or drop its fingerprint"
         else:
             continue
-        warn(f"{source.name}:{line.number}: this marker {doubt}", LooparchWarning, stacklevel=3)
+        yield f"{source.name}:{line.number}: this marker {doubt}"
 
 
 def _half(source: Source, line: MarkerLine) -> _Half | None:

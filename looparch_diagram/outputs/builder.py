@@ -1,16 +1,15 @@
-"""Makes outputs, and tells whether the ones on disk are current."""
+"""Makes outputs, and their fingerprints."""
 
 from collections.abc import Mapping
 from warnings import warn
 
 from looparch_diagram import renderers
 from looparch_diagram.errors import LooparchWarning
-from looparch_diagram.files import existing_content
 from looparch_diagram.icons.icon import Icon, IconOptions
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.outputs.fingerprint import Fingerprint, fingerprint_of
 from looparch_diagram.outputs.plan import Output
-from looparch_diagram.outputs.stamps import staleness, stamped
+from looparch_diagram.outputs.stamps import COMPARED_AS_TEXT, Wanted, as_text, stamped
 from looparch_diagram.progress import Progress, silent
 from looparch_diagram.renderers.drawing import Drawing
 
@@ -27,17 +26,16 @@ class OutputBuilder:
         return renderers.render(output.format, self.drawing(output))
 
     def stamped(self, output: Output) -> bytes:
-        return stamped(output.format, self.body(output), self.fingerprint(output))
+        body = self.body(output)
+        wanted = as_text(body) if output.format in COMPARED_AS_TEXT else self.fingerprint(output)
+        return stamped(output.format, body, wanted, output.known_as)
+
+    def wanted(self, output: Output) -> Wanted:
+        """What a stored copy of the output is compared with."""
+        return as_text(self.body(output)) if output.format in COMPARED_AS_TEXT else self.fingerprint(output)
 
     def fingerprint(self, output: Output) -> Fingerprint:
         return fingerprint_of(output.format, self.drawing(output), output.selection)
-
-    def staleness(self, output: Output) -> list[str]:
-        """Why the file must be written again; nothing if it is fresh."""
-        content = existing_content(output.path)
-        if not content and not output.path.is_file():
-            return ["it is missing"]
-        return staleness(output.format, content, self.fingerprint(output))
 
     def drawing(self, output: Output) -> Drawing:
         icons = self._icons_of(output.view.whole) if renderers.uses_icons(output.format, output.style) else {}

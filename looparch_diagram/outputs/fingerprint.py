@@ -4,7 +4,6 @@ Geometry, fonts and the platform have no part in it, so drawings are never compa
 """
 
 import json
-import re
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
 from hashlib import sha256
@@ -14,17 +13,6 @@ from looparch_diagram.analysis.selection import Selection
 from looparch_diagram.renderers import FORMATS, FormatName, content_of
 from looparch_diagram.renderers.drawing import Drawing, Style
 
-CURRENT_VERSION = 3
-_HEX = "([0-9a-f]{16})"
-PATTERN = rf"looparch-fingerprint:([1-9][0-9]?) model={_HEX} options={_HEX} icons={_HEX} body={_HEX}"
-HAND_EDITED = "it was edited by hand"
-FROM_EARLIER_RELEASE = "an earlier looparch made it"
-_CAUSES = {
-    "model": "the model has changed",
-    "options": "it was made with other options",
-    "icons": "an icon file has changed",
-    "body": HAND_EDITED,
-}
 # The options that change each content and view.
 _OPTIONS = {
     ("picture", "flow"): ("theme", "icons", "direction", "descriptions", "lines", "fit"),
@@ -40,34 +28,9 @@ _OPTIONS = {
 
 
 class Fingerprint(NamedTuple):
-    version: int
     model: str
     options: str
     icons: str
-    body: str = ""
-
-    def __str__(self) -> str:
-        digests = f"model={self.model} options={self.options} icons={self.icons} body={self.body}"
-        return f"looparch-fingerprint:{self.version} {digests}"
-
-    def with_body(self, body: bytes) -> "Fingerprint":
-        return self._replace(body=sha256(body).hexdigest()[:16])
-
-    def differences(self, recorded: "Fingerprint") -> list[str]:
-        """Why an output that is stamped with `recorded` is stale; nothing if it is fresh."""
-        if recorded.version > self.version:
-            return ["it was written by a newer looparch"]
-        if recorded.version < self.version:
-            return [FROM_EARLIER_RELEASE, *([HAND_EDITED] if self.body != recorded.body else [])]
-        return [cause for part, cause in _CAUSES.items() if getattr(self, part) != getattr(recorded, part)]
-
-
-def parse_fingerprint(text: str) -> Fingerprint | None:
-    found = re.search(PATTERN, text)
-    if found is None:
-        return None
-    version, *digests = found.groups()
-    return Fingerprint(int(version), *digests)
 
 
 def fingerprint_of(name: FormatName, drawing: Drawing, selection: Selection) -> Fingerprint:
@@ -75,7 +38,7 @@ def fingerprint_of(name: FormatName, drawing: Drawing, selection: Selection) -> 
     model = [view.whole.name, view.whole.description, view.subtitle, view.systems, view.loops, view.pins]
     icons = {each.id: drawing.icons[each.id].digest for each in view.systems if each.id in drawing.icons}
     options = [name, _options(name, drawing.style), selection]
-    return Fingerprint(CURRENT_VERSION, digest(model), digest(options), digest(icons))
+    return Fingerprint(digest(model), digest(options), digest(icons))
 
 
 def _options(name: FormatName, style: Style) -> dict[str, Any]:
@@ -93,8 +56,6 @@ def _options(name: FormatName, style: Style) -> dict[str, Any]:
         used.add("scale")
     usual = Style()
     options = {key: [value] for key in used if (value := getattr(style, key)) != getattr(usual, key)}
-    if content in ("json", "table"):
-        return options
     # Mermaid and the explorer cannot know their page, and so use the colours of both themes.
     themes = [style.theme] if content in ("picture", "dot") else style.palette
     return options | {"view": style.view} | {theme: style.palette.get(theme) for theme in themes}

@@ -1,24 +1,38 @@
-"""Which files an output may replace."""
+"""What may be replaced, in a file or between markers: only what looparch wrote, unless `--force` is given.
 
-import json
+A stamp vouches for no row of a table or of JSON. Those are replaced freely if this user's looparch wrote
+them or git holds them, and otherwise after a copy is kept.
+"""
+
 import os
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from itertools import count
 from pathlib import Path
+from warnings import warn
 
-from looparch_diagram.errors import UsageError
-from looparch_diagram.files import STANDARD_STREAM, existing_content, identity
-from looparch_diagram.outputs.stamps import is_ours, is_unedited
+from looparch_diagram.errors import LooparchError, LooparchWarning, UsageError
+from looparch_diagram.files import (
+    STANDARD_STREAM,
+    cache_folder,
+    existing_content,
+    identity,
+    write_atomically,
+    write_new,
+)
+from looparch_diagram.outputs.fingerprint import digest
+from looparch_diagram.outputs.stamps import Stamp, Stored, as_text
 from looparch_diagram.renderers import FORMATS, format_with_suffix
 
-# A line that our table does not have.
-_PROSE = re.compile(rb"(?m)^(?!\||<!-- looparch-fingerprint|\xef\xbb\xbf\||.*\. Leaves out ) *\S")
-_TABLE_RULE = re.compile(rb"(?m)^\| *:?---")
-_JSON_KEYS = {"id", "name", "description", "subtitle", "systems", "loops"}
+_CONFLICT = re.compile(r"(?m)^<{7} ")
+_CLOSING_MARKER = re.compile(r"(?im)^\W*/\s*looparch\W*$")
+# Only what closes a file stands after its stamp.
+_TAIL_BYTES = 1000
 
 
-def check_destinations(paths: Sequence[Path], inputs: Iterable[Path], only_checked: bool = False) -> None:
-    """`paths` are about to be written, or checked."""
+def check_destinations(paths: Sequence[Path], inputs: Iterable[Path]) -> None:
+    """Refuses outputs that would land on an input, or on each other."""
     read = {identity(path): path for path in inputs}
     written = set()
     for path in paths:
@@ -33,42 +47,82 @@ def check_destinations(paths: Sequence[Path], inputs: Iterable[Path], only_check
                 f"two outputs would both go to {where}", hint="give each its own path, or its own run"
             )
         written.add(key)
-        if not only_checked:
-            check_replaceable(path, existing_content(path), is_requested=True)
 
 
-def check_replaceable(path: Path, content: bytes, is_requested: bool) -> None:
-    """Refuses to lose `content`, which `path` holds now.
-
-    Someone else's diagram goes if the user requested it, by naming the path or with `--force`.
-    Any other file of theirs always stays.
-    """
-    if not content.strip():
+def check_replaceable(stored: Stored, force: bool) -> None:
+    """Refuses to lose what someone wrote in a file. `force` lifts that for a diagram, but for no document."""
+    if not stored.is_edited:
         return
-    name = format_with_suffix(Path(os.path.realpath(path)).suffix)
-    kind = FORMATS[name].content if name else None
-    if kind == "table" or (kind is None and _TABLE_RULE.search(content)):
-        is_only_ours = is_ours(content) and (not _PROSE.search(content) or is_unedited("table", content))
-    else:
-        is_only_ours = is_ours(content) or (kind == "json" and _is_our_json(content))
-    if is_only_ours:
-        return
-    if kind not in ("picture", "mermaid", "dot"):
+    if not _is_diagram(stored):
         raise UsageError(
-            f"{path} was not written by looparch, or was added to, so it stays",
+            f"{stored.path} was not written by looparch, or was added to, so it stays",
             hint="choose another path, remove it, or use `looparch embed` to put a diagram inside a document",
         )
-    if not is_requested:
+    if not force:
+        what = "was edited by hand" if stored.stamp else "was not written by looparch"
         raise UsageError(
-            f"{path} was not written by looparch, so it stays",
-            hint="choose another path with `-o`, or replace it with `--force`",
+            f"{stored.path} {what}, so it stays", hint="move it away, or replace it with `--force`"
         )
 
 
-def _is_our_json(content: bytes) -> bool:
-    """It has no fingerprint if it came through standard output, and a formatter may have moved one."""
-    try:
-        data = json.loads(content)
-    except (ValueError, RecursionError):
+def _is_diagram(stored: Stored) -> bool:
+    """Whether its name says so, or it is an output that was edited, or that git could not merge."""
+    name = format_with_suffix(Path(os.path.realpath(stored.path)).suffix)
+    if name and FORMATS[name].content not in ("table", "json", "explorer"):
+        return True
+    if not (stored.stamp or Stamp.found_in(stored.text[-_TAIL_BYTES:])) or _CLOSING_MARKER.search(
+        stored.text
+    ):
         return False
-    return isinstance(data, dict) and data.keys() >= _JSON_KEYS
+    return bool(_CONFLICT.search(stored.text)) or not (name == "table" or "\n| ---" in stored.text)
+
+
+def keep_unknown_rows(path: Path, replaced: Iterable[Stored]) -> None:
+    """Keeps a copy of a file if rows that are about to be replaced in it may be someone's only copy."""
+    doubtful = [stored for stored in replaced if not stored.is_vouched_for]
+    doubtful = [stored for stored in doubtful if _rows_digest(stored) not in _remembered(path)]
+    if doubtful and not _is_committed(path, doubtful):
+        message = f"{path} may have been edited by hand; that version is now {keep_copy(path)}"
+        warn(message, LooparchWarning, stacklevel=2)
+
+
+def keep_copy(path: Path) -> Path:
+    """Copies a file to a free name beside it."""
+    names = (path.with_name(f"{path.name}.edited-{number}") for number in count(1))
+    copy = next(name for name in names if not os.path.lexists(name))
+    write_new(copy, existing_content(path))
+    return copy
+
+
+def remember_rows(path: Path, fresh: Iterable[Stored]) -> None:
+    """Notes in the user's cache that the tables or the JSON in a file are looparch's."""
+    digests = [_rows_digest(stored) for stored in fresh if stored.comparison.outline]
+    if digests and digests != _remembered(path):
+        with suppress(LooparchError, RuntimeError):  # Forgetting costs only a copy.
+            write_atomically(_record_of(path), " ".join(digests).encode())
+
+
+def _remembered(path: Path) -> list[str]:
+    with suppress(LooparchError, RuntimeError, OSError):
+        return as_text(existing_content(_record_of(path))).split()
+    return []
+
+
+def _record_of(path: Path) -> Path:
+    return cache_folder() / "written" / digest(os.path.realpath(path))
+
+
+def _rows_digest(stored: Stored) -> str:
+    return digest(stored.comparison.shown(stored.text))
+
+
+def _is_committed(path: Path, parts: Iterable[Stored]) -> bool:
+    """Whether each of their lines is in the last commit's version of the file."""
+    from looparch_diagram.read.git import Git
+
+    def lines(text: str) -> set[str]:
+        return {line.strip(" \t\r>,\ufeff") for line in f"{text}\n".split("\n")}
+
+    real = Path(os.path.realpath(path))
+    committed = lines(Git(real.parent).ask("cat-file", "blob", f"HEAD:./{real.name}") or "")
+    return all(lines(stored.text) <= committed for stored in parts)

@@ -28,13 +28,22 @@ MOST_LOOPS_IN_A_FOLDERS_FLOW = 12
 
 
 class Output(NamedTuple):
+    """One file to write, or one figure between markers."""
+
     path: Path
     format: FormatName
     view: View
     selection: Selection
     style: Style
-    # Whether the user typed the file's name, and so knows what it replaces.
-    is_named: bool = True
+    # What the repository that holds it was taken to be, if its workflows were read.
+    known_as: str = ""
+
+
+class Leftover(NamedTuple):
+    """A file that is named as `--each` names its outputs, but for an owner, loop or system that is gone."""
+
+    path: Path
+    format: FormatName
 
 
 def plan(architecture: Architecture, source: Path, request: Request) -> list[Output]:
@@ -44,7 +53,6 @@ def plan(architecture: Architecture, source: Path, request: Request) -> list[Out
         view = selector.view(selection)
         for path, asked in targets:
             name = format_of(path, request.format)
-            is_named = not infix and (path in request.paths or path == request.dark_path)
             style = _with_default_view(asked, name, view) if request.view is None else asked
             check_style(name, style)
             if style.view == "card":
@@ -53,12 +61,11 @@ def plan(architecture: Architecture, source: Path, request: Request) -> list[Out
                 path = (request.folder or Path()) / path.with_name(path.stem + infix + path.suffix)
             elif infix:
                 raise UsageError("`--each` writes several files, so it needs `-o PATH` or `--out-dir DIR`")
-            outputs.append(Output(path, name, view, selection, style, is_named))
+            outputs.append(Output(path, name, view, selection, style, request.known_as))
     return outputs
 
 
-def leftovers(architecture: Architecture, source: Path, request: Request) -> Iterator[Path]:
-    """Files named as `--each` names its outputs, but for an owner, loop or system that is gone."""
+def leftovers(architecture: Architecture, source: Path, request: Request) -> Iterator[Leftover]:
     if not request.each:
         return
     infixes = {infix for infix, _ in _parts(Selector(architecture), request._replace(selection=Selection()))}
@@ -68,7 +75,7 @@ def leftovers(architecture: Architecture, source: Path, request: Request) -> Ite
         for name in sorted(glob.glob(pattern, root_dir=folder)):  # noqa: PTH207 (never raises)
             infix = name.removeprefix(path.stem).removesuffix(path.suffix)
             if infix not in infixes and infix.count(".") == 2:
-                yield folder / name
+                yield Leftover(folder / name, format_of(path, request.format))
 
 
 def _targets(architecture: Architecture, source: Path, request: Request) -> list[tuple[Path, Style]]:

@@ -25,6 +25,8 @@ class Request(NamedTuple):
     fit: Fit | None = None
     # The files that the options name. They are inputs, which no output may replace.
     files: tuple[Path, ...] = ()
+    # For `Output.known_as`.
+    known_as: str = ""
 
     @classmethod
     def of(cls, options: Mapping[str, Any]) -> "Request":

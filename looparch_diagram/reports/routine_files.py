@@ -1,17 +1,15 @@
 """The files of a routines export: which to write, and which are left over."""
 
-import os
 import re
 from collections.abc import Iterator, Sequence
-from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from looparch_diagram.errors import LooparchError
-from looparch_diagram.files import write_new
+from looparch_diagram.files import existing_content
 from looparch_diagram.model.architecture import Architecture
-from looparch_diagram.outputs.fingerprint import CURRENT_VERSION, Fingerprint, digest
-from looparch_diagram.outputs.stamps import is_ours, staleness, stamped
+from looparch_diagram.outputs.comparing import EXACT
+from looparch_diagram.outputs.stamps import Stored, stamped, stored_file
 from looparch_diagram.reports.routine import Routine
 from looparch_diagram.reports.routine_texts import sheet_text, skill_text
 
@@ -19,30 +17,20 @@ _ARCHITECTURE_ID = re.compile(rb'^  looparch-architecture: (".*")\r?$', re.MULTI
 
 
 class Exported(NamedTuple):
+    """A skill, or the sheet for setting up routines. It is Markdown that no formatter should touch."""
+
     path: Path
     text: str
 
     @property
-    def made_from(self) -> Fingerprint:
-        return Fingerprint(CURRENT_VERSION, digest(self.text), digest("routines"), icons=digest(None))
-
-    @property
     def content(self) -> bytes:
-        return stamped("table", self.text.encode(), self.made_from)
+        return stamped("table", self.text.encode(), self.text, comparison=EXACT)
+
+    def stored(self) -> Stored:
+        return stored_file(self.path, "table", existing_content(self.path))._replace(comparison=EXACT)
 
     def staleness(self) -> list[str]:
-        content = _content(self.path)
-        return ["it is missing"] if content is None else staleness("table", content, self.made_from)
-
-    def has_current_wording(self) -> bool:
-        return (_content(self.path) or b"").replace(b"\r\n", b"\n") == self.content
-
-    def keep_edits(self) -> Path:
-        """Copies a file that was edited by hand to a free name beside it, before it is replaced."""
-        names = (self.path.with_name(f"{self.path.name}.edited-{number}") for number in count(1))
-        copy = next(name for name in names if not os.path.lexists(name))
-        write_new(copy, _content(self.path) or b"")
-        return copy
+        return self.stored().staleness(self.text) if self.path.exists() else ["it is missing"]
 
 
 def files_for(
@@ -60,17 +48,12 @@ def files_for(
     ]
     sheet = Exported(root / ".claude" / f"routines-{architecture.id}.md", sheet_text(architecture, listed))
     for file in (*files, sheet):
-        content = _content(file.path)
-        if content is not None and not is_ours(content):
+        stored = file.stored()
+        if stored.is_edited and not stored.stamp:
             raise LooparchError(
-                f"{file.path} was not written by looparch, or was added to, so nothing was exported",
-                hint="move it away",
+                f"{file.path} was not written by looparch, so nothing was exported", hint="move it away"
             )
-        if (
-            content is not None
-            and file is not sheet
-            and (other := _exported_from(file.path)) != architecture.id
-        ):
+        if stored.stamp and file is not sheet and (other := _exported_from(file.path)) != architecture.id:
             raise LooparchError(
                 f"{file.path} belongs to the architecture `{other}`, so nothing was exported",
                 hint="rename the loop, or remove that file",
@@ -91,14 +74,5 @@ def _skill_path(root: Path, skill: str) -> Path:
 
 
 def _exported_from(path: Path) -> str | None:
-    found = _ARCHITECTURE_ID.search(_content(path) or b"")
+    found = _ARCHITECTURE_ID.search(existing_content(path))
     return found[1].decode(errors="replace").replace("\\u002d", "-").strip('"') if found else None
-
-
-def _content(path: Path) -> bytes | None:
-    try:
-        return path.read_bytes()
-    except FileNotFoundError:
-        return None
-    except OSError as error:
-        raise LooparchError(f"cannot read {path}: {error.strerror}") from error

@@ -275,6 +275,9 @@ def test_a_document_with_no_marker_outside_code_gets_a_warning(name, text):
     [
         ("a.md", "!!!note\n\n", "    "),
         ("a.md", "- !!! note\n\n", "      "),
+        ("a.md", "Text[^1]\n\n[^1]: A note\n\n", "    "),
+        ("a.md", "Text[^1]\n\n[^1]: A note\nthat runs on\n\n", "    "),
+        ("a.md", "Term\n\n:   Its meaning\n\n", "    "),
         ("a.md", "- Item\n\n\t!!! note\n\n", "\t\t"),
         ("site/docs/a.md", "<Tabs>\n  <TabItem>\n\n", "    "),
         ("a.rst", "- Run::\n\n    make\n\n", "  "),
@@ -289,15 +292,15 @@ def test_a_marker_that_only_looks_like_code_is_filled(name, above, margin):
     assert [run("embed", path, *flags).exit_code for flags in (["--check"], [], ["--check"])] == [1, 0, 0]
 
 
-def test_a_marker_that_became_code_unawares_gets_a_warning_beside_those_that_work():
+def test_a_marker_that_became_code_unawares_fails_the_check():
     write(DEMO, "a.yaml")
     path = write(marker(TABLE), "a.md")
     run("embed", path)
     filled = path.read_text(encoding="utf-8")
     write(f"{filled}Text.\n\n{marker(TABLE, margin='    ')}```\n{filled}```\n\n```\n{marker(TABLE)}```", path)
     result = run("embed", path, "--check")
-    indented, fenced = (line for line in result.stderr.splitlines() if line.startswith("warning:"))
-    assert (result.exit_code, "is indented" in indented, "was filled" in fenced) == (0, True, True)
+    indented, fenced = (line for line in result.stderr.splitlines() if line.startswith("error:"))
+    assert (result.exit_code, "is indented" in indented, "was filled" in fenced) == (1, True, True)
 
 
 def test_prettier_may_move_a_diagram_left_and_unescape_a_linked_image():
@@ -325,6 +328,24 @@ def test_an_edit_that_no_formatter_makes_is_found(old, new):
     path = write(marker(TABLE, margin="> ") + marker("a.yaml -o a.svg"), "a.md")
     run("embed", path)
     assert run("embed", path, "--check").exit_code == 0
+    write(changed(old, new, path.read_text(encoding="utf-8")), path)
+    assert "edited by hand" in run("embed", path, "--check").stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "old", "new"),
+    [
+        ("a.rst", DIAGRAM, "\n   flowchart", "\nflowchart"),
+        ("a.rst", DIAGRAM, "mermaid::\n\n", "mermaid::\n"),
+        ("a.rst", TABLE, "\n     - ", "\n   - "),
+        ("a.rst", "a.yaml -o a.svg", "\n   :alt", " :alt"),
+        ("a.md", PICTURE.format("a", "a"), "<img alt", "<imgalt"),
+        ("a.md", PICTURE.format("a", "a"), '"a-dark.svg"', '"a-dark .svg"'),
+    ],
+)
+def test_an_edit_of_spaces_alone_is_found_where_they_matter(name, arguments, old, new):
+    write(DEMO, "a.yaml")
+    run("embed", path := write(marker(arguments, name[2:]), name))
     write(changed(old, new, path.read_text(encoding="utf-8")), path)
     assert "edited by hand" in run("embed", path, "--check").stderr
 

@@ -1,4 +1,5 @@
 import re
+from itertools import permutations
 from pathlib import Path
 
 import pytest
@@ -118,12 +119,13 @@ def test_check_names_the_marker_the_cause_and_the_cure():
     _, content = embed("Intro\n\n" + marker("demo.looparch.yaml -f table"))
     assert b"| triage | Daily 06:00 UTC | repo | jira |" in content
     write(content.replace(b"| triage", b"| other"), "README.md")
-    assert "README.md:3 is out of date: it was edited by hand" in run("embed", "README.md", "--check").stderr
+    assert "it was edited by hand" in run("embed", "README.md", "--check").stderr
     write(content, "README.md")
     write(changed("0 6", "0 7"))
     result = run("embed", "--check", "README.md")
     assert (result.exit_code, Path("README.md").read_bytes()) == (1, content)
-    assert "the model has changed\nTo mend it, run: looparch embed README.md\n" in result.stderr
+    assert result.stderr.startswith("error: README.md:3 is out of date: the model has changed")
+    assert result.stderr.endswith("To mend it, run: looparch embed README.md\n")
 
 
 @pytest.mark.parametrize(
@@ -186,11 +188,31 @@ def test_render_does_not_take_a_document_with_an_embed_for_its_own():
     assert Path("README.md").read_bytes() == content
 
 
-def test_replacing_the_users_own_text_gets_a_warning():
-    result, _ = embed(marker().replace("\n", "\nMine.\n", 1))
-    assert "README.md:1: text that looparch did not write is replaced" in result.stderr
+@pytest.mark.parametrize("options", ["", "-f table", "-f table --focus jira", "-o a.svg"])
+@pytest.mark.parametrize("is_filled", [False, True])
+def test_the_users_own_text_is_replaced_only_by_force(options, is_filled):
+    document = marker(f"demo.looparch.yaml {options}")
+    document = embed(document)[1].decode() if is_filled else document
+    result, content = embed(edited := document.replace("\n", "\n\nMine.\n", 1))
+    assert (result.exit_code, content.decode(), "`--force`" in result.stderr) == (1, edited, True)
+    assert run("embed", "README.md", "--force").exit_code == 0
     write(changed("id: triage", "id: sort"))
-    assert run("embed", "README.md").stderr == "Wrote README.md\n"
+    assert run("embed", "README.md").stderr.startswith("Wrote ")
+    assert "Mine" not in Path("README.md").read_text()
+
+
+@pytest.mark.parametrize(("old", "new"), list(permutations(["-f mermaid", "-f table", "-o a.svg"], 2)))
+def test_other_options_are_no_edit(old, new):
+    _, content = embed(marker(f"demo.looparch.yaml {old}"))
+    result, content = embed(changed(old, new, content.decode()))
+    assert (result.exit_code, "warning" in result.stderr) == (0, False)
+    assert content == embed(marker(f"demo.looparch.yaml {new}"))[1]
+
+
+def test_a_stamp_without_its_diagram_is_stale():
+    _, content = embed(marker())
+    write(re.sub(rb"(?s)```.*```", b"", content), "README.md")
+    assert run("embed", "README.md", "--check").exit_code == 1
 
 
 def test_a_missing_input_says_where_paths_start():

@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from support import DEMO, ROOT, SAMPLES, run, write
+from support import DEMO, SAMPLES, run, write
 
 import looparch_diagram as looparch
 
@@ -45,17 +45,6 @@ def test_a_marker_fits_a_page_unless_it_says_otherwise(flags, fit):
     assert drawn(file) == drawn(file, "--fit", "screen") != drawn(file, "--fit", "page")
     run("embed", marker(f"a.yaml -o a.svg {flags}"))
     assert Path("a.svg").read_text().startswith(drawn(file, "--fit", fit))
-
-
-@pytest.mark.parametrize(
-    ("flags", "exit_code"), [("--fit screen", 0), ("--fit page", 1), ("--palette brand.yaml", 1)]
-)
-@pytest.mark.parametrize("arguments", ["--focus jira", "-o demo.svg"])
-def test_a_marker_of_the_first_release_goes_stale_with_a_new_option(arguments, flags, exit_code):
-    shutil.copytree(ROOT / "tests/stored/1", ".", dirs_exist_ok=True)
-    write("light: {accent: '#c8102e'}\ndark: {accent: '#ff8a95'}", "brand.yaml")
-    write(Path("document.md").read_text().replace(arguments, f"{arguments} {flags}"), "document.md")
-    assert run("embed", "document.md", "--check").exit_code == exit_code
 
 
 def test_a_folder_is_drawn_into_itself(monkeypatch):

@@ -37,14 +37,37 @@ def test_an_output_is_missing_then_fresh_then_stale(name):
     assert "the model has changed" in check("-o", name).stderr
 
 
-@pytest.mark.parametrize("name", [f"a.{suffix}" for suffix in SUFFIXES])
-def test_a_hand_edit_is_found_and_mended(name):
+@pytest.mark.parametrize("name", ["a.svg", "a.png", "a.mmd", "a.dot", "a.html"])
+def test_a_hand_edit_is_found_and_dropped_only_by_force(name):
     run("render", write(DEMO), "-o", name)
     original = Path(name).read_bytes()
-    write(original.replace(b"IDAT", b"IDAX").replace(b"triage", b"other"), name)
+    write(edited := original.replace(b"IDAT", b"IDAX").replace(b"triage", b"other"), name)
     assert "edited by hand" in check("-o", name).stderr
-    run("render", write(DEMO), "-o", name)
+    assert (run("render", write(DEMO), "-o", name).exit_code, Path(name).read_bytes()) == (2, edited)
+    run("render", write(DEMO), "-o", name, "--force")
     assert Path(name).read_bytes() == original
+
+
+def test_formatted_json_is_fresh():
+    run("render", write(DEMO), "-o", "a.json")
+    write(json.dumps(json.loads(Path("a.json").read_text()), sort_keys=True), "a.json")
+    assert check("-o", "a.json").exit_code == 0
+
+
+@pytest.mark.parametrize("call", ["render demo.looparch.yaml --each loop", "embed README.md"])
+def test_the_picture_of_a_loop_that_is_gone_fails_the_check_and_is_removed(call):
+    write("<!-- looparch: demo.looparch.yaml --each loop -f svg -->\n<!-- /looparch -->\n", "README.md")
+    write(architecture(*(loop(name, "a", "b") for name in ("kept", "gone", "edited"))))
+    run(*call.split())
+    write("<svg/>", "demo.loop.mine.svg")
+    write(Path("demo.loop.edited.svg").read_text().replace("edited", "Mine"), "demo.loop.edited.svg")
+    write(architecture(loop("kept", "a", "b")))
+    assert run(*call.split()).exit_code == 2
+    Path("demo.loop.edited.svg").unlink()
+    result = run(*call.split(), "--check")
+    assert (result.exit_code, "demo.loop.gone.svg is out of date: it is left" in result.stderr) == (1, True)
+    assert (run(*call.split()).exit_code, run(*call.split(), "--check").exit_code) == (0, 0)
+    assert sorted(map(str, Path().glob("*.svg"))) == ["demo.loop.kept.svg", "demo.loop.mine.svg"]
 
 
 @pytest.mark.parametrize("name", ["a.svg", "a.mmd", "a.json", "a.md"])
@@ -70,7 +93,7 @@ def test_a_broken_json_input_is_not_overwritten():
 
 def test_stamped_files_are_still_valid():
     run("render", write(DEMO), "-o", "a.json", "-o", "a.png")
-    assert json.loads(Path("a.json").read_text())["fingerprint"].startswith("looparch-fingerprint:3 ")
+    assert json.loads(Path("a.json").read_text())["fingerprint"] == "looparch-fingerprint:3"
     Image.open("a.png").verify()
 
 

@@ -1,13 +1,15 @@
 """No command loses what someone wrote, and a failure of the system gets a message, not a traceback."""
 
+import json
 import os
 import shlex
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from support import DEMO, LOOPARCH, changed, program, run, write
+from support import DEMO, LOOPARCH, architecture, changed, commit_all, git, loop, program, run, write
 
 from looparch_diagram import renderers
 
@@ -70,26 +72,25 @@ def test_a_document_given_under_two_names_is_filled_once():
         ("render demo.looparch.yaml -f png", "demo.png"),
         ("render demo.looparch.yaml -f mermaid --out-dir out", "out/demo.mmd"),
         ("render demo.looparch.yaml -o a.dot --each system", "a.system.repo.dot"),
+        ("render demo.looparch.yaml -o a.svg", "a.svg"),
         ("embed README.md", "demo.svg"),
+        ("embed named.md", "a.svg"),
     ],
 )
-def test_a_path_that_the_user_did_not_name_is_replaced_only_if_ours_or_forced(call, name):
+def test_a_diagram_is_replaced_only_if_ours_or_forced(call, name):
     write(DEMO)
     write(MARKER.format("-f svg"), "README.md")
+    write(MARKER.format("-o a.svg"), "named.md")
     write(HAND_DRAWN, name)
     before = set(Path().rglob("*"))
     result = run(*call.split())
     assert (result.exit_code, Path(name).read_text(), set(Path().rglob("*"))) == (2, HAND_DRAWN, before)
     assert "`--force`" in result.stderr
+    assert f"run: looparch {call} --force\n" in run(*call.split(), "--check").stderr
 
     assert run(*call.split(), "--force").exit_code == 0
     write(changed("id: triage", "id: sort"))
     assert f"Wrote {name}" in run(*call.split()).stderr
-
-
-def test_a_diagram_that_the_user_names_is_replaced():
-    assert run("render", write(DEMO), "-o", write(HAND_DRAWN, "demo.svg")).exit_code == 0
-    assert "triage" in Path("demo.svg").read_text()
 
 
 @pytest.mark.parametrize(
@@ -113,6 +114,101 @@ def test_our_table_under_another_suffix_is_replaced_until_prose_is_added():
     assert (run(*call).exit_code, run(*call).exit_code) == (0, 0)
     write(edited := "Mine.\n\n" + Path("doc.mdx").read_text(), "doc.mdx")
     assert (run(*call).exit_code, Path("doc.mdx").read_text()) == (2, edited)
+
+
+ROWS = [
+    ("embed README.md", "README.md"),
+    ("embed page.rst", "page.rst"),
+    ("render demo.looparch.yaml -oa.md", "a.md"),
+    ("render demo.looparch.yaml -oa.json", "a.json"),
+]
+
+
+def generate(call, source=DEMO):
+    write(source)
+    for name, text in (
+        ("README.md", MARKER),
+        ("page.rst", ".. looparch: demo.looparch.yaml {}\n\n.. /looparch\n"),
+    ):
+        if name in call and not Path(name).exists():
+            write(text.format("-f table"), name)
+    return run(*call.split())
+
+
+@pytest.mark.parametrize(("call", "name"), ROWS)
+@pytest.mark.parametrize("is_committed", [False, True])
+def test_an_edited_row_is_kept_in_a_copy(call, name, is_committed):
+    generate(call)
+    if is_committed:
+        commit_all()
+    original = Path(name).read_text()
+    write(edited := changed("triage", "my note", original), name)
+    assert run(*call.split(), "--check").exit_code == 1
+    assert f"warning: {name} may have been edited by hand" in generate(call).stderr
+    assert (Path(name).read_text(), Path(f"{name}.edited-1").read_text()) == (original, edited)
+
+
+@pytest.mark.parametrize(("call", "name"), ROWS)
+def test_our_own_rows_are_replaced_without_a_copy_here_and_in_another_clone(
+    call, name, monkeypatch, tmp_path
+):
+    generate(call)
+    assert generate(call, changed("0 6", "0 7")).stderr == f"Wrote {name}\n"
+    commit_all()
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "elsewhere"))
+    assert generate(call, changed("0 6", "0 8")).stderr == f"Wrote {name}\n"
+
+
+def branches(call, *edits):
+    """Makes each edit of the loops on a branch of its own, and returns whether git can merge the two."""
+    loops = [loop(f"l{number}", "a", "b", trigger=f"0 {number} * * *") for number in range(8)]
+    text = json.dumps(architecture(*loops), indent=2)
+    generate(call, text)
+    commit_all()
+    git("tag", "start")
+    for number, edit in enumerate(edits):
+        git("checkout", "-qb", f"b{number}", "start")
+        generate(call, changed(*edit, text))
+        commit_all()
+    with suppress(subprocess.CalledProcessError):
+        return bool(git("merge", "--no-edit", "b0"))
+    return False
+
+
+@pytest.mark.parametrize("call", [*(call for call, _ in ROWS), "render demo.looparch.yaml --focus a -oa.md"])
+def test_edits_of_different_loops_merge_into_a_fresh_table_or_json(call):
+    assert branches(call, ("0 1 ", "5 1 "), ("0 6 ", "5 6 "))
+    assert run(*call.split(), "--check").exit_code == 0
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        *(call for call, _ in ROWS),
+        *(f"render demo.looparch.yaml -oa.{suffix}" for suffix in ("svg", "mmd", "html")),
+        "embed pictures.md",
+    ],
+)
+def test_force_mends_any_conflict(call):
+    write(MARKER.format("") + MARKER.format("-o a.svg"), "pictures.md")
+    assert not branches(call, ("0 1 ", "5 1 "), ("0 1 ", "9 1 "))
+    git("checkout", "--theirs", "demo.looparch.yaml")
+    assert run(*call.split()).exit_code != 0
+    assert run(*call.split(), "--check").stderr.endswith(" --force\n")
+    assert (run(*call.split(), "--force").exit_code, run(*call.split(), "--check").exit_code) == (0, 0)
+
+
+def test_force_mends_a_conflict_whose_sides_each_close_the_fence():
+    inside = "```mermaid\n<<<<<<< HEAD\na\n```\n=======\nb\n```\n>>>>>>> other\n"
+    write(MARKER.format("").replace("\n", f"\n{inside}", 1), "README.md")
+    assert generate("embed README.md --force").exit_code == 0
+    assert "=======" not in Path("README.md").read_text()
+
+
+def test_a_diffs_picture_replaces_only_its_own():
+    call = ("diff", write(DEMO), write(changed("0 6", "0 7"), "new.yaml"), "--picture")
+    assert [run(*call, "a.svg").exit_code for _ in range(2)] == [0, 0]
+    assert (run(*call, write(HAND_DRAWN, "a.svg")).exit_code, Path("a.svg").read_text()) == (2, HAND_DRAWN)
 
 
 def test_our_json_from_standard_output_is_replaced():

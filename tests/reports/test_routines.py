@@ -123,9 +123,9 @@ def test_the_sheet_warns_that_anyones_claude_may_invoke_a_skill():
     assert "may invoke it\n  unasked, with its `allowed-tools` approved" in SHEET.read_text()
 
 
-def test_an_export_of_the_first_release_is_fresh_and_gets_todays_wording():
+def test_an_export_of_the_first_release_is_stale_and_is_no_edit():
     shutil.copytree(ROOT / "tests/stored/routines-1", ".claude")
-    assert export("--check").exit_code == 0
+    assert "an earlier looparch made it\n" in export("--check").stderr
     assert "edited" not in export().stderr
     assert "OPS board" in skill()[1]
     assert export().stderr.count("is up to date") == 2
@@ -171,6 +171,7 @@ def test_a_left_over_skill_is_named_and_kept():
         "loop-mine" in result.stderr,
         SKILL.exists(),
     ) == (True, False, True)
+    assert export("--check", id="renamed").exit_code == 1
 
 
 def test_one_loop_joins_those_exported_before():

@@ -9,17 +9,17 @@ from looparch_diagram.documents.kinds.syntax import MARGIN, Enclosure, margin_be
 
 _VERBATIM_HTML = re.compile(r"(?is)<(pre|script|style|textarea)\b.*?(?:</\1>|\Z)")
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(?:[\w-]+:.*\n)(?:.*\n)*?---[ \t]*\n")
-# An admonition or a tab of MkDocs. Its content is indented, which elsewhere would make it code.
-_MKDOCS_BLOCK = re.compile(rf"{MARGIN}(?:!!!|\?\?\?\+?|===[!+]*(?= )) *[\w\"]")
-_MKDOCS_INDENT = "    "
+# An admonition or a tab of MkDocs, a footnote or a definition. Its indented content is no code.
+_BLOCK = re.compile(rf"{MARGIN}(?:(?:!!!|\?\?\?\+?|===[!+]*(?= )) *[\w\"]|\[\^[^\]\s]+\]:|[:~][ \t])")
+_INDENT = "    "
 _DEEPEST_BLOCK = 5
 # A directive of MyST whose content is Markdown, though it is fenced as code is.
 _MYST_PROSE = re.compile(r"\{(?!code|literal|mermaid|math|raw|eval-rst)[\w-]+\}")
 
 
 def enclosed_lines(lines: list[str], is_mdx: bool) -> dict[int, Enclosure]:
-    """By their indexes."""
-    parser = MarkdownIt("commonmark").enable("table")
+    """What encloses each such line, by its index."""
+    parser = MarkdownIt("commonmark").enable("table").disable("inline")
     if is_mdx:
         parser.disable("code")  # MDX has no indented code.
     front_matter = _FRONT_MATTER.match("\n".join(lines))
@@ -29,7 +29,7 @@ def enclosed_lines(lines: list[str], is_mdx: bool) -> dict[int, Enclosure]:
         enclosed: dict[int, Enclosure] = dict.fromkeys(range(skipped), "example")
         for token in parser.parse("\n".join([*lines, ""])):
             enclosed |= _enclosed_by(token, lines)
-        lines, before = _without_mkdocs_blocks(lines, enclosed), lines
+        lines, before = _without_blocks(lines, enclosed), lines
         if lines == before:
             break
     return enclosed
@@ -64,19 +64,20 @@ def _verbatim_html(lines: list[str], first: int, end: int) -> dict[int, Enclosur
     return enclosed
 
 
-def _without_mkdocs_blocks(lines: list[str], enclosed: dict[int, Enclosure]) -> list[str]:
+def _without_blocks(lines: list[str], enclosed: dict[int, Enclosure]) -> list[str]:
     """With each outermost block turned into an empty heading, and its content moved out to stand below."""
     result, margin = [], None
     for index, written in enumerate(lines):
-        line = written.expandtabs(len(_MKDOCS_INDENT))
-        if margin is not None and line.startswith(margin + _MKDOCS_INDENT):
-            result.append(margin + line.removeprefix(margin + _MKDOCS_INDENT))
+        line = written.expandtabs(len(_INDENT))
+        if margin is not None and line.startswith(margin + _INDENT):
+            result.append(margin + line.removeprefix(margin + _INDENT))
         elif margin is not None and line.strip() in ("", margin.strip()):
             result.append(written)
-        elif index not in enclosed and (block := _MKDOCS_BLOCK.match(line)):
+        elif index not in enclosed and (block := _BLOCK.match(line)):
             margin = margin_below(block["margin"])
             result.append(block["margin"] + "#")
         else:
-            margin = None
+            # A block's first paragraph may run on with no indentation.
+            margin = margin if margin is not None and lines[index - 1].strip() else None
             result.append(written)
     return result

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from looparch_diagram.documents.kinds import sphinx
 from looparch_diagram.documents.kinds.syntax import MARGIN, Enclosure, Picture, Syntax
+from looparch_diagram.outputs.comparing import RST_TEXT
 from looparch_diagram.renderers.table import Table
 from looparch_diagram.words import one_line
 
@@ -67,4 +68,4 @@ def _picture(picture: Picture) -> str:
     )
 
 
-RST = Syntax("rst", _diagram, _table, _picture, essence=lambda text: " ".join(text.split()))
+RST = Syntax("rst", _diagram, _table, _picture, RST_TEXT)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from looparch_diagram.outputs.comparing import Comparison
 from looparch_diagram.renderers.table import Table
 
 # What may stand before a line's own text: indentation, and the marks of quotations and lists.
@@ -15,7 +16,7 @@ Enclosure = Literal["example", "indented", "unclosed", "directive"]
 
 
 def margin_below(margin: str) -> str:
-    """For the further lines of the same item or quotation."""
+    """The margin of the further lines of the same item or quotation."""
     return re.sub(r"[^\s>]", " ", margin)
 
 
@@ -43,12 +44,13 @@ class Picture(NamedTuple):
 
 
 class Syntax(NamedTuple):
+    """How one kind of document writes a diagram, a table and a picture."""
+
     name: str
     diagram: Callable[[str], str]
     table: Callable[[Table], str]
     picture: Callable[[Picture], str]
-    # What is left of a marker's content without the choices that a formatter makes.
-    essence: Callable[[str], str]
+    comparison: Comparison
     # The site publishes only the pictures under this folder.
     published: Path | None = None
     # What the site's settings seem to lack for a Mermaid diagram.
