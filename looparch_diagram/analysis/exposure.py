@@ -59,6 +59,18 @@ class Way:
         """The way to its first loop."""
         return self.opening[0] if self.opening else self
 
+    def links(self) -> list[tuple[Loop, Access]]:
+        """Each read and write from the input on, with its loop."""
+        backwards = []
+        step: Way | None = self
+        while step:
+            if step.read:
+                backwards.append((step.loop, step.read))
+            if step.before and step.fed_by:
+                backwards.append((step.before.loop, step.fed_by))
+            step = step.before
+        return backwards[::-1]
+
     def ids(self) -> list[str]:
         backwards = []
         step: Way | None = self

@@ -6,13 +6,13 @@ from typing import Any
 import click
 
 from looparch_diagram.analysis.exposure import exposed_part, exposures_of
+from looparch_diagram.analysis.exposure_words import notes_on
 from looparch_diagram.cli import options, terminal
 from looparch_diagram.reports.exposure import (
     Report,
     exposure_json,
     exposure_markdown,
     exposure_report,
-    notes_on,
 )
 from looparch_diagram.words import one_line
 
