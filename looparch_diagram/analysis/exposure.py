@@ -97,15 +97,16 @@ class Way:
         hidden = self.length - len(self.opening) - len(closing)
         return [*self.opening, hidden, *closing] if hidden else [*self.opening, *closing]
 
-    def in_words(self, system: str) -> str:
-        """Its ids with arrows between, as far as the `system` that its last loop writes to."""
+    def in_words(self, system: str, name: Callable[[CardKey], str] = lambda key: key.id) -> str:
+        """Its cards with arrows between, as far as the `system` that its last loop writes to."""
         words = []
         for step in self.outline():
             if isinstance(step, int):
                 words.append(f"({count(step, 'more loop')})")
             else:
-                words += [step.read.system, step.loop.id] if step.read else [step.loop.id]
-        return " → ".join([*words, system])
+                words += [name(CardKey("system", step.read.system))] if step.read else []
+                words.append(name(key_of(step.loop)))
+        return " → ".join([*words, name(CardKey("system", system))])
 
 
 @dataclass(frozen=True, kw_only=True)
