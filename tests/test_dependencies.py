@@ -8,11 +8,9 @@ import os
 import re
 import subprocess
 import sys
-import time
 import tomllib
-from contextlib import redirect_stderr
 from importlib.metadata import packages_distributions
-from io import BytesIO, StringIO
+from io import BytesIO
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -26,7 +24,6 @@ from PIL import Image
 from tree_sitter import Language, Parser
 
 from looparch_diagram import render
-from looparch_diagram.cli.progress_bar import ProgressBar
 
 ROOT = Path(__file__).parent.parent
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
@@ -41,8 +38,8 @@ loops:
   - {id: sync, trigger: "0 9 * * mon#2", observe: [app, dashboards], act: [team], prompt: Sync.}
   - {id: tidy, trigger: {schedule: "0 9 * * *", timezone: Asia/Tokyo}, observe: app, act: [], prompt: Tidy.}
 """
-# The commands below do not show that these work, so each has a test of its own.
-TESTED_APART = {"codeowners", "lucide", "rich", "tree-sitter", "tree-sitter-bash"}
+# The commands below do not import these. resvg draws their PNG in a child, and the rest are tested apart.
+TESTED_APART = {"codeowners", "lucide", "resvg-py", "tree-sitter", "tree-sitter-bash"}
 
 
 @pytest.mark.parametrize("requirement", REQUIREMENTS, ids=str)
@@ -114,14 +111,3 @@ def test_lucide_draws_the_glyphs_of_a_card():
     glyphs = ElementTree.fromstring(card).findall("{*}defs/{*}g")
     assert len(glyphs) > 5
     assert all(len(glyph) for glyph in glyphs)
-
-
-def test_rich_shows_progress(monkeypatch):
-    monkeypatch.setenv("FORCE_COLOR", "1")
-    monkeypatch.setenv("TERM", "xterm")
-    with redirect_stderr(StringIO()) as terminal, ProgressBar() as bar:
-        bar.report("Drawing", 1, 3)
-        deadline = time.monotonic() + 30
-        while "Drawing 1/3" not in terminal.getvalue() and time.monotonic() < deadline:
-            time.sleep(0.05)
-    assert "Drawing 1/3" in terminal.getvalue()

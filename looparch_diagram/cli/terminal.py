@@ -14,6 +14,10 @@ from looparch_diagram.progress import Progress, silent
 from looparch_diagram.words import printable
 
 ARGUMENTS = "looparch.arguments"
+_BAR_STEPS = 1000
+_CLEAR_LINE, _SHOW_CURSOR = "\r\x1b[K", "\x1b[?25h"
+# The progress bar that is on the terminal's last line, if any. Whatever is said goes in its place.
+_bars: list[object] = []
 _COLOURS = {"error": "red", "warning": "yellow"}
 
 
@@ -31,6 +35,8 @@ def _echo(content: str | bytes, **options: Any) -> None:
     if sys.stdout is None and not options.get("err"):
         raise LooparchError("cannot write the result: standard output is closed")
     try:
+        if _bars:
+            click.echo(_CLEAR_LINE, nl=False, err=True)
         click.echo(content, **options)
     except BrokenPipeError:
         raise  # Click ends quietly on this one.
@@ -75,13 +81,31 @@ def same_command_without(flag: str) -> str:
 
 @contextmanager
 def progress() -> Iterator[Progress]:
+    """A bar on a terminal, from the first report until the work ends."""
     if not is_interactive(sys.stderr):
         yield silent
         return
-    from looparch_diagram.cli.progress_bar import ProgressBar
+    bar = click.progressbar(
+        list[str](),
+        length=_BAR_STEPS,
+        item_show_func=lambda words: words,
+        show_percent=False,
+        show_eta=False,
+        update_min_steps=0,
+        file=sys.stderr,
+    )
 
-    with ProgressBar() as bar:
-        yield bar.report
+    def report(task: str, done: int, total: int) -> None:
+        bar.update(
+            _BAR_STEPS * done // max(total, 1) - bar.pos, f"{task} {done}/{total}" if total > 1 else task
+        )
+
+    _bars.append(bar)
+    try:
+        yield report
+    finally:
+        _bars.remove(bar)
+        click.echo(_CLEAR_LINE + _SHOW_CURSOR, nl=False, err=True)
 
 
 def _severity(severity: str) -> str:

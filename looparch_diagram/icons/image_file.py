@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from looparch_diagram import limits
 from looparch_diagram.icons.icon import IconError
+from looparch_diagram.memo import remembered
 
 # The root element must be `svg`: an HTML error page often holds one further down.
 _SVG_START = re.compile(
@@ -27,9 +28,14 @@ def read_image(path: Path) -> IconImage:
 
 
 def image_of(content: bytes) -> IconImage:
+    decoders = map(Path(__file__).with_name, ("images.py", "svg.py", "svg_process.py"))
+    return IconImage(remembered(_on_white, *decoders)(content), digest_of(content))
+
+
+def _on_white(content: bytes) -> bytes:
     from looparch_diagram.icons.images import on_white
 
-    return IconImage(on_white(content, limits.ICON_SECONDS), digest_of(content))
+    return on_white(content, limits.ICON_SECONDS)
 
 
 def digest_of(content: bytes) -> str:

@@ -4,17 +4,23 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from typing import TYPE_CHECKING
 
 import fontpkg_arimo
-from PIL import ImageFont
 
 from looparch_diagram.layout import bidi
 from looparch_diagram.layout.theme import Font
+from looparch_diagram.memo import remembered
 from looparch_diagram.words import one_line
+
+if TYPE_CHECKING:
+    from PIL import ImageFont
 
 FONT_FILE = fontpkg_arimo.ROOT / "files" / "Arimo[wght].ttf"
 
 _UNITS = 2048
+# Their widths are remembered, so that most pictures are drawn without opening the font.
+_USUAL = "".join(map(chr, range(32, 127))) + "·…–—‘’“”×→"
 _NO_SUCH_CHARACTER = "\U0010fffd"
 # The viewer chooses the font for what Arimo lacks, so these widths, in ems, are on the wide side.
 _EMOJI_EMS = 1.3
@@ -55,7 +61,9 @@ _NEEDS_PREVIOUS = re.compile("^[ะาๅๆฯະາຽໆ]|[์໌\u103a]")
 
 
 @cache
-def _face(bold: bool) -> ImageFont.FreeTypeFont:
+def _face(bold: bool) -> "ImageFont.FreeTypeFont":
+    from PIL import ImageFont
+
     # The basic engine gives the same widths on every platform.
     face = ImageFont.truetype(FONT_FILE, _UNITS, layout_engine=ImageFont.Layout.BASIC)
     if bold:
@@ -63,12 +71,31 @@ def _face(bold: bool) -> ImageFont.FreeTypeFont:
     return face
 
 
-@cache
-def in_arimo(character: str) -> bool:
+def _measure(characters: str) -> dict[str, tuple[float, float]]:
+    """The regular and the bold width, in ems, of each of these characters that Arimo has."""
+
     def outline(text: str) -> object:
         return _face(False).getbbox(text), _face(False).getlength(text)
 
-    return character.isascii() or outline(character) != outline(_NO_SUCH_CHARACTER)
+    return {
+        each: (_face(False).getlength(each) / _UNITS, _face(True).getlength(each) / _UNITS)
+        for each in characters
+        if each.isascii() or outline(each) != outline(_NO_SUCH_CHARACTER)
+    }
+
+
+@cache
+def _usual_widths() -> dict[str, tuple[float, float]]:
+    return remembered(_measure, FONT_FILE)(_USUAL)
+
+
+@cache
+def _widths(character: str) -> tuple[float, float] | None:
+    return _usual_widths().get(character) or _measure(character).get(character)
+
+
+def in_arimo(character: str) -> bool:
+    return _widths(character) is not None
 
 
 def graphemes(text: str) -> list[str]:
@@ -107,8 +134,8 @@ def _character_ems(character: str, bold: bool) -> float:
     category = unicodedata.category(character)
     if category in ("Mn", "Me", "Cf"):
         return 0
-    if in_arimo(character):
-        return _face(bold).getlength(character) / _UNITS
+    if widths := _widths(character):
+        return widths[bold]
     if category == "So" and character not in _VERY_WIDE_EMS:
         return _EMOJI_EMS
     return _VERY_WIDE_EMS.get(character) or _SCRIPT_EMS.get(script_of(character), _OTHER_EMS)

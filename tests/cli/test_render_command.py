@@ -174,3 +174,21 @@ def test_long_work_shows_progress_and_ends_on_interrupt(lines):
             pass
     assert (process.wait(), files()) == (130, [source.name])
     os.close(terminal)
+
+
+def test_a_second_small_picture_loads_no_slow_library():
+    command = [sys.executable, "-X", "importtime", "-m", "looparch_diagram", "render", write(DEMO), "-o", "-"]
+    for _ in range(2):
+        imports = subprocess.run([*command, "-f", "svg"], capture_output=True, text=True, check=True).stderr
+    loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
+    assert "jinja2" in loaded
+    assert not loaded & {
+        "PIL",
+        "httpx",
+        "markdown_it",
+        "regex",
+        "subprocess",
+        "tree_sitter",
+        "uharfbuzz",
+        "zipfile",
+    }
