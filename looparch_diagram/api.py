@@ -20,7 +20,8 @@ from looparch_diagram.outputs.plan import plan
 from looparch_diagram.outputs.request import Request
 from looparch_diagram.project.reader import read_project
 from looparch_diagram.renderers import FORMATS, FormatName
-from looparch_diagram.renderers.drawing import Direction, Lines, Renderer, ViewName
+from looparch_diagram.renderers.drawing import Direction, Lines, Renderer
+from looparch_diagram.sheet.terms import ViewName
 from looparch_diagram.words import listed
 
 _File = str | PathLike[str]

@@ -1,7 +1,7 @@
 """Small pieces of English for messages and labels."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 # Control characters, lone surrogates, non-characters and direction overrides: XML refuses most of
 # them, and the rest can redraw a terminal or reorder the text around them.
@@ -33,6 +33,11 @@ def count(number: int, noun: str) -> str:
 def listed(items: Iterable[str], conjunction: str = "and") -> str:
     *first, last = list(items) or [""]
     return f"{', '.join(first)} {conjunction} {last}" if first else last
+
+
+def some_of(names: Sequence[str], most: int = 30) -> str:
+    """Such as "a, b and 12 more". As many as a tooltip holds, unless `most` says."""
+    return listed(names if len(names) <= most else [*names[: most - 1], f"{len(names) - most + 1:,} more"])
 
 
 def nearest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:

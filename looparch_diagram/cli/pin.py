@@ -15,12 +15,13 @@ from looparch_diagram.files import STANDARD_STREAM, existing_content, write_atom
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.model.pins import PinnedView, with_form
 from looparch_diagram.outputs.layout_file import layout_bytes
-from looparch_diagram.outputs.pinning import form_of, pinned_as_drawn
+from looparch_diagram.outputs.pinning import pinned_as_drawn
 from looparch_diagram.outputs.plan import MOST_LOOPS_IN_A_FOLDERS_FLOW
 from looparch_diagram.outputs.request import Request
 from looparch_diagram.progress import Progress
 from looparch_diagram.project.pins import layout_path, read_layout
 from looparch_diagram.renderers.drawing import Drawing, Style
+from looparch_diagram.sheet.flow import flow_sheet
 from looparch_diagram.words import count, listed, quoted
 
 _NAMING_OPTIONS = ("fit", "direction", "lines", "owner", "tag", "focus", "each")
@@ -117,8 +118,9 @@ def _pinned(selector: Selector, views: tuple[PinnedView, ...], request: Request)
 def _pin(selector: Selector, wanted: _Wanted, afresh: bool, progress: Progress) -> PinnedView:
     view = selector.view(wanted.selection)
     # Any icon takes the same room, so none is looked for.
-    drawing = Drawing(view, wanted.style, {system.id: Icon("") for system in view.systems}, progress)
-    start = None if afresh else with_form(drawing.view.pins, form_of(drawing))
+    icons = {system.id: Icon("") for system in view.systems}
+    drawing = Drawing(flow_sheet(view, wanted.style.descriptions), wanted.style, icons, progress=progress)
+    start = None if afresh else with_form(view.pins, wanted.style.form)
     return pinned_as_drawn(drawing, selector.filters(wanted.selection), start)
 
 

@@ -8,7 +8,6 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from looparch_diagram.analysis.steps import only_loop
 from looparch_diagram.documents.kinds.syntax import HTML_COMMENT, RST_COMMENT, Comment, Picture, Syntax
 from looparch_diagram.errors import LooparchError
 from looparch_diagram.files import existing_content
@@ -20,7 +19,8 @@ from looparch_diagram.outputs.plan import Output, plan
 from looparch_diagram.outputs.request import Request
 from looparch_diagram.outputs.stamps import PATTERN, Stamp, Stored, Wanted
 from looparch_diagram.renderers import FORMATS
-from looparch_diagram.renderers.table import table_of
+from looparch_diagram.sheet.cycle import only_loop
+from looparch_diagram.sheet.table import table_of
 from looparch_diagram.words import count, listed, one_line
 
 _IMAGE_SUFFIXES = [

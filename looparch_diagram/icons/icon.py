@@ -36,6 +36,8 @@ class Icon(NamedTuple):
     digest: str | None = None
     # The name of a Lucide pictogram, which stands in place of all the rest.
     glyph: str | None = None
+    # Its pictogram, brand and site by name, which stay the same when an upgrade redraws a mark.
+    origin: tuple[object, ...] = ()
 
 
 class Pictogram(NamedTuple):

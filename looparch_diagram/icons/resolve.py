@@ -116,6 +116,11 @@ def _icon(sources: IconSources, image: IconImage | None) -> Icon:
         png=image.png if image else None,
         digest=image.digest if image else None,
         glyph=sources.glyph,
+        origin=(
+            sources.glyph,
+            sources.brand and sources.brand.source_domain,
+            sources.site and sources.site.origin,
+        ),
     )
 
 

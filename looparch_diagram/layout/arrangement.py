@@ -3,15 +3,13 @@
 Columns run from left to right. A top-to-bottom picture is the same with its axes swapped at the very end.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
-from looparch_diagram.analysis.view import View
-from looparch_diagram.model.index import CardKey, ends
-from looparch_diagram.model.loop import Link
+from looparch_diagram.sheet.terms import CardKey, Link, ends
 
 
 class Lane(NamedTuple):
@@ -71,5 +69,5 @@ class Arrangement:
         """Each link that is a line, with its slots from left to right."""
         return {link: course for piece in chain(*self.strips) for link, course in piece.courses.items()}
 
-    def badges(self, view: View) -> list[Link]:
-        return [link for link in view.links if link not in self.lines]
+    def badges(self, links: Iterable[Link]) -> list[Link]:
+        return [link for link in links if link not in self.lines]

@@ -3,8 +3,7 @@
 from math import ceil
 from typing import Literal, NamedTuple
 
-from looparch_diagram.analysis.view import Mark
-from looparch_diagram.model.loop import LinkKind
+from looparch_diagram.sheet.terms import LinkKind, Mark, Role
 
 ThemeName = Literal["light", "dark"]
 # Where a picture will be seen: on a wide screen, in a document's column, or on a slide of 16:9.
@@ -93,6 +92,17 @@ MARK_PENS: dict[Mark, Pen] = {
     "added": Pen("added", 2.5),
     "removed": Pen("removed", 2.5, "7 4"),
     "changed": Pen("changed", 2.5),
+}
+LINK_GLYPHS: dict[LinkKind, tuple[str, ...]] = {
+    "observe": ("eye",),
+    "act": ("pencil",),
+    "both": ("eye", "pencil"),
+}
+ROLE_KINDS: dict[Role, LinkKind] = {"sensor": "observe", "actuator": "act", "both": "both"}
+MARK_GLYPHS: dict[Mark, str] = {
+    "added": "circle-plus",
+    "removed": "circle-minus",
+    "changed": "circle-ellipsis",
 }
 ASSUMED_DASH = "1.6 3"
 SYSTEM_PEN = Pen("system-edge", 1.2)

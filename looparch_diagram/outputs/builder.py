@@ -1,6 +1,7 @@
 """Makes outputs, and their fingerprints."""
 
 from collections.abc import Mapping
+from typing import Any
 from warnings import warn
 
 from looparch_diagram import renderers
@@ -9,6 +10,7 @@ from looparch_diagram.icons.icon import Icon, IconOptions
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.outputs.fingerprint import Fingerprint, fingerprint_of
 from looparch_diagram.outputs.plan import Output
+from looparch_diagram.outputs.sheets import pins_followed, sheet_of
 from looparch_diagram.outputs.stamps import COMPARED_AS_TEXT, Wanted, as_text, stamped
 from looparch_diagram.progress import Progress, silent
 from looparch_diagram.renderers.drawing import Drawing
@@ -21,6 +23,7 @@ class OutputBuilder:
         self._icon_options, self._progress = icon_options, progress
         # The architecture is kept so that its `id` stays its own.
         self._icons: dict[int, tuple[Architecture, Mapping[str, Icon]]] = {}
+        self._last: tuple[Output, Drawing[Any]] | None = None
 
     def body(self, output: Output) -> bytes:
         return renderers.render(output.format, self.drawing(output))
@@ -37,9 +40,15 @@ class OutputBuilder:
     def fingerprint(self, output: Output) -> Fingerprint:
         return fingerprint_of(output.format, self.drawing(output), output.selection)
 
-    def drawing(self, output: Output) -> Drawing:
-        icons = self._icons_of(output.view.whole) if renderers.uses_icons(output.format, output.style) else {}
-        return Drawing(output.view, output.style, icons, self._progress)
+    def drawing(self, output: Output) -> Drawing[Any]:
+        """The last one is kept, since an output is fingerprinted and then drawn."""
+        if self._last is None or self._last[0] is not output:
+            view, style = output.view, output.style
+            content = renderers.content_of(output.format, style)
+            icons = self._icons_of(view.whole) if renderers.uses_icons(output.format, style) else {}
+            sheet, pinned = sheet_of(view, content, style), pins_followed(view, content, style)
+            self._last = output, Drawing(sheet, style, icons, pinned, self._progress)
+        return self._last[1]
 
     def _icons_of(self, architecture: Architecture) -> Mapping[str, Icon]:
         if id(architecture) not in self._icons:

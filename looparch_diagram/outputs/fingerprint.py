@@ -5,13 +5,15 @@ Geometry, fonts and the platform have no part in it, so drawings are never compa
 
 import json
 from collections.abc import Mapping
-from dataclasses import fields, is_dataclass
+from dataclasses import astuple, replace
 from hashlib import sha256
 from typing import Any, NamedTuple
 
 from looparch_diagram.analysis.selection import Selection
 from looparch_diagram.renderers import FORMATS, FormatName, content_of
 from looparch_diagram.renderers.drawing import Drawing, Style
+from looparch_diagram.sheet.cards import Wiring
+from looparch_diagram.sheet.terms import PinnedView
 
 # The options that change each content and view.
 _OPTIONS = {
@@ -33,12 +35,27 @@ class Fingerprint(NamedTuple):
     icons: str
 
 
-def fingerprint_of(name: FormatName, drawing: Drawing, selection: Selection) -> Fingerprint:
-    view = drawing.view
-    model = [view.whole.name, view.whole.description, view.subtitle, view.systems, view.loops, view.pins]
-    icons = {each.id: drawing.icons[each.id].digest for each in view.systems if each.id in drawing.icons}
-    options = [name, _options(name, drawing.style), selection]
+def fingerprint_of(name: FormatName, drawing: Drawing[Any], selection: Selection) -> Fingerprint:
+    sheet, style = drawing.sheet, drawing.style
+    model = [sheet, drawing.pinned and _pins(drawing.pinned, sheet)]
+    shown = (system.icon_of or system.id for system in sheet.systems) if drawing.icons else ()
+    icons = {key: [icon.origin, icon.digest] for key in shown if (icon := drawing.icons.get(key))}
+    # A focus may be typed with its kind. The card view shows one loop, however the filters led to it.
+    filters = astuple(replace(selection, focus=(selection.focus or "").rpartition(":")[2]))
+    options = [name, _options(name, style), style.view != "card" and filters]
     return Fingerprint(digest(model), digest(options), digest(icons))
+
+
+def _pins(pinned: PinnedView, sheet: Any) -> object:
+    """Without the cards and lines that are gone, which arranging passes over."""
+    flow = sheet.pictures.get("flow") if hasattr(sheet, "pictures") else sheet
+    if flow is None:
+        return None
+    wiring: Wiring = flow.wiring
+    shown = {"loop": {*wiring.loops}, "system": {*wiring.systems}}
+    columns = ([card for card in column if card.id in shown[card.kind]] for column in pinned.columns)
+    lines = [link[:2] for link in wiring.links if link.system in pinned.lines.get(link.loop, ())]
+    return [*filter(None, columns)], lines
 
 
 def _options(name: FormatName, style: Style) -> dict[str, Any]:
@@ -55,10 +72,11 @@ def _options(name: FormatName, style: Style) -> dict[str, Any]:
     if FORMATS[name].has_pixels:
         used.add("scale")
     usual = Style()
-    options = {key: [value] for key in used if (value := getattr(style, key)) != getattr(usual, key)}
+    options = {key: [value] for key in sorted(used) if (value := getattr(style, key)) != getattr(usual, key)}
     # Mermaid and the explorer cannot know their page, and so use the colours of both themes.
     themes = [style.theme] if content in ("picture", "dot") else style.palette
-    return options | {"view": style.view} | {theme: style.palette.get(theme) for theme in themes}
+    colours = {theme: sorted(style.palette.get(theme, {}).items()) for theme in sorted(themes)}
+    return {"view": style.view, **options, "palette": {name: each for name, each in colours.items() if each}}
 
 
 def digest(value: object) -> str:
@@ -70,10 +88,8 @@ def _plain(value: Any) -> Any:
     """For JSON. Empty fields are left out, so that a record can gain one and keep its digest."""
     if isinstance(value, str | int | float | None):
         return value
-    if is_dataclass(value):
-        value = {field.name: getattr(value, field.name) for field in fields(value) if field.compare}
-    elif hasattr(value, "_asdict"):
-        value = value._asdict()
+    if hasattr(value, "_fields"):
+        return {name: _plain(item) for name, item in zip(value._fields, value, strict=True) if item}
     if isinstance(value, Mapping):
-        return {str(key): _plain(item) for key, item in value.items() if item}
+        return [[_plain(key), _plain(item)] for key, item in value.items() if item]
     return [_plain(item) for item in (sorted(value) if isinstance(value, frozenset) else value)]

@@ -5,22 +5,20 @@ from looparch_diagram.layout.arrange.pinned import pins_of
 from looparch_diagram.layout.arrange.strategy import arrange
 from looparch_diagram.layout.arrangement import Arrangement
 from looparch_diagram.layout.views.flow import Flow
-from looparch_diagram.model.pins import Filters, Form, PinnedView, with_form
+from looparch_diagram.model.pins import Filters, PinnedView
 from looparch_diagram.renderers.drawing import Drawing
+from looparch_diagram.sheet.explorer import ExplorerSheet
+from looparch_diagram.sheet.flow import FlowSheet
 
 _MOST_ROUNDS = 8
 
 
-def form_of(drawing: Drawing) -> Form:
-    return Form.of(drawing.style.fit, drawing.style.direction, drawing.style.lines)
-
-
-def pinned_as_drawn(drawing: Drawing, filters: Filters, start: PinnedView | None) -> PinnedView:
+def pinned_as_drawn(drawing: Drawing[FlowSheet], filters: Filters, start: PinnedView | None) -> PinnedView:
     """The flow view, with the cards of `start` where that has them. With none, it is arranged afresh."""
     flow, arrangement = _arranged(drawing, start)
     if start and start.file:
         warn_if_aged(flow, start, arrangement)
-    pinned = pins_of(arrangement, filters, form_of(drawing))
+    pinned = pins_of(arrangement, filters, drawing.style.form)
     if pinned.form.lines == "all":
         return pinned
     # Among new cards and lines, a write may outweigh more lines. Pinning twice must change nothing.
@@ -32,9 +30,9 @@ def pinned_as_drawn(drawing: Drawing, filters: Filters, start: PinnedView | None
     return pinned
 
 
-def _arranged(drawing: Drawing, pinned: PinnedView | None) -> tuple[Flow, Arrangement]:
-    style, view = drawing.style, drawing.view._replace(pins=(pinned,) if pinned else ())
-    flow = Flow(view, drawing.icons, drawing.descriptions, style.direction == "TB", style.fit)
+def _arranged(drawing: Drawing[FlowSheet], pinned: PinnedView | None) -> tuple[Flow, Arrangement]:
+    style = drawing.style
+    flow = Flow(drawing.sheet, drawing.icons, style.direction == "TB", style.fit, pinned)
     return flow, arrange(flow, style.lines == "all", drawing.progress)
 
 
@@ -45,9 +43,9 @@ class TemporaryPins:
         self._on_file: PinnedView | None = None
         self._held: PinnedView | None = None
 
-    def applied_to(self, drawing: Drawing) -> Drawing:
-        on_file = with_form(drawing.view.pins, form_of(drawing))
-        if on_file != self._on_file:
-            self._on_file = self._held = on_file
-        self._held = pinned_as_drawn(drawing, Filters(), self._held)
-        return drawing._replace(view=drawing.view._replace(pins=(self._held,)))
+    def applied_to(self, drawing: Drawing[ExplorerSheet]) -> Drawing[ExplorerSheet]:
+        if drawing.pinned != self._on_file:
+            self._on_file = self._held = drawing.pinned
+        if flow := drawing.sheet.pictures.get("flow"):
+            self._held = pinned_as_drawn(drawing.showing(flow, "flow"), Filters(), self._held)
+        return drawing._replace(pinned=self._held)

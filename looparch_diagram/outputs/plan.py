@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from looparch_diagram.analysis.selection import Selection, Selector
-from looparch_diagram.analysis.steps import only_loop
 from looparch_diagram.analysis.view import View
 from looparch_diagram.errors import UsageError
 from looparch_diagram.files import STANDARD_STREAM
@@ -20,6 +19,7 @@ from looparch_diagram.outputs.request import Request
 from looparch_diagram.project.reader import Project
 from looparch_diagram.renderers import FORMATS, FormatName, check_style, format_with_suffix
 from looparch_diagram.renderers.drawing import Style
+from looparch_diagram.sheet.cycle import only_loop
 from looparch_diagram.words import listed
 
 _INPUT_SUFFIX = re.compile(r"(\.(looparch|loopmanager))?\.[^.]*$", re.IGNORECASE)

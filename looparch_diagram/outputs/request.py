@@ -9,7 +9,8 @@ from looparch_diagram.analysis.selection import Each, Selection
 from looparch_diagram.errors import UsageError
 from looparch_diagram.layout.theme import Fit
 from looparch_diagram.renderers import FormatName
-from looparch_diagram.renderers.drawing import Style, ViewName
+from looparch_diagram.renderers.drawing import Style
+from looparch_diagram.sheet.terms import ViewName
 
 
 class Request(NamedTuple):

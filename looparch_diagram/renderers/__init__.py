@@ -1,11 +1,12 @@
 """One record and one module for each format. The module's `render` turns a drawing into bytes."""
 
 from importlib import import_module
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from looparch_diagram.errors import UsageError
-from looparch_diagram.renderers.drawing import Drawing, Style, ViewName
+from looparch_diagram.renderers.drawing import Drawing, Style
 from looparch_diagram.renderers.frames import Frame, PdfComment, PngComment, TextFrame
+from looparch_diagram.sheet.terms import ViewName
 
 FormatName = Literal["svg", "png", "pdf", "mermaid", "dot", "json", "html", "table"]
 # Formats with the same content differ only in how they encode it.
@@ -78,7 +79,7 @@ def uses_icons(name: FormatName, style: Style) -> bool:
     return style.icons and content_of(name, style) in ("picture", "explorer")
 
 
-def render(name: FormatName, drawing: Drawing) -> bytes:
+def render(name: FormatName, drawing: Drawing[Any]) -> bytes:
     # Imported by name, so that a run loads only the libraries of its own format.
     content: bytes = import_module(f"{__name__}.{name}").render(drawing)
     return content

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.text import wrap
 from looparch_diagram.renderers.drawing import Drawing
-from looparch_diagram.renderers.nodes import Node, diagram_of
 from looparch_diagram.renderers.templating import fill
+from looparch_diagram.sheet.diagram import Diagram, Node
 from looparch_diagram.words import one_line
 
 # Past this many edges, `dot` takes minutes over labels and curves that nobody could follow.
@@ -22,10 +22,10 @@ class _Cell(NamedTuple):
     colour: str
 
 
-def render(drawing: Drawing) -> bytes:
-    view, diagram = drawing.view, diagram_of(drawing)
-    title = _cells(view.whole.name, theme.TITLE, "ink", theme.WIDEST_PARAGRAPH)
-    title += _cells(diagram.subtitle, theme.SUBTITLE, "muted", theme.WIDEST_PARAGRAPH)
+def render(drawing: Drawing[Diagram]) -> bytes:
+    diagram = drawing.sheet
+    title = _cells(diagram.heading.title, theme.TITLE, "ink", theme.WIDEST_PARAGRAPH)
+    title += _cells(diagram.heading.subtitle, theme.SUBTITLE, "muted", theme.WIDEST_PARAGRAPH)
     return fill(
         "flow.dot.j2",
         _dot_text,

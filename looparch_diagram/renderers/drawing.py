@@ -1,23 +1,19 @@
-"""What every renderer is given: a view, the choices of how to draw it, and its icons."""
+"""What every renderer is given: a sheet, the choices of how to draw it, and its icons."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
-from looparch_diagram.analysis.view import GroupBy, View
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout.palette import completed
 from looparch_diagram.layout.theme import PALETTES, Fit, ThemeName
-from looparch_diagram.model.loop import Loop
-from looparch_diagram.model.system import System
 from looparch_diagram.progress import Progress, silent
+from looparch_diagram.sheet.terms import Form, GroupBy, PinnedView, ViewName
 
-ViewName = Literal["flow", "matrix", "card", "overview"]
 Lines = Literal["auto", "all"]
 Direction = Literal["LR", "TB"]
 Renderer = Literal["graphviz", "mermaid"]
-
-_MOST_LOOPS_DESCRIBED, _MOST_CARDS_DESCRIBED = 12, 26
+_Sheet = TypeVar("_Sheet")
 
 
 @dataclass(frozen=True)
@@ -33,21 +29,27 @@ class Style:
     scale: float = 2.0
     icons: bool = True
     fit: Fit = "screen"
-    # What the overview groups loops by, if anything has chosen: see `Drawing.group`.
+    # What the overview groups loops by, if the user chose.
     group: GroupBy | None = None
     # For each theme, the colours that `--palette` gives, by their names in layout/theme.py.
     palette: Mapping[ThemeName, Mapping[str, str]] = field(default_factory=dict, hash=False)
 
+    @property
+    def form(self) -> Form:
+        return Form.of(self.fit, self.direction, self.lines)
 
-class Drawing(NamedTuple):
-    view: View
+
+class Drawing(NamedTuple, Generic[_Sheet]):
+    sheet: _Sheet
     style: Style
     icons: Mapping[str, Icon] = {}
+    # Where the flow's cards stand, if a layout file says so and this output follows it.
+    pinned: PinnedView | None = None
     progress: Progress = silent
 
-    @property
-    def group(self) -> GroupBy:
-        return self.style.group or "owner"
+    def showing(self, sheet: object, view: ViewName) -> "Drawing[Any]":
+        """The same choices for another view."""
+        return Drawing(sheet, replace(self.style, view=view), self.icons, self.pinned, self.progress)
 
     @property
     def palettes(self) -> dict[ThemeName, dict[str, str]]:
@@ -57,12 +59,3 @@ class Drawing(NamedTuple):
     @property
     def colours(self) -> dict[str, str]:
         return self.palettes[self.style.theme]
-
-    @property
-    def descriptions(self) -> bool:
-        """Unless the user chose, only a small diagram has room for them."""
-        if self.style.descriptions is not None:
-            return self.style.descriptions
-        cards: tuple[Loop | System, ...] = (*self.view.loops, *self.view.systems)
-        is_small = len(self.view.loops) <= _MOST_LOOPS_DESCRIBED and len(cards) <= _MOST_CARDS_DESCRIBED
-        return is_small and any(card.description for card in cards)

@@ -6,6 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from shutil import copyfile
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from looparch_diagram.errors import LooparchError, MissingExtraError
 from looparch_diagram.processes import python_output
@@ -30,7 +31,7 @@ _POINTS_PER_PIXEL = 0.75
 _MOST_POINTS = 14_400
 
 
-def render(drawing: Drawing) -> bytes:
+def render(drawing: Drawing[Any]) -> bytes:
     if find_spec("typst") is None:
         raise MissingExtraError("a PDF", "pdf")
     picture = svg.render(drawing).decode()
@@ -39,7 +40,7 @@ def render(drawing: Drawing) -> bytes:
     drawing.progress("Typesetting", 0, 1)
     text = lettered(picture, keep_text=True)
     text.warn_of_missing("PDF")
-    inputs = {"title": one_line(drawing.view.whole.name), "svg": text.svg, "width": f"{width * scale:f}"}
+    inputs = {"title": one_line(drawing.sheet.heading.title), "svg": text.svg, "width": f"{width * scale:f}"}
     return _compiled(inputs, text.font_files)
 
 

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable
 from math import ceil, floor, sqrt
 from pathlib import Path
+from typing import Any
 
 from looparch_diagram import limits
 from looparch_diagram.errors import LooparchError
@@ -20,7 +21,7 @@ sys.stdout.buffer.write(svg_to_bytes(**json.load(sys.stdin)))
 """
 
 
-def render(drawing: Drawing) -> bytes:
+def render(drawing: Drawing[Any]) -> bytes:
     picture = svg.render(drawing).decode()
     width, height = size_of(picture)
     scale = drawing.style.scale

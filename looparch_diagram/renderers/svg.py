@@ -18,7 +18,7 @@ from looparch_diagram.words import one_line
 _GRID = 24
 
 
-def render(drawing: Drawing) -> bytes:
+def render(drawing: Drawing[Any]) -> bytes:
     if drawing.style.renderer == "mermaid":
         from looparch_diagram.renderers.mermaid.merman import mermaid_svg
 
@@ -26,31 +26,25 @@ def render(drawing: Drawing) -> bytes:
     return print_scene(scene_of(drawing), drawing.colours).encode()
 
 
-def scene_of(drawing: Drawing) -> Scene:
+def scene_of(drawing: Drawing[Any]) -> Scene:
     style = drawing.style
     if style.view == "matrix":
         from looparch_diagram.layout.views.matrix import matrix_scene
 
-        return matrix_scene(drawing.view, drawing.icons, style.fit)
+        return matrix_scene(drawing.sheet, drawing.icons, style.fit)
     if style.view == "overview":
         from looparch_diagram.layout.views.overview import overview_scene
 
-        return overview_scene(drawing.view, drawing.icons, drawing.group, style.fit)
+        return overview_scene(drawing.sheet, drawing.icons, style.fit)
     if style.view == "card":
         from looparch_diagram.layout.views.card import card_scene
 
-        return card_scene(drawing.view, drawing.icons, style.fit)
-    from looparch_diagram.layout.views.flow import flow_scene
+        return card_scene(drawing.sheet, drawing.icons, style.fit)
+    from looparch_diagram.layout.arrange.advice import arrange_with_advice
+    from looparch_diagram.layout.views.flow import Flow
 
-    return flow_scene(
-        drawing.view,
-        drawing.icons,
-        all_lines=style.lines == "all",
-        downwards=style.direction == "TB",
-        descriptions=drawing.descriptions,
-        progress=drawing.progress,
-        fit=style.fit,
-    )
+    flow = Flow(drawing.sheet, drawing.icons, style.direction == "TB", style.fit, drawing.pinned)
+    return flow.scene(arrange_with_advice(flow, style.lines == "all", drawing.progress))
 
 
 def print_scene(scene: Scene, palette: Mapping[str, str], prefix: str = "looparch") -> str:

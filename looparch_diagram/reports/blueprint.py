@@ -3,21 +3,15 @@
 import re
 from collections.abc import Iterable, Mapping
 
-from looparch_diagram.analysis.facts import (
-    Fact,
-    approval_facts,
-    gate_facts,
-    limit_facts,
-    stop_facts,
-    trigger_facts,
-)
-from looparch_diagram.analysis.steps import declared_steps
 from looparch_diagram.model import blueprint as terms
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.blueprint import Blueprint, Card, Prose
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.renderers.markdown import markdown_text
 from looparch_diagram.renderers.templating import Verbatim, fill
+from looparch_diagram.sheet.cycle import declared_steps
+from looparch_diagram.sheet.facts import Fact
+from looparch_diagram.sheet.topics import facts_of
 from looparch_diagram.words import one_line
 
 _NOTHING_SUPPLIED = Blueprint(title=None, fields={})
@@ -155,10 +149,10 @@ def _envelopes(architecture: Architecture, loop: Loop, supplied: Blueprint) -> l
     steps = declared_steps(architecture, loop)
     access = [fact for fact in steps["See"] + steps["Do"] if fact.glyph in ("wrench", "plug", "terminal")]
     derived = {
-        "Automation": trigger_facts(loop) if is_automatic else [],
+        "Automation": [*facts_of(loop, "each trigger")] if is_automatic else [],
         "State/replay": [fact for fact in steps["Leave"] if fact.glyph == "database"],
-        "Access/approval": access + approval_facts(loop) + (gate_facts(contract) if contract else []),
-        "Budget/recovery": limit_facts(loop.limits) + (stop_facts(contract) if contract else []),
+        "Access/approval": [*access, *facts_of(loop, "approval", "gates")],
+        "Budget/recovery": [*facts_of(loop, "limits", "stops")],
     }
     envelopes = []
     for prose in supplied.envelopes:

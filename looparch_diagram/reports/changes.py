@@ -10,6 +10,7 @@ from looparch_diagram.renderers.json import json_text
 from looparch_diagram.renderers.mermaid import mermaid_text, past_limits
 from looparch_diagram.renderers.templating import Verbatim, fill
 from looparch_diagram.reports.wording import comment_text
+from looparch_diagram.sheet.diagram import flow_diagram
 from looparch_diagram.words import count
 
 # Kinds whose values are too long for the message, and so follow it.
@@ -32,7 +33,7 @@ def changes_markdown(changes: Sequence[Change], part: View) -> str:
             break
         shown.append(change)
     diagram = (
-        mermaid_text(Drawing(part, Style(descriptions=False, fit="page")))
+        mermaid_text(Drawing(flow_diagram(part, descriptions=False), Style(fit="page")))
         if part.loops or part.systems
         else ""
     )

@@ -5,12 +5,12 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from looparch_diagram.analysis.facts import safeguard_facts
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.tools import rules_in
 from looparch_diagram.renderers.markdown import markdown_code, markdown_fence, markdown_text
 from looparch_diagram.renderers.templating import Verbatim, fill
 from looparch_diagram.reports.routine import DOCUMENTED_ON, Caution, Routine
+from looparch_diagram.sheet.topics import SAFEGUARDS, facts_of
 from looparch_diagram.words import one_line, printable
 
 _LONGEST_DESCRIPTION = 1024
@@ -71,7 +71,7 @@ def _instructions(routine: Routine) -> str:
         observed=[system for system in routine.systems if system.id in loop.observe],
         acted_on=[system for system in routine.systems if system.id in loop.act],
         hows={(access.kind, access.system): access.how for access in loop.links},
-        safeguards=[fact.text for fact in safeguard_facts(loop)],
+        safeguards=[fact.text for fact in facts_of(loop, *SAFEGUARDS)],
     )
 
 

@@ -10,9 +10,7 @@ from companies import company
 from support import architecture, loop, program, run, write
 
 import looparch_diagram as looparch
-from looparch_diagram.analysis.facts import unlined_facts
-from looparch_diagram.model.loop import Link
-from looparch_diagram.model.system import System
+from looparch_diagram.sheet.cards import unlined_facts
 
 DATA = architecture(
     loop("first", "a", "b", owner="red", tags=["pilot"]),
@@ -148,6 +146,5 @@ def test_a_name_in_place_of_an_id_is_told():
     ],
 )
 def test_a_card_says_more_only_beside_a_line_of_that_direction(lines, texts):
-    badges = [Link("fix", "prod", "act"), Link("watch", "prod", "observe")]
-    facts = unlined_facts(System(id="prod", name="Prod", sensitive=True), badges, ["Fix"], lines)
+    facts = unlined_facts(2, ["Fix"], lines, names_writers=True)
     assert [fact.text for fact in facts] == texts

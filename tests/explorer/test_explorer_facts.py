@@ -11,7 +11,7 @@ from support import architecture, load, loop, write
 
 import looparch_diagram as looparch
 from looparch_diagram.analysis.selection import Selection, Selector
-from looparch_diagram.renderers.html.panels import card_panels
+from looparch_diagram.sheet.explorer.panels import card_panels
 
 REPOSITORY = "https://github.com/example-org/app"
 

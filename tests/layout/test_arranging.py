@@ -24,6 +24,7 @@ from looparch_diagram.layout.arrange.sizes import Sizes
 from looparch_diagram.layout.arrange.strategy import arrange
 from looparch_diagram.layout.arrangement import Arrangement, Lane, Piece
 from looparch_diagram.model.index import CardKey
+from looparch_diagram.sheet.cards import wiring_of
 
 
 def view_of(data):
@@ -31,7 +32,7 @@ def view_of(data):
 
 
 def graph_of(data):
-    return Graph.of(view_of(data))
+    return Graph.of(wiring_of(view_of(data)))
 
 
 def ranks_of(*loops):
@@ -133,13 +134,13 @@ def test_the_search_goes_on_from_worse_candidates_and_ends_with_the_best(monkeyp
 )
 def test_an_arrangement_made_without_a_scene_is_that_of_the_picture(data, lines):
     view = view_of(data)
-    arrangement = arrange(Sizes(view), all_lines=lines == "all")
+    arrangement = arrange(Sizes(wiring_of(view)), all_lines=lines == "all")
     picture = Picture(looparch.render(load(data), lines=lines))
     by_place = sorted(picture.frames, key=picture.frames.get)
     columns = [list(cards) for _, cards in groupby(by_place, lambda card: picture.frames[card].left)]
     assert arrangement.columns == columns
     assert {(link.loop, link.system, link.kind) for link in arrangement.lines} == set(picture.lines)
-    assert len(arrangement.badges(view)) == len(picture.badges)
+    assert len(arrangement.badges(view.links)) == len(picture.badges)
 
 
 def test_an_arrangement_can_be_written_by_hand():
@@ -150,7 +151,7 @@ def test_an_arrangement_can_be_written_by_hand():
     arrangement = Arrangement(((piece,),))
     assert arrangement.columns == [[a], [card], [c], [b]]
     assert arrangement.lines == {to_a: (a, card), to_b: (card, Lane(to_b, 2), b)}
-    assert arrangement.badges(view) == [to_c]
+    assert arrangement.badges(view.links) == [to_c]
 
 
 def test_arranging_loads_nothing_that_draws():

@@ -17,6 +17,7 @@ from looparch_diagram.errors import LooparchWarning
 from looparch_diagram.outputs.pinning import TemporaryPins
 from looparch_diagram.renderers import render
 from looparch_diagram.renderers.drawing import Drawing, Style
+from looparch_diagram.sheet.explorer import explorer_sheet
 
 INPUT, LAYOUT = "demo.looparch.yaml", Path("demo.layout.yaml")
 PINNED_DEMO = """\
@@ -236,8 +237,12 @@ def test_temporary_pins_keep_cards_in_place_until_the_layout_file_changes():
     pins, data = TemporaryPins(), company(15)
 
     def held(data):
-        drawing = Drawing(Selector(load(data)).view(Selection()), Style())
-        return Picture(render("svg", pins.applied_to(drawing)).decode())
+        view = Selector(load(data)).view(Selection())
+        drawing = Drawing(
+            explorer_sheet(view, "flow", None, None), Style(), pinned=next(iter(view.pins), None)
+        )
+        flow = pins.applied_to(drawing).showing(drawing.sheet.pictures["flow"], "flow")
+        return Picture(render("svg", flow).decode())
 
     first = held(data)
     data = with_one_more_loop(data, random.Random(1))

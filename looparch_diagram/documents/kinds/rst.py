@@ -7,7 +7,7 @@ from pathlib import Path
 from looparch_diagram.documents.kinds import sphinx
 from looparch_diagram.documents.kinds.syntax import MARGIN, Enclosure, Picture, Syntax
 from looparch_diagram.outputs.comparing import RST_TEXT
-from looparch_diagram.renderers.table import Table
+from looparch_diagram.sheet.table import Table
 from looparch_diagram.words import one_line
 
 # Inline markup, what starts a link or a literal block, what Sphinx would make typographic, and a list's mark.

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from looparch_diagram.outputs.comparing import Comparison
-from looparch_diagram.renderers.table import Table
+from looparch_diagram.sheet.table import Table
 
 # What may stand before a line's own text: indentation, and the marks of quotations and lists.
 MARGIN = r"(?P<margin>(?:[ \t>]|[-*+][ \t]|(?:\d+|#)[.)][ \t])*)"

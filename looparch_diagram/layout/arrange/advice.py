@@ -7,9 +7,8 @@ from looparch_diagram.errors import LooparchWarning
 from looparch_diagram.layout.arrange.sizes import Sizes
 from looparch_diagram.layout.arrange.strategy import arrange
 from looparch_diagram.layout.arrangement import Arrangement
-from looparch_diagram.model.index import CardKey
-from looparch_diagram.model.pins import PinnedView
 from looparch_diagram.progress import Progress, silent
+from looparch_diagram.sheet.terms import CardKey, PinnedView
 from looparch_diagram.words import nearest, quoted
 
 # A new arrangement is much better if it has this share of the links more as lines, or names so much larger.
@@ -22,11 +21,11 @@ _MOST_SLIPS, _ALIKE = 20, 0.75
 
 def arrange_with_advice(sizes: Sizes, all_lines: bool = False, progress: Progress = silent) -> Arrangement:
     """As `arrange`, with a warning if a layout file holds the picture back."""
-    drawn, pinned = arrange(sizes, all_lines, progress), sizes.pinned(all_lines)
+    drawn, pinned = arrange(sizes, all_lines, progress), sizes.pinned
     if pinned and pinned.file:
         new_cards = sorted({*sizes.graph.keys} - {card for column in pinned.columns for card in column})
         _warn_of_slips(pinned, new_cards)
-        if new_cards or len(drawn.lines) < _ENOUGH_LINES * len(sizes.view.links):
+        if new_cards or len(drawn.lines) < _ENOUGH_LINES * len(sizes.wiring.links):
             warn_if_aged(sizes, pinned, drawn)
     return drawn
 
@@ -42,16 +41,16 @@ def _warn_of_slips(pinned: PinnedView, new_cards: list[CardKey]) -> None:
 
 def warn_if_aged(sizes: Sizes, pinned: PinnedView, drawn: Arrangement) -> None:
     """It costs one search, which a pinned picture has otherwise saved, and draws nothing."""
-    view = sizes.view
-    if not view.links or pinned.form.lines == "all":
+    wiring = sizes.wiring
+    if not wiring.links or pinned.form.lines == "all":
         return
-    estimates = Sizes(view._replace(pins=()), sizes.descriptions, sizes.downwards, sizes.fit)
+    estimates = Sizes(wiring, sizes.downwards, sizes.fit)
     fresh = arrange(estimates)
-    more_lines = (len(fresh.lines) - len(drawn.lines)) / len(view.links)
+    more_lines = (len(fresh.lines) - len(drawn.lines)) / len(wiring.links)
     # A picture that fits at its own size needs no larger names.
     larger = min(estimates.zoom(fresh), 1) / min(estimates.zoom(drawn), 1)
     if more_lines >= _MORE_LINES and larger > 1 / _LARGER_NAMES:
-        gain = f"{len(fresh.lines):,} of its {len(view.links):,} links as lines, not {len(drawn.lines):,}"
+        gain = f"{len(fresh.lines):,} of its {len(wiring.links):,} links as lines, not {len(drawn.lines):,}"
     elif larger >= _LARGER_NAMES and more_lines > -_MORE_LINES:
         gain = f"names about {larger - 1:.0%} larger"
     else:

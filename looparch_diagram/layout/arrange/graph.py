@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from looparch_diagram.analysis.view import View
-from looparch_diagram.model.index import CardKey
-from looparch_diagram.model.loop import Link, LinkKind
+from looparch_diagram.sheet.cards import Wiring
+from looparch_diagram.sheet.terms import CardKey, Link, LinkKind
 
 # Two slots by number. For a link, they are its loop and its system.
 Pair = tuple[int, int]
@@ -38,13 +37,15 @@ class Graph:
     twins: tuple[tuple[int, ...], ...]
 
     @classmethod
-    def of(cls, view: View) -> "Graph":
-        loops = {key: index for index, key in enumerate(sorted(loop.id for loop in view.loops))}
-        linked = sorted({link.system for link in view.links})
+    def of(cls, wiring: Wiring) -> "Graph":
+        loops = {key: index for index, key in enumerate(wiring.loops)}
+        linked = sorted({link.system for link in wiring.links})
         systems = {key: index for index, key in enumerate(linked, len(loops))}
-        links = tuple(NumberedLink(loops[link.loop], systems[link.system], link.kind) for link in view.links)
+        links = tuple(
+            NumberedLink(loops[link.loop], systems[link.system], link.kind) for link in wiring.links
+        )
         keys = [CardKey("loop", key) for key in loops] + [CardKey("system", key) for key in systems]
-        weights = dict(zip(((loop, system) for loop, system, _ in links), _weights(view), strict=True))
+        weights = dict(zip(((loop, system) for loop, system, _ in links), _weights(wiring), strict=True))
         return cls(len(loops), len(keys), links, tuple(keys), weights, _twins(len(loops), links))
 
     @cached_property
@@ -60,22 +61,14 @@ class Graph:
         return found
 
 
-def _weights(view: View) -> list[float]:
-    sensitive = {system.id for system in view.systems if system.sensitive}
-    assumed = {
-        (loop.id, access.system)
-        for loop in view.loops
-        for access in loop.link_details
-        if access.assumed and access.kind == "act"
-    }
-
+def _weights(wiring: Wiring) -> list[float]:
     def weight(link: Link) -> float:
         if link.kind == "observe":
             return _READ
-        write = _SENSITIVE_WRITE if link.system in sensitive else _WRITE
-        return write * _ASSUMED if (link.loop, link.system) in assumed else write
+        write = _SENSITIVE_WRITE if link.system in wiring.sensitive else _WRITE
+        return write * _ASSUMED if link in wiring.assumed_writes else write
 
-    return list(map(weight, view.links))
+    return list(map(weight, wiring.links))
 
 
 def _twins(loops: int, links: tuple[NumberedLink, ...]) -> tuple[tuple[int, ...], ...]:

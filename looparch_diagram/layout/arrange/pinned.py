@@ -8,8 +8,7 @@ from looparch_diagram.layout.arrange.board import Board
 from looparch_diagram.layout.arrange.graph import DraftPiece, Graph, Pair
 from looparch_diagram.layout.arrange.sizes import Metrics
 from looparch_diagram.layout.arrangement import Arrangement
-from looparch_diagram.model.index import CardKey
-from looparch_diagram.model.pins import Filters, Form, PinnedView
+from looparch_diagram.sheet.terms import CardKey, Filters, Form, PinnedView
 
 # So few badges become lines, even long ones, if all of them can.
 _FEW_BADGES = 3

@@ -5,12 +5,11 @@ from functools import cached_property
 from math import ceil, inf
 from typing import NamedTuple
 
-from looparch_diagram.analysis.view import View
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.arrange.graph import Graph
 from looparch_diagram.layout.arrangement import Arrangement
-from looparch_diagram.model.loop import Link
-from looparch_diagram.model.pins import Form, PinnedView, with_form
+from looparch_diagram.sheet.cards import Wiring
+from looparch_diagram.sheet.terms import Link, PinnedView
 
 Size = tuple[float, float]
 
@@ -63,18 +62,17 @@ class Sizes:
     """Estimates for a view, which ignore its words. Who draws the cards overrides `measured` and `zoom`."""
 
     def __init__(
-        self, view: View, descriptions: bool = False, downwards: bool = False, fit: theme.Fit = "screen"
+        self,
+        wiring: Wiring,
+        downwards: bool = False,
+        fit: theme.Fit = "screen",
+        pinned: PinnedView | None = None,
     ) -> None:
-        self.view, self.graph = view.by_id(), Graph.of(view)
-        self.descriptions, self.downwards = descriptions, downwards
-        self.fit = fit
-        self._system_width, self._loop_width = theme.card_widths(fit, descriptions)
+        self.wiring, self.graph = wiring, Graph.of(wiring)
+        self.downwards, self.fit, self.pinned = downwards, fit, pinned
+        self._system_width, self._loop_width = theme.card_widths(fit, wiring.has_descriptions)
         # A slide has a screen's shape.
         self.screen: Size = _PAGE if fit == "page" else theme.SCREEN
-
-    def pinned(self, all_lines: bool) -> PinnedView | None:
-        form = Form.of(self.fit, "TB" if self.downwards else "LR", "all" if all_lines else "auto")
-        return with_form(self.view.pins, form)
 
     def oriented(self, pair: Size) -> Size:
         """From (x, y) to (with the flow, along a column), or back."""
@@ -82,11 +80,13 @@ class Sizes:
 
     @cached_property
     def usual(self) -> Metrics:
-        extra = theme.USUAL_DESCRIPTION if self.descriptions else 0
+        extra = theme.USUAL_DESCRIPTION if self.wiring.has_descriptions else 0
         loops = []
-        for loop, systems in zip(self.view.loops, self.graph.neighbours, strict=False):
+        for loop, systems in zip(self.wiring.loops, self.graph.neighbours, strict=False):
             height = theme.USUAL_LOOP + extra + max(0, len(systems) - _USUAL_LINES) * theme.USUAL_BADGE
-            loops.append((self._loop_width, height + (theme.USUAL_CONTRACT if loop.attached_contract else 0)))
+            loops.append(
+                (self._loop_width, height + (theme.USUAL_CONTRACT if loop in self.wiring.governed else 0))
+            )
         system = (self._system_width, theme.USUAL_SYSTEM + extra)
         return self.metrics_of(loops + [system] * (self.graph.cards - self.graph.loops))
 
@@ -109,7 +109,7 @@ class Sizes:
             return sorted(sizes)[len(sizes) * 9 // 10][0] if sizes else 0
 
         sizes, loops = [self.oriented(card) for card in cards], self.graph.loops
-        unlinked = len(self.view.systems) - (self.graph.cards - loops)
+        unlinked = len(self.wiring.systems) - (self.graph.cards - loops)
         per_row = self.screen[0] // (self._system_width + theme.CARD_GAP)
         below = ceil(unlinked / per_row) * (theme.USUAL_SYSTEM + theme.CARD_GAP)
         margin = theme.PAGE_MARGIN if self.fit == "page" else theme.MARGIN

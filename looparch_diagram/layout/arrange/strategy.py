@@ -51,7 +51,7 @@ def arrange(sizes: Sizes, all_lines: bool = False, progress: Progress = silent) 
     graph, metrics = sizes.graph, sizes.usual
     if not graph.cards:
         return Arrangement(())
-    pinned = sizes.pinned(all_lines)
+    pinned = sizes.pinned
     if pinned and (kept := arrange_pinned(graph, metrics, pinned)):
         return _finished(sizes, [[kept]], curved=is_tangled(kept), keeps_order=True)
     if all_lines:
@@ -90,7 +90,7 @@ def _tightened(sizes: Sizes, last: Arrangement, tried: list[Arrangement], progre
     looser = with_fewer_twins(graph, ceil(sqrt(graph.loops)))
     for _ in range(_TIGHTER_TRIES):
         # Each try moves the badges, and so changes the sizes that the next one starts from.
-        tighter = sizes.measured(last.badges(sizes.view))._replace(slack=_LEAST_SLACK)
+        tighter = sizes.measured(last.badges(sizes.wiring.links))._replace(slack=_LEAST_SLACK)
         last = _finished(sizes, _search_strips(looser, tighter, progress))
         tried = [*tried, last]
         if not _NEARLY_LEGIBLE * legible < max(map(sizes.zoom, tried)) < legible:
@@ -103,7 +103,7 @@ def _finished(
 ) -> Arrangement:
     """With ids in place of numbers."""
     graph = sizes.graph
-    link_between = dict(zip((link[:2] for link in graph.links), sizes.view.links, strict=True))
+    link_between = dict(zip((link[:2] for link in graph.links), sizes.wiring.links, strict=True))
 
     def piece(draft: DraftPiece) -> Piece:
         draft = draft if keeps_order else in_reading_order(draft, graph.cards)

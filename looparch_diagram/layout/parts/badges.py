@@ -1,16 +1,18 @@
 """A badge, which names a system on a card in place of a line, and rows of them beside their verb."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
-from looparch_diagram.analysis.facts import Fact
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout import theme
+from looparch_diagram.layout.parts.lines import link_hooks
 from looparch_diagram.layout.parts.stack import Stack, baseline
 from looparch_diagram.layout.parts.tiles import tile
 from looparch_diagram.layout.scene import Block, Box, Glyph, Group, Shape, Text
 from looparch_diagram.layout.text import width_of, wrap
 from looparch_diagram.layout.theme import Font, Pen
-from looparch_diagram.model.loop import LINK_LABELS, LinkKind
+from looparch_diagram.sheet.cards import LinkNote, SystemCard, assumed_words
+from looparch_diagram.sheet.facts import Fact
+from looparch_diagram.sheet.terms import LINK_LABELS, LinkKind
 
 # The verb beside a row of badges, line by line.
 _BADGE_LABELS: dict[LinkKind, tuple[str, ...]] = {
@@ -48,6 +50,38 @@ def badge(
     frame = Box(0, 0, width, stack.y + pad + 0.5, theme.BADGE_RADIUS, "badge", pen)
     art: list[Shape] = tile(icon, system_id, pad + 0.5, pad, icon_size) if icon else []
     return Block(Group((frame, *art, *stack.shapes)), width, frame.height)
+
+
+def _link_badge(
+    note: LinkNote, kind: LinkKind, system: SystemCard, icons: Mapping[str, Icon], room: float, font: Font
+) -> Block:
+    """The badge of a link, or of one direction of it if `kind` is narrower than the link's."""
+    assumed, pen = assumed_words(kind, note.assumed), theme.BADGE_PENS[kind]
+    remarks = ", ".join(filter(None, (assumed, note.change)))
+    if note.change:
+        pen = pen._replace(colour=note.change, width=2)
+    if assumed == "assumed":
+        pen = pen._replace(dash=theme.ASSUMED_DASH)
+    name = f"{system.name} ({remarks})" if remarks else system.name
+    block = badge(name, pen, room, font, icons.get(system.id), system.id, system.flags)
+    # The card view shows a two-way link under both See and Do. Only one of them stands for the link.
+    values = () if (kind, note.link.kind) == ("observe", "both") else link_hooks(note, is_badge=True)
+    return block._replace(group=block.group._replace(hooks=values, title=note.tooltip))
+
+
+def add_link_badges(
+    stack: Stack,
+    kind: LinkKind,
+    links: Sequence[tuple[LinkNote, SystemCard]],
+    icons: Mapping[str, Icon],
+    font: Font,
+    fit: theme.Fit,
+) -> None:
+    def badges(room: float) -> list[Block]:
+        return [_link_badge(note, kind, system, icons, room, font) for note, system in links]
+
+    if links:
+        add_badge_rows(stack, kind, badges, font, may_stack=fit == "page")
 
 
 def add_badge_rows(

@@ -4,27 +4,20 @@ from collections.abc import Sequence
 from functools import partial
 from math import ceil
 
-from looparch_diagram.analysis.facts import (
-    Fact,
-    approval_facts,
-    folded_trigger_facts,
-    loop_marks,
-    start_facts,
-    system_facts,
-    trigger_summary,
-)
-from looparch_diagram.analysis.overview import GroupLink, LoopGroup, Overview, Share, some_of
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.parts.badges import add_badge_rows, badge
-from looparch_diagram.layout.parts.cards import LINK_GLYPHS, add_divider
+from looparch_diagram.layout.parts.cards import add_divider
 from looparch_diagram.layout.parts.stack import Stack, baseline
 from looparch_diagram.layout.route.placement import side_needed
 from looparch_diagram.layout.scene import Block, Box, Glyph, Group, Shape, Text, hooks
 from looparch_diagram.layout.text import shortened, width_of, wrap
-from looparch_diagram.model.loop import LINK_LABELS, LinkKind, Loop
-from looparch_diagram.words import count
+from looparch_diagram.sheet.cards import LoopCard
+from looparch_diagram.sheet.facts import Fact
+from looparch_diagram.sheet.overview import GroupLink, LoopGroup, OverviewSheet
+from looparch_diagram.sheet.terms import LinkKind
+from looparch_diagram.words import count, some_of
 
-_MOST_BADGES, MOST_NAMES_IN_A_TOOLTIP = 7, 30
+_MOST_BADGES = 7
 # A trigger may take this share of its row.
 _TRIGGER_SHARE = 0.42
 GLYPH_PITCH = theme.GLYPH + 3
@@ -32,18 +25,13 @@ _HANGING = 10
 
 
 class GroupCards:
-    def __init__(self, overview: Overview, widest: float) -> None:
+    def __init__(self, overview: OverviewSheet, widest: float) -> None:
         """`widest` bounds a group's card, which is as wide as most of the rows need."""
         self._systems = {system.id: system for system in overview.systems}
-        self._loops = {loop.id: loop for loop in overview.view.loops}
-
         listed = [loop for group in overview.groups if not group.folded for loop in group.members]
-        self._triggers = {loop.id: trigger_summary(loop) for loop in listed}
-        needs = (width_of(loop.name, theme.MEMBER) + len(loop_marks(loop)) * GLYPH_PITCH for loop in listed)
+        needs = (width_of(loop.name, theme.MEMBER) + len(loop.flags) * GLYPH_PITCH for loop in listed)
         names = ceil(max(needs, default=0))
-        triggers = width_for_most(
-            [width_of(fact.text, theme.SMALL) for fact in self._triggers.values() if fact]
-        )
+        triggers = width_for_most([width_of(row.text, theme.SMALL) for loop in listed for row in loop.rows])
         self._trigger_width = min(triggers + theme.GLYPH + theme.GLYPH_GAP, widest * _TRIGGER_SHARE)
         self.width = round(
             min(widest, max(theme.NARROWEST_GROUP, names + self._trigger_width + 4 * theme.PADDING))
@@ -52,7 +40,7 @@ class GroupCards:
     def group(self, group: LoopGroup, badges: Sequence[GroupLink], most_rows: int, lines: int) -> Block:
         stack = Stack(theme.PADDING + 2, theme.COMPACT_PADDING, self.width - 2 * theme.PADDING - 4)
         _add_pair(stack, group.name, theme.NAME, count(len(group.members), "loop"), theme.DETAIL_BOLD)
-        stack.flags(group.facts, theme.SMALL)
+        stack.flags(group.flags, theme.SMALL)
         stack.skip()
         size = len(group.folded or group.members)
         shown = size if size <= most_rows + 1 else most_rows
@@ -66,7 +54,7 @@ class GroupCards:
             more = Stack(stack.x, stack.y, stack.width)
             more.text(f"and {size - shown:,} more", theme.DETAIL, "loop-muted")
             names = [each.name for each in (group.folded or group.members)[shown:]]
-            stack.shapes.append(Group(tuple(more.shapes), title=some_of(names, MOST_NAMES_IN_A_TOOLTIP)))
+            stack.shapes.append(Group(tuple(more.shapes), title=some_of(names)))
             stack.y = more.y
         if badges:
             add_divider(stack)
@@ -77,8 +65,8 @@ class GroupCards:
         values = hooks({"group": group.name})
         return Block(Group((frame, *stack.shapes), hooks=values, title=group.name), self.width, height)
 
-    def _add_member(self, stack: Stack, loop: Loop) -> None:
-        marks, left = loop_marks(loop), stack.x + stack.width - self._trigger_width
+    def _add_member(self, stack: Stack, loop: LoopCard) -> None:
+        marks, left = loop.flags, stack.x + stack.width - self._trigger_width
         row = Stack(stack.x, stack.y, left - stack.x - theme.GLYPH_GAP - len(marks) * GLYPH_PITCH)
         # A name's further lines are indented, so that none is taken for another loop.
         indent = _HANGING if width_of(loop.name, theme.MEMBER) > row.width else 0
@@ -89,29 +77,21 @@ class GroupCards:
             row.skip(theme.MEMBER.leading)
         after_name = last.x + width_of(last.text, theme.MEMBER) + theme.GLYPH_GAP
         row.shapes += glyph_run(marks, after_name, row.y - theme.MEMBER.leading / 2)
-        if trigger := self._triggers[loop.id]:
+        for trigger in loop.rows:
             beside = Stack(
                 left, stack.y + (theme.MEMBER.leading - theme.SMALL.leading) / 2, self._trigger_width + 1
             )
             text = shortened(trigger.text, theme.SMALL, self._trigger_width - theme.GLYPH - theme.GLYPH_GAP)
             beside.fact(trigger._replace(text=text), theme.SMALL, "loop-muted")
             row.shapes += beside.shapes
-        facts = [
-            Fact(None, loop.name),
-            *folded_trigger_facts(loop),
-            *start_facts(loop),
-            *approval_facts(loop),
-        ]
-        title = " ".join([*(fact.sentence for fact in facts), *loop.unknown])
-        stack.shapes.append(Group(tuple(row.shapes), hooks=hooks({"member": loop.id}), title=title))
+        stack.shapes.append(Group(tuple(row.shapes), hooks=hooks({"member": loop.id}), title=loop.tooltip))
         stack.y = row.y
 
     def _add_badges(self, stack: Stack, links: Sequence[GroupLink]) -> None:
         """A two-way link that its members have in different ways is two badges, each with its own count."""
         by_kind: dict[LinkKind, list[GroupLink]] = {"act": [], "both": [], "observe": []}
         for link in links:
-            for shares in [link.shares] if link.is_uniform else [(share,) for share in link.shares]:
-                part = GroupLink(link.group, link.system, shares)
+            for part in link.halves or [link]:
                 by_kind[part.kind].append(part)
         for kind, parts in by_kind.items():
             if parts:
@@ -125,51 +105,37 @@ class GroupCards:
         pen, blocks = theme.BADGE_PENS[links[0].kind], []
         for link in shown:
             system = self._systems[link.system]
-            note = ", ".join(filter(None, (link.label, "assumed" if link.assumed else None)))
+            note = ", ".join(filter(None, (link.label(), "assumed" if link.assumed else None)))
             dashed = pen._replace(dash=theme.ASSUMED_DASH) if link.assumed else pen
-            block = badge(system.name, dashed, room, theme.SMALL, facts=system_facts(system), note=note)
-            group = block.group._replace(
-                hooks=self.link_hooks(link, is_badge=True), title=self.link_title(link)
-            )
+            block = badge(system.name, dashed, room, theme.SMALL, facts=system.flags, note=note)
+            group = block.group._replace(hooks=group_link_hooks(link, is_badge=True), title=link.tooltip)
             blocks.append(block._replace(group=group))
         if rest := [self._systems[link.system].name for link in links[len(shown) :]]:
             block = badge(f"and {len(rest):,} more", pen, room, theme.SMALL)
-            blocks.append(
-                block._replace(group=block.group._replace(title=some_of(rest, MOST_NAMES_IN_A_TOOLTIP)))
-            )
+            blocks.append(block._replace(group=block.group._replace(title=some_of(rest))))
         return blocks
 
-    def link_hooks(self, link: GroupLink, *, is_badge: bool) -> tuple[tuple[str, str], ...]:
-        values = {"link": link.kind, "link-group": link.group, "link-system": link.system}
-        return hooks(values | {"badge": "" if is_badge else None, "assumed": " ".join(link.assumed) or None})
 
-    def link_title(self, link: GroupLink) -> str:
-        """Names the members that have each direction."""
-
-        def sentence(share: Share) -> str:
-            assumed = dict.fromkeys(share.assumed, " (assumed)")
-            names = [self._loops[key].name + assumed.get(key, "") for key in share.members]
-            verb, system = LINK_LABELS[share.kind].capitalize(), self._systems[link.system]
-            return f"{verb} {system.name}: {some_of(names, MOST_NAMES_IN_A_TOOLTIP)}."
-
-        return " ".join(map(sentence, link.shares))
+def group_link_hooks(link: GroupLink, *, is_badge: bool) -> tuple[tuple[str, str], ...]:
+    values = {"link": link.kind, "link-group": link.group, "link-system": link.system}
+    return hooks(values | {"badge": "" if is_badge else None, "assumed": " ".join(link.assumed) or None})
 
 
 def line_label(link: GroupLink) -> Block | None:
     """How many of the group have the link, if only some do. It is centred on y = 0."""
-    if not link.label:
+    if not link.label():
         return None
     shapes: list[Shape] = []
     width, font = 4.0, theme.SMALL
     for share in link.shares[:1] if link.is_uniform else link.shares:
         colour = link.kind if link.is_uniform else share.kind
-        text = share.label
+        text = share.label()
         if not link.is_uniform:
-            shapes.append(Glyph(width, -font.size / 2, font.size, LINK_GLYPHS[share.kind][0], colour))
+            shapes.append(Glyph(width, -font.size / 2, font.size, theme.LINK_GLYPHS[share.kind][0], colour))
             width += font.size + 3
-            if share.kind == "act" and not share.assumed and link.shares[-1].label != "all":
+            if share.kind == "act" and not share.assumed and link.shares[-1].label() != "all":
                 # The size of the group follows the second count.
-                text = text.partition(" of ")[0]
+                text = "all" if text == "all" else f"{len(share.members):,}"
         shapes.append(Text(width, baseline(0, font), text, font, colour))
         width += width_of(text, font) + 5
     behind = Box(0, -font.leading / 2, width - 1, font.leading, font.leading / 2, "page")

@@ -2,32 +2,37 @@
 
 from collections.abc import Collection, Sequence
 
-from looparch_diagram.analysis.facts import assumed_directions
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.parts.arrows import arrow
-from looparch_diagram.layout.parts.cards import MARK_GLYPHS, Cards
-from looparch_diagram.layout.scene import Box, Glyph, Group, PathPart, Point, Shape
+from looparch_diagram.layout.scene import Box, Glyph, Group, PathPart, Point, Shape, hooks
 from looparch_diagram.layout.theme import Pen
-from looparch_diagram.model.loop import AccessKind, Link, LinkKind
+from looparch_diagram.sheet.cards import LinkNote
+from looparch_diagram.sheet.terms import AccessKind, LinkKind
 
 # Where a line starts, its way, and where it ends.
 Route = tuple[Point, Sequence[PathPart], Point]
 
 
-def link_line(cards: Cards, link: Link, route: Route, middle: Point, starts_at_loop: bool) -> Group:
-    """`middle` is a point on the line, where a diff puts its mark."""
-    mark, pen = cards.view.marks.get(link), theme.LINK_PENS[link.kind]
+def link_line(note: LinkNote, route: Route, middle: Point, starts_at_loop: bool, is_diff: bool) -> Group:
+    """A link's line. `middle` is a point on it, where a diff puts its mark."""
+    mark, pen = note.change, theme.LINK_PENS[note.link.kind]
     if mark:
         pen = pen._replace(colour=mark, width=pen.width + 1)
-    elif cards.view.marks:
+    elif is_diff:
         pen = pen._replace(colour="muted")
-    assumed = assumed_directions(cards.loops[link.loop], link)
-    shapes = line_shapes(route, link.kind, pen, starts_at_loop, assumed)
+    shapes = line_shapes(route, note.link.kind, pen, starts_at_loop, note.assumed)
     if mark:
         radius = theme.MARK_SIZE / 2
         disc = Box(middle[0] - radius, middle[1] - radius, theme.MARK_SIZE, theme.MARK_SIZE, radius, "page")
-        shapes += [disc, Glyph(disc.x, disc.y, theme.MARK_SIZE, MARK_GLYPHS[mark], mark)]
-    return Group(tuple(shapes), hooks=cards.link_hooks(link, is_badge=False), title=cards.link_title(link))
+        shapes += [disc, Glyph(disc.x, disc.y, theme.MARK_SIZE, theme.MARK_GLYPHS[mark], mark)]
+    return Group(tuple(shapes), hooks=link_hooks(note, is_badge=False), title=note.tooltip)
+
+
+def link_hooks(note: LinkNote, *, is_badge: bool) -> tuple[tuple[str, str], ...]:
+    link = note.link
+    values = {"link": link.kind, "link-loop": link.loop, "link-system": link.system}
+    assumed = " ".join(note.assumed) or None
+    return hooks(values | {"badge": "" if is_badge else None, "change": note.change, "assumed": assumed})
 
 
 def line_shapes(

@@ -4,14 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from looparch_diagram.analysis.facts import system_facts
-from looparch_diagram.analysis.overview import GroupLink, Overview, some_of
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.parts.cards import system_pen
 from looparch_diagram.layout.parts.groups import (
     GLYPH_PITCH,
-    MOST_NAMES_IN_A_TOOLTIP,
     glyph_run,
     width_for_most,
 )
@@ -20,19 +17,17 @@ from looparch_diagram.layout.parts.tiles import tile
 from looparch_diagram.layout.route.placement import side_needed
 from looparch_diagram.layout.scene import Block, Box, Group, hooks
 from looparch_diagram.layout.text import width_of
-from looparch_diagram.model.system import System
-from looparch_diagram.words import count
+from looparch_diagram.sheet.cards import SystemCard
+from looparch_diagram.sheet.overview import GroupLink, OverviewSheet, how_many
+from looparch_diagram.words import some_of
 
 _MOST_NAMES_ON_A_CARD = 4
-# With more systems than this, the cards are dense: each is little more than its name.
-_MOST_SYSTEMS_IN_FULL = 10
+_ROW_COLOURS = {"pencil": "act", "eye": "observe"}
 
 
 class SystemCards:
-    def __init__(self, overview: Overview, icons: Mapping[str, Icon]) -> None:
-        self._overview, self._icons = overview, icons
-        self._loops = {loop.id: loop for loop in overview.view.loops}
-        self.is_dense = len(overview.systems) > _MOST_SYSTEMS_IN_FULL
+    def __init__(self, overview: OverviewSheet, icons: Mapping[str, Icon]) -> None:
+        self._icons, self._loops, self.is_dense = icons, overview.loops, overview.is_dense
         self._users = Counter[tuple[str, str]]()
         for link in overview.links:
             self._users.update({(link.system, share.kind): len(share.members) for share in link.shares})
@@ -40,12 +35,11 @@ class SystemCards:
         names = [width_of(system.name, theme.NAME) + self._marks_width(system) for system in overview.systems]
         self.width = min(max(width_for_most(names) + beside, theme.COMPACT_SYSTEM_WIDTH), theme.SYSTEM_WIDTH)
 
-    def system(self, system: System, badges: Sequence[GroupLink], lines: int) -> Block:
+    def system(self, system: SystemCard, badges: Sequence[GroupLink], lines: int) -> Block:
         """`lines` is how many meet its busier side."""
         pad = theme.DENSE_PADDING if self.is_dense else theme.COMPACT_PADDING
         size = theme.DENSE_ICON if self.is_dense else theme.COMPACT_ICON
-        parts = self._overview.parts.get(system.id, ())
-        icon = self._icons.get(parts[0].id if system.repository and parts else system.id)
+        parts, icon = system.parts, self._icons.get(system.icon_of or system.id)
         if icon and icon.glyph and len(parts) > 1:
             # One part's pictogram would not stand for the whole repository.
             icon = icon._replace(glyph="folder-git-2")
@@ -60,7 +54,7 @@ class SystemCards:
             stack.shapes += tile(icon, system.id, pad, (pad + stack.y - size) / 2, size)
         if self.is_dense:
             marks_left = self.width - pad / 2 - marks
-            stack.shapes += glyph_run(system_facts(system), marks_left, (pad + stack.y) / 2)
+            stack.shapes += glyph_run(system.flags, marks_left, (pad + stack.y) / 2)
         stack.x, stack.width = pad, self.width - 1.5 * pad
         if not self.is_dense:
             self._add_details(stack, system)
@@ -69,28 +63,18 @@ class SystemCards:
         height = max(needed, side_needed(lines, *theme.SYSTEM_PORTS))
         frame = Box(0, 0, self.width, height, theme.SYSTEM_RADIUS, "system", system_pen(system))
         shapes = (frame, Group(tuple(stack.shapes), y=(height - needed) / 2))
-        title = system.name + (
-            f": {some_of([part.name for part in parts], MOST_NAMES_IN_A_TOOLTIP)}" if parts else ""
-        )
+        title = system.name + (f": {some_of([part.name for part in parts])}" if parts else "")
         group = Group(shapes, hooks=hooks({"system": system.id, "role": system.role}), title=title)
         return Block(group, self.width, height)
 
-    def _add_details(self, stack: Stack, system: System) -> None:
-        stack.flags(system_facts(system), theme.SMALL)
+    def _add_details(self, stack: Stack, system: SystemCard) -> None:
+        stack.flags(system.flags, theme.SMALL)
         stack.skip()
-        if writers := self._users[system.id, "act"]:
-            stack.row(("pencil",), _how_many({"act": writers}, "loop"), theme.SMALL, "act")
-        if system.id in self._overview.observed_by_all:
-            stack.row(("eye",), "Every loop observes it", theme.SMALL, "observe")
-        elif readers := self._users[system.id, "observe"]:
-            stack.row(("eye",), _how_many({"observe": readers}, "loop"), theme.SMALL, "observe")
-        elif not writers:
-            stack.row(
-                ("unplug",), "Unused" if system.role == "unused" else "No loop here", theme.SMALL, "muted"
-            )
+        for row in system.rows:
+            stack.row((row.glyph or "",), row.text, theme.SMALL, _ROW_COLOURS.get(row.glyph or "", "muted"))
 
     def _add_unlined(
-        self, stack: Stack, system: System, badges: Sequence[GroupLink], has_lines: bool
+        self, stack: Stack, system: SystemCard, badges: Sequence[GroupLink], has_lines: bool
     ) -> None:
         """Names the loops that act on a sensitive system with no line. A dense card counts the rest."""
         loops: dict[str, list[str]] = {"act": [], "observe": []}
@@ -104,20 +88,11 @@ class SystemCards:
         sizes = {kind: len(names) for kind, names in loops.items() if names}
         if self.is_dense and sizes:
             stack.skip(1)
-            text = _how_many(sizes, "more loop" if has_lines else "loop")
+            text = how_many(sizes, "more loop" if has_lines else "loop")
             if width_of(text, theme.SMALL) > stack.width:
                 # A second line would part a number from its verb.
                 text = re.sub("more loops?", "more", text)
             stack.text(text, theme.SMALL, "muted")
 
-    def _marks_width(self, system: System) -> float:
-        return len(system_facts(system)) * GLYPH_PITCH if self.is_dense else 0
-
-
-def _how_many(sizes: Mapping[str, int], noun: str) -> str:
-    """Such as "1 more loop observes it", or "3 more loops act, 2 observe"."""
-    (verb, size), *others = ((f"{kind}s" if size == 1 else kind, size) for kind, size in sizes.items())
-    first = f"{count(size, noun)} {verb}"
-    if others:
-        return ", ".join([first, *(f"{size:,} {verb}" for verb, size in others)])
-    return f"{first} on it" if "act" in sizes else f"{first} it"
+    def _marks_width(self, system: SystemCard) -> float:
+        return len(system.flags) * GLYPH_PITCH if self.is_dense else 0

@@ -3,26 +3,25 @@
 from collections.abc import Iterable, Sequence
 from math import ceil
 
-from looparch_diagram.analysis.view import View
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.parts.stack import Stack, baseline
 from looparch_diagram.layout.scene import Block, Box, Glyph, Group, Outline, Scene, Shape, Text, path
 from looparch_diagram.layout.text import width_of
 from looparch_diagram.layout.theme import Fit, Pen
+from looparch_diagram.sheet.cards import Heading
 
 
-def page(view: View, body: Block, legend: Sequence[Block], subtitle: str = "", fit: Fit = "screen") -> Scene:
+def page(heading: Heading, body: Block, legend: Sequence[Block], fit: Fit) -> Scene:
     """The title and the legend wrap to the body's width. A slide grows around the body until it is 16:9."""
-    subtitle = subtitle or view.subtitle
     margin = theme.PAGE_MARGIN if fit == "page" else theme.MARGIN
     width = max(body.width, theme.NARROWEST_PAGE)
-    head, foot = _head(view, subtitle, width), _foot(legend, width)
+    head, foot = _head(heading, width), _foot(legend, width)
     size = ceil(width + 2 * margin), ceil(head.y + body.height + foot.y + 2 * margin)
     spare = 0.0
     if fit == "slide":
         size = theme.slide_around(*size)
         width = size[0] - 2 * margin
-        head, foot = _head(view, subtitle, width), _foot(legend, width)
+        head, foot = _head(heading, width), _foot(legend, width)
         spare = size[1] - (head.y + body.height + foot.y + 2 * margin)
     top = margin + head.y + round(spare / 2)
     shapes = (
@@ -30,14 +29,14 @@ def page(view: View, body: Block, legend: Sequence[Block], subtitle: str = "", f
         body.at(margin + round((width - body.width) / 2), top),
         Group(tuple(foot.shapes), margin, margin + head.y + body.height + spare),
     )
-    return Scene(view.whole.name, subtitle, *size, shapes)
+    return Scene(heading.title, heading.subtitle, *size, shapes)
 
 
-def _head(view: View, subtitle: str, width: float) -> Stack:
+def _head(heading: Heading, width: float) -> Stack:
     stack = Stack(0, -theme.ROW_GAP, min(width, theme.WIDEST_PARAGRAPH))
-    stack.text(view.whole.name, theme.TITLE, "ink")
+    stack.text(heading.title, theme.TITLE, "ink")
     stack.skip()
-    for paragraph in filter(None, (view.whole.description, subtitle)):
+    for paragraph in filter(None, (heading.description, heading.subtitle)):
         stack.text(paragraph, theme.SUBTITLE, "muted")
     stack.skip(theme.SECTION_GAP)
     return stack

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from looparch_diagram.analysis.facts import Fact
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.scene import Box, Glyph, Group, Shape, Text
 from looparch_diagram.layout.text import width_of, wrap
 from looparch_diagram.layout.theme import Font
+from looparch_diagram.sheet.facts import Fact
 
 # Arimo's capitals are this share of its size; centring them looks right.
 _CAP_HEIGHT = 0.716

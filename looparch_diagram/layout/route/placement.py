@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.arrangement import Piece, Slot
-from looparch_diagram.model.index import CardKey
+from looparch_diagram.sheet.terms import CardKey
 
 _ROUNDS, _ROUNDS_WHEN_LARGE, _LARGE = 24, 10, 400
 # A faint pull towards the centre keeps unconnected parts together.

@@ -6,7 +6,7 @@ from math import sqrt
 from random import Random
 from typing import NamedTuple
 
-from looparch_diagram.analysis.overview import GroupLink, Overview
+from looparch_diagram.sheet.overview import GroupLink, OverviewSheet
 
 # How much a link gains by being a line.
 _OBSERVE_WEIGHT, _ACT_WEIGHT, _SENSITIVE_WEIGHT = 1.0, 3.0, 6.0
@@ -27,7 +27,7 @@ class Spine(NamedTuple):
     lines: tuple[list[GroupLink], list[GroupLink]]
 
 
-def arrange_spines(overview: Overview, spines: int) -> list[Spine]:
+def arrange_spines(overview: OverviewSheet, spines: int) -> list[Spine]:
     """Climbs by small changes from groups dealt out in turn. The same overview gives the same spines."""
     search, dice = _Search(overview, spines), Random(0)
     names = [group.name for group in overview.groups]
@@ -63,16 +63,17 @@ def _changed(columns: Sequence[list[str]], dice: Random) -> list[list[str]]:
 class _Search:
     """`sides` are the columns of groups, two for each spine, and `systems` the columns between them."""
 
-    def __init__(self, overview: Overview, spines: int) -> None:
+    def __init__(self, overview: OverviewSheet, spines: int) -> None:
         self._spines, self._systems = spines, [system.id for system in overview.systems]
         self._rows = {g.name: _HEADING_ROWS + min(len(g.members), _MOST_MEMBER_ROWS) for g in overview.groups}
+        loops = len(overview.loops)
         folded = {group.name for group in overview.groups if group.folded}
         sensitive = {system.id for system in overview.systems if system.sensitive}
         self._links: dict[str, list[tuple[GroupLink, float]]] = defaultdict(list)
         for link in overview.links:
             weight = _SENSITIVE_WEIGHT if link.system in sensitive else _ACT_WEIGHT
             weight = _OBSERVE_WEIGHT if link.kind == "observe" else weight
-            share = len(link.shares[0].members) / len(overview.view.loops)
+            share = len(link.shares[0].members) / loops
             weight *= 1 + share
             if link.group in folded:
                 weight *= _FOLDED_WEIGHT * sqrt(len(link.shares[0].members))

@@ -6,9 +6,9 @@ from itertools import accumulate, groupby
 from statistics import fmean
 from typing import NamedTuple
 
-from looparch_diagram.analysis.overview import GroupLink
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.spines.order import Spine
+from looparch_diagram.sheet.overview import GroupLink
 
 _ROUNDS = 4
 

@@ -1,110 +1,65 @@
 """The card view: one loop as a ring of its six steps, its rollout, and any children beneath it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from typing import NamedTuple
 
-from looparch_diagram.analysis.facts import UNKNOWN, Fact, starting_stage
-from looparch_diagram.analysis.steps import Steps, card_steps, loop_steps, only_loop
-from looparch_diagram.analysis.view import View
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.parts.arrows import arrow
-from looparch_diagram.layout.parts.cards import Cards
-from looparch_diagram.layout.parts.legend import system_entries
+from looparch_diagram.layout.parts.badges import add_link_badges
+from looparch_diagram.layout.parts.legend import fact_entries
 from looparch_diagram.layout.parts.page import frame_entry, page
 from looparch_diagram.layout.parts.stack import Stack, baseline
 from looparch_diagram.layout.scene import Block, Box, Group, Scene, Shape, Text, hooks
-from looparch_diagram.model.blueprint import (
-    CHILD_DECISION,
-    COMPLETENESS,
-    DECISION,
-    STAGES,
-    STEPS,
-    Card,
-    Prose,
-)
-from looparch_diagram.model.loop import Loop, links_of
-from looparch_diagram.words import listed
+from looparch_diagram.sheet.cycle import CycleSheet, Ring
+from looparch_diagram.sheet.facts import Fact
+from looparch_diagram.sheet.terms import STAGES, STEPS
 
 _PER_ROW = 3
-# A prompt that a workflow holds can run to pages.
-_LONGEST_PROMPT = 600
 
 
-def card_scene(view: View, icons: Mapping[str, Icon], fit: theme.Fit = "screen") -> Scene:
+class _Cycle(NamedTuple):
+    """What all rings of one picture are drawn from."""
+
+    sheet: CycleSheet
+    icons: Mapping[str, Icon]
+    fit: theme.Fit
+
+
+def card_scene(sheet: CycleSheet, icons: Mapping[str, Icon], fit: theme.Fit) -> Scene:
     step_width = theme.COMPACT_STEP_WIDTH if fit == "page" else theme.STEP_WIDTH
     width = _PER_ROW * step_width + (_PER_ROW - 1) * theme.STEP_GAP + 2 * theme.RING_PADDING
-    loop, whole = only_loop(view), view.whole
-    cards = Cards(view._replace(systems=whole.systems), icons, descriptions=False, fit=fit)
-    blueprint = loop.attached_blueprint
-    steps = loop_steps(whole, _with_short_prompt(loop))
-    about = []
-    if loop.description and loop.description not in (fact.text for fact in steps["Do"]):
-        about.append(Fact(None, loop.description))
-    if loop.owner:
-        about.append(Fact("users", f"Team: {loop.owner}"))
-    for glyph, text in (("tag", ", ".join(loop.tags)), ("file-code", loop.source), ("link", loop.url)):
-        if text:
-            about.append(Fact(glyph, text))
-    about += [UNKNOWN._replace(text=sentence) for sentence in loop.unknown]
-    if blueprint:
-        about += _labelled("clipboard-check", blueprint.fields, COMPLETENESS, DECISION)
-        about += _about(blueprint.card)
-    ring = _ring(cards, loop.name, about, steps, width)
+    cycle = _Cycle(sheet, icons, fit)
+    ring = _ring(cycle, sheet.ring, width)
     stack = Stack(0, ring.height, width)
-    stack.shapes.append(ring.group._replace(hooks=hooks({"loop": loop.id})))
-    for child in blueprint.children if blueprint else ():
-        _add_child(stack, cards, child, ring.height)
+    stack.shapes.append(ring.group._replace(hooks=hooks({"loop": sheet.loop})))
+    for child in sheet.children:
+        _add_child(stack, cycle, child, ring.height)
     stack.skip(theme.SECTION_GAP)
-    _add_rollout(stack, starting_stage(loop))
-
-    sources = [] if loop.stands_alone else ["the architecture"]
-    sources += ["a Loop Contract"] if loop.attached_contract else []
-    sources += ["a loop card" if blueprint.is_bare else "a Loop Blueprint"] if blueprint else []
-    subtitle = f"One loop's cycle, from {listed(sources)}."
-    # No count, so that the picture stays fresh when another team adds a loop.
-    if len(whole.loops) > 1:
-        subtitle += " Leaves out the other loops."
+    _add_rollout(stack, sheet.stage)
     legend = [
         frame_entry("system", theme.SYSTEM_PEN, 3, "Known"),
         frame_entry("page", theme.GAP_PEN, 3, "Missing: no file says it"),
-        *system_entries([cards.systems[link.system] for link in links_of(loop) if not loop.stands_alone]),
+        *fact_entries(sheet.legend),
     ]
-    return page(view, Block(Group(tuple(stack.shapes)), width, stack.y), legend, subtitle, fit)
+    return page(sheet.heading, Block(Group(tuple(stack.shapes)), width, stack.y), legend, fit)
 
 
-def _with_short_prompt(loop: Loop) -> Loop:
-    """Only the start of a long prompt, if the reader can find the rest in a file."""
-    if len(loop.prompt) <= _LONGEST_PROMPT or not (place := loop.prompt_file or loop.source):
-        return loop
-    start = loop.prompt[:_LONGEST_PROMPT].rsplit(maxsplit=1)[0]
-    return replace(loop, prompt=f"{start} … (continues; see {place})")
-
-
-def _labelled(glyph: str, fields: Mapping[str, Prose], *labels: str) -> list[Fact]:
-    return [Fact(glyph, f"{label}: {fields[label].text}") for label in labels if label in fields]
-
-
-def _about(card: Card | None) -> list[Fact]:
-    fields = card.fields if card else {}
-    decision = _labelled("clipboard-check", fields, CHILD_DECISION)
-    return decision + _labelled("cog", fields, "Owner", "Primitives")
-
-
-def _ring(cards: Cards, name: str, about: Sequence[Fact], steps: Steps, width: float) -> Block:
-    """Clockwise from the top left."""
+def _ring(cycle: _Cycle, ring: Ring, width: float) -> Block:
+    """The six steps, clockwise from the top left."""
+    name, steps = ring.name, ring.steps
     pad, gap = theme.RING_PADDING, theme.STEP_GAP
     stack = Stack(pad, pad - theme.ROW_GAP, width - 2 * pad)
-    if name != cards.view.whole.name:
+    if name != cycle.sheet.heading.title:
         stack.text(name, theme.HEADING, "loop-ink")
     stack.skip()
-    for fact in about:
+    for fact in ring.about:
         stack.fact(fact, theme.BODY, "loop-muted")
     stack.skip(theme.PADDING if stack.shapes else 0)
     step_width = (stack.width - (_PER_ROW - 1) * gap) // _PER_ROW
     frames: dict[str, Box] = {}
     for row in (STEPS[:_PER_ROW], STEPS[: _PER_ROW - 1 : -1]):
-        contents = [_step_content(cards, step, steps[step], step_width) for step in row]
+        contents = [_step_content(cycle, step, steps[step], step_width) for step in row]
         height = max(content.y for content in contents) + theme.PADDING
         for column, (step, content) in enumerate(zip(row, contents, strict=True)):
             is_missing = all(fact.is_gap for fact in steps[step])
@@ -121,7 +76,7 @@ def _ring(cards: Cards, name: str, about: Sequence[Fact], steps: Steps, width: f
     return Block(Group((frame, *stack.shapes), title=name), width, height)
 
 
-def _step_content(cards: Cards, step: str, facts: Sequence[Fact], width: float) -> Stack:
+def _step_content(cycle: _Cycle, step: str, facts: Sequence[Fact], width: float) -> Stack:
     left, size = theme.PADDING + 2, theme.STEP_NUMBER
     stack = Stack(left, theme.PADDING, width - 2 * left)
     middle = stack.y + size / 2
@@ -136,7 +91,11 @@ def _step_content(cards: Cards, step: str, facts: Sequence[Fact], width: float) 
         stack.skip()
         if fact.links:
             stack.skip(2)
-            cards.add_badges(stack, "observe" if step == "See" else "act", fact.links, theme.BODY)
+            systems = {system.id: system for system in cycle.sheet.systems}
+            links = [(cycle.sheet.links[link], systems[link.system]) for link in fact.links]
+            add_link_badges(
+                stack, "observe" if step == "See" else "act", links, cycle.icons, theme.BODY, cycle.fit
+            )
         else:
             stack.fact(fact, theme.BODY, "ink")
     return stack
@@ -157,16 +116,14 @@ def _arrow_between(start: Box, end: Box, is_return: bool) -> list[Shape]:
     return shapes
 
 
-def _add_child(stack: Stack, cards: Cards, child: Card, parent_bottom: float) -> None:
+def _add_child(stack: Stack, cycle: _Cycle, child: Ring, parent_bottom: float) -> None:
     indent = 2 * theme.RING_PADDING
     stack.skip(theme.CARD_GAP)
-    ring = _ring(
-        cards, f"Child: {child.title or 'unnamed'}", _about(child), card_steps(child), stack.width - indent
-    )
+    ring = _ring(cycle, child._replace(name=f"Child: {child.name or 'unnamed'}"), stack.width - indent)
     trunk, level = indent / 2, stack.y + theme.RING_PADDING + theme.ROW_GAP
     bend = ("L", (trunk, level - theme.CORNER), "Q", (trunk, level), (trunk + theme.CORNER, level))
     stack.shapes += arrow((trunk, parent_bottom), bend, (indent, level), (False, True), theme.STEP_PEN)
-    stack.shapes.append(ring.at(indent, stack.y)._replace(hooks=hooks({"child": child.title or ""})))
+    stack.shapes.append(ring.at(indent, stack.y)._replace(hooks=hooks({"child": child.name})))
     stack.skip(ring.height)
 
 

@@ -4,10 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 
-from looparch_diagram.analysis.view import View
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout import theme
-from looparch_diagram.layout.arrange.advice import arrange_with_advice
 from looparch_diagram.layout.arrange.sizes import Metrics, Sizes
 from looparch_diagram.layout.arrangement import Arrangement, Slot
 from looparch_diagram.layout.parts.cards import Cards
@@ -18,35 +16,25 @@ from looparch_diagram.layout.parts.unlinked import with_unlinked
 from looparch_diagram.layout.route.grid import Grid
 from looparch_diagram.layout.route.placement import side_needed
 from looparch_diagram.layout.scene import Block, Group, Scene
-from looparch_diagram.model.index import CardKey
-from looparch_diagram.model.loop import Link
-from looparch_diagram.progress import Progress
-
-
-def flow_scene(
-    view: View,
-    icons: Mapping[str, Icon],
-    *,
-    all_lines: bool,
-    downwards: bool,
-    descriptions: bool,
-    progress: Progress,
-    fit: theme.Fit = "screen",
-) -> Scene:
-    flow = Flow(view, icons, descriptions, downwards, fit)
-    return flow.scene(arrange_with_advice(flow, all_lines, progress))
+from looparch_diagram.sheet.flow import FlowSheet
+from looparch_diagram.sheet.terms import CardKey, Link, PinnedView
 
 
 class Flow(Sizes):
     """Turns an arrangement into shapes, and so can tell its true sizes."""
 
     def __init__(
-        self, view: View, icons: Mapping[str, Icon], descriptions: bool, downwards: bool, fit: theme.Fit
+        self,
+        sheet: FlowSheet,
+        icons: Mapping[str, Icon],
+        downwards: bool,
+        fit: theme.Fit,
+        pinned: PinnedView | None,
     ) -> None:
-        super().__init__(view, descriptions, downwards, fit)
-        self.cards = Cards(self.view, icons, descriptions, fit)
-        linked = {link.system for link in view.links}
-        self.unlinked = [self.cards.system(system) for system in self.view.systems if system.id not in linked]
+        super().__init__(sheet.wiring, downwards, fit, pinned)
+        self._sheet, self.cards = sheet, Cards(sheet, icons, fit)
+        linked = {link.system for link in sheet.links}
+        self.unlinked = [self.cards.system(system) for system in sheet.systems if system.id not in linked]
         # The arrangement that is chosen has usually been drawn already, for its zoom.
         self.scene = cache(self._scene)
 
@@ -58,18 +46,15 @@ class Flow(Sizes):
         return min(self.screen[0] / scene.width, self.screen[1] / scene.height)
 
     def _scene(self, arrangement: Arrangement) -> Scene:
-        lines, badges = arrangement.lines, arrangement.badges(self.view)
+        lines, badges = arrangement.lines, arrangement.badges(self.wiring.links)
         blocks = self._blocks(badges, lines.values())
         sizes = {card: self.oriented((block.width, block.height)) for card, block in blocks.items()}
         grid = Grid(arrangement, sizes, self.usual)
-        shapes = [self._line(link, lines[link], grid) for link in self.view.links if link in lines]
+        shapes = [self._line(link, lines[link], grid) for link in self.wiring.links if link in lines]
         shapes += [block.at(*self.oriented(grid.corners[card])) for card, block in blocks.items()]
         body = with_unlinked(Block(Group(tuple(shapes)), *self.oriented(grid.size)), self.unlinked)
-        legend = flow_legend(self.view, bool(badges)) if blocks or self.unlinked else []
-        subtitle = self.view.subtitle
-        if owner := self.cards.common_owner:
-            subtitle = f"{subtitle.removesuffix('.')}. Each of these loops is owned by {owner}."
-        return page(self.view, body, legend, subtitle, self.cards.fit)
+        legend = flow_legend(self._sheet, bool(badges)) if blocks or self.unlinked else []
+        return page(self._sheet.heading, body, legend, self.fit)
 
     def _blocks(self, badges: Sequence[Link], lines: Collection[Sequence[Slot]]) -> dict[Slot, Block]:
         leaving, meeting = Counter(line[0] for line in lines), Counter(line[-1] for line in lines)
@@ -91,4 +76,5 @@ class Flow(Sizes):
         start, end = self.oriented(start), self.oriented(end)
         between = [part if isinstance(part, str) else self.oriented(part) for part in between]
         middle, starts_at_loop = self.oriented(grid.middle(line)), line[0] == CardKey("loop", link.loop)
-        return link_line(self.cards, link, (start, between, end), middle, starts_at_loop)
+        note, is_diff = self._sheet.links[link], bool(self._sheet.changes)
+        return link_line(note, (start, between, end), middle, starts_at_loop, is_diff)

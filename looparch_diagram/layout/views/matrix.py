@@ -2,52 +2,39 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from itertools import groupby
 
-from looparch_diagram.analysis.facts import (
-    Fact,
-    assumed_directions,
-    folded_trigger_facts,
-    loop_marks,
-    system_facts,
-)
-from looparch_diagram.analysis.view import View
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout import theme
-from looparch_diagram.layout.parts.cards import LINK_GLYPHS, ROLE_KINDS, Cards, system_pen
-from looparch_diagram.layout.parts.legend import (
-    ASSUMED_MEANING,
-    has_assumed,
-    loop_entries,
-    system_entries,
-    unknown_entries,
-)
+from looparch_diagram.layout.parts.cards import system_pen
+from looparch_diagram.layout.parts.legend import fact_entries
+from looparch_diagram.layout.parts.lines import link_hooks
 from looparch_diagram.layout.parts.page import glyph_entry, legend_entry, page
 from looparch_diagram.layout.parts.stack import Stack
 from looparch_diagram.layout.parts.tiles import tile
 from looparch_diagram.layout.scene import Block, Box, Glyph, Group, Outline, Scene, Shape, hooks, path
 from looparch_diagram.layout.text import width_of, wrap
-from looparch_diagram.model.loop import LINK_LABELS, AccessKind, Link, LinkKind, Loop
-from looparch_diagram.model.system import ROLE_LABELS, System
-from looparch_diagram.words import count
+from looparch_diagram.layout.theme import LINK_GLYPHS, ROLE_KINDS
+from looparch_diagram.sheet.cards import LinkNote, LoopCard, SystemCard
+from looparch_diagram.sheet.facts import ASSUMED_MEANING, Fact
+from looparch_diagram.sheet.flow import MatrixSheet
+from looparch_diagram.sheet.terms import LINK_LABELS, ROLE_LABELS, AccessKind, LinkKind
 
 _SPACE = 3
 _FLAG_PITCH = theme.MATRIX_MARK + 1
 
 
-def matrix_scene(view: View, icons: Mapping[str, Icon], fit: theme.Fit = "screen") -> Scene:
-    cards = Cards(view, icons, descriptions=False)
-    loops = sorted(view.loops, key=lambda loop: (loop.owner is None, loop.owner or "", loop.id))
-    links: dict[str, list[Link]] = defaultdict(list)
-    for link in view.links:
-        links[link.loop].append(link)
+def matrix_scene(sheet: MatrixSheet, icons: Mapping[str, Icon], fit: theme.Fit) -> Scene:
+    loops = [loop for band in sheet.bands for loop in band.loops]
+    links: dict[str, list[LinkNote]] = defaultdict(list)
+    for link, note in sheet.links.items():
+        links[link.loop].append(note)
     labels = _Labels(loops, is_stacked=fit == "page")
     label_width = labels.width
 
-    systems = _in_column_order(view, loops, links)
+    systems = _in_column_order(sheet.systems, loops, links)
     name_length = _widest_line([system.name for system in systems], theme.NAME, theme.SYSTEM_WIDTH)
     cell = theme.COMPACT_MATRIX_CELL if fit == "page" else theme.MATRIX_CELL
-    flags = max((len(system_facts(system)) for system in systems), default=0)
+    flags = max((len(system.flags) for system in systems), default=0)
     headings = [_heading(system, icons.get(system.id), name_length, cell, flags) for system in systems]
     shapes: list[Shape] = []
     middles: dict[str, float] = {}
@@ -60,23 +47,19 @@ def matrix_scene(view: View, icons: Mapping[str, Icon], fit: theme.Fit = "screen
     top = headings[0].height if headings else 0
     stack = Stack(0, top, label_width)
     bands: list[Shape] = []
-    for owner, group in groupby(loops, lambda loop: loop.owner):
-        owned = list(group)
+    for band in sheet.bands:
         stack.skip(theme.PADDING)
-        if any(loop.owner for loop in view.loops):
-            stack.row(
-                ("users",), f"{owner or 'No owner'} · {count(len(owned), 'loop')}", theme.DETAIL_BOLD, "muted"
-            )
+        if band.heading:
+            stack.row(("users",), band.heading, theme.DETAIL_BOLD, "muted")
             stack.skip()
-        for loop in owned:
+        for loop in band.loops:
             label = labels.label(loop)
             middle = stack.y + label.height / 2
             bands.append(Box(0, stack.y, width, label.height, theme.SYSTEM_RADIUS, "band"))
             stack.shapes.append(label.at(0, stack.y))
-            for link in links[loop.id]:
-                values = cards.link_hooks(link, is_badge=True)
-                mark = _cell(link.kind, assumed_directions(loop, link))
-                stack.shapes.append(Group(mark, middles[link.system], middle, values, cards.link_title(link)))
+            for note in links[loop.id]:
+                mark, values = _cell(note.link.kind, note.assumed), link_hooks(note, is_badge=True)
+                stack.shapes.append(Group(mark, middles[note.link.system], middle, values, note.tooltip))
             stack.skip(label.height + _SPACE)
     guides = [
         Outline(path("M", (x, top), "L", (x, stack.y - _SPACE)), theme.Pen("rule")) for x in middles.values()
@@ -88,11 +71,10 @@ def matrix_scene(view: View, icons: Mapping[str, Icon], fit: theme.Fit = "screen
     ]
     if any(system.role == "unused" for system in systems):
         legend.append(glyph_entry(["unplug"], "muted", "Unused system"))
-    if has_assumed(view):
+    if any(note.assumed for note in sheet.links.values()):
         sample = Group(_cell("act", ["act"]), x=_cell_width("act") / 2)
         legend.append(legend_entry([sample], _cell_width("act"), ASSUMED_MEANING))
-    legend += system_entries(systems) + loop_entries(loops) + unknown_entries(loops)
-    return page(view, body, legend, fit=fit)
+    return page(sheet.heading, body, legend + fact_entries(sheet.legend), fit)
 
 
 def _widest_line(texts: list[str], font: theme.Font, most: float) -> int:
@@ -101,17 +83,19 @@ def _widest_line(texts: list[str], font: theme.Font, most: float) -> int:
     )
 
 
-def _in_column_order(view: View, loops: list[Loop], links: Mapping[str, list[Link]]) -> list[System]:
+def _in_column_order(
+    systems: Sequence[SystemCard], loops: list[LoopCard], links: Mapping[str, list[LinkNote]]
+) -> list[SystemCard]:
     """By the mean row of their links, which gathers each team's systems along the diagonal."""
     rows = defaultdict(list)
     for row, loop in enumerate(loops):
-        for link in links[loop.id]:
-            rows[link.system].append(row)
+        for note in links[loop.id]:
+            rows[note.link.system].append(row)
     mean = {system: sum(found) / len(found) for system, found in rows.items()}
-    return sorted(view.systems, key=lambda system: (mean.get(system.id, len(loops)), system.id))
+    return sorted(systems, key=lambda system: (mean.get(system.id, len(loops)), system.id))
 
 
-def _heading(system: System, icon: Icon | None, name_length: float, cell: float, flags: int) -> Block:
+def _heading(system: SystemCard, icon: Icon | None, name_length: float, cell: float, flags: int) -> Block:
     """Its name reads upwards, from the icon at the foot to the role and room for so many `flags`."""
     lines = len(wrap(system.name, theme.NAME, name_length))
     width = cell + (lines - 1) * theme.NAME.leading
@@ -127,7 +111,7 @@ def _heading(system: System, icon: Icon | None, name_length: float, cell: float,
             _glyphs(LINK_GLYPHS[kind] if kind else ("unplug",), kind or "muted"), width / 2, theme.PADDING + 2
         ),
     ]
-    for row, fact in enumerate(system_facts(system), 1):
+    for row, fact in enumerate(system.flags, 1):
         shapes.append(Group(_flag(fact), width / 2, theme.PADDING + 2 + row * _FLAG_PITCH, title=fact.text))
     if icon:
         size = cell - theme.PADDING
@@ -141,32 +125,32 @@ def _heading(system: System, icon: Icon | None, name_length: float, cell: float,
 class _Labels:
     """A loop's name, its triggers and its flags. `is_stacked` puts the triggers beneath the name."""
 
-    def __init__(self, loops: Sequence[Loop], is_stacked: bool) -> None:
+    def __init__(self, loops: Sequence[LoopCard], is_stacked: bool) -> None:
         self._is_stacked = is_stacked
         most = theme.COMPACT_LOOP_WIDTH if is_stacked else theme.LOOP_WIDTH
         self._name_width = _widest_line([loop.name for loop in loops], theme.NAME, most)
-        texts = [fact.text for loop in loops for fact in folded_trigger_facts(loop)]
+        texts = [fact.text for loop in loops for fact in loop.rows]
         self._trigger_width = _widest_line(texts, theme.DETAIL, most) + theme.GLYPH + theme.GLYPH_GAP
         if is_stacked:
             text_width = max(self._name_width, self._trigger_width)
         else:
             text_width = self._name_width + theme.PADDING + self._trigger_width
-        flags = max((len(loop_marks(loop)) for loop in loops), default=0)
+        flags = max((len(loop.flags) for loop in loops), default=0)
         self.width = text_width + 2 * theme.PADDING + flags * _FLAG_PITCH
 
-    def label(self, loop: Loop) -> Block:
+    def label(self, loop: LoopCard) -> Block:
         pad = (theme.MATRIX_ROW - theme.NAME.leading) / 2
         name = Stack(theme.PADDING, pad, self._name_width)
         name.text(loop.name, theme.NAME, "loop-ink")
         left, top = (name.x, name.y) if self._is_stacked else (self._name_width + 2 * theme.PADDING, pad + 1)
         triggers = Stack(left, top, self._trigger_width)
-        for fact in folded_trigger_facts(loop):
+        for fact in loop.rows:
             triggers.fact(fact, theme.DETAIL, "loop-muted")
         height = max(name.y, triggers.y) + pad
         frame = Box(0, 0, self.width, height, theme.SYSTEM_RADIUS, "loop", theme.Pen("loop-rule"))
         flags = [
             Group(_flag(fact), self.width - _SPACE - (index + 0.5) * _FLAG_PITCH, height / 2, title=fact.text)
-            for index, fact in enumerate(loop_marks(loop))
+            for index, fact in enumerate(loop.flags)
         ]
         shapes = (frame, *name.shapes, *triggers.shapes, *flags)
         return Block(Group(shapes, hooks=hooks({"loop": loop.id}), title=loop.name), self.width, height)

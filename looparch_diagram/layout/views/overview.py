@@ -4,13 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from math import ceil
 
-from looparch_diagram.analysis.facts import NARROWED, trigger_summary
-from looparch_diagram.analysis.overview import GroupLink, Overview, overview_of
-from looparch_diagram.analysis.view import GroupBy, View
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.parts import legend
-from looparch_diagram.layout.parts.groups import GroupCards, line_label
+from looparch_diagram.layout.parts.groups import GroupCards, group_link_hooks, line_label
 from looparch_diagram.layout.parts.lines import line_shapes
 from looparch_diagram.layout.parts.overview_systems import SystemCards
 from looparch_diagram.layout.parts.page import glyph_entry, legend_entry, page
@@ -21,8 +18,9 @@ from looparch_diagram.layout.scene import Block, Group, Scene, Shape, Text
 from looparch_diagram.layout.spines.order import Spine, arrange_spines
 from looparch_diagram.layout.spines.placement import Levels, length_of, place_spine
 from looparch_diagram.layout.text import width_of
-from looparch_diagram.model.index import CardKey
-from looparch_diagram.model.loop import LINK_LABELS
+from looparch_diagram.sheet.facts import ASSUMED_MEANING
+from looparch_diagram.sheet.overview import GroupLink, OverviewSheet
+from looparch_diagram.sheet.terms import LINK_LABELS, CardKey
 
 # A screen has a second spine for more systems than this.
 _MOST_SYSTEMS_IN_A_SPINE = 26
@@ -32,14 +30,13 @@ _ROWS, _ROWS_IN_A_PAGE = (24, 16, 12, 10, 8, 6, 5, 4, 3, 2), 12
 _LENGTH_ON_A_SCREEN = 1000
 
 
-def overview_scene(view: View, icons: Mapping[str, Icon], by: GroupBy, fit: theme.Fit) -> Scene:
-    overview = overview_of(view, by)
+def overview_scene(overview: OverviewSheet, icons: Mapping[str, Icon], fit: theme.Fit) -> Scene:
     wanted = 1 if fit == "page" else min(2, ceil(len(overview.systems) / _MOST_SYSTEMS_IN_A_SPINE))
     spines = arrange_spines(overview, max(1, min(wanted, len(overview.groups))))
     is_narrow = fit == "page" or len(spines) > 1
     groups = GroupCards(overview, theme.WIDEST_COMPACT_GROUP if is_narrow else theme.WIDEST_GROUP)
     body = _Body(overview, spines, groups, SystemCards(overview, icons), fit)
-    return page(view, body.block(), _legend(overview, spines), overview.subtitle, fit)
+    return page(overview.heading, body.block(), _legend(overview, spines), fit)
 
 
 class _Body:
@@ -47,7 +44,7 @@ class _Body:
 
     def __init__(
         self,
-        overview: Overview,
+        overview: OverviewSheet,
         spines: Sequence[Spine],
         groups: GroupCards,
         systems: SystemCards,
@@ -137,11 +134,7 @@ class _Body:
                     label.at(inset, leaves) if groups_first else label.at(width - inset - label.width, meets)
                 )
             shapes.append(
-                Group(
-                    tuple(drawn),
-                    hooks=self._group_cards.link_hooks(link, is_badge=False),
-                    title=self._group_cards.link_title(link),
-                )
+                Group(tuple(drawn), hooks=group_link_hooks(link, is_badge=False), title=link.tooltip)
             )
         return Block(Group(tuple(shapes)), width, self._length)
 
@@ -150,7 +143,7 @@ def _heights(blocks: Mapping[str, Block]) -> dict[str, float]:
     return {key: block.height for key, block in blocks.items()}
 
 
-def _legend(overview: Overview, spines: Sequence[Spine]) -> list[Block]:
+def _legend(overview: OverviewSheet, spines: Sequence[Spine]) -> list[Block]:
     lines = [link for spine in spines for side in spine.lines for link in side]
     kinds = {link.kind for link in lines}
     entries = [
@@ -159,8 +152,8 @@ def _legend(overview: Overview, spines: Sequence[Spine]) -> list[Block]:
         if kind in kinds
     ]
     if any(share.assumed for link in overview.links for share in link.shares):
-        entries.append(legend.line_entry("act", legend.ASSUMED_MEANING, "muted", assumed=["act"]))
-    if any(link.label for link in overview.links):
+        entries.append(legend.line_entry("act", ASSUMED_MEANING, "muted", assumed=["act"]))
+    if any(link.label() for link in overview.links):
         sample = Text(0, baseline(0, theme.SMALL_BOLD), "2 of 5", theme.SMALL_BOLD, "ink")
         entries.append(
             legend_entry([sample], width_of(sample.text, sample.font), "Only some of the group's loops")
@@ -172,8 +165,4 @@ def _legend(overview: Overview, spines: Sequence[Spine]) -> list[Block]:
         ]
     if len(lines) < len(overview.links):
         entries.append(legend.badge_entry("A link named in place of a line"))
-    loops = [loop for group in overview.groups if not group.folded for loop in group.members]
-    entries += legend.system_entries(overview.systems) + legend.loop_entries(loops)
-    if any((trigger := trigger_summary(loop)) and trigger.glyph == NARROWED for loop in loops):
-        entries.append(glyph_entry([NARROWED], "accent", "Only on a condition"))
-    return entries + legend.unknown_entries(loops)
+    return entries + legend.fact_entries(overview.legend)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from typing import Any
 from warnings import warn
 
 from looparch_diagram.errors import LooparchWarning
@@ -20,7 +21,7 @@ from looparch_diagram.renderers.mermaid.chart import (
 )
 from looparch_diagram.renderers.mermaid.syntax import node_id
 from looparch_diagram.renderers.mermaid.width import free_width
-from looparch_diagram.renderers.nodes import Diagram, Edge, Row, diagram_of
+from looparch_diagram.sheet.diagram import Diagram, Edge, Row
 from looparch_diagram.words import listed
 
 _FINGERPRINT_CHARACTERS = 150
@@ -28,7 +29,7 @@ _EDGE = re.compile(r"^  \w+ [-<~]", re.MULTILINE)
 _LEAST_LEGIBLE_TEXT = 8
 
 
-def render(drawing: Drawing) -> bytes:
+def render(drawing: Drawing[Any]) -> bytes:
     text = mermaid_text(drawing)
     if excess := past_limits(text):
         advice = "narrow the view with `--owner`, `--tag`, `--focus` or `--each`"
@@ -43,19 +44,18 @@ def render(drawing: Drawing) -> bytes:
     return text.encode()
 
 
-def mermaid_text(drawing: Drawing) -> str:
+def mermaid_text(drawing: Drawing[Any]) -> str:
     if drawing.style.view == "card":
         from looparch_diagram.renderers.mermaid.card import card_text
 
         return card_text(drawing)
     if drawing.style.view == "overview":
-        drawing = drawing._replace(style=replace(drawing.style, fit="page", lines="auto", descriptions=False))
-    diagram = diagram_of(drawing)
+        drawing = drawing._replace(style=replace(drawing.style, fit="page", lines="auto"))
     if _is_left_to_mermaid(drawing):
-        return chart_text(drawing, [_every_link(diagram)], is_arranged=False)
+        return chart_text(drawing, [_every_link(drawing.sheet)], is_arranged=False)
     from looparch_diagram.renderers.mermaid.page import arranged_sections
 
-    return chart_text(drawing, arranged_sections(diagram, drawing), is_arranged=True)
+    return chart_text(drawing, arranged_sections(drawing), is_arranged=True)
 
 
 def past_limits(text: str) -> str:
@@ -66,7 +66,7 @@ def past_limits(text: str) -> str:
     return listed(f"{size:,} {unit} (the limit is {most:,})" for size, most, unit in measures if size > most)
 
 
-def _is_left_to_mermaid(drawing: Drawing) -> bool:
+def _is_left_to_mermaid(drawing: Drawing[Any]) -> bool:
     return drawing.style.view == "flow" and drawing.style.fit == "screen"
 
 
@@ -79,6 +79,6 @@ def _every_link(diagram: Diagram) -> Section:
     return Section("", [chart_node(node) for node in diagram.nodes], [line(edge) for edge in diagram.edges])
 
 
-def _is_too_wide(drawing: Drawing) -> bool:
-    width = free_width(_every_link(diagram_of(drawing)), downwards=drawing.style.direction == "TB")
+def _is_too_wide(drawing: Drawing[Any]) -> bool:
+    width = free_width(_every_link(drawing.sheet), downwards=drawing.style.direction == "TB")
     return width > theme.PAGE_COLUMN * TEXT_SIZE / _LEAST_LEGIBLE_TEXT

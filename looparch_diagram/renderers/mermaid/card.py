@@ -3,14 +3,13 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from looparch_diagram.analysis.facts import Fact, starting_stage
-from looparch_diagram.analysis.steps import Steps, card_steps, loop_steps, only_loop
-from looparch_diagram.model.blueprint import CHILD_DECISION, STAGES
-from looparch_diagram.model.index import CardKey
 from looparch_diagram.renderers.drawing import Drawing
 from looparch_diagram.renderers.mermaid.looks import node_styles
 from looparch_diagram.renderers.mermaid.syntax import escaped, front_matter_title, node_id, quoted_label
 from looparch_diagram.renderers.templating import Verbatim, fill
+from looparch_diagram.sheet.cycle import CycleSheet, Steps
+from looparch_diagram.sheet.facts import Fact
+from looparch_diagram.sheet.terms import STAGES, CardKey
 
 _MISSING = Fact(None, "Missing")
 
@@ -28,13 +27,13 @@ class _Ring(NamedTuple):
     steps: list[_Step]
 
 
-def card_text(drawing: Drawing) -> str:
-    whole, loop = drawing.view.whole, only_loop(drawing.view)
-    rings = [_ring(node_id(CardKey("loop", loop.id)), loop.name, "", loop_steps(whole, loop))]
-    for number, child in enumerate(loop.attached_blueprint.children if loop.attached_blueprint else (), 1):
-        relation = f"child: {child.fields[CHILD_DECISION].text}"
-        rings.append(_ring(Verbatim(f"child{number}"), child.title or "Child", relation, card_steps(child)))
-    start = starting_stage(loop)
+def card_text(drawing: Drawing[CycleSheet]) -> str:
+    sheet, start = drawing.sheet, drawing.sheet.stage
+    rings = [_ring(node_id(CardKey("loop", sheet.loop)), sheet.ring.name, "", sheet.ring.steps)]
+    rings += (
+        _ring(Verbatim(f"child{number}"), child.name or "Child", f"child: {child.decision}", child.steps)
+        for number, child in enumerate(sheet.children, 1)
+    )
     stages = [_stage(number, stage, stage == start) for number, stage in enumerate(STAGES, 1)]
     classes = defaultdict(list)
     for node in (*(step for ring in rings for step in ring.steps), *stages):
@@ -42,7 +41,7 @@ def card_text(drawing: Drawing) -> str:
     return fill(
         "card.mmd.j2",
         escaped,
-        title=front_matter_title(whole.name),
+        title=front_matter_title(sheet.heading.title),
         direction=drawing.style.direction,
         across="TB" if drawing.style.direction == "LR" else "LR",
         rings=rings,

@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.text import width_of, wrap
-from looparch_diagram.model.loop import LinkKind
 from looparch_diagram.renderers.drawing import Drawing
 from looparch_diagram.renderers.mermaid.looks import line_styles, node_styles
 from looparch_diagram.renderers.mermaid.syntax import escaped, front_matter_title, node_id, quoted_label
-from looparch_diagram.renderers.nodes import Node, Row
 from looparch_diagram.renderers.templating import Verbatim, fill
-from looparch_diagram.words import count
+from looparch_diagram.sheet.diagram import Diagram, Node, Row
+from looparch_diagram.sheet.terms import LinkKind
 
 ARROWS: dict[LinkKind, str] = {"observe": "-.->", "act": "-->", "both": "<==>"}
 INVISIBLE = "~~~"
@@ -84,8 +83,7 @@ def chart_node(node: Node, width: float | None = None) -> ChartNode:
     return ChartNode(node_id(node.key), label_of(node.name, node.rows, width), node.key.kind == "loop", look)
 
 
-def chart_text(drawing: Drawing, sections: Sequence[Section], is_arranged: bool) -> str:
-    view = drawing.view
+def chart_text(drawing: Drawing[Diagram], sections: Sequence[Section], is_arranged: bool) -> str:
     pens = defaultdict(list)
     lines = [line for section in sections for line in section.lines]
     for index, line in enumerate(lines):
@@ -99,8 +97,8 @@ def chart_text(drawing: Drawing, sections: Sequence[Section], is_arranged: bool)
     return fill(
         "flow.mmd.j2",
         escaped,
-        title=front_matter_title(f"{view.whole.name} · {view.subtitle}" if view.scope else view.whole.name),
-        summary=Verbatim(f"{count(len(view.loops), 'loop')} and {count(len(view.systems), 'system')}"),
+        title=front_matter_title(drawing.sheet.title),
+        summary=Verbatim(drawing.sheet.summary),
         direction=drawing.style.direction,
         is_arranged=is_arranged,
         text_size=TEXT_SIZE,

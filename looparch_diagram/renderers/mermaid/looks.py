@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from itertools import product
+from typing import Any
 
 from looparch_diagram.layout import theme
 from looparch_diagram.renderers.drawing import Drawing
@@ -33,7 +34,7 @@ _WIDTHS = {"both": 3} | dict.fromkeys(theme.MARK_PENS, 5)
 _USUAL_WIDTH = 2
 
 
-def _tones(drawing: Drawing) -> dict[str, str]:
+def _tones(drawing: Drawing[Any]) -> dict[str, str]:
     """A company's own colour is taken halfway between its light and its dark form."""
     tones = dict(_MIDDLE_TONES)
     for name in tones.keys() & {name for colours in drawing.style.palette.values() for name in colours}:
@@ -42,7 +43,7 @@ def _tones(drawing: Drawing) -> dict[str, str]:
     return tones
 
 
-def node_styles(drawing: Drawing) -> Mapping[str, Verbatim]:
+def node_styles(drawing: Drawing[Any]) -> Mapping[str, Verbatim]:
     """By the name of a class."""
     light, tones = drawing.palettes["light"], _tones(drawing)
 
@@ -73,7 +74,7 @@ def node_styles(drawing: Drawing) -> Mapping[str, Verbatim]:
     return {name: Verbatim(style) for name, style in styles.items()}
 
 
-def line_styles(drawing: Drawing, colours_labels: bool) -> Mapping[str, Verbatim]:
+def line_styles(drawing: Drawing[Any], colours_labels: bool) -> Mapping[str, Verbatim]:
     """By a link's kind or mark. Mermaid's own dots are too fine to see on a dark page."""
     styles = {
         name: f"stroke:{tone},stroke-width:{_WIDTHS.get(name, _USUAL_WIDTH)}px"

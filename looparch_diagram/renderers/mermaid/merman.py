@@ -3,6 +3,7 @@
 import json
 import re
 from html import unescape
+from typing import Any
 
 from looparch_diagram.errors import LooparchError, MissingExtraError
 from looparch_diagram.layout import bidi, theme
@@ -20,7 +21,7 @@ _PAGE_PADDING = 14
 _TITLE_CLASS, _TITLE_SIZE = 'class="flowchartTitleText"', 18
 
 
-def mermaid_svg(drawing: Drawing) -> str:
+def mermaid_svg(drawing: Drawing[Any]) -> str:
     try:
         import merman
     except ImportError:

@@ -8,11 +8,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import pairwise
 
-from looparch_diagram.analysis.facts import unlined_facts
 from looparch_diagram.layout.arrange.advice import arrange_with_advice
 from looparch_diagram.layout.arrange.sizes import Sizes
-from looparch_diagram.model.index import CardKey
-from looparch_diagram.model.loop import LINK_LABELS, LinkKind
 from looparch_diagram.renderers.drawing import Direction, Drawing
 from looparch_diagram.renderers.mermaid.chart import (
     ARROWS,
@@ -27,8 +24,10 @@ from looparch_diagram.renderers.mermaid.chart import (
 )
 from looparch_diagram.renderers.mermaid.placement import Slope, hidden_lines
 from looparch_diagram.renderers.mermaid.syntax import node_id
-from looparch_diagram.renderers.nodes import Diagram, Edge, Node, Row
-from looparch_diagram.words import count, listed
+from looparch_diagram.sheet.cards import unlined_facts
+from looparch_diagram.sheet.diagram import Diagram, Edge, Node, Row
+from looparch_diagram.sheet.terms import LINK_LABELS, CardKey, LinkKind
+from looparch_diagram.words import listed
 
 # No arrow of Mermaid's points backwards in every version, so such a line has its head as its label.
 _HEADLESS = {"observe": "-.-", "act": "---"}
@@ -50,10 +49,10 @@ _LEGEND = (
 )
 
 
-def arranged_sections(diagram: Diagram, drawing: Drawing) -> list[Section]:
-    style = drawing.style
+def arranged_sections(drawing: Drawing[Diagram]) -> list[Section]:
+    diagram, style = drawing.sheet, drawing.style
     downwards, all_lines = style.direction == "TB", style.lines == "all"
-    sizes = Sizes(diagram.view, drawing.descriptions, downwards, "slide" if style.fit == "slide" else "page")
+    sizes = Sizes(diagram.wiring, downwards, style.fit, drawing.pinned)
     arrangement = arrange_with_advice(sizes, all_lines, drawing.progress)
     chart = _ArrangedChart(diagram, arrangement.columns, style.direction)
     # What has changed is what a diff's reader came to see.
@@ -138,7 +137,7 @@ class _ArrangedChart:
     def _line(self, edge: Edge, is_labelled: bool) -> ChartEdge:
         kind, (left, right) = edge.link.kind, self.left_and_right(edge)
         # Words widen a whole gutter.
-        signs = filter(None, (_short(edge.share or ""), _ASSUMED_SIGNS.get(edge.assumed or "")))
+        signs = filter(None, (edge.short_share, _ASSUMED_SIGNS.get(edge.assumed or "")))
         arrow, words = ARROWS[kind], edge.label if is_labelled or edge.mark else " ".join(signs)
         if kind != "both" and edge.ends != (left, right):
             arrow, words = _HEADLESS[kind], f"{BACK_HEADS[self.direction]} {words}".strip()
@@ -174,11 +173,6 @@ class _ArrangedChart:
         return Section("Legend", boxes, lines)
 
 
-def _short(share: str) -> str:
-    """From "acts on: 2 of 6; observes: all" to "acts 2/6; observes all"."""
-    return share.replace(" of ", "/").replace("acts on:", "acts").replace(":", "")
-
-
 def _with_badges(diagram: Diagram, drawn: Collection[Edge]) -> Mapping[CardKey, Node]:
     """Each link that has no line is named in its loop, writes first, and its system tells of it too."""
     nodes = {node.key: node for node in diagram.nodes}
@@ -188,8 +182,6 @@ def _with_badges(diagram: Diagram, drawn: Collection[Edge]) -> Mapping[CardKey, 
             for key in edge.ends:
                 badges[key] += edge.halves or [edge]
 
-    loops = {loop.id: loop for loop in diagram.view.loops}
-    systems = {system.id: system for system in diagram.view.systems}
     lines: dict[CardKey, set[LinkKind]] = defaultdict(set)
     for edge in drawn:
         for key in edge.ends:
@@ -198,28 +190,18 @@ def _with_badges(diagram: Diagram, drawn: Collection[Edge]) -> Mapping[CardKey, 
         if key.kind == "loop":
             names = defaultdict(list)
             for edge in edges:
-                names[edge.link.kind].append(edge.noted(systems[edge.link.system].name))
+                names[edge.link.kind].append(edge.noted(nodes[CardKey("system", edge.link.system)].name))
             texts = [f"{LINK_LABELS[kind]} {listed(names[kind])}" for kind in _WRITES_FIRST if names[kind]]
-        elif diagram.has_groups:
-            texts = _unlined_groups(edges, "more group" if lines[key] else "group")
         else:
-            writers = [
-                edge.noted(loops[edge.link.loop].name) for edge in edges if edge.link.kind != "observe"
-            ]
-            facts = unlined_facts(systems[key.id], [edge.link for edge in edges], writers, lines[key])
+            writes = (edge for edge in edges if edge.link.kind != "observe")
+            writers = [edge.noted(nodes[CardKey("loop", edge.link.loop)].name) for edge in writes]
+            if diagram.has_groups:
+                facts = unlined_facts(len(edges), writers, ["both"] if lines[key] else [], False, "group")
+            else:
+                facts = unlined_facts(len(edges), writers, lines[key], key.id in diagram.wiring.sensitive)
             texts = [fact.text for fact in facts]
         nodes[key] = nodes[key]._replace(rows=nodes[key].rows + [Row(text, kind="badge") for text in texts])
     return nodes
-
-
-def _unlined_groups(edges: Sequence[Edge], noun: str) -> list[str]:
-    """Such as "2 more groups act on it"."""
-    texts = []
-    if writers := sum(edge.link.kind != "observe" for edge in edges):
-        texts.append(f"{count(writers, noun)} {'acts' if writers == 1 else 'act'} on it")
-    if readers := len(edges) - writers:
-        texts.append(f"{count(readers, noun)} {'observes' if readers == 1 else 'observe'} it")
-    return texts
 
 
 def _supports(

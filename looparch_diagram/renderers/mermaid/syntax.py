@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from looparch_diagram.layout.bidi import marks_around
-from looparch_diagram.model.index import CardKey
 from looparch_diagram.renderers.templating import Verbatim
+from looparch_diagram.sheet.terms import CardKey
 from looparch_diagram.words import one_line
 
 # Reviewers read the source, so a character is written as `#CODE;` only where some version would act on it.

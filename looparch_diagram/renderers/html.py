@@ -4,79 +4,56 @@ import json
 import re
 from base64 import b64encode
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from hashlib import sha256
 from html import escape
 from importlib.resources import files
 from typing import Any, get_args
 
-from looparch_diagram.analysis.exposure import exposures_of
-from looparch_diagram.analysis.facts import Tone
-from looparch_diagram.analysis.overview import overview_of
 from looparch_diagram.icons.glyphs import glyph_markup
 from looparch_diagram.layout import theme
-from looparch_diagram.renderers.drawing import Drawing, ViewName
-from looparch_diagram.renderers.html.exposure_panels import exposure_panels
-from looparch_diagram.renderers.html.filters import FILTERS
-from looparch_diagram.renderers.html.overview_panels import overview_panels
-from looparch_diagram.renderers.html.panels import Panel, card_panels
+from looparch_diagram.renderers.drawing import Drawing
 from looparch_diagram.renderers.svg import print_scene, scene_of
 from looparch_diagram.renderers.templating import Verbatim, fill
+from looparch_diagram.sheet.explorer import ExplorerSheet
+from looparch_diagram.sheet.explorer.filters import FILTERS
+from looparch_diagram.sheet.explorer.panels import Panel
+from looparch_diagram.sheet.facts import Tone
 from looparch_diagram.words import count, printable
 
 _CONTROL_GLYPHS = ("search", "circle-alert", "route", "sun-moon", "download", "plus", "minus", "scan", "x")
-_VIEW_ORDER: tuple[ViewName, ...] = ("card", "overview", "flow", "matrix")
-_MOST_LOOPS_WITHOUT_OVERVIEW = 12
 _IMPORT = re.compile(r'(?m)^import .* from "\./(.+)";\n')
 # One drawing serves both themes, since the page's style sheet gives each colour its value.
 _THEMED = {name: f"var(--{name})" for name in theme.PALETTES["light"]}
 
 
-def render(drawing: Drawing) -> bytes:
+def render(drawing: Drawing[ExplorerSheet]) -> bytes:
     return explorer_page(drawing).encode()
 
 
-def explorer_page(drawing: Drawing, is_live: bool = False) -> str:
+def explorer_page(drawing: Drawing[ExplorerSheet], is_live: bool = False) -> str:
     """A live page also listens to the server that it came from."""
-    view, style = drawing.view.by_id(), drawing.style
-    drawings = _drawings(drawing)
-    pictures = {name: Verbatim(print_scene(scene_of(each), _THEMED)) for name, each in drawings.items()}
-    panels = card_panels(view)
-    if "overview" in drawings:
-        panels += overview_panels(overview_of(view, drawings["overview"].group))
-    # A way may pass through what a filtered view leaves out.
-    exposures = [] if view.leaves_out else exposures_of(view.whole)
-    ways = list(exposure_panels(view, exposures))
-    panels += ways
+    sheet, style, panels = drawing.sheet, drawing.style, drawing.sheet.panels
+    pictures = {
+        name: Verbatim(print_scene(scene_of(drawing.showing(each, name)), _THEMED))
+        for name, each in sheet.pictures.items()
+    }
     return fill(
         "explorer.html.j2",
         _html_text,
         **_frame(["main.js", "live.js"] if is_live else ["main.js"], drawing.palettes, is_live),
-        title=view.whole.name,
-        id=view.whole.id,
+        title=sheet.title,
+        id=sheet.id,
         style=style,
         pictures=pictures,
         panels=panels,
         choices={name: _choices(name, panels) for name in FILTERS},
-        warning_count=len({warning for panel in panels for warning in panel.warnings}),
-        exposure_count=len(exposures),
-        way_count=len(ways),
+        warning_count=sheet.warning_count,
+        exposure_count=sheet.exposure_count,
+        way_count=sheet.way_count,
         glyphs={name: Verbatim(glyph_markup(name)) for name in _glyph_names(panels)},
         count=count,
         as_json=json.dumps,
     )
-
-
-def _drawings(drawing: Drawing) -> dict[ViewName, Drawing]:
-    """The views that the page offers, in the order of their buttons."""
-    view, style = drawing.view, drawing.style
-    offered = {style.view, "flow", "matrix"} if view.systems else {style.view}
-    if style.view != "overview" and len(view.loops) > _MOST_LOOPS_WITHOUT_OVERVIEW and view.systems:
-        offered.add("overview")
-        style = replace(style, group="owner" if any(loop.owner for loop in view.loops) else "writes")
-    return {
-        name: drawing._replace(style=replace(style, view=name)) for name in _VIEW_ORDER if name in offered
-    }
 
 
 def waiting_page(title: str) -> str:

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 
-from looparch_diagram.analysis.facts import ANYONE, APPROVAL, MEMBERS, UNKNOWN, system_facts
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.policy import approval_of
 from looparch_diagram.model.system import System
+from looparch_diagram.sheet.cards import system_flags
+from looparch_diagram.sheet.facts import ANYONE, APPROVAL, MEMBERS, UNKNOWN
 from looparch_diagram.words import one_line
 
 FILTERS = ("owner", "tag", "trigger", "fact")
-NO_TOOLS = "No tools"
 # For each filter, the values that keep a card.
 FilterValues = dict[str, tuple[str, ...]]
 
@@ -45,7 +45,7 @@ def _values(owners: Iterable[str | None], loops: Sequence[Loop], systems: Sequen
         "tag": [tag for card in cards for tag in card.tags],
         "trigger": [_TRIGGER_NAMES[kind] for loop in loops for kind in _trigger_types(loop)],
         "fact": [
-            *(fact.text for system in systems for fact in system_facts(system)),
+            *(fact.text for system in systems for fact in system_flags(system)),
             *(fact for loop in loops for fact in _loop_facts(loop)),
         ],
     }
@@ -65,7 +65,7 @@ def _loop_facts(loop: Loop) -> list[str]:
         MEMBERS.text: loop.started_by == "members",
         APPROVAL.text: bool(approval_of(loop)),
         UNKNOWN.text: bool(loop.unknown),
-        NO_TOOLS: loop.limits_tools and not loop.tools,
+        "No tools": loop.limits_tools and not loop.tools,
         "Has an assumed link": any(access.assumed for access in loop.link_details),
     }
     return [fact for fact, is_true in holds.items() if is_true]

@@ -2,26 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 
-from looparch_diagram.analysis.facts import system_facts, trigger_summary
-from looparch_diagram.analysis.overview import LoopGroup, Overview, Share, some_of
 from looparch_diagram.model.index import CardKey, key_of
 from looparch_diagram.model.loop import AccessKind, Loop
-from looparch_diagram.model.system import System
-from looparch_diagram.renderers.html.panels import ASSUMED, Item, Panel, loop_facts
-from looparch_diagram.words import count, one_line
+from looparch_diagram.sheet.cards import LoopCard, SystemCard
+from looparch_diagram.sheet.explorer.panels import Item, Panel
+from looparch_diagram.sheet.facts import ASSUMED
+from looparch_diagram.sheet.overview import LoopGroup, OverviewSheet, Share
+from looparch_diagram.words import count, one_line, some_of
 
 _MOST_NAMES = 6
 
 
-def overview_panels(overview: Overview) -> Iterator[Panel]:
-    for group in overview.groups:
-        yield _group_panel(group, overview)
-    for system in overview.systems:
-        if parts := overview.parts.get(system.id):
-            yield _merged_panel(system, parts, overview.view.loops)
+def overview_panels(overview: OverviewSheet, loops: Sequence[Loop]) -> Iterator[Panel]:
+    yield from (_group_panel(group, overview) for group in overview.groups)
+    yield from (_merged_panel(card, loops) for card in overview.systems if card.parts)
 
 
-def _group_panel(group: LoopGroup, overview: Overview) -> Panel:
+def _group_panel(group: LoopGroup, overview: OverviewSheet) -> Panel:
     names = {loop.id: loop.name for loop in group.members}
     systems = {system.id: system for system in overview.systems}
     shares = [
@@ -50,37 +47,37 @@ def _group_panel(group: LoopGroup, overview: Overview) -> Panel:
         key=f"group:{one_line(group.name)}",
         name=group.name,
         caption=f"Group · {count(len(group.members), 'loop')}",
-        facts=group.facts,
+        facts=group.flags,
         sections={heading: list(map(_member, loops)) for heading, loops in members.items()}
         | {"Acts on": links("act"), "Observes": links("observe")},
-        cards=list(map(key_of, group.members)),
+        cards=[CardKey("loop", loop.id) for loop in group.members],
         flow_button="Show these loops in the flow",
     )
 
 
 def _who(share: Share, names: Sequence[str]) -> str:
-    label = share.label.capitalize()
+    label = share.label().capitalize()
     return label if len(names) == share.group_size else f"{label}: {some_of(names, _MOST_NAMES)}"
 
 
-def _member(loop: Loop) -> Item:
-    trigger = trigger_summary(loop)
+def _member(loop: LoopCard) -> Item:
     return Item(
         loop.name,
-        card=key_of(loop),
-        facts=[fact for fact in loop_facts(loop) if fact.tone],
-        notes=[Item(trigger.text)] if trigger else [],
+        card=CardKey("loop", loop.id),
+        facts=[flag for flag in loop.flags if flag.tone],
+        notes=[Item(row.text) for row in loop.rows],
     )
 
 
-def _merged_panel(card: System, parts: Sequence[System], loops: Sequence[Loop]) -> Panel:
-    ids = {part.id for part in parts}
+def _merged_panel(card: SystemCard, loops: Sequence[Loop]) -> Panel:
+    parts = {CardKey("system", part.id): part for part in card.parts}
+    ids = {part.id for part in card.parts}
     return Panel(
-        key=str(key_of(card)),
+        key=str(CardKey("system", card.id)),
         name=card.name,
         caption=count(len(parts), "system"),
         sections={
-            "Systems": [Item(part.name, card=key_of(part), facts=system_facts(part)) for part in parts],
+            "Systems": [Item(part.name, card=key, facts=part.flags) for key, part in parts.items()],
             "Acted on by": [
                 Item(loop.name, card=key_of(loop), access="act") for loop in loops if ids & {*loop.act}
             ],
@@ -90,6 +87,6 @@ def _merged_panel(card: System, parts: Sequence[System], loops: Sequence[Loop]) 
                 if ids & {*loop.observe}
             ],
         },
-        cards=list(map(key_of, parts)),
+        cards=list(parts),
         flow_button="Show these systems in the flow",
     )

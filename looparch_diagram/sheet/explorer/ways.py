@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from looparch_diagram.analysis.exposure import Exposure
-from looparch_diagram.analysis.facts import APPROVAL, Fact, system_facts
 from looparch_diagram.analysis.view import View
 from looparch_diagram.model.index import key_of
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.system import System
-from looparch_diagram.renderers.html.panels import ASSUMED, CardPanels, Item, Panel, loop_facts
+from looparch_diagram.sheet.cards import system_flags
+from looparch_diagram.sheet.explorer.panels import CardPanels, Item, Panel, loop_facts
+from looparch_diagram.sheet.facts import APPROVAL, ASSUMED, Fact
 from looparch_diagram.words import listed
 
 _NO_APPROVAL = Fact("shield-off", "No approval", tone="open")
@@ -35,7 +36,7 @@ class _Ways:
         loop, system = self._index.loops[exposure.loop], self._index.systems[exposure.system]
         reads = [self._index.systems[read] for read in exposure.reads]
         way = self._cards(exposure.worse_way or exposure.path)
-        approval = exposure._worst_way.approval
+        approval = exposure.worst_way.approval
         gate = APPROVAL._replace(text=f"Approval: {approval}") if approval else _NO_APPROVAL
         verb = (
             "can write" if exposure.kind == "write" else f"could leak {listed(read.name for read in reads)}"
@@ -87,4 +88,4 @@ class _Ways:
 
 
 def _facts(card: System | Loop) -> list[Fact]:
-    return loop_facts(card) if isinstance(card, Loop) else system_facts(card)
+    return loop_facts(card) if isinstance(card, Loop) else list(system_flags(card))

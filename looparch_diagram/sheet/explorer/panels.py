@@ -5,18 +5,17 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 from urllib.parse import quote
 
-from looparch_diagram.analysis import facts
-from looparch_diagram.analysis.facts import Fact
-from looparch_diagram.analysis.steps import contract_steps
 from looparch_diagram.analysis.view import View
-from looparch_diagram.errors import Finding
 from looparch_diagram.model.address import web_address
 from looparch_diagram.model.index import CardKey, key_of
 from looparch_diagram.model.loop import Access, AccessKind, Loop
 from looparch_diagram.model.system import ROLE_LABELS, System
-from looparch_diagram.renderers.html.filters import NO_TOOLS, FilterValues, loop_filters, system_filters
+from looparch_diagram.sheet.cards import system_flags
+from looparch_diagram.sheet.cycle import contract_steps
+from looparch_diagram.sheet.explorer.filters import FilterValues, loop_filters, system_filters
+from looparch_diagram.sheet.facts import ANYONE, ASSUMED, MEMBERS, Fact
+from looparch_diagram.sheet.topics import NONE, TOPICS, Topic, facts_of
 
-ASSUMED = Fact("circle-dashed", "Assumed")
 _LONGEST_LEADING_PROMPT = 400
 _PATH_AND_LINE = re.compile(r"(?P<path>[^:]+):(?P<line>\d+)|(?P<file>[^:\s]+)")
 
@@ -36,6 +35,15 @@ class Item(NamedTuple):
     notes: Sequence["Item"] = ()
 
 
+class Caution(NamedTuple):
+    """What lint says of a card, without the place, which an edit elsewhere would move."""
+
+    severity: str
+    rule: str
+    message: str
+    hint: str
+
+
 class Panel(NamedTuple):
     # Such as `loop:triage`.
     key: str
@@ -46,7 +54,7 @@ class Panel(NamedTuple):
     description: str | None = None
     facts: Sequence[Fact] = ()
     prompt: str = ""
-    warnings: Sequence[Finding] = ()
+    warnings: Sequence[Caution] = ()
     # It passes the filters if one of these sets passes them all.
     filters: Sequence[FilterValues] = ()
     # If it is no card itself, the cards that it stands for.
@@ -89,10 +97,10 @@ class CardPanels:
                 "Triggers": self._triggers(loop),
                 "Observes": links("observe"),
                 "Acts on": links("act"),
-                **_loop_sections(loop),
+                **{topic.heading: _items(loop, topic) for topic in TOPICS.values() if topic.heading},
                 **_attachment_sections(loop),
             },
-            warnings=self._whole.warnings.get(key, ()),
+            warnings=self._cautions(key),
             filters=loop_filters(loop, systems),
         )
 
@@ -109,7 +117,7 @@ class CardPanels:
             name=system.name,
             caption=f"System · {ROLE_LABELS[system.role]}",
             description=system.description,
-            facts=facts.system_facts(system),
+            facts=system_flags(system),
             sections={
                 "Acted on by": links("act"),
                 "Observed by": links("observe"),
@@ -119,7 +127,7 @@ class CardPanels:
                 "Connector": _codes([system.connector]),
                 "Tags": _codes(system.tags),
             },
-            warnings=self._whole.warnings.get(key, ()),
+            warnings=self._cautions(key),
             filters=system_filters(system, [loop for loop in loops if key_of(loop) in self._shown]),
         )
 
@@ -139,8 +147,12 @@ class CardPanels:
             notes=_texts([access.how]) + _source(access.source, loop.repository),
         )
 
+    def _cautions(self, key: CardKey) -> list[Caution]:
+        findings = self._whole.warnings.get(key, ())
+        return [Caution(each.severity, each.rule, each.message, each.hint) for each in findings]
+
     def _triggers(self, loop: Loop) -> list[Item]:
-        items = [Item(fact.text, is_off=fact.is_off) for fact in facts.trigger_facts(loop)]
+        items = [Item(fact.text, is_off=fact.is_off) for fact in facts_of(loop, "each trigger")]
         for position, trigger in enumerate(loop.triggers):
             system = self._index.systems.get(trigger.system or "")
             items[position] = items[position]._replace(
@@ -151,32 +163,29 @@ class CardPanels:
 
 
 def loop_facts(loop: Loop) -> list[Fact]:
-    starters = {"anyone": [facts.ANYONE], "members": [facts.MEMBERS], None: []}[loop.started_by]
-    return starters + facts.approval_facts(loop)
+    starters = {"anyone": [ANYONE], "members": [MEMBERS], None: []}[loop.started_by]
+    return [*starters, *facts_of(loop, "approval")]
 
 
-def _loop_sections(loop: Loop) -> dict[str, list[Item]]:
-    return {
-        "Not known": _texts(loop.unknown),
-        "Owner": _texts([loop.owner]),
-        "Model": _codes([loop.model]),
-        "Tools": _codes(loop.tools) or _texts([NO_TOOLS if loop.limits_tools else None]),
-        "Limits": _texts(fact.text for fact in facts.limit_facts(loop.limits)),
-        "Tags": _codes(loop.tags),
-        "Runs": _address(loop.url),
-        "Defined in": _source(loop.source, loop.repository),
-        "Repository": _address(loop.repository),
-        "Prompt file": _codes([loop.prompt_file]),
-    }
+def _items(loop: Loop, topic: Topic) -> list[Item]:
+    values = [value.text if isinstance(value, Fact) else value for value in topic.read(loop) if value]
+    match topic.form:
+        case "code":
+            return [Item(f"No {topic.heading.lower()}")] if values == [NONE] else _codes(values)
+        case "address":
+            return [item for value in values for item in _address(value)]
+        case "place":
+            return [item for value in values for item in _source(value, loop.repository)]
+        case "words":
+            return _texts(values)
 
 
 def _attachment_sections(loop: Loop) -> dict[str, list[Item]]:
     sections = {}
     if loop.attached_contract:
         steps = contract_steps(loop.attached_contract, has_prompt=True)
-        sections["Contract"] = [
-            Item(fact.text) for step in ("Stop", "Check", "See", "Do", "Leave") for fact in steps[step]
-        ]
+        facts = (*facts_of(loop, "stops", "gates"), *(fact for step in steps.values() for fact in step))
+        sections["Contract"] = [Item(fact.text) for fact in facts]
     if blueprint := loop.attached_blueprint:
         parts = {"Blueprint": blueprint.fields}
         if blueprint.card:

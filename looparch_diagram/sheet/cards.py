@@ -1,0 +1,163 @@
+"""The parts that sheets share: a heading, the cards of loops and systems, and what is said of a link."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
+
+from looparch_diagram.analysis.view import Mark, View
+from looparch_diagram.model.loop import LINK_LABELS, AccessKind, Link, LinkKind, Loop
+from looparch_diagram.model.system import Role, System
+from looparch_diagram.sheet.facts import SENSITIVE, UNTRUSTED, Fact, Facts
+from looparch_diagram.words import count, listed
+
+_MOST_LOOPS_DESCRIBED, _MOST_CARDS_DESCRIBED = 12, 26
+
+
+class Heading(NamedTuple):
+    title: str
+    description: str | None
+    subtitle: str
+
+
+class LoopCard(NamedTuple):
+    """A loop as one view shows it. What that view leaves out stays empty."""
+
+    id: str
+    name: str
+    description: str | None = None
+    rows: Facts = ()
+    # Beneath a rule.
+    safeguards: Facts = ()
+    # Glyphs alone, with their texts as tooltips.
+    flags: Facts = ()
+    # In place of its name.
+    tooltip: str = ""
+    change: Mark | None = None
+    is_focus: bool = False
+
+
+class SystemCard(NamedTuple):
+    """A system as one view shows it, or several that are folded into one card."""
+
+    id: str
+    name: str
+    role: Role
+    flags: Facts = ()
+    description: str | None = None
+    rows: Facts = ()
+    parts: tuple["SystemCard", ...] = ()
+    # The system whose icon it wears, if that is one of its parts.
+    icon_of: str | None = None
+    change: Mark | None = None
+    is_focus: bool = False
+
+    @property
+    def sensitive(self) -> bool:
+        return SENSITIVE in self.flags
+
+
+class LinkNote(NamedTuple):
+    """What a link's line, badge or cell says."""
+
+    link: Link
+    # The directions that only follow from a token's powers, sorted.
+    assumed: tuple[AccessKind, ...]
+    tooltip: str
+    change: Mark | None = None
+
+
+class Wiring(NamedTuple):
+    """All that arranging knows of a view. It has no words, so that rewording moves no card."""
+
+    loops: tuple[str, ...]
+    systems: tuple[str, ...]
+    links: tuple[Link, ...]
+    sensitive: frozenset[str] = frozenset()
+    assumed_writes: frozenset[Link] = frozenset()
+    # The loops with a contract, whose cards are taller.
+    governed: frozenset[str] = frozenset()
+    has_descriptions: bool = False
+
+
+def heading_of(view: View, subtitle: str = "") -> Heading:
+    return Heading(view.whole.name, view.whole.description, subtitle or view.subtitle)
+
+
+def wiring_of(view: View, descriptions: bool | None = False) -> Wiring:
+    """Unless `descriptions` chooses, only a small diagram has room for them."""
+    if descriptions is None:
+        cards: tuple[Loop | System, ...] = (*view.loops, *view.systems)
+        is_small = len(view.loops) <= _MOST_LOOPS_DESCRIBED and len(cards) <= _MOST_CARDS_DESCRIBED
+        descriptions = is_small and any(card.description for card in cards)
+    loops = {loop.id: loop for loop in view.loops}
+    return Wiring(
+        loops=tuple(sorted(loops)),
+        systems=tuple(sorted(system.id for system in view.systems)),
+        links=view.links,
+        sensitive=frozenset(system.id for system in view.systems if system.sensitive),
+        assumed_writes=frozenset(link for link in view.links if "act" in assumed_of(loops[link.loop], link)),
+        governed=frozenset(loop.id for loop in view.loops if loop.attached_contract),
+        has_descriptions=descriptions,
+    )
+
+
+def system_flags(system: System) -> Facts:
+    marks = ((SENSITIVE, system.sensitive), (UNTRUSTED, system.untrusted))
+    return tuple(fact for fact, holds in marks if holds)
+
+
+def system_card(system: System) -> SystemCard:
+    """With only what every view shows."""
+    return SystemCard(system.id, system.name, system.role, system_flags(system))
+
+
+def assumed_of(loop: Loop, link: Link) -> tuple[AccessKind, ...]:
+    """The link's assumed directions, sorted."""
+    known = (each for each in loop.link_details if each.assumed and each.system == link.system)
+    return tuple(sorted({each.kind for each in known if link.kind in (each.kind, "both")}))
+
+
+def assumed_words(kind: LinkKind, assumed: Collection[AccessKind]) -> str | None:
+    """Such as "assumed", or "acting assumed" of a two-way link whose observing is known."""
+    if kind == "both" and len(assumed) == 1:
+        return "acting assumed" if "act" in assumed else "observing assumed"
+    return "assumed" if kind in assumed or (kind == "both" and assumed) else None
+
+
+def link_notes(view: View, links: Sequence[Link]) -> Mapping[Link, LinkNote]:
+    """Each with a tooltip such as "Refunds acts on Billing: refunds up to $200"."""
+    loops = {loop.id: loop for loop in view.loops}
+    systems = view.whole.index.systems | {system.id: system for system in view.systems}
+    notes = {}
+    for link in links:
+        loop = loops[link.loop]
+        tooltip = f"{loop.name} {LINK_LABELS[link.kind]} {systems[link.system].name}"
+        if doubt := assumed_words(link.kind, assumed := assumed_of(loop, link)):
+            tooltip += f" ({doubt})"
+        details = (each for each in loop.link_details if each.system == link.system)
+        if hows := [each.how for each in details if each.how and link.kind in (each.kind, "both")]:
+            tooltip += f": {'; '.join(hows)}"
+        notes[link] = LinkNote(link, assumed, tooltip, view.marks.get(link))
+    return notes
+
+
+def unlined_facts(
+    badges: int, writers: Sequence[str], lines: Collection[LinkKind], names_writers: bool, noun: str = "loop"
+) -> list[Fact]:
+    """What a system's card says of its links that have no line, once arranging has chosen them.
+
+    Of so many `badges`, `writers` are the names of those that act. `lines` are the kinds of its other links.
+    """
+
+    def counted(size: int, verb: str, kind: AccessKind) -> str:
+        more = "more " if kind in lines or "both" in lines else ""
+        return f"{count(size, more + noun)} {verb.format('s' if size == 1 else '')} it"
+
+    facts = []
+    if writers and names_writers:
+        lead = "Also acted on by" if "act" in lines or "both" in lines else "Acted on by"
+        facts.append(Fact("pencil", f"{lead} {listed(writers)}"))
+    elif writers:
+        facts.append(Fact("pencil", counted(len(writers), "act{} on", "act")))
+    if readers := badges - len(writers):
+        facts.append(Fact("eye", counted(readers, "observe{}", "observe")))
+    return facts

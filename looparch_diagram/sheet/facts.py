@@ -1,0 +1,54 @@
+"""A fact, which is one short statement on a card, and the facts that the legend explains."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from looparch_diagram.model.loop import Link
+from looparch_diagram.words import one_line
+
+# What a reviewer looks for first: a way in for outsiders, something to protect, and a person in between.
+Tone = Literal["open", "sensitive", "guarded"]
+
+
+class Fact(NamedTuple):
+    """A statement with its Lucide glyph, or a paragraph with none. `links` are the systems that it names."""
+
+    glyph: str | None
+    text: str
+    is_off: bool = False
+    is_gap: bool = False
+    links: tuple[Link, ...] = ()
+    tone: Tone | None = None
+
+    @property
+    def sentence(self) -> str:
+        line = one_line(self.text)
+        return line if line.endswith((".", "!", "?", "。")) else f"{line}."
+
+
+Facts = tuple[Fact, ...]
+
+SENSITIVE = Fact("lock", "Sensitive", tone="sensitive")
+UNTRUSTED = Fact("triangle-alert", "Untrusted", tone="open")
+ANYONE = Fact("door-open", "Anyone can start it", tone="open")
+MEMBERS = Fact("key-round", "Only members can start it")
+APPROVAL = Fact("user-check", "Waits for approval", tone="guarded")
+NARROWED = Fact("funnel", "Only on a condition")
+UNKNOWN = Fact("circle-question-mark", "Partly unknown")
+ASSUMED = Fact("circle-dashed", "Assumed")
+ASSUMED_MEANING = "Assumed: allowed, but not seen in use"
+
+_LEGEND = (
+    SENSITIVE._replace(text="Sensitive: private, or harmful to change"),
+    UNTRUSTED._replace(text="Untrusted: outsiders can write to it"),
+    ANYONE,
+    APPROVAL,
+    NARROWED,
+    UNKNOWN._replace(text="Its files leave something open"),
+)
+
+
+def legend_of(*shown: Iterable[Fact]) -> Facts:
+    """What the glyphs of these facts mean."""
+    glyphs = {fact.glyph for facts in shown for fact in facts}
+    return tuple(fact for fact in _LEGEND if fact.glyph in glyphs)

@@ -1,0 +1,311 @@
+"""The sheet of the overview: loops in groups, and what each group does to each system."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from looparch_diagram.analysis.view import GroupBy, View
+from looparch_diagram.model.loop import LINK_LABELS, AccessKind, LinkKind, Loop
+from looparch_diagram.model.policy import names_somebody
+from looparch_diagram.model.system import Role, System
+from looparch_diagram.sheet.cards import Heading, LoopCard, SystemCard, assumed_of, heading_of, system_card
+from looparch_diagram.sheet.facts import ANYONE, APPROVAL, SENSITIVE, UNTRUSTED, Fact, Facts, legend_of
+from looparch_diagram.sheet.repositories import Repositories
+from looparch_diagram.sheet.topics import IN_A_TOOLTIP, facts_of, flags_of
+from looparch_diagram.sheet.triggers import trigger_summary
+from looparch_diagram.words import count, listed, some_of
+
+# The id of the card for the systems that are folded away. No system's id has a space.
+OTHER_SYSTEMS = "other systems"
+
+# A first page holds this many. With more, it keeps fewer, and folds the rest into one card.
+_MOST_GROUPS, _KEPT_GROUPS = 16, 11
+_MOST_SYSTEMS, _KEPT_SYSTEMS = 60, 43
+_MOST_SYSTEMS_IN_FULL = 10
+_DIRECTIONS: tuple[AccessKind, ...] = ("act", "observe")
+_GROUPED_BY: dict[GroupBy, str] = {"owner": "owner", "writes": "what they act on", "repository": "repository"}
+_OTHER_GROUPS: dict[GroupBy, str] = {"owner": "owners", "writes": "groups", "repository": "repositories"}
+
+
+class LoopGroup(NamedTuple):
+    """A group's card. Members that a reviewer must see come first, so that a list may be cut short."""
+
+    # No other group has it.
+    name: str
+    members: tuple[LoopCard, ...]
+    # The groups that it stands for, if it is the card for all that did not fit.
+    folded: tuple["LoopGroup", ...] = ()
+
+    @property
+    def flags(self) -> list[Fact]:
+        size, flags = len(self.members), []
+        glyphs = Counter(flag.glyph for member in self.members for flag in member.flags)
+        for flag, lead in ((ANYONE, "Anyone can start"), (APPROVAL, "Approval for")):
+            if some := glyphs[flag.glyph]:
+                flags.append(flag if size == 1 else flag._replace(text=f"{lead} {_of(some, size)}"))
+        return flags
+
+
+class Share(NamedTuple):
+    """The ids of the members that have one direction of a link, and of those for which it is assumed."""
+
+    kind: AccessKind
+    members: tuple[str, ...]
+    assumed: tuple[str, ...]
+    group_size: int
+    tooltip: str = ""
+
+    @property
+    def is_assumed(self) -> bool:
+        return len(self.assumed) == len(self.members)
+
+    def label(self, between: str = " of ") -> str:
+        """Such as "all", "3 of 8" or "3 of 8, 1 assumed". Where all are assumed, the line's look says so."""
+        label = _of(len(self.members), self.group_size, between)
+        return f"{label}, {len(self.assumed):,} assumed" if self.assumed and not self.is_assumed else label
+
+
+class GroupLink(NamedTuple):
+    """A group's name and a system's id, with a share for each direction that any member has, `act` first."""
+
+    group: str
+    system: str
+    shares: tuple[Share, ...]
+
+    @property
+    def kind(self) -> LinkKind:
+        return "both" if len(self.shares) > 1 else self.shares[0].kind
+
+    @property
+    def assumed(self) -> tuple[AccessKind, ...]:
+        return tuple(share.kind for share in self.shares if share.is_assumed)
+
+    @property
+    def is_uniform(self) -> bool:
+        """Whether the same members have each direction, so that one label is true of both."""
+        first, last = self.shares[0], self.shares[-1]
+        return (first.members, first.assumed) == (last.members, last.assumed)
+
+    @property
+    def halves(self) -> tuple["GroupLink", ...]:
+        """Each direction alone, where different members have them."""
+        return () if self.is_uniform else tuple(self._replace(shares=(share,)) for share in self.shares)
+
+    @property
+    def tooltip(self) -> str:
+        return " ".join(share.tooltip for share in self.shares)
+
+    def label(self, is_short: bool = False) -> str:
+        """Empty if every member has all of it. Else "3 of 8", or "acts on: all; observes: 3 of 8"."""
+        labels = {share.kind: share.label("/" if is_short else " of ") for share in self.shares}
+        if self.is_uniform:
+            return "" if (label := labels.popitem()[1]) == "all" else label
+        return "; ".join(
+            f"{kind}s {label}" if is_short else f"{LINK_LABELS[kind]}: {label}"
+            for kind, label in labels.items()
+        )
+
+
+class OverviewSheet(NamedTuple):
+    heading: Heading
+    groups: tuple[LoopGroup, ...]
+    systems: tuple[SystemCard, ...]
+    links: tuple[GroupLink, ...]
+    # By system. It is said once, in the subtitle, and `links` leave it out.
+    observed_by_all: Mapping[str, Share]
+    legend: Facts
+
+    @property
+    def loops(self) -> dict[str, LoopCard]:
+        return {loop.id: loop for group in self.groups for loop in group.members}
+
+    @property
+    def is_dense(self) -> bool:
+        """Whether there are so many systems that each card is little more than its name."""
+        return len(self.systems) > _MOST_SYSTEMS_IN_FULL
+
+
+def overview_sheet(view: View, by: GroupBy) -> OverviewSheet:
+    view = view.by_id()
+    systems, repositories = _with_distinct_names(view.systems), Repositories(view)
+    groups = _groups(view, by, systems, repositories)
+    shared = repositories.shared(view.systems) if by == "repository" else {}
+    cards = _system_cards(view, systems, shared, groups)
+    accesses = _Accesses(view, cards)
+    observed_by_all = {
+        system: share
+        for (system, kind), share in accesses.shares([loop.id for loop in view.loops]).items()
+        if kind == "observe" and len(share.members) == len(view.loops) and len(groups) > 1
+        if system != OTHER_SYSTEMS
+    }
+    links, users = [], Counter[tuple[str, AccessKind]]()
+    for group in groups:
+        by_system = defaultdict(list)
+        for (system, kind), share in accesses.shares([loop.id for loop in group.members]).items():
+            if kind == "act" or system not in observed_by_all:
+                by_system[system].append(share)
+                users[system, kind] += len(share.members)
+        links += [GroupLink(group.name, system, tuple(shares)) for system, shares in by_system.items()]
+    in_sight = [loop for group in groups if not group.folded for loop in group.members]
+    return OverviewSheet(
+        heading_of(view, _subtitle(view, by, cards, observed_by_all)),
+        groups,
+        tuple(card._replace(rows=_use_of(card, users, card.id in observed_by_all)) for card in cards),
+        tuple(links),
+        observed_by_all,
+        legend_of(*(card.flags for card in cards), *(loop.flags + loop.rows for loop in in_sight)),
+    )
+
+
+def _subtitle(view: View, by: GroupBy, cards: Sequence[SystemCard], observed: Mapping[str, Share]) -> str:
+    counts = f"{count(len(view.loops), 'loop')}, grouped by {_GROUPED_BY[by]}, and "
+    counts += count(len(view.systems), "system")
+    sentences = [f"{view.scope}: {counts}." if view.scope else f"{counts}."]
+    if view.scope and view.leaves_out:
+        sentences.append("Leaves out the rest.")
+    names = [
+        card.name + (f" (assumed for {_of(len(share.assumed), share.group_size)})" if share.assumed else "")
+        for card in cards
+        if (share := observed.get(card.id))
+    ]
+    if names:
+        sentences.append(f"Every loop observes {listed(names)}.")
+    return " ".join(sentences)
+
+
+def _use_of(card: SystemCard, users: Counter[tuple[str, AccessKind]], is_observed_by_all: bool) -> Facts:
+    rows = []
+    if writers := users[card.id, "act"]:
+        rows.append(Fact("pencil", how_many({"act": writers}, "loop")))
+    if is_observed_by_all:
+        rows.append(Fact("eye", "Every loop observes it"))
+    elif readers := users[card.id, "observe"]:
+        rows.append(Fact("eye", how_many({"observe": readers}, "loop")))
+    return tuple(rows) or (Fact("unplug", "Unused" if card.role == "unused" else "No loop here"),)
+
+
+def how_many(sizes: Mapping[str, int], noun: str) -> str:
+    """Such as "1 more loop observes it", or "3 more loops act, 2 observe"."""
+    (verb, size), *others = ((f"{kind}s" if size == 1 else kind, size) for kind, size in sizes.items())
+    first = f"{count(size, noun)} {verb}"
+    if others:
+        return ", ".join([first, *(f"{size:,} {verb}" for verb, size in others)])
+    return f"{first} on it" if "act" in sizes else f"{first} it"
+
+
+def _of(some: int, size: int, between: str = " of ") -> str:
+    return "all" if some == size else f"{some:,}{between}{size:,}"
+
+
+class _Accesses:
+    """What each loop does to each card. An access to a card of several systems is assumed only if all are."""
+
+    def __init__(self, view: View, cards: Sequence[SystemCard]) -> None:
+        self._loops = {loop.id: loop for loop in view.loops}
+        self._names = {card.id: card.name for card in cards}
+        card_of = {part.id: card.id for card in cards for part in card.parts}
+        self._is_assumed: dict[str, dict[tuple[str, AccessKind], bool]] = defaultdict(dict)
+        for link in view.links:
+            known, assumed = self._is_assumed[link.loop], assumed_of(self._loops[link.loop], link)
+            for kind in _DIRECTIONS:
+                if link.kind in (kind, "both"):
+                    key = card_of.get(link.system, link.system), kind
+                    known[key] = known.get(key, True) and kind in assumed
+
+    def shares(self, loops: Sequence[str]) -> dict[tuple[str, AccessKind], Share]:
+        found: dict[tuple[str, AccessKind], dict[str, bool]] = defaultdict(dict)
+        for loop in loops:
+            for key, is_assumed in self._is_assumed[loop].items():
+                found[key][loop] = is_assumed
+        return {key: self._share(*key, members, len(loops)) for key, members in sorted(found.items())}
+
+    def _share(self, system: str, kind: AccessKind, members: Mapping[str, bool], group_size: int) -> Share:
+        names = [self._loops[key].name + (" (assumed)" if members[key] else "") for key in members]
+        tooltip = f"{LINK_LABELS[kind].capitalize()} {self._names[system]}: {some_of(names)}."
+        return Share(kind, tuple(members), tuple(filter(members.get, members)), group_size, tooltip)
+
+
+def _with_distinct_names(systems: Sequence[System]) -> dict[str, SystemCard]:
+    """Their cards by id, with the id after a name that several have, as every repository has "Issues"."""
+    uses = Counter(system.name for system in systems)
+    return {
+        card.id: card if uses[card.name] == 1 else card._replace(name=f"{card.name} ({card.id})")
+        for card in map(system_card, systems)
+    }
+
+
+def _system_cards(
+    view: View,
+    systems: Mapping[str, SystemCard],
+    repositories: Mapping[str, Sequence[System]],
+    groups: Sequence[LoopGroup],
+) -> list[SystemCard]:
+    """One for each of the `repositories`, one for each other system, and one for all that do not fit."""
+    cards = [
+        _merged(f"repository {name}", name, [systems[part.id] for part in parts])._replace(
+            icon_of=parts[0].id if parts[0].repository else None
+        )
+        for name, parts in repositories.items()
+    ]
+    card_of = {part.id: card.id for card in cards for part in card.parts}
+    cards += [card for key, card in systems.items() if key not in card_of]
+    if len(cards) <= _MOST_SYSTEMS:
+        return cards
+    in_sight = {loop.id for group in groups if not group.folded for loop in group.members}
+    used = (system for loop in view.loops if loop.id in in_sight for system in (*loop.observe, *loop.act))
+    uses = Counter(card_of.get(system, system) for system in used)
+    ranked = sorted(cards, key=lambda card: (not uses[card.id], not card.sensitive, -uses[card.id], card.id))
+    others = [part for card in ranked[_KEPT_SYSTEMS:] for part in card.parts or [card]]
+    kept = [card for card in cards if card in ranked[:_KEPT_SYSTEMS]]
+    return [*kept, _merged(OTHER_SYSTEMS, count(len(others), "other system"), others)]
+
+
+def _merged(identifier: str, name: str, parts: Sequence[SystemCard]) -> SystemCard:
+    roles = {part.role for part in parts} - {"unused"}
+    flags = tuple(flag for flag in (SENSITIVE, UNTRUSTED) if any(flag in part.flags for part in parts))
+    role: Role = "both" if len(roles) > 1 else next(iter(roles), "unused")
+    return SystemCard(identifier, name, role, flags, parts=tuple(parts))
+
+
+def _member(loop: Loop) -> LoopCard:
+    facts = (Fact(None, loop.name), *facts_of(loop, *IN_A_TOOLTIP))
+    tooltip = " ".join([*(fact.sentence for fact in facts), *loop.unknown])
+    rows = tuple(filter(None, [trigger_summary(loop)]))
+    return LoopCard(loop.id, loop.name, rows=rows, flags=flags_of(loop), tooltip=tooltip)
+
+
+def _groups(
+    view: View, by: GroupBy, systems: Mapping[str, SystemCard], repositories: Repositories
+) -> tuple[LoopGroup, ...]:
+    written = defaultdict(list)
+    for link in view.links:
+        if link.kind != "observe":
+            written[link.loop].append(systems[link.system])
+    priority = {
+        loop.id: (
+            loop.started_by != "anyone",
+            not any(system.sensitive for system in written[loop.id]),
+            not names_somebody(loop.approval),
+        )
+        for loop in view.loops
+    }
+
+    def name_of(loop: Loop) -> str:
+        if by == "owner":
+            return loop.owner or "No owner"
+        if by == "repository":
+            return repositories.of(loop) or "No repository"
+        names = [system.name for system in sorted(written[loop.id], key=lambda system: not system.sensitive)]
+        return f"Acting on {listed(names)}" if names else "Only observing"
+
+    members = defaultdict(list)
+    for loop in sorted(view.loops, key=lambda loop: (priority[loop.id], loop.name.casefold())):
+        members[name_of(loop)].append(_member(loop))
+    groups = [LoopGroup(name, tuple(members[name])) for name in sorted(members)]
+    groups.sort(key=lambda group: -len(group.members))
+    if len(groups) <= _MOST_GROUPS:
+        return tuple(groups)
+    groups.sort(key=lambda group: priority[group.members[0].id][0])
+    rest = tuple(groups[_KEPT_GROUPS:])
+    loops = sorted((loop for group in rest for loop in group.members), key=lambda loop: priority[loop.id])
+    return (*groups[:_KEPT_GROUPS], LoopGroup(f"{len(rest):,} other {_OTHER_GROUPS[by]}", tuple(loops), rest))

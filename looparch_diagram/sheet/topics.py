@@ -1,0 +1,138 @@
+"""All that can be said of a loop, as one table of topics, and which topics each view takes.
+
+A new fact is a row of `TOPICS`. The explorer's panel shows every row that has a heading, and another view
+shows it once it is named in that view's list below.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Literal, NamedTuple
+
+from looparch_diagram.model.blueprint import STAGE
+from looparch_diagram.model.contract import Contract
+from looparch_diagram.model.loop import Limits, Loop
+from looparch_diagram.model.policy import names_somebody
+from looparch_diagram.sheet.facts import ANYONE, APPROVAL, MEMBERS, UNKNOWN, Fact, Facts
+from looparch_diagram.sheet.triggers import folded_trigger_facts, trigger_facts
+from looparch_diagram.words import count, listed
+
+# The value of a list that is known to be empty.
+NONE = "none"
+
+
+class Topic(NamedTuple):
+    """One thing that is known of a loop. `read` gives whole facts, or bare values for the heading."""
+
+    read: Callable[[Loop], Iterable[Fact | str | None]]
+    heading: str = ""
+    glyph: str | None = None
+    # How the explorer sets a value: a place is a line of a file, which it links to.
+    form: Literal["words", "code", "address", "place"] = "words"
+
+
+def _starters(loop: Loop) -> list[Fact]:
+    """Who can start it. `members` is left unsaid where only a schedule or a button starts the loop."""
+    if loop.started_by == "anyone":
+        return [ANYONE]
+    is_started_by_people = any(trigger.type in ("event", "command") for trigger in loop.triggers)
+    return [MEMBERS] if loop.started_by == "members" and is_started_by_people else []
+
+
+def _approval(loop: Loop) -> list[Fact]:
+    return [APPROVAL._replace(text=f"Approval: {loop.approval}")] if names_somebody(loop.approval) else []
+
+
+def _limits(limits: Limits) -> list[Fact]:
+    stops = [limits.minutes and f"{limits.minutes:,} min", limits.turns and count(limits.turns, "turn")]
+    budget = [
+        limits.usd and f"${limits.usd:,.2f}".removesuffix(".00"),
+        limits.credits and count(limits.credits, "credit"),
+        limits.daily_credits and f"{count(limits.daily_credits, 'credit')} a day",
+    ]
+    facts = _stops_and_budget(
+        *([text for text in texts if isinstance(text, str)] for texts in (stops, budget))
+    )
+    if limits.until:
+        facts.append(Fact("calendar-x", f"Runs until {limits.until}"))
+    return facts
+
+
+def _stops_and_budget(stops: Sequence[str], budget: Sequence[str]) -> list[Fact]:
+    facts = [Fact("octagon-x", f"Stops at {listed(stops, 'or')}")] if stops else []
+    if budget:
+        facts.append(Fact("wallet", f"Budget: {', '.join(budget)}"))
+    return facts
+
+
+def _contract_stops(contract: Contract | None) -> list[Fact]:
+    return _stops_and_budget(contract.stops, contract.budget) if contract else []
+
+
+def _contract_gates(contract: Contract | None) -> list[Fact]:
+    gates = ", ".join(contract.review_gates) if contract else ""
+    return [Fact("shield-check", f"Gates: {gates}")] if gates else []
+
+
+def starting_stage(loop: Loop) -> str | None:
+    return loop.attached_blueprint.term(STAGE) if loop.attached_blueprint else None
+
+
+def _stage(loop: Loop) -> list[Fact]:
+    return [Fact("flag", f"Starts at {stage}")] if (stage := starting_stage(loop)) else []
+
+
+TOPICS = {
+    "triggers": Topic(folded_trigger_facts),
+    "each trigger": Topic(trigger_facts),
+    "starters": Topic(_starters),
+    "started by": Topic(lambda loop: [loop.started_by]),
+    "approval": Topic(_approval),
+    "stops": Topic(lambda loop: _contract_stops(loop.attached_contract)),
+    "gates": Topic(lambda loop: _contract_gates(loop.attached_contract)),
+    "stage": Topic(_stage),
+    "unknown": Topic(lambda loop: [UNKNOWN._replace(text=text) for text in loop.unknown], "Not known"),
+    "owner": Topic(lambda loop: [loop.owner], "Owner", "users"),
+    "model": Topic(lambda loop: [loop.model], "Model", "cpu", "code"),
+    "tools": Topic(lambda loop: loop.tools or [NONE] * loop.limits_tools, "Tools", "wrench", "code"),
+    "limits": Topic(lambda loop: _limits(loop.limits), "Limits"),
+    "tags": Topic(lambda loop: loop.tags, "Tags", "tag", "code"),
+    "url": Topic(lambda loop: [loop.url], "Runs", "link", "address"),
+    "source": Topic(lambda loop: [loop.source], "Defined in", "file-code", "place"),
+    "repository": Topic(lambda loop: [loop.repository], "Repository", form="address"),
+    "prompt file": Topic(lambda loop: [loop.prompt_file], "Prompt file", form="code"),
+}
+
+SAFEGUARDS = ("limits", "stops", "gates", "stage")
+ON_A_CARD = ("triggers", "owner", "starters", "approval")
+IN_A_NODE = ("triggers", "starters", "approval", "owner", *SAFEGUARDS)
+IN_A_TOOLTIP = ("triggers", "starters", "approval")
+ABOVE_THE_STEPS = ("tags", "source", "url", "unknown")
+IN_THE_STEPS = {
+    "When": ("triggers", "starters"),
+    "Do": ("tools", "model"),
+    "Check": ("approval", "gates"),
+    "Stop": ("limits", "stops"),
+}
+# The table's columns, on either side of those of the links.
+BEFORE_THE_LINKS = {"Owner": ("owner",), "Triggers": ("each trigger",), "Started by": ("started by",)}
+AFTER_THE_LINKS = {"Safeguards": ("approval", *SAFEGUARDS), "Tags": ("tags",), "Source": ("source",)}
+
+
+def facts_of(loop: Loop, *topics: str, labelled: bool = False) -> Facts:
+    """The facts of these topics. Bare values make one, such as "Tools: Read, Grep" if `labelled`."""
+    facts: list[Fact] = []
+    for topic in map(TOPICS.__getitem__, topics):
+        found = list(filter(None, topic.read(loop)))
+        facts += (fact for fact in found if isinstance(fact, Fact))
+        if values := ", ".join(value for value in found if isinstance(value, str)):
+            facts.append(Fact(topic.glyph, f"{topic.heading}: {values}" if labelled else values))
+    return tuple(facts)
+
+
+def doubt_of(loop: Loop) -> Facts:
+    """One fact for all that is not known of it."""
+    return (UNKNOWN._replace(text=" ".join(loop.unknown)),) if loop.unknown else ()
+
+
+def flags_of(loop: Loop) -> Facts:
+    """What a row in a list says of it by glyphs alone. Their texts are for tooltips."""
+    return (*(fact for fact in facts_of(loop, "starters", "approval") if fact.tone), *doubt_of(loop))
