@@ -1,6 +1,6 @@
 """The check that some actions make of who started them."""
 
-from looparch_diagram.sources.github.actions.starts import Barrier, who_with
+from looparch_diagram.sources.github.actions.starts import Barrier, members_and
 from looparch_diagram.sources.github.syntax.expressions import EMBEDDED
 
 
@@ -9,8 +9,7 @@ def write_access(other_users: str = "", bots: str = "") -> Barrier:
     users, named_bots = _accounts(other_users), _accounts(bots)
     if "*" in users:
         return Barrier(refuses_bots=not named_bots)
-    guests = (*users, *named_bots)
-    return Barrier(who_with(guests), refuses_bots=not named_bots, guests=guests)
+    return members_and(users, named_bots)
 
 
 def _accounts(written: str) -> list[str]:

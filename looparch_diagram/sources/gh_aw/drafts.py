@@ -19,13 +19,12 @@ from looparch_diagram.sources.gh_aw.tools import tools_of, uses_of_tools
 from looparch_diagram.sources.gh_aw.triggers import role_barrier, starts_of_source
 from looparch_diagram.sources.github import reach
 from looparch_diagram.sources.github.actions import operations as op
-from looparch_diagram.sources.github.actions.conditions import narrow
+from looparch_diagram.sources.github.actions.conditions import is_switched_off, narrow
 from looparch_diagram.sources.github.actions.jobs import LOCK_SUFFIX, Run, Workflow
 from looparch_diagram.sources.github.actions.scripted_checks import behind_scripted_checks
-from looparch_diagram.sources.github.actions.starts import Barrier, Start, Who, starts_of
+from looparch_diagram.sources.github.actions.starts import Barrier, Start, starts_of
 from looparch_diagram.sources.github.actions.uses import USUAL_AREAS, Use
 from looparch_diagram.sources.github.actions.workflows import Workflows
-from looparch_diagram.sources.github.agent_starts import is_switched_off
 from looparch_diagram.sources.github.draft import Agent, Draft
 from looparch_diagram.sources.github.folder import Folder
 from looparch_diagram.sources.github.rules import NOT_COMPILED, STALE_LOCK
@@ -84,7 +83,7 @@ def draft_of_source(main: Part, lock: Lock | None, workflows: Workflows, folder:
         for caller in (run.caller, *run.caller.callers) if run.caller else ():
             draft.setup.add_job(caller, is_own=True)
             draft.secrets |= reach.secrets_of(caller, ())
-        barrier = _roles(definition, lock)
+        barrier = _roles(definition, lock, run.scope)
         draft.starts += [
             start.behind(barrier)
             for start in behind_scripted_checks(starts, texts_before_the_agent(definition))
@@ -109,10 +108,9 @@ def draft_of_lock(lock: Lock, workflows: Workflows, folder: Folder) -> Draft:
     )
     add_lock(setup, lock, "")
     draft.unknown.append("Its lock has no source here, so its prompt and its tools are not known.")
-    barrier = Barrier(Who.MEMBERS) if lock.checks_roles else Barrier()
     for run in workflows.runs(Workflow(lock.path, lock.head, folder)):
         starts = _starts(run, starts_of(lock.head["on"], folder), lock.condition(folder), workflows)
-        draft.starts += [start.behind(barrier) for start in starts]
+        draft.starts += [start.behind(_roles(None, lock, run.scope)) for start in starts]
     reads = [Use(op.reading(area, "GitHub tools, by default"), span, assumed=True) for area in USUAL_AREAS]
     draft.agents.append(Agent(name=_ENGINES.get(lock.setting("INFO_ENGINE_ID"), ""), span=span, uses=reads))
     _add_outputs(draft, outputs_of_lock(lock) or [], {"staged": lock.setting("INFO_STAGED")})
@@ -138,7 +136,7 @@ def follow_calls(drafts: list[Draft]) -> None:
 
 def _starts(run: Run, own: list[Start], condition: str, workflows: Workflows) -> list[Start]:
     if run.caller:
-        starts = behind_scripted_checks(workflows.starts(run, run.caller.condition), run.caller.texts_before)
+        starts = workflows.without_known_calls(run.caller.root.path, run.caller.starts_of_step([]))
     else:
         starts = workflows.without_known_calls(run.workflow.path, own)
     # The compiler adds a condition of its own, which only passes on the check of roles.
@@ -162,15 +160,24 @@ def _as_compiled(starts: list[Start], lock: Lock | None, folder: Folder) -> list
         written and not crons
     ):
         folder.warn(written[0].span, "the lock has another schedule than this file", _COMPILE, STALE_LOCK)
+    if not lock.refuses_forks:
+        starts = [start._replace(gate=start.gate._replace(own_branch=False)) for start in starts]
     timed = [cron._replace(span=written[0].span) for cron in crons] if written else []
     return [*timed, *(start for start in starts if start.event != "schedule"), *added]
 
 
-def _roles(definition: Definition, lock: Lock | None) -> Barrier:
-    frontmatter = definition.main.frontmatter
-    roles, bots = (frontmatter["on"][key] or frontmatter[key] for key in ("roles", "bots"))
-    # The compiler leaves the check out where only members can start a run anyway.
-    return role_barrier(roles.texts, bots.texts) if lock is None or lock.checks_roles else Barrier()
+def _roles(definition: Definition | None, lock: Lock | None, scope: Scope) -> Barrier:
+    """Admits all whom the source or the lock does. The compiler leaves out a check that no event needs."""
+    if lock and lock.roles is None:
+        return Barrier()
+    roles, bots = (list(lock.roles or ()), lock.bots) if lock else ([], [])
+    if definition:
+        roles += (definition.first("on", "roles") or definition.first("roles")).texts
+        bots += [
+            bot for each in (*definition.each("on", "bots"), *definition.each("bots")) for bot in each.texts
+        ]
+    filled = (name.strip() for bot in bots for name in fill(bot, scope).split(","))
+    return role_barrier(roles, list(dict.fromkeys(filter(None, filled))))
 
 
 def _outputs(definition: Definition, lock: Lock | None, folder: Folder) -> list[SafeOutput]:

@@ -22,8 +22,18 @@ class Lock(NamedTuple):
     head: Value
 
     @property
-    def checks_roles(self) -> bool:
-        return "_AW_REQUIRED_ROLES" in self.source.text
+    def roles(self) -> list[str] | None:
+        """Those that it checks for, if it checks."""
+        found = re.search(r"_AW_REQUIRED_ROLES: *(.*)", self.source.text)
+        return re.findall(r"[^\s,\"']+", found[1]) if found else None
+
+    @property
+    def bots(self) -> list[str]:
+        return [name.strip() for name in self.setting("ALLOWED_BOTS").split(",") if name.strip()]
+
+    @property
+    def refuses_forks(self) -> bool:
+        return "pull_request.head.repo." in self.source.text
 
     @property
     def reads_only(self) -> bool:

@@ -15,9 +15,9 @@ from looparch_diagram.sources.github.actions.starts import (
     event_starts,
     events_of,
     label_barrier,
+    members_and,
     starts_of_event,
     timezone_of,
-    who_with,
 )
 from looparch_diagram.sources.github.folder import Folder
 from looparch_diagram.sources.github.syntax.values import Value
@@ -27,6 +27,7 @@ _OPTIONS = re.compile(
     "roles|bots|stop-after|manual-approval|reaction|status-comment|cooldown|stale-check|skip-.*|steps|needs"
     "|permissions|restore-memory|github-token|github-app|labels|allow-.*"
 )
+_MEMBERS_ROLES = {"admin", "maintainer", "maintain", "write", "triage"}
 _FUZZY = re.compile(r"(?:daily|hourly|(?:bi-|tri-)?weekly|monthly|every)\b", re.IGNORECASE)
 # Where a command can be written: its name in `events`, and the event and area that this means.
 _COMMAND_PLACES = {
@@ -86,11 +87,11 @@ def starts_of_source(on: Value, folder: Folder) -> list[Start]:
 
 
 def role_barrier(roles: list[str], bots: list[str]) -> Barrier:
-    """Anyone has the role `read` in a public repository."""
+    """Anyone has the role `read` in a public repository. A role of another name may be as wide."""
     if {"all", "read"} & {*roles}:
         return Barrier()
-    who = Who.UNKNOWN if "$" in "".join(roles) else who_with(bots)
-    return Barrier(who, refuses_bots=not bots, guests=tuple(bots))
+    barrier = members_and(bots=bots)
+    return barrier if {*roles} <= _MEMBERS_ROLES else barrier._replace(who=Who.UNKNOWN)
 
 
 def _entry(key: str, value: Value, folder: Folder) -> Iterator[Start]:
@@ -113,11 +114,11 @@ def _names(command: Value, folder: Folder) -> list[str]:
 def _options(start: Start, settings: Value) -> Barrier:
     barrier = Barrier()
     if (labels := settings["names"].texts) and start.action in ("labeled", "unlabeled"):
-        barrier &= label_barrier(labels)
+        barrier &= label_barrier(labels, start.action)
     if conclusions := settings["conclusion"].texts:
         barrier &= Barrier(only=(f"on {any_of(conclusions)}",))
     if start.event == "pull_request" and not settings["forks"]:
-        barrier &= Barrier(Who.MEMBERS)
+        barrier &= Barrier(own_branch=True)
     return barrier
 
 
@@ -165,6 +166,8 @@ def _phrase(text: str, span: Span) -> list[Start]:
             event, _, action = name.partition(".")
             action, what = found.groupdict().get("action") or action, found.groupdict().get("what")
             barrier = Barrier(only=(only.format(what),) if only and (what or "{}" not in only) else ())
+            if what and action in ("labeled", "unlabeled"):
+                barrier = label_barrier(re.split(", *", what), action)
             upstream = (what,) if what and event == "workflow_run" else ()
             starts = event_starts(event, [action] if action else [], span)
             return [start._replace(gate=barrier, upstream=upstream) for start in starts]

@@ -1,53 +1,56 @@
 """Which of a job's starts reach an agent in one of its steps."""
 
+import re
+
 from looparch_diagram.sources.github.actions.jobs import Job
-from looparch_diagram.sources.github.actions.scripted_checks import behind_scripted_checks
-from looparch_diagram.sources.github.actions.starts import COMMENT_EVENTS, Barrier, Start, Who, label_barrier
+from looparch_diagram.sources.github.actions.starts import (
+    COMMENT_EVENTS,
+    LABEL,
+    Barrier,
+    Start,
+    Who,
+    label_barrier,
+)
 from looparch_diagram.sources.github.actions.steps import Step
 from looparch_diagram.sources.github.actions.workflows import Workflows
 from looparch_diagram.sources.github.draft import Agent
-from looparch_diagram.sources.github.syntax.evaluation import simplify
 from looparch_diagram.sources.github.syntax.expressions import (
-    TRUE,
-    UNREADABLE,
-    Literal,
-    all_of,
     names_in,
-    parse_condition,
 )
-from looparch_diagram.sources.github.syntax.values import Value
+
+_OPENS_A_MODEL = re.compile(
+    r"api.?key|_key\b|oauth|anthropic|claude|openai|codex|gemini|cursor|copilot|openrouter|llm|model|aws|azure",
+    re.IGNORECASE,
+)
 
 
 def starts_of_agent(job: Job, steps: list[Step], agent: Agent, workflows: Workflows) -> list[Start]:
-    """The starts that reach the agent. `steps` end with the agent's. A call of a remote workflow has none."""
-    step = steps[-1] if steps else None
-    # A job that is switched off is shown as it would run, though not who could start it then.
-    condition = UNREADABLE if is_switched_off(job.value["if"]) else job.condition
-    starts = workflows.starts(job.run, all_of(condition, step.condition if step else TRUE))
-    earlier = job.texts_before | {
-        f"steps.{before.value['id'].text.lower() or position}": before.value.written
-        for position, before in enumerate(steps[:-1])
-    }
-    starts = [start.behind(agent.barrier) for start in behind_scripted_checks(starts, earlier)]
-    if _needs_a_secret(job, step):
-        # A pull request from a fork gets no secrets, so only a branch of this repository reaches the agent.
-        starts = [
-            start.behind(Barrier(Who.MEMBERS)) if start.event == "pull_request" else start for start in starts
-        ]
-    return [mentioned for start in starts for mentioned in _with_mentions(start, agent)]
+    """The starts that reach the agent. `steps` end with the agent's. A call that was not read has none."""
+    starts = workflows.without_known_calls(job.root.path, job.starts_of_step(steps))
+    for_forks = _without_secrets(job, steps[-1] if steps else None)
+    starts = [start.behind(for_forks) if start.event == "pull_request" else start for start in starts]
+    return [each for start in starts for each in _with_mentions(start.behind(agent.barrier), agent)]
 
 
-def is_switched_off(condition: Value) -> bool:
-    return simplify(parse_condition(condition.text), lambda _: None) == Literal(False)
+def _without_secrets(job: Job, step: Step | None) -> Barrier:
+    """A pull request from a fork gets no secrets. That stops an agent whose model's key is one."""
+    passed = {name: value.text for name, value in job.value["secrets"].entries.items()}
+    given = {**step.env, **step.inputs} if step else passed
+    secrets = [f"{name} {text}" for name, text in given.items() if _is_a_secret(text)]
+    if any(map(_OPENS_A_MODEL.search, secrets)):
+        return Barrier(own_branch=True)
+    return Barrier(Who.UNKNOWN if secrets else Who.ANYONE)
 
 
-def _needs_a_secret(job: Job, step: Step | None) -> bool:
-    given = " ".join([*step.inputs.values(), *step.env.values()]) if step else job.value["secrets"].written
-    return any(name.startswith("secrets.") and name != "secrets.github_token" for name in names_in(given))
+def _is_a_secret(text: str) -> bool:
+    """Not if the workflow's own token can stand in for it."""
+    named = names_in(text)
+    has_own_token = {"github.token", "secrets.github_token"} & {*named}
+    return not has_own_token and any(name.startswith("secrets.") for name in named)
 
 
 def _with_mentions(start: Start, agent: Agent) -> list[Start]:
-    if agent.label and start.action == "labeled" and not start.gate.labels:
+    if agent.label and start.action == "labeled" and not start.gate.texts_for(LABEL):
         return [start.behind(label_barrier([agent.label]))]
     has_text = start.event in COMMENT_EVENTS or start.action in ("opened", "edited")
     if not agent.mentions or start.gate.command or not has_text:

@@ -54,7 +54,7 @@ def links_of(uses: list[Use], systems: Systems, folder: Folder) -> dict[Access, 
             how=_how(group, evidence),
             source=folder.place_of(evidence[0].span),
             assumed=evidence[0].assumed,
-            raises=tuple(sorted({event for use in evidence for event in _raises(use)}))
+            raises=tuple(sorted({event for use in evidence for event in raised_by(use)}))
             if kind == "act"
             else None,
         )
@@ -84,7 +84,7 @@ def _repositories(use: Use) -> tuple[str, ...]:
     )
 
 
-def _raises(use: Use) -> list[str]:
+def raised_by(use: Use) -> list[str]:
     starts_workflows = use.token is not None and use.token.holder is not Holder.WORKFLOW
     return [event for event in use.operation.raises if starts_workflows or event in _RAISED_BY_ANY_TOKEN]
 

@@ -15,12 +15,13 @@ from looparch_diagram.read.syntax.tree import Place
 from looparch_diagram.sources.github.actions.starts import CLOSED_EVENTS, Start
 from looparch_diagram.sources.github.actions.tokens import Holder
 from looparch_diagram.sources.github.actions.uses import Use
+from looparch_diagram.sources.github.audience import Audience
 from looparch_diagram.sources.github.draft import Agent, Draft
 from looparch_diagram.sources.github.folder import Folder
 from looparch_diagram.sources.github.links import links_of, uses_of_draft
 from looparch_diagram.sources.github.syntax.expressions import EMBEDDED
 from looparch_diagram.sources.github.systems import Systems
-from looparch_diagram.sources.github.triggers import Audience, triggers_of
+from looparch_diagram.sources.github.triggers import triggers_of
 from looparch_diagram.sources.secrets import without_secrets
 from looparch_diagram.words import listed, one_line, printable, quoted
 
@@ -48,7 +49,7 @@ class LoopBuilder:
 
         place = ("loops", identifier)
         self.spans[place] = draft.span
-        self.spans[*place, "startedBy"] = min(draft.starts, key=lambda start: start.who).span
+        self.spans[*place, "startedBy"] = min(draft.starts, key=self._audience.who).span
         self.spans |= {(*place, link.kind, link.system): span for link, span in links.items()}
         self.spans |= {
             (*place, "trigger", trigger.value): span for trigger, span in reversed(triggers.items())
@@ -126,8 +127,8 @@ class LoopBuilder:
 
 def _guest_notes(starts: list[Start]) -> Iterator[str]:
     """One for each account, so that `diff` tells a longer list from a shorter one."""
-    open_gates = [start.gate for start in starts if start.event not in CLOSED_EVENTS]
-    for guest in (guest for gate in open_gates for guest in gate.guests):
+    barriers = [start.gate for start in starts if start.event not in CLOSED_EVENTS]
+    for guest in (guest for barrier in barriers for guest in (*barrier.users, *barrier.bots)):
         if guest == "*":
             yield "Its check also admits every bot."
         elif "$" in guest:

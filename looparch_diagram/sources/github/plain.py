@@ -1,6 +1,5 @@
 """The loops of ordinary workflows: one for each job that runs an agent."""
 
-import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
@@ -10,18 +9,18 @@ from looparch_diagram.sources.agents import (
     names_an_agent,
     remote_agent,
 )
+from looparch_diagram.sources.github.actions.conditions import is_switched_off
 from looparch_diagram.sources.github.actions.effects import reads_of, uses_of, uses_of_commands, writes_of
 from looparch_diagram.sources.github.actions.jobs import Job, Workflow
 from looparch_diagram.sources.github.actions.steps import Step, local_path
 from looparch_diagram.sources.github.actions.tokens import Holder, Token
 from looparch_diagram.sources.github.actions.uses import Use, powers
 from looparch_diagram.sources.github.actions.workflows import Workflows
-from looparch_diagram.sources.github.agent_starts import is_switched_off, starts_of_agent
+from looparch_diagram.sources.github.agent_starts import starts_of_agent
 from looparch_diagram.sources.github.draft import Agent, Draft
 from looparch_diagram.sources.github.reach import network_of, secrets_of
 from looparch_diagram.sources.github.setup import Setup
 from looparch_diagram.sources.github.syntax.evaluation import TooLargeError, fill
-from looparch_diagram.sources.github.syntax.expressions import Literal, parts
 from looparch_diagram.sources.github.syntax.values import whole_number
 
 _MOST_AGENTS = 50
@@ -109,7 +108,7 @@ def _earlier_jobs(job: Job) -> list[Job]:
 
 
 def _reads_before(job: Job, steps: list[Step]) -> list[Use]:
-    feeding = [earlier for earlier in job.needs if _takes_from(job, earlier) and not _runs_an_agent(earlier)]
+    feeding = [earlier for earlier in job.needs if job.takes_from(earlier) and not _runs_an_agent(earlier)]
     return reads_of(_without_agents([*(step for earlier in feeding for step in earlier.steps), *steps]))
 
 
@@ -131,7 +130,7 @@ def _later_jobs(job: Job, workflows: Workflows) -> list[Job]:
     for carrier in carriers:
         same_run = (later for later in carrier.run.jobs.values() if carrier in later.earlier)
         for later in (*same_run, *workflows.jobs_after(carrier.root)):
-            if later in carriers or not _takes_from(later, carrier) or remote_agent(later):
+            if later in carriers or not later.takes_from(carrier) or remote_agent(later):
                 continue
             if not any(map(agents_of, _steps_with_calls(later, workflows))):
                 carriers.append(later)
@@ -157,23 +156,8 @@ def _other_home(later: Job, job: Job) -> str:
     here = job.run.workflow.folder.identity.slug
     if not here or later.runs_in(here) or not job.runs_in(here):
         return ""
-    texts = (str(part.value) for part in parts(later.condition) if isinstance(part, Literal))
+    texts = (text for start in later.starts for text in start.gate.texts_for("github.repository"))
     return next((text for text in texts if "/" in text and later.runs_in(text)), "")
-
-
-def _takes_from(job: Job, earlier: Job) -> bool:
-    """Whether it reads the other's outputs or artifacts, and does not merely wait for it."""
-    text = job.value.written
-    outputs = rf"needs(?:\.|\[')(?:{re.escape(earlier.id)}|\*)(?:'\])?\.outputs|tojson\(needs"
-    if job.run is earlier.run and re.search(outputs, text, re.IGNORECASE):
-        return True
-    uploads = earlier.value["uses"] or any("upload-artifact" in step.action for step in earlier.steps)
-    downloads = (
-        (job.value["uses"] and job.run is earlier.run)
-        or re.search("gh run download|downloadArtifact", text)
-        or any("download-artifact" in s.action for s in job.steps)
-    )
-    return bool(uploads and downloads)
 
 
 def _runs_an_agent(job: Job) -> bool:

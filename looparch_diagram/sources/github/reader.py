@@ -14,15 +14,14 @@ from looparch_diagram.sources.gh_aw.frontmatter import opens_frontmatter
 from looparch_diagram.sources.gh_aw.lock import Lock, is_lock, read_lock
 from looparch_diagram.sources.gh_aw.triggers import has_trigger
 from looparch_diagram.sources.github import plain
-from looparch_diagram.sources.github.actions.jobs import LOCK_SUFFIX
-from looparch_diagram.sources.github.actions.starts import events_of
+from looparch_diagram.sources.github.actions.jobs import LOCK_SUFFIX, Workflow
 from looparch_diagram.sources.github.actions.workflows import Workflows
+from looparch_diagram.sources.github.audience import Audience
 from looparch_diagram.sources.github.draft import Draft
 from looparch_diagram.sources.github.folder import WORKFLOWS, Folder
 from looparch_diagram.sources.github.identity import as_id, identify
 from looparch_diagram.sources.github.loops import LoopBuilder
 from looparch_diagram.sources.github.systems import unused_id
-from looparch_diagram.sources.github.triggers import Audience
 from looparch_diagram.sources.no_agents import NoAgentsError
 from looparch_diagram.sources.repository import Checkout, Repository, repository_above
 from looparch_diagram.words import count, listed, quoted
@@ -44,12 +43,8 @@ def read(checkout: Checkout, files: FileSystem) -> Repository:
     follow_calls(drafts)
     drafts.sort(key=lambda draft: (draft.stem, folder.path_of(draft.span), draft.span.start))
 
-    heads = {path: workflow.value for path, workflow in workflows.by_path.items()}
-    heads |= {path: lock.head for path, lock in locks.items()}
-    events: dict[str, set[str]] = {}
-    for path, head in heads.items():
-        events.setdefault(head["name"].text or path, set()).update(events_of(head["on"]))
-    builder = LoopBuilder(folder, Audience(folder, events))
+    heads = {path: Workflow(path, lock.head, folder) for path, lock in locks.items()}
+    builder = LoopBuilder(folder, Audience(folder, workflows.by_path | heads))
     loops: list[Loop] = []
     for draft, (wanted, name) in zip(drafts, _ids_and_names(drafts, folder), strict=True):
         taken = builder.systems.reserved | {loop.id for loop in loops}

@@ -1,7 +1,7 @@
 """The ways in which a workflow's `on` lets it start, and who can cause each."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -10,12 +10,15 @@ from looparch_diagram.read.formats.triggers import TriggerError, is_cron, parse_
 from looparch_diagram.read.syntax.span import Span
 from looparch_diagram.sources.github.actions.operations import Area
 from looparch_diagram.sources.github.folder import Folder
+from looparch_diagram.sources.github.syntax.evaluation import outcome
+from looparch_diagram.sources.github.syntax.expressions import Call, Expression, Literal, Name, names, parts
 from looparch_diagram.sources.github.syntax.values import Value
 from looparch_diagram.words import listed, quoted, suggestion
 
 PULL_REQUEST_EVENTS = ("pull_request", "pull_request_target")
 COMMENT_EVENTS = ("issue_comment", "pull_request_review", "pull_request_review_comment", "discussion_comment")
 KNOWN_EVENTS = (*EVENTS, "pull_request_target", "schedule", "workflow_call", "image_version")
+LABEL = "github.event.label.name"
 
 _AREAS = {
     "issue_comment": (Area.ISSUES, Area.PULL_REQUESTS),
@@ -26,24 +29,19 @@ _AREAS = {
     "release": (Area.RELEASES,),
     "code_scanning_alert": (Area.SECURITY,),
 }
-# Only members can cause these.
-CLOSED_EVENTS = {"push", "schedule", "workflow_dispatch", "repository_dispatch", "release", "merge_group"}
+# It takes write access to raise these.
+CLOSED_EVENTS = {
+    *("push", "schedule", "workflow_dispatch", "repository_dispatch", "release", "merge_group", "create"),
+    *("delete", "label", "milestone", "branch_protection_rule", "page_build", "public", "registry_package"),
+}
+# Anyone can raise these. Who is behind any other event depends on a workflow, an app or a setting.
 _OPEN_EVENTS = (*PULL_REQUEST_EVENTS, *COMMENT_EVENTS, "issues", "discussion", "fork", "watch")
-# Actions that take at least the triage role.
+# The actions of open events that take at least the triage role.
 _MEMBERS_ACTIONS = re.compile(
-    "(?:un)?(?:labeled|assigned|locked|pinned|typed)|(?:de)?milestoned|(?:en|de)queued|auto_merge_.*|transferred"
-    "|dismissed"
+    "(?:un)?(?:labeled|locked|pinned|typed)|assigned|(?:de)?milestoned|enqueued|auto_merge_enabled|transferred"
 )
-# Who is behind these depends on another workflow, or on an app.
-_INDIRECT_EVENTS = (
-    "workflow_run",
-    "workflow_call",
-    "check_run",
-    "check_suite",
-    "status",
-    "deployment_status",
-    "gollum",
-)
+# These take that role too, but an outsider's push or withdrawal may also cause them.
+_CAUSED_ACTIONS = ("unassigned", "dequeued", "auto_merge_disabled", "dismissed")
 
 
 class Who(IntEnum):
@@ -51,7 +49,9 @@ class Who(IntEnum):
 
     ANYONE = 0
     UNKNOWN = 1
-    MEMBERS = 2
+    # Members, and bots, which may be acting on what an outsider did.
+    BOTS = 2
+    MEMBERS = 3
 
 
 class Barrier(NamedTuple):
@@ -61,24 +61,59 @@ class Barrier(NamedTuple):
     # Filters, in words.
     only: tuple[str, ...] = ()
     command: str = ""
-    # One of these must be the label that was added.
-    labels: tuple[str, ...] = ()
+    # Its tests of the added label, of the event behind a `workflow_run`, and of the repository's name.
+    tests: tuple[Expression, ...] = ()
+    # The branch must be in this repository, and not in a fork.
+    own_branch: bool = False
     refuses_bots: bool = False
-    # Users and bots that it lets through by name, whatever their role.
-    guests: tuple[str, ...] = ()
+    # Those that it lets through by name, whatever their role.
+    users: tuple[str, ...] = ()
+    bots: tuple[str, ...] = ()
     # The steps and jobs whose outputs it depends on, as `steps.ID` and `needs.JOB`.
     decided_by: frozenset[str] = frozenset()
 
     def __and__(self, other: "Barrier") -> "Barrier":
+        who, command = max(self.who, other.who), max(self.command, other.command, key=len)
+        refuses_bots = self.refuses_bots or other.refuses_bots
+        bots = () if refuses_bots else tuple(dict.fromkeys(self.bots + other.bots))
+        # A bot that was chosen by name, and has to give a command, is trusted as a member is.
+        trusts_bots = command and bots and not re.search(r"[*$]", "".join(bots))
         return Barrier(
-            max(self.who, other.who),
+            Who.MEMBERS if who is Who.BOTS and (refuses_bots or trusts_bots) else who,
             tuple(dict.fromkeys(self.only + other.only)),
-            max(self.command, other.command, key=len),
-            self.labels or other.labels,
-            self.refuses_bots or other.refuses_bots,
-            self.guests + other.guests,
+            command,
+            tuple(dict.fromkeys(self.tests + other.tests)),
+            self.own_branch or other.own_branch,
+            refuses_bots,
+            tuple(dict.fromkeys(self.users + other.users)),
+            bots,
             self.decided_by | other.decided_by,
         )
+
+    def implies(self, other: "Barrier") -> bool:
+        return other.command in ("", self.command) and self & other == self
+
+    def admits(self, name: str, value: str) -> bool | None:
+        """What its tests of one name make of a value. `None` is not known."""
+        tests = (test for test in self.tests if name in names(test))
+        results = {outcome(test, {name: Literal(value)}.get) for test in tests}
+        return False if False in results else None if None in results else True
+
+    @property
+    def is_passable(self) -> bool:
+        """Not if it asks for a value that it also rules out."""
+        for test in self.tests:
+            match test:
+                case Call("==", (Name() as name, Literal(str() as text))) if self.admits(name.key, text) is False:
+                    return False
+        return True
+
+    def texts_for(self, name: str) -> list[str]:
+        """The texts that its tests compare a name with, and may admit."""
+        inside = (part for test in self.tests if name in names(test) for part in parts(test))
+        found = (part.value for part in inside if isinstance(part, Literal))
+        flat = (item for value in found for item in (value if isinstance(value, tuple) else [value]))
+        return [item for item in flat if isinstance(item, str) and item and self.admits(name, item) is not False]
 
 
 class Start(NamedTuple):
@@ -97,14 +132,19 @@ class Start(NamedTuple):
     def behind(self, barrier: Barrier) -> "Start":
         return self._replace(gate=self.gate & barrier)
 
+    def overlaps(self, other: "Start") -> bool:
+        """Whether one run can have been started by both."""
+        is_same = (self.event, self.area, self.cron) == (other.event, other.area, other.cron)
+        return is_same and (self.action == other.action or not (self.action and other.action))
+
     @property
     def who(self) -> Who:
         """Who can get through, by the event itself and by its barrier."""
-        if self.event in _OPEN_EVENTS:
-            by_event = Who.MEMBERS if _MEMBERS_ACTIONS.fullmatch(self.action) else Who.ANYONE
-        else:
-            by_event = Who.UNKNOWN if self.event in _INDIRECT_EVENTS else Who.MEMBERS
-        return max(by_event, self.gate.who)
+        if self.event in CLOSED_EVENTS or (self.event in PULL_REQUEST_EVENTS and self.gate.own_branch):
+            return Who.MEMBERS
+        if self.event not in _OPEN_EVENTS or self.action in _CAUSED_ACTIONS:
+            return max(Who.UNKNOWN, self.gate.who)
+        return Who.MEMBERS if _MEMBERS_ACTIONS.fullmatch(self.action) else self.gate.who
 
 
 def events_of(on: Value) -> dict[str, Value]:
@@ -166,17 +206,28 @@ def _filters(settings: Value) -> Iterator[str]:
         "paths": "for changes to",
     }
     for key, phrase in phrases.items():
-        if names := settings[key].texts:
-            yield f"{phrase} {any_of(names)}"
+        if patterns := settings[key].texts:
+            yield f"{phrase} {any_of(patterns)}"
 
 
-def who_with(guests: Iterable[str]) -> Who:
-    """Members and these. `*` is every bot: anyone can make one, but not every bot can raise every event."""
-    return Who.UNKNOWN if any(guest == "*" or "$" in guest for guest in guests) else Who.MEMBERS
+def members_and(users: Sequence[str] = (), bots: Sequence[str] = ()) -> Barrier:
+    """A check that admits members and these accounts. What the workflows' own bot does raises no event."""
+    if any("$" in user for user in users):
+        who = Who.UNKNOWN
+    else:
+        who = Who.BOTS if {bot.removesuffix("[bot]") for bot in bots} - {"github-actions"} else Who.MEMBERS
+    return Barrier(who, refuses_bots=not bots, users=tuple(users), bots=tuple(bots))
 
 
-def label_barrier(labels: list[str]) -> Barrier:
-    return Barrier(only=(f"with the label {any_of(labels)}",), labels=tuple(labels))
+def label_barrier(labels: list[str], action: str = "labeled") -> Barrier:
+    test = Call("contains", (Literal(tuple(labels)), Name(LABEL)))
+    return Barrier(only=(label_words(labels, action),), tests=(test,))
+
+
+def label_words(labels: list[str], action: str) -> str:
+    return ("when the label {} is removed" if action == "unlabeled" else "with the label {}").format(
+        any_of(labels)
+    )
 
 
 def any_of(names: list[str]) -> str:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from looparch_diagram.read.syntax.source import Source
 from looparch_diagram.read.syntax.span import Span
 from looparch_diagram.sources.github.actions import scripts
+from looparch_diagram.sources.github.actions.conditions import condition_of
 from looparch_diagram.sources.github.actions.tokens import VARIABLES, JobTokens, Token, app_token, widest
 from looparch_diagram.sources.github.folder import Folder
 from looparch_diagram.sources.github.syntax.evaluation import (
@@ -25,7 +26,6 @@ from looparch_diagram.sources.github.syntax.expressions import (
     Expression,
     Literal,
     all_of,
-    parse_condition,
 )
 from looparch_diagram.sources.github.syntax.values import Value
 from looparch_diagram.sources.shell import parser as shell
@@ -198,7 +198,7 @@ class _Job:
         self._checkouts: tuple[str, ...] = ()
 
     def add(self, steps: Value, around: Setting) -> None:
-        for value in steps.items:
+        for value in _flattened(steps):
             if len(self.steps) >= _MOST_STEPS:
                 raise TooLargeError
             scope, env = {**around.scope, **self._handed_on}, {**around.env, **self._token_variables}
@@ -227,7 +227,7 @@ class _Job:
             inputs=inputs,
             env=setting.env,
             script=fill(value["run"].text, scope) or next(given, ""),
-            condition=all_of(setting.condition, simplify(parse_condition(value["if"].text), fixed.get)),
+            condition=all_of(setting.condition, simplify(condition_of(value["if"]), fixed.get)),
             git_token=self._git_token,
             directory=_WORKSPACE.sub("", fill(value["working-directory"].text or setting.directory, scope)),
             checkouts=self._checkouts,
@@ -277,6 +277,12 @@ class _Job:
         self.add(
             action["runs"]["steps"], Setting(scope, env, step.condition, (*setting.inside, path), passed_in)
         )
+
+
+def _flattened(steps: Value) -> Iterator[Value]:
+    """The steps under `parallel` are steps of the job like any other."""
+    for step in steps.items:
+        yield from _flattened(step["parallel"]) if step["parallel"].is_list else [step]
 
 
 def _tokens_left_by(step: Step) -> Iterator[tuple[str, str]]:

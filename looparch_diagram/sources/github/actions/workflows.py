@@ -2,16 +2,12 @@
 
 from collections.abc import Iterator
 
-from looparch_diagram.sources.github.actions.conditions import narrow
 from looparch_diagram.sources.github.actions.jobs import Job, Run, Workflow
 from looparch_diagram.sources.github.actions.starts import Start, events_of
 from looparch_diagram.sources.github.actions.steps import local_path
 from looparch_diagram.sources.github.folder import WORKFLOWS, Folder
 from looparch_diagram.sources.github.syntax.evaluation import (
     TooLargeError,
-)
-from looparch_diagram.sources.github.syntax.expressions import (
-    Expression,
 )
 from looparch_diagram.words import quoted
 
@@ -53,10 +49,6 @@ class Workflows:
             has_events = set(events_of(workflow.value["on"])) != {"workflow_call"}
             self._runs[workflow] = [Run(workflow), *runs] if has_events or not runs else runs
         return self._runs[workflow]
-
-    def starts(self, run: Run, condition: Expression) -> list[Start]:
-        root = run.caller.root if run.caller else run.workflow
-        return narrow(self.without_known_calls(root.path, root.starts), condition)
 
     def without_known_calls(self, path: str, starts: list[Start]) -> list[Start]:
         """Where the callers are known, their triggers stand for `workflow_call`."""

@@ -13,6 +13,8 @@ from looparch_diagram.sources.github.syntax.expressions import (
     Expression,
     Literal,
     Name,
+    all_of,
+    negated,
     parse,
     spelled,
 )
@@ -39,6 +41,42 @@ def simplify(expression: Expression, known: Callable[[str], Expression | None]) 
         return _formatted(_text(arguments[0].value), arguments[1:])
     is_decided = len(values) == len(arguments)
     return (is_decided and _computed(name, values)) or Call(name, tuple(arguments))
+
+
+def outcome(test: Expression, known: Callable[[str], Expression | None]) -> bool | None:
+    """Whether it holds, if what is known decides that."""
+    result = simplify(test, known)
+    return is_true(result.value) if isinstance(result, Literal) else None
+
+
+def without_cases(test: Expression, holds: bool) -> Expression | None:
+    """For a test of a `case()`, a plain condition under which the test comes out as `holds`."""
+    operands = (test, *test.arguments) if isinstance(test, Call) else ()
+    choice = next((each for each in operands if isinstance(each, Call) and each.name == "case"), None)
+    if not (choice and choice.arguments and isinstance(test, Call)):
+        return None
+    *pairs, otherwise = choice.arguments
+    ways, passed_over = [], list[Expression]()
+    for condition, value in (*zip(pairs[::2], pairs[1::2], strict=False), (Literal(True), otherwise)):
+        arguments = tuple(value if each is choice else each for each in test.arguments)
+        result = simplify(value if test is choice else Call(test.name, arguments), lambda _: None)
+        ways.append(all_of(result if holds else negated(result), *passed_over, condition))
+        passed_over.append(negated(condition))
+    return Call("||", tuple(ways))
+
+
+def as_output(expression: Expression) -> Expression:
+    """Its value as an output or a variable holds it, which is always a text."""
+    match expression:
+        case Call("||", (Call("&&", (*tests, Literal(str() as text))), *rest)) if text:
+            return Call("case", (all_of(*tests), Literal(text), as_output(_short_circuit("||", rest))))
+        case Literal(bool() as value):
+            return Literal(_text(value))
+        case Name(path) if not path.endswith((".fork", ".draft", ".merged")):
+            return expression
+        case Name() | Call(is_boolean=True):
+            return Call("case", (expression, Literal("true"), Literal("false")))
+    return expression
 
 
 def fill(text: str, scope: Scope) -> str:

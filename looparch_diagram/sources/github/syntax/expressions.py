@@ -31,6 +31,12 @@ class Call:
     name: str
     arguments: tuple["Expression", ...]
 
+    @property
+    def is_boolean(self) -> bool:
+        if self.name in ("&&", "||"):
+            return all(isinstance(each, Call) and each.is_boolean for each in self.arguments)
+        return self.name in (*_COMPARISONS, "!", "contains", "startswith", "endswith")
+
 
 Expression = Literal | Name | Call
 
@@ -65,6 +71,10 @@ def all_of(*conditions: Expression) -> Expression:
     return Call("&&", needed) if needed else TRUE
 
 
+def negated(test: Expression) -> Expression:
+    return test.arguments[0] if isinstance(test, Call) and test.name == "!" else Call("!", (test,))
+
+
 def parts(expression: Expression) -> Iterator[Expression]:
     yield expression
     if isinstance(expression, Call):
@@ -73,7 +83,14 @@ def parts(expression: Expression) -> Iterator[Expression]:
 
 
 def names(expression: Expression) -> list[str]:
-    return [part.key for part in parts(expression) if isinstance(part, Name)]
+    """Those in a text that holds `${{ }}` too."""
+    found = []
+    for part in parts(expression):
+        if isinstance(part, Name):
+            found.append(part.key)
+        elif isinstance(part, Literal) and isinstance(part.value, str):
+            found += names_in(part.value)
+    return found
 
 
 def names_in(text: str) -> list[str]:
