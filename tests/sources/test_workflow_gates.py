@@ -541,7 +541,11 @@ def test_the_accounts_that_an_agent_admits_besides_members(step, who, admitted):
 
 
 def test_a_condition_can_shut_out_the_bots_that_an_agent_admits():
-    loop = loop_of(claude(allowed_bots="helper", prompt="Answer."), on=COMMENTED, **{"if": "!endsWith(github.actor, '[bot]')"})
+    loop = loop_of(
+        claude(allowed_bots="helper", prompt="Answer."),
+        on=COMMENTED,
+        **{"if": "!endsWith(github.actor, '[bot]')"},
+    )
     assert (loop.started_by, guests(loop)) == ("members", [])
 
 

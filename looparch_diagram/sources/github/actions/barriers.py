@@ -225,7 +225,9 @@ def _on_result(test: _Test) -> Barrier | None:
 
 def _on_anything(test: _Test) -> Barrier:
     if deciders := frozenset(name.partition(".outputs")[0] for name in test.names if ".outputs" in name):
-        return Barrier(only=() if test.start.event == "schedule" else ("if an earlier step agrees",), decided_by=deciders)
+        return Barrier(
+            only=() if test.start.event == "schedule" else ("if an earlier step agrees",), decided_by=deciders
+        )
     if UNREADABLE.key in test.names or any(map(_ABOUT_A_PERSON.search, test.names)):
         return Barrier(Who.UNKNOWN)
     # Settings, such as `vars`, are the same for everyone, and a draft is no obstacle to a loop.

@@ -104,7 +104,9 @@ class Barrier(NamedTuple):
         """Not if it asks for a value that it also rules out."""
         for test in self.tests:
             match test:
-                case Call("==", (Name() as name, Literal(str() as text))) if self.admits(name.key, text) is False:
+                case Call("==", (Name() as name, Literal(str() as text))) if (
+                    self.admits(name.key, text) is False
+                ):
                     return False
         return True
 
@@ -113,7 +115,9 @@ class Barrier(NamedTuple):
         inside = (part for test in self.tests if name in names(test) for part in parts(test))
         found = (part.value for part in inside if isinstance(part, Literal))
         flat = (item for value in found for item in (value if isinstance(value, tuple) else [value]))
-        return [item for item in flat if isinstance(item, str) and item and self.admits(name, item) is not False]
+        return [
+            item for item in flat if isinstance(item, str) and item and self.admits(name, item) is not False
+        ]
 
 
 class Start(NamedTuple):
