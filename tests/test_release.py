@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from support import ROOT, commit_all
+from support import ROOT, commit_all, run
 
 STORED = ROOT / "tests/stored/1"
 
@@ -34,6 +34,7 @@ def test_only_a_new_key_is_no_loss():
 def test_a_program_of_the_first_release_still_gets_the_same():
     shutil.copytree(STORED, ".", dirs_exist_ok=True)
     shutil.copy("program/composition.md", ".")
+    assert run("embed", "document.md").exit_code == 0  # The one step that an upgrade needs.
     commit_all()
     done = subprocess.run([sys.executable, "program/program.py"], capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stderr

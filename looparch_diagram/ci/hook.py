@@ -6,10 +6,11 @@ matching files that read something that has changed.
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 import yaml
@@ -22,6 +23,13 @@ from looparch_diagram.read.git import Git
 # As in .pre-commit-hooks.yaml.
 DEFAULT_FILES = r"\.(looparch|loopmanager)\.ya?ml$"
 _CONFIG = Path(".pre-commit-config.yaml")
+
+
+class _Entry(NamedTuple):
+    """One listing of a hook, and the configuration that holds it."""
+
+    config: dict[str, Any]
+    hook: dict[str, Any]
 
 
 @click.command("hook", context_settings={"ignore_unknown_options": True, "allow_interspersed_args": False})
@@ -80,30 +88,42 @@ def _is_affected(candidate: Input, changed: frozenset[Path], has_deletion: bool)
 
 
 def _selected_files(hook_id: str, arguments: Sequence[str]) -> list[Path]:
-    """The files that pre-commit would name if all had changed. It has checked its configuration already."""
-    config = yaml.safe_load(_CONFIG.read_bytes()) if _CONFIG.is_file() else {}
-    entries = _entries(config, hook_id, arguments)
+    """The files that pre-commit would name if all had changed."""
+    entries = _running_entries(hook_id, arguments)
     return [
         Path(name)
         for name in Git().fields("ls-files")
-        if _selects(config, name, "")
-        and any(
-            entry.get("pass_filenames", True) and _selects(entry, name, DEFAULT_FILES) for entry in entries
+        if any(
+            _selects(config, name, "")
+            and entry.get("pass_filenames", True)
+            and _selects(entry, name, DEFAULT_FILES)
+            for config, entry in entries
         )
         and Path(name).is_file()
     ]
 
 
-def _entries(config: dict[str, Any], hook_id: str, arguments: Sequence[str]) -> list[dict[str, Any]]:
-    """The entries of the configuration that may be the running one, told by their `args`."""
-    fitting = [
-        entry
-        for repository in config.get("repos", [])
-        for entry in repository["hooks"]
-        if entry["id"] == hook_id and entry.get("args", []) == list(arguments[: len(entry.get("args", []))])
-    ]
-    most = max((len(entry.get("args", [])) for entry in fitting), default=0)
-    return [entry for entry in fitting if len(entry.get("args", [])) == most] or [{}]
+def _running_entries(hook_id: str, arguments: Sequence[str]) -> list[_Entry]:
+    """The hook's entries that may be the running one, told by their `args`.
+
+    pre-commit does not say which file its `--config` named, so any that lists the hook may be the one.
+    """
+    fitting = list(_entries_in(_CONFIG, hook_id, arguments))
+    if not fitting:
+        others = Git().ask("grep", "-lzF", "--untracked", "-e", hook_id, "--", "*.yaml", "*.yml") or ""
+        fitting = [
+            each for name in others.split("\0")[:-1] for each in _entries_in(Path(name), hook_id, arguments)
+        ]
+    most = max((len(each.hook.get("args", [])) for each in fitting), default=0)
+    return [each for each in fitting if len(each.hook.get("args", [])) == most] or [_Entry({}, {})]
+
+
+def _entries_in(path: Path, hook_id: str, arguments: Sequence[str]) -> Iterator[_Entry]:
+    with suppress(OSError, yaml.YAMLError, LookupError, TypeError):  # It is no configuration.
+        config = yaml.safe_load(path.read_bytes())
+        for hook in (hook for repository in config["repos"] for hook in repository["hooks"]):
+            if hook["id"] == hook_id and (args := hook.get("args", [])) == list(arguments[: len(args)]):
+                yield _Entry(config, hook)
 
 
 def _selects(settings: dict[str, Any], name: str, default_files: str) -> bool:

@@ -100,6 +100,14 @@ def test_each_entry_keeps_its_own_files_and_args():
     assert (pre_commit().returncode, drawn()) == (0, ["a.svg", "b picture.mmd"])
 
 
+def test_a_configuration_under_another_name_is_found():
+    start(RENDER | {"files": "^a.yaml"}, name="a.yaml")
+    git("mv", ".pre-commit-config.yaml", "hooks.yml")
+    write("- looparch-render\n", "notes.yaml")
+    write(CONTRACT + "\n", "contracts.json")
+    assert (pre_commit("--config", "hooks.yml").returncode, drawn()) == (0, ["a.svg"])
+
+
 def test_a_file_named_in_args_is_the_only_one():
     write(ATTACHING, "other.looparch.yaml")
     start(RENDER | {"args": ["demo.looparch.yaml", "-o", "only.mmd"], "pass_filenames": False})
