@@ -18,13 +18,13 @@ from pathlib import Path
 
 import yaml
 
+from looparch_diagram.project.reader import read_project
 from looparch_diagram.read.filesystem import Disk
 from looparch_diagram.sources.gh_aw.definition import read_part, with_imports
 from looparch_diagram.sources.gh_aw.outputs import outputs_of_source
-from looparch_diagram.sources.github import read_repository
+from looparch_diagram.sources.github import reader
 from looparch_diagram.sources.github.folder import WORKFLOWS, Folder
-from looparch_diagram.sources.github.identity import identify
-from looparch_diagram.sources.repository import Checkout
+from looparch_diagram.sources.workspace import Checkout, Workspace
 
 LABELS = yaml.safe_load(Path(__file__).with_name("repository_labels.yaml").read_text())
 LOOPARCH = [sys.executable, "-m", "looparch_diagram"]
@@ -91,8 +91,9 @@ def recorded_outputs(lock):
 
 
 def check_agentic(tally, checkout, loops, locks):
-    folder = Folder(identify(Checkout(checkout)), WithoutLocks())
-    unlocked = {loop.id: loop for loop in read_repository(Checkout(checkout), WithoutLocks()).loops}
+    workspace = Workspace([Checkout(checkout)], WithoutLocks())
+    folder = Folder(workspace.identities[0], workspace)
+    unlocked = {loop.id: loop for loop in reader.read(folder.identity, workspace).loops}
     for loop in loops:
         lock, path = locks[stem_of(file_of(loop))], loop.source.rpartition(":")[0]
         on = lock["on"] if isinstance(lock["on"], dict) else {}
@@ -181,7 +182,7 @@ def check_scan(tally, checkout, scratch):
 def measure(checkout, scratch):
     tally, repository, locks = (
         Tally(checkout.name),
-        read_repository(Checkout(checkout), Disk()),
+        read_project(checkout).repositories[0],
         locks_of(checkout),
     )
     agentic = [loop for loop in repository.loops if stem_of(file_of(loop)) in locks]

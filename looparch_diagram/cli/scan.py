@@ -10,11 +10,9 @@ from looparch_diagram.cli import options, terminal
 from looparch_diagram.cli.render import report_stale
 from looparch_diagram.errors import UsageError
 from looparch_diagram.files import STANDARD_STREAM, existing_content, write_atomically
-from looparch_diagram.model.architecture import Architecture
-from looparch_diagram.project.reader import project_of_checkouts, read_project
-from looparch_diagram.read.filesystem import Disk
-from looparch_diagram.reports.scanned import is_scanned, notes_in, scanned_yaml
-from looparch_diagram.sources.repository import Checkout, WorkflowProblem
+from looparch_diagram.model.architecture import Architecture, Unread
+from looparch_diagram.project.reader import read_project
+from looparch_diagram.reports.scanned import is_scanned, scanned_yaml
 from looparch_diagram.words import one_line
 
 
@@ -32,52 +30,41 @@ def command(folders: tuple[Path, ...], output: Path, check: bool, private: bool)
     """
     if check and output == STANDARD_STREAM:
         raise UsageError("`--check` compares with a file that was scanned before", hint="name it with `-o`")
-    disk = Disk()
-    for folder in (folder for folder in folders if not disk.is_folder(folder)):
-        raise UsageError(f"{folder} is not a folder", hint="give a repository's root, such as `.`")
-    checkouts = list({disk.real(folder): Checkout(folder, private=private) for folder in folders}.values())
-    project = project_of_checkouts(checkouts, disk)
+    project = read_project(folders, private=private)
     architecture = project.valid()
-    notes = []
-    for checkout, repository in zip(checkouts, project.repositories, strict=True):
-        terminal.show_findings((problem.finding for problem in repository.problems), err=True)
-        notes += [_note(problem, repository.id, checkout.folder) for problem in repository.problems]
+    if not architecture.is_repository:
+        raise UsageError(f"{folders[0]} is not a folder", hint="give a repository's root, such as `.`")
+    terminal.show_findings(
+        (each.finding for part in project.repositories for each in part.problems), err=True
+    )
     if check:
-        click.get_current_context().exit(1 if _report_drift(output, architecture, notes) else 0)
-    text = scanned_yaml(architecture, notes)
+        click.get_current_context().exit(1 if _report_drift(output, architecture) else 0)
+    text = scanned_yaml(architecture)
     if output == STANDARD_STREAM:
         terminal.result(text)
     else:
         _write(output, text.encode(errors="replace"))
 
 
-def _note(problem: WorkflowProblem, repository: str, folder: Path) -> str:
-    """It names the file from its repository, so that it is the same wherever that is checked out."""
-    file = Path(os.path.relpath(problem.span.source.name, folder)).as_posix()
-    return f"Warning in {repository}, {file}: {problem.message} [{problem.rule}]"
-
-
-def _report_drift(path: Path, scanned: Architecture, notes: list[str]) -> bool:
+def _report_drift(path: Path, scanned: Architecture) -> bool:
     if not os.path.lexists(path):
         return report_stale([(str(path), ["it is missing"])])
-    changes = compare(read_project(path).valid(), scanned)
+    former = read_project(path).valid()
+    changes = compare(former, scanned)
     for change in changes:
         terminal.say(f"{'!' if change.important else '-'} {one_line(change.message)}")
     # A workflow that cannot be read changes no loop, but it may hold a new one.
-    known = notes_in(existing_content(path))
-    unheard = [
-        note
-        for note in notes
-        if note.endswith("[unread-workflow]") and _about(note) not in map(_about, known)
-    ]
-    for note in unheard:
-        terminal.say(f"! {one_line(note)}")
+    known = set(map(_file_of, former.unread))
+    unheard = [unread for unread in scanned.unread if _file_of(unread) not in known]
+    for unread in unheard:
+        terminal.say(
+            f"! {one_line(f'{unread.source} of {unread.repository_id} was not read: {unread.reason}')}"
+        )
     return report_stale([(str(path), ["the workflows have changed"] if changes or unheard else [])])
 
 
-def _about(note: str) -> tuple[str, str]:
-    """Its file and its rule. The words between may differ from one release to the next."""
-    return note.partition(": ")[0], note.rpartition(" ")[2]
+def _file_of(unread: Unread) -> tuple[str | None, str]:
+    return unread.repository_id, unread.source.partition(":")[0]
 
 
 def _write(path: Path, content: bytes) -> None:

@@ -25,6 +25,15 @@ class Unread:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Repository:
+    """A repository that was read, whether or not it runs a loop. Its loops and areas name it by `id`."""
+
+    id: str = key("text", MISSING)
+    name: str = key("text", MISSING)
+    url: str | None = key("address")
+
+
+@dataclass(frozen=True, kw_only=True)
 class Architecture:
     """All the systems and loops of a company, in the order in which they were read."""
 
@@ -33,6 +42,7 @@ class Architecture:
     systems: tuple[System, ...]
     loops: tuple[Loop, ...]
     description: str | None = None
+    repositories: tuple[Repository, ...] = ()
     unread: tuple[Unread, ...] = ()
     policy: tuple[PolicyRule, ...] = field(default=(), repr=False)
     # The root file's folder. Icon files and the icon cache are found from here.

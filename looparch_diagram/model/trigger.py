@@ -46,6 +46,8 @@ class Trigger:
     system: str | None = key("text")
     # What narrows it, in words, such as "with the label bug".
     only: str | None = key("text")
+    # Who may use it, where that is fewer than may start the loop.
+    started_by: str | None = key("text")
 
     @property
     def label(self) -> str:

@@ -1,50 +1,74 @@
 """Follows `include` from a root file to all its parts."""
 
 import os
+from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from looparch_diagram.errors import Finding, LooparchError
 from looparch_diagram.files import Boundary
 from looparch_diagram.model.pins import LAYOUT_SUFFIX
+from looparch_diagram.project.checkouts import checkouts_in, is_repository, read_checkouts
 from looparch_diagram.read.budget import Budget, LimitError
 from looparch_diagram.read.filesystem import FileSystem
 from looparch_diagram.read.formats.document import ArchitectureFile, Include
-from looparch_diagram.read.formats.parse import parse_document
-from looparch_diagram.read.patterns import is_pattern, matching_files
+from looparch_diagram.read.formats.parse import is_input_name, is_other_json, parse_document
+from looparch_diagram.read.part import Part
+from looparch_diagram.read.patterns import is_pattern, matching_paths
 from looparch_diagram.read.syntax.source import Source
-from looparch_diagram.sources.checkouts import read_checkout
-from looparch_diagram.sources.no_agents import NoAgentsError
-from looparch_diagram.sources.repository import Checkout, Repository
+from looparch_diagram.sources.table import is_definition
+from looparch_diagram.sources.workspace import Checkout, Workspace
 from looparch_diagram.words import nearest, quoted
-
-Part = ArchitectureFile | Repository
 
 _MOST_NAMED = 6
 _MOST_SUGGESTIONS = 20
+_Part = TypeVar("_Part", bound=Part)
 
 
 class Parts(NamedTuple):
+    """All that a root file leads to."""
+
     # Each comes after all that it includes, so the root is last.
     read: list[Part]
+    # Those of them that are files.
+    written: list[ArchitectureFile]
+    # For each part but the root, the file that first included it.
+    included_by: dict[Part, ArchitectureFile]
     # Of includes that could not be followed. With any of these, some systems and loops are missing.
     errors: list[Finding]
 
 
 class _Target(NamedTuple):
+    """A file or a folder that an include names."""
+
     include: Include
     path: Path
     real: Path
     is_folder: bool = False
+    # A pattern found it, so it need not be anything that we can use.
+    is_match: bool = False
 
 
 class _Visit(NamedTuple):
+    """A file whose includes are being followed."""
+
     file: ArchitectureFile
     # The include that led here, which the root has none of.
     entered_by: Include | None
     pending: Iterator[_Target]
+    # The single files of a source that it names, by the include that describes them.
+    definitions: dict[tuple[object, ...], list[_Target]]
+
+
+class _Wanted(NamedTuple):
+    """A checkout to read once all are known, since one may call another."""
+
+    checkout: Checkout
+    target: _Target
+    included_by: ArchitectureFile
 
 
 def gather_parts(root: ArchitectureFile, path: Path, files: FileSystem, budget: Budget) -> Parts:
@@ -54,38 +78,39 @@ def gather_parts(root: ArchitectureFile, path: Path, files: FileSystem, budget: 
 class _Gatherer:
     def __init__(self, folder: Path, files: FileSystem, budget: Budget) -> None:
         self._files, self._budget, self._boundary = files, budget, Boundary(folder, files.real)
-        self._parts = Parts([], [])
+        self._parts = Parts([], [], {}, [])
         self._sources: dict[Path, Source] = {}
-        # The include that first named each repository, by its real folder and by its id.
-        self._folders: dict[Path, Include] = {}
-        self._repositories: dict[str, Include] = {}
+        self._wanted: dict[object, _Wanted] = {}
+        self._order: list[ArchitectureFile | _Wanted] = []
 
     def gather(self, root: ArchitectureFile, path: Path) -> Parts:
         """Depth first, without recursion, since a chain of includes may be long."""
-        way = {(real := self._files.real(path)): _Visit(root, None, self._targets(root, real))}
+        way = {(real := self._files.real(path)): self._visit(root, None, real)}
         seen = set(way)
         while way:
             visit = next(reversed(way.values()))
             target = next(visit.pending, None)
             if target is None:
-                self._parts.read.append(way.popitem()[1].file)
+                self._leave(way.popitem()[1])
             elif target.real in way:
                 self._report_cycle(target.include, list(way.values())[list(way).index(target.real) :])
+            elif target.is_folder:
+                self._want_folder(target, visit.file)
             elif target.real not in seen:
                 seen.add(target.real)
-                part = self._read(target)
-                if isinstance(part, ArchitectureFile):
-                    way[target.real] = _Visit(part, target.include, self._targets(part, target.real))
-                elif part:
-                    self._parts.read.append(part)
-            elif first := self._folders.get(target.real):
-                self._check_same_folder(first, target.include)
+                if file := self._read(target, visit):
+                    self._parts.included_by[file] = visit.file
+                    way[target.real] = self._visit(file, target.include, target.real)
+        found = self._read_wanted()
+        for each in self._order:
+            self._parts.read.extend(found.get(each.checkout, ()) if isinstance(each, _Wanted) else [each])
         return self._parts
 
-    def _targets(self, file: ArchitectureFile, own: Path) -> Iterator[_Target]:
-        """All are opened before any is parsed, so that too much text is refused at once."""
+    def _visit(self, file: ArchitectureFile, entered_by: Include | None, own: Path) -> _Visit:
+        """All its files are opened before any is parsed, so that too much text is refused at once."""
         targets, opened_before = [], len(self._sources)
-        for include in file.includes:
+        for written in file.includes:
+            include = written._replace(owner=written.owner or (entered_by.owner if entered_by else None))
             try:
                 for target in self._targets_of(include, file.source.folder, own):
                     targets.append(target)
@@ -93,25 +118,32 @@ class _Gatherer:
             except LimitError:
                 raise
             except LooparchError as error:
-                self._report(include, error.message, error.hint or "keep all the parts in one repository")
+                hint = "keep all the parts in one repository; for a checkout, include what `scan` writes"
+                self._report(include, error.message, error.hint or hint)
         newest = islice(reversed(self._sources.values()), len(self._sources) - opened_before)
-        self._budget.check_values_ahead(list(newest))
-        return iter(targets)
+        self._budget.check_values_ahead([each for each in newest if not is_other_json(each)])
+        return _Visit(file, entered_by, iter(targets), defaultdict(list))
+
+    def _leave(self, visit: _Visit) -> None:
+        """The files of a source that it names are read together, since one may call another."""
+        folder = visit.file.source.folder
+        for targets in visit.definitions.values():
+            top = Path(os.path.commonpath([folder.absolute(), *(each.path.absolute() for each in targets)]))
+            root = Path(os.path.normpath(folder / os.path.relpath(top, folder)))
+            only = tuple(Path(os.path.relpath(each.path, root)).as_posix() for each in targets)
+            self._want(Checkout(root, only=only), targets[0], visit.file)
+        self._order.append(visit.file)
+        self._parts.written.append(visit.file)
 
     def _targets_of(self, include: Include, folder: Path, own: Path) -> list[_Target]:
         written = include.path.replace("\\", "/")
         if "://" in written:
-            raise LooparchError("a part cannot be a URL", hint="keep a copy of it in this repository")
+            hint = "write it to a file with `looparch scan URL -o FILE`, or keep a copy of it here"
+            raise LooparchError("a part cannot be a URL", hint=hint)
         path = Path(os.path.normpath(folder / written))
         real = self._boundary.real(path, written)
-        is_file = self._files.is_file(path)
-        if not is_file and self._files.is_folder(path):
-            return [_Target(include, path, real, is_folder=True)]
-        if include.id or include.repository or include.private is not None:
-            message = f"`id`, `repository` and `private` describe a folder, and {quoted(written)} is none"
-            raise LooparchError(message, hint="name a repository's folder, or give the path alone")
-        if is_file:
-            return [_Target(include, path, real)]
+        if self._files.is_file(path) or self._files.is_folder(path):
+            return [_Target(include, path, real, is_folder=not self._files.is_file(path))]
         if not is_pattern(written):
             hint = self._fix_for_missing(written, path)
             raise LooparchError(f"there is no file {quoted(written)}", hint=hint)
@@ -122,14 +154,20 @@ class _Gatherer:
             self._budget.spend("names", len(names) + 1, include.span.source, include.span.start)
             return names
 
-        found = matching_files(written, folder, self._files, names_in)
+        found = [
+            Path(os.path.normpath(path)) for path in matching_paths(written, folder, self._files, names_in)
+        ]
         self._budget.spend("includes", max(len(found) - 1, 0), include.span.source, include.span.start)
-        paths = (Path(os.path.normpath(path)) for path in found if not path.name.endswith(LAYOUT_SUFFIX))
-        targets = [_Target(include, path, self._boundary.real(path, written)) for path in paths]
+        targets = [
+            _Target(include, path, self._boundary.real(path, written), self._files.is_folder(path), True)
+            for path in found
+            if not path.name.endswith(LAYOUT_SUFFIX)
+        ]
+        if any(target.is_folder for target in targets):  # Such as a README, or the picture, among checkouts.
+            targets = [each for each in targets if each.is_folder or is_input_name(each.path)]
         if not (others := [target for target in targets if target.real != own]):
-            raise LooparchError(
-                f"the pattern {quoted(written)} matches no file", hint=_fix_for_pattern(written)
-            )
+            message = f"the pattern {quoted(written)} matches no file or folder"
+            raise LooparchError(message, hint=_fix_for_pattern(written))
         return others
 
     def _fix_for_missing(self, written: str, path: Path) -> str:
@@ -141,61 +179,105 @@ class _Gatherer:
         return "give its path from this file's folder"
 
     def _open(self, target: _Target) -> None:
-        if target.real in self._sources or target.is_folder:
+        if target.is_folder:
             return
+        include, is_new = target.include, target.real not in self._sources
         try:
-            source = self._files.open(target.path)
+            source = self._sources[target.real] = self._sources.get(target.real) or self._files.open(
+                target.path
+            )
         except LooparchError as error:
             self._parts.errors.extend(error.findings)
-        else:
-            self._sources[target.real] = self._budget.spend_text(source)
+            return
+        if is_definition(source) or (target.is_match and is_other_json(source)):
+            return
+        if include.id or include.repository or include.private is not None:
+            message = (
+                f"`id`, `repository` and `private` describe a folder, and {quoted(include.path)} is none"
+            )
+            self._report(include, message, "name a repository's folder, or leave them out")
+        if is_new:
+            self._budget.spend_text(source)
 
-    def _read(self, target: _Target) -> Part | None:
+    def _read(self, target: _Target, visit: _Visit) -> ArchitectureFile | None:
         include = target.include
+        if not (source := self._sources.get(target.real)):
+            return None
+        if is_definition(source):
+            visit.definitions[include.description].append(target)
+            return None
+        if target.is_match and is_other_json(source):
+            return None
         try:
-            if target.is_folder:
-                return self._read_folder(target)
-            if target.real not in self._sources:
-                return None
-            document = parse_document(self._sources[target.real], self._budget, is_root=False)
+            document = parse_document(source, self._budget, is_root=False)
         except LimitError:
             raise
         except LooparchError as error:
             self._parts.errors.extend(error.findings)
             return None
         if isinstance(document, ArchitectureFile):
-            return document
+            return _owned(document, include.owner)
         message = f"{target.path} is a contract or a blueprint, and not a part of an architecture"
         self._report(include, message, "name it in a loop's `contract` or `blueprint`, and not here")
         return None
 
-    def _read_folder(self, target: _Target) -> Repository | None:
-        include = self._folders[target.real] = target.include
-        checkout = Checkout(target.path, include.id, include.repository, bool(include.private))
-        try:
-            repository = read_checkout(checkout, self._files, self._budget)
-        except NoAgentsError:
-            message = f"a folder stands for a repository's workflows, and {quoted(include.path)} has none"
-            pattern = quoted(f"{include.path.rstrip('/')}/*.yaml")
-            self._report(
-                include, message, f"for the files in it, write {pattern}; if it is empty, check it out"
+    def _want_folder(self, target: _Target, file: ArchitectureFile) -> None:
+        include, checkouts = target.include, checkouts_in(target.path, self._files, self._budget)
+        if (include.id or include.repository) and len(checkouts) > 1:
+            message = (
+                f"`id` and `repository` describe one repository, and {quoted(include.path)} holds several"
             )
-            return None
-        if (first := self._repositories.setdefault(repository.id, include)) is not include:
-            where = first.span.seen_from(include.span)
-            message = f"two repositories have the name {quoted(repository.id)}; the first is {where}"
-            self._report(include, message, "give one another name, with `{path: FOLDER, id: NAME}`")
-            return None
-        return repository
+            self._report(include, message, "include each of them by itself")
+            return
+        for checkout in checkouts:
+            try:
+                self._boundary.real(checkout.folder, str(checkout.folder))
+            except LooparchError as error:
+                self._report(include, error.message, "put the checkout itself in the link's place")
+            else:
+                self._want(checkout, target._replace(is_match=target.is_match or len(checkouts) > 1), file)
 
-    def _check_same_folder(self, first: Include, again: Include) -> None:
-        if (first.id, first.repository, bool(first.private)) != (
-            again.id,
-            again.repository,
-            bool(again.private),
-        ):
-            message = f"this folder is described differently {first.span.seen_from(again.span)}"
-            self._report(again, message, "include it once")
+    def _want(self, checkout: Checkout, target: _Target, file: ArchitectureFile) -> None:
+        """A folder's own include wins over a pattern, or a folder of checkouts, that also reaches it."""
+        include = target.include
+        checkout = checkout._replace(
+            id=include.id, repository=include.repository, private=bool(include.private)
+        )
+        key = (self._files.real(checkout.folder), checkout.only)
+        first = self._wanted.get(key)
+        if first is None or (first.target.is_match and not target.is_match):
+            self._wanted[key] = _Wanted(checkout, target, file)
+            self._order.insert(self._order.index(first) if first else len(self._order), self._wanted[key])
+            if first:
+                self._order.remove(first)
+        elif not target.is_match and first.target.include.description != include.description:
+            message = (
+                f"this folder is described differently {first.target.include.span.seen_from(include.span)}"
+            )
+            self._report(include, message, "include it once")
+
+    def _read_wanted(self) -> dict[Checkout, list[Part]]:
+        wanted = list(self._wanted.values())
+        try:
+            read = read_checkouts(Workspace([each.checkout for each in wanted], self._files), self._budget)
+        except LimitError:
+            raise
+        except LooparchError as error:
+            self._parts.errors.extend(error.findings)
+            return {}
+        found = {}
+        for (checkout, target, file), parts in zip(wanted, read, strict=True):
+            if any(part.loops or part.problems for part in parts) or is_repository(
+                checkout.folder, self._files
+            ):
+                found[checkout] = [_owned(part, target.include.owner) for part in parts]
+                self._parts.included_by.update(dict.fromkeys(found[checkout], file))
+            elif target.is_folder and not target.is_match:
+                path = target.include.path
+                message = f"a folder stands for a repository's workflows, and {quoted(path)} has none"
+                hint = f"for the files in it, write {quoted(path.rstrip('/') + '/*.yaml')}"
+                self._report(target.include, message, f"{hint}; if it is empty, check it out")
+        return found
 
     def _report_cycle(self, include: Include, ring: list[_Visit]) -> None:
         names = [visit.file.source.name for visit in (*ring, ring[0])]
@@ -212,11 +294,16 @@ class _Gatherer:
         self._parts.errors.append(include.span.finding("include", message, hint))
 
 
+def _owned(part: _Part, owner: str | None) -> _Part:
+    """The part, with this owner for each loop that has none."""
+    if not owner:
+        return part
+    return replace(part, loops=tuple(replace(loop, owner=loop.owner or owner) for loop in part.loops))
+
+
 def _fix_for_pattern(written: str) -> str:
     if "{" in written:
         return "a pattern has no `{a,b}`; write one pattern for each"
     if "**" in written.rpartition("/")[2]:
         return "`**` stands for folders only, as in `teams/**/*.yaml`"
-    if written.endswith(("*", "/")):
-        return "a pattern finds files only; name each repository's folder by itself"
     return "a pattern counts from this file's folder; correct it, or remove it"

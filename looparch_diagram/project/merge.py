@@ -13,13 +13,12 @@ from looparch_diagram.model.index import CardKey, key_of
 from looparch_diagram.model.loop import Access, Loop
 from looparch_diagram.model.system import System, is_icon_path
 from looparch_diagram.project import areas
-from looparch_diagram.project.includes import Part
 from looparch_diagram.read.filesystem import FileSystem
 from looparch_diagram.read.formats.document import Amendment, ArchitectureFile
+from looparch_diagram.read.part import Part
 from looparch_diagram.read.suggestions import Suggester
 from looparch_diagram.read.syntax.span import Position, Span
 from looparch_diagram.read.syntax.tree import Place
-from looparch_diagram.sources.repository import Repository
 from looparch_diagram.words import listed, quoted
 
 _Card = TypeVar("_Card", bound=System | Loop)
@@ -33,6 +32,10 @@ class CardEntry(NamedTuple):
     part: Part
     # Where the part keeps its `systems` and `loops`.
     under: Place = ()
+    # The names of the fields that an amendment gives.
+    fields: frozenset[str] = frozenset()
+    # It is an amendment from a file that neither declares the card nor includes it, such as another team's.
+    is_foreign: bool = False
 
     def position(self, place: Place) -> Position:
         found = self.part.position((*self.under, *place))
@@ -42,64 +45,62 @@ class CardEntry(NamedTuple):
 class Merger:
     """`folder` is the root file's. Every path in the result counts from there."""
 
-    def __init__(self, folder: Path, files: FileSystem) -> None:
-        self._folder, self._files = folder, files
+    def __init__(self, root: Part, folder: Path, files: FileSystem) -> None:
+        self._root, self._folder, self._files = root, folder, files
         self.cards: dict[CardKey, System | Loop] = {}
         self.entries: dict[CardKey, list[CardEntry]] = defaultdict(list)
         self.errors: list[Finding] = []
         self._area_ids: set[str] = set()
-        # The systems that repositories gave, and a company's own entries for any of those, each as it came.
+        # The systems that sources found, and those that were written, each as it came.
         self._found: dict[str, System] = {}
-        self._written: dict[CardKey, System] = {}
+        self._written: dict[str, tuple[System, Part]] = {}
 
     def declare(self, part: Part, is_alone: bool) -> None:
-        if _is_found(part):
-            self._area_ids.update(areas.area_ids(part.id))
+        for repository in (part.id, *(each.id for each in part.repositories)) if part.is_found else ():
+            self._area_ids.update(areas.area_ids(repository))
+        folder = part.position(()).span.source.folder
         cards: Sequence[System | Loop] = (*part.systems, *part.loops)
         for card in cards:
-            key = key_of(card)
-            if isinstance(part, ArchitectureFile) and part.source.folder != self._folder:
-                card = replace(card, **self._paths_from_root(vars(card), part.source.folder))
-            if isinstance(card, System) and not is_alone and _is_area_of(part, card):
-                card = areas.named_with_repository(card, part.name or part.id)
-            if isinstance(card, System) and _is_found(part):
-                self._found.setdefault(card.id, card)
-            if key not in self.cards:
-                self.cards[key] = card
-                self.entries[key].append(CardEntry(part))
-            elif key.id and self.entries[key][0].part is not part:
-                self._declare_again(key, card, part)
+            if not part.is_found and folder != self._folder:
+                card = replace(card, **self._paths_from_root(vars(card), folder))
+            if isinstance(card, Loop):
+                self._declare_loop(card, part)
+            elif part.is_found and not is_alone and card.area and card.repository_id == part.id:
+                self._declare_system(areas.named_with_repository(card, part.name or part.id), part)
+            else:
+                self._declare_system(card, part)
 
-    def _declare_again(self, key: CardKey, card: System | Loop, part: Part) -> None:
-        first, first_part = self.cards[key], self.entries[key][0].part
-        if isinstance(first, Loop) or isinstance(card, Loop):
+    def _declare_loop(self, loop: Loop, part: Part) -> None:
+        if (key := key_of(loop)) not in self.cards:
+            self.cards[key], self.entries[key] = loop, [CardEntry(part)]
+        elif key.id and (first := self.entries[key][0].part) is not part:
             message = f"two loops have the id {quoted(key.id)}; the first is {{where}}"
-            self._clash(key, part, first_part, message, "rename one, or add to the first under `amend`")
-        elif _is_found(part) and not _is_found(first_part):
-            self._merge_with_found(key, (first, first_part), (card, part))
-        elif _is_found(first_part) and not _is_found(part):
-            self._merge_with_found(key, (card, part), (first, first_part))
-        elif differing := _differing_fields(self._written.get(key, first), card):
-            message = f"the system {quoted(key.id)} is also declared {{where}}, and differs in {differing}"
-            self._clash(key, part, first_part, message, "declare it once, and add to it under `amend`")
+            self._clash(key, part, first, message, "rename one, or add to the first under `amend`")
 
-    def _merge_with_found(
-        self, key: CardKey, written: tuple[System, Part], found: tuple[System, Part]
-    ) -> None:
-        """A workflow may start to use `web` or `slack` at any time, so a company's own entry can be that one.
-
-        It must have the same marks at least, or it may be something else by the same name.
-        """
-        (own, own_part), (other, other_part) = written, found
-        if lacking := [f"`{mark}: true`" for mark in _MARKS if getattr(other, mark) > getattr(own, mark)]:
-            message = f"a repository also has the system {quoted(key.id)}, {{where}}, with {listed(lacking)}"
-            hint = f"if they are the same, add {listed(lacking)} here; if not, give this one another id"
-            self._clash(key, own_part, other_part, message, hint)
-        unsaid = vars(System(id=own.id, name=own.id))
-        said = {name: value for name, value in vars(own).items() if value != unsaid[name]}
-        self._written.setdefault(key, own)
-        self.cards[key] = _amended(other, said)
-        self.entries[key][0] = CardEntry(own_part)
+    def _declare_system(self, system: System, part: Part) -> None:
+        """Systems with one id are one system. Those that were written must agree, and their keys win."""
+        key = key_of(system)
+        if part.is_found:
+            known = self._found.get(key.id)
+            self._found[key.id] = _amended(system, _given(known)) if known else system
+        else:
+            first, first_part = self._written.setdefault(key.id, (system, part))
+            if key.id and first_part is not part and (differing := _differing_fields(first, system)):
+                message = (
+                    f"the system {quoted(key.id)} is also declared {{where}}, and differs in {differing}"
+                )
+                self._clash(key, part, first_part, message, "declare it once, and add to it under `amend`")
+        found = self._found.get(key.id)
+        if key.id not in self._written:
+            self.cards[key] = self._found[key.id]
+            self.entries.setdefault(key, [CardEntry(part)])
+            return
+        written, home = self._written[key.id]
+        said = _given(written)
+        if home is self._root:  # As in an amendment, no other file may take a mark off.
+            said |= {mark: getattr(written, mark) for mark in _MARKS if _says(home, key, mark)}
+        self.cards[key] = _amended(found, said) if found else written
+        self.entries[key] = [CardEntry(home)]
 
     def _clash(self, key: CardKey, part: Part, other: Part, message: str, hint: str) -> None:
         """It is reported in `part`, and `{where}` in the message becomes the place in `other`."""
@@ -113,7 +114,9 @@ class Merger:
         for loop in areas.joined(loops, list(self._found.values())):
             self.cards[key_of(loop)] = loop
 
-    def amend(self, files: Sequence[ArchitectureFile], is_complete: bool) -> None:
+    def amend(
+        self, files: Sequence[ArchitectureFile], included_by: Mapping[Part, Part], is_complete: bool
+    ) -> None:
         """The root file is last. Unless all the parts could be read, a missing card may be in another."""
         suggesters = {
             kind: Suggester(key.id for key in self.cards if key.kind == kind) for kind in ("system", "loop")
@@ -124,7 +127,7 @@ class Merger:
                 if key in self.cards:
                     if file is not files[-1]:
                         self._refuse_unmarking(amendment)
-                    self._apply(amendment, file)
+                    self._apply(amendment, file, included_by)
                 # An area that no workflow uses at the moment has no system, but it does exist.
                 elif is_complete and not (key.kind == "system" and key.id in self._area_ids):
                     self._report_missing(amendment, suggesters[key.kind])
@@ -146,12 +149,15 @@ class Merger:
         if re.fullmatch("[a-z0-9][a-z0-9-]*", identifier):  # Anything else has its own error.
             self._error(amendment.span, "amend", f"there is no {kind} {quoted(identifier)} to amend", hint)
 
-    def _apply(self, amendment: Amendment, file: ArchitectureFile) -> None:
+    def _apply(self, amendment: Amendment, file: ArchitectureFile, included_by: Mapping[Part, Part]) -> None:
         key, changes = amendment.card, dict(amendment.fields)
         if file.source.folder != self._folder:
             changes |= self._paths_from_root(changes, file.source.folder)
         self.cards[key] = _amended(self.cards[key], changes)
-        self.entries[key].append(CardEntry(file, ("amend",)))
+        above: Part | None = self.entries[key][0].part
+        while above and above is not file:
+            above = included_by.get(above)
+        self.entries[key].append(CardEntry(file, ("amend",), frozenset(amendment.fields), above is None))
 
     def _paths_from_root(self, values: Mapping[str, Any], folder: Path) -> dict[str, Any]:
         paths = {name: values[name] for name in _PATH_FIELDS if values.get(name)}
@@ -168,13 +174,15 @@ class Merger:
         self.errors.append(span.finding(rule, message, hint))
 
 
-def _is_found(part: Part) -> bool:
-    """Whether its cards were found in workflows, so that nobody can edit them."""
-    return isinstance(part, Repository) or part.is_scanned
+def _given(system: System) -> dict[str, Any]:
+    """The fields that are not as they are for a system of which only the id is known."""
+    unsaid = vars(System(id=system.id, name=system.id))
+    return {name: value for name, value in vars(system).items() if value != unsaid[name]}
 
 
-def _is_area_of(part: Part, system: System) -> bool:
-    return _is_found(part) and system.area is not None and system.repository_id == part.id
+def _says(part: Part, card: CardKey, key: str) -> bool:
+    place = (f"{card.kind}s", card.id, key)
+    return part.position(place).depth == len(place)
 
 
 def _differing_fields(first: System, second: System) -> str:

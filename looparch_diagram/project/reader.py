@@ -1,5 +1,6 @@
 """A project: the model that a root file, its parts and their attachments make together."""
 
+import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -12,7 +13,8 @@ from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.pins import LAYOUT_SUFFIX
 from looparch_diagram.model.system import System
 from looparch_diagram.model.trigger import MANUAL
-from looparch_diagram.project.includes import Part, Parts, gather_parts
+from looparch_diagram.project.checkouts import checkouts_in, no_agents, read_checkouts, repository_above
+from looparch_diagram.project.includes import Parts, gather_parts
 from looparch_diagram.project.merge import CardEntry, Merger
 from looparch_diagram.project.pins import layout_path, read_layout
 from looparch_diagram.project.policies import merged_policy, policy_errors
@@ -26,14 +28,17 @@ from looparch_diagram.read.formats.document import (
     Document,
     in_order,
 )
-from looparch_diagram.read.formats.parse import parse_document
+from looparch_diagram.read.formats.parse import is_input_name, is_other_json, parse_document
+from looparch_diagram.read.formats.scanned import scan_version
+from looparch_diagram.read.part import Part
+from looparch_diagram.read.patterns import is_pattern, matching_paths
 from looparch_diagram.read.syntax.source import Source
 from looparch_diagram.read.syntax.span import Position
 from looparch_diagram.read.syntax.tree import Place
-from looparch_diagram.sources.checkouts import read_checkout
 from looparch_diagram.sources.no_agents import NoAgentsError
-from looparch_diagram.sources.repository import Checkout, Repository, repository_above
-from looparch_diagram.words import quoted
+from looparch_diagram.sources.table import is_definition
+from looparch_diagram.sources.workspace import Checkout, Workspace, as_id
+from looparch_diagram.words import one_line, quoted
 
 _STARTS_A_WORKFLOW = re.compile(r"""^["']?on["']?:""", re.MULTILINE)
 
@@ -44,17 +49,18 @@ class Project:
 
     architecture: Architecture
     errors: tuple[Finding, ...]
-    root: Document | Repository
+    root: Document | Part
     # All that was parsed: the parts, the root and then their attachments.
-    inputs: tuple[Document | Repository, ...]
+    inputs: tuple[Document | Part, ...]
     # It knows each file that was read, and each folder that a pattern searched.
     files: FileSystem
     # For each card, the entry that declares it and then those that amend it.
     entries: Mapping[CardKey, Sequence[CardEntry]] = field(default_factory=dict)
 
     @property
-    def repositories(self) -> list[Repository]:
-        return [each for each in self.inputs if isinstance(each, Repository)]
+    def repositories(self) -> list[Part]:
+        """The parts that sources found."""
+        return [each for each in self.inputs if not isinstance(each, Document)]
 
     def valid(self) -> Architecture:
         if self.errors:
@@ -83,12 +89,24 @@ def card_at(place: Place) -> CardKey | None:
     return CardKey("loop" if place[0] == "loops" else "system", str(place[1]))
 
 
-def read_project(path: Path, files: FileSystem | None = None) -> Project:
-    """A file of any of the three formats, or a repository. Raises `LooparchError` if nothing can be read."""
+def read_project(
+    path: Path | Sequence[Path], files: FileSystem | None = None, private: bool = False
+) -> Project:
+    """Reads a file of any format, a repository or an organisation. Raises if nothing can be read.
+
+    An organisation is a folder of checkouts, a pattern, or several paths.
+    """
     files = files or Disk()
-    if files.is_folder(path):
-        return _with_pins(project_of_checkouts([Checkout(path)], files), path)
-    source = files.open(path)
+    paths = [
+        each for named in ([path] if isinstance(path, Path) else path) for each in _matches(named, files)
+    ]
+    path = paths[0]
+    source = None if len(paths) > 1 or files.is_folder(path) else files.open(path)
+    if source is None or is_definition(source):
+        budget = Budget()
+        checkouts = [checkout._replace(private=private) for checkout in _checkouts(paths, files, budget)]
+        project = project_of_checkouts(checkouts, files, common_folder(paths, files), budget)
+        return _with_pins(project, project.architecture.folder)
     if path.name.endswith(LAYOUT_SUFFIX) and "\nviews:" in source.text:
         message = "this is a layout file, which says only where cards stand"
         raise source.refusal(0, "unsupported", message, "name the architecture beside it, which reads it too")
@@ -108,20 +126,55 @@ def _with_pins(project: Project, path: Path) -> Project:
     )
 
 
-def project_of_checkouts(checkouts: Sequence[Checkout], files: FileSystem) -> Project:
-    budget = Budget()
-    repositories = [read_checkout(checkout, files, budget) for checkout in checkouts]
-    first = repositories[0]
-    folders: dict[str, Path] = {}
-    for checkout, repository in zip(checkouts, repositories, strict=True):
-        if (other := folders.setdefault(repository.id, checkout.folder)) != checkout.folder:
-            message = f"{other} and {checkout.folder} both have the name {quoted(repository.id)}"
-            raise LooparchError(message, hint="`include` them in a file, each as `{path: FOLDER, id: NAME}`")
-    identifier, name = (first.id, first.name) if len(repositories) == 1 else ("repositories", "Repositories")
-    whole = Architecture(
-        id=identifier, name=name, systems=(), loops=(), folder=checkouts[0].folder, is_repository=True
-    )
-    return _merged(whole, Parts(list(repositories), []), files, budget)
+def _matches(path: Path, files: FileSystem) -> list[Path]:
+    """What a pattern names, where no shell has expanded it."""
+    if not is_pattern(str(path)) or files.is_file(path) or files.is_folder(path):
+        return [path]
+    return matching_paths(str(path), Path(), files, files.names) or [path]
+
+
+def common_folder(paths: Sequence[Path], files: FileSystem) -> Path:
+    """The nearest folder that holds all these, spelt as the first of them is."""
+    folders = [path if files.is_folder(path) else path.parent for path in paths]
+    top = os.path.commonpath([os.path.abspath(folder) for folder in folders])  # noqa: PTH100
+    return Path(os.path.normpath(folders[0] / os.path.relpath(top, folders[0])))
+
+
+def _checkouts(paths: Sequence[Path], files: FileSystem, budget: Budget) -> list[Checkout]:
+    """What a shell's `*` brings along beside them, such as a README or the picture, is passed over."""
+    found: dict[object, Checkout] = {}
+    definitions = []
+    for path in paths:
+        if files.is_folder(path):
+            for each in checkouts_in(path, files, budget):
+                found.setdefault((files.real(each.folder), each.only), each)
+        elif files.is_file(path) and (not is_input_name(path) or path.name.endswith(LAYOUT_SUFFIX)):
+            continue
+        elif is_definition(source := files.open(path)):
+            definitions.append(path)
+        elif not (is_other_json(source) or scan_version(source.text)):
+            message = "a written file cannot be read as one with other inputs"
+            raise source.refusal(0, "unsupported", message, "name the others under its `include`")
+    if definitions:
+        top = common_folder(definitions, files)
+        only = dict.fromkeys(Path(os.path.relpath(path, top)).as_posix() for path in definitions)
+        found[top] = Checkout(top, only=tuple(only))
+    return list(found.values())
+
+
+def project_of_checkouts(
+    checkouts: Sequence[Checkout], files: FileSystem, folder: Path = Path(), budget: Budget | None = None
+) -> Project:
+    """One repository, or an organisation. `folder` is where its pictures and its layout file belong."""
+    budget, workspace = budget or Budget(), Workspace(checkouts or [Checkout(folder)], files)
+    found = [part for parts in read_checkouts(workspace, budget) for part in parts]
+    identifier, name = found[0].id, found[0].name or found[0].id
+    if len(checkouts) > 1:
+        owners = {each.slug.partition("/")[0].casefold() for each in workspace.repositories if each.slug}
+        name = owners.pop() if len(owners) == 1 else one_line(folder.resolve().name) or "Repositories"
+        identifier = as_id(name) or "repositories"
+    whole = Architecture(id=identifier, name=name, systems=(), loops=(), folder=folder, is_repository=True)
+    return _merged(whole, Parts(found, [], {}, []), files, budget)
 
 
 def project_from(source: Source, path: Path, files: FileSystem) -> Project:
@@ -160,13 +213,15 @@ def _standalone(document: Document, budget: Budget) -> Architecture:
 
 def _merged(whole: Architecture, parts: Parts, files: FileSystem, budget: Budget) -> Project:
     """`whole` has its name, and gets its systems and loops here."""
-    root = parts.read[-1]
-    written = [part for part in parts.read if isinstance(part, ArchitectureFile)]
-    merger = Merger(whole.folder, files)
+    root, written = parts.read[-1], parts.written
+    repositories = {each.id: each for part in parts.read for each in part.repositories}
+    unread = tuple(dict.fromkeys(each for part in parts.read for each in part.unread))
+    merger = Merger(root, whole.folder, files)
+    is_alone = len(parts.read) == 1
     for part in parts.read:
-        merger.declare(part, is_alone=len(parts.read) == 1)
+        merger.declare(part, is_alone)
     merger.join_repositories()
-    merger.amend(written, is_complete=not parts.errors)
+    merger.amend(written, parts.included_by, is_complete=not parts.errors)
     systems = tuple(card for card in merger.cards.values() if isinstance(card, System))
     loops = [card for card in merger.cards.values() if isinstance(card, Loop)]
 
@@ -174,18 +229,19 @@ def _merged(whole: Architecture, parts: Parts, files: FileSystem, budget: Budget
     if not parts.errors:
         errors += reference_errors(written, (system.id for system in systems))
         errors += policy_errors(written, systems, loops)
-    if not (errors or loops):
-        for empty in (part for part in parts.read if isinstance(part, Repository)):
-            raise NoAgentsError(empty.why_empty, empty)
+    if not (errors or loops or unread) and (empty := [part for part in parts.read if part not in written]):
+        where = empty[0].position(()).span.source.folder if len(empty) == 1 else whole.folder
+        raise NoAgentsError([no_agents(where, len(repositories), files)], Part(id=whole.id, name=whole.name))
     project = Project(
         architecture=replace(
             whole,
             systems=systems,
-            unread=tuple(dict.fromkeys(each for part in parts.read for each in part.unread)),
+            repositories=tuple(repositories.values()),
+            unread=unread,
             policy=merged_policy(written),
             loops=tuple(loop if loop.triggers else replace(loop, triggers=(MANUAL,)) for loop in loops),
         ),
-        errors=in_order(errors or _emptiness(root, systems, loops)),
+        errors=in_order(errors or ([] if unread else _emptiness(root, systems, loops))),
         root=root,
         inputs=tuple(parts.read),
         files=files,

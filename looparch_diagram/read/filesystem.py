@@ -1,9 +1,12 @@
 """Where inputs are read from: the disk here, and a git revision in git.py."""
 
 import os
+import unicodedata
 from abc import ABC, abstractmethod
+from functools import lru_cache
 from pathlib import Path
 
+from looparch_diagram.files import repository_root
 from looparch_diagram.read.syntax.source import Source, open_source
 
 
@@ -33,6 +36,14 @@ class FileSystem(ABC):
         self.paths_seen[folder] = None
         return sorted(self._names(folder))
 
+    def is_ignored(self, path: Path, top: Path) -> bool:
+        """Whether git ignores this file below the checkout `top`, so that no other clone has it."""
+        return False
+
+    @abstractmethod
+    def walk(self, folder: Path) -> list[str]:
+        """The files below it that are not ignored, and are in no repository inside it, as sorted paths."""
+
     @abstractmethod
     def real(self, path: Path) -> Path:
         """The absolute path, with every link followed."""
@@ -52,6 +63,33 @@ class FileSystem(ABC):
 
 class Disk(FileSystem):
     """It asks `os.path`, whose tests never raise, whatever a file names."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        # A listing may be long, and repositories are read one after another.
+        self._kept = lru_cache(maxsize=8)(_kept_by_git)
+
+    def is_ignored(self, path: Path, top: Path) -> bool:
+        if not (kept := self._kept(top)) or not self._is_file(path):
+            return False
+        real, root = self.real(path), self.real(top)
+        if not real.is_relative_to(root):
+            return False
+        inside = real.relative_to(root)
+        for above in inside.parents:
+            if above.as_posix() in kept:  # A submodule, which has its own rules.
+                return self.is_ignored(real, root / above)
+        return unicodedata.normalize("NFC", inside.as_posix()) not in kept
+
+    def walk(self, folder: Path) -> list[str]:
+        if kept := self._kept(folder):
+            return sorted(kept.values())
+        found = []
+        for top, folders, names in os.walk(folder):
+            self.paths_seen[Path(top)] = None
+            folders[:] = [each for each in folders if each != ".git" and not Path(top, each, ".git").exists()]
+            found += [Path(top, name).relative_to(folder).as_posix() for name in names]
+        return sorted(found)
 
     def real(self, path: Path) -> Path:
         return Path(os.path.realpath(path))
@@ -75,3 +113,38 @@ class Disk(FileSystem):
             raise Source(str(folder), "", folder).refusal(
                 0, "unreadable", message, "check its permissions"
             ) from None
+
+
+def _kept_by_git(folder: Path) -> dict[str, str]:
+    """The files that are tracked or not ignored, by their composed spelling.
+
+    There are none outside a repository, nor in a folder that is ignored as a whole but was asked for.
+    """
+    if not (root := repository_root(folder)):
+        return {}
+    from looparch_diagram.read.git import Git
+
+    # In a hook, git's variables are those of the repository that is being committed to.
+    own = git_folder(root)
+    variables = {"GIT_DIR": str(own), "GIT_WORK_TREE": str(root), "GIT_INDEX_FILE": str(own / "index")}
+    # A clone's settings could name a program to run as its file monitor.
+    question = ("-c", "core.fsmonitor=", "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+    paths = (Git(folder, variables).ask(*question) or "").split("\0")[:-1]
+    return {unicodedata.normalize("NFC", path.removesuffix("/")): path for path in paths}
+
+
+def git_folder(folder: Path) -> Path:
+    """Git's own folder for a checkout. In a worktree or a submodule, `.git` is a file that names it."""
+    git = folder / ".git"
+    return folder / link.removeprefix("gitdir:").strip() if (link := small_file(git)) else git
+
+
+def small_file(path: Path) -> str:
+    """The text of one of git's own files, or nothing."""
+    try:
+        if not path.is_file():
+            return ""
+        with path.open(encoding="utf-8-sig", errors="replace") as stream:
+            return stream.read(1_000_000)
+    except (OSError, ValueError):
+        return ""

@@ -139,6 +139,19 @@ class Revision(FileSystem):
         renamed = next((old for old, new in gone if new in names), None)
         return FormerPaths(renamed, [old for old, new in gone if new is None])
 
+    def walk(self, folder: Path) -> list[str]:
+        real = self.real(folder)
+        if not self._is_folder(folder) or not (tree := self._entry(real)):
+            return []
+        entries = self._read_tree(real, tree, "-r", "-t")
+        # One run of git has then listed every folder that holds these files.
+        listings: dict[str, dict[str, _Entry]] = {}
+        for path, entry in entries.items():
+            above, _, name = path.rpartition("/")
+            listings.setdefault(above, {})[name] = entry
+        self._listings |= {real / above: listing for above, listing in listings.items()}
+        return sorted(path for path, entry in entries.items() if entry.mode not in (_FOLDER, _SUBMODULE))
+
     def real(self, path: Path) -> Path:
         if path not in self._reals:
             self._reals[path] = self._follow_links(path)
@@ -200,10 +213,10 @@ class Revision(FileSystem):
             self._listings[folder] = self._read_tree(folder, entry) if entry and is_folder else {}
         return self._listings[folder]
 
-    def _read_tree(self, folder: Path, tree: _Entry) -> dict[str, _Entry]:
+    def _read_tree(self, folder: Path, tree: _Entry, *options: str) -> dict[str, _Entry]:
         store = folder if tree.mode == _SUBMODULE else tree.store
         try:
-            listing = Git(store).fields("ls-tree", "--full-tree", tree.object_id)
+            listing = Git(store).fields("ls-tree", "--full-tree", *options, tree.object_id)
         except GitError:
             inside = quoted(folder.relative_to(self._root).as_posix())
             what = f"the submodule {inside} is at the commit" if tree.mode == _SUBMODULE else f"{inside} is"

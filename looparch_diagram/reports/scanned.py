@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from itertools import takewhile
 from typing import Any
 
 import yaml
@@ -12,7 +11,7 @@ from looparch_diagram.model.keys import given_values
 from looparch_diagram.model.loop import Access, Loop
 from looparch_diagram.model.trigger import Trigger
 from looparch_diagram.read.formats.scanned import SCAN_MARK, SCAN_VERSION
-from looparch_diagram.words import one_line, printable
+from looparch_diagram.words import printable
 
 _HEADER = f"""{SCAN_MARK}{SCAN_VERSION}
 # `looparch scan` wrote this file from agent workflows, and the next scan replaces it.
@@ -23,29 +22,21 @@ _NEEDS_ESCAPE = re.compile("[\u2028\u2029\ufeff]")
 _NO_FOLDING = 1 << 30
 
 
-def scanned_yaml(architecture: Architecture, notes: list[str]) -> str:
-    """`notes` say what could not be read."""
+def scanned_yaml(architecture: Architecture) -> str:
     data = {
         "id": architecture.id,
         "name": architecture.name,
+        "repositories": [_Inline(_keys(repository)) for repository in architecture.repositories],
         **({"unread": list(map(_keys, architecture.unread))} if architecture.unread else {}),
         "systems": [{"id": system.id} | _keys(system) for system in architecture.systems],
         "loops": list(map(_loop, architecture.loops)),
     }
-    comments = "".join(f"# {one_line(note)}\n" for note in notes)
     body = yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=_NO_FOLDING)
-    return _HEADER + comments + body
+    return _HEADER + body
 
 
 def is_scanned(content: bytes) -> bool:
     return SCAN_MARK.encode() in content[:200]
-
-
-def notes_in(content: bytes) -> list[str]:
-    comments = takewhile(
-        lambda line: line.startswith("#"), content.decode("utf-8-sig", "replace").splitlines()
-    )
-    return [comment.removeprefix("# ") for comment in comments]
 
 
 class _Inline(dict[str, Any]):

@@ -19,6 +19,7 @@ def view_data(view: View) -> dict[str, Any]:
         "subtitle": view.subtitle,
         "systems": [system_data(system) for system in view.systems],
         "loops": [loop_data(loop) for loop in view.loops],
+        "repositories": [plain_values(each) for each in view.whole.repositories],
         "unread": [plain_values(unread) for unread in view.whole.unread],
     }
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 
 from looparch_diagram.errors import Finding, LooparchError
-from looparch_diagram.sources.repository import Repository
+from looparch_diagram.read.part import Part
 
 
 class NoAgentsError(LooparchError):
-    """`repository` has no loops, but has its name and the workflows that could not be read."""
+    """`repository` has no loops, but has its name."""
 
-    def __init__(self, findings: Iterable[Finding], repository: Repository) -> None:
+    def __init__(self, findings: Iterable[Finding], repository: Part) -> None:
         super().__init__(findings=findings)
         self.repository = repository

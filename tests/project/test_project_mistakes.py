@@ -117,10 +117,9 @@ def test_a_company_may_declare_the_web_itself():
     own = "systems: [{id: web, description: Any page, untrusted: true}]"
     web = looparch.load(two_repositories(own)).index.systems["web"]
     assert (web.name, web.description, web.untrusted) == ("Web", "Any page", True)
-    (error,) = errors(two_repositories("systems: [{id: web, name: Our shop}]"))
-    assert where(error) == "demo.looparch.yaml:3"
-    assert "relay.md" in error.message
-    assert "`untrusted: true`" in error.hint
+    for keys, is_untrusted in (("name: Our shop", True), ("untrusted: false", False)):
+        whole = looparch.load(two_repositories(f"systems: [{{id: web, {keys}}}]"))
+        assert whole.index.systems["web"].untrusted is is_untrusted
 
 
 def test_an_area_that_no_loop_uses_can_be_amended():
@@ -131,8 +130,13 @@ def test_an_area_that_no_loop_uses_can_be_amended():
 
 def test_two_repositories_with_one_name_are_not_taken_for_one():
     folders = [repository("a/app"), repository("b/app")]
-    assert "two repositories" in only_finding(write("id: a\ninclude: [a/app, b/app]")).message
-    assert "both have the name" in run("scan", *folders).stderr
+    assert [each.id for each in looparch.load(write("id: a\ninclude: [a/app, b/app]")).repositories] == [
+        "a-app",
+        "b-app",
+    ]
+    assert "id: b-app-" in run("scan", *folders).stdout
+    same = write("id: a\ninclude: [{path: a/app, id: x}, {path: b/app, id: x}]")
+    assert "both have the name" in only_finding(same).message
     twice = write("id: a\ninclude: [a/app, {path: a/app, private: true}]")
     assert "described differently" in only_finding(twice).message
 

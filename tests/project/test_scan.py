@@ -54,7 +54,7 @@ def test_every_fact_of_the_format_is_written():
     company = replace(
         company, description=None, loops=tuple(replace(x, prompt_file=None) for x in company.loops)
     )
-    again = looparch.load(write(scanned_yaml(company, [])))
+    again = looparch.load(write(scanned_yaml(company)))
     assert (again.systems, again.loops) == (company.systems, company.loops)
 
 
@@ -62,7 +62,7 @@ def test_every_fact_of_the_format_is_written():
 def test_any_text_reads_back(text):
     whole, text = looparch.load(write(DEMO)), f"a{text}z"
     loop = replace(whole.loops[0], name=text, prompt=text, unknown=(text,))
-    assert looparch.load(write(scanned_yaml(replace(whole, loops=(loop,)), [text]))).loops == (loop,)
+    assert looparch.load(write(scanned_yaml(replace(whole, loops=(loop,))))).loops == (loop,)
 
 
 def test_check_names_the_drift_and_passes_over_a_line_that_moved():
@@ -85,7 +85,7 @@ def test_scan_replaces_only_its_own_file():
 def test_a_workflow_that_cannot_be_read_is_named_in_the_file():
     write("on: [push\n", f"{repository()}/.github/workflows/broken.yml")
     result = run("scan", Path("app").absolute())
-    assert "# Warning in app, .github/workflows/broken.yml" in result.stdout
+    assert "unread:\n  - source: .github/workflows/broken.yml:" in result.stdout
     assert str(Path.cwd()) not in result.stdout
     assert "broken.yml:1" in result.stderr
 

@@ -7,8 +7,8 @@ from textwrap import dedent
 from support import write
 
 from looparch_diagram.read.filesystem import Disk
-from looparch_diagram.sources.github import read_repository
-from looparch_diagram.sources.repository import Checkout
+from looparch_diagram.sources.github import reader
+from looparch_diagram.sources.workspace import Checkout, Workspace
 
 KEY = "${{ secrets.MODEL_KEY }}"
 OWN_TOKEN = "${{ github.token }}"
@@ -24,6 +24,11 @@ def put(files):
     for name, content in files.items():
         path = name.removeprefix("/") if "/" in name else f".github/workflows/{name}"
         write(dedent(content).lstrip("\n") if isinstance(content, str) else content, f"app/{path}")
+
+
+def read_repository(checkout, files):
+    workspace = Workspace([checkout], files)
+    return reader.read(workspace.identities[0], workspace)
 
 
 def read(files=None, **settings):

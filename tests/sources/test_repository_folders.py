@@ -4,15 +4,15 @@ import sys
 from pathlib import Path
 
 import pytest
-from checkouts import AGENT, claude, links, loop_of, problems, put, read, source, workflow
+from checkouts import AGENT, claude, links, loop_of, problems, put, read, read_repository, source, workflow
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from support import SAMPLES, write
 
-from looparch_diagram import LooparchError, limits
+import looparch_diagram as looparch
+from looparch_diagram import limits
 from looparch_diagram.read.filesystem import Disk
-from looparch_diagram.sources.github import read_repository
-from looparch_diagram.sources.repository import Checkout
+from looparch_diagram.sources.workspace import Checkout
 
 GOOD = {"bot.yml": workflow(AGENT)}
 
@@ -65,9 +65,10 @@ def test_ids_and_names_are_valid_and_distinct():
     two = {"name": "Bot", "on": "push", "jobs": {"One_A": {"steps": [AGENT]}, "b": {"steps": [AGENT, AGENT]}}}
     files = {name: workflow(AGENT) for name in ("a.b.yml", "a-b.yaml", "issues.yml", "機械.yml")}
     loops = read({**files, "two.yml": two}).loops
-    assert [loop.id.removeprefix("app-") for loop in loops] == [
-        *("a-b", "a-b-2", "issues-2", "two-one-a", "two-b", "workflow")
-    ]
+    ids = [loop.id.removeprefix("app-") for loop in loops]
+    assert ids[2:] == ["issues-2", "two-one-a", "two-b", "workflow"]
+    # Neither has the id that the other had alone, with whatever was approved for it.
+    assert len({"a-b", *ids[:2]}) == 3
     assert [loop.name for loop in loops[3:5]] == ["Bot: One_A", "Bot: b"]
 
 
@@ -147,12 +148,13 @@ def test_what_looks_like_a_secret_is_not_copied(secret):
 
 
 def test_a_folder_with_no_agent_says_what_was_looked_for():
-    with pytest.raises(LooparchError) as raised:
-        read({"ci.yml": workflow({"run": "make"}), "bad.yml": "a: [", "/acme.looparch.yaml": "id: acme"})
-    (finding,) = raised.value.findings
+    read({"ci.yml": workflow({"run": "make"}), "/acme.looparch.yaml": "id: acme"})
+    (finding,) = looparch.lint("app")
     assert finding.rule == "no-agents"
-    assert all(part in finding.message for part in (".github/workflows", "Claude", "bad.yml:1"))
+    assert ".github/workflows" in finding.message
     assert "acme.looparch.yaml" in finding.hint
+    read({"bad.yml": "a: ["})
+    assert [finding.rule for finding in looparch.lint("app")] == ["unread-workflow"]
 
 
 def test_the_rules_ids_load_no_parser():

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from looparch_diagram.errors import Finding
-from looparch_diagram.model.architecture import Unread
+from looparch_diagram.model.architecture import Repository, Unread
 from looparch_diagram.model.index import CardKey, CardKind
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.system import System
 from looparch_diagram.read.budget import Budget
 from looparch_diagram.read.formats.commas import with_cuts_explained
 from looparch_diagram.read.formats.document import Amendment, ArchitectureFile, Include, in_order
-from looparch_diagram.read.formats.entries import EntryReader
+from looparch_diagram.read.formats.entries import EntryReader, Fields
 from looparch_diagram.read.formats.policy import read_policy
 from looparch_diagram.read.formats.scanned import SCAN_VERSION, migrated, scan_version
 from looparch_diagram.read.formats.schema import schema_findings
@@ -42,17 +42,26 @@ def read_architecture(
     includes = tuple(_includes(source, root, budget))
     policy = tuple(read_policy(root, reader))
     breaches = schema_findings("architecture", data_of(root), source, root, required=_required(root, is_root))
+
+    def listed_as(cls: type, key: str) -> list[Fields]:
+        return [
+            reader.plain_fields(cls, entry) for entry in items_at(root, key) if isinstance(entry, Mapping)
+        ]
+
     file = ArchitectureFile(
         source=source,
         root=root,
         errors=in_order(with_cuts_explained([*findings, *breaches, *reader.findings], source, root, is_root)),
         id=text_at(root, "id") or "",
-        name=text_at(root, "name"),
+        name=text_at(root, "name") or "",
         description=text_at(root, "description"),
         systems=tuple(systems),
         loops=tuple(loops),
-        unread=tuple(_unread(reader, root)),
-        is_scanned=version is not None,
+        repositories=tuple(
+            Repository(**{"id": "", "name": "", **each}) for each in listed_as(Repository, "repositories")
+        ),
+        unread=tuple(Unread(**{"source": "", "reason": "", **each}) for each in listed_as(Unread, "unread")),
+        is_found=version is not None,
         includes=includes,
         amendments=amendments,
         policy=policy,
@@ -87,12 +96,6 @@ def _declared(reader: EntryReader, root: Node, kind: CardKind) -> Iterator[tuple
         yield identifier, entry
 
 
-def _unread(reader: EntryReader, root: Node) -> Iterator[Unread]:
-    for entry in items_at(root, "unread"):
-        if isinstance(entry, Mapping):
-            yield Unread(**{"source": "", "reason": "", **reader.plain_fields(Unread, entry)})
-
-
 def _amendments(reader: EntryReader, amend: Node | None) -> Iterator[Amendment]:
     for kind, fields_of in reader.field_readers.items():
         for entry in _entries(amend, kind):
@@ -116,5 +119,6 @@ def _includes(source: Source, root: Node, budget: Budget) -> Iterator[Include]:
                 id=text_at(item, "id"),
                 repository=address_at(item, "repository"),
                 private=flag_at(item, "private"),
+                owner=text_at(item, "owner"),
             )
         yield include

@@ -5,13 +5,11 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from looparch_diagram.errors import Finding
-from looparch_diagram.model.architecture import Unread
 from looparch_diagram.model.blueprint import Blueprint
 from looparch_diagram.model.contract import Contract
 from looparch_diagram.model.index import CardKey
-from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.policy import PolicyRule
-from looparch_diagram.model.system import System
+from looparch_diagram.read.part import Part
 from looparch_diagram.read.syntax import tree
 from looparch_diagram.read.syntax.source import Source
 from looparch_diagram.read.syntax.span import Position, Span
@@ -59,6 +57,13 @@ class Include(NamedTuple):
     id: str | None = None
     repository: str | None = None
     private: bool | None = None
+    # For the loops that it brings and that have none.
+    owner: str | None = None
+
+    @property
+    def description(self) -> tuple[object, ...]:
+        """All that it says but the path."""
+        return self.id, self.repository, bool(self.private), self.owner
 
 
 class Amendment(NamedTuple):
@@ -87,17 +92,10 @@ class WrittenRule(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class ArchitectureFile(Document):
+class ArchitectureFile(Document, Part):
     """A root file or a part. A loop with no trigger has none yet, since an amendment may give it one."""
 
-    id: str
-    name: str | None
     description: str | None
-    systems: tuple[System, ...]
-    loops: tuple[Loop, ...]
-    unread: tuple[Unread, ...]
-    # `looparch scan` wrote it, so nobody can edit its cards.
-    is_scanned: bool
     includes: tuple[Include, ...]
     amendments: tuple[Amendment, ...]
     policy: tuple[WrittenRule, ...]

@@ -1,6 +1,7 @@
 """A file's text to a document. Its content tells which of the three formats it is."""
 
 import re
+from pathlib import Path
 
 from looparch_diagram.read.budget import Budget
 from looparch_diagram.read.formats.architecture import read_architecture
@@ -35,6 +36,17 @@ def parse_document(source: Source, budget: Budget, is_root: bool = True) -> Docu
     if is_contract(tree.root):
         return read_contracts(source, tree.root, tree.findings)
     return read_architecture(source, tree.root, tree.findings, budget, is_root)
+
+
+def is_input_name(path: Path) -> bool:
+    """Whether a file that lies among folders may be meant as an input."""
+    return path.suffix.lower() in (".yaml", ".yml", ".json")
+
+
+def is_other_json(source: Source) -> bool:
+    """Whether it is some other program's JSON, with none of the keys that a part has."""
+    is_json = source.name.casefold().endswith(".json") and ".looparch." not in source.name
+    return is_json and not re.search(r'"(?:include|amend|policy|loops|systems)"\s*:', source.text)
 
 
 def _is_markdown(source: Source) -> bool:

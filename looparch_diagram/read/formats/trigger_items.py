@@ -53,7 +53,10 @@ def _described(item: Mapping) -> Iterator[Trigger]:
     if system and kind not in ("event", "command"):
         raise TriggerError("only an `event` or a `command` comes from a system", "remove `system`", "system")
     trigger = _of_kind(kind, one_line(text), system)
-    yield replace(trigger, timezone=zone and parse_timezone(zone), system=system, only=text_at(item, "only"))
+    only, started_by = text_at(item, "only"), text_at(item, "startedBy")
+    yield replace(
+        trigger, timezone=zone and parse_timezone(zone), system=system, only=only, started_by=started_by
+    )
 
 
 def _of_kind(kind: str, text: str, system: str | None) -> Trigger:

@@ -6,20 +6,6 @@
 `plain` and `../gh_aw` each give drafts, and `reader` turns those into loops and systems.
 """
 
-from typing import TYPE_CHECKING
-
 from looparch_diagram.sources.github.rules import RULES
 
-if TYPE_CHECKING:
-    from looparch_diagram.read.filesystem import FileSystem
-    from looparch_diagram.sources.repository import Checkout, Repository
-
-__all__ = ["RULES", "read_repository"]
-
-
-def read_repository(checkout: "Checkout", files: "FileSystem") -> "Repository":
-    """Raises `LooparchError` if no workflow runs an agent."""
-    # Imported late, so that asking for the rules' ids costs nothing.
-    from looparch_diagram.sources.github.reader import read
-
-    return read(checkout, files)
+__all__ = ["RULES"]

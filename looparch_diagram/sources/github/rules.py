@@ -1,7 +1,8 @@
 """The ids of the warnings that reading a repository can give."""
 
+from looparch_diagram.read.part import UNREAD_WORKFLOW as UNREAD_WORKFLOW
+
 NOT_COMPILED = "not-compiled"
 STALE_LOCK = "stale-lock"
-UNREAD_WORKFLOW = "unread-workflow"
 
 RULES = (NOT_COMPILED, STALE_LOCK, UNREAD_WORKFLOW)

@@ -5,8 +5,8 @@ import re
 from looparch_diagram.model.system import WHOLE_REPOSITORY, System
 from looparch_diagram.read.syntax.span import Span
 from looparch_diagram.sources.github.actions.operations import THREADS, WEB, Area, Service
-from looparch_diagram.sources.github.identity import Identity, as_id
 from looparch_diagram.sources.secrets import without_secrets
+from looparch_diagram.sources.workspace import Identity, as_id
 from looparch_diagram.words import one_line
 
 # Each area's name, its page and its pictogram.

@@ -1,0 +1,124 @@
+"""Finds the checkouts that a folder stands for, and reads checkouts as parts of a project."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from looparch_diagram.errors import Finding, LooparchError
+from looparch_diagram.model.architecture import Repository
+from looparch_diagram.read.budget import Budget
+from looparch_diagram.read.filesystem import FileSystem
+from looparch_diagram.read.part import Part
+from looparch_diagram.read.syntax.source import Source
+from looparch_diagram.sources.table import SOURCES, is_definition, read_workspace
+from looparch_diagram.sources.workspace import Checkout, Identity, Workspace
+from looparch_diagram.words import listed, quoted
+
+# As deep as HOST/OWNER/NAME.
+_MOST_LEVELS = 3
+_MOST_NAMED = 3
+_ARCHITECTURE_FILES = (".looparch.yaml", ".looparch.yml", ".looparch.json")
+
+
+def is_repository(folder: Path, files: FileSystem) -> bool:
+    """Whether it is a repository's root. A `.github` that is itself a clone is an organisation's."""
+    return _is_clone(folder) or (files.is_folder(folder / ".github") and not _is_clone(folder / ".github"))
+
+
+def _is_clone(folder: Path) -> bool:
+    return os.path.lexists(folder / ".git")
+
+
+def checkouts_in(folder: Path, files: FileSystem, budget: Budget) -> list[Checkout]:
+    """The folder itself or, if it is a folder of checkouts, all that it holds."""
+    if is_repository(folder, files):
+        # A repository that runs nothing, and only gathers others, as submodules or as clones.
+        gathers = not files.is_folder(folder / ".github/workflows")
+        clones = list(filter(_is_clone, _subfolders(folder, files, budget))) if gathers else []
+        return list(map(Checkout, clones if len(clones) > 1 else [folder]))
+    return list(_checkouts_below(folder, files, budget, _MOST_LEVELS)) or [Checkout(folder)]
+
+
+def _checkouts_below(folder: Path, files: FileSystem, budget: Budget, levels: int) -> Iterator[Checkout]:
+    """Nothing, unless there is a repository below it. What lies beside one may define loops too."""
+    inner = {
+        path: [Checkout(path)]
+        if is_repository(path, files)
+        else list(_checkouts_below(path, files, budget, levels - 1) if levels > 1 else ())
+        for path in _subfolders(folder, files, budget)
+    }
+    if any(inner.values()):
+        for path, checkouts in inner.items():
+            yield from checkouts or [Checkout(path)]
+        if loose := tuple(name for name in files.names(folder) if _defines_loops(folder / name, files)):
+            yield Checkout(folder, only=loose)
+
+
+def _subfolders(folder: Path, files: FileSystem, budget: Budget) -> list[Path]:
+    names = files.names(folder)
+    budget.spend("names", len(names), Source(str(folder), "", folder))
+    shown = (name for name in names if name == ".github" or not name.startswith((".", "node_modules")))
+    return [folder / name for name in shown if files.is_folder(folder / name)]
+
+
+def _defines_loops(path: Path, files: FileSystem) -> bool:
+    try:
+        return path.suffix.lower() == ".json" and files.is_file(path) and is_definition(files.open(path))
+    except LooparchError:
+        return False
+
+
+def read_checkouts(workspace: Workspace, budget: Budget) -> list[list[Part]]:
+    """For each checkout, its parts. The first names the repository, even if that has no agent."""
+    _refuse_namesakes(workspace.repositories, workspace.files)
+    found = read_workspace(workspace)
+    for identity, parts in zip(workspace.identities, found, strict=True):
+        if not identity.only and is_repository(identity.folder, workspace.files):
+            repository = Repository(id=identity.id, name=identity.name, url=identity.url)
+            parts[0] = replace(parts[0], repositories=(repository,))
+        parts[1:] = [part for part in parts[1:] if part.loops or part.problems]
+        for part in parts:
+            source = part.position(()).span.source
+            for system in part.systems:
+                budget.spend_system(system.id, source)
+            budget.spend("loops", len(part.loops), source)
+            budget.spend("links", sum(len({*loop.observe, *loop.act}) for loop in part.loops), source)
+    return found
+
+
+def _refuse_namesakes(identities: Sequence[Identity], files: FileSystem) -> None:
+    first: dict[str, Path] = {}
+    for identity in (each for each in identities if is_repository(each.folder, files)):
+        if (other := first.setdefault(identity.id, identity.folder)) != identity.folder:
+            message = f"{other} and {identity.folder} both have the name {quoted(identity.id)}"
+            hint = "leave one out, or `include` them in a file, each as `{path: FOLDER, id: NAME}`"
+            raise Source(str(identity.folder), "", identity.folder).refusal(0, "include", message, hint)
+
+
+def repository_above(path: Path) -> Path | None:
+    """The way to the repository's root, if `path` is `.github`, its `workflows` folder or a workflow."""
+    path = path.absolute()
+    if path.parent.name == "workflows":
+        path = path.parent
+    if path.name == "workflows":
+        path = path.parent
+    return Path(os.path.relpath(path.parent)) if path.name == ".github" and not _is_clone(path) else None
+
+
+def no_agents(folder: Path, repositories: int, files: FileSystem) -> Finding:
+    """Why there is nothing to draw, and what else may have been meant."""
+    place = Source(str(folder), "", folder)
+    where = f" in {repositories:,} repositories" if repositories > 1 else ""
+    message = (
+        f"no agent was found{where}: looparch looks for {', and for '.join(s.looks_for for s in SOURCES)}"
+    )
+    hint = "name the root of a repository, or start an architecture file with `looparch init ID`"
+    if above := repository_above(folder):
+        message = "this folder is only a part of a repository, and workflows are read from its root"
+        hint = f"name {quoted(str(above))} instead"
+    elif names := [quoted(str(folder / n)) for n in files.names(folder) if n.endswith(_ARCHITECTURE_FILES)]:
+        if len(names) > _MOST_NAMED:
+            names[_MOST_NAMED:] = [f"{len(names) - _MOST_NAMED} more"]
+        hint = f"to use an architecture file, name it: {listed(names, 'or')}"
+    return place.finding(0, 1, "no-agents", message, hint)

@@ -1,0 +1,147 @@
+"""A checkout's files as a source reads them, and the notices that they give."""
+
+import posixpath
+from collections.abc import Iterable, Mapping
+
+from looparch_diagram.errors import Finding, LooparchError
+from looparch_diagram.model.architecture import Unread
+from looparch_diagram.model.loop import Loop
+from looparch_diagram.model.system import System
+from looparch_diagram.read.filesystem import FileSystem
+from looparch_diagram.read.part import UNREAD_WORKFLOW, Notice, Part
+from looparch_diagram.read.syntax.source import Source
+from looparch_diagram.read.syntax.span import Span
+from looparch_diagram.read.syntax.tree import Place
+from looparch_diagram.sources.workspace import Identity, Workspace
+from looparch_diagram.words import quoted
+
+
+class CheckoutFiles:
+    """Reads by paths from the checkout's root, and never leaves it.
+
+    A file that git ignores is not there, since no runner has it. One that cannot be read gives a notice.
+    """
+
+    def __init__(self, identity: Identity, workspace: Workspace, files: FileSystem | None = None) -> None:
+        self.identity, self.workspace = identity, workspace
+        self._files = files or workspace.files
+        self._root = identity.folder
+        self._real_root = self._files.real(self._root)
+        self._sources: dict[str, Source | None] = {}
+        self._paths: dict[str, str] = {}
+        self._problems: dict[tuple[str, int, str], Notice] = {}
+
+    def paths(self, suffix: str) -> list[str]:
+        """The files that were named or, of a whole folder, all with this ending at any depth."""
+        if self.identity.only:
+            return list(self.identity.only)
+        found = (path for path in self._files.walk(self._root) if path.lower().endswith(suffix))
+        return [path for path in found if "node_modules" not in path.split("/")]
+
+    def names(self, folder: str) -> list[str]:
+        try:
+            names = self._files.names(self._root / folder) if self._is_inside(folder) else []
+        except LooparchError as error:
+            self.report(self._nothing(folder), error.findings[0])
+            return []
+        return [name for name in names if not self._is_ignored(posixpath.join(folder, name))]
+
+    def read(self, path: str) -> Source | None:
+        path = posixpath.normpath(path)
+        if path not in self._sources:
+            self._sources[path] = self._open(path)
+        return self._sources[path]
+
+    def peek(self, path: str) -> Source | None:
+        """Reads with no notice, and keeps nothing: for a file that may be anything, such as a program."""
+        if path in self._sources:
+            return self._sources[path]
+        problems = dict(self._problems)
+        source = self._open(path)
+        self._problems = problems
+        return source
+
+    def text(self, path: str) -> str | None:
+        source = self.read(path)
+        return source.text if source else None
+
+    def path_of(self, span: Span) -> str:
+        return self._paths[span.source.name]
+
+    def place_of(self, span: Span) -> str:
+        return f"{self.path_of(span)}:{span.line}"
+
+    @property
+    def problems(self) -> list[Notice]:
+        return [self._problems[key] for key in sorted(self._problems)]
+
+    def warn(self, span: Span, message: str, hint: str, rule: str = UNREAD_WORKFLOW) -> None:
+        """Notes a problem. Under the default rule, it becomes an entry of `unread`."""
+        self._problems[span.source.name, span.start, message] = Notice(rule, span, message, hint)
+
+    def report(self, source: Source, finding: Finding) -> None:
+        """Notes a parser's error as something that could not be read."""
+        start = source.line_span(finding.line)[0] + finding.column - 1 if source.text else 0
+        self.warn(Span(source, start, start + 1), finding.message, finding.hint)
+
+    def part(self, systems: Iterable[System], loops: Iterable[Loop], spans: Mapping[Place, Span]) -> Part:
+        """What was found here, with the notices so far. Each notice is about the loops of its file."""
+        loops, identity = tuple(loops), self.identity
+        by_file: dict[str, list[str]] = {}
+        for loop in loops:
+            by_file.setdefault(spans["loops", loop.id].source.name, []).append(loop.id)
+        return Part(
+            id=identity.id,
+            name=identity.name,
+            systems=tuple(systems),
+            loops=loops,
+            spans={(): Span(self._nothing("."), 0, 0), **spans},
+            problems=tuple(
+                each._replace(loops=tuple(by_file.get(each.span.source.name, ()))) for each in self.problems
+            ),
+            unread=tuple(
+                Unread(source=self.place_of(each.span), reason=each.message, repository_id=identity.id)
+                for each in self.problems
+                if each.rule == UNREAD_WORKFLOW
+            ),
+        )
+
+    def _open(self, path: str) -> Source | None:
+        if not _is_plain(path) or self._is_ignored(path):
+            return None
+        try:
+            if not (self._is_inside(path) and self._files.is_file(self._root / path)):
+                return None
+            source = self._named(self._files.open(self._root / path), path)
+        except LooparchError as error:
+            self.report(self._nothing(path), error.findings[0])
+            return None
+        self._paths[source.name] = path
+        return source
+
+    def _named(self, source: Source, path: str) -> Source:
+        """The source, under the name that messages should give it."""
+        return source
+
+    def _is_ignored(self, path: str) -> bool:
+        return self._files.is_ignored(self._root / path, self._root)
+
+    def _is_inside(self, path: str) -> bool:
+        real = self._files.real(self._root / path)
+        if real.is_relative_to(self._real_root) and not real.is_relative_to(self._real_root / ".git"):
+            return True
+        message = f"{quoted(path)} is a link that leaves the repository, so it was not read"
+        self.warn(Span(self._nothing(path), 0, 0), message, "put the file itself in its place")
+        return False
+
+    def _nothing(self, path: str) -> Source:
+        """Stands for a file that has no text to point into."""
+        source = Source(str(self._root / path), "", self._root)
+        self._paths[source.name] = path
+        return source
+
+
+def _is_plain(path: str) -> bool:
+    """Whether a runner could have this file. Git's own are in no revision, and may hold credentials."""
+    is_relative = not path.startswith(("/", "../"))
+    return is_relative and path.isprintable() and len(path) < 1000 and ".git" not in path.split("/")
