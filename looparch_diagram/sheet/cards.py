@@ -1,5 +1,6 @@
 """The parts that sheets share: a heading, the cards of loops and systems, and what is said of a link."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from looparch_diagram.sheet.facts import SENSITIVE, UNTRUSTED, Fact, Facts
 from looparch_diagram.words import count, listed
 
 _MOST_LOOPS_DESCRIBED, _MOST_CARDS_DESCRIBED = 12, 26
+_LINE = re.compile(r":\d+$")
 
 
 class Heading(NamedTuple):
@@ -33,6 +35,7 @@ class LoopCard(NamedTuple):
     tooltip: str = ""
     change: Mark | None = None
     is_focus: bool = False
+    is_off: bool = False
 
 
 class SystemCard(NamedTuple):
@@ -79,7 +82,22 @@ class Wiring(NamedTuple):
 
 
 def heading_of(view: View, subtitle: str = "") -> Heading:
-    return Heading(view.whole.name, view.whole.description, subtitle or view.subtitle)
+    return Heading(view.whole.name, view.whole.description, with_unread(subtitle or view.subtitle, view))
+
+
+def with_unread(subtitle: str, view: View) -> str:
+    """With a sentence on the files that could not be read, if there are any."""
+    files = sorted({(each.repository_id, _LINE.sub("", each.source)) for each in view.whole.unread}, key=str)
+    if not files:
+        return subtitle
+    which = files[0][1].rpartition("/")[2] if len(files) == 1 else count(len(files), "file")
+    warning = f"Could not read all of {which}, so loops may be missing."
+    return f"{subtitle.removesuffix('.')}. {warning}" if subtitle else warning
+
+
+def caption_of(view: View) -> str:
+    """What an output with no subtitle must still say: what a filter leaves out, and what was not read."""
+    return with_unread(view.subtitle if view.scope else "", view)
 
 
 def wiring_of(view: View, descriptions: bool | None = False) -> Wiring:

@@ -9,7 +9,7 @@ from looparch_diagram.model.loop import LINK_LABELS, Link, Loop
 from looparch_diagram.model.system import ROLE_LABELS
 from looparch_diagram.sheet import cards
 from looparch_diagram.sheet.cards import Heading, SystemCard, Wiring
-from looparch_diagram.sheet.facts import UNKNOWN, Fact, Tone
+from looparch_diagram.sheet.facts import OFF, UNKNOWN, Fact, Tone
 from looparch_diagram.sheet.overview import GroupLink, LoopGroup, OverviewSheet, overview_sheet
 from looparch_diagram.sheet.topics import IN_A_NODE, facts_of
 from looparch_diagram.words import count, kebab, some_of
@@ -71,7 +71,7 @@ class Edge(NamedTuple):
 
 class Diagram(NamedTuple):
     heading: Heading
-    # For a language that has room for one line. It tells what a filter leaves out.
+    # For a language that has room for one line. It tells what is left out.
     title: str
     # For those who cannot see it.
     summary: str
@@ -93,7 +93,8 @@ def flow_diagram(view: View, descriptions: bool | None) -> Diagram:
         Edge(link, note.change, cards.assumed_words(link.kind, note.assumed))
         for link, note in cards.link_notes(view, view.links).items()
     ]
-    return _diagram(view, "", [_marked(node, view.marks.get(node.key)) for node in nodes], edges, wiring)
+    nodes = [_marked(node, view.marks.get(node.key)) for node in nodes]
+    return _diagram(view, cards.heading_of(view), nodes, edges, wiring)
 
 
 def overview_diagram(view: View, by: GroupBy) -> Diagram:
@@ -115,14 +116,13 @@ def overview_diagram(view: View, by: GroupBy) -> Diagram:
         tuple(edge.link for edge in edges),
         frozenset(systems[system.id] for system in overview.systems if system.sensitive),
     )
-    return _diagram(view, overview.heading.subtitle, nodes, edges, wiring)._replace(has_groups=True)
+    return _diagram(view, overview.heading, nodes, edges, wiring)._replace(has_groups=True)
 
 
-def _diagram(view: View, subtitle: str, nodes: list[Node], edges: list[Edge], wiring: Wiring) -> Diagram:
-    heading = Heading(view.whole.name, None, subtitle or view.subtitle)
-    title = f"{heading.title} · {view.subtitle}" if view.scope else heading.title
+def _diagram(view: View, heading: Heading, nodes: list[Node], edges: list[Edge], wiring: Wiring) -> Diagram:
+    title = " · ".join(filter(None, (heading.title, cards.caption_of(view))))
     summary = f"{count(len(view.loops), 'loop')} and {count(len(view.systems), 'system')}"
-    return Diagram(heading, title, summary, nodes, _directed(edges), wiring)
+    return Diagram(heading._replace(description=None), title, summary, nodes, _directed(edges), wiring)
 
 
 def _system_node(system: SystemCard, note: str | None) -> Node:
@@ -171,7 +171,10 @@ def _group_rows(group: LoopGroup) -> list[Row]:
         entries = [[Row(f"• {part.name}: {count(len(part.members), 'loop')}")] for part in group.folded]
     else:
         entries = [
-            [Row(f"• {loop.name}"), *(Row(f"({row.text})", kind="extra") for row in loop.rows)]
+            [
+                Row(f"• {loop.name}{' (off)' * (OFF in loop.flags)}"),
+                *(Row(f"({row.text})", kind="extra") for row in loop.rows),
+            ]
             for loop in group.members
         ]
     if len(entries) > _MOST_ENTRIES:

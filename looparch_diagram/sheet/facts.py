@@ -32,6 +32,8 @@ SENSITIVE = Fact("lock", "Sensitive", tone="sensitive")
 UNTRUSTED = Fact("triangle-alert", "Untrusted", tone="open")
 ANYONE = Fact("door-open", "Anyone can start it", tone="open")
 MEMBERS = Fact("key-round", "Only members can start it")
+STARTERS_UNKNOWN = Fact("circle-question-mark", "Who can start it is not known")
+OFF = Fact("circle-pause", "Switched off")
 APPROVAL = Fact("user-check", "Waits for approval", tone="guarded")
 NARROWED = Fact("funnel", "Only on a condition")
 UNKNOWN = Fact("circle-question-mark", "Partly unknown")
@@ -43,6 +45,7 @@ _LEGEND = (
     UNTRUSTED._replace(text="Untrusted: outsiders can write to it"),
     ANYONE,
     APPROVAL,
+    OFF,
     NARROWED,
     UNKNOWN._replace(text="Its files leave something open"),
 )

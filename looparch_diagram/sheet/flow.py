@@ -61,6 +61,7 @@ def flow_sheet(view: View, descriptions: bool | None = None) -> FlowSheet:
             flags=doubt_of(loop),
             change=view.marks.get(key_of(loop)),
             is_focus=key_of(loop) == view.focus,
+            is_off=not loop.enabled,
         )
         for loop in view.loops
     )

@@ -7,7 +7,7 @@ from looparch_diagram.analysis.view import View
 from looparch_diagram.model.blueprint import STEPS
 from looparch_diagram.model.loop import AccessKind, Loop
 from looparch_diagram.model.system import System
-from looparch_diagram.sheet.cards import system_flags
+from looparch_diagram.sheet.cards import caption_of, system_flags
 from looparch_diagram.sheet.cycle import loop_steps
 from looparch_diagram.sheet.topics import AFTER_THE_LINKS, BEFORE_THE_LINKS, facts_of
 
@@ -35,9 +35,7 @@ def table_of(view: View) -> Table:
         steps = [loop_steps(view.whole, loop) for loop in view.loops]
         columns |= {step: [" ".join(fact.text for fact in known[step]) for known in steps] for step in STEPS}
     columns = {heading: cells for heading, cells in columns.items() if any(cells) or heading == "Loop"}
-    return Table(
-        view.subtitle if view.scope else "", list(columns), list(zip(*columns.values(), strict=True))
-    )
+    return Table(caption_of(view), list(columns), list(zip(*columns.values(), strict=True)))
 
 
 def _cell(loop: Loop, topics: Sequence[str]) -> str:

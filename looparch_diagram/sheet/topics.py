@@ -11,7 +11,16 @@ from looparch_diagram.model.blueprint import STAGE
 from looparch_diagram.model.contract import Contract
 from looparch_diagram.model.loop import Limits, Loop
 from looparch_diagram.model.policy import names_somebody
-from looparch_diagram.sheet.facts import ANYONE, APPROVAL, MEMBERS, UNKNOWN, Fact, Facts
+from looparch_diagram.sheet.facts import (
+    ANYONE,
+    APPROVAL,
+    MEMBERS,
+    OFF,
+    STARTERS_UNKNOWN,
+    UNKNOWN,
+    Fact,
+    Facts,
+)
 from looparch_diagram.sheet.triggers import folded_trigger_facts, trigger_facts
 from looparch_diagram.words import count, listed
 
@@ -29,12 +38,26 @@ class Topic(NamedTuple):
     form: Literal["words", "code", "address", "place"] = "words"
 
 
+def has_unknown_starters(loop: Loop) -> bool:
+    """Whether its definition was read, an event or a command starts it, and that left open who can."""
+    return bool(loop.origin) and loop.started_by is None and _is_started_by_people(loop)
+
+
+def _is_started_by_people(loop: Loop) -> bool:
+    return any(trigger.type in ("event", "command") for trigger in loop.triggers)
+
+
 def _starters(loop: Loop) -> list[Fact]:
     """Who can start it. `members` is left unsaid where only a schedule or a button starts the loop."""
     if loop.started_by == "anyone":
         return [ANYONE]
-    is_started_by_people = any(trigger.type in ("event", "command") for trigger in loop.triggers)
-    return [MEMBERS] if loop.started_by == "members" and is_started_by_people else []
+    if has_unknown_starters(loop):
+        return [STARTERS_UNKNOWN]
+    return [MEMBERS] if loop.started_by == "members" and _is_started_by_people(loop) else []
+
+
+def _network(loop: Loop) -> Sequence[str]:
+    return [] if loop.network is None else ["any host"] if "*" in loop.network else loop.network or [NONE]
 
 
 def _approval(loop: Loop) -> list[Fact]:
@@ -84,7 +107,7 @@ TOPICS = {
     "triggers": Topic(folded_trigger_facts),
     "each trigger": Topic(trigger_facts),
     "starters": Topic(_starters),
-    "started by": Topic(lambda loop: [loop.started_by]),
+    "started by": Topic(lambda loop: ["not known" if has_unknown_starters(loop) else loop.started_by]),
     "approval": Topic(_approval),
     "stops": Topic(lambda loop: _contract_stops(loop.attached_contract)),
     "gates": Topic(lambda loop: _contract_gates(loop.attached_contract)),
@@ -93,10 +116,13 @@ TOPICS = {
     "owner": Topic(lambda loop: [loop.owner], "Owner", "users"),
     "model": Topic(lambda loop: [loop.model], "Model", "cpu", "code"),
     "tools": Topic(lambda loop: loop.tools or [NONE] * loop.limits_tools, "Tools", "wrench", "code"),
+    "secrets": Topic(lambda loop: ["all"] if "*" in loop.secrets else loop.secrets, "Secrets", "key", "code"),
+    "network": Topic(_network, "Network", "globe", "code"),
     "limits": Topic(lambda loop: _limits(loop.limits), "Limits"),
     "tags": Topic(lambda loop: loop.tags, "Tags", "tag", "code"),
     "url": Topic(lambda loop: [loop.url], "Runs", "link", "address"),
     "source": Topic(lambda loop: [loop.source], "Defined in", "file-code", "place"),
+    "calls": Topic(lambda loop: [loop.calls], "Calls", "workflow", "code"),
     "repository": Topic(lambda loop: [loop.repository], "Repository", form="address"),
     "prompt file": Topic(lambda loop: [loop.prompt_file], "Prompt file", form="code"),
 }
@@ -105,16 +131,23 @@ SAFEGUARDS = ("limits", "stops", "gates", "stage")
 ON_A_CARD = ("triggers", "owner", "starters", "approval")
 IN_A_NODE = ("triggers", "starters", "approval", "owner", *SAFEGUARDS)
 IN_A_TOOLTIP = ("triggers", "starters", "approval")
-ABOVE_THE_STEPS = ("tags", "source", "url", "unknown")
+ABOVE_THE_STEPS = ("tags", "source", "calls", "url", "unknown")
 IN_THE_STEPS = {
     "When": ("triggers", "starters"),
-    "Do": ("tools", "model"),
+    "Do": ("tools", "model", "secrets", "network"),
     "Check": ("approval", "gates"),
     "Stop": ("limits", "stops"),
 }
 # The table's columns, on either side of those of the links.
 BEFORE_THE_LINKS = {"Owner": ("owner",), "Triggers": ("each trigger",), "Started by": ("started by",)}
-AFTER_THE_LINKS = {"Safeguards": ("approval", *SAFEGUARDS), "Tags": ("tags",), "Source": ("source",)}
+AFTER_THE_LINKS = {
+    "Safeguards": ("approval", *SAFEGUARDS),
+    "Secrets": ("secrets",),
+    "Network": ("network",),
+    "Tags": ("tags",),
+    "Source": ("source",),
+    "Calls": ("calls",),
+}
 
 
 def facts_of(loop: Loop, *topics: str, labelled: bool = False) -> Facts:
@@ -135,4 +168,5 @@ def doubt_of(loop: Loop) -> Facts:
 
 def flags_of(loop: Loop) -> Facts:
     """What a row in a list says of it by glyphs alone. Their texts are for tooltips."""
-    return (*(fact for fact in facts_of(loop, "starters", "approval") if fact.tone), *doubt_of(loop))
+    toned = (fact for fact in facts_of(loop, "starters", "approval") if fact.tone)
+    return (*toned, *(() if loop.enabled else (OFF,)), *doubt_of(loop))

@@ -4,19 +4,19 @@ from dataclasses import replace
 
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.trigger import MANUAL, Trigger
-from looparch_diagram.sheet.facts import NARROWED, Fact
+from looparch_diagram.sheet.facts import NARROWED, OFF, Fact
 from looparch_diagram.words import listed
 
 _TRIGGER_GLYPHS = {"schedule": "clock", "once": "calendar", "event": "zap", "manual": "hand"}
 _TRIGGER_GLYPHS |= {"command": "message-square", "cadence": "clock"}
 _TRIGGER_GLYPHS |= {"scheduled": "clock", "external-signal": "zap", "goal": "target"}
 _MOST_TRIGGERS_UNFOLDED = 3
-_DISABLED = Fact("circle-pause", "Trigger disabled")
+_DISABLED = OFF._replace(text="Trigger disabled")
 
 
 def trigger_facts(loop: Loop) -> list[Fact]:
     """One for each trigger, in order."""
-    return _with_contract(loop, [_trigger_fact(trigger, trigger.label) for trigger in loop.triggers])
+    return _with_state(loop, [_trigger_fact(trigger, trigger.label) for trigger in loop.triggers])
 
 
 def folded_trigger_facts(loop: Loop) -> list[Fact]:
@@ -33,13 +33,13 @@ def folded_trigger_facts(loop: Loop) -> list[Fact]:
         _trigger_fact(first, subject.replace("{}", listed(endings, "or"), 1) if any(endings) else subject)
         for (subject, _, _), (first, endings) in rows.items()
     ]
-    return _with_contract(loop, facts)
+    return _with_state(loop, facts)
 
 
 def trigger_summary(loop: Loop) -> Fact | None:
     """For a row in a list: the first trigger, and how many more. A funnel marks a narrowed one."""
     bare = replace(loop, triggers=tuple(replace(trigger, only=None) for trigger in loop.triggers))
-    rows = [fact for fact in folded_trigger_facts(bare) if fact != _DISABLED]
+    rows = [fact for fact in folded_trigger_facts(bare) if fact.glyph != OFF.glyph]
     if not rows:
         return None
     first = rows[0]._replace(glyph=NARROWED.glyph) if loop.triggers and loop.triggers[0].only else rows[0]
@@ -66,11 +66,11 @@ def _trigger_fact(trigger: Trigger, label: str) -> Fact:
     return Fact(_TRIGGER_GLYPHS[trigger.type], f"{label} ({note})" if note else label)
 
 
-def _with_contract(loop: Loop, triggers: list[Fact]) -> list[Fact]:
+def _with_state(loop: Loop, triggers: list[Fact]) -> list[Fact]:
+    """With a contract's trigger in place of none, and struck out if the loop or that trigger is off."""
     contract = loop.attached_contract
-    if contract is None:
+    if contract and not triggers:
+        triggers = [Fact(_TRIGGER_GLYPHS[contract.trigger], contract.trigger_label)]
+    if loop.enabled and (contract is None or contract.enabled):
         return triggers
-    facts = triggers or [Fact(_TRIGGER_GLYPHS[contract.trigger], contract.trigger_label)]
-    if contract.enabled:
-        return facts
-    return [*(fact._replace(is_off=True) for fact in facts), _DISABLED]
+    return [*(fact._replace(is_off=True) for fact in triggers), _DISABLED if loop.enabled else OFF]

@@ -107,7 +107,8 @@ class Cards:
                 ]
                 add_link_badges(stack, kind, links, self.icons, theme.SMALL, self.fit)
             stack.skip(-theme.ROW_GAP)
-        frame = Box(0, 0, width, least[1], theme.LOOP_RADIUS, "loop", theme.LOOP_PEN)
+        fill, pen = ("band", theme.GAP_PEN) if loop.is_off else ("loop", theme.LOOP_PEN)
+        frame = Box(0, 0, width, least[1], theme.LOOP_RADIUS, fill, pen)
         return self._framed(loop, frame, stack, {"loop": loop.id})
 
     def _framed(
@@ -144,7 +145,7 @@ def _add_loop_name(stack: Stack, loop: LoopCard) -> None:
     name.text(loop.name, theme.NAME, "loop-ink")
     mark = Glyph(stack.x + left, top, theme.GLYPH, loop.flags[0].glyph or "", "loop-muted")
     # A glyph is only strokes, so a pointer needs the box behind it.
-    behind = Box(mark.x, mark.y, theme.GLYPH, theme.GLYPH, 0, "loop")
+    behind = Box(mark.x, mark.y, theme.GLYPH, theme.GLYPH, 0, "band" if loop.is_off else "loop")
     stack.shapes += [
         *name.shapes,
         Group((behind, mark), hooks=hooks({"unknown": ""}), title=loop.flags[0].text),
