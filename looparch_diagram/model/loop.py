@@ -78,6 +78,8 @@ class Loop:
     url: str | None = key("address")
     # False if its definition is switched off.
     enabled: bool = key("flag", True)
+    # What runs, such as Claude Code, and the model that it runs on.
+    agent: str | None = key("text")
     model: str | None = key("text")
     started_by: StartedBy | None = key("text")
     # Who must agree before its writes take effect.

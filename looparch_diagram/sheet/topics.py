@@ -114,6 +114,7 @@ TOPICS = {
     "stage": Topic(_stage),
     "unknown": Topic(lambda loop: [UNKNOWN._replace(text=text) for text in loop.unknown], "Not known"),
     "owner": Topic(lambda loop: [loop.owner], "Owner", "users"),
+    "agent": Topic(lambda loop: [loop.agent], "Agent", "bot"),
     "model": Topic(lambda loop: [loop.model], "Model", "cpu", "code"),
     "tools": Topic(lambda loop: loop.tools or [NONE] * loop.limits_tools, "Tools", "wrench", "code"),
     "secrets": Topic(lambda loop: ["all"] if "*" in loop.secrets else loop.secrets, "Secrets", "key", "code"),
@@ -128,18 +129,23 @@ TOPICS = {
 }
 
 SAFEGUARDS = ("limits", "stops", "gates", "stage")
-ON_A_CARD = ("triggers", "owner", "starters", "approval")
-IN_A_NODE = ("triggers", "starters", "approval", "owner", *SAFEGUARDS)
-IN_A_TOOLTIP = ("triggers", "starters", "approval")
+ON_A_CARD = ("agent", "triggers", "owner", "starters", "approval")
+IN_A_NODE = ("agent", "triggers", "starters", "approval", "owner", *SAFEGUARDS)
+IN_A_TOOLTIP = ("agent", "triggers", "starters", "approval")
 ABOVE_THE_STEPS = ("tags", "source", "calls", "url", "unknown")
 IN_THE_STEPS = {
     "When": ("triggers", "starters"),
-    "Do": ("tools", "model", "secrets", "network"),
+    "Do": ("agent", "tools", "model", "secrets", "network"),
     "Check": ("approval", "gates"),
     "Stop": ("limits", "stops"),
 }
 # The table's columns, on either side of those of the links.
-BEFORE_THE_LINKS = {"Owner": ("owner",), "Triggers": ("each trigger",), "Started by": ("started by",)}
+BEFORE_THE_LINKS = {
+    "Owner": ("owner",),
+    "Agent": ("agent",),
+    "Triggers": ("each trigger",),
+    "Started by": ("started by",),
+}
 AFTER_THE_LINKS = {
     "Safeguards": ("approval", *SAFEGUARDS),
     "Secrets": ("secrets",),

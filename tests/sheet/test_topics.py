@@ -27,6 +27,7 @@ def cells(**keys):
 @pytest.mark.parametrize(
     ("keys", "heading", "cell"),
     [
+        ({"agent": "Claude Code"}, "Agent", "Claude Code"),
         ({"secrets": ["KEY", "TOKEN"]}, "Secrets", "KEY, TOKEN"),
         ({"secrets": ["*"]}, "Secrets", "all"),
         ({"network": ["api.example"]}, "Network", "api.example"),

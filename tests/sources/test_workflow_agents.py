@@ -220,8 +220,8 @@ def test_a_prompt_comes_from_an_earlier_step_only_if_it_is_fixed():
 @pytest.mark.parametrize(("users", "who", "only"), [("", "members", "not from bots"), ("*", "anyone", None)])
 def test_codex_admits_bots_with_everyone(users, who, only):
     loop = loop_of({"uses": "openai/codex-action@v1", "with": {"allow-users": users}})
-    assert (loop.started_by, triggers(loop), loop.description) == (
+    assert (loop.started_by, triggers(loop), loop.agent) == (
         who,
         {"issues.opened": only},
-        "Runs Codex.",
+        "Codex",
     )

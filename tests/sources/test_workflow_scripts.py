@@ -222,7 +222,7 @@ def test_a_matrix_is_written_out():
     }
     step = {"run": "${{ matrix.cli }} -p go\ngh issue create -R ${{ matrix.to }}"}
     loop = loop_of(step, strategy={"matrix": matrix})
-    assert (loop.description, links(loop)) == ("Runs Claude Code and Gemini CLI.", {"acme-docs"})
+    assert (loop.agent, links(loop)) == ("Claude Code, Gemini CLI", {"acme-docs"})
 
 
 def test_a_workflow_that_takes_the_agents_artifact_writes_for_it():

@@ -23,7 +23,7 @@ from looparch_diagram.sources.github.syntax.expressions import EMBEDDED
 from looparch_diagram.sources.github.systems import Systems
 from looparch_diagram.sources.github.triggers import triggers_of
 from looparch_diagram.sources.secrets import without_secrets
-from looparch_diagram.words import listed, one_line, printable, quoted
+from looparch_diagram.words import one_line, printable, quoted
 
 _SHELL_VALUE = re.compile(r"\$\([^()]*\)|\$\{?\w+\}?")
 _CHOSEN_LATER = re.compile(r"\*|\b(?:inputs|matrix|needs|steps|vars)\.|\$\{?(?!GITHUB_REPOSITORY)[A-Za-z]")
@@ -58,7 +58,8 @@ class LoopBuilder:
         loop = Loop(
             id=identifier,
             name=_line(name),
-            description=_line(draft.description or _what_runs(draft.agents)) or None,
+            description=_line(draft.description) or None,
+            agent=_line(", ".join(dict.fromkeys(each.name for each in draft.agents if each.name))) or None,
             observe=tuple(link.system for link in links if link.kind == "observe"),
             act=tuple(link.system for link in links if link.kind == "act"),
             link_details=tuple(links),
@@ -143,11 +144,6 @@ def _is_a_persons_write(use: Use) -> bool:
 
 def _line(text: str) -> str:
     return one_line(without_secrets(text))
-
-
-def _what_runs(agents: list[Agent]) -> str:
-    names = dict.fromkeys(agent.name for agent in agents if agent.name)
-    return f"Runs {listed(names)}." if names else ""
 
 
 def _prompt(agents: list[Agent]) -> str:
