@@ -1,4 +1,4 @@
-"""The `looparch` command. Each subcommand is a module here, loaded only when it is called."""
+"""The `looparch` command. A subcommand's module is loaded only when it is called."""
 
 import gc
 import io
@@ -31,6 +31,8 @@ _COMMANDS = (
     "export",
     "ci",
 )
+# The module and the name of each that is not the `command` of a module named after it.
+_HOMES = {"validate": (".lint", "validate"), "schema": (".init", "schema"), "ci": ("..ci", "command")}
 _INTERRUPTED = 130
 
 
@@ -39,8 +41,8 @@ class _Commands(click.Group):
         return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        home = "looparch_diagram.ci" if cmd_name == "ci" else f"{__name__}.{cmd_name}"
-        return import_module(home).command if cmd_name in _COMMANDS else None
+        module, name = _HOMES.get(cmd_name, (f".{cmd_name}", "command"))
+        return getattr(import_module(module, __name__), name) if cmd_name in _COMMANDS else None
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         ctx.meta[terminal.ARGUMENTS] = list(args)

@@ -10,8 +10,8 @@ from looparch_diagram.cli import options, terminal
 from looparch_diagram.cli.marker_options import marker_options
 from looparch_diagram.cli.render import Files, report_stale
 from looparch_diagram.documents.embedding import Embedding, Host
-from looparch_diagram.documents.kinds import syntax_of
 from looparch_diagram.documents.markers import Marker, filled, find_markers
+from looparch_diagram.documents.sites import syntax_of
 from looparch_diagram.errors import Finding, LooparchError
 from looparch_diagram.files import STANDARD_STREAM, confined, distinct, identity, write_atomically
 from looparch_diagram.outputs.builder import OutputBuilder

@@ -1,4 +1,4 @@
-"""`looparch init`"""
+"""`looparch init` and `looparch schema`, which help to write a first file."""
 
 import re
 import shlex
@@ -9,6 +9,7 @@ import click
 from looparch_diagram.cli import options, terminal
 from looparch_diagram.errors import UsageError
 from looparch_diagram.files import STANDARD_STREAM, write_new
+from looparch_diagram.read.formats.schema import schema_text
 from looparch_diagram.words import kebab, quoted
 
 
@@ -29,3 +30,10 @@ def command(identifier: str, output: Path | None) -> None:
         return
     write_new(path, starter_file(identifier).encode())
     terminal.note(f"Wrote {path}. Draw it with: {shlex.join(['looparch', 'render', str(path)])}")
+
+
+@click.command("schema")
+@click.argument("name", type=options.choice("architecture", "contract"), default="architecture")
+def schema(name: str) -> None:
+    """Print a format's JSON Schema, for editors and other tools."""
+    terminal.result(schema_text(name))

@@ -1,13 +1,13 @@
-"""`looparch lint`"""
+"""`looparch lint`, and `looparch validate`, which is its first step."""
 
 from functools import partial
 from pathlib import Path
 
 import click
 
-from looparch_diagram.checks.lint import lint_project
 from looparch_diagram.cli import options
 from looparch_diagram.cli.report import format_option, report
+from looparch_diagram.errors import Finding, LooparchError
 
 
 @click.command("lint")
@@ -22,9 +22,26 @@ from looparch_diagram.cli.report import format_option, report
 )
 def command(files: tuple[Path, ...], format_name: str, strict: bool, ignore: tuple[str, ...]) -> None:
     """Validate a file or a repository's folder, check its policy, and warn of likely mistakes and hazards."""
+    from looparch_diagram.checks.lint import lint_project
+
     ignored = ",".join(ignore).replace(",", " ").split()
     by_file = [lint_project(partial(options.project_of, path), ignored) for path in dict.fromkeys(files)]
     findings = list(dict.fromkeys(finding for found in by_file for finding in found))
     report(findings, len(by_file), format_name)
     failed = any(strict or finding.severity == "error" for finding in findings)
     click.get_current_context().exit(1 if failed else 0)
+
+
+@click.command("validate")
+@options.files
+@format_option
+def validate(files: tuple[Path, ...], format_name: str) -> None:
+    """Report all that stops a file from being drawn."""
+    findings: list[Finding] = []
+    for path in dict.fromkeys(files):
+        try:
+            options.project_of(path).valid()
+        except LooparchError as error:
+            findings += error.findings
+    report(list(dict.fromkeys(findings)), len(set(files)), format_name)
+    click.get_current_context().exit(1 if findings else 0)

@@ -9,7 +9,7 @@ import click
 
 from looparch_diagram.cli import options
 from looparch_diagram.cli.render import output_options
-from looparch_diagram.documents.kinds import DIALECTS
+from looparch_diagram.documents.sites import DIALECTS
 from looparch_diagram.errors import LooparchError
 from looparch_diagram.files import STANDARD_STREAM, confined
 

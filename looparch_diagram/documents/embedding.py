@@ -8,7 +8,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from looparch_diagram.documents.kinds.syntax import HTML_COMMENT, RST_COMMENT, Comment, Picture, Syntax
+from looparch_diagram.documents.syntax import HTML_COMMENT, RST_COMMENT, Comment, Picture, Syntax
 from looparch_diagram.errors import LooparchError
 from looparch_diagram.files import existing_content
 from looparch_diagram.model.architecture import Architecture

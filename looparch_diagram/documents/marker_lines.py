@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from looparch_diagram.documents.kinds import comments_of, markdown_code, rst, syntax_of
-from looparch_diagram.documents.kinds.mdx import MDX
-from looparch_diagram.documents.kinds.syntax import RST_COMMENT, Enclosure
+from looparch_diagram.documents.enclosures import Enclosure, in_markdown, in_rst
+from looparch_diagram.documents.markdown import MDX
+from looparch_diagram.documents.sites import comments_of, syntax_of
+from looparch_diagram.documents.syntax import RST_COMMENT
 from looparch_diagram.read.syntax.source import LINE_END, Source
 from looparch_diagram.words import nearest
 
@@ -45,9 +46,9 @@ def marker_lines(source: Source) -> Iterator[MarkerLine]:
     lines = _CONFLICT.sub(_our_side, text).split("\n")
     usual = comments_of(path)[0]
     if usual == RST_COMMENT:
-        enclosed = rst.enclosed_lines(lines)
+        enclosed = in_rst(lines)
     else:
-        enclosed = markdown_code.enclosed_lines(lines, is_mdx=syntax_of(path, usual, None) == MDX)
+        enclosed = in_markdown(lines, is_mdx=syntax_of(path, usual, None) == MDX)
     for index, line in enumerate(lines):
         if _is_like_a_marker(line):
             yield MarkerLine(index + 1, enclosed.get(index))

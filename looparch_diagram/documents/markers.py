@@ -7,9 +7,10 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from looparch_diagram.documents.kinds import comments_of
-from looparch_diagram.documents.kinds.syntax import MARGIN, Comment, Enclosure, margin_below
+from looparch_diagram.documents.enclosures import Enclosure
 from looparch_diagram.documents.marker_lines import MarkerLine, marker_lines
+from looparch_diagram.documents.sites import comments_of
+from looparch_diagram.documents.syntax import MARGIN, Comment, margin_below
 from looparch_diagram.errors import Finding, LooparchError
 from looparch_diagram.outputs.stamps import Stamp
 from looparch_diagram.read.syntax.source import LINE_END, Source

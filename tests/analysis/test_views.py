@@ -110,15 +110,13 @@ def test_dot_draws_every_edge_of_a_large_export():
     assert (drawn.stdout.count('class="edge"'), drawn.stderr, "splines=line" in text) == (480, "", True)
 
 
-def test_each_names_the_file_of_a_loop_that_is_gone():
+def test_each_removes_the_file_of_a_loop_that_is_gone_but_not_of_one_filtered_out():
     loops = [loop(name, "a", "b", owner=name) for name in ("gone", "other", "shown")]
     options = ("--each", "loop", "--out-dir", "out[1]", "-f", "mermaid")
     run("render", write(architecture(*loops)), *options)
     result = run("render", write(architecture(*loops[1:])), *options, "--owner", "shown")
-    assert [line for line in result.stderr.splitlines() if "left over" in line] == [
-        f"warning: {Path('out[1]/demo.loop.gone.mmd')} is left over: demo.looparch.yaml has no such loop"
-    ]
-    assert (result.exit_code, Path("out[1]/demo.loop.gone.mmd").exists()) == (0, True)
+    assert result.exit_code == 0
+    assert sorted(path.stem for path in Path("out[1]").iterdir()) == ["demo.loop.other", "demo.loop.shown"]
 
 
 @pytest.mark.parametrize(("last_owner", "times"), [(None, 1), ("blue", 3)])

@@ -3,16 +3,13 @@
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from looparch_diagram.outputs.comparing import Comparison
 from looparch_diagram.sheet.table import Table
 
 # What may stand before a line's own text: indentation, and the marks of quotations and lists.
 MARGIN = r"(?P<margin>(?:[ \t>]|[-*+][ \t]|(?:\d+|#)[.)][ \t])*)"
-# What a line is inside, if a marker there cannot be filled: code or the like that is closed, that is made
-# by indentation or that is never closed, or a directive of MyST.
-Enclosure = Literal["example", "indented", "unclosed", "directive"]
 
 
 def margin_below(margin: str) -> str:

@@ -1,11 +1,16 @@
-"""Which lines of Markdown are code or the like, where a marker is not filled."""
+"""Which lines of a document are code or the like, where a marker is not filled."""
 
 import re
+from typing import Literal
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from looparch_diagram.documents.kinds.syntax import MARGIN, Enclosure, margin_below
+from looparch_diagram.documents.syntax import MARGIN, margin_below
+
+# What a line is inside, if a marker there cannot be filled: code or the like that is closed, that is made
+# by indentation or that is never closed, or a directive of MyST.
+Enclosure = Literal["example", "indented", "unclosed", "directive"]
 
 _VERBATIM_HTML = re.compile(r"(?is)<(pre|script|style|textarea)\b.*?(?:</\1>|\Z)")
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(?:[\w-]+:.*\n)(?:.*\n)*?---[ \t]*\n")
@@ -15,9 +20,14 @@ _INDENT = "    "
 _DEEPEST_BLOCK = 5
 # A directive of MyST whose content is Markdown, though it is fenced as code is.
 _MYST_PROSE = re.compile(r"\{(?!code|literal|mermaid|math|raw|eval-rst)[\w-]+\}")
+# In reStructuredText, a paragraph that ends in two colons, or a directive whose content is literal.
+_OPENS_LITERAL = re.compile(
+    rf"(?>{MARGIN})(?:\.\. +(?:code|code-block|sourcecode|parsed-literal|raw)::|(?!\.\. ).*::$)"
+)
+_FIELD = re.compile(rf"(?>{MARGIN}):[^:]+: ")
 
 
-def enclosed_lines(lines: list[str], is_mdx: bool) -> dict[int, Enclosure]:
+def in_markdown(lines: list[str], is_mdx: bool) -> dict[int, Enclosure]:
     """What encloses each such line, by its index."""
     parser = MarkdownIt("commonmark").enable("table").disable("inline")
     if is_mdx:
@@ -40,7 +50,7 @@ def _enclosed_by(token: Token, lines: list[str]) -> dict[int, Enclosure]:
     if token.type == "code_block":
         return dict.fromkeys(range(first, end), "indented")
     if token.type == "fence" and _MYST_PROSE.match(token.info.strip()):
-        inner = enclosed_lines(token.content.split("\n"), is_mdx=False)
+        inner = in_markdown(token.content.split("\n"), is_mdx=False)
         return {index: inner.get(index - first - 1, "directive") for index in range(first, end)}
     if token.type == "fence":
         is_closed = token.content.count("\n") == end - first - 2
@@ -81,3 +91,21 @@ def _without_blocks(lines: list[str], enclosed: dict[int, Enclosure]) -> list[st
             margin = margin if margin is not None and lines[index - 1].strip() else None
             result.append(written)
     return result
+
+
+def in_rst(lines: list[str]) -> dict[int, Enclosure]:
+    """The lines of literal blocks, by their indexes."""
+    enclosed: dict[int, Enclosure] = {}
+    opened_at, starts_a_field = None, False
+    for index, written in enumerate(lines):
+        line = written.expandtabs().rstrip()
+        if opened_at is not None and not line[: opened_at + 1].strip():
+            enclosed[index] = "example"
+            if starts_a_field and line:
+                # A field's text may go on at any depth, so the block ends left of its own first line.
+                opened_at, starts_a_field = len(line) - len(line.lstrip()) - 1, False
+        else:
+            opening = _OPENS_LITERAL.match(line)
+            opened_at = opening.end("margin") if opening else None
+            starts_a_field = _FIELD.match(line) is not None
+    return enclosed
