@@ -45,6 +45,8 @@ ASKED = "contains(github.event.comment.body, '/fix')"
         (f"inputs.force || {MEMBER}", "members"),
         (f"vars.OPEN == 'yes' || {MEMBER}", "anyone"),
         ("github.actor == (", None),
+        (f"github.event.repository.private == true || {MEMBER}", "members"),
+        (f"github.event.repository.visibility != 'private' || {MEMBER}", "anyone"),
         ("contains('OWNER MEMBER', github.event.comment.author_association)", "members"),
         ("contains('OWNER NONE', github.event.comment.author_association)", "anyone"),
         ("endsWith(github.event.comment.author_association, 'R')", None),
@@ -87,6 +89,20 @@ def test_who_can_raise_an_event(on, who):
 def test_a_gate_must_hold_for_every_trigger():
     condition = f"github.event_name == 'issues' || {MEMBER}"
     assert loop_of(AGENT, on=OPENED | COMMENTED, **{"if": condition}).started_by == "anyone"
+
+
+def test_a_trigger_that_only_members_may_use_is_marked_in_an_open_loop():
+    def marks(condition):
+        loop = loop_of(AGENT, on=OPENED | COMMENTED | {"workflow_dispatch": None}, **{"if": condition})
+        return {trigger.value: trigger.started_by for trigger in loop.triggers}
+
+    assert marks(f"!github.event.comment || ({ASKED} && {MEMBER})") == {
+        "issues.opened": None,
+        "/fix": "members",
+        "manual": None,
+    }
+    assert marks(f"{ASKED} || {MEMBER}") == {"/fix": None, "issue_comment.created": "members"}
+    assert marks(f"{ASKED} && {MEMBER}") == {"/fix": None}
 
 
 def test_a_fork_gets_no_secret_unless_the_event_is_pull_request_target():

@@ -41,7 +41,7 @@ class LoopBuilder:
         uses = uses_of_draft(draft)
         links = links_of(uses, self.systems, self._folder)
         as_person = any(_is_a_persons_write(use) for use in uses)
-        triggers = triggers_of(draft.starts, self.systems, as_person)
+        triggers = triggers_of(draft.starts, self.systems, self._audience, as_person)
         tools = _tools(draft.agents)
         models = [agent.model for agent in draft.agents if agent.model and "$" not in agent.model]
         url = self._folder.identity.url

@@ -6,27 +6,35 @@ from looparch_diagram.model.trigger import MANUAL, Trigger
 from looparch_diagram.read.syntax.span import Span
 from looparch_diagram.sources.github.actions.starts import (
     Start,
+    Who,
     any_of,
 )
+from looparch_diagram.sources.github.audience import Audience
 from looparch_diagram.sources.github.systems import Systems
 from looparch_diagram.sources.secrets import without_secrets
 from looparch_diagram.words import one_line
 
 
-def triggers_of(starts: list[Start], systems: Systems, writes_as_a_person: bool) -> dict[Trigger, Span]:
+def triggers_of(
+    starts: list[Start], systems: Systems, audience: Audience, writes_as_a_person: bool
+) -> dict[Trigger, Span]:
     """Starts that differ only in their barriers are one trigger, as open as the most open of them."""
     groups: dict[Trigger, list[Start]] = {}
-    always = {(start.event, start.action) for start in starts if not (start.gate.command or start.gate.only)}
-    for start in sorted(starts, key=lambda start: start.event == "workflow_dispatch"):
-        # A command adds nothing where its event starts the loop anyway.
-        if not (start.gate.command and (start.event, start.action) in always):
+    who = {start: audience.who(start) for start in starts}
+    always = [start for start in who if not (start.gate.command or start.gate.only)]
+    for start in sorted(who, key=lambda start: start.event == "workflow_dispatch"):
+        # A command adds nothing where the same people start the loop with its event anyway.
+        same = (each for each in always if (each.event, each.action) == (start.event, start.action))
+        if not (start.gate.command and any(who[each] <= who[start] for each in same)):
             groups.setdefault(_trigger(start, systems), []).append(start)
-    triggers = {}
+    triggers, is_closed = {}, min(who.values()) is Who.MEMBERS
     for trigger, group in groups.items():
         # A barrier against bots is worth saying where it stops a chain, and it stops no person's token.
         names_bots = trigger.type == "event" and trigger.value != "workflow_call" and not writes_as_a_person
         only = _only(group, names_bots) if trigger.type != "manual" else None
-        triggers[replace(trigger, only=only)] = group[0].span
+        is_marked = trigger.type in ("event", "command") and not is_closed
+        started_by = "members" if is_marked and all(who[each] is Who.MEMBERS for each in group) else None
+        triggers[replace(trigger, only=only, started_by=started_by)] = group[0].span
     return triggers
 
 

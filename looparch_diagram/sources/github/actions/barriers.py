@@ -83,7 +83,8 @@ class _Test:
         self.is_fixed = False
         match plain:
             case Call("==" | "contains" | "startswith" | "endswith" as operator, (subject, other)):
-                if isinstance(subject, Literal) or _THIS_REPOSITORY.match(_name(subject)):
+                is_ours = _THIS_REPOSITORY.match(_name(subject)) and isinstance(other, Name)
+                if is_ours or isinstance(subject, Literal):
                     subject, other = other, subject
                 self.subject, self.is_exact = _name(subject), operator == "=="
                 if not isinstance(other, Literal):
@@ -175,6 +176,14 @@ def _on_account(test: _Test) -> Barrier | None:
     return Barrier(only=(f"not by {any_of(others)}",) if others else ())
 
 
+def _on_visibility(test: _Test) -> Barrier | None:
+    """Where a test for a private repository passes, there are no outsiders."""
+    if_public: dict[str, Constant] = {"repository.private": False, "repository.visibility": "public"}
+    if test.subject in if_public and test.passes(if_public[test.subject]) is False:
+        return Barrier(Who.MEMBERS)
+    return None
+
+
 def _on_merge(test: _Test) -> Barrier | None:
     if test.subject != "pull_request.merged" or test.passes(False) is not False:
         return None
@@ -238,4 +247,13 @@ def _on_anything(test: _Test) -> Barrier:
     return Barrier(only=(f"if {words}" if len(words) <= 60 else "on a condition",))
 
 
-_JUDGES = (_on_role, _on_branch, _on_kind_of_account, _on_account, _on_merge, _on_content, _on_result)
+_JUDGES = (
+    _on_role,
+    _on_branch,
+    _on_kind_of_account,
+    _on_account,
+    _on_visibility,
+    _on_merge,
+    _on_content,
+    _on_result,
+)

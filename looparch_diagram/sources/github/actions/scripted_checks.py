@@ -6,10 +6,13 @@ from functools import lru_cache
 
 from looparch_diagram.sources.github.actions.starts import Barrier, Start, Who
 
-_WHO = r"(?<![a-z])actor|sender|(?:event|payload)\??\.\w+\??\.(?:user|head\??\.repo)|--json author(?![\w,])"
+_WHO = (
+    r"(?<![a-z])actor|sender|association|(?:event|payload)\??\.\w+\??\.(?:user|head\??\.repo)"
+    r"|--json author(?![\w,])"
+)
 _CHECKS_RIGHTS = re.compile(
     r"collaborators/|CollaboratorPermission|checkCollaborator|/members(?:hips)?/|(?:check|get)Membership"
-    r"|author_?association|uses:.{0,100}(?:permission|membership|team|authoriz)",
+    r"|uses:.{0,100}(?:permission|membership|team|authoriz)",
     re.IGNORECASE,
 )
 _LOOKS_AT_WHO = re.compile(_WHO, re.IGNORECASE)
