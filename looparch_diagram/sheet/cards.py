@@ -91,7 +91,7 @@ def with_unread(subtitle: str, view: View) -> str:
     if not files:
         return subtitle
     which = files[0][1].rpartition("/")[2] if len(files) == 1 else count(len(files), "file")
-    warning = f"Could not read all of {which}, so loops may be missing."
+    warning = f"Could not read all of {which}, so this may be incomplete."
     return f"{subtitle.removesuffix('.')}. {warning}" if subtitle else warning
 
 

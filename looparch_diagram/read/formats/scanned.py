@@ -13,9 +13,10 @@ from looparch_diagram.read.formats.document import ArchitectureFile
 SCAN_MARK = "# looparch-scan:"
 SCAN_VERSION = 2
 
-# Version 1 kept these facts in ids, paths and comments.
+# Version 1 kept these facts in ids, paths, descriptions and comments.
 _AREA_ID = re.compile("(.+?)-(code|issues|pull-requests|discussions|ci|releases|projects|security)")
 _AGENTIC_SOURCE = re.compile(r".*(\.md|\.lock\.yml)(:\d+)?")
+_WHAT_RUNS = re.compile(r"Runs ([^.]{1,60})\.")
 _UNREAD_NOTE = re.compile(r"# Warning in ([\w-]+), (.+?): (.+) \[unread-workflow\]")
 
 
@@ -33,7 +34,7 @@ def migrated(file: ArchitectureFile) -> ArchitectureFile:
     return replace(
         file,
         systems=tuple(systems[system.id] for system in file.systems),
-        loops=tuple(_with_origin(loop, systems) for loop in file.loops),
+        loops=tuple(_with_agent(_with_origin(loop, systems)) for loop in file.loops),
         unread=tuple(Unread(source=note[2], reason=note[3], repository_id=note[1]) for note in notes),
     )
 
@@ -43,6 +44,11 @@ def _with_area(system: System) -> System:
         return replace(system, area=WHOLE_REPOSITORY)
     found = None if system.connector else _AREA_ID.fullmatch(system.id)
     return replace(system, repository_id=found[1], area=found[2]) if found else system
+
+
+def _with_agent(loop: Loop) -> Loop:
+    found = _WHAT_RUNS.fullmatch(loop.description or "")
+    return replace(loop, description=None, agent=found[1].replace(" and ", ", ")) if found else loop
 
 
 def _with_origin(loop: Loop, systems: dict[str, System]) -> Loop:
