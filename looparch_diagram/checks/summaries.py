@@ -16,6 +16,7 @@ SUMMARIES = {
     "open-write": "A write to a sensitive system that anyone can start, with no approval",
     "unused-policy": "A rule or an exception of the policy that applies to nothing",
     "not-compiled": "An agentic workflow that has no lock file",
+    "ignored-setting": "A setting that its agent ignores",
     "stale-lock": "An agentic workflow whose lock file writes elsewhere",
     "unread-workflow": "A workflow that could not be read in full",
     "deprecated-key": "A deprecated key in a contract",

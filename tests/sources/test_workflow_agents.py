@@ -75,7 +75,8 @@ def test_claudes_model_tools_and_limits():
 
 
 def test_the_betas_inputs():
-    loop = loop_of(claude(direct_prompt="Go.", model="sonnet", max_turns="4", allowed_tools="WebFetch\nEdit"))
+    step = claude(direct_prompt="Go.", model="sonnet", max_turns="4", allowed_tools="WebFetch\nEdit")
+    loop = loop_of(step | {"uses": "anthropics/claude-code-action@beta"})
     assert (loop.prompt, loop.model, loop.limits.turns) == ("Go.", "sonnet", 4)
     assert "web" in loop.observe
     assert links(loop) == {"code", "issues"}

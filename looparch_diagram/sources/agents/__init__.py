@@ -1,21 +1,23 @@
-"""Tells which agent a step runs. To add one, give it a row here and a function that describes its run."""
+"""Tells which agent a step runs, by its name. `evidence` finds those that are not listed here.
+
+To add one, give it a row in `others`. One with settings to read gets a function, and a row here.
+"""
 
 import re
 from collections.abc import Callable
 from itertools import dropwhile
 
 from looparch_diagram.sources.agents import claude, codex, gemini, opencode, others
-from looparch_diagram.sources.agents.unfamiliar import (
-    remote_agent,
-    unfamiliar_agent,
-    unfamiliar_program,
-)
+from looparch_diagram.sources.agents.evidence import remote_agent, suspects
+from looparch_diagram.sources.agents.tools import ordered_by
 from looparch_diagram.sources.github.actions.commands import MODEL_ENDPOINT, is_local
+from looparch_diagram.sources.github.actions.jobs import Job
 from looparch_diagram.sources.github.actions.steps import Located, Step
 from looparch_diagram.sources.github.draft import Agent
+from looparch_diagram.sources.github.syntax.evaluation import TooLargeError
 from looparch_diagram.sources.shell.parser import Command, program_name
 
-__all__ = ["agents_of", "commands_after_agents", "names_an_agent", "remote_agent"]
+__all__ = ["agents_in", "agents_of", "commands_after_agents", "names_an_agent", "remote_agent"]
 
 # By a pattern for the action's name, which leaves the owner open so that forks count.
 _ACTIONS: dict[str, Callable[[Step], Agent]] = {
@@ -28,6 +30,7 @@ _ACTIONS: dict[str, Callable[[Step], Agent]] = {
     r"/ai-inference$": others.inference,
     r"^github/ai-moderator$": others.moderator,
     r"^github/ai-assessment-comment-labeler$": others.assessment,
+    **{name: row.describe for name, row in others.ACTIONS.items()},
 }
 # By the program, or the package that `npx` runs. A function gives nothing for `login` and the like.
 _PROGRAMS: dict[str, Callable[[Step, Located], Agent | None]] = {
@@ -38,7 +41,7 @@ _PROGRAMS: dict[str, Callable[[Step, Located], Agent | None]] = {
     "copilot": others.copilot,
     **dict.fromkeys(("cursor-agent", "agent"), others.cursor),
     **dict.fromkeys(("aider", "aider-chat"), others.aider),
-    **dict.fromkeys(others.WITH_A_SHELL, others.with_a_shell),
+    **{name: row.describe for name, row in others.PROGRAMS.items()},
     "gh": others.gh_models,
     "curl": others.model_request,
 }
@@ -51,18 +54,35 @@ _UNATTENDED = re.compile(
 )
 _NAMES_SOMETHING = ("--name", "--user", "-u", "--filter", "install")
 _MOST_WORDS_BEFORE = 100
+_MOST_AGENTS = 50
+
+
+def agents_in(job: Job, steps: list[Step]) -> list[tuple[int, Agent]]:
+    """All the agents of a job, each with the position of its step."""
+    found = [(at, agent) for at, step in enumerate(steps) for agent in agents_of(step)]
+    taken = {at for at, _ in found}
+    # Beside a known agent, a key is taken for that agent's.
+    found += [
+        (at, agent)
+        for at, agent in suspects(job, steps)
+        if at not in taken and not (taken and agent.needs_a_write)
+    ]
+    if len(found) > _MOST_AGENTS:
+        raise TooLargeError(f"{_MOST_AGENTS} runs of agents in a job")
+    if not found and (remote := remote_agent(job)):
+        return [(0, remote)]
+    for _, agent in found:
+        agent.uses += ordered_by(agent.prompt, agent.uses)
+    return sorted(found, key=lambda each: each[0])
 
 
 def agents_of(step: Step) -> list[Agent]:
+    """Those that are known by name."""
     if step.script:
-        return _in_script(step)
+        return [agent for located in step.commands if (agent := _agent_in(step, located))]
     if not step.action or step.action.startswith(("./", "$/")):
         return []
-    describe = next(
-        (found for name, found in _ACTIONS.items() if re.search(name, step.action)), unfamiliar_agent
-    )
-    agent = describe(step)
-    return [agent] if agent else []
+    return [describe(step) for name, describe in _ACTIONS.items() if re.search(name, step.action)][:1]
 
 
 def names_an_agent(text: str) -> bool:
@@ -74,13 +94,6 @@ def commands_after_agents(step: Step) -> list[Located]:
     """Those of its script that run once an agent has, and are not agents themselves."""
     from_the_first = dropwhile(lambda located: not _agent_in(step, located), step.commands)
     return [located for located in from_the_first if not _agent_in(step, located)]
-
-
-def _in_script(step: Step) -> list[Agent]:
-    agents = [agent for located in step.commands if (agent := _agent_in(step, located))]
-    if not agents and (agent := unfamiliar_program(step)):
-        agents.append(agent)
-    return agents
 
 
 def _agent_in(step: Step, located: Located) -> Agent | None:

@@ -1,22 +1,24 @@
 """Claude Code: its action in v1 and in the beta, its base action, and its command."""
 
+import json
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 from looparch_diagram.model.loop import Limits
 from looparch_diagram.model.tools import FILE_TOOLS, covered_by
 from looparch_diagram.read.syntax.span import Span
 from looparch_diagram.sources.agents.checks import write_access
+from looparch_diagram.sources.agents.settings import Settings, given_settings, settings_in, warn_ignored
 from looparch_diagram.sources.agents.tools import Toolbox, split_tools
 from looparch_diagram.sources.gh_aw.frontmatter import split_frontmatter
 from looparch_diagram.sources.github.actions import operations as op
+from looparch_diagram.sources.github.actions.starts import COMMENT_EVENTS, PULL_REQUEST_EVENTS
 from looparch_diagram.sources.github.actions.steps import Located, Step
 from looparch_diagram.sources.github.actions.tokens import APP_GRANTS, Holder, Token, grants_in, widest
 from looparch_diagram.sources.github.actions.uses import permitted, powers
 from looparch_diagram.sources.github.draft import Agent
-from looparch_diagram.sources.github.syntax.values import dig, json_object, strings, whole_number
+from looparch_diagram.sources.github.syntax.values import dig, strings, whole_number
 from looparch_diagram.sources.shell.options import Options
 from looparch_diagram.sources.shell.parser import split_words
 from looparch_diagram.words import quoted
@@ -30,35 +32,59 @@ _OTHER_SWITCHES = re.compile("--(?:no|strict|include|disable|allow-dangerously)-
 _UNKNOWN_TOOLS = "$UNKNOWN"
 # A prompt that some events leave empty.
 _OPTIONAL_PROMPT = re.compile(r"\$\{\{(?:.*\|\| *''| *(?:github\.event\.)?inputs\.[\w-]+) *\}\}", re.DOTALL)
+_PLUGINS = "Its plugins are defined elsewhere, and may add tools and hooks."
 _ALWAYS_ALLOWED = ("Read", "Glob", "Grep")
 _ALLOWED_TOOLS = re.compile(r"^allowed-tools:(.*(?:\n[ -].*)*)", re.MULTILINE)
+# The beta has an input for each of these options, and v1 has `claude_args` instead.
+_OPTION_INPUTS = ("model", "max_turns", "allowed_tools", "disallowed_tools", "mcp_config")
+_BETA_PROMPTS = ("direct_prompt", "override_prompt", "custom_instructions")
+_BETA_INPUTS = (*_OPTION_INPUTS, *_BETA_PROMPTS, "anthropic_model", "timeout_minutes", "mode")
+# On any other event, the action stops with an error.
+_EVENTS = (
+    *(*PULL_REQUEST_EVENTS, *(event for event in COMMENT_EVENTS if event != "discussion_comment"), "issues"),
+    *("schedule", "workflow_dispatch", "repository_dispatch", "workflow_run", "workflow_call"),
+)
 
 
 def action(step: Step) -> Agent:
+    step = _without_ignored_inputs(step)
     given = step.tokens.named_by(step.input("github_token"))
     # Without a token of its own, it trades the job's identity for one of the Claude app.
     token = given or Token(Holder.APP, APP_GRANTS | grants_in(step.input("additional_permissions")))
     agent = _from_inputs(step, widest([token, step.token]))
     others = step.input("allowed_non_write_users") if given else ""
     agent.barrier = write_access(others, step.input("allowed_bots"))
+    agent.events = _EVENTS if step.action.startswith("anthropics/") else ()
     is_beta_tag_mode = step.input("direct_prompt", "override_prompt") and step.input("mode") in ("", "tag")
     prompt = step.input("prompt", "prompt_file", "direct_prompt", "override_prompt")
     if not prompt and step.input("mode") != "agent":
         agent.mentions = (step.input("trigger_phrase") or "@claude",)
         agent.label = step.input("label_trigger") or "claude"
-    may_be_mentioned = _OPTIONAL_PROMPT.fullmatch(prompt) and "issue_comment" in step.value.source.text
-    if (
-        agent.mentions
-        or may_be_mentioned
-        or is_beta_tag_mode
-        or step.input("track_progress") not in ("", "false")
-    ):
-        _add_tag_mode(agent, token)
+    if agent.mentions or is_beta_tag_mode or step.input("track_progress") not in ("", "false"):
+        return _in_tag_mode(agent, step, token)
+    if _OPTIONAL_PROMPT.fullmatch(prompt):
+        agent.on_comments = _in_tag_mode(agent, step, token)
     return agent
 
 
 def base_action(step: Step) -> Agent:
-    return _from_inputs(step, step.token)
+    return _from_inputs(_without_ignored_inputs(step), step.token)
+
+
+def _without_ignored_inputs(step: Step) -> Step:
+    """GitHub runs an action that is given an input that its version lacks."""
+    uses = step.value["uses"]
+    line = (
+        uses.source.text[uses.span.start :].partition("\n")[0] if uses.text.startswith("anthropics/") else ""
+    )
+    # The version of a commit is in the comment after it.
+    version = re.search(r"(?:@|#.*?)\b(v1|main|v0|beta)\b", line)
+    is_v1 = version[1] in ("v1", "main") if version else bool(step.input("claude_args"))
+    ignored = _BETA_INPUTS if is_v1 else ("claude_args",)
+    reader, hint = ("v1", "give it in `prompt` or `claude_args`") if is_v1 else ("the beta", "use @v1")
+    for name in filter(step.input, ignored):
+        warn_ignored(step, step.span_of(name), name, f"{reader} of Claude's action", hint)
+    return replace(step, inputs={name: value for name, value in step.inputs.items() if name not in ignored})
 
 
 def command(step: Step, located: Located) -> Agent | None:
@@ -85,8 +111,7 @@ def _from_inputs(step: Step, token: Token | None) -> Agent:
     prompt = step.input("prompt", "override_prompt", "direct_prompt") or step.file(step.input("prompt_file"))
     agent = Agent(name="Claude Code", span=step.span, prompt=prompt or "")
     agent.limits = Limits(minutes=whole_number(step.input("timeout_minutes")))
-    # The beta has an input for each of these options.
-    older = ("model", "max_turns", "allowed_tools", "disallowed_tools", "mcp_config", "settings")
+    older = (*_OPTION_INPUTS, "settings")
     words = [f"--{name.replace('_', '-')}={step.input(name)}" for name in older if step.input(name)]
     agent.model = step.input("anthropic_model")
     try:
@@ -99,21 +124,31 @@ def _from_inputs(step: Step, token: Token | None) -> Agent:
     if options.has_unknown(expected=0):
         options = _options([*words, f"{_ALLOW[0]}={_UNKNOWN_TOOLS}"])
     _configure(agent, step, options, token, step.span_of("claude_args", "allowed_tools", "settings"))
+    if step.input("plugins"):
+        agent.unknown.append(_PLUGINS)
     return agent
 
 
 def _configure(agent: Agent, step: Step, options: Options, token: Token | None, span: Span) -> None:
-    given = [_json(step, written) for written in options.values("--settings")]
-    settings = [_json(step, ".claude/settings.json"), _json(step, ".claude/settings.local.json"), *given]
+    given = [given_settings(step, written, span) for written in options.values("--settings")]
+    settings = [
+        *(settings_in(step, f".claude/{name}.json") for name in ("settings", "settings.local")),
+        *given,
+    ]
     models = [str(model) for each in reversed(settings) if (model := dig(each, "model"))]
-    agent.model = options.value("--model") or agent.model or next(iter(models), "")
+    agent.model = (
+        options.value("--model") or agent.model or step.env.get("ANTHROPIC_MODEL") or next(iter(models), "")
+    )
     budget = options.value("--max-budget-usd")
     agent.limits = replace(
         agent.limits,
         turns=whole_number(options.value("--max-turns")),
         usd=(float(budget) or None) if re.fullmatch(r"\d{1,9}(\.\d+)?", budget) else None,
     )
-    configs = [_json(step, written) for written in (".mcp.json", *options.values("--mcp-config"))]
+    configs = [
+        settings_in(step, ".mcp.json"),
+        *(given_settings(step, each, span) for each in options.values("--mcp-config")),
+    ]
     servers = [dig(config, "mcpServers") for config in configs]
     toolbox = Toolbox(
         step, token, {k: v for each in servers if isinstance(each, dict) for k, v in each.items()}
@@ -124,9 +159,10 @@ def _configure(agent: Agent, step: Step, options: Options, token: Token | None, 
         return [*split_tools(options.values(*flags)), *in_settings]
 
     tools = dict.fromkeys(_ALWAYS_ALLOWED, span)
-    tools |= {tool: step.origin_of(tool, span) for tool in listed(_ALLOW, "allow")}
+    tools |= {tool: _origin(step, tool, span) for tool in listed(_ALLOW, "allow")}
     tools |= _slash_command(agent, toolbox)
-    if None in given:
+    _add_hooks(agent, toolbox, settings, span)
+    if None in settings:
         tools[_UNKNOWN_TOOLS] = span
     denied = listed(_DENY, "deny")
     modes = [
@@ -155,9 +191,28 @@ def _without(denied: list[str], tools: dict[str, Span]) -> dict[str, Span]:
     return {tool: span for tool, span in tools.items() if tool not in gone}
 
 
-def _json(step: Step, written: str) -> dict[str, Any] | None:
-    """An option that holds JSON, or the path of a file that does."""
-    return json_object(written if written.lstrip().startswith("{") else step.file(written) or "")
+def _add_hooks(agent: Agent, toolbox: Toolbox, settings: list[Settings], span: Span) -> None:
+    """Hooks and plugins run whatever the list of tools says."""
+    scripts = [script for each in settings for script in _commands_in(dig(each, "hooks"))]
+    uses = [use for script in scripts for use in toolbox.of_hook(script, _origin(toolbox.step, script, span))]
+    agent.uses += [use for use in uses if use.operation.kind == "act" and not use.assumed]
+    if any(use.assumed for use in uses):
+        agent.unknown.append("Its hooks run programs that were not read.")
+    if any(dig(each, "enabledPlugins") for each in settings):
+        agent.unknown.append(_PLUGINS)
+
+
+def _origin(step: Step, text: str, otherwise: Span) -> Span:
+    """Where a rule or a hook was written: in the workflow, or in the project's settings."""
+    source = step.folder.read(step.path(".claude/settings.json"))
+    at = source.text.find(json.dumps(text)) if source else -1
+    return step.origin_of(text, Span(source, at + 1, at + 1 + len(text)) if source and at >= 0 else otherwise)
+
+
+def _commands_in(data: object) -> list[str]:
+    if isinstance(data, dict):
+        return strings([data.get("command")]) + _commands_in(list(data.values()))
+    return [command for item in data for command in _commands_in(item)] if isinstance(data, list) else []
 
 
 def _slash_command(agent: Agent, toolbox: Toolbox) -> dict[str, Span]:
@@ -180,7 +235,7 @@ def _slash_command(agent: Agent, toolbox: Toolbox) -> dict[str, Span]:
     return dict.fromkeys(split_tools([found[1]]), Span(source, *found.span())) if found else {}
 
 
-def _add_tag_mode(agent: Agent, token: Token) -> None:
+def _in_tag_mode(agent: Agent, step: Step, token: Token) -> Agent:
     """It reads the thread, answers in a comment, and commits what it changes."""
     operations = [
         op.reading(None, "reads the thread"),
@@ -188,9 +243,13 @@ def _add_tag_mode(agent: Agent, token: Token) -> None:
         op.COMMENT,
         op.PUSH,
     ]
-    if token.grants and token.allows("observe", op.Area.CI):
+    if any("actions" in (each.grants or {}) for each in (token, step.tokens.own)):
         operations.append(op.reading(op.Area.CI, "reads logs"))
-    agent.uses += permitted(operations, token, agent.span)
-    if agent.tools is not None:
-        built_in = ("Edit", "Bash(git add:*)", "Bash(git commit:*)", "Bash(git push:*)")
-        agent.tools = dict.fromkeys(built_in, agent.span) | agent.tools
+    built_in = dict.fromkeys(
+        ("Edit", "Bash(git add:*)", "Bash(git commit:*)", "Bash(git push:*)"), agent.span
+    )
+    return replace(
+        agent,
+        uses=agent.uses + permitted(operations, token, agent.span),
+        tools=None if agent.tools is None else built_in | agent.tools,
+    )

@@ -1,9 +1,9 @@
 """OpenAI's Codex. Its sandbox usually has no network, so later steps do most of its writing."""
 
-import tomllib
-from contextlib import suppress
+import re
 
 from looparch_diagram.sources.agents.checks import write_access
+from looparch_diagram.sources.agents.settings import settings_in
 from looparch_diagram.sources.agents.tools import Toolbox, open_shell_of
 from looparch_diagram.sources.github.actions.steps import Located, Step
 from looparch_diagram.sources.github.draft import Agent
@@ -21,30 +21,34 @@ _SWITCHES = (
     "-q",
     "--quiet",
 )
-# Those that `allow-bots` admits.
-_GITHUBS_BOTS = "dependabot[bot],github-actions[bot]"
+# The one that `allow-bots` admits.
+_GITHUBS_BOT = "github-actions[bot]"
+# The model's own search, which no sandbox holds back.
+_SEARCHES = re.compile(
+    r"--search\b|--enable\W+web_search|web_search(?:_request)?\W+(?:live|cached|true)", re.IGNORECASE
+)
 _OPENS_NETWORK = (*_NO_SANDBOX, "danger-full-access", "network_access=true")
 
 
 def action(step: Step) -> Agent:
-    config: dict[str, object] = {}
-    with suppress(tomllib.TOMLDecodeError):
-        config = tomllib.loads(step.file(f"{step.input('codex-home') or '.codex'}/config.toml") or "")
+    config = settings_in(step, f"{step.input('codex-home') or '.codex'}/config.toml")
     agent = Agent(
         name="Codex",
         span=step.span,
         prompt=step.input("prompt") or step.file(step.input("prompt-file")) or "",
-        model=step.input("model") or str(config.get("model", "")),
+        model=step.input("model") or str(dig(config, "model") or ""),
     )
     # With `*`, it admits bots too.
     if step.input("allow-users") != "*":
-        trusted = _GITHUBS_BOTS if step.input("allow-bots") not in ("", "false") else ""
+        trusted = _GITHUBS_BOT if step.input("allow-bots") not in ("", "false") else ""
         agent.barrier = write_access(step.input("allow-users"), f"{step.input('allow-bot-users')} {trusted}")
-    servers = config.get("mcp_servers")
+    servers = dig(config, "mcp_servers")
     toolbox = Toolbox(step, step.token, servers if isinstance(servers, dict) else {})
     span = step.span_of("sandbox", "permission-profile", "codex-args")
     agent.uses = toolbox.uses({f"mcp__{name}": span for name in toolbox.servers})
-    if _has_network(step, config):
+    if _SEARCHES.search(f"{step.input('codex-args')} {config}"):
+        agent.uses += toolbox.uses({"WebSearch": span})
+    if config is None or _has_network(step, config):
         agent.uses += toolbox.open_shell(span)
     return agent
 
@@ -58,12 +62,15 @@ def command(step: Step, located: Located) -> Agent | None:
             return None
         prompt = verb
     is_unknown = options.has_unknown(expected=2) or "$" in options.value("-s", "--sandbox")
+    uses = open_shell_of(step, located) if is_unknown or _opens_network(" ".join(words)) else []
+    if _SEARCHES.search(" ".join(words)):
+        uses += Toolbox(step, None).uses({"WebSearch": located.span})
     return Agent(
         name="Codex",
         span=located.span,
         prompt=located.command.input if prompt in ("", "-") else prompt,
         model=options.value("-m", "--model"),
-        uses=open_shell_of(step, located) if is_unknown or _opens_network(" ".join(words)) else [],
+        uses=uses,
     )
 
 

@@ -1,17 +1,23 @@
 """opencode. On GitHub it answers in a comment, pushes what it changed and opens a pull request."""
 
+from collections.abc import Mapping
+
 from looparch_diagram.read.syntax.span import Span
 from looparch_diagram.sources.agents.checks import write_access
-from looparch_diagram.sources.agents.tools import Toolbox, open_shell_of
+from looparch_diagram.sources.agents.settings import given_settings, settings_in
+from looparch_diagram.sources.agents.tools import Toolbox, shell_rule
 from looparch_diagram.sources.github.actions import operations as op
+from looparch_diagram.sources.github.actions.starts import PULL_REQUEST_EVENTS
 from looparch_diagram.sources.github.actions.steps import Located, Step
 from looparch_diagram.sources.github.actions.tokens import APP_GRANTS, Holder, Token
-from looparch_diagram.sources.github.actions.uses import permitted
+from looparch_diagram.sources.github.actions.uses import Use, permitted
 from looparch_diagram.sources.github.draft import Agent
+from looparch_diagram.sources.github.syntax.values import dig
 from looparch_diagram.sources.shell.options import Options
 
 _APP = Token(Holder.APP, APP_GRANTS)
 _OPERATIONS = (op.reading(None, "reads the thread"), op.COMMENT, op.PUSH, op.OPEN_PULL_REQUEST)
+_SHARE = op.Operation(op.Service("opencode", "https://opencode.ai"), "publishes its session")
 
 
 def action(step: Step) -> Agent:
@@ -24,12 +30,14 @@ def command(step: Step, located: Located) -> Agent | None:
         return _on_github(step, located.span, {name.lower(): value for name, value in step.env.items()})
     if options.positional[:1] != ["run"]:
         return None
+    toolbox = Toolbox(step, step.token_of(located.command))
+    shared = [Use(_SHARE, located.span)] if options.has("--share") else []
     return Agent(
         name="opencode",
         span=located.span,
         prompt=" ".join(options.positional[1:]) or located.command.input,
         model=options.value("-m", "--model"),
-        uses=open_shell_of(step, located),
+        uses=_reach(toolbox, located.command.variables, located.span, options.value("--agent")) + shared,
     )
 
 
@@ -37,12 +45,41 @@ def _on_github(step: Step, span: Span, settings: dict[str, str]) -> Agent:
     token = (step.token or step.tokens.own) if settings.get("use_github_token") == "true" else _APP
     usual = "/bonk,@ask-bonk" if "bonk" in step.action else "/opencode,/oc"
     mentions = [mention.strip() for mention in (settings.get("mentions") or usual).split(",")]
-    return Agent(
+    agent = Agent(
         name="opencode",
         span=span,
         prompt=settings.get("prompt", ""),
         model=settings.get("model", ""),
         barrier=write_access("*" if settings.get("permissions") == "any" else ""),
         mentions=() if settings.get("prompt") else tuple(filter(None, mentions)),
-        uses=[*permitted(_OPERATIONS, token, span), *Toolbox(step, token).open_shell(span)],
+        unprompted_on=PULL_REQUEST_EVENTS,
+        uses=permitted(_OPERATIONS, token, span)
+        + _reach(Toolbox(step, token), step.env, span, settings.get("agent", "")),
     )
+    if settings.get("share") == "true":
+        agent.uses.append(Use(_SHARE, step.span_of("share")))
+    elif settings.get("share") != "false" and not step.folder.identity.is_private:
+        agent.unknown.append("In a public repository, it publishes its session at opencode.ai.")
+    return agent
+
+
+def _reach(toolbox: Toolbox, variables: Mapping[str, str], span: Span, persona: str) -> list[Use]:
+    """What its shell and its web tools reach. All is allowed that its permissions do not deny."""
+    step = toolbox.step
+    layers = [settings_in(step, f"opencode.{kind}", has_comments=True) for kind in ("json", "jsonc")]
+    if written := variables.get("OPENCODE_CONFIG_CONTENT"):
+        layers.append(given_settings(step, written, span, has_comments=True))
+    if written := variables.get("OPENCODE_PERMISSION"):
+        given = given_settings(step, written, span)
+        layers.append(given and {"permission": given})
+    rules: dict[str, object] = {}
+    # One of its own agents brings permissions that come before these.
+    if None not in layers and not persona and not any(dig(layer, "agent") for layer in layers):
+        for permission in filter(None, (dig(layer, "permission") for layer in layers)):
+            rules |= permission if isinstance(permission, dict) else {"*": permission}
+    shell = rules.get("bash", rules.get("*"))
+    commands = {"*": rules.get("*"), **shell} if isinstance(shell, dict) else {"*": shell}
+    tools = [shell_rule(pattern) for pattern, answer in commands.items() if answer != "deny"]
+    if "Bash" not in tools and rules.get("webfetch", rules.get("*")) != "deny":
+        tools.append("WebFetch")
+    return toolbox.uses(dict.fromkeys(tools, span))

@@ -1,28 +1,111 @@
 """The agents that take only a few lines each."""
 
 import re
+from typing import NamedTuple
 
+from looparch_diagram.sources.agents.checks import write_access
+from looparch_diagram.sources.agents.settings import model_in
 from looparch_diagram.sources.agents.tools import Toolbox, open_shell_of, shell_rule, split_tools
 from looparch_diagram.sources.github.actions import operations as op
 from looparch_diagram.sources.github.actions.commands import MODEL_ENDPOINT
-from looparch_diagram.sources.github.actions.effects import given_token
-from looparch_diagram.sources.github.actions.operations import Area
+from looparch_diagram.sources.github.actions.effects import action_token
+from looparch_diagram.sources.github.actions.operations import Area, Operation
 from looparch_diagram.sources.github.actions.steps import Located, Step
+from looparch_diagram.sources.github.actions.tokens import APP_GRANTS, Holder, Token
 from looparch_diagram.sources.github.actions.uses import Use, permitted, powers
 from looparch_diagram.sources.github.draft import Agent
 from looparch_diagram.sources.shell.options import Options
-from looparch_diagram.sources.shell.parser import program_name
 
-# By the program: the agent's name, and the words of which one makes it run unattended.
-WITH_A_SHELL = {
-    "amp": ("Amp", ("-x", "--execute")),
-    "auggie": ("Auggie", ("-p", "--print")),
-    "cline": ("Cline", ("-y", "--yolo")),
-    "cn": ("Continue", ("-p", "--print", "remote")),
-    "droid": ("Droid", ("exec",)),
-    "goose": ("goose", ("run",)),
-    "kiro-cli": ("Kiro", ("--no-interactive",)),
-    "openhands": ("OpenHands", ("--headless",)),
+
+class Action(NamedTuple):
+    """An agent's action whose tools are not read, so that it may also do whatever its token allows."""
+
+    name: str
+    operations: tuple[Operation, ...] = ()
+    checks_write_access: bool = False
+    has_a_shell: bool = True
+    # Unless it is given a token, it trades the job's identity for its app's.
+    has_an_app: bool = False
+
+    def describe(self, step: Step) -> Agent:
+        token = action_token(step) or (Token(Holder.APP, APP_GRANTS) if self.has_an_app else step.tokens.own)
+        agent = Agent(
+            name=self.name,
+            span=step.span,
+            prompt=step.input("prompt", "instructions"),
+            model=model_in({**step.inputs, **step.env}),
+            uses=permitted(self.operations, token, step.span),
+        )
+        shell = Toolbox(step, token).open_shell(step.span)
+        agent.uses += shell if self.has_a_shell else powers(token, step.span, self.name)
+        if self.checks_write_access:
+            agent.barrier = write_access(step.input("allowed_non_write_users"), step.input("allowed_bots"))
+        return agent
+
+
+class Program(NamedTuple):
+    """An agent's command whose options are not read, so that its shell is taken to be open."""
+
+    name: str
+    # A pattern for the arguments with which it runs unattended.
+    unattended: str
+    has_a_shell: bool = True
+
+    def describe(self, step: Step, located: Located) -> Agent | None:
+        command = located.command
+        if not re.match(rf"(?:{self.unattended})(?:[ =]|$)", " ".join(command.words[1:]), re.DOTALL):
+            return None
+        options = Options(command.words)
+        file = options.value("-f", "--file", "-i", "--instructions", "--instruction-file")
+        prompt = next((word for word in command.words[1:] if " " in word), "")
+        agent = Agent(
+            name=self.name,
+            span=located.span,
+            prompt=prompt or step.file(file) or command.input,
+            model=options.value("-m", "--model") or model_in(command.variables),
+        )
+        if self.has_a_shell:
+            agent.uses = open_shell_of(step, located)
+            agent.unknown.append("Its tools were not read, so an open shell is assumed.")
+        else:
+            agent.tools, agent.needs_a_write = {}, True
+        return agent
+
+
+_ON_PULL_REQUESTS = (
+    op.reading(Area.PULL_REQUESTS, "reads the diff"),
+    op.REVIEW,
+    op.COMMENT.on(Area.PULL_REQUESTS),
+    op.EDIT.on(Area.PULL_REQUESTS),
+)
+ACTIONS = {
+    r"/pr-agent(:|$)": Action("PR-Agent", _ON_PULL_REQUESTS, has_a_shell=False),
+    r"/junie-github-action$": Action("Junie", (op.COMMENT, op.PUSH, op.OPEN_PULL_REQUEST), True),
+    r"/droid-action$": Action("Droid", _ON_PULL_REQUESTS, True, has_an_app=True),
+    r"/(oz|warp)-agent-action$": Action("Warp"),
+}
+_PRINTS = "(?:.* )?(?:-p|--print|--prompt)"
+PROGRAMS = {
+    "amp": Program("Amp", "(?:.* )?(?:-x|--execute)"),
+    "auggie": Program("Auggie", _PRINTS),
+    "cline": Program("Cline", "(?:.* )?(?:-y|--yolo)"),
+    "cn": Program("Continue", f"{_PRINTS}|remote"),
+    "codebuddy": Program("CodeBuddy", _PRINTS),
+    "crush": Program("Crush", "run"),
+    "droid": Program("Droid", "exec"),
+    "goose": Program("goose", "run"),
+    "iflow": Program("iFlow", _PRINTS),
+    "kimi": Program("Kimi", _PRINTS),
+    "kiro-cli": Program("Kiro", "(?:.* )?--no-interactive"),
+    "openhands": Program("OpenHands", "(?:.* )?--headless"),
+    "oz": Program("Warp", "agent run(?:-cloud)?"),
+    "pi": Program("pi", _PRINTS),
+    "q": Program("Amazon Q", "chat"),
+    "vibe": Program("Mistral Vibe", _PRINTS),
+    **dict.fromkeys(("kilo", "kilocode"), Program("Kilo Code", "run|(?:.* )?--auto")),
+    "llm": Program("LLM", r"(?!(?:install|keys|models|plugins|logs|aliases|templates|embed\S*)\b).*", False),
+    "ollama": Program("Ollama", "run", False),
+    "aws": Program("Bedrock", "bedrock-runtime", False),
 }
 _COPILOT_LISTS = (
     "--allow-tool",
@@ -41,7 +124,7 @@ def security_review(step: Step) -> Agent:
     if step.input("comment-pr") != "false":
         operations.append(op.REVIEW)
     uses = permitted(operations, step.tokens.own, step.span)
-    return Agent(name="Claude's security review", span=step.span, model=step.input("claude-model"), uses=uses)
+    return Agent(name="Claude Code", span=step.span, model=step.input("claude-model"), uses=uses)
 
 
 def inference(step: Step) -> Agent:
@@ -69,15 +152,15 @@ def inference(step: Step) -> Agent:
 
 def moderator(step: Step) -> Agent:
     operations = [] if step.input("dry-run") == "true" else [op.LABEL, op.HIDE_COMMENT]
-    uses = permitted(operations, given_token(step) or step.tokens.own, step.span)
-    return Agent(name="AI moderator", span=step.span, tools={}, uses=uses)
+    uses = permitted(operations, action_token(step) or step.tokens.own, step.span)
+    return Agent(name="GitHub Models", span=step.span, tools={}, uses=uses)
 
 
 def assessment(step: Step) -> Agent:
     switches = {"suppress_labels": op.LABEL, "suppress_comments": op.COMMENT}
-    token = given_token(step) or step.tokens.own
+    token = action_token(step) or step.tokens.own
     uses = [Use(each, step.span, token) for name, each in switches.items() if step.input(name) != "true"]
-    return Agent(name="AI assessment", span=step.span, model=step.input("model"), tools={}, uses=uses)
+    return Agent(name="GitHub Models", span=step.span, model=step.input("model"), tools={}, uses=uses)
 
 
 def copilot(step: Step, located: Located) -> Agent | None:
@@ -87,7 +170,12 @@ def copilot(step: Step, located: Located) -> Agent | None:
     if has_verb or not options.has("-p", "--prompt", "--allow-tool", *_COPILOT_ALLOWS_ALL):
         return None
     prompt = options.value("-p", "--prompt") or located.command.input
-    agent = Agent(name="Copilot CLI", span=located.span, prompt=prompt, model=options.value("--model"))
+    agent = Agent(
+        name="Copilot",
+        span=located.span,
+        prompt=prompt,
+        model=options.value("--model") or located.command.variables.get("COPILOT_MODEL", ""),
+    )
     allows_all = options.has(*_COPILOT_ALLOWS_ALL) or located.command.variables.get("COPILOT_ALLOW_ALL")
     if allows_all or options.has_unknown(expected=0):
         agent.uses = open_shell_of(step, located)
@@ -130,22 +218,6 @@ def aider(step: Step, located: Located) -> Agent | None:
     return Agent(name="aider", span=located.span, prompt=prompt, model=options.value("--model"))
 
 
-def with_a_shell(step: Step, located: Located) -> Agent | None:
-    """An agent whose options are not read, so that its shell is taken to be open."""
-    words = located.command.words
-    name, signs = WITH_A_SHELL[program_name(words[0])]
-    if not any(sign in (words if sign.startswith("-") else words[1:2]) for sign in signs):
-        return None
-    return Agent(
-        name=name,
-        span=located.span,
-        prompt=next((word for word in words[1:] if " " in word), located.command.input),
-        model=Options(words).value("--model"),
-        uses=open_shell_of(step, located),
-        unknown=["Its tools were not read, so an open shell is assumed."],
-    )
-
-
 def gh_models(_step: Step, located: Located) -> Agent | None:
     if located.command.words[1:3] != ("models", "run"):
         return None
@@ -157,4 +229,4 @@ def gh_models(_step: Step, located: Located) -> Agent | None:
 def model_request(_step: Step, located: Located) -> Agent | None:
     if not any(map(MODEL_ENDPOINT.search, located.command.words)):
         return None
-    return Agent(name="a model through its API", span=located.span, tools={}, needs_a_write=True)
+    return Agent(name="Model API", span=located.span, tools={}, needs_a_write=True)

@@ -11,15 +11,20 @@ from looparch_diagram.model.tools import is_open_shell
 from looparch_diagram.read.syntax.span import Span
 from looparch_diagram.sources.github.actions import api
 from looparch_diagram.sources.github.actions import operations as op
-from looparch_diagram.sources.github.actions.commands import Effect, effect_of
+from looparch_diagram.sources.github.actions.commands import effect_of
 from looparch_diagram.sources.github.actions.operations import Area, Operation, Service
 from looparch_diagram.sources.github.actions.steps import Located, Step
 from looparch_diagram.sources.github.actions.tokens import Token, widest
-from looparch_diagram.sources.github.actions.uses import Use, permitted, powers
+from looparch_diagram.sources.github.actions.uses import Use, permitted, powers, services_open_to
 from looparch_diagram.sources.github.syntax.values import dig
-from looparch_diagram.sources.shell.parser import Command, without_launchers
+from looparch_diagram.sources.shell.parser import Command, commands, without_launchers
 
-_TOOL = re.compile(r"(?:\$\{\{[^{}]*+\}\}|[^\s,()\"'\[\]])+(?:\((?:[^()]|\([^()]*\))*+\))?")
+_TOOL = re.compile(r"(?:\$\{\{[^{}]*+\}\}|[^\s\0,()\"'\[\]])+(?:\((?:[^()]|\([^()]*\))*+(?:\)|\Z))?")
+# A command that a prompt spells out.
+_ORDER = re.compile(r"\b(?:git push|gh (?:issue|pr|release|workflow) [a-z]+)\b[^`\n]{0,200}")
+_FORBIDS = re.compile(
+    r"\b(?:not|never|no|without|avoid|forbidden|cannot|instead of)\b|n['’]t\b", re.IGNORECASE
+)
 # What a rule allows that names only a group of `gh` commands, such as `Bash(gh issue:*)`.
 _GH_GROUPS = {
     "issue": ("view", "create", "comment", "edit"),
@@ -31,8 +36,12 @@ _GH_GROUPS = {
 
 
 def split_tools(texts: Iterable[str]) -> list[str]:
-    """Tools are set apart by commas or spaces, and may hold both in their brackets."""
-    return [tool for text in texts for tool in _TOOL.findall(text) if tool != "-"]
+    """Tools are set apart by commas or spaces, and may hold both in their brackets.
+
+    A rule that lacked its quotes has fallen into several texts, and allows nothing.
+    """
+    tools = _TOOL.findall("\0".join(texts))
+    return [tool for tool in tools if tool != "-" and "\0" not in tool and tool.count("(") == tool.count(")")]
 
 
 def shell_rule(prefix: str) -> str:
@@ -54,10 +63,20 @@ class Toolbox:
         by_git = [
             use for use in powers(self.step.git_token, span, "a shell") if use.operation.target is Area.CODE
         ]
-        return [web, *powers(self.token, span, "a shell"), *by_git]
+        return [
+            web,
+            *powers(self.token, span, "a shell"),
+            *by_git,
+            *services_open_to(self.step.env, span, "a shell"),
+        ]
 
     def uses(self, tools: Mapping[str, Span]) -> list[Use]:
         return [use for tool, span in tools.items() for use in self._uses(tool, span)]
+
+    def of_hook(self, script: str, span: Span) -> list[Use]:
+        """What a command does that the agent's settings run by themselves."""
+        found = commands(script, {"CLAUDE_PROJECT_DIR": "$GITHUB_WORKSPACE"}, lambda _: None)
+        return self._of_commands([Located(command, span) for command in found], "a hook")
 
     def _uses(self, tool: str, span: Span) -> list[Use]:
         name, _, pattern = tool.removesuffix(")").partition("(")
@@ -80,14 +99,18 @@ class Toolbox:
             return self.open_shell(span)
         if words[0] in ("curl", "wget") and "github" not in pattern:
             return [Use(op.reading(op.WEB, words[0]), span), *powers(self.token, span, words[0])]
+        if words[:2] == ("gh", "api") and "*" in pattern:
+            return powers(self.token, span, "gh api")
         allowed = [Located(Command(each), span) for each in _commands_allowed(words, pattern.endswith("*"))]
+        return self._of_commands(allowed, " ".join(words[:2]))
+
+    def _of_commands(self, allowed: list[Located], means: str) -> list[Use]:
         uses = []
         for command, place in self.step.followed(allowed):
-            is_open_api = place is span and command.words[:2] == ("gh", "api") and "*" in pattern
-            effect = Effect(None) if is_open_api else effect_of(command)
+            effect = effect_of(command)
             token = widest([self.token, self.step.git_token]) if command.program == "git" else self.token
             if effect.operations is None:
-                uses += powers(token, place, " ".join(words[:2]))
+                uses += powers(token, place, means)
             else:
                 found = permitted(effect.operations, token, place)
                 uses += [use._replace(repository=effect.repository) for use in found]
@@ -128,6 +151,22 @@ def server_uses(server: str, settings: Any, function: str, token: Token | None, 
     elif is_any and re.search("secret|token|key|authorization", written, re.IGNORECASE):
         uses.append(Use(Operation(service, "any MCP tool, with a credential"), span, assumed=True))
     return uses
+
+
+def ordered_by(prompt: str, uses: list[Use]) -> list[Use]:
+    """Those of an agent's assumed writes that are not in doubt, since its prompt orders their commands."""
+    assumed = {use.operation.target: use for use in uses if use.assumed and use.operation.kind == "act"}
+    ordered = []
+    for order in _ORDER.finditer(prompt) if assumed else ():
+        sentence = re.split(r"[.!] |\n\n", prompt[max(order.start() - 200, 0) : order.start()])[-1]
+        effect = effect_of(Command(tuple(order[0].split())))
+        for operation in () if _FORBIDS.search(sentence) else effect.operations or ():
+            if operation.kind == "act" and operation.target in assumed:
+                use = assumed[operation.target]
+                at = use.span.source.text.find(order[0])
+                span = Span(use.span.source, at, at + len(order[0])) if at >= 0 else use.span
+                ordered.append(Use(operation, span, use.token, effect.repository))
+    return ordered
 
 
 def open_shell_of(step: Step, located: Located) -> list[Use]:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from looparch_diagram.read.syntax.span import Span
 from looparch_diagram.sources.gh_aw.definition import Definition
 from looparch_diagram.sources.gh_aw.lock import Lock
+from looparch_diagram.sources.gh_aw.tools import place_of
 from looparch_diagram.sources.github.actions import api
 from looparch_diagram.sources.github.actions import operations as op
 from looparch_diagram.sources.github.actions.operations import THREADS, Area, Operation
@@ -71,6 +72,7 @@ OUTPUTS: dict[str, tuple[Operation, ...]] = {
 _OTHER_NAMES = {
     "dismiss-review": "dismiss-pull-request-review",
     "create-agent-task": "create-agent-session",
+    "dispatch_repository": "dispatch-repository",
     "upload-assets": "upload-asset",
 }
 # By how an output's name starts.
@@ -92,6 +94,20 @@ class SafeOutput(NamedTuple):
     @property
     def workflows(self) -> list[str]:
         return strings(self.options) or strings(dig(self.options, "workflows"))
+
+    @property
+    def repositories(self) -> list[str]:
+        """Where it may write. An empty name is this repository."""
+        if self.name != "dispatch-repository":
+            return [self.option("target-repo"), *strings(dig(self.options, "allowed-repos"))]
+        # Each of its tools names its own. A lock lists them under `tools`.
+        tools = dig(self.options, "tools") or self.options
+        named = [
+            name
+            for tool in (tools.values() if isinstance(tools, dict) else ())
+            for name in strings([dig(tool, "repository")]) + strings(dig(tool, "allowed_repositories"))
+        ]
+        return named or [""]
 
     @property
     def destination(self) -> tuple[str, str]:
@@ -117,7 +133,7 @@ def outputs_of_source(definition: Definition) -> list[SafeOutput]:
     outputs = [output for output in written if operations_of(output.name)]
     if outputs or any(key in section for key in _CUSTOM):
         return outputs
-    return [SafeOutput("create-issue", {}, definition.first("safe-outputs").span, is_default=True)]
+    return [SafeOutput("create-issue", {}, place_of(definition, "safe-outputs"), is_default=True)]
 
 
 def outputs_of_lock(lock: Lock) -> list[SafeOutput] | None:
@@ -134,7 +150,7 @@ def uses_of_output(output: SafeOutput, shared: Any, threads: set[Area]) -> Itera
     if "true" in (output.option("staged"), dig(shared, "staged")):
         return
     token = _token(output.options) or _token(shared) or Token(Holder.WORKFLOW)
-    repositories = [output.option("target-repo"), *strings(dig(output.options, "allowed-repos"))]
+    repositories = output.repositories
     for operation in operations_of(output.name):
         placed = [operation] if operation.target else [operation.on(area) for area in _areas(output, threads)]
         for each in placed:

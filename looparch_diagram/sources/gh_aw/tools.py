@@ -40,7 +40,7 @@ _SAFE_COMMANDS = ("cat", "date", "echo", "grep", "head", "ls", "pwd", "sort", "t
 
 
 def tools_of(definition: Definition) -> dict[str, Span]:
-    section, tools = definition.first("tools").span, definition.merged("tools")
+    section, tools = place_of(definition, "tools"), definition.merged("tools")
     found = dict.fromkeys(
         ["Read"] if definition.first("tools", "edit").is_false else ["Read", "Edit"], section
     )
@@ -59,7 +59,8 @@ def uses_of_tools(definition: Definition, reads_only: bool) -> Iterator[Use]:
     checkout = definition.first("checkout")
     if not checkout.is_false:
         for name in dict.fromkeys(["", *(each["repository"].text for each in checkout.items)]):
-            yield Use(op.reading(Area.CODE, "checks it out"), checkout.span, repository=name)
+            how = "checks it out" if checkout else "checks it out, by default"
+            yield Use(op.reading(Area.CODE, how), place_of(definition, "checkout"), repository=name)
     yield from _github(definition, reads_only)
     for key, tool in definition.merged("tools").items():
         if key in _BUILT_IN and tool.is_on:
@@ -67,6 +68,11 @@ def uses_of_tools(definition: Definition, reads_only: bool) -> Iterator[Use]:
     for name, server in _servers(definition).items():
         for function in server["allowed"].texts or [""]:
             yield from server_uses(name, server.data, function, Token(Holder.PERSON), server.span)
+
+
+def place_of(definition: Definition, *keys: str) -> Span:
+    """Where a setting stands. A default stands nowhere, so it gets its section's place, or the loop's."""
+    return (definition.first(*keys) or definition.first(keys[0]) or definition.main.frontmatter["on"]).span
 
 
 def _servers(definition: Definition) -> dict[str, Value]:
@@ -121,7 +127,9 @@ def _github(definition: Definition, reads_only: bool) -> Iterator[Use]:
         operations = [op.reading(area, how) for toolset in toolsets for area in _TOOLSETS.get(toolset, ())]
     others = [name for name in listed("allowed-repos") if "/" in name and "*" not in name]
     yield from (
-        Use(operation, github.span, repository=name) for operation in operations for name in ("", *others)
+        Use(operation, place_of(definition, "tools", "github"), repository=name)
+        for operation in operations
+        for name in ("", *others)
     )
     token = Token(Holder.WORKFLOW, granted(definition.first("permissions")) or {})
     if not reads_only and "Bash" in tools_of(definition):

@@ -53,6 +53,6 @@ def _with_mentions(start: Start, agent: Agent) -> list[Start]:
     if agent.label and start.action == "labeled" and not start.gate.texts_for(LABEL):
         return [start.behind(label_barrier([agent.label]))]
     has_text = start.event in COMMENT_EVENTS or start.action in ("opened", "edited")
-    if not agent.mentions or start.gate.command or not has_text:
+    if not agent.mentions or start.gate.command or not has_text or start.event in agent.unprompted_on:
         return [start]
     return [start.behind(Barrier(command=mention)) for mention in agent.mentions]

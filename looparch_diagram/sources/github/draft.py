@@ -16,6 +16,7 @@ class Agent:
     """One run of an agent, as its step or its agentic workflow sets it up."""
 
     span: Span
+    # The product, such as "Claude Code".
     name: str = ""
     prompt: str = ""
     model: str = ""
@@ -29,6 +30,14 @@ class Agent:
     mentions: tuple[str, ...] = ()
     # The label that calls it as a mention does.
     label: str = ""
+    # The events on which it runs with no mention.
+    unprompted_on: tuple[str, ...] = ()
+    # The only events that its action supports, if it is particular.
+    events: tuple[str, ...] = ()
+    # What it is instead if a comment can start it.
+    on_comments: "Agent | None" = None
+    # The action, workflow or program that seems to run it, if that could not be read.
+    unread: str = ""
     # A bare call of a model may be a test of a key. It is a loop only if its job writes something.
     needs_a_write: bool = False
     unknown: list[str] = field(default_factory=list)

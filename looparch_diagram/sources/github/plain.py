@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from looparch_diagram.sources.agents import (
+    agents_in,
     agents_of,
     commands_after_agents,
     names_an_agent,
@@ -12,18 +13,19 @@ from looparch_diagram.sources.agents import (
 from looparch_diagram.sources.github.actions.conditions import is_switched_off
 from looparch_diagram.sources.github.actions.effects import reads_of, uses_of, uses_of_commands, writes_of
 from looparch_diagram.sources.github.actions.jobs import Job, Workflow
+from looparch_diagram.sources.github.actions.starts import COMMENT_EVENTS, Start
 from looparch_diagram.sources.github.actions.steps import Step, local_path
 from looparch_diagram.sources.github.actions.tokens import Holder, Token
 from looparch_diagram.sources.github.actions.uses import Use, powers
 from looparch_diagram.sources.github.actions.workflows import Workflows
 from looparch_diagram.sources.github.agent_starts import starts_of_agent
 from looparch_diagram.sources.github.draft import Agent, Draft
+from looparch_diagram.sources.github.folder import Folder
 from looparch_diagram.sources.github.reach import network_of, secrets_of
 from looparch_diagram.sources.github.setup import Setup
-from looparch_diagram.sources.github.syntax.evaluation import TooLargeError, fill
+from looparch_diagram.sources.github.syntax.evaluation import fill
 from looparch_diagram.sources.github.syntax.values import whole_number
-
-_MOST_AGENTS = 50
+from looparch_diagram.words import listed, quoted
 
 
 def drafts_of(workflow: Workflow, workflows: Workflows) -> Iterator[Draft]:
@@ -53,15 +55,11 @@ def _add_each_of_matrix(draft: Draft, job: Job, workflows: Workflows) -> None:
 
 
 def _add(draft: Draft, job: Job, steps: list[Step], workflows: Workflows) -> None:
-    found = [(index, agent) for index, step in enumerate(steps) for agent in agents_of(step)]
-    if len(found) > _MOST_AGENTS:
-        raise TooLargeError
-    if not found and (remote := remote_agent(job)):
-        found = [(0, remote)]
     ways = [
-        (index, agent, starts_of_agent(job, steps[: index + 1], agent, workflows)) for index, agent in found
+        (index, agent, starts_of_agent(job, steps[: index + 1], agent, workflows))
+        for index, agent in agents_in(job, steps)
     ]
-    reached = [(index, agent, starts) for index, agent, starts in ways if starts]
+    reached = [(index, _as_started(agent, starts), starts) for index, agent, starts in ways if starts]
     if not reached:
         return
     agents = [agent for _, agent, _ in reached]
@@ -74,6 +72,8 @@ def _add(draft: Draft, job: Job, steps: list[Step], workflows: Workflows) -> Non
         use.operation.kind != "act" for use in found_uses
     ):
         return
+    for index, agent, _ in reached:
+        _warn_if_unread(agent, (steps[index] if steps else job.run.workflow).folder)
     draft.agents += agents
     draft.starts += [start for _, _, starts in reached for start in starts]
     draft.uses += _reads_before(job, steps[: reached[-1][0]]) + beside + writes
@@ -87,6 +87,23 @@ def _add(draft: Draft, job: Job, steps: list[Step], workflows: Workflows) -> Non
     for other in (*_earlier_jobs(job), *later):
         draft.setup.add_job(other, is_own=False)
         draft.setup.add_steps(_steps_with_calls(other, workflows))
+
+
+def _as_started(agent: Agent, starts: list[Start]) -> Agent:
+    """The agent as these starts make it behave."""
+    events = dict.fromkeys(start.event for start in starts)
+    if agent.on_comments and any(event in COMMENT_EVENTS for event in events):
+        agent = agent.on_comments
+    if refused := [quoted(event) for event in events if agent.events and event not in agent.events]:
+        agent.unknown.append(f"Its action does not support {listed(refused)}, and stops there with an error.")
+    return agent
+
+
+def _warn_if_unread(agent: Agent, folder: Folder) -> None:
+    if agent.unread and any(use.operation.kind == "act" for use in agent.uses):
+        message = "seems to run an agent that looparch cannot read, so its links are assumed"
+        hint = "say what else it reads and writes with `amend`, in a file that includes this folder"
+        folder.warn(agent.span, f"{quoted(agent.unread)} {message}", hint)
 
 
 def _add_setup(setup: Setup, job: Job, steps: list[Step], agents: list[tuple[int, Agent]]) -> None:

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from collections import ChainMap
 from collections.abc import Callable, Mapping
 from functools import cache
 from typing import NamedTuple
@@ -15,8 +16,10 @@ from looparch_diagram.sources.github.syntax.expressions import EMBEDDED
 
 # Stands for text that is piped in, or read from a file, and is not known.
 _UNKNOWN_INPUT = "$(input)"
-_MOST_VALUES = 2000
+# Each command keeps the variables as they were. Only this many are copied for it, and the older ones shared.
+_MOST_COPIED = 200
 _MOST_COMMANDS = 20_000
+_LIMIT = f"{_MOST_COMMANDS:,} commands in a script, or words in a command"
 _PLACEHOLDER = re.compile(r"__expression(\d+)__")
 _VARIABLE = re.compile(r"\$(\w+)|\$\{(\w+)(?::?[-?=][^{}]*)?\}")
 _DEFAULT = re.compile(r"\$\{\w+:?-([\w./-]+)\}")
@@ -43,6 +46,7 @@ _TWO_WORD_LAUNCHERS = {
     *((tool, "run") for tool in ("uv", "poetry", "pipx")),
     *((tool, verb) for tool in PACKAGE_MANAGERS for verb in ("exec", "dlx", "x")),
 }
+_NAMES_A_FILE = re.compile(r"[\w./$@{][\w./$@{}-]*")
 _OPTION_SETTING_OR_DURATION = re.compile(r"-|\w+=|[\d.]+[smhd]?$")
 
 
@@ -108,6 +112,8 @@ def without_launchers(words: tuple[str, ...]) -> tuple[str, ...]:
         launcher = words[at]
         if words[at : at + 2] == ("command", "-v"):
             return ()
+        if launcher == "node" and not any(map(_NAMES_A_FILE.fullmatch, words[at + 1 :])):
+            break
         at += 1 if launcher in _LAUNCHERS else 2
         while at < len(words) and words[at].startswith("-"):
             at += 2 if words[at] in _LAUNCHERS.get(launcher, ()) else 1
@@ -150,7 +156,7 @@ def _written(node: Node | None) -> str:
 class _Script:
     def __init__(self, script: str, variables: Mapping[str, str], read: Callable[[str], str | None]) -> None:
         text, self._expressions = _without_expressions(script)
-        self._variables = dict(variables)
+        self._variables = ChainMap({}, dict(variables))
         self._arrays: dict[str, list[str]] = {}
         self._read = read
         # For each function, the commands to which it passes its arguments.
@@ -201,7 +207,8 @@ class _Script:
         parts = [*node.children_by_field_name("name"), *node.children_by_field_name("argument")]
         words = [word for part in parts for word in self._words(part)]
         around = self._with_redirects(node, around)
-        variables = self._variables | {
+        variables = self._variables.copy()
+        variables |= {
             _written(setting.child_by_field_name("name")): self._value(setting) for setting in settings
         }
         first_line = _with_expressions(_written(node).partition("\n")[0], self._expressions)
@@ -209,7 +216,7 @@ class _Script:
             if not (launched := without_launchers(called)):
                 continue
             if max(len(self.commands), len(called)) > _MOST_COMMANDS:
-                raise TooLargeError
+                raise TooLargeError(_LIMIT)
             # As in `env NAME=VALUE` and `docker run -e NAME=VALUE`.
             holders = called if launched[0] in _CONTAINER_TOOLS else called[: -len(launched)]
             given = dict(word.split("=", 1) for word in holders if re.match(r"\w+=", word))
@@ -281,9 +288,12 @@ class _Script:
             self._arrays[name] = (self._arrays.get(name, []) if adds else []) + words
         else:
             self._variables[name] = (self._variables.get(name, "") if adds else "") + self._value(node)
-        counts = (len(self._variables), len(self._arrays.get(name, ())))
-        if len(self._variables.get(name, "")) > limits.INPUT_BYTES or max(counts) > _MOST_VALUES:
-            raise TooLargeError
+        if len(self._arrays.get(name, ())) > _MOST_COMMANDS:
+            raise TooLargeError(_LIMIT)
+        if len(self._variables.get(name, "")) > limits.INPUT_BYTES:
+            raise TooLargeError(f"{limits.INPUT_BYTES:,} characters in a value")
+        if len(self._variables.maps[0]) > _MOST_COPIED:
+            self._variables = ChainMap({}, {**self._variables.maps[1], **self._variables.maps[0]})
 
     def _value(self, assignment: Node) -> str:
         return "".join(map(self._text, assignment.children_by_field_name("value")))

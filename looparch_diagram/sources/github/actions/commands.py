@@ -10,7 +10,7 @@ from looparch_diagram.sources.github.actions import operations as op
 from looparch_diagram.sources.github.actions.operations import Operation, Service
 from looparch_diagram.sources.github.syntax.expressions import EMBEDDED
 from looparch_diagram.sources.shell.options import Options
-from looparch_diagram.sources.shell.parser import Command
+from looparch_diagram.sources.shell.parser import Command, program_name
 
 # Programs that neither reach the network nor run other programs.
 _LOCAL = re.compile(
@@ -35,9 +35,13 @@ _PUBLISHERS = {
     ("cargo", "publish"): Service("crates.io", "https://crates.io"),
     ("docker", "push"): op.CONTAINERS,
 }
-_CHATS = {"slack": op.SLACK, "discord": op.DISCORD, "teams": op.TEAMS}
+_DEPLOYS = re.compile(
+    r"deploy|apply|up|install|upgrade|rollout|destroy|sync|cp|mv|rm|--prod|(?:create|update|put|delete|set)(?:-.*)?"
+)
 MODEL_ENDPOINT = re.compile(
-    r"/chat/completions|anthropic\.com/v1/messages|openai\.com/v1/responses|:(?:streamG|g)enerateContent"
+    r"/chat/completions|/v1/(?:messages|responses)\b|[:.](?:streamG|g)enerateContent|:11434/api/(?:chat|generate)"
+    r"|api\.(?:openai|anthropic|deepseek|groq|mistral|perplexity|x)\.(?:com|ai)(?![\w/]*/models)|openrouter\.ai/api"
+    r"|models\.github\.ai|models\.inference\.ai|generativelanguage\.googleapis|/ai/run/"
 )
 _REPOSITORY_PATH = re.compile(r"repos/(\$[^/]*|[^/]+/[^/]+)/?(.*)")
 _VARIABLE = re.compile(r"\$?\{[^{}]*\}|\$\([^()]*\)|\$\w+")
@@ -62,6 +66,10 @@ def effect_of(command: Command) -> Effect:
         return _curl(arguments)
     if registry := _PUBLISHERS.get((command.program, "".join(arguments[:1]))):
         return Effect([Operation(registry, "publishes packages")])
+    program = program_name(command.words[0])
+    cloud = op.service_in(program, op.CLOUDS) if program.isalpha() else None
+    if cloud and any(map(_DEPLOYS.fullmatch, arguments[:5])):
+        return Effect([Operation(cloud, "deploys")])
     return Effect([] if is_local(command) else None)
 
 
@@ -166,7 +174,7 @@ def effect_of_address(method: str, address: str) -> Effect:
 
 
 def _service(address: str) -> Service | None:
-    if chat := next((service for word, service in _CHATS.items() if word in address.lower()), None):
+    if chat := op.service_in(address, op.CHATS):
         return chat
     parts = web_address(address)
     host = parts.hostname or "" if parts else ""

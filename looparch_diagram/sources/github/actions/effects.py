@@ -1,7 +1,8 @@
 """What an ordinary step reads and writes: one that runs no agent."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
 
 from looparch_diagram.read.syntax.span import Span
 from looparch_diagram.sources.github.actions import operations as op
@@ -12,10 +13,10 @@ from looparch_diagram.sources.github.actions.commands import (
 )
 from looparch_diagram.sources.github.actions.javascript import effects_of_javascript
 from looparch_diagram.sources.github.actions.operations import Area, Operation, Service
-from looparch_diagram.sources.github.actions.scripts import program_text
-from looparch_diagram.sources.github.actions.steps import Located, Step
+from looparch_diagram.sources.github.actions.scripts import SOURCE_FILE, program_path, program_text
+from looparch_diagram.sources.github.actions.steps import Located, Step, local_path
 from looparch_diagram.sources.github.actions.tokens import Token, widest
-from looparch_diagram.sources.github.actions.uses import Use, powers
+from looparch_diagram.sources.github.actions.uses import Use, powers, services_open_to
 from looparch_diagram.sources.github.syntax.expressions import names_in
 
 _COMMENT_ON_PULL_REQUEST = op.COMMENT.on(Area.PULL_REQUESTS)
@@ -41,11 +42,6 @@ _ACTIONS: dict[str, tuple[Operation, ...]] = {
     "upload-sarif": (op.REPORT_ALERT,),
     "add-to-project": (op.EDIT_PROJECT,),
     "pypi-publish": (Operation(op.PYPI, "publishes packages"),),
-    "slack": (Operation(op.SLACK, "posts messages"),),
-    "discord": (Operation(op.DISCORD, "posts messages"),),
-    "telegram": (Operation(Service("Telegram", "https://telegram.org"), "posts messages"),),
-    "teams-|-teams": (Operation(op.TEAMS, "posts messages"),),
-    "send-e?mail": (Operation(Service("Email"), "sends mail"),),
     "deploy-pages": (Operation(Service("GitHub Pages", "https://pages.github.com"), "publishes the site"),),
     "jira": (Operation(op.JIRA, "edits issues"),),
 }
@@ -53,7 +49,44 @@ _TOKEN_INPUTS = ("github-token", "github_token", "token", "repo-token", "repo_to
 _CLIENT = re.compile(
     r"""["'`]gh["'` ]|api\.github\.com|GITHUB_API_URL|[Oo]ctokit|@actions/github|(?:from|import) github"""
 )
+_RUNS_CODE = re.compile(
+    r"^(?:npx|bunx|uvx|make|\./|(?:uv|poetry|npm|pnpm|yarn|bun|deno|go|cargo|dotnet) (?:run|start))"
+)
 _PUSHES = re.compile(r"""\bgit\b["'`, \[(]{1,6}push\b""")
+
+
+class Program(NamedTuple):
+    """Something that a step runs whose effects are not known: code in another language, or a tool."""
+
+    name: str
+    span: Span
+    variables: Mapping[str, str]
+    code: str
+    words: tuple[str, ...] = ()
+    # Whether it is the repository's code or a package that it fetches, and not a tool of the runner.
+    is_own: bool = True
+
+
+def programs_of(step: Step) -> list[Program]:
+    if step.action == "actions/github-script":
+        script = step.input("script")
+        paths = (path for path in re.findall(r"\.?/[\w./-]+", script) if SOURCE_FILE.search(path))
+        files = [file.text for path in paths if (file := step.source(path.lstrip("/")))]
+        # What the script itself does with GitHub is read from its calls.
+        return [Program("github-script", step.span, {}, "\n".join([script, *files]), is_own=bool(files))]
+    if step.script and not step.commands:
+        return [Program(step.value["shell"].text, step.span, step.env, step.script)]
+    unknown = (each for each in step.commands if effect_of(each.command).operations is None)
+    return [_program(step, each) for each in unknown if not each.command.is_question]
+
+
+def _program(step: Step, located: Located) -> Program:
+    command, path = located.command, program_path(located.command)
+    code = program_text(command, step.source)
+    words = (word for word in command.words[:4] if re.fullmatch(r"-m|[\w@./][\w@./:-]*", word))
+    name = path if path in command.words else " ".join(words)
+    is_own = bool(path or code or _RUNS_CODE.search(command.written))
+    return Program(name, located.span, command.variables, code, command.words, is_own)
 
 
 def uses_of(step: Step) -> list[Use]:
@@ -89,8 +122,19 @@ def writes_of(steps: Iterable[Step]) -> list[Use]:
     return [use for step in steps for use in uses_of(step) if use.operation.kind == "act"]
 
 
-def given_token(step: Step) -> Token | None:
-    return step.tokens.named_by(step.input(*_TOKEN_INPUTS)) or step.token
+def action_token(step: Step) -> Token | None:
+    """The token that an action is given."""
+    return (
+        widest([step.tokens.named_by(step.input(*_TOKEN_INPUTS)), step.tokens.anywhere(step.inputs)])
+        or step.token
+    )
+
+
+def is_composite(step: Step) -> bool:
+    """Whether it is an action of this repository whose steps follow it in the job."""
+    path = local_path(step.value["uses"].text, step.folder)
+    files = [step.file(f"$GITHUB_WORKSPACE/{path}/action.{kind}") for kind in ("yml", "yaml")] if path else []
+    return any("composite" in text for text in files if text)
 
 
 def _uses(effect: Effect, token: Token | None, span: Span, means: str) -> list[Use]:
@@ -100,24 +144,24 @@ def _uses(effect: Effect, token: Token | None, span: Span, means: str) -> list[U
 
 
 def _of_action(step: Step) -> Iterator[Use]:
-    if step.action.startswith(("./", "$/")) and "composite" in _definition(step):
-        return  # Its steps follow it in the job.
+    if is_composite(step):
+        return
     if step.action.endswith("build-push-action") and step.input("push") in ("", "false"):
         return
     operations = next((found for name, found in _ACTIONS.items() if re.search(name, step.action)), None)
+    if operations is None and (chat := op.service_in(step.action, op.CHATS)):
+        operations = (Operation(chat, "sends messages"),)
+    elif operations is None and re.search("deploy|pages|sync|vercel|wrangler", step.action):
+        cloud = op.service_in(step.action, op.CLOUDS)
+        operations = (Operation(cloud, "deploys"),) if cloud else None
     is_fed = any(
         name.startswith(("steps.", "needs.")) for text in step.inputs.values() for name in names_in(text)
     )
     # Most actions take the workflow's token unless they are given another.
-    token = given_token(step) or (step.tokens.own if operations or is_fed else None)
+    token = action_token(step) or (step.tokens.own if operations or is_fed else None)
     if operations == (op.PUSH,):
         token = widest([token, step.git_token])
     yield from _uses(Effect(operations, step.input("repository")), token, step.span, step.action)
-
-
-def _definition(step: Step) -> str:
-    path = step.value["uses"].text[2:] or "."
-    return step.folder.text(f"{path}/action.yml") or step.folder.text(f"{path}/action.yaml") or ""
 
 
 def _of_javascript(step: Step) -> Iterator[Use]:
@@ -137,6 +181,8 @@ def uses_of_commands(step: Step, commands: Iterable[Located]) -> Iterator[Use]:
             remote = "".join(command.words[3:4])
         if effect.operations is None and _PUSHES.search(program_text(command, step.source)):
             yield Use(op.PUSH, span, widest([token, step.git_token]), assumed=True)
+        if effect.operations is None and program_path(command):
+            yield from services_open_to(command.variables, span, "a script")
         if command.program == "git":
             remote = remote_in(command.words) if {"remote", "clone"} & {*command.words} else remote
             effect = Effect(effect.operations, effect.repository or remote)

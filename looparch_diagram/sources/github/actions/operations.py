@@ -1,5 +1,6 @@
 """The things that a loop can read or write, and the events that each write raises."""
 
+import re
 from enum import Enum
 from typing import NamedTuple
 
@@ -29,15 +30,52 @@ class Service(NamedTuple):
 
 
 WEB = Service("Web")
-SLACK = Service("Slack", "https://slack.com")
-DISCORD = Service("Discord", "https://discord.com")
-TEAMS = Service("Microsoft Teams", "https://teams.microsoft.com")
 JIRA = Service("Jira", "https://www.atlassian.com/software/jira")
 LINEAR = Service("Linear", "https://linear.app")
 AZURE_DEVOPS = Service("Azure DevOps", "https://dev.azure.com")
 PYPI = Service("PyPI", "https://pypi.org")
 NPM = Service("npm", "https://www.npmjs.com")
 CONTAINERS = Service("Container registry")
+# By the words in the names of their actions, programs, addresses and credentials.
+CHATS = {
+    "slack": Service("Slack", "https://slack.com"),
+    "discord": Service("Discord", "https://discord.com"),
+    "(?:ms)?teams": Service("Microsoft Teams", "https://teams.microsoft.com"),
+    "telegram": Service("Telegram", "https://telegram.org"),
+    "feishu|lark": Service("Feishu", "https://www.feishu.cn"),
+    "smtp|g?mail|email|sender|sendgrid|resend|mailgun": Service("Email"),
+}
+CLOUDS = {
+    "aws|s3|cdk": Service("AWS", "https://aws.amazon.com"),
+    "gcloud|gsutil|gcp|cloudrun|appengine": Service("Google Cloud", "https://cloud.google.com"),
+    "az|azure(?!.(?:open)?ai)": Service("Azure", "https://azure.microsoft.com"),
+    "kubectl|helm|kube|kubeconfig|k8s": Service("Kubernetes", "https://kubernetes.io"),
+    "terraform|tofu|pulumi": Service("Infrastructure"),
+    "cloudflare|wrangler": Service("Cloudflare", "https://www.cloudflare.com"),
+    "vercel": Service("Vercel", "https://vercel.com"),
+    "netlify": Service("Netlify", "https://www.netlify.com"),
+    "firebase": Service("Firebase", "https://firebase.google.com"),
+    "fly|flyctl": Service("Fly.io", "https://fly.io"),
+    "heroku": Service("Heroku", "https://www.heroku.com"),
+    "supabase": Service("Supabase", "https://supabase.com"),
+}
+SERVICES = {
+    **CHATS,
+    **CLOUDS,
+    "jira": JIRA,
+    "linear": LINEAR,
+    "notion": Service("Notion", "https://www.notion.com"),
+    "twitter": Service("X", "https://x.com"),
+    "database|postgres|mongodb": Service("Database"),
+}
+
+
+def service_in(name: str, among: dict[str, Service] = SERVICES) -> Service | None:
+    """The service that one of the words of a name stands for."""
+    name = name.lower()
+    found = (each for words, each in among.items() if re.search(rf"(?<![a-z])(?:{words})(?![a-z])", name))
+    return next(found, None)
+
 
 # The areas that hold threads, which anyone can write in, and the name of each one's event.
 THREADS = {Area.ISSUES: "issues", Area.PULL_REQUESTS: "pull_request", Area.DISCUSSIONS: "discussion"}

@@ -14,7 +14,7 @@ from looparch_diagram.sources.shell.parser import PACKAGE_MANAGERS, Command
 # Gives the file at a path, as a step wrote it.
 Find = Callable[[str], Source | None]
 
-SOURCE_FILE = re.compile(r"\.(?:py|[cm]?[jt]s|rb)\b")
+SOURCE_FILE = re.compile(r"\.(?:py|[cm]?[jt]s|rb|go|php|ps1|java|kts)\b")
 _SHELLS = ("bash", "sh", "zsh")
 _SHEBANG = re.compile(r"#!.*\b(?:ba|z|da)?sh\b")
 _TAKES_A_SCRIPT = re.compile("-[a-z]*c|--command")
@@ -67,13 +67,23 @@ def task_script(command: Command, find: Find) -> str:
     return ""
 
 
+def program_path(command: Command) -> str:
+    """The file of code that it runs, as it is written. `python -m a.b` runs `a/b.py`."""
+    words = command.words
+    if command.program.startswith("python") and "-m" in words[1:-1][:2]:
+        return words[words.index("-m") + 1].replace(".", "/") + ".py"
+    return next((word for word in words[:6] if SOURCE_FILE.search(word) and " " not in word), "")
+
+
 def program_text(command: Command, find: Find) -> str:
-    """The code in another language that it runs, from a file of the repository or from its own input."""
+    """The code in another language that it runs: from a file of the repository, its line or its input."""
     if is_local(command):
         return ""
-    path = next((word for word in command.words[:3] if SOURCE_FILE.search(word)), "")
-    source = path and (find(posixpath.join(command.directory, path)) or find(path))
-    return source.text if source else command.input
+    if path := program_path(command) or ("/" in command.words[0] and command.words[0]):
+        places = _places(path, command.directory, "")
+        if source := next(filter(None, map(find, places)), None):
+            return source.text
+    return next((word for word in command.words[:3] if "\n" in word or ";" in word), command.input)
 
 
 def _in_container(words: tuple[str, ...]) -> str:

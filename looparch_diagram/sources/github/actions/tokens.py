@@ -26,6 +26,11 @@ _GRANT = re.compile(r"""(?<![\w-])([\w-]++)["']?\s*:\s*["']?(read|write)""")
 # What the apps of Claude and opencode may do, whatever the job's permissions say.
 APP_GRANTS = {"contents": "write", "issues": "write", "pull-requests": "write"}
 VARIABLES = ("GH_TOKEN", "GITHUB_TOKEN", "GITHUB_PERSONAL_ACCESS_TOKEN", "GITHUB_PAT", "GH_PAT")
+_FOR_GITHUB = re.compile(
+    r"(?<![a-z])(?<!copilot_)(?:github|gh|repo|personal)\w{0,20}[._-](?:token|pat)\b|token_github|\bpat\b",
+    re.IGNORECASE,
+)
+_APP_KEY = re.compile(r"(?:[\w-]*(?:app|bot|github)[_-])?private[_-]key", re.IGNORECASE)
 
 # `read` or `write` for each scope. `None` is not known: it is a setting, not in the files.
 Grants = Mapping[str, str] | None
@@ -106,6 +111,12 @@ class JobTokens:
     def among(self, variables: Mapping[str, str]) -> Token | None:
         """The token that `gh` and other clients of GitHub would find."""
         return widest(self._held_in(variables.get(name, "")) for name in VARIABLES)
+
+    def anywhere(self, settings: Mapping[str, str]) -> Token | None:
+        """The token that a program could find, whatever it calls it. An app's key makes one."""
+        given = [(name, value) for name, value in settings.items() if "$" in value]
+        held = [self._held_in(value) for name, value in given if _FOR_GITHUB.search(f"{name} {value}")]
+        return widest([*held, *(Token(Holder.APP) for name, _ in given if _APP_KEY.fullmatch(name))])
 
     def _held_in(self, value: str) -> Token | None:
         """A token that a command prints, as in `GH_TOKEN=$(./mint)`, is taken for an app's."""

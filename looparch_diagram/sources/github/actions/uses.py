@@ -1,14 +1,23 @@
 """One piece of evidence that a loop may read or write something."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from looparch_diagram.read.syntax.span import Span
-from looparch_diagram.sources.github.actions.operations import POWERS, Area, Operation, Service, reading
+from looparch_diagram.sources.github.actions.operations import (
+    POWERS,
+    Area,
+    Operation,
+    Service,
+    reading,
+    service_in,
+)
 from looparch_diagram.sources.github.actions.tokens import Token
 
 # What a token of unknown powers is taken to reach.
 USUAL_AREAS = (Area.CODE, Area.ISSUES, Area.PULL_REQUESTS)
+_CREDENTIAL = re.compile("token|key|secret|pass|hook|credential|ur[il]|kubeconfig", re.IGNORECASE)
 
 
 class Use(NamedTuple):
@@ -44,6 +53,13 @@ def powers(token: Token | None, span: Span, means: str) -> list[Use]:
         for operation in POWERS[area]
     ]
     return [use._replace(assumed=True) for use in permitted([*reads, *writes], token, span)]
+
+
+def services_open_to(variables: Mapping[str, str], span: Span, means: str) -> list[Use]:
+    """The writes that `means` could make to the services whose credentials are among the variables."""
+    names = (name for name, value in variables.items() if "secrets." in value and _CREDENTIAL.search(name))
+    services = dict.fromkeys(filter(None, map(service_in, names)))
+    return [Use(Operation(each, f"{means}, with its credential"), span, assumed=True) for each in services]
 
 
 def _is_permitted(operation: Operation, token: Token | None) -> bool:

@@ -1,0 +1,197 @@
+"""Finds the agents that are not known by name, by their evidence: a key, a prompt, an SDK or a vendor.
+
+Tests, builds and deploys hold keys too, so what is named for such a chore does not count.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from looparch_diagram.read.syntax.span import Span
+from looparch_diagram.sources.agents.hosted import HOSTED, hand_off, handed_off_by
+from looparch_diagram.sources.agents.settings import model_in
+from looparch_diagram.sources.agents.vendors import CALLS_A_MODEL, KEY, MODEL, any_word, product_in
+from looparch_diagram.sources.github.actions.effects import (
+    Program,
+    action_token,
+    is_composite,
+    programs_of,
+)
+from looparch_diagram.sources.github.actions.jobs import LOCK_SUFFIX, Job
+from looparch_diagram.sources.github.actions.starts import Barrier, Who
+from looparch_diagram.sources.github.actions.steps import Step, local_path
+from looparch_diagram.sources.github.actions.tokens import Holder, Token
+from looparch_diagram.sources.github.actions.uses import Use, powers, services_open_to
+from looparch_diagram.sources.github.draft import Agent
+from looparch_diagram.sources.shell.options import Options
+from looparch_diagram.words import quoted
+
+_AI = any_word(r"(?:gen|open)?ai|llms?|\w*gpt\w*|agentic|gemini|anthropic|deepseek|ollama|bedrock|openrouter")
+# What agents are used for. It outweighs a chore in one name, as in `fix-tests`.
+_TASK = any_word(r"review\w*|triag\w+|summar\w+|translat\w+|(?:auto)?fix|heal\w*|generat\w+|analy[sz]\w+")
+_AGENT = any_word("agents?|assistant|bot")
+_TESTS = (
+    "(?:py|vi|unit)?tests?|testing|jest|mocha|tox|nox|e2e|evals?|bench(?:marks?)?|smoke|integration"
+    "|examples?|coverage"
+)
+_TEST = any_word(_TESTS)
+_CHORE = any_word(
+    rf"{_TESTS}|setup|install|ci|build|lint|format|deploy\w*|publish|semantic-release|changesets?|login|tmate"
+    r"|secrets?|vercel|netlify|wrangler|playwright|cypress|prisma|migrat\w+|mkdocs|sphinx|docker|ssh"
+)
+_PROMPT = re.compile(r"(?:^|[_-])prompt(?:[_-](?:file|path|text))?$|^(?:custom[_-])?instructions?$")
+_CLOUD_ROLE = re.compile("role|workload.identity")
+_SECRET = re.compile(r"secrets\.(?!\w*(?:github|gh)_)\w+")
+
+
+def suspects(job: Job, steps: list[Step]) -> Iterator[tuple[int, Agent]]:
+    """The agents that the evidence points to, each with the position of its step."""
+    workflow = job.run.workflow
+    is_test = _is_named(_TEST, f"{workflow.path.rpartition('/')[2]} {job.id}")
+    programs: list[tuple[int, int, Program]] = []
+    for at, step in enumerate(steps):
+        if agent := _of_action(step) or (None if is_test else handed_off_by(step)):
+            if not (is_test and agent.needs_a_write):
+                agent.uses += _of_siblings(step, job)
+                yield at, agent
+        elif not is_test and (weight := _weight_of_key(step)):
+            programs += [(_weight(each, step, weight), at, each) for each in programs_of(step)]
+    # A key that the whole job holds is for its tests, if it has any.
+    has_tests = any(_is_named(_TEST, program.name) for _, _, program in programs)
+    most = max([2 if has_tests else 1, *(weight for weight, _, _ in programs)])
+    # Of a step's programs, one whose code was found says more than the task that starts it.
+    likeliest = sorted((each for each in programs if each[0] == most), key=lambda each: not each[2].code)
+    for at, program in {at: program for _, at, program in reversed(likeliest)}.items():
+        yield at, _of_program(program, steps[at])
+
+
+def remote_agent(job: Job) -> Agent | None:
+    """The agent that a workflow of another repository seems to run."""
+    uses = job.value["uses"]
+    if not uses.text or local_path(uses.text, job.run.workflow.folder) is not None:
+        return None
+    name = uses.text.partition("@")[0]
+    given = {k.lower(): v.text for part in ("with", "secrets") for k, v in job.value[part].entries.items()}
+    file = name.rpartition("/")[2]
+    is_likely = _signs(name, given) and not _is_named(_CHORE, file)
+    if not (is_likely or file.endswith(LOCK_SUFFIX) or _has_prompt(given)):
+        return None
+    return _unread(name, uses.span, Token(Holder.WORKFLOW, job.grants), given)
+
+
+def _of_action(step: Step) -> Agent | None:
+    """Two signs make an agent. One does if something is written."""
+    if not step.action or step.script or step.action.startswith("actions/") or is_composite(step):
+        return None
+    given = {**step.inputs, **{name.lower(): step.env[name] for name in step.value["env"].entries}}
+    # A key that the whole job has says little of a step that is not named for a model.
+    is_named = product_in(step.action) or _AI.search(step.action.partition("/")[2])
+    has_key_around = is_named and not _has_key(given) and (_has_key(step.env) or _has_github_models(step))
+    signs = _signs(step.action, given) + bool(
+        has_key_around or (_has_github_models(step) and _has_prompt(given))
+    )
+    if not signs or (_is_named(_CHORE, step.action.partition("/")[2]) and not _has_prompt(given)):
+        return None
+    if (product := product_in(step.action)) in HOSTED or (product == "Copilot" and "assign" in step.action):
+        agent = hand_off(product, step.span)
+        agent.prompt = step.input("prompt")
+        return agent
+    agent = _unread(step.action, step.span, action_token(step) or step.tokens.own, given)
+    agent.needs_a_write = signs < 2
+    return agent
+
+
+def _of_siblings(step: Step, job: Job) -> list[Use]:
+    """The writes of its repository's other actions in later jobs, to which it may pass work unseen."""
+    family = step.action.rpartition("/")[0]
+    later = (each for each in job.run.jobs.values() if family.count("/") > 1 and job in each.needs)
+    siblings = (each for other in later for each in other.steps if each.action.startswith(f"{family}/"))
+    uses = (use for each in siblings for use in powers(each.tokens.own, each.span, each.action))
+    return [use for use in uses if use.operation.kind == "act"]
+
+
+def _signs(name: str, given: Mapping[str, str]) -> int:
+    """How many of a key, a prompt, a model and its name say that an action or a workflow runs a model."""
+    has_key, own_name = _has_key(given), name.partition("/")[2]
+    is_equipped = has_key or any(map(_CLOUD_ROLE.search, given))
+    is_named = product_in(name) or _AI.search(own_name)
+    is_hinted = is_equipped and (_AGENT.search(own_name) or _TASK.search(own_name))
+    return sum(map(bool, (has_key, _has_prompt(given), MODEL.search(model_in(given)), is_named or is_hinted)))
+
+
+def _weight_of_key(step: Step) -> int:
+    """3 for a model's key in the step itself, 2 for one in its job, and 1 for any other credential."""
+    own = {name: step.env[name] for name in step.value["env"].entries}
+    if _has_key(own) or any(KEY.search(name) for name in _SECRET.findall(step.script.lower())):
+        return 3
+    if _has_key(step.env) or _has_github_models(step) or MODEL.search(model_in(step.env)):
+        return 2
+    has_identity = "id-token" in (step.tokens.own.grants or {})
+    text = " ".join([step.script, *step.env.values(), *step.inputs.values()]).lower()
+    return int(has_identity or bool(_SECRET.search(text)) or "ollama" in step.value.source.text)
+
+
+def _weight(program: Program, step: Step, key: int) -> int:
+    """How surely the program calls a model, from 0 to 3."""
+    options, (source, start, end) = Options(program.words), program.span
+    # A program is also known by the task or the script that starts it, as in `npm test`.
+    starter = (
+        source.text[start:end].split()[:3] if source is step.value.source else source.name.split("/")[-1:]
+    )
+    about = " ".join([program.name, *starter])
+    if CALLS_A_MODEL.search(program.code) or (key > 1 and options.has("--prompt", "--prompt-file")):
+        return 0 if _is_named(_TEST, about) else 3
+    if _is_named(_CHORE, f"{about} {step.value['name'].text}"):
+        return 0
+    is_named = product_in(program.name) or _AI.search(program.name)
+    if program.is_own or is_named or _TASK.search(program.name) or _AGENT.search(program.name):
+        return min(key - 1 + bool(is_named), 2)
+    return 0
+
+
+def _of_program(program: Program, step: Step) -> Agent:
+    if (product := product_in(program.name)) in HOSTED:
+        return hand_off(product, program.span)
+    variables = program.variables
+    agent = _unread(program.name, program.span, step.tokens.anywhere(variables), variables)
+    options = Options(program.words)
+    agent.name = product or "Custom script"
+    agent.prompt, agent.model = options.value("--prompt"), options.value("--model") or agent.model
+    # The workflow is the usual place for a check. An action may bring its own, but a script seldom does.
+    agent.barrier = Barrier()
+    agent.needs_a_write = not agent.prompt
+    return agent
+
+
+def _unread(name: str, span: Span, token: Token | None, given: Mapping[str, str]) -> Agent:
+    return Agent(
+        name=product_in(name)
+        or ("Custom action" if name.startswith((".", "$")) else "/".join(name.split("/")[:2])),
+        span=span,
+        unread=name,
+        prompt=given.get("prompt") or given.get("direct_prompt") or given.get("instructions", ""),
+        model=model_in(given),
+        barrier=Barrier(Who.UNKNOWN),
+        uses=[*powers(token, span, "an unread agent"), *services_open_to(given, span, "an unread agent")],
+        unknown=[f"It runs {quoted(name)}, whose tools and checks were not read."],
+    )
+
+
+def _is_named(kind: re.Pattern[str], name: str) -> bool:
+    return bool(kind.search(name)) and not _TASK.search(name)
+
+
+def _has_key(given: Mapping[str, str]) -> bool:
+    """A value that is written out, such as `fake`, is no key."""
+    return any(
+        "$" in value and KEY.search(" ".join([name, *_SECRET.findall(value)]).lower())
+        for name, value in given.items()
+    )
+
+
+def _has_prompt(given: Mapping[str, str]) -> bool:
+    return any(value not in ("", "true", "false") and _PROMPT.search(name) for name, value in given.items())
+
+
+def _has_github_models(step: Step) -> bool:
+    """Whether the workflow's token is a model's key."""
+    return not {"models", "copilot-requests"}.isdisjoint(step.tokens.own.grants or {})

@@ -1,0 +1,178 @@
+"""Agents that are known only by their evidence, hand-offs to hosted ones, and jobs that only hold a key."""
+
+import pytest
+from checkouts import COMMENTED, OWN_TOKEN, WRITE, claude, links, loop_of, problems, read, workflow
+
+SECRET = "${{ secrets.VALUE }}"
+TOKEN = {"GH_TOKEN": OWN_TOKEN}
+KEYED = {"OPENAI_API_KEY": SECRET, **TOKEN}
+ISSUES = {"issues": "write"}
+PUSH = {"run": "git push"}
+EVERYTHING = {"code?", "issues?", "pull-requests?"}
+FILES = {
+    "bot/sdk.py": "from google.adk.runners import Runner\n",
+    "bot/cli.py": 'subprocess.run(["llm", "-m", "small"])\n',
+    "bot/cloud.js": 'const sdk = require("@aws-sdk/client-bedrock-runtime");\n',
+    "bot/main.py": "from bot import work\n",
+    "bot/give.py": 'query("replaceActorsForAssignable", login="copilot-swe-agent")\n',
+    "/package.json": '{"scripts": {"start": "tsx bot/index.ts", "test": "node run.js"}}',
+}
+
+
+def script(text, **inputs):
+    return {"uses": "actions/github-script@v8", "with": {"script": text, **inputs}}
+
+
+def assert_no_loop(*steps, name="bot.yml", **job):
+    assert not read({name: workflow(*steps, **job), **FILES}).loops
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        {"run": "python bot/sdk.py", "env": {"GOOGLE_API_KEY": SECRET}},
+        {"run": "python -m bot.sdk", "env": {"ANY_NAME": SECRET}},
+        {"run": "sh -c 'python bot/cli.py'", "env": {"ANY_NAME": SECRET}},
+        {"run": "node bot/cloud.js", "env": {"ACCESS": SECRET}},
+        {"run": "python bot/main.py", "env": {"API_KEY": "${{ secrets.DEEPSEEK_API_KEY }}"}},
+        {"run": "python bot/main.py", "env": {"API_KEY": SECRET, "MODEL": "gpt-5-mini"}},
+        {"run": "export GROQ_API_KEY=${{ secrets.GROQ_API_KEY }}\ngo run ./cmd/digest"},
+        {"run": "npm run start", "env": {"LLM_TOKEN": SECRET}},
+        {"run": "npx some-translator@latest", "env": {"MISTRAL_API_KEY": SECRET}},
+        {"run": "node - <<'END'\nconst sdk = require('openai')\nEND", "env": {"ANY_NAME": SECRET}},
+        {"run": "import anthropic", "shell": "python", "env": {"ANY_NAME": SECRET}},
+        script("await fetch('https://api.openai.com/v1/chat/completions')") | {"env": {"ANY_NAME": SECRET}},
+        {"run": "llm -m small 'Sum it up' < notes.md"},
+        {"run": "ollama run small < notes.md"},
+        {"uses": "acme/scribe@v1", "with": {"claude_code_oauth_token": SECRET}},
+        {"uses": "acme/gpt-notes@v1"},
+    ],
+)
+def test_evidence_of_a_model_is_a_loop_if_something_is_written(step):
+    assert_no_loop(step, permissions={"contents": "read"})
+    assert "code" in links(loop_of(step, PUSH, files=FILES))
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        {"run": "uv run pytest", "env": KEYED},
+        {"run": "npm test", "env": KEYED},
+        {"run": "python -m pip install openai && npm run build", "env": KEYED},
+        {"run": "npx vercel --prod", "env": KEYED},
+        {"run": "npx semantic-release", "env": KEYED},
+        {"run": "python examples/chat.py", "env": KEYED},
+        {"run": "python bot/main.py", "env": {"OPENAI_API_KEY": "fake", **TOKEN}},
+        {"run": "python bot/sdk.py", "env": TOKEN},
+        {"uses": "webfactory/ssh-agent@v1", "with": {"ssh-private-key": SECRET}},
+        {"uses": "acme-ai/stale@v1"},
+    ],
+)
+def test_a_chore_is_no_loop_though_it_holds_a_key_and_writes(step):
+    assert_no_loop(step, PUSH)
+
+
+def test_the_key_of_a_whole_job_is_for_its_tests_if_it_has_any():
+    steps = ({"run": "python bot/main.py"}, PUSH)
+    assert_no_loop({"run": "pytest"}, *steps, env=KEYED)
+    assert_no_loop(*steps, env=KEYED, name="integration-tests.yml")
+    assert len(read({"fix-tests.yml": workflow(*steps, env=KEYED)}).loops) == 1
+
+
+def test_an_unread_program_is_named_by_its_file_and_finds_a_token_under_any_name():
+    env = {"LLM_API_KEY": SECRET, "LLM_MODEL": "acme/large", "VCS_SECRET": "${{ secrets.GITHUB_TOKEN }}"}
+    repository = read({"bot.yml": workflow({"run": "uv run bot/main.py", "env": env}, permissions=ISSUES)})
+    (loop,) = repository.loops
+    assert (links(loop), loop.model, loop.started_by) == ({"issues?"}, "acme/large", "anyone")
+    assert "`bot/main.py`" in repository.problems[0].message
+    assert "It runs `bot/main.py`, whose tools and checks were not read." in loop.unknown
+
+
+def test_an_action_with_an_apps_key_writes_what_that_app_may():
+    step = {"uses": "acme/doorman@v1", "with": {"private_key": SECRET, "anthropic_api_key": SECRET}}
+    assert links(loop_of(step, permissions={"contents": "read"})) == EVERYTHING
+
+
+def test_an_action_may_leave_its_writes_to_its_sibling_in_a_later_job():
+    file = workflow({"uses": "acme/kit/actions/agent-runner@v1", "with": {"role": SECRET}}, permissions={})
+    file["jobs"]["apply"] = {
+        "needs": "work",
+        "permissions": ISSUES,
+        "steps": [{"uses": "acme/kit/actions/apply@v1"}],
+    }
+    assert [links(loop) for loop in read({"bot.yml": file}).loops] == [{"issues?"}]
+
+
+@pytest.mark.parametrize(
+    "job",
+    [
+        {"uses": "jetbrains-junie/flows/.github/workflows/issue.yml@v1"},
+        {"uses": "acme/shared/.github/workflows/judge.yml@v1", "secrets": {"BEDROCK_ROLE": SECRET}},
+    ],
+)
+def test_a_remote_workflow_of_a_vendor_or_with_a_models_role(job):
+    repository = read({"bot.yml": {"on": "issues", "permissions": ISSUES, "jobs": {"work": job}}})
+    assert (links(repository.loops[0]), problems(repository)[0][0]) == ({"issues?"}, "unread-workflow")
+
+
+@pytest.mark.parametrize(
+    ("step", "name"),
+    [
+        ({"run": "gh agent-task create 'Mend it'"}, "Copilot"),
+        ({"run": "gh issue edit 1 --add-assignee @copilot"}, "Copilot"),
+        (
+            {"run": "gh api repos/acme/app/issues/1/assignees -f 'assignees[]=copilot-swe-agent[bot]'"},
+            "Copilot",
+        ),
+        (script("github.rest.issues.create({assignees: ['Copilot']})"), "Copilot"),
+        ({"run": "python bot/give.py"}, "Copilot"),
+        ({"uses": "acme/assign-to-copilot@v1"}, "Copilot"),
+        ({"run": "gh pr edit 1 --add-reviewer @copilot"}, "Copilot code review"),
+        ({"run": "gh pr comment 1 --body '@codex fix the tests'"}, "Codex"),
+        ({"uses": "acme/create-comment@v1", "with": {"body": "@cursor mend it"}}, "Cursor"),
+        ({"run": "curl https://api.cursor.com/v0/agents -d @task.json"}, "Cursor"),
+        ({"run": "curl -X POST https://api.devin.ai/v1/sessions"}, "Devin"),
+        ({"uses": "acme/devin-action@v1"}, "Devin"),
+        ({"run": "npx jules-fleet plan", "env": {"JULES_API_KEY": SECRET}}, "Jules"),
+        ({"run": "aws bedrock-agentcore invoke-agent-runtime out.json"}, "Bedrock agent"),
+    ],
+)
+def test_a_hand_off_is_a_loop_that_writes_with_the_vendors_app(step, name):
+    loop = loop_of(step, files=FILES, on=COMMENTED, permissions={})
+    assert f"It hands work to {name}, which runs elsewhere. What that may do is set there." in loop.unknown
+    assert loop.started_by == "anyone"
+    assert links(loop) & {"pull-requests", "pull-requests?"}
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        {"run": "gh issue list --assignee Copilot; gh pr merge --author app/copilot-swe-agent"},
+        {"run": "echo 'Run gh agent-task create'; gh issue comment 1 -b 'Ask `@copilot help` for more.'"},
+        script("if (body.includes('@codex review')) github.rest.issues.addLabels({})"),
+        {"run": "curl https://api.devin.ai/v1/sessions"},
+    ],
+)
+def test_to_speak_of_a_hosted_agent_is_no_hand_off(step):
+    assert_no_loop(step)
+
+
+def test_a_key_beside_a_known_agent_is_that_agents():
+    loop = loop_of(claude(prompt="Go."), {"run": "python bot/main.py", "env": KEYED})
+    assert loop.limits_tools
+
+
+def test_pr_agent_checks_nobody():
+    step = {"uses": "qodo-ai/pr-agent@main", "env": {**KEYED, "config.model": "acme/large"}}
+    repository = read({"bot.yml": workflow(step, on=COMMENTED, permissions=WRITE)})
+    (loop,) = repository.loops
+    assert (loop.started_by, loop.model, problems(repository)) == ("anyone", "acme/large", [])
+    assert links(loop) == {"pull-requests", "issues?", "code?"}
+
+
+def test_a_listed_agents_model_and_prompt_are_read():
+    step = {"run": "openhands --headless --file task.md", "env": {"LLM_MODEL": "acme/large"}}
+    loop = loop_of(step, files={"/task.md": "Mend it."})
+    assert (loop.model, loop.prompt) == ("acme/large", "Mend it.")
+    droid = loop_of({"uses": "Factory-AI/droid-action@v6", "with": {"review_model": "small"}})
+    assert (droid.model, droid.started_by) == ("small", "members")
