@@ -17,8 +17,6 @@ from checkouts import (
     workflow,
 )
 
-from looparch_diagram import LooparchError
-
 WITH_TOKEN = {"GH_TOKEN": OWN_TOKEN}
 
 
@@ -183,8 +181,7 @@ def test_an_agent_that_a_script_starts(script):
     ],
 )
 def test_what_only_mentions_an_agent_is_no_loop(step):
-    with pytest.raises(LooparchError, match="no agent"):
-        loop_of(step)
+    assert not read({"bot.yml": workflow(step)}).loops
 
 
 @pytest.mark.parametrize(

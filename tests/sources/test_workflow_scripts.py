@@ -20,8 +20,6 @@ from checkouts import (
     workflow,
 )
 
-from looparch_diagram.errors import LooparchError
-
 TOKEN = {"GH_TOKEN": OWN_TOKEN}
 EVERYTHING = {"code?", "issues?", "pull-requests?"}
 OPEN_SHELL = "claude -p go --dangerously-skip-permissions"
@@ -41,9 +39,8 @@ def writes_after(step, **job):
     return links(loop_of(AGENT, {"env": TOKEN, **step}, permissions=WRITE, **job))
 
 
-def assert_no_loop(*steps, **settings):
-    with pytest.raises(LooparchError, match="no agent was found"):
-        loop_of(*steps, **settings)
+def assert_no_loop(*steps, files=None):
+    assert not read({"bot.yml": workflow(*steps), **(files or {})}).loops
 
 
 @pytest.mark.parametrize(
