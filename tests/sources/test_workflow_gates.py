@@ -517,7 +517,7 @@ def test_a_router_that_cannot_be_followed_keeps_every_trigger_and_claims_no_chec
     [
         ("", '[[ "$ROLE" == "OWNER" || "$ROLE" == "MEMBER" ]]', "members"),
         ("", '[ "${{ github.event.pull_request.head.repo.fork }}" != "true" ]', "members"),
-        ("", '[ "$ROLE" != "OWNER" ]', None),
+        ("", '[ "$ROLE" != "OWNER" ]', "anyone"),
         ("ROLE=OWNER\n", '[ "$ROLE" = "OWNER" ]', None),
         ("", '[ "$ROLE" = "OWNER" ] || [ -f allowed ]', None),
     ],
