@@ -15,10 +15,11 @@ from looparch_diagram.documents.sites import syntax_of
 from looparch_diagram.errors import Finding, LooparchError
 from looparch_diagram.files import STANDARD_STREAM, confined, distinct, identity, write_atomically
 from looparch_diagram.outputs.builder import OutputBuilder
+from looparch_diagram.outputs.clones import disk_where, known_as, recorded_in
 from looparch_diagram.outputs.overwriting import check_destinations, keep_unknown_rows, remember_rows
 from looparch_diagram.outputs.plan import Leftover, Output, files_read, leftovers
 from looparch_diagram.outputs.request import Request
-from looparch_diagram.outputs.stamps import Stored
+from looparch_diagram.outputs.stamps import Stamp, Stored
 from looparch_diagram.progress import Progress
 from looparch_diagram.read.syntax.source import Source, open_source
 
@@ -93,9 +94,9 @@ class _Planner:
 
     def __init__(self, given: dict[str, Any], progress: Progress) -> None:
         self._icons, self._icon_options = given["icons"], options.icon_options(given)
-        self._keeps_edits = not (given["force"] or given["check"])
         self._builder = cache(partial(OutputBuilder, progress=progress))
-        self._project = cache(options.project_of)
+        self._is_forced, self._only_checks = given["force"], given["check"]
+        self._project = cache(lambda path, root, name: options.project_of(path, disk_where(root, name)))
         self.inputs: list[Path] = []
         self.documents: list[_PlannedDocument] = []
         self.pictures: _Pictures = {}
@@ -106,11 +107,13 @@ class _Planner:
         """Plans a document. If any marker has a mistake, it raises and plans nothing of it."""
         source = open_source(path)
         found, doubts = find_markers(source)
+        stamps = (Stamp.found_in(source.text[slice(*marker.body)]) for marker in found)
+        recorded = None if self._is_forced else recorded_in(stamps)
         markers, findings = [], list[Finding]()
         pictures, left_over = dict(self.pictures), list[Leftover]()
         for marker in found:
             try:
-                markers.append(planned := self._planned(marker, source, left_over))
+                markers.append(planned := self._planned(marker, source, recorded, left_over))
                 for output in planned.embedding.pictures:
                     _claim(pictures, output, planned.builder)
             except LooparchError as error:
@@ -125,13 +128,17 @@ class _Planner:
         elif not doubts:
             terminal.warning(f"{path} has no looparch marker outside code, so there is nothing to fill")
 
-    def _planned(self, marker: Marker, document: Source, left_over: list[Leftover]) -> _PlannedMarker:
+    def _planned(
+        self, marker: Marker, document: Source, recorded: str | None, left_over: list[Leftover]
+    ) -> _PlannedMarker:
         path, folder = Path(document.name), document.folder
         given = marker_options(marker.arguments, folder)
         self.inputs.append(given["file"])
-        project = self._project(given["file"])
+        project = self._project(given["file"], folder, recorded)
         self.inputs += files_read(project)
-        request = Request.of(given | {"icons": given["icons"] and self._icons})
+        request = Request.of(
+            given | {"icons": given["icons"] and self._icons, "known_as": known_as(project, folder)}
+        )
         self.inputs += request.files
         host = Host(path, syntax_of(path, marker.comment, given["syntax"]), marker.comment)
         embedding = Embedding.of(project.valid(), given["file"], request, host)
@@ -144,7 +151,7 @@ class _Planner:
             cache_folder=given["icons_dir"] or self._icon_options.cache_folder,
         )
         stored = embedding.stored(marker.lines(document), marker.margin)
-        if stored.is_edited and self._keeps_edits:
+        if stored.is_edited and not (self._is_forced or self._only_checks):
             raise LooparchError(
                 "this marker holds text that looparch did not write, so the document stays as it is",
                 hint="move your text outside the markers, or replace it with `--force`",

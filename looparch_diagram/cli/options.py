@@ -117,5 +117,6 @@ def icon_options(options: Mapping[str, Any]) -> IconOptions:
     return IconOptions(offline, options["icons_dir"], options["allow_private_hosts"])
 
 
-def project_of(path: Path) -> Project:
-    return project_from(standard_input(), path, Disk()) if path == STANDARD_STREAM else read_project(path)
+def project_of(path: Path, disk: Disk | None = None) -> Project:
+    disk = disk or Disk()
+    return project_from(standard_input(), path, disk) if path == STANDARD_STREAM else read_project(path, disk)

@@ -13,6 +13,7 @@ from looparch_diagram.errors import LooparchError, UsageError
 from looparch_diagram.files import STANDARD_STREAM, existing_content, identity, is_stream, write_atomically
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.outputs.builder import OutputBuilder
+from looparch_diagram.outputs.clones import disk_where, earlier_stamps, known_as, output_folder, recorded_in
 from looparch_diagram.outputs.overwriting import (
     check_destinations,
     check_replaceable,
@@ -76,7 +77,10 @@ def command(files: tuple[Path, ...], **given: Any) -> None:
     failed = False
     for path in dict.fromkeys(files):
         try:
-            project = options.project_of(path)
+            folder = output_folder(path, request)
+            recorded = None if given["force"] else recorded_in(earlier_stamps(path, request))
+            project = options.project_of(path, disk_where(folder, recorded))
+            request = request._replace(known_as=known_as(project, folder))
             inputs += files_read(project)
             outputs += plan(_architecture(project, request), path, request)
             left_over += leftovers(project.architecture, path, request)

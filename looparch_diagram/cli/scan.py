@@ -1,6 +1,7 @@
 """`looparch scan`"""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -11,7 +12,11 @@ from looparch_diagram.cli.render import report_stale
 from looparch_diagram.errors import UsageError
 from looparch_diagram.files import STANDARD_STREAM, existing_content, write_atomically
 from looparch_diagram.model.architecture import Architecture, Unread
+from looparch_diagram.outputs.clones import disk_where
+from looparch_diagram.outputs.overwriting import keep_unknown_rows, remember_rows
+from looparch_diagram.outputs.stamps import unstamped
 from looparch_diagram.project.reader import read_project
+from looparch_diagram.read.filesystem import Disk
 from looparch_diagram.reports.scanned import is_scanned, scanned_yaml
 from looparch_diagram.words import one_line
 
@@ -30,7 +35,7 @@ def command(folders: tuple[Path, ...], output: Path, check: bool, private: bool)
     """
     if check and output == STANDARD_STREAM:
         raise UsageError("`--check` compares with a file that was scanned before", hint="name it with `-o`")
-    project = read_project(folders, private=private)
+    project = read_project(folders, _disk_as_scanned(output, folders) if check else None, private)
     architecture = project.valid()
     if not architecture.is_repository:
         raise UsageError(f"{folders[0]} is not a folder", hint="give a repository's root, such as `.`")
@@ -44,6 +49,12 @@ def command(folders: tuple[Path, ...], output: Path, check: bool, private: bool)
         terminal.result(text)
     else:
         _write(output, text.encode(errors="replace"))
+
+
+def _disk_as_scanned(path: Path, folders: Sequence[Path]) -> Disk:
+    """The disk, on which a repository that holds its own scan is what that says, in any clone or fork."""
+    former = read_project(path).architecture.repositories if len(folders) == 1 and path.is_file() else ()
+    return disk_where(path.parent, (former[0].url or former[0].name) if len(former) == 1 else None)
 
 
 def _report_drift(path: Path, scanned: Architecture) -> bool:
@@ -77,5 +88,7 @@ def _write(path: Path, content: bytes) -> None:
     if existing.replace(b"\r\n", b"\n") == content:
         terminal.note(f"{path} is up to date")
     else:
-        write_atomically(path, content)
+        keep_unknown_rows(path, [unstamped(path, existing)])
+        write_atomically(path, content, existing)
         terminal.note(f"Wrote {path}")
+    remember_rows(path, [unstamped(path, content)])

@@ -119,6 +119,11 @@ def files_read(project: Project) -> list[Path]:
     return [*project.files.files_read, *icon_files(whole.systems, whole.folder)]
 
 
+def stem_of(file: Path) -> str:
+    """`acme`, for acme.looparch.yaml."""
+    return _INPUT_SUFFIX.sub("", file.name)
+
+
 def _default_path(architecture: Architecture, source: Path, request: Request) -> Path:
     if source == STANDARD_STREAM and not request.folder:
         return STANDARD_STREAM
@@ -127,7 +132,7 @@ def _default_path(architecture: Architecture, source: Path, request: Request) ->
     elif source == STANDARD_STREAM:
         folder, stem = Path(), ""
     else:
-        folder, stem = source.parent, _INPUT_SUFFIX.sub("", source.name)
+        folder, stem = source.parent, stem_of(source)
     name = (stem or "looparch") + FORMATS[request.format or "svg"].suffixes[0]
     return Path(name) if request.folder else folder / name
 

@@ -132,6 +132,11 @@ def stored_file(path: Path, name: FormatName, content: bytes) -> Stored:
     return Stored(path, as_text(content), stamp, COMPARED_AS_TEXT.get(name, EXACT))
 
 
+def unstamped(path: Path, content: bytes) -> Stored:
+    """A file of ours that is all rows and needs no stamp, as a scanned one is."""
+    return Stored(path, as_text(content).replace("\r\n", "\n"), None, Comparison(outline=lambda _: ""))
+
+
 def as_text(content: bytes) -> str:
     """Any bytes as text, with nothing lost."""
     return content.decode(errors="surrogateescape")

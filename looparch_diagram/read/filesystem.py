@@ -17,6 +17,8 @@ class FileSystem(ABC):
         self.files_read: dict[Path, None] = {}
         # Folders that were listed, and paths that were only looked for.
         self.paths_seen: dict[Path, None] = {}
+        # The address or name of each checkout, by its real folder. One set beforehand overrules a remote.
+        self.known_as: dict[Path, str] = {}
 
     def open(self, path: Path) -> Source:
         """Raises `LooparchError`, with a finding, if the file is missing, too large or not text."""

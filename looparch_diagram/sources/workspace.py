@@ -54,7 +54,7 @@ class Workspace:
 
     def __init__(self, checkouts: Sequence[Checkout], files: FileSystem) -> None:
         self.files = files
-        self.identities = _told_apart(checkouts)
+        self.identities = _told_apart(checkouts, files)
         self.repositories = [identity for identity in self.identities if not identity.only]
         self.is_organisation = len(self.repositories) > 1
         # For readers, so that what many repositories call is read once.
@@ -101,13 +101,16 @@ def as_id(name: str) -> str:
     return kebab(name.lower())
 
 
-def identify(checkout: Checkout) -> Identity:
-    written = checkout.repository or _remote(checkout.folder) or ""
+def identify(checkout: Checkout, files: FileSystem) -> Identity:
+    real = checkout.folder.resolve()
+    written = checkout.repository or files.known_as.get(real) or _remote(checkout.folder) or ""
     is_slug = re.fullmatch(r"[\w-]+/[\w.-]+", written)
     address = web_address(f"https://github.com/{written}" if is_slug else written)
     slug = address.path.strip("/").removesuffix(".git") if address else ""
     url = f"{address.scheme}://{address.netloc}/{slug}" if address and slug else None
-    own_name = checkout.folder.resolve().name
+    own_name = files.known_as.get(real, real.name)
+    if not checkout.repository:
+        files.known_as.setdefault(real, url or own_name)
     if len(checkout.only) == 1:
         slug_name, own_name = "", Path(checkout.only[0]).stem
     else:
@@ -117,9 +120,9 @@ def identify(checkout: Checkout) -> Identity:
     return Identity(checkout.folder, identifier, name, checkout.private, url, slug or None, checkout.only)
 
 
-def _told_apart(checkouts: Sequence[Checkout]) -> list[Identity]:
+def _told_apart(checkouts: Sequence[Checkout], files: FileSystem) -> list[Identity]:
     """Repositories of one name are each called after their owner too."""
-    identities = [identify(checkout) for checkout in checkouts]
+    identities = [identify(checkout, files) for checkout in checkouts]
     uses = Counter(identity.id for identity in identities if not identity.only)
     for index, (checkout, identity) in enumerate(zip(checkouts, identities, strict=True)):
         if uses[identity.id] > 1 and not (checkout.id or checkout.only):
