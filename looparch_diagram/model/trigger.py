@@ -8,8 +8,11 @@ from looparch_diagram.model.github_events import is_github_event
 from looparch_diagram.model.keys import key
 from looparch_diagram.model.schedule import MONTHS
 from looparch_diagram.model.schedule_label import schedule_label
+from looparch_diagram.words import kebab
 
 TriggerType = Literal["schedule", "once", "event", "manual", "command", "cadence"]
+# The zone of a schedule that follows the clock of whatever runs it.
+LOCAL_TIME = "local"
 
 _PLAIN_WORDS = {"issues": "issue", "gollum": "wiki edit", "synchronize": "updated"}
 # Events whose names do not say what happened.
@@ -40,7 +43,7 @@ class Trigger:
 
     type: TriggerType
     value: str
-    # The IANA zone of a schedule. Without one it is UTC.
+    # The IANA zone of a schedule, or `LOCAL_TIME`. Without one it is UTC.
     timezone: str | None = key("text")
     # The id of the system that an event or a command comes from.
     system: str | None = key("text")
@@ -58,6 +61,8 @@ class Trigger:
             case "once":
                 moment = datetime.fromisoformat(self.value)
                 return f"Once, {moment.day} {MONTHS[moment.month - 1]} {moment.year} {moment:%H:%M} UTC"
+            case "event" if self.value.startswith(f"{self.system}."):
+                return kebab(self.value).replace("-", " ").capitalize()
             case "event":
                 return _event_label(self.value)
             case "manual":

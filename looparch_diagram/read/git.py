@@ -97,8 +97,8 @@ class _Blobs:
         if header[1:2] != [b"blob"]:
             raise _lacking(self._store, f"this clone lacks the file {object_id[:12]}")
         size = int(header[2])
-        content = self._process.stdout.read(min(size, limits.INPUT_BYTES) + 1)
-        if size > limits.INPUT_BYTES:
+        content = self._process.stdout.read(min(size, limits.JSON_BYTES) + 1)
+        if size > limits.JSON_BYTES:
             self._stop()  # Quicker than reading the rest.
             self._start()
         return content[:size]

@@ -8,6 +8,7 @@ from zlib import crc32
 
 from looparch_diagram.read.part import Part
 from looparch_diagram.read.syntax.source import Source
+from looparch_diagram.sources import n8n
 from looparch_diagram.sources.workspace import Identity, Workspace
 
 
@@ -26,7 +27,10 @@ class LoopSource(NamedTuple):
         return part
 
 
-SOURCES = (LoopSource("agentic workflows and steps that run an agent in .github/workflows", "github.reader"),)
+SOURCES = (
+    LoopSource("agentic workflows and steps that run an agent in .github/workflows", "github.reader"),
+    LoopSource("n8n exports that use a model", "n8n.reader", n8n.is_export),
+)
 
 
 def is_definition(source: Source) -> bool:

@@ -9,7 +9,7 @@ from cronsim import CronSimError
 
 from looparch_diagram.model import schedule
 from looparch_diagram.model.schedule import CRON_FOR_WORD
-from looparch_diagram.model.trigger import MANUAL, Trigger
+from looparch_diagram.model.trigger import LOCAL_TIME, MANUAL, Trigger
 from looparch_diagram.words import count, nearest, quoted
 
 _FOUR_KINDS = (
@@ -72,7 +72,7 @@ def parse_timezone(written: str) -> str | None:
     """Nothing for UTC, which is the default."""
     if written.casefold() in ("utc", "etc/utc"):
         return None
-    if written in _timezones():
+    if written == LOCAL_TIME or written in _timezones():
         return written
     by_city = {name.rpartition("/")[2].casefold(): name for name in _timezones()}
     meant = by_city.get(written.casefold().replace(" ", "_")) or nearest(written, _timezones(), cutoff=0.8)

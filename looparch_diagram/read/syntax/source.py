@@ -128,11 +128,12 @@ def standard_input() -> Source:
 
 
 def read_source(stream: IO[bytes], name: str, folder: Path) -> Source:
+    limit = limits.JSON_BYTES if name.endswith(".json") else limits.INPUT_BYTES
     content = stream.read(_SMALL_FILE)
     if len(content) == _SMALL_FILE:
-        content += stream.read(limits.INPUT_BYTES + 1 - _SMALL_FILE)
-    if len(content) > limits.INPUT_BYTES:
-        message = f"the file is larger than the limit of {limits.INPUT_BYTES >> 20} MB"
+        content += stream.read(limit + 1 - _SMALL_FILE)
+    if len(content) > limit:
+        message = f"the file is larger than the limit of {limit >> 20} MB"
         raise Source(name, "", folder).refusal(0, "limit", message, "make several architectures of it")
     # YAML and JSON tell UTF-8 from UTF-16 in the same way. The mark is kept apart, to be written back.
     encoding = json.detect_encoding(content).removesuffix("-sig")
