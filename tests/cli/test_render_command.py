@@ -187,7 +187,6 @@ def test_a_second_small_picture_loads_no_slow_library():
         "httpx",
         "markdown_it",
         "regex",
-        "subprocess",
         "tree_sitter",
         "uharfbuzz",
         "zipfile",

@@ -77,3 +77,10 @@ def test_like_triggers_share_a_row():
     triggers = ["issues.opened", "issues.edited", {"command": "/fix"}, {"cadence": "daily"}]
     (card,) = having(drawn(architecture(loop("one", "a", "b", trigger=triggers))), "loop")
     assert words(card).endswith("Issue opened or edited On /fix Daily (times not known)")
+
+
+def test_a_system_with_no_loop_has_an_overview():
+    root = drawn(
+        architecture(loop("one", "a", "b"), systems=[{"id": "spare"}]), view="overview", focus="spare"
+    )
+    assert [card.get("data-system") for card in having(root, "system")] == ["spare"]

@@ -43,6 +43,8 @@ class Settings(NamedTuple):
     strict_room: bool = False
     # The share of a link's weight that counts beyond a read's. At 0, all links are equal.
     emphasis: float = 1
+    # Columns that stay empty.
+    closed: Sequence[int] = ()
 
 
 class Candidate:
@@ -74,6 +76,7 @@ class Candidate:
         self.writes: list[list[int]] = [[] for _ in bundles]
         self._add_links(graph, bundles, settings)
         self.columns: list[list[int]] = [[] for _ in range(settings.columns)]
+        self.open = [index for index in range(settings.columns) if index not in settings.closed]
         self.filled = [0.0] * settings.columns
         self.column_of = [-1] * len(bundles)
         self.row_of = [0] * len(bundles)
@@ -230,7 +233,7 @@ class Candidate:
             rows = len(column)
             bonus = 0 if left[other] or right[other] else self.no_line_cost[other]
             for beside, lines, worth in ((index - 1, left, on_left), (index + 1, right, on_right)):
-                if not 0 <= beside < len(columns) or (self.has_twins[other] and lines[other]):
+                if beside not in self.open or (self.has_twins[other] and lines[other]):
                     continue
                 # The nearest lines above and below the neighbour limit where a line to it can run.
                 above, below = row - 1, row + 1
@@ -285,6 +288,5 @@ class Candidate:
             fullness = self.filled[index] / self.mean_length
             return fullness + self.overflow * excess + 2 * roll() + abs(index - home_column)
 
-        first_column = 1 if self.is_loop[card] else 0
-        index = min(range(first_column, len(self.columns), 2), key=cost)
+        index = min((index for index in self.open if index % 2 == self.is_loop[card]), key=cost)
         return index, len(self.columns[index]) if roll() < 0.5 or not self.links[card] else 0

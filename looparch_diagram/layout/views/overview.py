@@ -15,8 +15,7 @@ from looparch_diagram.layout.parts.stack import baseline
 from looparch_diagram.layout.route.gutters import Gutter
 from looparch_diagram.layout.route.placement import Segment
 from looparch_diagram.layout.scene import Block, Group, Scene, Shape, Text
-from looparch_diagram.layout.spines.order import Spine, arrange_spines
-from looparch_diagram.layout.spines.placement import Levels, length_of, place_spine
+from looparch_diagram.layout.spines import Levels, Spine, arrange_spines, length_of, place_spine
 from looparch_diagram.layout.text import width_of
 from looparch_diagram.sheet.facts import ASSUMED_MEANING
 from looparch_diagram.sheet.overview import GroupLink, OverviewSheet

@@ -1,16 +1,86 @@
-"""Gives the cards of a spine their heights, and its lines their ends, so that many run straight."""
+"""Lays an overview out in spines. A spine is a column of systems, with a column of groups on either side."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import accumulate, groupby
+from math import ceil
 from statistics import fmean
 from typing import NamedTuple
 
 from looparch_diagram.layout import theme
-from looparch_diagram.layout.spines.order import Spine
-from looparch_diagram.sheet.overview import GroupLink
+from looparch_diagram.layout.arrange.candidate import Settings
+from looparch_diagram.layout.arrange.graph import Graph, NumberedLink
+from looparch_diagram.layout.arrange.search import search
+from looparch_diagram.sheet.overview import GroupLink, OverviewSheet
+from looparch_diagram.sheet.terms import CardKey
 
+# How much a link gains by being a line.
+_OBSERVE_WEIGHT, _ACT_WEIGHT, _SENSITIVE_WEIGHT = 1.0, 3.0, 6.0
+# The card for all other groups has links of one loop and of hundreds, so there the number counts for more.
+_FOLDED_WEIGHT = 0.3
+# A group's card in rows: its heading, and at most this many members.
+_HEADING_ROWS, _MOST_MEMBER_ROWS = 4, 8
+# A column of groups may be longer than the average by this share of a card.
+_SLACK = 0.6
+_STEPS_FOR_A_CARD = 20
+# The search puts systems in every other column. Every second one of those stays empty, and parts two spines.
+_COLUMNS_OF_A_SPINE = 4
 _ROUNDS = 4
+
+
+class Spine(NamedTuple):
+    """Names of groups and ids of systems, from the top. `lines` are in that order too, for each side."""
+
+    sides: tuple[list[str], list[str]]
+    systems: list[str]
+    lines: tuple[list[GroupLink], list[GroupLink]]
+
+
+def arrange_spines(overview: OverviewSheet, spines: int) -> list[Spine]:
+    """Chooses each card's spine and place, and the links that are lines, by the flow view's search."""
+    if not overview.groups:
+        return [Spine(([], []), [system.id for system in overview.systems], ([], []))]
+    graph = _graph_of(overview)
+    rows = [_HEADING_ROWS + min(len(group.members), _MOST_MEMBER_ROWS) for group in overview.groups]
+    room = max(sum(rows) / (2 * spines) + _SLACK * fmean(rows), *rows)
+    # Systems get the length at which their share, and one more, fills the same room.
+    system = room / (ceil(len(overview.systems) / spines) + 1.01)
+    gaps = range(0, _COLUMNS_OF_A_SPINE * spines + 1, _COLUMNS_OF_A_SPINE)
+    settings = Settings(gaps[-1] + 1, room, hubs=[], favours_lines=True, strict_room=True, closed=gaps)
+    lengths = [*rows, *[system] * len(overview.systems)]
+    draft = search(graph, list(range(graph.cards)), lengths, settings, _STEPS_FOR_A_CARD * graph.cards)
+    links = dict(zip(graph.weights, overview.links, strict=True))
+    lines = {links[min(line), max(line)]: line for line in draft.lines}
+    places = draft.places()
+    from_the_top = sorted(lines, key=lambda link: [places[card] for card in lines[link]])
+
+    def spine(gap: int) -> Spine:
+        left, systems, right = ([graph.keys[card].id for card in draft.columns[gap + at]] for at in (1, 2, 3))
+        sides = (left, right) if left else (right, left)
+        on_left, on_right = ([link for link in from_the_top if link.group in side] for side in sides)
+        return Spine(sides, systems, (on_left, on_right))
+
+    return list(map(spine, gaps[:-1]))
+
+
+def _graph_of(overview: OverviewSheet) -> Graph:
+    """Each group stands as one loop."""
+    keys = [CardKey("loop", group.name) for group in overview.groups]
+    keys += [CardKey("system", system.id) for system in overview.systems]
+    number = {key: card for card, key in enumerate(keys)}
+    loops = len(overview.loops)
+    folded = {group.name for group in overview.groups if group.folded}
+    sensitive = {system.id for system in overview.systems if system.sensitive}
+    links, weights = [], {}
+    for link in overview.links:
+        pair = number[CardKey("loop", link.group)], number[CardKey("system", link.system)]
+        members = len(link.shares[0].members)
+        write = _SENSITIVE_WEIGHT if link.system in sensitive else _ACT_WEIGHT
+        weight = (_OBSERVE_WEIGHT if link.kind == "observe" else write) * (1 + members / loops)
+        weights[pair] = weight * (_FOLDED_WEIGHT * members if link.group in folded else 1)
+        links.append(NumberedLink(*pair, link.kind))
+    no_twins = tuple((group,) for group in range(len(overview.groups)))
+    return Graph(len(overview.groups), len(keys), tuple(links), tuple(keys), weights, no_twins)
 
 
 class Levels(NamedTuple):

@@ -1,1 +1,0 @@
-"""How an overview is laid out. A spine is a column of systems, with a column of groups on either side."""
