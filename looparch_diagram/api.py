@@ -1,6 +1,6 @@
 """The functions that the package exports."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Literal, TypedDict, Unpack, get_args, overload
@@ -18,13 +18,17 @@ from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.outputs.builder import OutputBuilder
 from looparch_diagram.outputs.plan import plan
 from looparch_diagram.outputs.request import Request
+from looparch_diagram.project.inputs import as_one
 from looparch_diagram.project.reader import read_project
+from looparch_diagram.read.filesystem import Disk
 from looparch_diagram.renderers import FORMATS, FormatName
 from looparch_diagram.renderers.drawing import Direction, Lines, Renderer
 from looparch_diagram.sheet.terms import ViewName
 from looparch_diagram.words import listed
 
 _File = str | PathLike[str]
+# Several paths are one organisation.
+_Input = _File | Sequence[_File]
 _TextFormat = Literal["svg", "mermaid", "dot", "json", "html", "table"]
 _CHOICES = {
     "format": FormatName,
@@ -44,6 +48,7 @@ class _Options(TypedDict, total=False):
     fit: Fit
     focus: str | None
     depth: int
+    repository: str | Iterable[str] | None
     owner: str | Iterable[str] | None
     tag: str | Iterable[str] | None
     lines: Lines
@@ -59,41 +64,43 @@ class _Options(TypedDict, total=False):
     allow_private_hosts: bool
 
 
-def load(path: _File) -> Architecture:
-    """Read a file or a repository's folder. `LooparchError.findings` holds every error, if it has any."""
-    return with_warnings(read_project(Path(path)))
+def load(path: _Input) -> Architecture:
+    """Read a file, a repository or an organisation. `LooparchError.findings` holds every error."""
+    return with_warnings(read_project(_path(path)))
 
 
-def lint(path: _File, *, ignore: Iterable[str] = ()) -> list[Finding]:
+def lint(path: _Input, *, ignore: Iterable[str] = ()) -> list[Finding]:
     """Every error and warning in a file, but for the warnings of the rules in `ignore`."""
     return list(
-        lint_project(lambda: read_project(Path(path)), [ignore] if isinstance(ignore, str) else ignore)
+        lint_project(lambda: read_project(_path(path)), [ignore] if isinstance(ignore, str) else ignore)
     )
 
 
-def diff(old: Architecture | _File, new: Architecture | _File) -> list[Change]:
+def diff(old: Architecture | _Input, new: Architecture | _Input) -> list[Change]:
     """What changed between two revisions, the important changes first."""
     if isinstance(old, Architecture) or isinstance(new, Architecture):
         return compare(_loaded(old), _loaded(new))
     from looparch_diagram.reports.comparison import compare_projects, read_side
 
     # Projects are compared, since the model cannot tell an unreadable workflow from a removed one.
-    return compare_projects(read_side(Path(old)), read_side(Path(new))).changes
+    return compare_projects(read_side(_path(old)), read_side(_path(new))).changes
 
 
-def exposure(source: Architecture | _File) -> list[Exposure]:
+def exposure(source: Architecture | _Input) -> list[Exposure]:
     """The ways from untrusted input to a sensitive write or to a leak, the most serious first."""
     return exposures_of(_loaded(source))
 
 
 @overload
 def render(
-    source: Architecture | _File, format: Literal["png", "pdf"], **options: Unpack[_Options]
+    source: Architecture | _Input, format: Literal["png", "pdf"], **options: Unpack[_Options]
 ) -> bytes: ...
 @overload
-def render(source: Architecture | _File, format: _TextFormat = "svg", **options: Unpack[_Options]) -> str: ...
 def render(
-    source: Architecture | _File, format: FormatName = "svg", **options: Unpack[_Options]
+    source: Architecture | _Input, format: _TextFormat = "svg", **options: Unpack[_Options]
+) -> str: ...
+def render(
+    source: Architecture | _Input, format: FormatName = "svg", **options: Unpack[_Options]
 ) -> str | bytes:
     """Draw it as bytes for PNG and PDF, and otherwise as text. The options are the command line's."""
     _check({"format": format, **options})
@@ -116,7 +123,15 @@ def _picture_for_jupyter(architecture: Architecture) -> str:
 Architecture._repr_svg_ = _picture_for_jupyter  # type: ignore[attr-defined]
 
 
-def _loaded(source: Architecture | _File) -> Architecture:
+def _path(named: _Input) -> Path:
+    if isinstance(named, str | PathLike):
+        return Path(named)
+    if not (paths := list(map(Path, named))):
+        raise UsageError("there is no path to read")
+    return as_one(paths, Disk())
+
+
+def _loaded(source: Architecture | _Input) -> Architecture:
     return source if isinstance(source, Architecture) else load(source)
 
 

@@ -8,24 +8,26 @@ from typing import Literal
 
 from looparch_diagram.analysis.view import View
 from looparch_diagram.errors import UsageError
+from looparch_diagram.model.address import repository_key
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.index import CardKey
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.pins import Filters, PinnedView
 from looparch_diagram.model.system import System
-from looparch_diagram.words import count, listed, nearest, quoted
+from looparch_diagram.words import count, kebab, listed, nearest, quoted
 
-Each = Literal["owner", "loop", "system"]
+Each = Literal["repository", "owner", "loop", "system"]
 
 
 @dataclass(frozen=True)
 class Selection:
-    """Any of the `owners` or `tags` matches. An owner of "" stands for the loops that have none."""
+    """The filters of a view. Any item of a list matches, and "" stands for the loops that have none."""
 
     focus: str | None = None
     depth: int = 1
     owners: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()
+    repositories: tuple[str, ...] = ()
 
 
 class Selector:
@@ -37,9 +39,13 @@ class Selector:
         self._position = {card: index for index, card in enumerate(self._cards)}
 
     def view(self, selection: Selection) -> View:
-        """Each filter narrows what the one before it left: the owner, then the tag, then the focus."""
+        """Each filter narrows what the one before it left: the repository, the owner, the tag, the focus."""
         kept: set[CardKey] | None = None
         scope, focus = [], None
+        if selection.repositories:
+            names = list(dict.fromkeys(map(self._repository, selection.repositories)))
+            kept = self._around([loop for name in names for loop in self._by_repository[name]], 1, kept)
+            scope.append(f"in {listed((name or 'no repository' for name in names), 'or')}")
         if selection.owners:
             kept = self._around([loop for owner in selection.owners for loop in self._owned(owner)], 1, kept)
             scope.append(_owned_by(selection.owners))
@@ -77,16 +83,21 @@ class Selector:
         """As a layout file names the selection, however it was typed."""
         focus = None if selection.focus is None else str(self.card(selection.focus))
         depth = selection.depth if selection.focus or selection.tags else 1
-        return Filters(tuple(sorted({*selection.owners})), tuple(sorted({*selection.tags})), focus, depth)
+        names = (selection.owners, selection.tags, map(self._repository, selection.repositories))
+        owners, tags, repositories = (tuple(sorted({*each})) for each in names)
+        return Filters(owners, tags, focus, depth, repositories)
 
     def _pins(self, selection: Selection) -> tuple[PinnedView, ...]:
         filters = self.filters(selection)
         return tuple(pinned for pinned in self._whole.pins if pinned.filters == filters)
 
     def each(self, selection: Selection, each: Each) -> Iterator[tuple[str, Selection]]:
-        """A name and a selection for every owner, loop or system in what `selection` shows."""
+        """A name and a selection for every repository, owner, loop or system in what `selection` shows."""
         view = self.view(selection).by_id()
-        if each == "owner":
+        if each == "repository":
+            for name in sorted(set(map(_repository_of, view.loops))):
+                yield name or "elsewhere", replace(selection, repositories=(name,))
+        elif each == "owner":
             for owner in sorted({loop.owner or "" for loop in view.loops}):
                 yield owner or "unowned", replace(selection, owners=(owner,))
         else:
@@ -121,6 +132,30 @@ class Selector:
         if owner not in self._by_owner:
             raise self._unknown("owner", owner, filter(None, self._by_owner))
         return self._by_owner[owner]
+
+    def _repository(self, written: str) -> str:
+        """The id of a repository that is given by its id, its name, OWNER/NAME or its address."""
+        if (name := self._repository_names.get(repository_key(written), written)) in self._by_repository:
+            return name
+        if any(name == each.id for each in self._whole.repositories):
+            raise UsageError(f"the repository {quoted(written)} runs no agent")
+        raise self._unknown("repository", written, filter(None, self._by_repository))
+
+    @cached_property
+    def _repository_names(self) -> dict[str, str]:
+        known = [(each.url, each.id) for each in self._whole.repositories]
+        known += [(loop.repository, _repository_of(loop)) for loop in self._whole.loops]
+        names = {each.name.casefold(): each.id for each in self._whole.repositories}
+        for address, identifier in ((repository_key(url), identifier) for url, identifier in known if url):
+            names |= {address: identifier, address.partition("/")[2]: identifier}
+        return names | {identifier: identifier for _, identifier in known} | {"": ""}
+
+    @cached_property
+    def _by_repository(self) -> dict[str, list[CardKey]]:
+        found = defaultdict(list)
+        for loop in self._whole.loops:
+            found[_repository_of(loop)].append(CardKey("loop", loop.id))
+        return found
 
     @cached_property
     def _by_owner(self) -> dict[str, list[CardKey]]:
@@ -167,6 +202,11 @@ class Selector:
         otherwise = f"that is {namesake}" if namesake else examples
         hint = f"did you mean {quoted(match)}?" if match else otherwise
         return UsageError(f"there is no {noun} {quoted(written)}", hint=hint)
+
+
+def _repository_of(loop: Loop) -> str:
+    """The id of its repository. A written loop may give only an address."""
+    return loop.repository_id or kebab(repository_key(loop.repository or "").rpartition("/")[2])
 
 
 def _owned_by(owners: tuple[str, ...]) -> str:

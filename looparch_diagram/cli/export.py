@@ -20,10 +20,6 @@ from looparch_diagram.reports.routine_files import files_for, leftover_skills
 from looparch_diagram.reports.routine_texts import prompt_cautions
 from looparch_diagram.words import count, nearest, quoted
 
-_file_and_loop = options.together(
-    click.argument("file", type=options.PATH), click.argument("loop_id", metavar="[LOOP]", required=False)
-)
-
 
 @click.group("export")
 def command() -> None:
@@ -31,10 +27,11 @@ def command() -> None:
 
 
 @command.command()
-@_file_and_loop
+@options.file_and_id
 @click.option("-o", "--output", type=options.PATH, help="A new file to write (default: standard output).")
-def blueprint(file: Path, loop_id: str | None, output: Path | None) -> None:
+def blueprint(file_and_id: tuple[Path, str | None], output: Path | None) -> None:
     """Write a loop's Loop Blueprint, with its gaps marked for you to fill."""
+    file, loop_id = file_and_id
     architecture = options.project_of(file).valid()
     loops = _chosen(architecture, loop_id)
     if len(loops) > 1:
@@ -51,7 +48,7 @@ def blueprint(file: Path, loop_id: str | None, output: Path | None) -> None:
 
 
 @command.command()
-@_file_and_loop
+@options.file_and_id
 @click.option(
     "--out-dir",
     type=options.PATH,
@@ -61,8 +58,9 @@ def blueprint(file: Path, loop_id: str | None, output: Path | None) -> None:
 @click.option(
     "--check", is_flag=True, help="Write nothing; exit 1 if a file is missing, stale or edited by hand."
 )
-def routines(file: Path, loop_id: str | None, out_dir: Path | None, check: bool) -> None:
+def routines(file_and_id: tuple[Path, str | None], out_dir: Path | None, check: bool) -> None:
     """Write a Claude Code skill for each loop, and a sheet for setting up their routines."""
+    file, loop_id = file_and_id
     project = options.project_of(file)
     architecture = project.valid()
     if any(loop.stands_alone for loop in architecture.loops):

@@ -18,7 +18,7 @@ from looparch_diagram.words import one_line
 
 
 @click.command("exposure")
-@click.argument("file", metavar="INPUT", type=options.PATH)
+@options.file
 @click.option(
     "-f",
     "--format",

@@ -23,8 +23,7 @@ _PASSIVE_LABELS: dict[LinkKind, str] = {
 
 
 @click.command("impact")
-@click.argument("file", type=options.PATH)
-@click.argument("identifier", metavar="[ID]", required=False)
+@options.file_and_id
 @click.option("--tag", metavar="TAG", help="Start from every system and loop with this tag.")
 @click.option("--upstream", is_flag=True, help="Ask what writes to it, and what those loops observe.")
 @click.option(
@@ -43,9 +42,10 @@ _PASSIVE_LABELS: dict[LinkKind, str] = {
     help="For people (the default) or for programs.",
 )
 def command(
-    file: Path, identifier: str | None, tag: str | None, upstream: bool, depth: int, format_name: str
+    file_and_id: tuple[Path, str | None], tag: str | None, upstream: bool, depth: int, format_name: str
 ) -> None:
     """Say what breaks if a system or a loop is down, nearest first."""
+    file, identifier = file_and_id
     if (identifier is None) == (tag is None):
         raise click.UsageError("give either an ID or --tag")
     architecture = options.project_of(file).valid()

@@ -12,6 +12,8 @@ from looparch_diagram.cli.render import output_options
 from looparch_diagram.documents.sites import DIALECTS
 from looparch_diagram.errors import LooparchError
 from looparch_diagram.files import STANDARD_STREAM, confined
+from looparch_diagram.project.inputs import as_one, members_of
+from looparch_diagram.read.filesystem import Disk
 
 _COMMAND_LINE_ONLY = {"allow_private_hosts": "--allow-private-hosts", "check": "--check", "force": "--force"}
 
@@ -43,7 +45,9 @@ def marker_options(arguments: str, folder: Path) -> dict[str, Any]:
         given["folder"] = None
     for key in ("file", "folder", "dark_path", "icons_dir", "palette"):
         given[key] = given[key] and _inside(given[key], folder)
-    if not os.path.lexists(given["file"]):
+    for member in members_of(given["file"], Disk()):  # What a pattern matches may be a link.
+        _inside(member.absolute(), folder)
+    if not os.path.lexists(as_one([given["file"]], Disk())):
         hint = "give its path from this document's folder"
         raise LooparchError(f"no such file: {given['file']}, which this marker names", hint=hint)
     return given | {"paths": tuple(_inside(path, folder) for path in given["paths"])}

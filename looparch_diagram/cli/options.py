@@ -1,6 +1,7 @@
 """Options and arguments that several commands share."""
 
-from collections.abc import Callable, Mapping
+import os
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -8,6 +9,8 @@ import click
 
 from looparch_diagram.files import STANDARD_STREAM
 from looparch_diagram.icons.icon import IconOptions
+from looparch_diagram.project.checkouts import is_repository
+from looparch_diagram.project.inputs import as_inputs, as_one, is_written
 from looparch_diagram.project.reader import Project, project_from, read_project
 from looparch_diagram.read.filesystem import Disk
 from looparch_diagram.read.syntax.source import standard_input
@@ -31,7 +34,31 @@ def choice(*names: str) -> click.Choice[str]:
     return click.Choice(names)
 
 
-files = click.argument("files", metavar="FILE...", nargs=-1, required=True, type=PATH)
+def _paths(
+    name: str, grouped: Callable[[Sequence[Path], Disk], object], metavar: str = "INPUT..."
+) -> Callable[[Any], Any]:
+    def callback(context: click.Context, parameter: click.Parameter, paths: Sequence[Path]) -> object:
+        return grouped(paths, Disk())
+
+    return click.argument(name, metavar=metavar, nargs=-1, required=True, type=PATH, callback=callback)
+
+
+def _input_and_id(paths: Sequence[Path], disk: Disk) -> tuple[Path, str | None]:
+    """The last word is an id, unless it is one more of the paths that a shell's `*` gave."""
+    *before, last = paths
+    is_beside = (
+        bool(before) and os.path.lexists(last) and last.resolve().parent == before[-1].resolve().parent
+    )
+    is_beside = is_beside and not all(is_written(path, disk) for path in before)
+    if not before or (is_beside and (len(before) > 1 or is_repository(last, disk) or disk.is_file(last))):
+        return as_one(paths, disk), None
+    return as_one(before, disk), str(last)
+
+
+# Several folders are one organisation, for a command that takes many inputs as for one that takes one.
+files = _paths("files", lambda paths, disk: tuple(as_inputs(paths, disk)))
+file = _paths("file", as_one)
+file_and_id = _paths("file_and_id", _input_and_id, "INPUT... [ID]")
 
 view = together(
     click.option(
@@ -59,6 +86,12 @@ view = together(
         type=click.IntRange(min=0),
         metavar="N",
         help="How many links from the focus or tag to reach (default 1).",
+    ),
+    click.option(
+        "--repository",
+        metavar="NAME",
+        multiple=True,
+        help="Show a repository's loops and their systems. Repeatable.",
     ),
     click.option(
         "--owner", metavar="NAME", multiple=True, help="Show an owner's loops and their systems. Repeatable."

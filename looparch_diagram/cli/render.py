@@ -24,6 +24,7 @@ from looparch_diagram.outputs.plan import Leftover, Output, files_read, format_o
 from looparch_diagram.outputs.request import Request
 from looparch_diagram.outputs.stamps import HAND_EDITED, NOT_OURS, Stored, stored_file
 from looparch_diagram.progress import Progress, silent
+from looparch_diagram.project.inputs import members_of
 from looparch_diagram.project.reader import Project
 from looparch_diagram.renderers import FORMATS, FormatName
 from looparch_diagram.words import count
@@ -46,7 +47,11 @@ output_options = options.together(
     click.option(
         "--out-dir", "folder", type=options.PATH, metavar="DIR", help="Write here, not beside the input."
     ),
-    click.option("--each", type=options.choice("owner", "loop", "system"), help="Write one file for each."),
+    click.option(
+        "--each",
+        type=options.choice("repository", "owner", "loop", "system"),
+        help="Write one file for each.",
+    ),
     click.option(
         "--renderer",
         type=options.choice("graphviz", "mermaid"),
@@ -67,7 +72,7 @@ def command(files: tuple[Path, ...], **given: Any) -> None:
     """Draw each file or folder as SVG, PNG, PDF, Mermaid, DOT, JSON, HTML or a table.
 
     With no -o, acme.looparch.yaml becomes acme.svg beside it, and a repository's folder gets NAME.svg inside
-    it. An output that is still fresh is left alone.
+    it. A folder of checkouts, or several folders, are one organisation. A fresh output is left alone.
     """
     request, icon_options = Request.of(given), options.icon_options(given)
     outputs: list[Output] = []
@@ -124,7 +129,7 @@ def _mention_warnings(folder: Path, project: Project) -> None:
     files = (finding.file for finding in lint_project(lambda: project))
     # An agentic workflow is a source and its lock file.
     if workflows := len({file.removesuffix(".lock.yml").removesuffix(".md") for file in files}):
-        command = shlex.join(["looparch", "lint", str(folder)])
+        command = shlex.join(["looparch", "lint", *map(str, members_of(folder, project.files))])
         verb = "has" if workflows == 1 else "have"
         terminal.note(f"{count(workflows, 'workflow')} {verb} warnings; `{command}` shows them.")
 

@@ -15,6 +15,7 @@ from looparch_diagram.model.architecture import Architecture, Unread
 from looparch_diagram.outputs.clones import disk_where
 from looparch_diagram.outputs.overwriting import keep_unknown_rows, remember_rows
 from looparch_diagram.outputs.stamps import unstamped
+from looparch_diagram.project.inputs import as_one
 from looparch_diagram.project.reader import read_project
 from looparch_diagram.read.filesystem import Disk
 from looparch_diagram.reports.scanned import is_scanned, scanned_yaml
@@ -35,7 +36,7 @@ def command(folders: tuple[Path, ...], output: Path, check: bool, private: bool)
     """
     if check and output == STANDARD_STREAM:
         raise UsageError("`--check` compares with a file that was scanned before", hint="name it with `-o`")
-    project = read_project(folders, _disk_as_scanned(output, folders) if check else None, private)
+    project = read_project(as_one(folders, Disk()), _disk_as_scanned(output, folders) if check else None, private)
     architecture = project.valid()
     if not architecture.is_repository:
         raise UsageError(f"{folders[0]} is not a folder", hint="give a repository's root, such as `.`")

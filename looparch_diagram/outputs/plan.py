@@ -128,7 +128,7 @@ def _default_path(architecture: Architecture, source: Path, request: Request) ->
     if source == STANDARD_STREAM and not request.folder:
         return STANDARD_STREAM
     if architecture.is_repository:
-        folder, stem = source, architecture.id
+        folder, stem = architecture.folder, architecture.id
     elif source == STANDARD_STREAM:
         folder, stem = Path(), ""
     else:

@@ -34,6 +34,7 @@ class Request(NamedTuple):
         """From options by name. One that is absent or `None` takes its default. It reads the palette."""
         given = {name: value for name, value in options.items() if value is not None}
         given |= {"owners": _distinct(given.get("owner", ())), "tags": _distinct(given.get("tag", ()))}
+        given["repositories"] = _distinct(given.get("repository", ()))
         if "group" in given:
             given.setdefault("view", "overview")
         _check(given)

@@ -5,13 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from looparch_diagram.errors import Finding, LooparchError
+from looparch_diagram.errors import Finding
+from looparch_diagram.files import repository_root
 from looparch_diagram.model.architecture import Repository
+from looparch_diagram.project.inputs import defines_loops
 from looparch_diagram.read.budget import Budget
 from looparch_diagram.read.filesystem import FileSystem
 from looparch_diagram.read.part import Part
 from looparch_diagram.read.syntax.source import Source
-from looparch_diagram.sources.table import SOURCES, is_definition, read_workspace
+from looparch_diagram.sources.table import SOURCES, read_workspace
 from looparch_diagram.sources.workspace import Checkout, Identity, Workspace
 from looparch_diagram.words import listed, quoted
 
@@ -35,7 +37,8 @@ def checkouts_in(folder: Path, files: FileSystem, budget: Budget) -> list[Checko
     if is_repository(folder, files):
         # A repository that runs nothing, and only gathers others, as submodules or as clones.
         gathers = not files.is_folder(folder / ".github/workflows")
-        clones = list(filter(_is_clone, _subfolders(folder, files, budget))) if gathers else []
+        inner = (folder / name for name in files.names(folder)) if gathers else ()
+        clones = [path for path in inner if _is_clone(path) and not path.is_symlink()]
         return list(map(Checkout, clones if len(clones) > 1 else [folder]))
     return list(_checkouts_below(folder, files, budget, _MOST_LEVELS)) or [Checkout(folder)]
 
@@ -51,7 +54,7 @@ def _checkouts_below(folder: Path, files: FileSystem, budget: Budget, levels: in
     if any(inner.values()):
         for path, checkouts in inner.items():
             yield from checkouts or [Checkout(path)]
-        if loose := tuple(name for name in files.names(folder) if _defines_loops(folder / name, files)):
+        if loose := tuple(name for name in files.names(folder) if defines_loops(folder / name, files)):
             yield Checkout(folder, only=loose)
 
 
@@ -59,14 +62,13 @@ def _subfolders(folder: Path, files: FileSystem, budget: Budget) -> list[Path]:
     names = files.names(folder)
     budget.spend("names", len(names), Source(str(folder), "", folder))
     shown = (name for name in names if name == ".github" or not name.startswith((".", "node_modules")))
-    return [folder / name for name in shown if files.is_folder(folder / name)]
-
-
-def _defines_loops(path: Path, files: FileSystem) -> bool:
-    try:
-        return path.suffix.lower() == ".json" and files.is_file(path) and is_definition(files.open(path))
-    except LooparchError:
-        return False
+    found = [folder / name for name in shown if files.is_folder(folder / name)]
+    # Whoever can commit a link could otherwise have any repository on this machine drawn.
+    root = repository_root(folder)
+    for link in (path for path in found if root and not files.real(path).is_relative_to(root)):
+        message, hint = "this link leaves the repository", "put the checkout itself in its place"
+        raise Source(str(link), "", folder).refusal(0, "include", message, hint)
+    return found
 
 
 def read_checkouts(workspace: Workspace, budget: Budget) -> list[list[Part]]:

@@ -12,10 +12,11 @@ from looparch_diagram.errors import Finding, LooparchError
 from looparch_diagram.files import Boundary
 from looparch_diagram.model.pins import LAYOUT_SUFFIX
 from looparch_diagram.project.checkouts import checkouts_in, is_repository, read_checkouts
+from looparch_diagram.project.inputs import defines_loops, is_written
 from looparch_diagram.read.budget import Budget, LimitError
 from looparch_diagram.read.filesystem import FileSystem
 from looparch_diagram.read.formats.document import ArchitectureFile, Include
-from looparch_diagram.read.formats.parse import is_input_name, is_other_json, parse_document
+from looparch_diagram.read.formats.parse import may_be_written, parse_document
 from looparch_diagram.read.part import Part
 from looparch_diagram.read.patterns import is_pattern, matching_paths
 from looparch_diagram.read.syntax.source import Source
@@ -48,7 +49,7 @@ class _Target(NamedTuple):
     path: Path
     real: Path
     is_folder: bool = False
-    # A pattern found it, so it need not be anything that we can use.
+    # A pattern found it, so it may be a folder with no loops.
     is_match: bool = False
 
 
@@ -121,7 +122,7 @@ class _Gatherer:
                 hint = "keep all the parts in one repository; for a checkout, include what `scan` writes"
                 self._report(include, error.message, error.hint or hint)
         newest = islice(reversed(self._sources.values()), len(self._sources) - opened_before)
-        self._budget.check_values_ahead([each for each in newest if not is_other_json(each)])
+        self._budget.check_values_ahead([each for each in newest if may_be_written(each)])
         return _Visit(file, entered_by, iter(targets), defaultdict(list))
 
     def _leave(self, visit: _Visit) -> None:
@@ -163,12 +164,16 @@ class _Gatherer:
             for path in found
             if not path.name.endswith(LAYOUT_SUFFIX)
         ]
-        if any(target.is_folder for target in targets):  # Such as a README, or the picture, among checkouts.
-            targets = [each for each in targets if each.is_folder or is_input_name(each.path)]
+        # With folders or a source's files, it brings along others, such as a README or the picture.
+        if any(each.is_folder or defines_loops(each.path, self._files) for each in targets):
+            targets = [each for each in targets if self._is_of_use(each)]
         if not (others := [target for target in targets if target.real != own]):
             message = f"the pattern {quoted(written)} matches no file or folder"
             raise LooparchError(message, hint=_fix_for_pattern(written))
         return others
+
+    def _is_of_use(self, target: _Target) -> bool:
+        return target.is_folder or any(test(target.path, self._files) for test in (defines_loops, is_written))
 
     def _fix_for_missing(self, written: str, path: Path) -> str:
         if ", " in written:
@@ -189,7 +194,7 @@ class _Gatherer:
         except LooparchError as error:
             self._parts.errors.extend(error.findings)
             return
-        if is_definition(source) or (target.is_match and is_other_json(source)):
+        if is_definition(source):
             return
         if include.id or include.repository or include.private is not None:
             message = (
@@ -206,8 +211,6 @@ class _Gatherer:
         if is_definition(source):
             visit.definitions[include.description].append(target)
             return None
-        if target.is_match and is_other_json(source):
-            return None
         try:
             document = parse_document(source, self._budget, is_root=False)
         except LimitError:
@@ -222,7 +225,14 @@ class _Gatherer:
         return None
 
     def _want_folder(self, target: _Target, file: ArchitectureFile) -> None:
-        include, checkouts = target.include, checkouts_in(target.path, self._files, self._budget)
+        include = target.include
+        try:
+            checkouts = checkouts_in(target.path, self._files, self._budget)
+        except LimitError:
+            raise
+        except LooparchError as error:
+            self._parts.errors.extend(error.findings)
+            return
         if (include.id or include.repository) and len(checkouts) > 1:
             message = (
                 f"`id` and `repository` describe one repository, and {quoted(include.path)} holds several"
@@ -230,12 +240,7 @@ class _Gatherer:
             self._report(include, message, "include each of them by itself")
             return
         for checkout in checkouts:
-            try:
-                self._boundary.real(checkout.folder, str(checkout.folder))
-            except LooparchError as error:
-                self._report(include, error.message, "put the checkout itself in the link's place")
-            else:
-                self._want(checkout, target._replace(is_match=target.is_match or len(checkouts) > 1), file)
+            self._want(checkout, target._replace(is_match=target.is_match or len(checkouts) > 1), file)
 
     def _want(self, checkout: Checkout, target: _Target, file: ArchitectureFile) -> None:
         """A folder's own include wins over a pattern, or a folder of checkouts, that also reaches it."""

@@ -36,8 +36,8 @@ class Layout(NamedTuple):
 
 def layout_path(path: Path, whole: Architecture, files: FileSystem) -> Path:
     """`path` is the input: a root file, or a repository's folder."""
-    if files.is_folder(path):
-        return path / (whole.id + LAYOUT_SUFFIX)
+    if whole.is_repository:
+        return whole.folder / (whole.id + LAYOUT_SUFFIX)
     return path.with_name((_INPUT_SUFFIX.sub("", path.name) or "looparch") + LAYOUT_SUFFIX)
 
 
@@ -130,7 +130,9 @@ class _LayoutReader:
             )
 
         focus, depth = child(entry, "focus"), child(entry, "depth")
-        filters = Filters(names("owner"), names("tag"), text_at(entry, "focus"))
+        filters = Filters(
+            names("owner"), names("tag"), text_at(entry, "focus"), repositories=names("repository")
+        )
         if focus and filters.focus and not filters.focus.startswith(("system:", "loop:")):
             kind = "loop" if CardKey("loop", filters.focus) in self._known else "system"
             hint = f"write {quoted(f'{kind}:{filters.focus}')}"

@@ -15,6 +15,7 @@ from looparch_diagram.model.system import System
 from looparch_diagram.model.trigger import MANUAL
 from looparch_diagram.project.checkouts import checkouts_in, no_agents, read_checkouts, repository_above
 from looparch_diagram.project.includes import Parts, gather_parts
+from looparch_diagram.project.inputs import common_folder, defines_loops, is_written, members_of
 from looparch_diagram.project.merge import CardEntry, Merger
 from looparch_diagram.project.pins import layout_path, read_layout
 from looparch_diagram.project.policies import merged_policy, policy_errors
@@ -28,10 +29,9 @@ from looparch_diagram.read.formats.document import (
     Document,
     in_order,
 )
-from looparch_diagram.read.formats.parse import is_input_name, is_other_json, parse_document
+from looparch_diagram.read.formats.parse import parse_document
 from looparch_diagram.read.formats.scanned import scan_version
 from looparch_diagram.read.part import Part
-from looparch_diagram.read.patterns import is_pattern, matching_paths
 from looparch_diagram.read.syntax.source import Source
 from looparch_diagram.read.syntax.span import Position
 from looparch_diagram.read.syntax.tree import Place
@@ -89,17 +89,13 @@ def card_at(place: Place) -> CardKey | None:
     return CardKey("loop" if place[0] == "loops" else "system", str(place[1]))
 
 
-def read_project(
-    path: Path | Sequence[Path], files: FileSystem | None = None, private: bool = False
-) -> Project:
+def read_project(path: Path, files: FileSystem | None = None, private: bool = False) -> Project:
     """Reads a file of any format, a repository or an organisation. Raises if nothing can be read.
 
-    An organisation is a folder of checkouts, a pattern, or several paths.
+    An organisation is a folder of checkouts, a pattern, or `Several` paths.
     """
     files = files or Disk()
-    paths = [
-        each for named in ([path] if isinstance(path, Path) else path) for each in _matches(named, files)
-    ]
+    paths = members_of(path, files)
     path = paths[0]
     source = None if len(paths) > 1 or files.is_folder(path) else files.open(path)
     if source is None or is_definition(source):
@@ -126,33 +122,17 @@ def _with_pins(project: Project, path: Path) -> Project:
     )
 
 
-def _matches(path: Path, files: FileSystem) -> list[Path]:
-    """What a pattern names, where no shell has expanded it."""
-    if not is_pattern(str(path)) or files.is_file(path) or files.is_folder(path):
-        return [path]
-    return matching_paths(str(path), Path(), files, files.names) or [path]
-
-
-def common_folder(paths: Sequence[Path], files: FileSystem) -> Path:
-    """The nearest folder that holds all these, spelt as the first of them is."""
-    folders = [path if files.is_folder(path) else path.parent for path in paths]
-    top = os.path.commonpath([os.path.abspath(folder) for folder in folders])  # noqa: PTH100
-    return Path(os.path.normpath(folders[0] / os.path.relpath(top, folders[0])))
-
-
 def _checkouts(paths: Sequence[Path], files: FileSystem, budget: Budget) -> list[Checkout]:
-    """What a shell's `*` brings along beside them, such as a README or the picture, is passed over."""
+    """The checkouts that these paths name. A scanned file among them is passed over, as their own output."""
     found: dict[object, Checkout] = {}
     definitions = []
     for path in paths:
         if files.is_folder(path):
             for each in checkouts_in(path, files, budget):
                 found.setdefault((files.real(each.folder), each.only), each)
-        elif files.is_file(path) and (not is_input_name(path) or path.name.endswith(LAYOUT_SUFFIX)):
-            continue
-        elif is_definition(source := files.open(path)):
+        elif defines_loops(path, files) or len(paths) == 1:
             definitions.append(path)
-        elif not (is_other_json(source) or scan_version(source.text)):
+        elif is_written(path, files) and not scan_version((source := files.open(path)).text):
             message = "a written file cannot be read as one with other inputs"
             raise source.refusal(0, "unsupported", message, "name the others under its `include`")
     if definitions:

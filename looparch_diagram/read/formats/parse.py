@@ -1,7 +1,6 @@
 """A file's text to a document. Its content tells which of the three formats it is."""
 
 import re
-from pathlib import Path
 
 from looparch_diagram.read.budget import Budget
 from looparch_diagram.read.formats.architecture import read_architecture
@@ -13,7 +12,8 @@ from looparch_diagram.read.syntax.tree import Scalar, items_of
 from looparch_diagram.read.syntax.yaml_tree import parse_yaml
 
 _CARD_LABEL = r"(?m)^[-*_+> \t]{0,12}(?:When|Blueprint completeness)[*_]{0,3}:"
-_DATA_KEY = r"(?m)^\W{0,12}(?:id|include|amend|policy|loops|systems|stateSpine|loopContracts)\W?:"
+_DATA_KEYS = "id|include|amend|policy|loops|systems|stateSpine|loopContracts"
+_DATA_KEY = rf"(?m)^\W{{0,12}}(?:{_DATA_KEYS})\W?:"
 
 
 def parse_document(source: Source, budget: Budget, is_root: bool = True) -> Document:
@@ -38,15 +38,13 @@ def parse_document(source: Source, budget: Budget, is_root: bool = True) -> Docu
     return read_architecture(source, tree.root, tree.findings, budget, is_root)
 
 
-def is_input_name(path: Path) -> bool:
-    """Whether a file that lies among folders may be meant as an input."""
-    return path.suffix.lower() in (".yaml", ".yml", ".json")
-
-
-def is_other_json(source: Source) -> bool:
-    """Whether it is some other program's JSON, with none of the keys that a part has."""
-    is_json = source.name.casefold().endswith(".json") and ".looparch." not in source.name
-    return is_json and not re.search(r'"(?:include|amend|policy|loops|systems)"\s*:', source.text)
+def may_be_written(source: Source) -> bool:
+    """Whether it may be in one of our formats, and is not some other JSON, or Markdown with no card."""
+    if source.name.casefold().endswith(".json"):
+        # Our own JSON output has `loops` too, and a `subtitle`.
+        keys = set(re.findall(rf'"({_DATA_KEYS}|subtitle)"\s*:', source.text)) - {"id"}
+        return ".looparch." in source.name or bool(keys and "subtitle" not in keys)
+    return not _is_markdown(source) or re.search(_CARD_LABEL, source.text) is not None
 
 
 def _is_markdown(source: Source) -> bool:
