@@ -1,13 +1,13 @@
 """A loop, and its links to systems."""
 
-from collections.abc import Mapping
-from dataclasses import MISSING, dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import MISSING, dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from looparch_diagram.model.blueprint import Blueprint
 from looparch_diagram.model.contract import Contract
-from looparch_diagram.model.keys import key
+from looparch_diagram.model.keys import given_values, key
 from looparch_diagram.model.trigger import MANUAL, Trigger
 
 LinkKind = Literal["observe", "act", "both"]
@@ -143,6 +143,19 @@ def links_of(loop: Loop) -> list[Link]:
     for system in loop.act:
         kinds[system] = "both" if system in kinds else "act"
     return [Link(loop.id, system, kind) for system, kind in kinds.items()]
+
+
+def with_links(loop: Loop, links: Iterable[Access]) -> Loop:
+    """The loop with these links and no others. Of two that are alike in system and kind, the first counts."""
+    first: dict[tuple[AccessKind, str], Access] = {}
+    for link in links:
+        first.setdefault((link.kind, link.system), link)
+    return replace(
+        loop,
+        observe=tuple(system for kind, system in first if kind == "observe"),
+        act=tuple(system for kind, system in first if kind == "act"),
+        link_details=tuple(link for link in first.values() if given_values(link)),
+    )
 
 
 def inputs_of(loop: Loop) -> list[Access]:

@@ -20,6 +20,11 @@ ROLE_LABELS: dict[Role, str] = {
 IMAGE_SUFFIXES = (".png", ".svg", ".ico", ".jpg", ".jpeg", ".gif", ".webp", ".bmp")
 
 
+def area_name(name: str, repository: str) -> str:
+    """An area's name among other repositories' systems, where Issues alone would not do."""
+    return f"{repository} {name if name.isupper() else name.lower()}"
+
+
 def is_icon_path(icon: str) -> bool:
     """Whether a system's `icon` is written as a path, and not as a brand's slug."""
     return "/" in icon or "\\" in icon or icon.lower().endswith(IMAGE_SUFFIXES)

@@ -10,8 +10,9 @@ from typing import Any, NamedTuple, TypeVar
 
 from looparch_diagram.errors import Finding
 from looparch_diagram.model.index import CardKey, key_of
-from looparch_diagram.model.loop import Access, Loop
-from looparch_diagram.model.system import System, is_icon_path
+from looparch_diagram.model.loop import Access, Loop, with_links
+from looparch_diagram.model.system import AREAS, System, area_name, is_icon_path
+from looparch_diagram.model.wildcards import matches
 from looparch_diagram.project import areas
 from looparch_diagram.read.filesystem import FileSystem
 from looparch_diagram.read.formats.document import Amendment, ArchitectureFile
@@ -30,20 +31,25 @@ class CardEntry(NamedTuple):
     """An entry that declares or amends a card."""
 
     part: Part
-    # Where the part keeps its `systems` and `loops`.
-    under: Place = ()
-    # The names of the fields that an amendment gives.
+    # An amendment's id, as it was written: it may be a pattern.
+    amends: str | None = None
+    # The names of the fields that an amendment gives, and `without` if it takes a link away.
     fields: frozenset[str] = frozenset()
     # It is an amendment from a file that neither declares the card nor includes it, such as another team's.
     is_foreign: bool = False
 
+    @property
+    def under(self) -> Place:
+        """Where the part keeps this entry's `systems` or `loops`."""
+        return () if self.amends is None else ("amend",)
+
     def position(self, place: Place) -> Position:
-        found = self.part.position((*self.under, *place))
+        found = self.part.position((*self.under, place[0], self.amends or place[1], *place[2:]))
         return found._replace(depth=found.depth - len(self.under))
 
 
 class Merger:
-    """`folder` is the root file's. Every path in the result counts from there."""
+    """Gathers the cards of all parts. Every path in the result counts from `folder`, the root file's."""
 
     def __init__(self, root: Part, folder: Path, files: FileSystem) -> None:
         self._root, self._folder, self._files = root, folder, files
@@ -57,7 +63,7 @@ class Merger:
 
     def declare(self, part: Part, is_alone: bool) -> None:
         for repository in (part.id, *(each.id for each in part.repositories)) if part.is_found else ():
-            self._area_ids.update(areas.area_ids(repository))
+            self._area_ids.update(f"{repository}-{area}" for area in AREAS)
         folder = part.position(()).span.source.folder
         cards: Sequence[System | Loop] = (*part.systems, *part.loops)
         for card in cards:
@@ -66,7 +72,7 @@ class Merger:
             if isinstance(card, Loop):
                 self._declare_loop(card, part)
             elif part.is_found and not is_alone and card.area and card.repository_id == part.id:
-                self._declare_system(areas.named_with_repository(card, part.name or part.id), part)
+                self._declare_system(replace(card, name=area_name(card.name, part.name or part.id)), part)
             else:
                 self._declare_system(card, part)
 
@@ -117,47 +123,78 @@ class Merger:
     def amend(
         self, files: Sequence[ArchitectureFile], included_by: Mapping[Part, Part], is_complete: bool
     ) -> None:
-        """The root file is last. Unless all the parts could be read, a missing card may be in another."""
+        """Applies their amendments, the root's last. With a part unread, a missing card is no error."""
         suggesters = {
             kind: Suggester(key.id for key in self.cards if key.kind == kind) for kind in ("system", "loop")
         }
         for file in files:
             for amendment in file.amendments:
-                key = amendment.card
-                if key in self.cards:
+                keys = self._named(amendment.card)
+                for key in keys:
                     if file is not files[-1]:
-                        self._refuse_unmarking(amendment)
-                    self._apply(amendment, file, included_by)
-                # An area that no workflow uses at the moment has no system, but it does exist.
-                elif is_complete and not (key.kind == "system" and key.id in self._area_ids):
-                    self._report_missing(amendment, suggesters[key.kind])
+                        self._refuse_unmarking(key, amendment)
+                    self._apply(key, amendment, file, included_by)
+                wanted = [(amendment.card, amendment.span)]
+                wanted += [(CardKey("system", each.system), each.span) for each in amendment.without]
+                for key, span in wanted if is_complete else ():
+                    if not (self._named(key) or self._is_unused_area(key)):
+                        self._report_missing(key, span, suggesters[key.kind])
 
-    def _refuse_unmarking(self, amendment: Amendment) -> None:
-        """One team's file could switch off every rule that the company has about the system."""
+    def _named(self, written: CardKey) -> list[CardKey]:
+        if "*" not in written.id:
+            return [written] if written in self.cards else []
+        return [key for key in self.cards if key.kind == written.kind and matches(written.id, key.id)]
+
+    def _is_unused_area(self, key: CardKey) -> bool:
+        """An area that no workflow uses at the moment has no system, but it does exist."""
+        return key.kind == "system" and any(matches(key.id, area) for area in self._area_ids)
+
+    def _refuse_unmarking(self, key: CardKey, amendment: Amendment) -> None:
+        """Keeps one team's file from switching off every rule that the company has about a system."""
         for mark in _MARKS:
-            if amendment.fields.get(mark) is False and getattr(self.cards[amendment.card], mark):
-                message = f"only the root file may take `{mark}` off {quoted(amendment.card.id)}"
+            if amendment.fields.get(mark) is False and getattr(self.cards[key], mark):
+                message = f"only the root file may take `{mark}` off {quoted(key.id)}"
                 self._error(amendment.span, "amend", message, "move this there, or change the system itself")
 
-    def _report_missing(self, amendment: Amendment, suggester: Suggester) -> None:
-        kind, identifier = amendment.card
+    def _report_missing(self, key: CardKey, span: Span, suggester: Suggester) -> None:
+        kind, identifier = key
         other = CardKey("loop" if kind == "system" else "system", identifier)
         if other in self.cards:
             hint = f"it is a {other.kind}, so move this under `{other.kind}s`"
         else:
             hint = suggester.hint(identifier, f"declare it under `{kind}s`, or include it")
-        if re.fullmatch("[a-z0-9][a-z0-9-]*", identifier):  # Anything else has its own error.
-            self._error(amendment.span, "amend", f"there is no {kind} {quoted(identifier)} to amend", hint)
+        if re.fullmatch("[a-z0-9*][a-z0-9*-]*", identifier):  # Anything else has its own error.
+            self._error(span, "amend", f"there is no {kind} {quoted(identifier)} to amend", hint)
 
-    def _apply(self, amendment: Amendment, file: ArchitectureFile, included_by: Mapping[Part, Part]) -> None:
-        key, changes = amendment.card, dict(amendment.fields)
+    def _apply(
+        self, key: CardKey, amendment: Amendment, file: ArchitectureFile, included_by: Mapping[Part, Part]
+    ) -> None:
+        changes = dict(amendment.fields)
         if file.source.folder != self._folder:
             changes |= self._paths_from_root(changes, file.source.folder)
-        self.cards[key] = _amended(self.cards[key], changes)
+        card = self.cards[key] = _amended(self.cards[key], changes)
         above: Part | None = self.entries[key][0].part
         while above and above is not file:
             above = included_by.get(above)
-        self.entries[key].append(CardEntry(file, ("amend",), frozenset(amendment.fields), above is None))
+        fields = set(amendment.fields)
+        if isinstance(card, Loop) and (gone := [link for link in card.links if _is_dropped(link, amendment)]):
+            fields.add("without")
+            if above is None:
+                message = f"only a file that includes {quoted(key.id)} may take a link away from it"
+                self._error(amendment.span, "amend", message, "move this to the root file")
+            self.cards[key] = with_links(card, (link for link in card.links if link not in gone))
+        self.entries[key].append(CardEntry(file, amendment.card.id, frozenset(fields), above is None))
+
+    def unlinked(self) -> set[str]:
+        """The systems that a source found, and to which `without` has left no link."""
+        loops = [card for card in self.cards.values() if isinstance(card, Loop)]
+        used = {system for loop in loops for system in (*loop.observe, *loop.act)}
+        return (
+            self._found.keys()
+            - self._written.keys()
+            - used
+            - {each.system for loop in loops for each in loop.triggers}
+        )
 
     def _paths_from_root(self, values: Mapping[str, Any], folder: Path) -> dict[str, Any]:
         paths = {name: values[name] for name in _PATH_FIELDS if values.get(name)}
@@ -172,6 +209,10 @@ class Merger:
 
     def _error(self, span: Span, rule: str, message: str, hint: str) -> None:
         self.errors.append(span.finding(rule, message, hint))
+
+
+def _is_dropped(link: Access, amendment: Amendment) -> bool:
+    return any(each.kind == link.kind and matches(each.system, link.system) for each in amendment.without)
 
 
 def _given(system: System) -> dict[str, Any]:

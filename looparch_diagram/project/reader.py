@@ -212,10 +212,11 @@ def _merged(whole: Architecture, parts: Parts, files: FileSystem, budget: Budget
     if not (errors or loops or unread) and (empty := [part for part in parts.read if part not in written]):
         where = empty[0].position(()).span.source.folder if len(empty) == 1 else whole.folder
         raise NoAgentsError([no_agents(where, len(repositories), files)], Part(id=whole.id, name=whole.name))
+    unlinked = merger.unlinked()
     project = Project(
         architecture=replace(
             whole,
-            systems=systems,
+            systems=tuple(system for system in systems if system.id not in unlinked),
             repositories=tuple(repositories.values()),
             unread=unread,
             policy=merged_policy(written),
@@ -231,7 +232,7 @@ def _merged(whole: Architecture, parts: Parts, files: FileSystem, budget: Budget
 
 
 def _emptiness(root: Part, systems: Sequence[System], loops: Sequence[Loop]) -> list[Finding]:
-    if systems and loops:
+    if loops and (systems or all(loop.source for loop in loops)):
         return []
     key = "loops" if systems else "systems"
     message = f"neither the file nor what it includes has any `{key}`"

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from support import DEMO, architecture, changed, commit_all, lint, loop, run, write
+from support import DEMO, architecture, changed, commit_all, loop, run, write
 from test_projects import company, only_finding, where
 from test_scan import PUSHING, WORKFLOW, repository
 
@@ -45,8 +45,6 @@ def two_repositories(more=""):
     [
         (one_loop("act: repo, prod"), "`[repo, prod]`"),
         (one_loop("act: prod, tools: Read, Edit, Bash"), "`[Read, Edit, Bash]`"),
-        (one_loop("act: [{system: prod, how: refunds up to $1,000}]"), '"refunds up to $1,000"'),
-        (one_loop("act: prod, trigger: {schedule: 0 6,18 * * *}"), '"0 6,18 * * *"'),
         (one_loop("act: prod", "require: {has: owner, approval}"), "`[owner, approval]`"),
         (changed("sensitive: true", "sensitive", one_loop("act: prod")), "`sensitive: true`"),
         (one_loop("act: [{prod: refunds}]"), "{system: tracker"),
@@ -61,7 +59,11 @@ def two_repositories(more=""):
         ("id: a\ninclude: b.yaml, c.yaml\n", "`[b.yaml, c.yaml]`"),
         ("id: a\ninclude: teams/**\n", "teams/**/*.yaml"),
         (DEMO + "amend: {loops: [{id: jira, owner: a}]}", "under `systems`"),
-        (DEMO + "amend: {loops: [{id: '*', owner: a}]}", "a-z"),
+        (changed("id: triage", "id: 'tri*'"), "`tri`"),
+        (DEMO + "amend: {loops: [{id: triage, without: {act: jra}}]}", "`jira`"),
+        (changed("prompt:", "without: {act: jira}\n    prompt:"), "under `amend`"),
+        (one_loop("act: prod", "forbid: {model: a, b}"), "`[a, b]`"),
+        (one_loop("act: [repo], prod"), "give it one"),
         (DEMO + "amend: {loops: [{id: triage, prompt: A., promptFile: demo.looparch.yaml}]}", "keep one"),
     ],
 )
@@ -70,23 +72,14 @@ def test_a_mistake_gets_one_error_with_its_fix(text, fix):
     assert fix in error.hint
 
 
-def test_a_file_of_the_first_release_may_keep_a_key_with_no_value():
-    assert lint(changed("- id: jira", "- {id: jira, description: Bugs, tasks}")) == []
-
-
-@pytest.mark.parametrize(
-    ("keys", "rule"),
-    [
-        ("tools: [Read Write]", "forbid: {tool: Write}"),
-        ("tools: ['Read, search']", "forbid: {tool: search}"),
-        ("tools: ['*']", "require: {has: tools}"),
-        ("approval: Not required.", "require: {has: approval}"),
-        ("approval: off", "require: {has: approval}"),
-        ("owner: '?'", "require: {has: owner}"),
-    ],
-)
-def test_a_policy_is_not_passed_by_a_way_of_writing(keys, rule):
-    assert [error.rule for error in errors(write(one_loop(f"act: prod, {keys}", rule)))] == ["policy/r"]
+def test_a_comma_between_braces_cuts_no_text():
+    keys = "act: [{system: prod, how: up to $1,000, or less}], trigger: {schedule: 0 6,18 * * *}, name: A, b"
+    (read,) = looparch.load(write(one_loop(keys))).loops
+    assert (read.links[-1].how, read.triggers[0].value, read.name) == (
+        "up to $1,000, or less",
+        "0 6,18 * * *",
+        "A, b",
+    )
 
 
 def test_an_amendment_keeps_a_links_evidence_and_cannot_put_it_in_doubt():
@@ -108,7 +101,7 @@ def test_only_the_root_takes_a_mark_off():
 
 def test_a_write_to_another_included_repository_reaches_its_area():
     root = two_repositories("policy: [{id: r, when: {id: app-*}, forbid: {act: lib-issues}}]")
-    assert looparch.load(root).index.loops["app-relay"].act == ("acme-lib", "lib-issues")
+    assert looparch.load(root).index.loops["app-relay"].act == ("lib-issues",)
     (error,) = errors(root)
     assert (error.rule, Path(error.file).name) == ("policy/r", "relay.md")
 

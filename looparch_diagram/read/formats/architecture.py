@@ -1,20 +1,27 @@
 """A tree to the systems, loops, includes and amendments of one architecture file."""
 
 from collections.abc import Iterator
+from typing import get_args
 
 from looparch_diagram.errors import Finding
 from looparch_diagram.model.architecture import Repository, Unread
 from looparch_diagram.model.index import CardKey, CardKind
-from looparch_diagram.model.loop import Loop
+from looparch_diagram.model.loop import AccessKind, Loop
 from looparch_diagram.model.system import System
 from looparch_diagram.read.budget import Budget
-from looparch_diagram.read.formats.commas import with_cuts_explained
-from looparch_diagram.read.formats.document import Amendment, ArchitectureFile, Include, in_order
+from looparch_diagram.read.formats.document import Amendment, ArchitectureFile, Include, Removal, in_order
 from looparch_diagram.read.formats.entries import EntryReader, Fields
 from looparch_diagram.read.formats.policy import read_policy
 from looparch_diagram.read.formats.scanned import SCAN_VERSION, migrated, scan_version
 from looparch_diagram.read.formats.schema import schema_findings
-from looparch_diagram.read.formats.values import address_at, data_of, flag_at, items_at, text_at
+from looparch_diagram.read.formats.values import (
+    address_at,
+    data_of,
+    flag_at,
+    items_at,
+    rejoin_at_commas,
+    text_at,
+)
 from looparch_diagram.read.syntax.source import Source
 from looparch_diagram.read.syntax.span import Span
 from looparch_diagram.read.syntax.tree import Mapping, Node, Scalar, Sequence, child
@@ -28,6 +35,7 @@ def read_architecture(
     if version and version > SCAN_VERSION:
         message = "a later looparch scanned this file"
         raise source.refusal(0, "unsupported", message, "upgrade looparch, or run `looparch scan` again")
+    findings = [*findings, *(rejoin_at_commas(source, root) if "{" in source.text else ())]
     reader = EntryReader(source, budget)
     systems = []
     for identifier, entry in _declared(reader, root, "system"):
@@ -51,7 +59,7 @@ def read_architecture(
     file = ArchitectureFile(
         source=source,
         root=root,
-        errors=in_order(with_cuts_explained([*findings, *breaches, *reader.findings], source, root, is_root)),
+        errors=in_order([*findings, *breaches, *reader.findings]),
         id=text_at(root, "id") or "",
         name=text_at(root, "name") or "",
         description=text_at(root, "description"),
@@ -93,6 +101,11 @@ def _declared(reader: EntryReader, root: Node, kind: CardKind) -> Iterator[tuple
             reader.error(entry.values["id"], "duplicate-id", message, "rename one, or merge the two")
         elif identifier:
             first[identifier] = entry.values["id"]
+        if "without" in entry.keys and kind == "loop":
+            message = "`without` takes links away from a loop that was included"
+            reader.error(
+                entry.keys["without"], "unknown-key", message, "move it under `amend`, or leave the link out"
+            )
         yield identifier, entry
 
 
@@ -101,10 +114,18 @@ def _amendments(reader: EntryReader, amend: Node | None) -> Iterator[Amendment]:
         for entry in _entries(amend, kind):
             if identifier := text_at(entry, "id"):
                 span = Span(reader.source, entry.values["id"].start, entry.values["id"].end)
-                yield Amendment(CardKey(kind, identifier), span, fields_of(entry))
+                yield Amendment(
+                    CardKey(kind, identifier), span, fields_of(entry), tuple(_removals(reader, entry))
+                )
             if text_at(entry, "promptFile") and (text_at(entry, "prompt") or text_at(entry, "instructions")):
                 message = "`promptFile` cannot stand beside a prompt"
                 reader.error(entry.keys["promptFile"], "duplicate-key", message, "keep one of them")
+
+
+def _removals(reader: EntryReader, entry: Mapping) -> Iterator[Removal]:
+    for kind in get_args(AccessKind) if (without := child(entry, "without")) else ():
+        for item in (item for item in items_at(without, kind) if isinstance(item, Scalar)):
+            yield Removal(kind, item.text.strip(), Span(reader.source, item.start, item.end))
 
 
 def _includes(source: Source, root: Node, budget: Budget) -> Iterator[Include]:

@@ -8,6 +8,7 @@ from looparch_diagram.errors import Finding
 from looparch_diagram.model.blueprint import Blueprint
 from looparch_diagram.model.contract import Contract
 from looparch_diagram.model.index import CardKey
+from looparch_diagram.model.loop import AccessKind
 from looparch_diagram.model.policy import PolicyRule
 from looparch_diagram.read.part import Part
 from looparch_diagram.read.syntax import tree
@@ -18,7 +19,7 @@ from looparch_diagram.read.syntax.tree import Node, Place, Scalar
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Document:
-    """With errors, it declares what was sound, so that lint can still look at that."""
+    """A parsed file. With errors, it declares what was sound, so that lint can still look at that."""
 
     source: Source
     root: Node
@@ -66,11 +67,22 @@ class Include(NamedTuple):
         return self.id, self.repository, bool(self.private), self.owner
 
 
+class Removal(NamedTuple):
+    """An item of `without`: the links that an amendment takes away. `system` may hold `*`."""
+
+    kind: AccessKind
+    system: str
+    span: Span
+
+
 class Amendment(NamedTuple):
+    """An entry of `amend`. The card's id may hold `*`."""
+
     card: CardKey
     span: Span
     # What was written, by the names of the model's fields.
     fields: Mapping[str, Any]
+    without: tuple[Removal, ...] = ()
 
 
 class PolicyName(NamedTuple):
@@ -108,7 +120,7 @@ class ArchitectureFile(Document, Part):
         return [
             *(("systems", system.id) for system in self.systems),
             *(("loops", loop.id) for loop in self.loops),
-            *(("amend", f"{card.kind}s", card.id) for card, _, _ in self.amendments),
+            *(("amend", f"{card.kind}s", card.id) for card, *_ in self.amendments),
         ]
 
 

@@ -27,7 +27,13 @@ from looparch_diagram.read.syntax.tree import Mapping, Node, Scalar, child
 Fields = dict[str, Any]
 
 # What one item of a list looks like. A tag may hold spaces; a tool only between its brackets.
-_ITEM = {"tags": "[^,]+", "tools": r"(?:[^\s,(]|\([^()]*\))+", "secrets": r"[^\s,]+", "network": r"[^\s,]+"}
+_ITEM = {
+    "tags": "[^,]+",
+    "tools": r"(?:[^\s,(]|\([^()]*\))+",
+    "secrets": r"[^\s,]+",
+    "network": r"[^\s,]+",
+    "raises": r"[^\s,]+",
+}
 
 
 class EntryReader:

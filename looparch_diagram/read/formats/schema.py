@@ -108,7 +108,7 @@ def schema_findings(
         for step in error.schema_path[:-1]:
             rules = rules[step]
         if "allOf" in rules:  # A loop takes its keys from the definition that amendments share.
-            rules = schema["definitions"][rules["allOf"][0]["$ref"].rpartition("/")[2]] | rules
+            rules = rules | schema["definitions"][rules["allOf"][0]["$ref"].rpartition("/")[2]]
         violation = _Violation(source, root, tuple(error.instance_path), error.instance, rules)
         violation.subject = violation.subject or whole
         yield from violation.findings(str(error.schema_path[-1]), error.kind.as_dict())

@@ -1,12 +1,15 @@
 """The values of an architecture file. Each is the text that was typed, so `no` and `010` can be ids."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
+from looparch_diagram.errors import Finding
 from looparch_diagram.model.address import without_credentials
 from looparch_diagram.model.keys import keys_of
 from looparch_diagram.model.loop import Access, Limits, Loop
 from looparch_diagram.model.system import System
+from looparch_diagram.read.syntax.source import Source
 from looparch_diagram.read.syntax.tree import Mapping, Node, Scalar, Sequence, child, items_of
 from looparch_diagram.words import quoted
 
@@ -57,8 +60,38 @@ def address_at(entry: Mapping, key: str) -> str | None:
     return text and without_credentials(text)
 
 
-def items_at(node: Node, key: str) -> list[Node]:
+def items_at(node: Node | None, key: str) -> list[Node]:
     return items_of(child(node, key)) if isinstance(node, Mapping) else []
+
+
+def rejoin_at_commas(source: Source, node: Node, in_policy: bool = False) -> Iterator[Finding]:
+    """Makes each text between braces whole again, as it would be on a line of its own.
+
+    In `{name: Read, then write}`, YAML ends the name at the comma, and the rest is a key with no value.
+    """
+    if isinstance(node, Sequence):
+        for item in node.items:
+            yield from rejoin_at_commas(source, item, in_policy)
+    if not isinstance(node, Mapping):
+        return
+    before = ""
+    for name, key in list(node.keys.items()):
+        value, cut = node.values[name], node.values.get(before)
+        if value.start < value.end or ":" in source.text[key.end : value.start]:
+            before = name
+            if not name.startswith("x-"):
+                yield from rejoin_at_commas(source, value, in_policy or name == "policy")
+            continue
+        del node.keys[name], node.values[name]
+        if name in _FLAG_KEYS or not (isinstance(cut, Scalar) and cut.plain and cut.end <= key.start):
+            hint = f"write `{name}: true`" if name in _FLAG_KEYS else "give it one, or quote all the text"
+            yield source.finding(key.start, key.end, "syntax", f"{quoted(name)} has no value", hint)
+            continue
+        whole = Scalar(cut.start, key.end, " ".join(source.text[cut.start : key.end].split()), plain=True)
+        if in_policy and before != "message":  # A rule about the name "a, b" would pass everything.
+            yield source.finding(whole.start, whole.end, *one_item_mistake(whole, whole.text.split(",")))
+        else:
+            node.values[before] = whole
 
 
 def one_item_mistake(node: Scalar, items: list[str]) -> tuple[str, str, str]:

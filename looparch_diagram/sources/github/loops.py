@@ -32,7 +32,7 @@ _BUILT_AT_RUN_TIME = re.compile(r"\$\{\{[^}]{0,200}\b(?:steps|needs|env|vars)\.|
 
 class LoopBuilder:
     def __init__(self, folder: Folder, audience: Audience) -> None:
-        self.systems = Systems(folder.identity)
+        self.systems = Systems(folder.identity, folder.workspace)
         self.spans: dict[Place, Span] = {}
         self._folder = folder
         self._audience = audience
@@ -117,13 +117,17 @@ class LoopBuilder:
         """From the first of the places in which GitHub looks."""
         sources = (self._folder.read(f"{place}CODEOWNERS") for place in (".github/", "", "docs/"))
         source = next(filter(None, sources), None)
-        try:
-            return CodeOwners(re.sub(r"[ \t]#.*", "", source.text) if source else "")
-        except (ValueError, re.error):
-            assert source is not None
-            message = "a pattern in this file cannot be read, so the loops have no owners"
-            self._folder.warn(Span(source, 0, 0), message, "see which line GitHub marks as wrong")
-            return CodeOwners("")
+        lines = re.sub(r"[ \t]#.*", "", source.text).splitlines() if source else []
+        return CodeOwners("\n".join(filter(_is_owners_rule, lines)))
+
+
+def _is_owners_rule(line: str) -> bool:
+    """Whether a line of CODEOWNERS can be read. GitHub skips one that cannot, and keeps the rest."""
+    try:
+        CodeOwners(line)
+    except (ValueError, re.error):
+        return False
+    return True
 
 
 def _guest_notes(starts: list[Start]) -> Iterator[str]:

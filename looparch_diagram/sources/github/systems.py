@@ -1,12 +1,16 @@
 """The systems that a repository's loops turn out to use."""
 
 import re
+from dataclasses import replace
+from itertools import chain, count
+from urllib.parse import urlsplit
 
-from looparch_diagram.model.system import WHOLE_REPOSITORY, System
+from looparch_diagram.model.address import web_address
+from looparch_diagram.model.system import WHOLE_REPOSITORY, System, area_name
 from looparch_diagram.read.syntax.span import Span
 from looparch_diagram.sources.github.actions.operations import THREADS, WEB, Area, Service
 from looparch_diagram.sources.secrets import without_secrets
-from looparch_diagram.sources.workspace import Identity, as_id
+from looparch_diagram.sources.workspace import Identity, Workspace, as_id
 from looparch_diagram.words import one_line
 
 # Each area's name, its page and its pictogram.
@@ -20,14 +24,15 @@ _AREAS = {
     Area.PROJECTS: ("Projects", "/projects", "square-kanban"),
     Area.SECURITY: ("Security alerts", "/security", "shield"),
 }
+_LOCAL_HOST = re.compile(r"[^.]*|127\..*|0\.0\.0\.0|host\.docker\.internal|.*\$.*")
 
 
 class Systems:
-    """A system that repositories can share is described without any of them, so that they all agree."""
+    """Gives each system that a link names an id. One that repositories share gets the same in each."""
 
-    def __init__(self, identity: Identity) -> None:
-        self._identity = identity
-        self._found: dict[Area | Service | str, System] = {}
+    def __init__(self, identity: Identity, workspace: Workspace) -> None:
+        self._identity, self._workspace = identity, workspace
+        self._found: dict[object, System] = {}
         self.spans: dict[str, Span] = {}
 
     @property
@@ -36,56 +41,59 @@ class Systems:
         others = [system for key, system in self._found.items() if not isinstance(key, Area)]
         return (*own, *sorted(others, key=lambda system: system.id))
 
-    @property
-    def reserved(self) -> set[str]:
-        return {f"{self._identity.id}-{area.value}" for area in Area} | self.spans.keys()
-
     def id_of(self, target: Area | Service, span: Span, repository: str = "") -> str:
-        other = self._other(repository) if isinstance(target, Area) else None
-        key: Area | Service | str = other.casefold() if other else target
+        """`repository` is the one that an area belongs to, as the workflow wrote it."""
+        key: object
         if isinstance(target, Service):
-            key = Service(as_id(target.name), is_mcp_server=target.is_mcp_server)
-        if key not in self._found:
-            self._found[key] = self._repository(other) if other else self._described(target)
-            self.spans[self._found[key].id] = span
-        return self._found[key].id
+            key = self._shared_host(target) or (as_id(target.name), target.is_mcp_server)
+            system = self._found.get(key) or self._service(target)
+        elif not (other := self._other(repository)):
+            key, system = target, _area(target, self._identity)
+        elif sibling := self._workspace.identity_of(other):
+            key, system = (sibling, target), _area(target, sibling)
+            system = replace(system, name=area_name(system.name, sibling.name))
+        else:
+            key = other.casefold()
+            system = self._found.get(key) or self._repository(key)
+        self.spans.setdefault(system.id, span)
+        return self._found.setdefault(key, system).id
 
     def _other(self, written: str) -> str | None:
         """Its name, unless it is this repository. One that is chosen at run time is taken for this."""
         owner = (self._identity.slug or "$").partition("/")[0]
         slug = re.sub(r"^\$\{\{ *github\.repository_owner *\}\}", lambda _: owner, written)
-        is_other = re.fullmatch(r"\w[\w.-]*/[\w.-]+", slug, re.ASCII) and not self._identity.is_named(slug)
-        return slug if is_other else None
+        is_own = self._identity.is_named(slug) or self._workspace.identity_of(slug) == self._identity
+        return slug if re.fullmatch(r"\w[\w.-]*/[\w.-]+", slug, re.ASCII) and not is_own else None
 
     def _repository(self, slug: str) -> System:
-        name = slug.casefold()
+        """Another repository, which was not read, so that its areas are not told apart."""
+        server = urlsplit(self._identity.url or "https://github.com")
         return System(
-            id=self._free(as_id(name)),
-            name=name,
-            repository=f"https://github.com/{name}",
+            id=self._free(as_id(slug)),
+            name=slug,
+            repository=f"{server.scheme}://{server.netloc}/{slug}",
             area=WHOLE_REPOSITORY,
             icon="github",
             sensitive=True,
         )
 
-    def _described(self, target: Area | Service) -> System:
-        identity = self._identity
-        if isinstance(target, Area):
-            name, page, pictogram = _AREAS[target]
-            return System(
-                id=f"{identity.id}-{target.value}",
-                name=name,
-                repository=identity.url,
-                repository_id=identity.id,
-                area=target.value,
-                url=f"{identity.url}{page}" if identity.url and page else None,
-                icon=f"lucide:{pictogram}",
-                untrusted=target in THREADS and not identity.is_private,
-                sensitive=target is Area.CODE,
-            )
+    def _shared_host(self, service: Service) -> str | None:
+        """The host by which an organisation's repositories know one MCP server. A runner's own is none."""
+        address = web_address(service.url or "")
+        is_shared = address and service.is_mcp_server and self._workspace.is_organisation
+        return (
+            address.netloc.casefold()
+            if address and is_shared and not _LOCAL_HOST.fullmatch(address.hostname or "")
+            else None
+        )
+
+    def _service(self, target: Service) -> System:
         name = one_line(without_secrets(target.name)) or "server"
         if target.is_mcp_server:
-            identifier = self._free(f"{identity.id}-{as_id(name) or 'server'}")
+            host = self._shared_host(target)
+            identifier = self._free(
+                f"mcp-{as_id(host)}" if host else f"{self._identity.id}-{as_id(name) or 'server'}"
+            )
             return System(
                 id=identifier,
                 name=name,
@@ -99,12 +107,23 @@ class Systems:
         return System(id=self._free(as_id(name)), name=name, url=target.url)
 
     def _free(self, wanted: str) -> str:
-        return unused_id(wanted or "service", self.reserved)
+        taken = {f"{self._identity.id}-{area.value}" for area in Area} | self.spans.keys()
+        wanted = wanted or "service"
+        return next(
+            each for each in chain([wanted], (f"{wanted}-{n}" for n in count(2))) if each not in taken
+        )
 
 
-def unused_id(wanted: str, taken: set[str]) -> str:
-    identifier, number = wanted, 1
-    while identifier in taken:
-        number += 1
-        identifier = f"{wanted}-{number}"
-    return identifier
+def _area(area: Area, identity: Identity) -> System:
+    name, page, pictogram = _AREAS[area]
+    return System(
+        id=f"{identity.id}-{area.value}",
+        name=name,
+        repository=identity.url,
+        repository_id=identity.id,
+        area=area.value,
+        url=f"{identity.url}{page}" if identity.url and page else None,
+        icon=f"lucide:{pictogram}",
+        untrusted=area in THREADS and not identity.is_private,
+        sensitive=area is Area.CODE,
+    )
