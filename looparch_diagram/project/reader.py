@@ -151,7 +151,8 @@ def project_of_checkouts(
     identifier, name = found[0].id, found[0].name or found[0].id
     if len(checkouts) > 1:
         owners = {each.slug.partition("/")[0].casefold() for each in workspace.repositories if each.slug}
-        name = owners.pop() if len(owners) == 1 else one_line(folder.resolve().name) or "Repositories"
+        above = common_folder([each.folder for each in checkouts], files).resolve()
+        name = owners.pop() if len(owners) == 1 else one_line(above.name) or "Repositories"
         identifier = as_id(name) or "repositories"
     whole = Architecture(id=identifier, name=name, systems=(), loops=(), folder=folder, is_repository=True)
     return _merged(whole, Parts(found, [], {}, []), files, budget)
