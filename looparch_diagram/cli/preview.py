@@ -21,7 +21,7 @@ _USUAL_PORT = 8417
 
 
 @click.command("preview")
-@options.file
+@click.argument("file", type=options.PATH)
 @click.option(
     "--port",
     type=click.IntRange(0, 65535),

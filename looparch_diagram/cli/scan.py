@@ -36,7 +36,9 @@ def command(folders: tuple[Path, ...], output: Path, check: bool, private: bool)
     """
     if check and output == STANDARD_STREAM:
         raise UsageError("`--check` compares with a file that was scanned before", hint="name it with `-o`")
-    project = read_project(as_one(folders, Disk()), _disk_as_scanned(output, folders) if check else None, private)
+    project = read_project(
+        as_one(folders, Disk()), _disk_as_scanned(output, folders) if check else None, private
+    )
     architecture = project.valid()
     if not architecture.is_repository:
         raise UsageError(f"{folders[0]} is not a folder", hint="give a repository's root, such as `.`")

@@ -130,9 +130,7 @@ class _LayoutReader:
             )
 
         focus, depth = child(entry, "focus"), child(entry, "depth")
-        filters = Filters(
-            names("owner"), names("tag"), text_at(entry, "focus"), repositories=names("repository")
-        )
+        filters = Filters(names("owner"), names("tag"), text_at(entry, "focus"))
         if focus and filters.focus and not filters.focus.startswith(("system:", "loop:")):
             kind = "loop" if CardKey("loop", filters.focus) in self._known else "system"
             hint = f"write {quoted(f'{kind}:{filters.focus}')}"
