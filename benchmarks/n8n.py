@@ -19,7 +19,7 @@ import yaml
 import looparch_diagram as looparch
 from looparch_diagram.read.syntax.source import open_source
 from looparch_diagram.sources.n8n import is_export
-from looparch_diagram.sources.n8n.services import service_at
+from looparch_diagram.sources.n8n.services import service_at, service_of_credential
 from looparch_diagram.words import kebab
 
 LABELS = yaml.safe_load(Path(__file__).with_name("n8n_labels.yaml").read_text())
@@ -44,19 +44,27 @@ def trigger_kind(trigger):
     return {"cadence": "schedule", "event": "called"}.get(trigger.type, trigger.type)
 
 
-def system_id(label):
-    """A label gives a request's host, even that of a known service."""
-    known = service_at(label, "")
+def system_id(label, nodes):
+    """A label gives a request's host, even where the host or the credential is a known service's."""
+    requests = (node["parameters"] for node in nodes if label in str(node["parameters"].get("url")).lower())
+    by_credential = (service_of_credential(each.get("nodeCredentialType", "")) for each in requests)
+    known = service_at(label, "") or next(filter(None, by_credential), None)
     return known.id if known else kebab(label)
 
 
 def compare(folder):
     same_triggers = writes = hidden = extra = 0
     for name, label in LABELS.items():
-        (loop,) = looparch.load(folder / name).loops
+        read = looparch.load(folder / name)
+        if read.unread:
+            print(f"- {name}: reported as unread")
+            continue
+        (loop,), nodes = read.loops, json.loads((folder / name).read_bytes())["nodes"]
         triggers = set(map(trigger_kind, loop.triggers))
         acts = [link for link in loop.links if link.kind == "act" and link.how != "answers"]
-        certain, possible = ({system_id(each) for each in label[key]} for key in ("writes", "maybe_writes"))
+        certain, possible = (
+            {system_id(each, nodes) for each in label[key]} for key in ("writes", "maybe_writes")
+        )
         missed = certain - {link.system for link in acts}
         added = {link.system for link in acts if not link.assumed} - certain - possible
         same_triggers += triggers == set(label["triggers"])

@@ -208,6 +208,12 @@ def test_a_model_by_http_is_a_loop_and_no_system():
     assert (links(loop), loop.model, loop.prompt) == (">slack", "claude-x", "")
 
 
+def test_so_is_a_model_that_code_calls():
+    code = """await fetch('https://api.openai.com/v1/responses', {model: 'gpt-5', input: "a"})"""
+    loop = loop_of(flow(MANUAL, node("code", jsCode=code), POST))
+    assert (links(loop), loop.model) == (">slack", "gpt-5")
+
+
 def test_a_sub_workflows_links_and_model_count_for_its_callers():
     def calling(identifier):
         return node("executeWorkflow", workflowId={"__rl": True, "value": identifier})

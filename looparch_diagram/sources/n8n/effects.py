@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from looparch_diagram.model.loop import AccessKind
-from looparch_diagram.sources.n8n.models import is_model_node, is_model_request
+from looparch_diagram.sources.n8n.models import is_model_address, is_model_node
 from looparch_diagram.sources.n8n.nodes import Node, Value, label
 from looparch_diagram.sources.n8n.services import Service, service, service_at, service_of_credential
 from looparch_diagram.words import kebab
@@ -21,7 +21,6 @@ _LANGCHAIN_PLUMBING = re.compile(
     "|document(?:BinaryInput|DefaultData|JsonInput)Loader|guardrails|memory(?:BufferWindow|ChatRetriever|Manager)"
     "|tool(?:Calculator|Executor|Think|VectorStore|Workflow)"
 )
-_CODE = ("code", "function", "functionItem", "toolCode", "aiTransform")
 _SEARCHES = ("toolSerpApi", "toolSearXng", "toolWikipedia", "toolWolframAlpha")
 _STORE = re.compile(r"(memory|vectorStore|chatHubVectorStore)(\w+?)(Chat|Insert|Load)?")
 _TARGETS = ("documentId", "table", "tableId", "dataTableId", "channelId", "project", "databaseId")
@@ -37,9 +36,6 @@ _WRITING_PATH = re.compile(
 _URL = re.compile(
     r"""(?:\{\{\s*["'`])?https?://(?:[^/@\s]*@)?([\w.-]*\w)(?=[:/?"'`\s]|\{\{|$)(?::\d+)?(.*)"""
 )
-_NETWORK_CALL = re.compile(
-    r"\b(?:helpers\.\w*[rR]equest\w*|fetch\s*\(|axios|requests\.|urllib|https?\.request)"
-)
 _SQL_TEXT = re.compile(r"--[^\n]*|/\*.*?(?:\*/|\Z)|'[^']*'|\"[^\"]*\"", re.DOTALL)
 _SQL_READ = re.compile(r"\s*(?:\(*\s*(?:select|with|show|describe|explain|values)\b|\Z)", re.IGNORECASE)
 _SQL_WRITE = re.compile(
@@ -54,17 +50,11 @@ class Effect(NamedTuple):
     assumed: bool = False
 
 
-def is_opaque(node: Node) -> bool:
-    """Whether it runs code that looparch does not read."""
-    return node.is_foreign or node.kind in _CODE
-
-
 def effects_of(node: Node) -> list[Effect]:
     kind, given = node.own_kind, node.parameters
-    if kind in ("httpRequest", "toolHttpRequest", "graphql"):
-        return _of_request(node)
-    if kind in _CODE:
-        return _of_code(" ".join(str(value.data) for value in given.entries.values()))
+    if kind and (node.is_opaque or node.addresses):
+        others = (address for address in node.addresses if not is_model_address(address))
+        return [effect for address in others for effect in _of_request(node, address)]
     if kind in ("mcpClient", "mcpRegistryClient"):
         return _of_mcp_server(node)
     if kind in _SEARCHES or given.get("builtInTools").first("webSearch", "googleSearch").data:
@@ -163,12 +153,11 @@ def _at(address: str, credential_type: str = "") -> Service | None:
     return service_at(host, path) or service_of_credential(credential_type) or own
 
 
-def _of_request(node: Node) -> list[Effect]:
+def _of_request(node: Node, address: str) -> list[Effect]:
     given = node.parameters
-    address = given.first("url", "endpoint").text
-    if is_model_request(node):
-        return []
     reached = _at(address, given.get("nodeCredentialType").text)
+    if node.is_opaque:
+        return _either(reached or service("unknownHost"), "runs code")
     method = given.first("method", "requestMethod").text.upper() or "GET"
     if node.kind == "graphql":
         query = given.get("query").text
@@ -183,15 +172,6 @@ def _of_request(node: Node) -> list[Effect]:
     if reached and is_page and reached.name == reached.site:
         reached = reached._replace(untrusted=True)
     return [Effect(reached or service("web"), "observe")]
-
-
-def _of_code(code: str) -> list[Effect]:
-    """Code that makes requests may write to any address that it names."""
-    if not _NETWORK_CALL.search(code):
-        return []
-    named = filter(None, map(_at, re.findall(r"""https?://[^\s"'`\\]+""", code)))
-    reached = dict.fromkeys(named) or [service("unknownHost")]
-    return [effect for each in reached for effect in _either(each, "runs code")]
 
 
 def _of_mcp_server(node: Node) -> list[Effect]:

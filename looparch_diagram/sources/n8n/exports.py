@@ -8,7 +8,7 @@ from hashlib import sha256
 from typing import Any, NamedTuple
 
 from looparch_diagram.sources.n8n import NODE_TYPE
-from looparch_diagram.sources.n8n.effects import Effect, effects_of, is_opaque
+from looparch_diagram.sources.n8n.effects import Effect, effects_of
 from looparch_diagram.sources.n8n.models import ModelUse, model_use
 from looparch_diagram.sources.n8n.nodes import Node, Value, label
 from looparch_diagram.sources.n8n.services import service
@@ -158,7 +158,7 @@ def _step(node: Node, connections: Value, zone: str | None, path: str, line: int
         effects=[] if start else effects_of(node),
         start=start,
         model=model_use(node),
-        is_opaque=is_opaque(node),
+        is_opaque=node.is_opaque,
         credentials=[label(kind) for kind in node.whole.get("credentials").entries],
         callee=_callee(node, path, line) if node.own_kind in _CALLERS and not start else None,
         asks_in=service(node.kind).name if is_question and not node.is_foreign else "",

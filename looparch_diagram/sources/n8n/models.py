@@ -16,7 +16,9 @@ _MODEL_ADDRESS = re.compile(
     r"|generativelanguage\.googleapis\.com|(?:api-inference|router)\.huggingface\.co)(?![\w.-])",
     re.IGNORECASE,
 )
-_MODEL_IN_REQUEST = re.compile(r"""(?:\bmodel["']?\s*[:,]\s*(?:'value': )?["']|/models/)(\w[\w./-]{1,60})""")
+_MODEL_IN_REQUEST = re.compile(
+    r"""(?:\bmodel\\?["']?\s*[:,]\s*(?:'value': )?\\?["']|/models/)(\w[\w./-]{1,60})"""
+)
 _DEFAULT_TURNS = 10
 
 
@@ -34,15 +36,13 @@ def is_model_node(node: Node) -> bool:
     return _MODEL_NODE.fullmatch(node.own_kind) is not None
 
 
-def is_model_request(node: Node) -> bool:
-    return "httprequest" in node.own_kind.lower() and bool(
-        _MODEL_ADDRESS.search(node.parameters.get("url").text)
-    )
+def is_model_address(address: str) -> bool:
+    return _MODEL_ADDRESS.search(address) is not None
 
 
 def model_use(node: Node) -> ModelUse | None:
     given = node.parameters
-    if is_model_request(node):
+    if any(map(is_model_address, node.addresses)):
         # The prompt is in the body, which is never copied.
         named = _MODEL_IN_REQUEST.search(str(given.data))
         return ModelUse(label(named[1]) if named else "")

@@ -7,6 +7,10 @@ from looparch_diagram.sources.secrets import HIDDEN, without_secrets
 from looparch_diagram.words import one_line, printable
 
 _OWN_PACKAGES = ("n8n-nodes-base", "@n8n/n8n-nodes-langchain")
+_CODE = ("code", "function", "functionItem", "toolCode", "aiTransform")
+_NETWORK_CALL = re.compile(
+    r"\b(?:helpers\.\w*[rR]equest\w*|fetch\s*\(|axios|requests\.|urllib|https?\.request)"
+)
 _ROLE = re.compile(r"(?<=.)(?:HitlTool|Tool|Trigger)$")
 _ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
 _PATH_OF_URL = re.compile(r"""(://[^\s/?#]+)[/?#](?:\{\{[^{}]*\}\}|[^\s"'<>)])+""")
@@ -73,6 +77,22 @@ class Node(NamedTuple):
     @property
     def parameters(self) -> Value:
         return self.whole.get("parameters")
+
+    @property
+    def is_opaque(self) -> bool:
+        """Whether it runs code that looparch does not read."""
+        return self.is_foreign or self.kind in _CODE
+
+    @property
+    def addresses(self) -> list[str]:
+        """Where it sends requests. For code, those that it names, or an empty one if it names none."""
+        if self.own_kind in _CODE:
+            code = " ".join(str(value.data) for value in self.parameters.entries.values())
+            return (
+                (re.findall(r"""https?://[^\s"'`\\]+""", code) or [""]) if _NETWORK_CALL.search(code) else []
+            )
+        is_request = self.own_kind in ("httpRequest", "toolHttpRequest", "graphql")
+        return [self.parameters.first("url", "endpoint").text] if is_request else []
 
     @property
     def is_first_version(self) -> bool:
