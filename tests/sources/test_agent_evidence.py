@@ -42,6 +42,8 @@ def assert_no_loop(*steps, name="bot.yml", **job):
         {"run": "node - <<'END'\nconst sdk = require('openai')\nEND", "env": {"ANY_NAME": SECRET}},
         {"run": "import anthropic", "shell": "python", "env": {"ANY_NAME": SECRET}},
         script("await fetch('https://api.openai.com/v1/chat/completions')") | {"env": {"ANY_NAME": SECRET}},
+        {"run": "docker run --rm -e OPENAI_API_KEY acme/scribe", "env": {"OPENAI_API_KEY": SECRET}},
+        {"run": "worker go", "name": "Ask the AI", "env": {"OPENAI_API_KEY": SECRET}},
         {"run": "llm -m small 'Sum it up' < notes.md"},
         {"run": "ollama run small < notes.md"},
         {"uses": "acme/scribe@v1", "with": {"claude_code_oauth_token": SECRET}},
@@ -66,6 +68,9 @@ def test_evidence_of_a_model_is_a_loop_if_something_is_written(step):
         {"run": "python bot/sdk.py", "env": TOKEN},
         {"uses": "webfactory/ssh-agent@v1", "with": {"ssh-private-key": SECRET}},
         {"uses": "acme-ai/stale@v1"},
+        {"run": "uv run pytest tests/test_translate.py", "name": "Generate a report", "env": KEYED},
+        {"run": "npm view @github/copilot", "env": KEYED},
+        {"run": "docker run -d -e OPENAI_API_KEY acme/shop", "env": KEYED},
     ],
 )
 def test_a_chore_is_no_loop_though_it_holds_a_key_and_writes(step):
@@ -77,6 +82,16 @@ def test_the_key_of_a_whole_job_is_for_its_tests_if_it_has_any():
     assert_no_loop({"run": "pytest"}, *steps, env=KEYED)
     assert_no_loop(*steps, env=KEYED, name="integration-tests.yml")
     assert len(read({"fix-tests.yml": workflow(*steps, env=KEYED)}).loops) == 1
+
+
+def test_a_vendors_name_is_no_evidence_in_its_own_repositories():
+    files = {"bot.yml": workflow({"uses": "openhands/kit/stale@v1"})}
+    assert (len(read(files).loops), read(repository="OpenHands/app").loops) == (1, ())
+
+
+def test_a_key_may_be_left_behind_by_an_earlier_step():
+    leaving = {"run": 'echo "KEY=${{ secrets.OPENAI_API_KEY }}" >> $GITHUB_ENV'}
+    assert links(loop_of(leaving, {"run": "python bot/main.py"}, PUSH)) == {"code"}
 
 
 def test_an_unread_program_is_named_by_its_file_and_finds_a_token_under_any_name():
@@ -131,6 +146,7 @@ def test_a_remote_workflow_of_a_vendor_or_with_a_models_role(job):
         ({"run": "gh pr comment 1 --body '@codex fix the tests'"}, "Codex"),
         ({"uses": "acme/create-comment@v1", "with": {"body": "@cursor mend it"}}, "Cursor"),
         ({"run": "curl https://api.cursor.com/v0/agents -d @task.json"}, "Cursor"),
+        ({"run": "curl -X POST ${{ secrets.CURSOR_WEBHOOK_URL }}"}, "Cursor"),
         ({"run": "curl -X POST https://api.devin.ai/v1/sessions"}, "Devin"),
         ({"uses": "acme/devin-action@v1"}, "Devin"),
         ({"run": "npx jules-fleet plan", "env": {"JULES_API_KEY": SECRET}}, "Jules"),

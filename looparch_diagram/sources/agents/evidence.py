@@ -5,6 +5,7 @@ Tests, builds and deploys hold keys too, so what is named for such a chore does 
 
 import re
 from collections.abc import Iterator, Mapping
+from enum import IntEnum
 
 from looparch_diagram.read.syntax.span import Span
 from looparch_diagram.sources.agents.hosted import HOSTED, hand_off, handed_off_by
@@ -22,12 +23,15 @@ from looparch_diagram.sources.github.actions.steps import Step, local_path
 from looparch_diagram.sources.github.actions.tokens import Holder, Token
 from looparch_diagram.sources.github.actions.uses import Use, powers, services_open_to
 from looparch_diagram.sources.github.draft import Agent
+from looparch_diagram.sources.github.folder import Folder
 from looparch_diagram.sources.shell.options import Options
 from looparch_diagram.words import quoted
 
 _AI = any_word(r"(?:gen|open)?ai|llms?|\w*gpt\w*|agentic|gemini|anthropic|deepseek|ollama|bedrock|openrouter")
-# What agents are used for. It outweighs a chore in one name, as in `fix-tests`.
-_TASK = any_word(r"review\w*|triag\w+|summar\w+|translat\w+|(?:auto)?fix|heal\w*|generat\w+|analy[sz]\w+")
+# What agents are used for.
+_TASK = any_word(r"review\w*|triag\w+|summar\w+|translat\w+|(?:auto)?fix|heal|generat\w+|analy[sz]\w+")
+_ORDER = any_word("review|triage|summari[sz]e|translate|(?:auto)?fix|heal|generate|analy[sz]e")
+_TROUBLE = any_word("fail(?:ures?|ed|ing)|flaky")
 _AGENT = any_word("agents?|assistant|bot")
 _TESTS = (
     "(?:py|vi|unit)?tests?|testing|jest|mocha|tox|nox|e2e|evals?|bench(?:marks?)?|smoke|integration"
@@ -36,25 +40,38 @@ _TESTS = (
 _TEST = any_word(_TESTS)
 _CHORE = any_word(
     rf"{_TESTS}|setup|install|ci|build|lint|format|deploy\w*|publish|semantic-release|changesets?|login|tmate"
-    r"|secrets?|vercel|netlify|wrangler|playwright|cypress|prisma|migrat\w+|mkdocs|sphinx|docker|ssh"
+    r"|secrets?|vercel|netlify|wrangler|playwright|cypress|prisma|migrat\w+|mkdocs|sphinx|ssh"
+    "|validate|plugin|pkg"
 )
 _PROMPT = re.compile(r"(?:^|[_-])prompt(?:[_-](?:file|path|text))?$|^(?:custom[_-])?instructions?$")
 _CLOUD_ROLE = re.compile("role|workload.identity")
 _SECRET = re.compile(r"secrets\.(?!\w*(?:github|gh)_)\w+")
+_CLOUD_LOGIN = re.compile("configure-aws-credentials|google-github-actions/auth|azure/login|ollama")
+
+
+class Key(IntEnum):
+    """What a step holds with which it could call a model."""
+
+    NONE = 0
+    ANY_CREDENTIAL = 1
+    OF_JOB = 2
+    OF_STEP = 3
 
 
 def suspects(job: Job, steps: list[Step]) -> Iterator[tuple[int, Agent]]:
     """The agents that the evidence points to, each with the position of its step."""
-    workflow = job.run.workflow
-    is_test = _is_named(_TEST, f"{workflow.path.rpartition('/')[2]} {job.id}")
+    file = job.run.workflow.path.rpartition("/")[2]
+    title, is_left_behind = f"{file} {job.id}", False
+    is_test = _is_named(_TEST, title) and _is_named(_TEST, f"{job.id} {file}")
     programs: list[tuple[int, int, Program]] = []
     for at, step in enumerate(steps):
         if agent := _of_action(step) or (None if is_test else handed_off_by(step)):
             if not (is_test and agent.needs_a_write):
                 agent.uses += _of_siblings(step, job)
                 yield at, agent
-        elif not is_test and (weight := _weight_of_key(step)):
-            programs += [(_weight(each, step, weight), at, each) for each in programs_of(step)]
+        elif not is_test and (key := max(_key_of(step), Key.OF_JOB if is_left_behind else Key.NONE)):
+            programs += [(_weight(each, step, key, title), at, each) for each in programs_of(step)]
+            is_left_behind |= key is Key.OF_STEP and bool(re.search(r"GITHUB_ENV|\.env\b", step.script))
     # A key that the whole job holds is for its tests, if it has any.
     has_tests = any(_is_named(_TEST, program.name) for _, _, program in programs)
     most = max([2 if has_tests else 1, *(weight for weight, _, _ in programs)])
@@ -72,7 +89,7 @@ def remote_agent(job: Job) -> Agent | None:
     name = uses.text.partition("@")[0]
     given = {k.lower(): v.text for part in ("with", "secrets") for k, v in job.value[part].entries.items()}
     file = name.rpartition("/")[2]
-    is_likely = _signs(name, given) and not _is_named(_CHORE, file)
+    is_likely = _signs(name, given, job.run.workflow.folder) and not _is_named(_CHORE, file)
     if not (is_likely or file.endswith(LOCK_SUFFIX) or _has_prompt(given)):
         return None
     return _unread(name, uses.span, Token(Holder.WORKFLOW, job.grants), given)
@@ -86,7 +103,7 @@ def _of_action(step: Step) -> Agent | None:
     # A key that the whole job has says little of a step that is not named for a model.
     is_named = product_in(step.action) or _AI.search(step.action.partition("/")[2])
     has_key_around = is_named and not _has_key(given) and (_has_key(step.env) or _has_github_models(step))
-    signs = _signs(step.action, given) + bool(
+    signs = _signs(step.action, given, step.folder) + bool(
         has_key_around or (_has_github_models(step) and _has_prompt(given))
     )
     if not signs or (_is_named(_CHORE, step.action.partition("/")[2]) and not _has_prompt(given)):
@@ -109,43 +126,46 @@ def _of_siblings(step: Step, job: Job) -> list[Use]:
     return [use for use in uses if use.operation.kind == "act"]
 
 
-def _signs(name: str, given: Mapping[str, str]) -> int:
+def _signs(name: str, given: Mapping[str, str], folder: Folder) -> int:
     """How many of a key, a prompt, a model and its name say that an action or a workflow runs a model."""
     has_key, own_name = _has_key(given), name.partition("/")[2]
     is_equipped = has_key or any(map(_CLOUD_ROLE.search, given))
-    is_named = product_in(name) or _AI.search(own_name)
-    is_hinted = is_equipped and (_AGENT.search(own_name) or _TASK.search(own_name))
+    # A vendor's own repositories use its ordinary actions too.
+    is_foreign = not (folder.identity.slug or "").lower().startswith(f"{name.lower().partition('/')[0]}/")
+    is_named = product_in(name if is_foreign else own_name) or _AI.search(own_name)
+    is_hinted = is_equipped and (product_in(name) or _AGENT.search(own_name) or _TASK.search(own_name))
     return sum(map(bool, (has_key, _has_prompt(given), MODEL.search(model_in(given)), is_named or is_hinted)))
 
 
-def _weight_of_key(step: Step) -> int:
-    """3 for a model's key in the step itself, 2 for one in its job, and 1 for any other credential."""
+def _key_of(step: Step) -> Key:
     own = {name: step.env[name] for name in step.value["env"].entries}
     if _has_key(own) or any(KEY.search(name) for name in _SECRET.findall(step.script.lower())):
-        return 3
+        return Key.OF_STEP
     if _has_key(step.env) or _has_github_models(step) or MODEL.search(model_in(step.env)):
-        return 2
-    has_identity = "id-token" in (step.tokens.own.grants or {})
+        return Key.OF_JOB
     text = " ".join([step.script, *step.env.values(), *step.inputs.values()]).lower()
-    return int(has_identity or bool(_SECRET.search(text)) or "ollama" in step.value.source.text)
+    has_any = _SECRET.search(text) or _CLOUD_LOGIN.search(step.value.source.text)
+    return Key.ANY_CREDENTIAL if has_any else Key.NONE
 
 
-def _weight(program: Program, step: Step, key: int) -> int:
-    """How surely the program calls a model, from 0 to 3."""
-    options, (source, start, end) = Options(program.words), program.span
+def _weight(program: Program, step: Step, key: Key, title: str) -> int:
+    """How surely a program calls a model: 3 if its code does, 2 or 1 by its key and its name, or else 0."""
+    source, start, end = program.span
     # A program is also known by the task or the script that starts it, as in `npm test`.
     starter = (
         source.text[start:end].split()[:3] if source is step.value.source else source.name.split("/")[-1:]
     )
-    about = " ".join([program.name, *starter])
-    if CALLS_A_MODEL.search(program.code) or (key > 1 and options.has("--prompt", "--prompt-file")):
+    about, label = " ".join([program.name, *starter]), step.value["name"].text
+    is_prompted = key >= Key.OF_JOB and Options(program.words).has("--prompt", "--prompt-file")
+    if is_prompted or CALLS_A_MODEL.search(program.code):
         return 0 if _is_named(_TEST, about) else 3
-    if _is_named(_CHORE, f"{about} {step.value['name'].text}"):
+    if _is_named(_CHORE, f"{about} {label}"):
         return 0
-    is_named = product_in(program.name) or _AI.search(program.name)
-    if program.is_own or is_named or _TASK.search(program.name) or _AGENT.search(program.name):
-        return min(key - 1 + bool(is_named), 2)
-    return 0
+    name = program.name if program.is_own else program.name.partition(" ")[0]
+    if product_in(name) or _AI.search(name):
+        return min(key, 2)
+    is_hinted = _TASK.search(name) or (key is Key.OF_STEP and _AI.search(f"{title} {label}"))
+    return key - 1 if program.is_own or is_hinted or _AGENT.search(name) else 0
 
 
 def _of_program(program: Program, step: Step) -> Agent:
@@ -177,7 +197,9 @@ def _unread(name: str, span: Span, token: Token | None, given: Mapping[str, str]
 
 
 def _is_named(kind: re.Pattern[str], name: str) -> bool:
-    return bool(kind.search(name)) and not _TASK.search(name)
+    """Whether it is named for a chore, and not for work on one, as `fix-tests` and `test-failures` are."""
+    chore = kind.search(name)
+    return chore is not None and not _ORDER.search(name, 0, chore.start()) and not _TROUBLE.search(name)
 
 
 def _has_key(given: Mapping[str, str]) -> bool:

@@ -24,12 +24,17 @@ _CALLS = (
     ("Copilot", r"""\bassignees["']?\s*[:=]\s*\[?\s*["'](?i:copilot)"""),
     (_REVIEWER, r"--(?:add-)?reviewer\W{1,5}(?i:copilot)|reviewers\W{1,9}(?i:copilot)"),
     (_REVIEWER, "copilot-pull-request-reviewer", "requestReview|requested_reviewers", _SENDS),
-    ("Devin", r"api\.devin\.ai", _SENDS),
+    ("Devin", r"api\.devin\.ai|curl .*secrets\.DEVIN_", _SENDS),
     ("Jules", r"jules\.googleapis\.com", _SENDS),
     ("Jules", r"""["']@google/jules|(?:--add-label|create\b.*--label|labels["']?: *\[)\W{1,3}jules\b(?!-)"""),
-    ("Cursor", r"api\.cursor\.com", "/agents", _SENDS),
+    ("Cursor", r"curl .*secrets\.CURSOR_", _SENDS),
+    ("Cursor", r"api2?\.cursor\.(?:com|sh)", "/agents|/automations", _SENDS),
     ("Codex", r"\bcodex cloud exec"),
-    ("Claude Code", r"api\.anthropic\.com/v1/(?:claude_code/routines|sessions)", _SENDS),
+    (
+        "Claude Code",
+        r"api\.anthropic\.com/v1/(?:claude_code/routines|sessions)|curl .*secrets\.\w*ROUTINE",
+        _SENDS,
+    ),
     ("OpenHands", r"app\.all-hands\.dev", "/api/", _SENDS),
     ("Continue", r"api\.continue\.dev/agents", _SENDS),
     ("Codegen", r"api\.codegen\.com", _SENDS),
@@ -58,7 +63,9 @@ _MENTION = re.compile(
 )
 _SEARCH = re.compile(r"(?:contains|startsWith)\([^()]{0,300}\)")
 # Most steps name no agent, and this tells so quickly.
-_ANY_SIGN = re.compile("|".join([*_ACCOUNTS, r"anthropic|all-hands|continue\.dev|codegen|invoke|gh agent"]))
+_ANY_SIGN = re.compile(
+    "|".join([*_ACCOUNTS, r"anthropic|all-hands|continue\.dev|codegen|invoke|routine|gh agent"])
+)
 _APP = Token(Holder.APP, APP_GRANTS)
 _OPERATIONS = {
     "Copilot": (op.OPEN_PULL_REQUEST, op.PUSH_NEW_BRANCH),

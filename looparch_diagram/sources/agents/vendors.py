@@ -33,7 +33,7 @@ _MAKERS = (
     "anthropic|claude|open_?ai|(?:chat)?gpt|codex|gemini|google_(?:api|ai|gen)|vertex|bedrock|openrouter"
     "|deepseek|mistral|groq|grok|xai|cohere|perplexity|together|fireworks|cerebras|moonshot|kimi|dashscope"
     "|qwen|zhipu|glm|zai|minimax|siliconflow|nvidia|ollama|litellm|llm|(?:gen)?ai|inference|copilot|cursor"
-    "|opencode|openhands|devin|jules|junie|factory|augment|amp|warp|kiro|continue|qodo|codegen"
+    "|opencode|openhands|devin|jules|junie|factory|augment|amp|warp|kiro|continue|qodo|codegen|sourcery"
 )
 # The name of a model's key, or of a cloud role for one.
 KEY = re.compile(

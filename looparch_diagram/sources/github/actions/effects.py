@@ -63,7 +63,7 @@ class Program(NamedTuple):
     variables: Mapping[str, str]
     code: str
     words: tuple[str, ...] = ()
-    # Whether it is the repository's code or a package that it fetches, and not a tool of the runner.
+    # Whether it is the repository's code or a fetched package or image, and not a tool of the runner.
     is_own: bool = True
 
 
@@ -85,7 +85,8 @@ def _program(step: Step, located: Located) -> Program:
     code = program_text(command, step.source)
     words = (word for word in command.words[:4] if re.fullmatch(r"-m|[\w@./][\w@./:-]*", word))
     name = path if path in command.words else " ".join(words)
-    is_own = bool(path or code or _RUNS_CODE.search(command.written))
+    is_a_task = command.runs_a_container and "-d" not in command.words
+    is_own = bool(path or code or is_a_task or _RUNS_CODE.search(command.written))
     return Program(name, located.span, command.variables, code, command.words, is_own)
 
 
