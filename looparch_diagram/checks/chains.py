@@ -42,7 +42,7 @@ class Listeners:
                 ].append(listener)
 
     def started_by(self, system: str, raised: str | None) -> list[Listener]:
-        """By a write on `system` that raises an event, or whose events are not known."""
+        """The loops that a write on `system` starts, by the event that it raises, if that is known."""
         if raised is None:
             return [
                 listener for listener in self._by_system.get(system, ()) if _may_follow_work(listener.event)

@@ -37,7 +37,7 @@ def deprecated_key(file: ContractFile) -> Iterator[Problem]:
 
 
 def misspelt_key(file: ContractFile) -> Iterator[Problem]:
-    """A contract may hold any key, so a typo in `reviewGates` would silently drop its gates."""
+    """Keys close to known ones. A contract may hold any key, so a typo would silently drop its gates."""
 
     def misspellings(place: Place, schema: dict[str, Any]) -> Iterator[Problem]:
         node, known = node_at(file.root, place), schema.get("properties", {})
@@ -79,7 +79,7 @@ def contract_trigger(architecture: Architecture) -> Iterator[Problem]:
 
 
 def _kind(trigger: Trigger, fitting: set[str]) -> str:
-    """Two of GitHub's events are also triggers of another kind."""
+    """A trigger's kind. Two of GitHub's events are also triggers of another kind."""
     if trigger.type in fitting:
         return trigger.type
     return {"workflow_dispatch": "manual", "schedule": "schedule"}.get(trigger.value, trigger.type)

@@ -48,6 +48,17 @@ def unrestricted_shell(architecture: Architecture) -> Iterator[Problem]:
             if loop.started_by != "anyone":
                 continue
             hint = 'anyone can start it, so name the commands under `tools:`, as in `bash: ["git diff:*"]`'
+        elif (
+            loop.started_by == "anyone"
+            and not (loop.tools or loop.limits_tools)
+            and "*" in (loop.network or ())
+        ):
+            message = f"anyone can start {quoted(loop.id)}, which may run any command and reach any host"
+            yield Problem(
+                ("loops", loop.id, "startedBy"),
+                message,
+                "let only members start it, or limit its tools or its sandbox",
+            )
         for tool in loop.tools:
             for rule in filter(is_open_shell, rules_in([tool])):
                 message = f"{quoted(rule)} lets {quoted(loop.id)} run any command"

@@ -14,9 +14,15 @@ from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.index import CardKey
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.project.reader import Project, card_at
-from looparch_diagram.read.formats.document import BlueprintFile, ContractFile, Document, in_order
+from looparch_diagram.read.formats.document import (
+    ArchitectureFile,
+    BlueprintFile,
+    ContractFile,
+    Document,
+    in_order,
+)
+from looparch_diagram.read.part import Part
 from looparch_diagram.read.syntax.span import Position
-from looparch_diagram.sources.repository import Repository
 from looparch_diagram.words import listed, quoted, suggestion
 
 
@@ -54,9 +60,15 @@ def with_warnings(project: Project) -> Architecture:
     return replace(architecture, warnings=dict(warnings))
 
 
+def silenced_cards(project: Project) -> dict[str, set[str]]:
+    """For each rule that a comment names, the cards whose warnings it silences."""
+    linter = _Linter(project)
+    return {rule.id: {*map(str, linter.silenced(rule))} for rule in RULES if linter.silencer.names(rule.id)}
+
+
 class _Linter:
     def __init__(self, project: Project) -> None:
-        self._project, self._silencer = project, Silencer(project)
+        self._project, self.silencer = project, Silencer(project)
         # By the identity of a contract or a blueprint, since two may be alike.
         self._attached_to = defaultdict(list)
         for loop in project.architecture.loops:
@@ -64,16 +76,40 @@ class _Linter:
                 self._attached_to[id(attached)].append(CardKey("loop", loop.id))
 
     def run(self, ignored: Collection[str] = ()) -> Iterator[_Found]:
+        policies = [
+            each for each in self._project.inputs if isinstance(each, ArchitectureFile) and each.policy
+        ]
         for rule in RULES:
-            if rule.id in ignored or (rule.needs_valid_input and self._project.errors):
+            if rule.needs_valid_input and self._project.errors:
                 continue
-            for position, problem, cards in self._problems(rule):
-                if not self._silencer.silences(rule.id, position):
-                    finding = position.span.finding(rule.id, problem.message, problem.hint, rule.severity)
-                    yield _Found(finding, cards)
+            if rule.guards_policy and any(
+                not self.silencer.silences(rule.id, file.position(("policy",))) for file in policies
+            ):
+                for position, problem, cards in self._problems(rule):
+                    message = f"{problem.message}; the policy cannot vouch for that"
+                    hint = (
+                        f"{problem.hint}; or accept it with `# looparch: ignore[{rule.id}]` above `policy:`"
+                    )
+                    yield _Found(position.span.finding(rule.id, message, hint, "error"), cards)
+            elif rule.id not in ignored:
+                for position, problem, cards in self._problems(rule):
+                    if not self.silencer.silences(rule.id, position):
+                        yield _Found(
+                            position.span.finding(rule.id, problem.message, problem.hint, rule.severity),
+                            cards,
+                        )
         # With errors, part of a rule may be missing, which would change what it means.
         if not self._project.errors:
             yield from self._breaches()
+
+    def silenced(self, rule: Rule[Any]) -> set[CardKey]:
+        """The cards that a rule would warn of, but for the comments."""
+
+        def cards(found: Iterable[tuple[Position, Problem, list[CardKey]]]) -> set[CardKey]:
+            return {card for *_, about in found for card in about}
+
+        heard = (each for each in self._problems(rule) if not self.silencer.silences(rule.id, each[0]))
+        return cards(self._problems(rule._replace(groups_triggers=False))) - cards(heard)
 
     def _breaches(self) -> Iterator[_Found]:
         for rule, problem in breaches(self._project):
@@ -87,7 +123,7 @@ class _Linter:
             model = self._without_silenced_triggers(rule.id) if rule.groups_triggers else project.architecture
             for problem in rule.check(model):
                 yield project.position(problem.place), problem, _cards_named(problem)
-        subjects: tuple[Project | Document | Repository, ...] = (project, *project.inputs)
+        subjects: tuple[Project | Document | Part, ...] = (project, *project.inputs)
         for subject in subjects:
             if rule.looks_at is type(subject):
                 for problem in rule.check(subject):
@@ -98,13 +134,13 @@ class _Linter:
         def left(loop: Loop) -> Loop:
             place = ("loops", loop.id, "trigger")
             positions = ((each, self._project.position((*place, each.value))) for each in loop.triggers)
-            kept = (each for each, position in positions if not self._silencer.silences(rule, position))
+            kept = (each for each, position in positions if not self.silencer.silences(rule, position))
             return replace(loop, triggers=tuple(kept))
 
         whole = self._project.architecture
-        return replace(whole, loops=tuple(map(left, whole.loops))) if self._silencer.names(rule) else whole
+        return replace(whole, loops=tuple(map(left, whole.loops))) if self.silencer.names(rule) else whole
 
-    def _cards_in(self, file: Project | Document | Repository, problem: Problem) -> list[CardKey]:
+    def _cards_in(self, file: Project | Document | Part, problem: Problem) -> list[CardKey]:
         if isinstance(file, ContractFile):
             return self._attached_to[id(file.contracts[problem.place[:2] if file.is_pack else ()])]
         if isinstance(file, BlueprintFile):

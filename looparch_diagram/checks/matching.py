@@ -3,18 +3,18 @@
 A loop that lists no tools may use any, and an assumed link is a link. `require` wants it stated.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from looparch_diagram.checks.tool_patterns import may_allow
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.loop import AccessKind, Limits, Loop
 from looparch_diagram.model.policy import LoopMatch, SystemMatch, approval_of, names_in, names_somebody
 from looparch_diagram.model.system import System
-from looparch_diagram.model.tools import rules_in
+from looparch_diagram.model.tools import FILE_TOOLS, is_open_shell, rules_in
 from looparch_diagram.model.trigger import Trigger
-from looparch_diagram.model.wildcards import any_matches
+from looparch_diagram.model.wildcards import any_matches, matches
 from looparch_diagram.read.syntax.tree import Place
 from looparch_diagram.words import listed, quoted
 
@@ -27,6 +27,10 @@ HAS: dict[str, Callable[[Loop], object]] = {
     # Every contract has stops.
     "limits": lambda loop: loop.limits != Limits() or loop.attached_contract,
     "startedBy": lambda loop: loop.started_by,
+    "agent": lambda loop: loop.agent,
+    "secrets": lambda loop: loop.secrets,
+    "network": lambda loop: loop.network is not None and "*" not in loop.network,
+    "calls": lambda loop: loop.calls,
     "tags": lambda loop: loop.tags,
     "url": lambda loop: loop.url,
     "source": lambda loop: loop.source,
@@ -36,6 +40,7 @@ HAS: dict[str, Callable[[Loop], object]] = {
     "contract": lambda loop: loop.contract,
     "blueprint": lambda loop: loop.blueprint,
 }
+_WHOLE_SERVER = re.compile(r"mcp__(?:(?!__)[^*])+")
 _VERBS: dict[AccessKind, str] = {"act": "acts on", "observe": "observes"}
 _ASSUMED_VERBS: dict[AccessKind, str] = {"act": "may act on", "observe": "may observe"}
 
@@ -50,7 +55,39 @@ class Reason(NamedTuple):
     fix: str
 
 
+class _Names(NamedTuple):
+    """A key of a match that holds names, of which `require` allows a loop no others."""
+
+    key: str
+    # The loop's own names, or nothing where they are not known. `*` among them is any.
+    of: Callable[[Loop], Sequence[str] | None]
+    verb: str
+    otherwise: str
+    fix: str
+
+
+_NAMES = {
+    "models": _Names(
+        "model", lambda loop: names_in(_model_of(loop)) or None, "runs on", "names no model", "run it on"
+    ),
+    "agents": _Names("agent", lambda loop: names_in(loop.agent) or None, "runs", "names no agent", "run"),
+    "secrets": _Names("secrets", lambda loop: loop.secrets, "can reach the secret", "", "give it only"),
+    "hosts": _Names(
+        "network",
+        lambda loop: ("*",) if loop.network is None else loop.network,
+        "can reach",
+        "",
+        "hold it to",
+    ),
+    "callees": _Names(
+        "calls", lambda loop: [loop.calls] if loop.calls else None, "calls", "calls nothing", "call"
+    ),
+}
+
+
 class Matcher:
+    """Matches loops against the clauses of a policy, with the systems of one architecture."""
+
     def __init__(self, architecture: Architecture) -> None:
         self._systems = architecture.systems
         self.systems_matching = cache(self._systems_matching)
@@ -76,11 +113,13 @@ class Matcher:
         for kind, systems in sides_of(match).items():
             links = self._links(kind, systems, loop)
             yield links + self._starts(systems, loop) if kind == "observe" else links
+        for field, names in _NAMES.items():
+            if getattr(match, field):
+                yield _named(names, getattr(match, field), loop)
         for patterns, reasons_of in (
             (match.tools, _tools),
             (match.triggers, _triggers),
             (match.started_by, _starters),
-            (match.models, _models),
             (match.tags, _tags),
             (match.owners, _owners),
             (match.has, _fields),
@@ -88,6 +127,8 @@ class Matcher:
         ):
             if patterns:
                 yield reasons_of(patterns, loop)
+        if match.enabled is not None:
+            yield [_switch(loop)] * (match.enabled == loop.enabled)
 
     def _links(self, kind: AccessKind, wanted: frozenset[SystemMatch], loop: Loop) -> list[Reason]:
         systems = self.systems_matching(wanted)
@@ -102,7 +143,7 @@ class Matcher:
         ]
 
     def _starts(self, wanted: frozenset[SystemMatch], loop: Loop) -> list[Reason]:
-        """An event brings its system's text, so the loop reads that system even if it does not say so."""
+        """The triggers that come from such a system, since an event brings that system's text."""
         systems = self.systems_matching(wanted)
         return [
             Reason(
@@ -135,10 +176,7 @@ def _own_shortfalls(match: LoopMatch, loop: Loop) -> Iterator[Reason]:
         else:
             fix = f"say `startedBy: {min(match.started_by)}` if that is so"
             yield Reason(("startedBy",), "does not say who can start it", fix)
-    models = names_in(_model_of(loop))
-    if match.models and not (models and all(any_matches(match.models, model) for model in models)):
-        words = f"runs on {quoted(', '.join(models))}" if models else "names no model"
-        yield Reason(("model",), words, f"run it on {_either(match.models)}")
+    yield from _name_shortfalls(match, loop)
     if match.owners and not _is_owned_by(match.owners, loop):
         words = f"is owned by {quoted(loop.owner)}" if loop.owner else "has no `owner`"
         yield Reason(("owner",), words, f"give it the owner {_either(match.owners)}")
@@ -152,13 +190,23 @@ def _own_shortfalls(match: LoopMatch, loop: Loop) -> Iterator[Reason]:
         yield Reason(("tools",), f"does not list the tool {_either(match.tools)}", "add it to `tools`")
 
 
+def _name_shortfalls(match: LoopMatch, loop: Loop) -> Iterator[Reason]:
+    for field, names in _NAMES.items():
+        allowed, own = getattr(match, field), names.of(loop)
+        if allowed and (own is None or (others := [name for name in own if not any_matches(allowed, name)])):
+            words = names.otherwise if own is None else f"{names.verb} {listed(map(quoted, others))}"
+            yield Reason((names.key,), words, f"{names.fix} {_either(allowed)}")
+    if match.enabled not in (None, loop.enabled):
+        yield _switch(loop)
+
+
 def sides_of(match: LoopMatch) -> dict[AccessKind, frozenset[SystemMatch]]:
     sides: dict[AccessKind, frozenset[SystemMatch]] = {"act": match.act, "observe": match.observe}
     return {kind: systems for kind, systems in sides.items() if systems}
 
 
 def described(wanted: Iterable[SystemMatch]) -> str:
-    """Such as "the tag `production` and `sensitive: true`"."""
+    """Systems in words, such as "the tag `production` and `sensitive: true`"."""
 
     def one(match: SystemMatch) -> str:
         names = {"id": match.ids, "owner": match.owners, "tag": match.tags}
@@ -221,12 +269,27 @@ def _types_of(trigger: Trigger) -> set[str]:
 def _starters(wanted: frozenset[str], loop: Loop) -> list[Reason]:
     if loop.started_by in wanted:
         return [Reason(("startedBy",), f"can be started by {loop.started_by}", "change who can start it")]
+    is_called = any(_types_of(trigger) <= {"event", "command"} for trigger in loop.triggers)
+    if "anyone" in wanted and loop.started_by is None and is_called and loop.enabled:
+        fix = "let only members start it, or say `startedBy: members` if that is so"
+        return [Reason(("startedBy",), "may be started by anyone, since who can start it is not known", fix)]
     return []
 
 
-def _models(patterns: frozenset[str], loop: Loop) -> list[Reason]:
-    models = (model for model in names_in(_model_of(loop)) if any_matches(patterns, model))
-    return [Reason(("model",), f"runs on {quoted(model)}", "use another model") for model in models]
+def _named(names: _Names, patterns: frozenset[str], loop: Loop) -> list[Reason]:
+    def is_meant(pattern: str, name: str) -> bool:
+        """For a network, `*` asks about an open one, and not about any host at all."""
+        return name == "*" if (pattern, names.key) == ("*", "network") else _overlap(pattern, name)
+
+    found = (name for name in names.of(loop) or () if any(is_meant(pattern, name) for pattern in patterns))
+    return [
+        Reason((names.key,), f"{names.verb} {quoted(name)}", f"change its `{names.key}`") for name in found
+    ]
+
+
+def _switch(loop: Loop) -> Reason:
+    state, other = ("on", "off") if loop.enabled else ("off", "on")
+    return Reason(("enabled",), f"is switched {state}", f"switch it {other}")
 
 
 def _tags(patterns: frozenset[str], loop: Loop) -> list[Reason]:
@@ -248,3 +311,40 @@ def _fields(keys: frozenset[str], loop: Loop) -> list[Reason]:
 
 def _ids(patterns: frozenset[str], loop: Loop) -> list[Reason]:
     return [Reason(("id",), "has this id", "remove the loop")] if any_matches(patterns, loop.id) else []
+
+
+def may_allow(rule: str, named: str) -> bool:
+    """Whether a loop's tool rule allows some use that `named`, from a policy, describes, in any case."""
+    (names, arguments), (named_names, named_arguments) = _parts(rule), _parts(named)
+    if not _any_overlap(names, named_names):
+        return False
+    return is_open_shell(rule) or _any_overlap(arguments, named_arguments)
+
+
+def _parts(rule: str) -> tuple[list[str], list[str]]:
+    """The names of tools that a rule stands for, and their arguments, each as patterns."""
+    name, _, argument = (part.strip() for part in rule.casefold().partition("("))
+    names = [name, f"{name}__*"] if _WHOLE_SERVER.fullmatch(name) else [name]
+    argument = " ".join(argument.removesuffix(")").split()) or "*"
+    if name in map(str.casefold, FILE_TOOLS):
+        path = argument.removeprefix("./").removeprefix("/")
+        # As in `.gitignore`, a bare name is found in any folder, and `**/` may stand for none.
+        return names, [path, path.replace("**/", ""), *([] if "/" in argument else [f"*/{path}"])]
+    if name == "webfetch":
+        return names, [argument]
+    # `git:*` means `git *`, which also allows a bare `git`.
+    command = re.sub(r":\*$", " *", argument).strip()
+    return names, [command, command.removesuffix(" *")]
+
+
+def _any_overlap(patterns: list[str], others: list[str]) -> bool:
+    return any(_overlap(pattern, other) for pattern in patterns for other in others)
+
+
+def _overlap(pattern: str, other: str) -> bool:
+    """Whether some text matches both. If each has a `*`, only their ends can disagree."""
+    if "*" not in pattern or "*" not in other:
+        return matches(pattern, other) or matches(other, pattern)
+    shorter_start, longer_start = sorted((each.partition("*")[0] for each in (pattern, other)), key=len)
+    shorter_end, longer_end = sorted((each.rpartition("*")[2] for each in (pattern, other)), key=len)
+    return longer_start.startswith(shorter_start) and longer_end.endswith(shorter_end)

@@ -10,13 +10,26 @@ from looparch_diagram.model.policy import PolicyRule
 from looparch_diagram.model.wildcards import any_matches, matches
 from looparch_diagram.project.reader import Project
 from looparch_diagram.read.formats.document import ArchitectureFile, WrittenRule
+from looparch_diagram.read.syntax.span import Position
 from looparch_diagram.words import listed, quoted
 
 # Before its id, in the rule of a finding.
 POLICY_PREFIX = "policy/"
+# The fields with which an amendment says that a loop is held back, and their keys.
+_SAFEGUARDS = {
+    "approval": "approval",
+    "started_by": "startedBy",
+    "limits": "limits",
+    "limits_tools": "tools",
+    "network": "network",
+    "enabled": "enabled",
+    "contract": "contract",
+    "without": "without",
+}
 
 
 def breaches(project: Project) -> Iterator[tuple[PolicyRule, Problem]]:
+    """Each way in which a loop breaks a rule of the policy."""
     matcher = Matcher(project.architecture)
     for _, (rule, span, _) in _written_rules(project):
         otherwise = f"or name the loop under `except` at {span.source.name}:{span.line}"
@@ -51,6 +64,27 @@ def _breaches_of(rule: PolicyRule, loop: Loop, matcher: Matcher) -> Iterator[Rea
 
 def _words(reasons: list[Reason]) -> str:
     return listed(dict.fromkeys(reason.words for reason in reasons))
+
+
+def foreign_claims(project: Project) -> Iterator[tuple[str, str, Position]]:
+    """Each loop and key for which a file vouches that neither declares the loop nor includes it."""
+    for card, entries in project.entries.items():
+        for entry in (entry for entry in entries if entry.is_foreign and card.kind == "loop"):
+            for key in (key for field, key in _SAFEGUARDS.items() if field in entry.fields):
+                yield card.id, key, entry.position(("loops", card.id, key))
+
+
+def foreign_amend(project: Project) -> Iterator[Problem]:
+    for loop, key, position in foreign_claims(project):
+        message = (
+            f"this file gives {quoted(loop)} its `{key}`, but neither declares that loop nor includes it"
+        )
+        yield Problem(
+            ("loops", loop),
+            message,
+            "move this to the loop's own file, or to the root file",
+            position=position,
+        )
 
 
 def unused_policy(project: Project) -> Iterator[Problem]:

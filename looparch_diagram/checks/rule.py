@@ -11,6 +11,8 @@ Subject = TypeVar("Subject")
 
 
 class Problem(NamedTuple):
+    """What a rule found, before it has a position in a file."""
+
     place: Place
     message: str
     hint: str
@@ -21,7 +23,11 @@ class Problem(NamedTuple):
 
 
 class Rule(NamedTuple, Generic[Subject]):
+    """One row of the catalogue."""
+
     id: str
+    # What it finds, in a line.
+    summary: str
     # The model, for most rules; or the project or one kind of input, for a rule about what is written.
     looks_at: type[Subject]
     check: Callable[[Subject], Iterable[Problem]]
@@ -30,3 +36,5 @@ class Rule(NamedTuple, Generic[Subject]):
     needs_valid_input: bool = False
     # It finds groups of loops by their triggers, so a comment takes one trigger out and leaves the rest.
     groups_triggers: bool = False
+    # What it finds may hide a breach. With a policy it is an error, which only the policy's files silence.
+    guards_policy: bool = False

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 
 from looparch_diagram.project.reader import Project
 from looparch_diagram.read.formats.document import Document
+from looparch_diagram.read.part import Part
 from looparch_diagram.read.syntax.source import LINE_END, Source
 from looparch_diagram.read.syntax.span import Position
 from looparch_diagram.read.syntax.tree import Mapping, Node, Scalar
-from looparch_diagram.sources.repository import Repository
 
 _COMMENT = re.compile(r"(?:#|<!--) *looparch: *ignore\[([^\]\n]*)\]")
 _ALONE = re.compile(r"[ \t]*#")
@@ -19,8 +19,9 @@ _INDENT = re.compile(r"[ \t]*+(?!#|---)(?:-(?= )|(?=\S))")
 
 
 class Silencer:
-    """A comment covers what starts on its line or, if it stands alone, on the next line with content.
+    """Tells which positions the comments of a project cover.
 
+    A comment covers what starts on its line or, if it stands alone, on the next line with content.
     So one on an entry's first line covers the entry, and one at the top covers the file.
     """
 
@@ -57,7 +58,7 @@ class Silencer:
                 yield name, line
 
 
-def _commented_workflows(repository: Repository) -> list[Source]:
+def _commented_workflows(repository: Part) -> list[Source]:
     spans = [*repository.spans.values(), *(problem.span for problem in repository.problems)]
     sources = {span.source.name: span.source for span in spans}
     return [source for source in sources.values() if _COMMENT.search(source.text)]

@@ -8,14 +8,16 @@ from typing import Any
 import click
 
 from looparch_diagram.analysis.diff.change import KINDS, Change
+from looparch_diagram.analysis.diff.compare import loops_without_setup
 from looparch_diagram.cli import options, terminal
 from looparch_diagram.cli.picture import write_picture
 from looparch_diagram.errors import LooparchError, UsageError
 from looparch_diagram.files import STANDARD_STREAM
 from looparch_diagram.project.reader import Project, read_project
 from looparch_diagram.read.git import Revision
-from looparch_diagram.reports.changes import QUOTED_KINDS, changes_json, changes_markdown
+from looparch_diagram.reports.changes import changes_json, changes_markdown
 from looparch_diagram.reports.comparison import compare_projects, read_side
+from looparch_diagram.reports.digest import Digest, digest_of
 from looparch_diagram.words import count, listed, one_line
 
 FAIL_ON = ("important", *KINDS)
@@ -57,10 +59,12 @@ def command(
     changes, part = compare_projects(old, new)
     if not any(project.architecture.loops for project in projects):
         terminal.note("No agent was found on either side.")
+    if old and new and (blind := loops_without_setup(old.architecture, new.architecture)):
+        terminal.note(f"The earlier scan lacks the secrets and setup of {count(len(blind), 'loop')}.")
     if picture:
         write_picture(part, picture, projects, given)
     if format_name == "text":
-        _print(changes)
+        terminal.say(_text(digest_of(changes, part.whole)))
     else:
         terminal.result(changes_json(changes) if format_name == "json" else changes_markdown(changes, part))
     if refused := failing(changes, given["fail_on"]):
@@ -70,7 +74,7 @@ def command(
 
 
 def failing(changes: Sequence[Change], fail_on: Collection[str]) -> list[Change]:
-    """What could not be read may hide a change of any kind."""
+    """The changes that `--fail-on` refuses. What could not be read may hide one of any kind."""
     kinds = {*fail_on, "unreadable"} if fail_on else set()
     return [
         change for change in changes if change.kind in kinds or (change.important and "important" in kinds)
@@ -99,7 +103,7 @@ def revisions(path: Path, base: str) -> tuple[Project | None, Project | None]:
 
 
 def _before_rename(revision: Revision, path: Path, identifier: str) -> Path | None:
-    """Git misses a rename that is untracked or much edited. The one deleted file with the same id is that."""
+    """A file's earlier path. Where git misses the rename, it is the one deleted file with the same id."""
     renamed, deleted = revision.former_paths(path)
     if renamed:
         return renamed
@@ -112,19 +116,12 @@ def _before_rename(revision: Revision, path: Path, identifier: str) -> Path | No
     return namesakes[0] if len(namesakes) == 1 else None
 
 
-def _print(changes: list[Change]) -> None:
-    sections = []
-    for heading, sign, important in (
-        ("Needs a close look", click.style("!", fg="red"), True),
-        ("Other changes", "-", False),
-    ):
-        lines = []
-        for change in (change for change in changes if change.important == important):
-            lines.append(f"  {sign} {one_line(change.message)}")
-            quotes = (
-                (("before:", change.before), ("after: ", change.after)) if change.kind in QUOTED_KINDS else ()
-            )
-            lines += [f"      {label} {one_line(text)}" for label, text in quotes if text]
-        if lines:
-            sections.append("\n".join([click.style(f"{heading}:", bold=True), *lines]))
-    terminal.say("\n\n".join(sections) or "No changes.")
+def _text(digest: Digest) -> str:
+    blocks = [digest.summary] if digest.summary else []
+    for heading, entries in digest.sections.items():
+        lines = [click.style(f"{heading}:", bold=True)]
+        for entry in entries:
+            lines.append(f"  {click.style('!', fg='red') if entry.important else '-'} {one_line(entry.text)}")
+            lines += [f"      {label + ':':7} {one_line(text)}" for label, text in entry.details]
+        blocks.append("\n".join(lines))
+    return "\n\n".join(blocks)

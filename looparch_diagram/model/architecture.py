@@ -22,6 +22,8 @@ class Unread:
     source: str = key("text", MISSING)
     reason: str = key("text", MISSING)
     repository_id: str | None = key("text")
+    # Of the file's text, so that `diff` sees an edit. None where some loop's `setup` shows every edit.
+    digest: str | None = key("text")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -32,6 +32,11 @@ class LoopMatch(NamedTuple):
     owners: frozenset[str] = frozenset()
     tags: frozenset[str] = frozenset()
     models: frozenset[str] = frozenset()
+    agents: frozenset[str] = frozenset()
+    secrets: frozenset[str] = frozenset()
+    hosts: frozenset[str] = frozenset()
+    callees: frozenset[str] = frozenset()
+    enabled: bool | None = None
     tools: frozenset[str] = frozenset()
     # Types of trigger.
     triggers: frozenset[str] = frozenset()

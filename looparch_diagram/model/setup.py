@@ -6,13 +6,16 @@
     steps[checkout].uses: actions/checkout@v5     something that is pinned
     .mcp.json#mcpServers.db.url: 90c1d2e3f4a5b6c7 a key of another file, which other loops may use too
 
-A list of what is allowed or banned has a digest for each name, so that it shows which way it changed.
+A list of what is allowed or banned has a digest for each name, and an `if` one for each part that must
+hold, so that they show which way they changed.
 """
 
 import re
 from hashlib import sha256
 
 IN_FILE = "#"
+# Stands for the digest of a file that could not even be opened.
+NO_DIGEST = "unknown"
 BANS = re.compile("disallow|den[yi]|blocked|exclude", re.IGNORECASE)
 _ALLOWS = re.compile("allow", re.IGNORECASE)
 

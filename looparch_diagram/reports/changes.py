@@ -9,14 +9,13 @@ from looparch_diagram.renderers.drawing import Drawing, Style
 from looparch_diagram.renderers.json import json_text
 from looparch_diagram.renderers.mermaid import mermaid_text, past_limits
 from looparch_diagram.renderers.templating import Verbatim, fill
+from looparch_diagram.reports.digest import digest_of
 from looparch_diagram.reports.wording import comment_text
 from looparch_diagram.sheet.diagram import flow_diagram
 from looparch_diagram.words import count
 
-# Kinds whose values are too long for the message, and so follow it.
-QUOTED_KINDS = ("prompt", "description", "blueprint")
 # GitHub refuses a comment of more than 65,536 characters.
-_LIST_CHARACTERS, _DIAGRAM_CHARACTERS, _LONGEST_TEXT = 40_000, 20_000, 600
+_LIST_CHARACTERS, _DIAGRAM_CHARACTERS, _LONGEST_TEXT = 40_000, 20_000, 2000
 _JSON_KEYS = ("kind", "important", "subject", "message", "before", "after")
 
 
@@ -25,13 +24,16 @@ def changes_json(changes: Sequence[Change]) -> str:
 
 
 def changes_markdown(changes: Sequence[Change], part: View) -> str:
+    digest = digest_of(changes, part.whole)
     shown, room = [], _LIST_CHARACTERS
-    for change in changes:
-        quotes = (change.before, change.after) if change.kind in QUOTED_KINDS else ()
-        room -= sum(len(_short_text(text)) + 16 for text in (change.message, *quotes) if text)
+    for entry in digest.entries:
+        room -= sum(
+            len(_short_text(text)) + 16 for text in (entry.text, *(text for _, text in entry.details))
+        )
         if room < 0:
             break
-        shown.append(change)
+        shown.append(entry)
+    left_out = len(digest.entries) - len(shown)
     diagram = (
         mermaid_text(Drawing(flow_diagram(part, descriptions=False), Style(fit="page")))
         if part.loops or part.systems
@@ -43,10 +45,9 @@ def changes_markdown(changes: Sequence[Change], part: View) -> str:
         _short_text,
         name=part.whole.name,
         summary=count(len(changes), "change") if changes else "no changes",
-        important=[change for change in shown if change.important],
-        others=[change for change in shown if not change.important],
-        quoted_kinds=QUOTED_KINDS,
-        left_out=count(len(changes) - len(shown), "more change") if len(shown) < len(changes) else "",
+        totals=digest.summary if changes else "",
+        sections=digest._replace(entries=shown).sections,
+        left_out=count(left_out, "more change") if left_out else "",
         diagram=Verbatim("" if is_too_large else diagram),
         is_too_large=is_too_large,
     )

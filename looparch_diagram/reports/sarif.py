@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from looparch_diagram.checks.summaries import summary_of
+from looparch_diagram.checks.catalogue import summary_of
 from looparch_diagram.errors import Finding, LooparchError
 from looparch_diagram.files import repository_root
 from looparch_diagram.read.syntax.source import LINE_END, open_source

@@ -1,17 +1,20 @@
 """A checkout's files as a source reads them, and the notices that they give."""
 
 import posixpath
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
 
 from looparch_diagram.errors import Finding, LooparchError
 from looparch_diagram.model.architecture import Unread
 from looparch_diagram.model.loop import Loop
+from looparch_diagram.model.setup import NO_DIGEST, digest
 from looparch_diagram.model.system import System
 from looparch_diagram.read.filesystem import FileSystem
 from looparch_diagram.read.part import UNREAD_WORKFLOW, Notice, Part
 from looparch_diagram.read.syntax.source import Source
 from looparch_diagram.read.syntax.span import Span
 from looparch_diagram.read.syntax.tree import Place
+from looparch_diagram.sources.secrets import without_secrets
 from looparch_diagram.sources.workspace import Identity, Workspace
 from looparch_diagram.words import quoted
 
@@ -84,8 +87,17 @@ class CheckoutFiles:
         start = source.line_span(finding.line)[0] + finding.column - 1 if source.text else 0
         self.warn(Span(source, start, start + 1), finding.message, finding.hint)
 
-    def part(self, systems: Iterable[System], loops: Iterable[Loop], spans: Mapping[Place, Span]) -> Part:
-        """What was found here, with the notices so far. Each notice is about the loops of its file."""
+    def part(
+        self,
+        systems: Iterable[System],
+        loops: Iterable[Loop],
+        spans: Mapping[Place, Span],
+        in_a_setup: Callable[[Span], bool] = lambda span: False,
+    ) -> Part:
+        """What was found here, with the notices so far. Each notice is about the loops of its file.
+
+        `in_a_setup` tells whether a loop's `setup` has the keys of what stands at a span.
+        """
         loops, identity = tuple(loops), self.identity
         by_file: dict[str, list[str]] = {}
         for loop in loops:
@@ -100,7 +112,12 @@ class CheckoutFiles:
                 each._replace(loops=tuple(by_file.get(each.span.source.name, ()))) for each in self.problems
             ),
             unread=tuple(
-                Unread(source=self.place_of(each.span), reason=each.message, repository_id=identity.id)
+                Unread(
+                    source=self.place_of(each.span),
+                    reason=each.message,
+                    repository_id=identity.id,
+                    digest=None if in_a_setup(each.span) else _digest_of(each.span.source),
+                )
                 for each in self.problems
                 if each.rule == UNREAD_WORKFLOW
             ),
@@ -139,6 +156,11 @@ class CheckoutFiles:
         source = Source(str(self._root / path), "", self._root)
         self._paths[source.name] = path
         return source
+
+
+@lru_cache(maxsize=1)
+def _digest_of(source: Source) -> str:
+    return digest(without_secrets("\n".join(source.text.splitlines()))) if source.text else NO_DIGEST
 
 
 def _is_plain(path: str) -> bool:

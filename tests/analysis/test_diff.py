@@ -130,7 +130,7 @@ def test_against_a_revision():
     assert run("diff", path, "--base", "HEAD", "--exit-code").stdout == "No changes.\n"
     write(changed("[jira]", "[jira, repo]") + "name: New\n", path)
     result = run("diff", path, "--base", "HEAD", "--exit-code")
-    assert (result.exit_code, result.stdout.splitlines()[1]) == (3, "  ! triage now acts on repo")
+    assert (result.exit_code, result.stdout.splitlines()[3]) == (3, "  ! triage now acts on repo")
     assert (
         "triage now acts on jira (new loop)" in run("diff", write(DEMO, "new.yaml"), "--base", "HEAD").stdout
     )

@@ -173,3 +173,28 @@ def test_lifting_a_ban_widens_an_agent_that_skips_permissions(old, new, status):
     start({PATH: banning(old)})
     write(banning(new), PATH)
     assert diff("--fail-on", "tools-widened")[0] == status
+
+
+@pytest.mark.parametrize(
+    ("rule", "words"),
+    [("open-write", "app-triage has a warning that a comment"), ("same-schedule", "now has a comment")],
+)
+def test_a_new_comment_that_silences_lint_is_important(rule, words):
+    text = PUSHING + '          allowed_non_write_users: "*"\n'
+    start({PATH: text})
+    write(f"# looparch: ignore[{rule}]\n{text}", PATH)
+    status, found = diff("--fail-on", "important")
+    assert (status, words in found["safeguard-loosened"]) == (3, True)
+    commit_all()
+    write(text, PATH)
+    assert diff("--fail-on", "important")[0] == 0
+
+
+@pytest.mark.parametrize("old", [WORKFLOW, BROKEN], ids=["sound", "broken already"])
+def test_two_scans_show_a_workflow_that_cannot_be_read(old):
+    start({PATH: old, ".github/workflows/other.yml": WORKFLOW})
+    run("scan", ".", "-o", "old.yaml")
+    write(BROKEN.replace("issues: write", "issues: read"), PATH)
+    run("scan", ".", "-o", "new.yaml")
+    found = json.loads(run("diff", "old.yaml", "new.yaml", "-f", "json").stdout)
+    assert {change["kind"] for change in found} == {"unreadable"}

@@ -7,8 +7,7 @@ from support import ROOT, SAMPLES, architecture, changed, lint, loop, run, write
 from test_docs import fences
 
 import looparch_diagram as looparch
-from looparch_diagram.checks.matching import HAS
-from looparch_diagram.checks.tool_patterns import may_allow
+from looparch_diagram.checks.matching import HAS, may_allow
 from looparch_diagram.model.wildcards import matches
 from looparch_diagram.read.formats.schema import schema_text
 
@@ -87,7 +86,26 @@ def test_the_ready_rules(change, broken):
         ({"require": {"tool": "Read"}}, {"tools": ["Read"]}, None),
         ({"require": {"startedBy": "members"}}, {}, "does not say who can start it"),
         ({"require": {"startedBy": "members"}}, {"startedBy": "anyone"}, "can be started by anyone"),
-        ({"forbid": {"startedBy": "anyone"}}, {"trigger": "issues"}, None),
+        ({"forbid": {"startedBy": "anyone"}}, {"trigger": "issues"}, "who can start it is not known"),
+        ({"forbid": {"startedBy": "anyone"}}, {"trigger": {"command": "/go"}}, "may be started by anyone"),
+        ({"forbid": {"startedBy": "anyone"}}, {"trigger": "workflow_dispatch"}, None),
+        ({"forbid": {"agent": "codex"}}, {"agent": "Claude Code, Codex"}, "runs `Codex`"),
+        ({"require": {"agent": "Claude*"}}, {}, "names no agent"),
+        ({"forbid": {"secrets": "PROD_*"}}, {"secrets": ["KEY", "PROD_DB"]}, "the secret `PROD_DB`"),
+        ({"forbid": {"secrets": "PROD_*"}}, {"secrets": ["*"]}, "the secret `*`"),
+        ({"forbid": {"secrets": "PROD_*"}}, {"secrets": ["KEY"]}, None),
+        ({"require": {"secrets": "KEY"}}, {"secrets": ["KEY", "DB"]}, "the secret `DB`"),
+        ({"require": {"secrets": "KEY"}}, {}, None),
+        ({"forbid": {"network": "*"}}, {}, "can reach `*`"),
+        ({"forbid": {"network": "*"}}, {"network": ["a.example"]}, None),
+        ({"forbid": {"network": "b.example"}}, {"network": ["*.example"]}, "can reach `*.example`"),
+        ({"require": {"network": "*.example"}}, {"network": ["a.example"]}, None),
+        ({"require": {"network": "*.example"}}, {}, "can reach `*`"),
+        ({"require": {"has": "network"}}, {"network": ["*"]}, "has no `network`"),
+        ({"forbid": {"calls": "*@main"}}, {"calls": "acme/lib/a.yml@main"}, "calls `acme/lib/a.yml@main`"),
+        ({"require": {"calls": "acme/*"}}, {}, "calls nothing"),
+        ({"when": {"enabled": True}, "require": {"has": "owner"}}, {"enabled": False}, None),
+        ({"require": {"enabled": False}}, {}, "is switched on"),
         ({"forbid": {"startedBy": "anyone"}}, {"trigger": "0 6 * * *"}, None),
         ({"forbid": {"startedBy": "members"}}, {"trigger": "issues"}, None),
         ({"require": {"has": ["owner", "approval"]}}, {"owner": "a"}, "has no `approval`"),
@@ -95,7 +113,7 @@ def test_the_ready_rules(change, broken):
         ({"require": {"has": "tools"}}, {"tools": []}, None),
         ({"forbid": {"has": ["owner", "approval"]}}, {"owner": "a"}, None),
         ({"require": {"model": "claude-*"}}, {}, "names no model"),
-        ({"require": {"model": "claude-*"}}, {"model": "claude-a, gpt-b"}, "runs on `claude-a, gpt-b`"),
+        ({"require": {"model": "claude-*"}}, {"model": "claude-a, gpt-b"}, "runs on `gpt-b`"),
         ({"forbid": {"model": "GPT-*"}}, {"model": "claude-a, gpt-b"}, "runs on `gpt-b`"),
         ({"require": {"owner": "@org/b"}}, {"owner": "@org/a, @org/b"}, None),
         ({"require": {"owner": "*"}}, {}, "has no `owner`"),

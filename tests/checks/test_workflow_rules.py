@@ -189,3 +189,45 @@ def test_a_part_of_a_repository_points_at_its_root(path):
     write(WORKFLOW, f"app/{PATH}")
     write("---\non: daily\n---\nWork.\n", "app/.github/workflows/bot.md")
     assert [finding.hint for finding in looparch.lint(f"app/{path}")] == ["name `app` instead"]
+
+
+CLOSED = "policy: [{id: closed, forbid: {startedBy: anyone}}]\n"
+
+
+@pytest.mark.parametrize("included", [".", "scanned.yaml"])
+def test_a_policy_does_not_pass_what_could_not_be_read(included):
+    write(changed("issues:\n    types: [opened]", "workflow_dispatch:", WORKFLOW), PATH)
+    write("# looparch: ignore[unread-workflow]\non: [\n", ".github/workflows/broken.yml")
+    assert run("scan", ".", "-o", "scanned.yaml").exit_code == 0
+
+    def status(policy, *flags):
+        return run("lint", write(f"id: acme\ninclude: [{included}]\n{policy}", "root.yaml"), *flags).exit_code
+
+    assert (status(""), status(CLOSED), status(CLOSED, "--ignore", "unread-workflow")) == (0, 1, 1)
+    assert status(f"# looparch: ignore[unread-workflow]\n{CLOSED}") == 0
+
+
+def test_a_shell_without_a_sandbox_that_anyone_can_start():
+    def rules(**inputs):
+        step = {"uses": "openai/codex-action@v1", "with": {"prompt": "Judge it.", **inputs}}
+        write({"on": "pull_request_target", "permissions": {}, "jobs": {"judge": {"steps": [step]}}}, PATH)
+        return [finding.rule for finding in looparch.lint(".")]
+
+    assert rules(**{"allow-users": "*", "sandbox": "danger-full-access"}) == ["unrestricted-shell"]
+    assert rules(**{"allow-users": "*"}) == rules(sandbox="danger-full-access") == []
+
+
+@pytest.mark.parametrize(("file", "is_refused"), [("teams/news.yaml", True), ("root.yaml", False)])
+def test_another_teams_file_cannot_lift_the_policy(file, is_refused):
+    files = {
+        "root.yaml": f"id: acme\ninclude: [teams/*.yaml]\nsystems: [{{id: desk}}]\n{CLOSED}",
+        "teams/pay.yaml": "loops: [{id: pay, startedBy: anyone, observe: [desk], act: [], prompt: Pay.}]\n",
+        "teams/news.yaml": "loops: [{id: news, observe: [desk], act: [], prompt: Read.}]\n",
+    }
+    for name, text in files.items():
+        write(text, name)
+    commit_all()
+    write(files[file] + "amend: {loops: [{id: pay, startedBy: members}]}\n", file)
+    assert [finding.rule for finding in looparch.lint("root.yaml")] == ["foreign-amend"] * is_refused
+    assert run("lint", "root.yaml").exit_code == is_refused
+    assert run("diff", "root.yaml", "--base", "HEAD", "--fail-on", "important").exit_code == 3 * is_refused

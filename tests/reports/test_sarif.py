@@ -2,8 +2,6 @@ import json
 
 from support import DEMO, changed, commit_all, run, write
 
-from looparch_diagram.checks.catalogue import RULES
-from looparch_diagram.checks.summaries import SUMMARIES
 from looparch_diagram.errors import Finding
 from looparch_diagram.reports.sarif import MOST_RESULTS, sarif_log
 
@@ -81,7 +79,3 @@ def test_text_becomes_no_link_and_no_placeholder():
 def test_errors_are_kept_when_there_are_too_many_results():
     results = results_of(*[finding()] * MOST_RESULTS, finding(severity="error"))
     assert (len(results), results[0]["level"]) == (MOST_RESULTS, "error")
-
-
-def test_every_rule_has_a_summary():
-    assert sorted(SUMMARIES) == sorted(rule.id for rule in RULES)

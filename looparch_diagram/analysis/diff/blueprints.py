@@ -63,7 +63,7 @@ def _authority_change(subject: str, was: str | None, now: str | None) -> Change:
 
 
 def _important_kind(label: str, was: str | None, now: str | None) -> str | None:
-    """Added words can loosen as well as lost ones, as "unless it is urgent" does."""
+    """The kind of an edit, if it is important. Added words can loosen too, as "unless it is urgent" does."""
     if label in _GRANTS:
         return _GRANTS[label] if now else None
     if label in (_ENVELOPES, _UNREAD):
@@ -81,7 +81,7 @@ def _edit(name: str, was: str | None, now: str | None) -> str:
 
 
 def _words(text: str | None) -> list[str]:
-    """Rewrapping, or a full stop at the end, changes nothing."""
+    """The words of a text, the same however it is wrapped and with or without a last full stop."""
     return (text or "").removesuffix(".").split()
 
 

@@ -1,26 +1,29 @@
 """One difference between two revisions."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from looparch_diagram.model.policy import names_somebody
 from looparch_diagram.words import one_line
 
 LOOSENED, TIGHTENED = "safeguard-loosened", "safeguard-tightened"
 # What a reviewer must not miss, most pressing first.
 IMPORTANT_KINDS = (
     "unreadable",
-    "exposure",
     "opened-to-anyone",
+    "exposure",
     "write-access",
     "write-changed",
+    "secret-added",
+    "network-widened",
+    "agent-changed",
+    "callee-changed",
     "approval-removed",
     "policy-weakened",
     "mark-removed",
     LOOSENED,
     "tools-widened",
+    "setup-changed",
     "trigger-added",
     "trigger-faster",
     "repointed",
@@ -29,7 +32,15 @@ IMPORTANT_KINDS = (
 KINDS = (
     *IMPORTANT_KINDS,
     *("added", "removed", "read-access", "access-removed", "link", "tools-changed", "trigger-changed"),
-    *("trigger-removed", TIGHTENED, "unknown-removed", "policy-changed", "contract", "blueprint"),
+    *(
+        "trigger-removed",
+        TIGHTENED,
+        "pin-updated",
+        "unknown-removed",
+        "policy-changed",
+        "contract",
+        "blueprint",
+    ),
     # An edit to a plain field has the field's name.
     *("id", "name", "description", "owner", "model", "prompt", "tags", "url", "repository", "connector"),
     *("icon", "source"),
@@ -38,49 +49,66 @@ KINDS = (
 
 @dataclass(frozen=True, kw_only=True)
 class Change:
-    """`subject` is `loop:ID`, `system:ID` or `architecture`. `before` and `after` are the values, as text."""
+    """One difference between two revisions.
+
+    `subject` is `loop:ID`, `system:ID` or `architecture`. `before` and `after` are the values, as text.
+    """
 
     kind: str
+    # Whether it may give a loop more reach or more freedom, or leaves nobody to answer for a card.
+    important: bool
     subject: str
     message: str
     before: str | None = None
     after: str | None = None
     # The key of the subject that changed, and the item in it, such as ("act", SYSTEM).
-    _keys: tuple[str, ...] = field(default=(), compare=False, repr=False)
-    # It is important, though others of its kind are not.
-    _is_important: bool = field(default=False, compare=False, repr=False)
-
-    @property
-    def important(self) -> bool:
-        """Whether it may give a loop more reach or more freedom, or leaves nobody to answer for a card."""
-        if self.kind == "owner":
-            return names_somebody(self.before) and not names_somebody(self.after)
-        return self._is_important or self.kind in IMPORTANT_KINDS
+    keys: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    # What the message says of its subject, and where it sends the reader.
+    predicate: str = field(default="", compare=False, repr=False)
+    evidence: str | None = field(default=None, compare=False, repr=False)
+    # For an edit to a file that several loops use, their ids.
+    shared_by: tuple[str, ...] = field(default=(), compare=False, repr=False)
 
     def at(self, *keys: str) -> "Change":
-        return replace(self, _keys=keys)
+        return replace(self, keys=keys)
+
+    def weighed(self, important: bool) -> "Change":
+        return replace(self, important=important)
+
+    def adding(self, words: str) -> "Change":
+        return replace(self, message=self.message + words, predicate=self.predicate + words)
+
+    @property
+    def subjects(self) -> list[str]:
+        return [f"loop:{loop}" for loop in self.shared_by] or [self.subject]
 
     @property
     def place(self) -> tuple[str, ...]:
-        """In the new revision, such as ("loops", ID, "act", SYSTEM)."""
+        """Where it is in the new revision, such as ("loops", ID, "act", SYSTEM)."""
         kind, _, identifier = self.subject.partition(":")
-        return (f"{kind}s", identifier, *self._keys) if identifier else self._keys
+        return (f"{kind}s", identifier, *self.keys) if identifier else self.keys
 
     def __str__(self) -> str:
         return self.message
 
 
 def in_order(changes: Iterable[Change]) -> list[Change]:
-    """The most pressing first."""
+    """The changes, the most pressing first."""
     ranks = {kind: rank for rank, kind in enumerate([*IMPORTANT_KINDS, "added", "removed"])}
     return sorted(changes, key=lambda change: (not change.important, ranks.get(change.kind, len(ranks))))
 
 
 def change_to(subject: str, kind: str, predicate: str, before: Any = None, after: Any = None) -> Change:
-    """Its message is the subject's id, and then `predicate`."""
+    """A change whose message is the subject's id, and then `predicate`."""
     name = subject.partition(":")[2] or f"the {subject}"
     return Change(
-        kind=kind, subject=subject, message=f"{name} {predicate}", before=_text(before), after=_text(after)
+        kind=kind,
+        important=kind in IMPORTANT_KINDS,
+        subject=subject,
+        message=f"{name} {predicate}",
+        predicate=predicate,
+        before=_text(before),
+        after=_text(after),
     )
 
 
@@ -91,7 +119,7 @@ def _text(value: Any) -> str | None:
 
 
 def field_changes(
-    subject: str, old: object, new: object, keys: tuple[str, ...], of: str = ""
+    subject: str, old: object, new: object, keys: tuple[str, ...], of: str = "", kind: str = ""
 ) -> Iterator[Change]:
     """The fields of a card, or `of` its contract, that differ."""
     for key in keys:
@@ -103,7 +131,7 @@ def field_changes(
             predicate = f"has {'another' if before else 'a'} {name}" if after else f"lost its {name}"
         else:
             predicate = f"changed its {name} from {_shown(before)} to {_shown(after)}"
-        yield change_to(subject, of or key, predicate, before, after)
+        yield change_to(subject, kind or of or key, predicate, before, after).at(of or key)
 
 
 def ceiling_changes(subject: str, name: str, before: float | None, after: float | None) -> Iterator[Change]:
@@ -117,20 +145,13 @@ def ceiling_changes(subject: str, name: str, before: float | None, after: float 
         yield change_to(subject, kind, f"{verb} its {name} from {was} to {now}", was, now)
 
 
-def file_of(source: str | None) -> str | None:
-    """The PATH of a PATH:LINE, since a line that moves is no change."""
-    return source and re.sub(r"(?::\d+){1,2}$|#L\d+(?:-L\d+)?$", "", source)
-
-
-def fuller_path(source: str | None, located: str | None) -> str | None:
-    """A link's `source` counts from its repository. If that is included, `located` has its folder too."""
-    return located if not source or (located and located.endswith(f"/{source}")) else source
-
-
 def _comparable(value: Any) -> object:
-    """Rewrapping a text or reordering a list changes nothing."""
-    return value.split() if isinstance(value, str) else frozenset(value or ())
+    """The same for a text that is rewrapped, or a list in another order."""
+    if isinstance(value, str | None):
+        return (value or "").split()
+    return frozenset(value) if isinstance(value, tuple) else value
 
 
-def _shown(value: str | tuple[str, ...] | None) -> str:
-    return one_line(value if isinstance(value, str) else ", ".join(sorted(value or ()))) or "none"
+def _shown(value: Any) -> str:
+    text = ", ".join(sorted(value)) if isinstance(value, tuple) else _text(value)
+    return one_line(text or "") or "none"

@@ -14,11 +14,11 @@ _LINK_CHANGES = ("write-access", "read-access", "access-removed", "exposure")
 
 
 def changed_part(old: Architecture, new: Architecture, changes: Sequence[Change]) -> View:
-    """A changed loop comes with all its systems, and a system that points elsewhere with all its loops."""
+    """The changed cards: a loop with its systems, and a system that points elsewhere with its loops."""
     marks: dict[CardKey | Link, Mark] = {}
     widened, redescribed = set(), set()
-    for change in changes:
-        kind, _, identifier = change.subject.partition(":")
+    for change, subject in ((each, subject) for each in changes for subject in each.subjects):
+        kind, _, identifier = subject.partition(":")
         if not identifier:
             continue
         card = CardKey("loop" if kind == "loop" else "system", identifier)

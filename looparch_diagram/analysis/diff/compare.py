@@ -1,159 +1,175 @@
 """What changed between two revisions of an architecture. Order and layout in the file are no change."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from looparch_diagram.analysis.diff.access import access_changes
 from looparch_diagram.analysis.diff.blueprints import blueprint_changes
-from looparch_diagram.analysis.diff.change import (
-    TIGHTENED,
-    Change,
-    change_to,
-    field_changes,
-    file_of,
-    fuller_path,
-    in_order,
-)
+from looparch_diagram.analysis.diff.change import LOOSENED, Change, change_to, field_changes, in_order
 from looparch_diagram.analysis.diff.contracts import contract_changes, contract_grants
 from looparch_diagram.analysis.diff.exposures import exposure_changes
+from looparch_diagram.analysis.diff.fields import plain_changes
+from looparch_diagram.analysis.diff.files import Side, dropped_files, lost_loops, new_waivers, unread_changes
 from looparch_diagram.analysis.diff.links import link_changes
 from looparch_diagram.analysis.diff.policy import escapes, policy_changes
 from looparch_diagram.analysis.diff.renames import if_renamed, renames
 from looparch_diagram.analysis.diff.safeguards import safeguard_changes
+from looparch_diagram.analysis.diff.setup import setup_changes
 from looparch_diagram.analysis.diff.triggers import trigger_changes
-from looparch_diagram.model.address import is_respelling
+from looparch_diagram.analysis.places import Places
 from looparch_diagram.model.architecture import Architecture
-from looparch_diagram.model.loop import Loop
+from looparch_diagram.model.loop import Loop, inputs_of
 from looparch_diagram.model.system import System
-from looparch_diagram.model.tools import covered_by, rules_in
 from looparch_diagram.words import listed
 
-# Where a place of the new revision stands in a workflow, as PATH:LINE.
-Locator = Callable[[tuple[str, ...]], str | None]
-
-_PLAIN_LOOP_FIELDS = ("name", "description", "owner", "model", "prompt", "tags", "url", "repository")
+# The first format of the scanned file has none of these.
+_NOT_IN_FIRST_SCANS = ("agent", "secrets", "network", "calls", "setup")
 
 
-def compare(old: Architecture, new: Architecture, locate: Locator = lambda place: None) -> list[Change]:
-    """The most pressing first."""
-    changes: list[Change] = []
-    if old.id and new.id:
-        changes += field_changes("architecture", old, new, ("id", "name", "description"))
-    for name in sorted(old.index.loops | new.index.loops):
-        changes += _loop_changes(
-            f"loop:{name}", old.index.loops.get(name), new.index.loops.get(name), new.index.systems
+def compare(old: Architecture, new: Architecture) -> list[Change]:
+    """The changes between two models, the most pressing first."""
+    return compare_sides(Side(old), Side(new))
+
+
+def compare_sides(old: Side, new: Side) -> list[Change]:
+    """The changes between two revisions and their files, the most pressing first."""
+    lost = lost_loops(old.architecture, new.architecture)
+    before, after = _on_equal_terms(old.architecture, new.architecture, lost)
+    changes = [
+        *_card_changes(before, after),
+        *exposure_changes(before, after),
+        *policy_changes(before, after),
+    ]
+    changes += _beside(changes, _hidden_by_amend(old, new))
+    changes += _beside(changes, _hidden_by_renames(before, after))
+    widened = {change.place for change in changes if change.important and change.keys}
+    waivers = [
+        change for change in new_waivers(old, new) if change.place not in widened or change.kind != LOOSENED
+    ]
+    waived = {change.place for change in waivers if change.keys}
+    changes = [change for change in changes if change.important or change.place not in waived] + waivers
+    changes += [*unread_changes(before, after, lost), *dropped_files(old, new._replace(architecture=after))]
+    places = Places(after, new.locate)
+    return [_with_evidence(change, after, places) for change in in_order(_shared_once(changes))]
+
+
+def loops_without_setup(old: Architecture, new: Architecture) -> list[str]:
+    """Those that `old` has from a scan of the first format, and `new` has in full."""
+    found = {loop.id for loop in old.loops if loop.origin and not loop.setup}
+    return [loop.id for loop in new.loops if loop.id in found and loop.setup]
+
+
+def _on_equal_terms(
+    old: Architecture, new: Architecture, lost: list[Loop]
+) -> tuple[Architecture, Architecture]:
+    """Both sides, each filled in from the other where it cannot know."""
+    before, after = dict(old.index.loops), dict(new.index.loops)
+    for name in loops_without_setup(old, new):
+        before[name] = replace(
+            before[name], **{key: getattr(after[name], key) for key in _NOT_IN_FIRST_SCANS}
         )
-    for name in sorted(old.index.systems | new.index.systems):
-        changes += _system_changes(f"system:{name}", old.index.systems.get(name), new.index.systems.get(name))
-    changes += [*exposure_changes(old, new), *policy_changes(old, new)]
-    rules = (*old.policy, *new.policy)
-    for card in sorted(old.index.cards.keys() & new.index.cards.keys()):
-        changes += escapes(old.index.cards[card], new.index.cards[card], rules)
-    reported = {(change.subject, change.kind, change.place) for change in changes if change.important}
+    for name in before.keys() & after.keys():
+        was, now = before[name], after[name]
+        if was.enabled and not now.enabled and now.is_workflow:
+            # The condition that switches it off stands where its checks stood.
+            after[name] = replace(now, triggers=was.triggers, started_by=was.started_by, unknown=was.unknown)
+    used = {link.system for loop in lost for link in (*loop.links, *inputs_of(loop))}
+    systems = tuple(old.index.systems[name] for name in sorted(used - new.index.systems.keys()))
+    return (
+        replace(old, loops=tuple(before.values())),
+        replace(new, loops=(*after.values(), *lost), systems=new.systems + systems),
+    )
+
+
+def _card_changes(old: Architecture, new: Architecture) -> Iterator[Change]:
+    if old.id and new.id:
+        yield from field_changes("architecture", old, new, ("id", "name", "description"))
+    for card in sorted(old.index.cards | new.index.cards):
+        before, after = old.index.cards.get(card), new.index.cards.get(card)
+        if isinstance(after, Loop):
+            yield from _loop_changes(old.index.loops.get(card.id), after, new.index.systems)
+        elif isinstance(before, Loop):
+            predicate = f"is no longer a loop; it acted on {listed(sorted(before.act)) or 'nothing'}"
+            yield change_to(str(card), "removed", predicate)
+        elif before and after:
+            yield from plain_changes(str(card), before, after)
+        else:
+            yield change_to(
+                str(card), *(("added", "is a new system") if after else ("removed", "is no longer a system"))
+            )
+        if before and after:
+            yield from escapes(before, after, (*old.policy, *new.policy))
+
+
+def _loop_changes(old: Loop | None, new: Loop, systems: Mapping[str, System]) -> list[Change]:
+    subject = f"loop:{new.id}"
+    changes = [
+        *link_changes(subject, old, new, systems),
+        *safeguard_changes(subject, old, new),
+        *access_changes(subject, old, new),
+        *trigger_changes(subject, old.triggers if old else (), new.triggers),
+    ]
+    used = {systems[name].connector or name for name in new.observe + new.act if name in systems}
+    if old is None:
+        changes += (
+            contract_grants(subject, None, new.attached_contract, used) if new.attached_contract else ()
+        )
+        predicate = f"is a new loop that observes {listed(sorted(new.observe)) or 'nothing'}"
+        return [change_to(subject, "added", predicate), *changes]
+    changes += [*plain_changes(subject, old, new), *field_changes(subject, old, new, ("prompt",))]
+    changes += contract_changes(subject, old.attached_contract, new.attached_contract, used)
+    changes += blueprint_changes(subject, old.attached_blueprint, new.attached_blueprint)
+    return [*changes, *setup_changes(subject, old.setup, new.setup, changes)]
+
+
+def _beside(said: list[Change], others: Iterator[Change]) -> list[Change]:
+    """Those of `others` that are important, at places of which nothing important is said yet."""
+    known = {
+        change.place if change.keys else (change.place, change.kind) for change in said if change.important
+    }
+    fresh = (each for each in others if (each.place if each.keys else (each.place, each.kind)) not in known)
+    return [change for change in fresh if change.important]
+
+
+def _hidden_by_amend(old: Side, new: Side) -> Iterator[Change]:
+    """What changed in a loop as it was found. An amendment was written of the loop as it was then."""
+    for name in sorted(old.unamended.keys() & new.unamended.keys()):
+        was, now = old.unamended[name], new.unamended[name]
+        for change in (
+            _loop_changes(was, now, new.architecture.index.systems) if was.setup or not now.setup else ()
+        ):
+            says = new.architecture.index.loops[name].started_by if change.keys == ("startedBy",) else None
+            yield change.adding(f", by its own definition, though `amend` says {says or 'otherwise'}")
+
+
+def _hidden_by_renames(old: Architecture, new: Architecture) -> Iterator[Change]:
+    """What a new card has lost, if it is an old one under another id."""
     for former, card in renames(old, new):
         before, after = old.index.cards[former], new.index.cards[card]
-        losses = (*_losses(str(card), before, after, new.index.systems), *escapes(before, after, rules))
-        changes += if_renamed(
-            (each for each in losses if (each.subject, each.kind, each.place) not in reported), former
-        )
-    return [_with_evidence(change, new, locate) for change in in_order(changes)]
-
-
-def _losses(
-    subject: str, old: System | Loop, new: System | Loop, systems: Mapping[str, System]
-) -> list[Change]:
-    """What would need a close look, had the card kept its id."""
-    if isinstance(old, Loop) and isinstance(new, Loop):
-        return [change for change in _loop_changes(subject, old, new, systems) if change.important]
-    assert isinstance(old, System) and isinstance(new, System)
-    return [change for change in _system_changes(subject, old, new) if change.kind == "mark-removed"]
-
-
-def _with_evidence(change: Change, new: Architecture, locate: Locator) -> Change:
-    """What needs a close look says where to look, if its loop is defined in some other file."""
-    kind, _, identifier = change.subject.partition(":")
-    if not change.important or kind != "loop" or not (loop := new.index.loops.get(identifier)):
-        return change
-    of_link = next(
-        (link.source for link in loop.link_details if (link.kind, link.system) == change.place[2:]), None
-    )
-    source = fuller_path(of_link, locate(change.place)) or loop.source
-    return replace(change, message=f"{change.message.removesuffix('.')}; see {source}") if source else change
-
-
-def _system_changes(subject: str, old: System | None, new: System | None) -> Iterator[Change]:
-    if old is None:
-        yield change_to(subject, "added", "is a new system")
-        return
-    if new is None:
-        yield change_to(subject, "removed", "is no longer a system")
-        return
-    for key in ("url", "repository", "connector"):
-        before, after = getattr(old, key), getattr(new, key)
-        is_respelt = key == "repository" and before and after and is_respelling(before, after)
-        if after and (before or "").rstrip("/") != after.rstrip("/") and not is_respelt:
-            predicate = f"now points at the {key} {after} (was {before or 'none'})"
-            yield change_to(subject, "repointed", predicate, before, after)
+        if isinstance(before, Loop) and isinstance(after, Loop):
+            losses = _loop_changes(before, after, new.index.systems)
         else:
-            yield from field_changes(subject, old, new, (key,))
-    yield from field_changes(subject, old, new, ("name", "description", "icon", "tags", "owner"))
-    for mark in ("untrusted", "sensitive"):
-        if getattr(old, mark) and not getattr(new, mark):
-            yield change_to(subject, "mark-removed", f"is no longer marked {mark}", before=mark)
-        elif getattr(new, mark) and not getattr(old, mark):
-            yield change_to(subject, TIGHTENED, f"is now marked {mark}", after=mark)
+            losses = [each for each in plain_changes(str(card), before, after) if each.kind == "mark-removed"]
+        yield from if_renamed([*losses, *escapes(before, after, (*old.policy, *new.policy))], former)
 
 
-def _loop_changes(
-    subject: str, old: Loop | None, new: Loop | None, systems: Mapping[str, System]
-) -> Iterator[Change]:
-    if new is None:
-        assert old
-        yield change_to(
-            subject, "removed", f"is no longer a loop; it acted on {listed(sorted(old.act)) or 'nothing'}"
-        )
-        return
-    if old is None:
-        yield change_to(
-            subject, "added", f"is a new loop that observes {listed(sorted(new.observe)) or 'nothing'}"
-        )
-    yield from link_changes(subject, old, new, systems)
-    yield from safeguard_changes(subject, old, new)
-    yield from (change.at("tools") for change in _tool_changes(subject, old, new))
-    yield from trigger_changes(subject, old.triggers if old else (), new.triggers)
-    used = {systems[name].connector or name for name in new.observe + new.act if name in systems}
-    if old:
-        yield from field_changes(subject, old, new, _PLAIN_LOOP_FIELDS)
-        if file_of(old.source) != file_of(new.source):
-            yield from field_changes(subject, old, new, ("source",))
-        yield from contract_changes(subject, old.attached_contract, new.attached_contract, used)
-        yield from blueprint_changes(subject, old.attached_blueprint, new.attached_blueprint)
-    elif new.attached_contract:
-        yield from contract_grants(subject, None, new.attached_contract, used)
+def _shared_once(changes: list[Change]) -> Iterator[Change]:
+    """An edit to a file that several loops use becomes one change, which names them all."""
+    alike: dict[object, list[Change]] = defaultdict(list)
+    for position, change in enumerate(changes):
+        is_shared = change.keys[:1] == ("setup",) and change.keys[-1]
+        alike[(change.kind, change.predicate) if is_shared else position].append(change)
+    for first, *others in alike.values():
+        loops = tuple(change.place[1] for change in (first, *others)) if others else ()
+        message = f"each of {listed(loops)} {first.predicate}"
+        yield replace(first, subject="architecture", message=message, shared_by=loops) if others else first
 
 
-def _tool_changes(subject: str, old: Loop | None, new: Loop) -> Iterator[Change]:
-    before = tuple(rules_in(old.tools if old else ()))
-    if new.tools:
-        yield from _rule_changes(subject, before, tuple(rules_in(new.tools)))
-    elif old and (old.tools or old.limits_tools) and not new.limits_tools:
-        predicate = f"no longer limits its tools (was {listed(sorted(before)) or 'none'})"
-        yield change_to(subject, "tools-widened", predicate, before)
-    elif old and (old.tools or not old.limits_tools) and new.limits_tools:
-        predicate = f"may now use no tools (was {listed(sorted(before)) or 'not limited'})"
-        yield change_to(subject, "tools-changed", predicate, before)
-
-
-def _rule_changes(subject: str, old: tuple[str, ...], new: tuple[str, ...]) -> Iterator[Change]:
-    added, removed = sorted({*new} - {*old}), sorted({*old} - {*new})
-    covered = covered_by(old, added)
-    if wider := sorted({*added} - {*covered}):
-        instead = covered_by(wider, removed)
-        was = f" (was {listed(instead)})" if instead else ""
-        yield change_to(subject, "tools-widened", f"may now use {listed(wider)}{was}", old, new)
-        removed = sorted({*removed} - {*instead})
-    if removed:
-        yield change_to(subject, "tools-changed", f"no longer lists {listed(removed)}", old, new)
-    if covered:
-        yield change_to(
-            subject, "tools-changed", f"now lists {listed(covered)}, which it could use before", old, new
-        )
+def _with_evidence(change: Change, new: Architecture, places: Places) -> Change:
+    """A change that needs a close look, with where to look, if its loop is defined in some other file."""
+    kind, _, identifier = change.subject.partition(":")
+    loop = new.index.loops.get(identifier) if change.important and kind == "loop" else None
+    if not loop or not (place := places.of(loop, change.keys)):
+        return change
+    return replace(change, message=f"{change.message.removesuffix('.')}; see {place}", evidence=place)

@@ -29,7 +29,7 @@ _PLAIN_FIELDS = (
 def contract_changes(
     subject: str, old: Contract | None, new: Contract | None, connectors: Set[str]
 ) -> Iterator[Change]:
-    """`connectors` are those of the loop's systems."""
+    """What changed between two contracts. `connectors` are those of the loop's systems."""
     if old and not new:
         yield change_to(
             subject, LOOSENED, "no longer has a contract, so its stops, budget and gates are gone", old.id
@@ -85,7 +85,7 @@ def _ceilings(subject: str, old: Contract, new: Contract) -> Iterator[Change]:
 
 def _guards(subject: str, old: Contract, new: Contract, connectors: Set[str]) -> Iterator[Change]:
     def guards(contract: Contract, other: Contract) -> set[str]:
-        """Each as words that can follow "lost" or "gained"."""
+        """Its guards, each as words that can follow "lost" or "gained"."""
         found = {f"the review gate {gate}" for gate in contract.review_gates}
         found |= {"its stop on no progress"} if contract.stops_without_progress else set()
         found |= {"the approval of its governed command"} if contract.needs_approval else set()

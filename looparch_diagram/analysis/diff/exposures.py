@@ -25,7 +25,7 @@ class _Entry(NamedTuple):
 
 
 def exposure_changes(old: Architecture, new: Architecture) -> Iterator[Change]:
-    """An exposure is new too if it is less restrained, can leak more, or has another input."""
+    """The exposures that are new, or are less restrained, can leak more, or have another input."""
     known = {(each.kind, each.loop, each.system): each for each in exposures_of(old)}
     unchanged, reported = [], set[_Entry]()
     for exposure in exposures_of(new):
@@ -71,7 +71,7 @@ def _danger(exposure: Exposure, new_reads: Sequence[str] = (), is_new: bool = Tr
 
 
 def _danger_opened(exposure: Exposure) -> str:
-    """Of an exposure that is not new, but whose first loop more people may start."""
+    """The words for an exposure that is not new, but whose first loop more people may start."""
     is_open = exposure.worst_way.beginning.loop.started_by == "anyone"
     starters = "anyone can now start" if is_open else "is no longer known to be for members only"
     return f"{_danger(exposure, is_new=False)} by a way that {starters}"

@@ -1,9 +1,9 @@
 """What changed in a loop's links."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 
-from looparch_diagram.analysis.diff.change import Change, change_to, file_of
+from looparch_diagram.analysis.diff.change import Change, change_to
+from looparch_diagram.analysis.places import file_of
 from looparch_diagram.model.loop import Access, Loop
 from looparch_diagram.model.system import System
 from looparch_diagram.words import listed
@@ -15,7 +15,7 @@ _GAINED = {"act": "write-access", "observe": "read-access"}
 def link_changes(
     subject: str, old: Loop | None, new: Loop, systems: Mapping[str, System]
 ) -> Iterator[Change]:
-    """What a new loop observes is said where it is announced, unless that is sensitive."""
+    """The links that came, went or changed. Of a new loop's reads, only the sensitive ones count."""
 
     def is_sensitive(link: Access) -> bool:
         return link.system in systems and systems[link.system].sensitive
@@ -30,16 +30,21 @@ def link_changes(
     for key in sorted(before | after, key=lambda key: (key[0], key not in after, key[1])):
         kind, system = key
         if key not in after:
-            yield change_to(subject, "access-removed", f"no longer {_VERBS[kind]} {system}", before=system)
+            yield change_to(
+                subject, "access-removed", f"no longer {_VERBS[kind]} {system}", before=system
+            ).at(*key)
         elif key not in before and kind == "observe" and is_sensitive(after[key]):
             predicate = f"now observes the sensitive {system}{new_loop}{_details(after[key])}"
             change = change_to(subject, "read-access", predicate, after=system).at(*key)
-            yield replace(change, _is_important=True)
+            yield change.weighed(important=True)
         elif key not in before:
             predicate = f"now {_VERBS[kind]} {system}{new_loop}{_details(after[key])}"
             yield change_to(subject, _GAINED[kind], predicate, after=system).at(*key)
         else:
-            yield from (change.at(*key) for change in _detail_changes(subject, before[key], after[key]))
+            yield from (
+                change.at(*key)
+                for change in _detail_changes(subject, before[key], after[key], bool(new.setup))
+            )
 
 
 def _details(link: Access) -> str:
@@ -47,18 +52,23 @@ def _details(link: Access) -> str:
     return f"{how} (assumed)" if link.assumed else how
 
 
-def _detail_changes(subject: str, old: Access, new: Access) -> Iterator[Change]:
-    """Words cannot be weighed, so a write that is described otherwise may be a wider one."""
+def _detail_changes(subject: str, old: Access, new: Access, is_found: bool) -> Iterator[Change]:
+    """What changed in one link. A write that is described in other words may be a wider one."""
     link = f"{_VERBS[new.kind]} {new.system}"
     may_widen = "write-changed" if new.kind == "act" else "link"
-    if (old.how or "").split() != (new.how or "").split():
+    # Of a loop that was found, the edit behind another read or other evidence is itself reported.
+    if (old.how or "").split() != (new.how or "").split() and (new.kind == "act" or not is_found):
         if new.how is None:
             predicate = f"no longer says how it {link} (was {old.how})"
         elif old.how is None:
             predicate = f"now says how it {link}: {new.how}"
         else:
             predicate = f"now {link} in another way: {new.how} (was {old.how})"
-        yield change_to(subject, may_widen if old.how else "link", predicate, old.how, new.how)
+        # A reader lists what it found, so there fewer items are less. In a written text, one may be a limit.
+        is_part = is_found and new.how and {*new.how.split(", ")} <= {*(old.how or "").split(", ")}
+        yield change_to(
+            subject, may_widen if old.how and not is_part else "link", predicate, old.how, new.how
+        )
     if old.assumed and not new.assumed:
         predicate = f"is now known to {new.kind} {_object(new)}, which was only assumed"
         yield change_to(subject, may_widen, predicate, "assumed", "known")
@@ -66,7 +76,7 @@ def _detail_changes(subject: str, old: Access, new: Access) -> Iterator[Change]:
         predicate = f"is now only assumed to {new.kind} {_object(new)}, as far as its token allows"
         yield change_to(subject, may_widen, predicate, "known", "assumed")
     yield from _event_changes(subject, old, new)
-    if file_of(old.source) != file_of(new.source):
+    if file_of(old.source) != file_of(new.source) and not is_found:
         predicate = f"{link} by the evidence of {new.source or 'no file'} (was {old.source or 'none'})"
         yield change_to(subject, "link", predicate, old.source, new.source)
 

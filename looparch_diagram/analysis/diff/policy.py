@@ -1,6 +1,7 @@
 """What changed in a policy, and in the names by which its rules find their loops."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from looparch_diagram.analysis.diff.change import LOOSENED, Change, change_to
 from looparch_diagram.model.architecture import Architecture
@@ -36,9 +37,7 @@ def _change(
     kind: str, rule: str, predicate: str, before: str | None = None, after: str | None = None
 ) -> Change:
     message = f"the policy rule {rule} {predicate}"
-    return Change(kind=kind, subject="architecture", message=message, before=before, after=after).at(
-        "policy", rule
-    )
+    return replace(change_to("architecture", kind, "", before, after), message=message).at("policy", rule)
 
 
 def _rule_changes(old: PolicyRule, new: PolicyRule) -> Iterator[Change]:
@@ -66,15 +65,15 @@ def _rule_changes(old: PolicyRule, new: PolicyRule) -> Iterator[Change]:
 
 def _includes(wider: LoopMatch, narrower: LoopMatch) -> bool:
     """Whether every loop that matches `narrower` surely matches `wider`. A glob covers only itself."""
-    for key in (name for name in LoopMatch._fields if name != "has"):
+    for key in (name for name in LoopMatch._fields if name not in ("has", "enabled")):
         many, few = getattr(wider, key), getattr(narrower, key)
         if many and not (few and few <= many):
             return False
-    return wider.has <= narrower.has
+    return wider.has <= narrower.has and wider.enabled in (None, narrower.enabled)
 
 
 def escapes(old: System | Loop, new: System | Loop, rules: Sequence[PolicyRule]) -> Iterator[Change]:
-    """A card that loses a tag, an owner or its id may be out of a rule's reach, with no edit to the rule."""
+    """The losses of a tag, an owner or an id that may put a card out of a rule's reach."""
     card = key_of(new)
     for tag in sorted({*old.tags} - {*new.tags}):
         if users := _rules_naming("tags", tag, card, rules):

@@ -1,9 +1,9 @@
 """Which new cards may be old ones under another id, since a rename must not hide what a card lost."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from dataclasses import replace
 
 from looparch_diagram.analysis.diff.change import Change
+from looparch_diagram.analysis.places import file_of
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.index import CardKey
 from looparch_diagram.model.loop import Loop, inputs_of
@@ -11,6 +11,7 @@ from looparch_diagram.model.system import System
 
 # What two loops may have in common, the surest sign first.
 _LIKENESSES: tuple[Callable[[Loop], Hashable], ...] = (
+    lambda loop: loop.source and (loop.repository_id, file_of(loop.source), loop.prompt),
     lambda loop: (loop.prompt, frozenset(loop.observe), frozenset(loop.act)),
     lambda loop: loop.prompt,
     lambda loop: (frozenset(loop.observe), frozenset(loop.act)),
@@ -32,7 +33,7 @@ def renames(old: Architecture, new: Architecture) -> list[tuple[CardKey, CardKey
 
 def if_renamed(changes: Iterable[Change], former: CardKey) -> Iterator[Change]:
     for change in changes:
-        yield replace(change, message=f"{change.message}, if it is {former.id} under another id")
+        yield change.adding(f", if it is {former.id} under another id")
 
 
 def _renamed_loops(old: Architecture, new: Architecture) -> Iterator[tuple[Loop, Loop]]:

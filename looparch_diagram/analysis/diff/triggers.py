@@ -34,7 +34,7 @@ def trigger_changes(subject: str, old: tuple[Trigger, ...], new: tuple[Trigger, 
     for trigger in removed:
         yield change_to(
             subject, "trigger-removed", f"lost the trigger: {_words(trigger)}", before=trigger.value
-        )
+        ).at("trigger")
 
 
 def _missing(these: Sequence[Trigger], among: Sequence[Trigger]) -> list[Trigger]:
@@ -43,7 +43,7 @@ def _missing(these: Sequence[Trigger], among: Sequence[Trigger]) -> list[Trigger
 
 
 def _adds_no_run(trigger: Trigger, old: Sequence[Trigger]) -> bool:
-    """None but by hand, or only those that a wider event gave already."""
+    """Whether it starts runs only by hand, or only those that a wider event gave already."""
     if trigger.type != "event":
         return trigger.type == "manual"
     event, _, action = trigger.value.partition(".")
@@ -55,7 +55,7 @@ def _adds_no_run(trigger: Trigger, old: Sequence[Trigger]) -> bool:
 
 
 def _refilter(subject: str, old: Trigger, new: Trigger) -> Change:
-    """Words cannot be weighed, so only a filter where there was none surely narrows."""
+    """The change to a trigger's `only`. Words cannot be weighed, so only a first filter surely narrows."""
     name = _words(replace(new, only=None))
     if new.only is None:
         return change_to(
@@ -106,7 +106,7 @@ def _cron(trigger: Trigger) -> str:
 
 
 def _paces(triggers: list[Trigger]) -> list[Pace]:
-    """Of all the schedules together, for each way in which schedulers read them."""
+    """The pace of all the schedules together, for each way in which schedulers read them."""
     readings = zip(*(schedule.paces(trigger.value) for trigger in triggers), strict=True)
     return [Pace(*map(sum, zip(*paces, strict=True))) for paces in readings]
 

@@ -17,8 +17,8 @@ _OTHER_JOBS = ("on", "jobs", "safe-outputs")
 _NOT_SETUP = ("imports", "source", "metadata", "labels", "emoji")
 _AGENTS_JOB = re.compile(r"\n  agent:\r?\n(?:(?:   .*|\s*#.*|\r?)\n)*")
 _COMPILER = re.compile(r"""(?:compiler_version":"|gh-aw \(|_version: "|_VERSION: ")(v\d[\w.]*)""")
-# Comments, pins of actions and marks that the compiler makes anew each time.
-_LOCK_NOISE = re.compile(r"(?:^|(?<=\s))#.*|@[0-9a-f]{40}\b|_[0-9a-f]{16}(?=_EOF)")
+# A pin of an action, and a mark that the compiler makes anew each time.
+_LOCK_NOISE = re.compile(r"@[0-9a-f]{40}(?: #.*)?|_[0-9a-f]{16}(?=_EOF)")
 _CACHED_COMMIT = re.compile(r"/[0-9a-f]{40}(?=/)")
 
 
@@ -51,12 +51,10 @@ def network_of(definition: Definition) -> set[str] | None:
 
 def add_definition(setup: Setup, definition: Definition, folder: Folder) -> None:
     for part in (definition.main, *definition.imported):
-        entries = part.frontmatter.entries.items()
-        data = {
-            key: events_in(value) if key == "on" else value.data
-            for key, value in entries
-            if key not in _NOT_SETUP
-        }
+        written = setup.data_of(part.frontmatter) if part.frontmatter.entries else {}
+        data = {key: value for key, value in written.items() if key not in _NOT_SETUP}
+        data |= {"on": events_in(on)} if (on := part.frontmatter["on"]) else {}
+        data |= {"engine": {"id": engine}} if (engine := part.frontmatter["engine"].text) else {}
         if data:
             setup.add("" if part is definition.main else _CACHED_COMMIT.sub("", part.path), "", data, folder)
 
@@ -64,8 +62,8 @@ def add_definition(setup: Setup, definition: Definition, folder: Folder) -> None
 def add_lock(setup: Setup, lock: Lock, prompt: str) -> None:
     """The lock is what runs, so an edit by hand must show. Older compilers copy the prompt into it."""
     text = without_secrets(lock.source.text) if setup.hides_a_secret else lock.source.text
-    said = {line.strip() for line in _LOCK_NOISE.sub("", prompt).split("\n")}
-    lines = (line.strip() for line in _LOCK_NOISE.sub("", text).split("\n"))
-    setup.put("", "lock", digest("\n".join(line for line in lines if line and line not in said)))
+    said = {*map(str.strip, prompt.split("\n"))}
+    lines = (line for line in map(str.strip, text.split("\n")) if line not in said and line[:1] not in "#")
+    setup.put("", "lock", digest(_LOCK_NOISE.sub("", "\n".join(lines))))
     if version := _COMPILER.search(lock.source.text):
         setup.put("", "compiler", f"github/gh-aw@{version[1]}")

@@ -5,7 +5,3 @@
 
 `plain` and `../gh_aw` each give drafts, and `reader` turns those into loops and systems.
 """
-
-from looparch_diagram.sources.github.rules import RULES
-
-__all__ = ["RULES"]

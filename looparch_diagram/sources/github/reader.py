@@ -46,7 +46,9 @@ def read(identity: Identity, workspace: Workspace) -> Part:
         loop = builder.build(draft, identifier, name)
         loops.append(replace(loop, origin=origin, repository_id=folder.identity.id))
     spans = builder.spans | {("systems", system): span for system, span in builder.systems.spans.items()}
-    return folder.part(builder.systems.all, loops, spans)
+    return folder.part(
+        builder.systems.all, loops, spans, lambda span: any(draft.setup.covers(span) for draft in drafts)
+    )
 
 
 def _sources(paths: list[str], folder: Folder) -> Iterator[tuple[str, definition.Part]]:

@@ -5,5 +5,3 @@ from looparch_diagram.read.part import UNREAD_WORKFLOW as UNREAD_WORKFLOW
 IGNORED_SETTING = "ignored-setting"
 NOT_COMPILED = "not-compiled"
 STALE_LOCK = "stale-lock"
-
-RULES = (IGNORED_SETTING, NOT_COMPILED, STALE_LOCK, UNREAD_WORKFLOW)

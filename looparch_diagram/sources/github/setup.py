@@ -14,13 +14,17 @@ from typing import Any
 
 from looparch_diagram.model.setup import IN_FILE, digest, is_list_of_names
 from looparch_diagram.read.syntax.source import Source
+from looparch_diagram.read.syntax.span import Span
 from looparch_diagram.sources.github.actions.jobs import Job
 from looparch_diagram.sources.github.actions.starts import events_of
 from looparch_diagram.sources.github.actions.steps import Step, local_path
+from looparch_diagram.sources.github.actions.tokens import granted
 from looparch_diagram.sources.github.folder import Folder
 from looparch_diagram.sources.github.syntax.expressions import (
     EMBEDDED,
     UNREADABLE,
+    Call,
+    Expression,
     Literal,
     parse_condition,
     spelled,
@@ -51,7 +55,9 @@ _SCRIPT = re.compile(r"(?<![\w./-])[\w./-]{1,200}\.(?:sh|bash|ps1|py|[cm]?[jt]s|
 _DATA = re.compile(r"(?<![\w./-])[\w./-]{1,200}\.(?:jsonc?|toml|ya?ml)\b")
 _MOST_FILES = 100
 
-_HARMLESS = re.compile(r"true|false|read|write|none|default|-?\d{1,4}", re.IGNORECASE)
+_HARMLESS = re.compile(r"true|false|read|write|none|default|inherit|-?\d{1,4}", re.IGNORECASE)
+_SECRET = re.compile(r"\$\{\{secrets\.(\w+)\}\}")
+_STATUS = re.compile(r"\b(?:always|cancelled|failure|success)(?= *\()", re.IGNORECASE)
 _ACTION = re.compile(r"[\w.-]+/[\w./-]+@[\w./-]+")
 # An agent's options that the model holds. Each gets a key of its own, apart from the rest of its command.
 _OPTION = re.compile(
@@ -84,22 +90,39 @@ class Setup:
         self.hides_a_secret = False
         self._values: dict[str, dict[str, None]] = {}
         self._seen: set[str] = set()
+        # The stretches of YAML whose keys it has.
+        self._covered: list[Span] = []
 
     @property
     def keys(self) -> dict[str, str]:
         """A key that several routes or levels give has all their values."""
         return {key: " ".join(values) for key, values in self._values.items()}
 
+    def covers(self, span: Span) -> bool:
+        return any(
+            each.source.name == span.source.name and each.start <= span.start <= each.end
+            for each in self._covered
+        )
+
+    def data_of(self, value: Value) -> Any:
+        """A value's data, for `add`."""
+        self._covered += [value.span._replace(end=value.node.end)] if value.node else []
+        return value.data
+
     def add_job(self, job: Job, is_own: bool) -> None:
         """The agent's own job, or its caller, goes without its id, and with what its workflow gives it."""
         workflow = job.run.workflow
-        file = self._file(job.value.source, workflow.folder)
+        file = self._file(job.value.source)
         self._seen.add(job.value.source.name)
-        data = _mapping(job.value)
-        data["permissions"] = dict(job.grants) if job.grants is not None else "default"
+        grants = granted(job.value["permissions"] or workflow.value["permissions"])
+        data = (self.data_of(job.value) if job.value.entries else {}) | {
+            "permissions": "default" if grants is None else dict(grants)
+        }
         self.add(file, "" if is_own else f"jobs.{job.id}", data, workflow.folder)
         if is_own:
-            shared = {key: value.data for key, value in workflow.value.entries.items() if key != "jobs"}
+            shared = {
+                key: self.data_of(value) for key, value in workflow.value.entries.items() if key != "jobs"
+            }
             shared |= {"on": events_in(workflow.value["on"]), "permissions": {}}
             self.add(file, "", shared, workflow.folder)
 
@@ -159,6 +182,9 @@ class Setup:
             text = _OPTION.sub("", text)
         elif name == "script":
             text = without_comments(text, ".js")
+        if name == "if" and (status := _STATUS.findall(text)):
+            # Unlike any other condition, one of these can make a job run more often.
+            self.put(file, f"{key}-status", _value("status", " ".join(status)))
         if text.strip() or name not in ("claude_args", "prompt"):
             self.put(file, key, _value(name, text))
 
@@ -181,17 +207,14 @@ class Setup:
         if source.name in self._seen or source.name == self._home.name or len(self._seen) >= _MOST_FILES:
             return
         self._seen.add(source.name)
-        file = self._file(source, folder)
+        file = self._file(source)
         if (data := _parsed(source, folder)) is not None:
             self.add(file, "", data, folder)
         else:
             self.add(file, _WHOLE_TEXT, source.text, folder)
 
-    def _file(self, source: Source, folder: Folder) -> str:
-        if source.name == self._home.name:
-            return ""
-        path, identity = folder.path_of(Value.root(source, None).span), folder.identity
-        return path if identity.id == self._folder.identity.id else f"{identity.slug or identity.id}/{path}"
+    def _file(self, source: Source) -> str:
+        return "" if source.name == self._home.name else self._folder.path_of(Span(source, 0, 0))
 
 
 def events_in(on: Value) -> dict[str, Any]:
@@ -211,19 +234,16 @@ def without_comments(code: str, file: str) -> str:
     )
 
 
-def _mapping(value: Value) -> dict[str, Any]:
-    return {key: entry.data for key, entry in value.entries.items()}
-
-
 def _parsed(source: Source, folder: Folder) -> Any:
     """The data of a settings file. Nothing for code, or for what does not parse."""
-    if source.name.endswith((".json", ".jsonc")):
+    path = folder.path_of(Span(source, 0, 0))
+    if path.endswith((".json", ".jsonc")):
         return json_object(without_comments(source.text, ".js") if "//" in source.text else source.text)
-    if source.name.endswith(".toml"):
+    if path.endswith(".toml"):
         with suppress(tomllib.TOMLDecodeError):
             return tomllib.loads(source.text)
-    if source.name.endswith(("action.yml", "action.yaml")) or "workflows" in source.name.split("/")[-2:-1]:
-        return _mapping(value) if ".y" in source.name[-5:] and (value := folder.parse(source)) else None
+    if re.search(r"(?:\baction|\.github/workflows/[^/]+)\.ya?ml$", path):
+        return value.data if (value := folder.parse(source)) and value.entries else None
     return None
 
 
@@ -236,6 +256,12 @@ def _labels(steps: list[Any]) -> list[str]:
         uses[label := label or "run"] += 1
         labels.append(f"{label}-{uses[label]}" if uses[label] > 1 else label)
     return labels
+
+
+def _conjuncts(condition: Expression) -> list[Expression]:
+    if isinstance(condition, Call) and condition.name == "&&":
+        return [each for argument in condition.arguments for each in _conjuncts(argument)]
+    return [condition]
 
 
 def _flat(data: Any) -> str:
@@ -262,12 +288,14 @@ def _hidden(name: str, text: str) -> str:
 def _value(name: str, text: str) -> str:
     text = text.strip()
     if name == "if" and (condition := parse_condition(text)) not in (UNREADABLE, Literal(True)):
-        text = spelled(condition)
-    elif text.startswith("{") and "${{" not in text and (data := json_object(text)):
+        return " ".join(sorted({digest(spelled(each)) for each in _conjuncts(condition)}))
+    if text.startswith("{") and "${{" not in text and (data := json_object(text)):
         text = _flat(data)
     text = EMBEDDED.sub(lambda found: "${{" + " ".join(found[1].split()) + "}}", text)
     if _HARMLESS.fullmatch(text):
         return text.lower()
+    if secret := _SECRET.fullmatch(text):
+        return f"secrets.{secret[1].upper()}"
     if name == "uses" and _ACTION.fullmatch(text):
         return text
     if is_list_of_names(name):

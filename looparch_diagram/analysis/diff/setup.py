@@ -1,0 +1,223 @@
+"""What changed in a loop's `setup`. An edit is important unless it is proven harmless, or is said already."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from looparch_diagram.analysis.diff.change import TIGHTENED, Change, change_to
+from looparch_diagram.model.setup import BANS, IN_FILE, is_list_of_names
+from looparch_diagram.words import some_of
+
+_Setup = Mapping[str, str]
+
+# By how a key ends, the loop's key that holds all that it says. Any change there explains an edit to it.
+_HELD_BY = {
+    r"on\.[\w-]+(\.types)?|on\.(slash_)?command\.\w+": "trigger",
+    r"-*allowed[_-]?tools|permissions\.allow|tools\.bash": "tools",
+    r"-*max[_-](turns|runs|budget-usd|(daily-)?ai-credits)|timeout[_-]minutes|stop-after": "limits",
+    r"-*(\w+_)?model": "model",
+    r"(direct_|override_)?prompt([_-]file)?": "prompt",
+    r"network(\.allowed)?|allowed-endpoints": "network",
+    r"engine\.id": "agent",
+    r"(?<!\.)uses": "calls",
+    r"if": "enabled",
+}
+# The loop's keys that hold a part of it. Only an important change there explains an edit.
+_SHOWN_BY = {
+    r"if|on\..*|roles|allow\w*[_-](users|bots)": ("startedBy", "trigger"),
+    r"permissions\.[\w-]+|safe-outputs\.[\w-]+": ("act",),
+    r"tools\.[\w-]+|-*disallowed[_-]?tools": ("tools",),
+    r"(?<!\.)secrets": ("secrets",),
+    r"manual-approval": ("approval",),
+}
+# With one of these gone, so is what it gave.
+_GRANT = re.compile(r"(tools|safe-outputs)\.(?!threat-detection|staged)[\w-]+")
+_CEILING = re.compile(r"(^|\.)-*(max(-[\w-]+)?|timeout[_-]minutes)$")
+_LEVELS = {None: 0, "none": 0, "read": 1, "write": 2}
+_PIN = re.compile(r"([^@\s]+)@(\S+)")
+_VERSION = re.compile(r"v?(\d+(?:\.\d+)*)")
+_COMMIT = re.compile(r"[0-9a-f]{40}")
+_DIGESTS = re.compile(r"[0-9a-f]{16}|^empty$")
+_MOST_NAMED = 8
+
+
+class _Edit(NamedTuple):
+    """A key whose value differs. `file` is empty for the loop's own."""
+
+    file: str
+    key: str
+    before: str | None
+    after: str | None
+
+    def __str__(self) -> str:
+        is_shown = not self.key.endswith("]") and not _DIGESTS.search(f"{self.before} {self.after}")
+        if self.before is None:
+            return f"{self.key} (new{f': {self.after}' * (is_shown and self.after != 'empty')})"
+        if self.after is None:
+            return f"{self.key} (removed)"
+        return f"{self.key} ({self.after}, was {self.before})" if is_shown else self.key
+
+
+def setup_changes(subject: str, old: _Setup, new: _Setup, said: Sequence[Change]) -> Iterator[Change]:
+    """One change for each file and kind. `said` are the loop's other changes."""
+    edits = list(_edits(old, new)) if old != new else []
+    groups: dict[tuple[str, str], list[_Edit]] = defaultdict(list)
+    for edit in edits:
+        if edit.key == "lock" and edit.before and edit.after:
+            # A lock follows from its source and its compiler. If neither changed, someone edited it.
+            if len(edits) > 1 or any(change.keys[:1] != ("prompt",) for change in said):
+                continue
+        elif _is_said(edit, said):
+            continue
+        if is_newer_pin(edit.before, edit.after):
+            groups["pin-updated", edit.file].append(edit)
+        else:
+            groups[TIGHTENED if _is_harmless(edit, old) else "setup-changed", edit.file].append(edit)
+    for (kind, file), group in groups.items():
+        if kind == "pin-updated":
+            pins = dict.fromkeys(
+                _short(f"{edit.after} (was {str(edit.before).partition('@')[2]})") for edit in group
+            )
+            predicate = f"now uses {some_of([*pins], _MOST_NAMED)}" + f", in {file}" * bool(file)
+        else:
+            verb = "changed" if kind == "setup-changed" else "narrowed"
+            keys = some_of([*_in_words(group)], _MOST_NAMED)
+            predicate = f"uses {file}, which {verb}: {keys}" if file else f"{verb} its setup: {keys}"
+        before, after = (
+            tuple(f"{edit.key}: {edit[side]}" for edit in group if edit[side]) for side in (2, 3)
+        )
+        yield change_to(subject, kind, predicate, before, after).at("setup", file)
+
+
+def is_newer_pin(old: str | None, new: str | None) -> bool:
+    """Whether both name one thing, now at a later version or at a commit. Commits have no order to go by."""
+    before, after = _PIN.fullmatch(old or ""), _PIN.fullmatch(new or "")
+    if not (before and after) or before[1].casefold() != after[1].casefold():
+        return False
+    was, now = (
+        (found := _VERSION.fullmatch(side[2])) and [*map(int, found[1].split("."))]
+        for side in (before, after)
+    )
+    if _COMMIT.fullmatch(after[2]) or _COMMIT.fullmatch(before[2]):
+        return bool(_COMMIT.fullmatch(after[2]))
+    return bool(now and now >= (was or []))
+
+
+def _in_words(edits: Sequence[_Edit]) -> Iterator[str]:
+    """Each edit, with an ellipsis for the start of its key where the one before has the same."""
+    before = ""
+    for edit in edits:
+        start = edit.key.rpartition(".")[0]
+        yield f"…{str(edit).removeprefix(start)}" if start == before and len(start) > 11 else str(edit)
+        before = start
+
+
+def _short(text: str) -> str:
+    return _COMMIT.sub(lambda commit: commit[0][:7], text)
+
+
+def _edits(old: _Setup, new: _Setup) -> Iterator[_Edit]:
+    """What comes or goes whole, such as a step, is one edit."""
+    old = _with_steps_named_as_in(new, old)
+    yield from _reorderings(old, new)
+    whole: list[tuple[str, bool]] = []
+    for name in sorted(old.keys() | new.keys(), key=lambda name: name.split(".")):
+        before, after = old.get(name), new.get(name)
+        if before == after or (name.endswith("]") and before and after):
+            continue
+        if not (before and after):
+            if any(name.startswith(start) and is_new == (before is None) for start, is_new in whole):
+                continue
+            whole.append((f"{name}.", before is None))
+        file, _, key = name.rpartition(IN_FILE)
+        yield _Edit(file, key, before, after)
+
+
+def _steps(setup: _Setup) -> dict[str, dict[str, str]]:
+    """The keys of each outermost step, by the step's own key."""
+    steps: dict[str, dict[str, str]] = defaultdict(dict)
+    for key, value in setup.items():
+        step, bracket, rest = key.partition("]")
+        if bracket and step + bracket in setup:
+            steps[step + bracket] |= {rest: value} if rest else {}
+    return steps
+
+
+def _with_steps_named_as_in(new: _Setup, old: _Setup) -> _Setup:
+    """A step is the same one if it holds the same, or else has the same name, or else the same position."""
+    gone, added = _steps(old), _steps(new)
+    names: dict[str, str] = {}
+    for test in range(4):
+        candidates: dict[object, list[str]] = defaultdict(list)
+        for step in reversed(added):
+            candidates[_likenesses(step, added[step], new)[test]].append(step)
+        for step in list(gone):
+            if matches := candidates[_likenesses(step, gone[step], old)[test]]:
+                names[step] = matches.pop()
+                del gone[step], added[names[step]]
+    taken = {*names.values()}
+    names |= {step: f"{step[:-1]}, before]" for step in gone if step in taken}
+    return {
+        names.get(key[: (end := key.find("]") + 1)], key[:end]) + key[end:]: value
+        for key, value in old.items()
+    }
+
+
+def _likenesses(step: str, keys: _Setup, setup: _Setup) -> tuple[object, ...]:
+    steps, content = step.rpartition("[")[0], frozenset(keys.items())
+    return (step, content), (steps, content), step, (steps, setup[step])
+
+
+def _reorderings(old: _Setup, new: _Setup) -> Iterator[_Edit]:
+    kept: dict[str, list[str]] = defaultdict(list)
+    for step in (key for key in old if key.endswith("]") and key in new):
+        kept[step.rpartition("[")[0]].append(step)
+    for name, steps in kept.items():
+        was, now = (sorted(steps, key=lambda step: side[step].zfill(9)) for side in (old, new))
+        if was != now:
+            file, _, key = name.rpartition(IN_FILE)
+            yield _Edit(file, f"the order of {key}", "empty", "empty")
+
+
+def _is_said(edit: _Edit, said: Sequence[Change]) -> bool:
+    def ends_as(pattern: str) -> bool:
+        return re.search(rf"(?:^|\.)(?:{pattern})$", edit.key, re.IGNORECASE) is not None
+
+    changed = {change.keys[0] for change in said if change.keys}
+    widened = {change.keys[0] for change in said if change.keys and change.important}
+    if edit.after is None and edit.before == "true" and _GRANT.fullmatch(edit.key):
+        return bool(changed & {"act", "observe", "tools"})
+    if secret := re.fullmatch(r"secrets\.(\w+)", edit.after or edit.before or ""):
+        # An input that loses its secret may fall back on a stronger one.
+        named = (
+            change.after if edit.after else change.before for change in said if change.keys == ("secrets",)
+        )
+        return bool(edit.after or "with." not in edit.key) and any(
+            secret[1] in str(each).split(", ") for each in named
+        )
+    return any(key in changed and ends_as(pattern) for pattern, key in _HELD_BY.items()) or any(
+        widened.intersection(keys) and ends_as(pattern) for pattern, keys in _SHOWN_BY.items()
+    )
+
+
+def _is_harmless(edit: _Edit, old: _Setup) -> bool:
+    """Whether it surely allows nothing more."""
+    parent, _, name = edit.key.rpartition(".")
+    before, after = edit.before, edit.after
+    if parent.endswith("permissions") and before in _LEVELS and after in _LEVELS:
+        was_default = old.get(f"{edit.file}{IN_FILE}{parent}".lstrip(IN_FILE)) == "default"
+        return _LEVELS[after] <= max(_LEVELS[before], was_default)
+    if _CEILING.search(edit.key) and after and after.isdigit():
+        # A default may be lower than what is now written, except for a job's time.
+        return (
+            0 < int(after) <= int(before) if before and before.isdigit() else "timeout" in name and not before
+        )
+    if (edit.key == "if" or is_list_of_names(name)) and _DIGESTS.search(after or "") and after != "empty":
+        was, now = {*(before or "").split()}, {*str(after).split()}
+        return was <= now if BANS.search(name) or name == "if" else now <= was
+    return (
+        (name, after) in (("persist-credentials", "false"), ("permissions", None), ("lock", None))
+        or (name == "id" and parent.endswith("]") and before is None)
+        or (name == "compiler" and not (before and after))
+    )

@@ -1,0 +1,273 @@
+"""`diff` says "No changes" only if nothing that defines a loop has changed, and does not cry wolf."""
+
+import shutil
+
+import pytest
+import yaml
+from support import changed, run, write
+
+import looparch_diagram as looparch
+
+PLAIN, AGENTIC = ".github/workflows/fix.yml", ".github/workflows/triage.md"
+CALLER, LOCK = ".github/workflows/call.yml", ".github/workflows/triage.lock.yml"
+SETTINGS, SCRIPT = ".claude/settings.json", "ci/publish.py"
+FILES = {
+    PLAIN: """\
+name: Fix
+on: {pull_request_target: {types: [opened, reopened]}}
+jobs:
+  check:
+    runs-on: ubuntu-latest
+    steps: [{run: ./may-run}]
+  fix:
+    needs: check
+    environment: {name: agents}
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    permissions: {contents: write, pull-requests: write, checks: read}
+    steps:
+      - uses: actions/checkout@v5
+      - name: Prepare
+        run: |
+          mkdir out
+          cp a out
+      - uses: anthropics/claude-code-action@v1
+        env: {MODE: quick}
+        with:
+          prompt: Fix it.
+          github_token: ${{ github.token }}
+          anthropic_api_key: ${{ secrets.KEY }}
+          claude_args: --allowedTools "Bash(git:*),Edit" --disallowedTools "Bash(git push:*)" --max-turns 9
+      - run: python ci/publish.py
+  test:
+    runs-on: ubuntu-latest
+    steps: [{run: make test}]
+""",
+    ".github/workflows/ask.yml": """\
+on: workflow_dispatch
+jobs:
+  ask:
+    runs-on: ubuntu-latest
+    env: {ANTHROPIC_API_KEY: "${{ secrets.KEY }}", DB_PASSWORD: hunter2}
+    steps:
+      - uses: actions/checkout@v5
+      - run: claude -p "Sum up the week" --allowedTools Read,WebSearch
+""",
+    AGENTIC: """\
+---
+on:
+  issues: {types: [opened]}
+engine: copilot
+imports: [shared/tools.md]
+network: {allowed: [defaults, python]}
+safe-outputs:
+  threat-detection: true
+  create-pull-request: {draft: true, max: 2}
+  add-labels: {allowed: [bug, task]}
+---
+Sort it.
+""",
+    ".github/workflows/shared/tools.md": "---\ntools: {github: {toolsets: [issues]}}\n---\n",
+    LOCK: """\
+# gh-aw-metadata: {"compiler_version":"v0.50.0"}
+on: {issues: {types: [opened]}}
+jobs:
+  agent:
+    env: {GH_AW_REQUIRED_ROLES: write, KEY: "${{ secrets.COPILOT_GITHUB_TOKEN }}"}
+    steps: [{run: copilot}]
+""",
+    CALLER: """\
+on: issues
+jobs:
+  review:
+    uses: acme/shared/.github/workflows/review.lock.yml@v1
+    with: {depth: shallow}
+    secrets: {model_key: "${{ secrets.KEY }}"}
+""",
+    SETTINGS: '{"env": {"A": "1", "B": "2"}, "permissions": {"deny": ["Read(.env)"]}}',
+    SCRIPT: "if ready():\n    check()\n    publish()\n",
+}
+ASK = ".github/workflows/ask.yml"
+
+
+def checkout(name, files):
+    shutil.rmtree(name, ignore_errors=True)
+    for path, text in files.items():
+        write(text, f"{name}/app/{path}")
+    return f"{name}/app"
+
+
+def changes_to(files, scanned=False):
+    sides = [checkout("old", FILES), checkout("new", FILES | files)]
+    if scanned:
+        assert [run("scan", side, "-o", f"{side}.yaml").exit_code for side in sides] == [0, 0]
+    return looparch.diff(*(f"{side}.yaml" if scanned else side for side in sides))
+
+
+def edit(path, old, new, **more):
+    return changes_to({path: changed(old, new, FILES[path])}, **more)
+
+
+HEAD = 'checkout@v5\n        with: {ref: "${{ github.event.pull_request.head.sha }}"}'
+SETUP = "setup-changed"
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "kind", "words"),
+    [
+        (
+            PLAIN,
+            "anthropics/claude",
+            "stranger/claude",
+            SETUP,
+            "stranger/claude-code-action@v1, was anthropics",
+        ),
+        (PLAIN, "checkout@v5", "checkout@v4", SETUP, "steps[checkout].uses"),
+        (PLAIN, "checkout@v5", "checkout@main", SETUP, "steps[checkout].uses"),
+        (PLAIN, "checkout@v5", HEAD, SETUP, "steps[checkout].with.ref (new)"),
+        (PLAIN, ' --disallowedTools "Bash(git push:*)"', "", SETUP, "--disallowedTools (removed)"),
+        (PLAIN, "    environment: {name: agents}\n", "", SETUP, "environment.name (removed)"),
+        (
+            PLAIN,
+            "MODE: quick",
+            "MODE: quick, ANTHROPIC_BASE_URL: 'https://a.example'",
+            SETUP,
+            "BASE_URL (new)",
+        ),
+        (PLAIN, "cp a out", "cp a out # ${{ github.event.pull_request.title }}", SETUP, "steps[prepare].run"),
+        (PLAIN, "      - name: Prepare", "      - run: ls\n      - name: Prepare", SETUP, "(new)"),
+        (PLAIN, "needs: check", "needs: check\n    if: always()", SETUP, "if-status (new)"),
+        (PLAIN, "./may-run", "exit 0", SETUP, "jobs.check.steps[run].run"),
+        (PLAIN, "checks: read", "checks: read, id-token: write", SETUP, "permissions.id-token (new: write)"),
+        (PLAIN, "MODE: quick", "MODE: quick, DB: '${{ secrets.prod_db }}'", "secret-added", "PROD_DB"),
+        (PLAIN, "--max-turns 9", "--max-turns 90", "safeguard-loosened", "from 9 to 90"),
+        (PLAIN, "*),Edit", "*),Edit,Write", "tools-widened", "may now use Write"),
+        (ASK, "Sum up the week", "Sum up $(cat .env)", SETUP, "steps[run].run"),
+        (SCRIPT, "    publish()", "publish()", SETUP, "uses ci/publish.py, which changed"),
+        (SETTINGS, '"Read(.env)"', "", SETUP, "each of app-ask and app-fix uses .claude/settings.json"),
+        (AGENTIC, "draft: true", "draft: false, auto-merge: true", SETUP, "draft (false, was true)"),
+        (AGENTIC, "detection: true", "detection: false", SETUP, "threat-detection (false, was true)"),
+        (AGENTIC, "{allowed: [bug, task]}", "{}", SETUP, "add-labels.allowed (removed)"),
+        (AGENTIC, "[defaults, python]", "['*']", "network-widened", "any host"),
+        (AGENTIC, "python]", "python, a.example]", "network-widened", "also reach a.example"),
+        (AGENTIC, "engine: copilot", "engine: codex", "agent-changed", "to Codex"),
+        (LOCK, "run: copilot", "run: copilot; ./more", SETUP, "lock"),
+        (CALLER, "shallow", "deep", SETUP, "with.depth"),
+        (CALLER, "@v1", "@main", "callee-changed", "@main"),
+        (CALLER, '{model_key: "${{ secrets.KEY }}"}', "inherit", "secret-added", "every secret"),
+    ],
+)
+@pytest.mark.parametrize("scanned", [False, True], ids=["folders", "scanned"])
+def test_an_edit_that_may_allow_more_is_important_and_is_said_once(path, old, new, kind, words, scanned):
+    (change,) = (change for change in edit(path, old, new, scanned=scanned) if change.important)
+    assert (change.kind, words in change.message) == (kind, True), change.message
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "kind"),
+    [
+        (PLAIN, "checkout@v5", "checkout@v6.1", "pin-updated"),
+        (PLAIN, "checkout@v5", f"checkout@{'a1' * 20}", "pin-updated"),
+        (CALLER, "@v1", "@v2", "pin-updated"),
+        (PLAIN, "Fix it.", "Fix it well.", "prompt"),
+        (ASK, "the week", "the month", "prompt"),
+        (ASK, "Read,WebSearch", "Read", "tools-changed"),
+        (PLAIN, "minutes: 30", "minutes: 10", "safeguard-tightened"),
+        (PLAIN, ", checks: read", "", "safeguard-tightened"),
+        (PLAIN, 'push:*)"', 'push:*),Bash(git tag:*)"', "safeguard-tightened"),
+        (PLAIN, "opened, reopened", "opened", "trigger-removed"),
+        (PLAIN, "needs: check", "needs: check\n    if: false", "trigger-removed"),
+        (PLAIN, "needs: check", "needs: check\n    if: github.repository_id == 1", "safeguard-tightened"),
+        (AGENTIC, "max: 2", "max: 1", "safeguard-tightened"),
+        (AGENTIC, "[bug, task]", "[bug]", "safeguard-tightened"),
+        (AGENTIC, "[defaults, python]", "[defaults]", "safeguard-tightened"),
+        (AGENTIC, "  add-labels: {allowed: [bug, task]}\n", "", "access-removed"),
+    ],
+)
+def test_an_edit_that_allows_no_more_is_a_lesser_change(path, old, new, kind):
+    found = edit(path, old, new)
+    assert [change.message for change in found if change.important] == []
+    assert kind in {change.kind for change in found}
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new"),
+    [
+        (
+            PLAIN,
+            "          mkdir out\n",
+            "          # Somewhere to work.\n\n          mkdir   out  # first\n",
+        ),
+        (PLAIN, "name: Prepare", "name: Get ready"),
+        (PLAIN, "- run: python", "- name: Publish\n        run: python"),
+        (PLAIN, "opened, reopened", "'reopened', opened"),
+        (PLAIN, "${{ github.token }}", '"${{github.token}}"'),
+        (PLAIN, "needs: check", "needs: [check]"),
+        (PLAIN, "make test", "make all"),
+        (CALLER, "jobs:", "# A comment.\njobs:"),
+        (CALLER, "on: issues", "on: [issues]"),
+        (AGENTIC, "engine: copilot", "engine: {id: copilot} # the default"),
+        (LOCK, "jobs:", "# A comment.\njobs:"),
+        (SCRIPT, "    check()\n", "    check()  # It may raise.\n\n"),
+        (SETTINGS, '{"A": "1", "B": "2"}', '{\n  "B": "2",\n  "A": "1"\n}'),
+    ],
+)
+def test_what_is_no_change(path, old, new):
+    assert edit(path, old, new) == []
+
+
+def test_a_formatters_run_is_no_change():
+    rewritten = {
+        path: yaml.safe_dump(yaml.load(FILES[path], yaml.BaseLoader), sort_keys=True, indent=4, width=40)
+        for path in (PLAIN, ASK, CALLER)
+    }
+    assert changes_to({path: text.replace("\n", "\r\n").encode() for path, text in rewritten.items()}) == []
+
+
+def test_steps_in_another_order_are_a_change():
+    data = yaml.load(FILES[PLAIN], yaml.BaseLoader)
+    steps = data["jobs"]["fix"]["steps"]
+    steps[:2] = steps[1::-1]
+    (change,) = changes_to({PLAIN: yaml.safe_dump(data)})
+    assert (change.kind, "the order of steps" in change.message) == (SETUP, True)
+
+
+def test_a_lock_from_a_newer_compiler_is_a_lesser_change():
+    (change,) = changes_to(
+        {LOCK: FILES[LOCK].replace("v0.50.0", "v0.51.0").replace("copilot}", "copilot -s}")}
+    )
+    assert (change.kind, change.important) == ("pin-updated", False)
+
+
+def test_a_hidden_password_leaves_no_trace_in_a_digest():
+    scans = (
+        run("scan", checkout("old", FILES | {ASK: changed("hunter2", word, FILES[ASK])})).stdout
+        for word in ("hunter2", "swordfish9")
+    )
+    assert len(set(scans)) == 1
+
+
+def test_what_the_readers_say_of_secrets_network_and_callee():
+    loops = looparch.load(checkout("old", FILES)).index.loops
+    assert {name: (loop.secrets, loop.network, loop.calls) for name, loop in loops.items()} == {
+        "app-ask": (("KEY",), ("*",), None),
+        "app-call": (("KEY",), None, "acme/shared/.github/workflows/review.lock.yml@v1"),
+        "app-fix": (("KEY",), None, None),
+        "app-triage": (("COPILOT_GITHUB_TOKEN",), ("defaults", "python"), None),
+    }
+
+
+def test_being_opened_to_anyone_comes_first():
+    assert (
+        edit(PLAIN, "          prompt:", "          allowed_non_write_users: '*'\n          prompt:")[0].kind
+        == "opened-to-anyone"
+    )
+
+
+def test_a_scan_of_the_first_format_is_not_blamed_for_what_it_could_not_hold():
+    folder = checkout("old", FILES)
+    data = yaml.safe_load(run("scan", folder).stdout)
+    for loop in data["loops"]:
+        for key in ("agent", "secrets", "network", "calls", "setup"):
+            loop.pop(key, None)
+    assert looparch.diff(write(data, "old.yaml"), folder) == []
