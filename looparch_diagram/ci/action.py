@@ -19,6 +19,8 @@ from looparch_diagram.cli.diff import FAIL_ON
 from looparch_diagram.cli.report import report
 from looparch_diagram.errors import LooparchError
 from looparch_diagram.files import distinct
+from looparch_diagram.project.inputs import as_inputs, words_for
+from looparch_diagram.read.filesystem import Disk
 from looparch_diagram.words import quoted, suggestion
 
 # As in action.yml. Most repositories use only one of them, which is worth no warning.
@@ -37,7 +39,7 @@ def command() -> None:
         annotate("error", f"In the input 'fail-on', {quoted(kind)} is no kind of change; {fix}")
         click.get_current_context().exit(2)
     mode_flags = _MODE_FLAGS[_input("mode")]
-    inputs = roots([read_input(path) for path in _expand("files")])
+    inputs = roots([read_input(path) for path in as_inputs(_expand("files"), Disk())])
     # Each stage runs even if one before it fails, so that a single run shows all that needs mending.
     passed = [
         _summarise(inputs),
@@ -103,7 +105,7 @@ def _lint(inputs: Sequence[Input]) -> bool:
     if warnings := [warning for each in inputs for warning in each.warnings]:
         report(warnings, len({warning.file for warning in warnings}), "github")
     files = [each.path for each in inputs if not each.is_empty]
-    passed = not files or looparch("lint", "-f", "github", *flags, "--", *files) == 0
+    passed = not files or looparch("lint", "-f", "github", *flags, "--", *words_for(files)) == 0
     return passed and not (flags and warnings)
 
 

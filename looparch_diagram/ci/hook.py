@@ -18,6 +18,8 @@ import yaml
 from looparch_diagram.ci.inputs import Input, read_input, real_paths, roots
 from looparch_diagram.ci.runner import looparch
 from looparch_diagram.cli import terminal
+from looparch_diagram.project.inputs import as_inputs, words_for
+from looparch_diagram.read.filesystem import Disk
 from looparch_diagram.read.git import Git
 
 # As in .pre-commit-hooks.yaml.
@@ -42,21 +44,22 @@ def command(name: str, arguments: tuple[str, ...]) -> None:
     others = [path for path in _selected_files(f"looparch-{name}", arguments) if path not in named]
     has_deletion = not all(map(os.path.lexists, changed))
     affected = [each for each in map(read_input, others) if _is_affected(each, changed, has_deletion)]
-    inputs = [*map(read_input, named), *affected]
+    inputs = [*map(read_input, as_inputs(named, Disk())), *affected]
     for empty in (each for each in inputs if each.is_empty):
         terminal.show_findings(empty.warnings)
         terminal.note(f"No agent was found in the workflows of {empty.path}.")
     if "--strict" in flags and any(each.warnings for each in inputs):
         click.get_current_context().exit(1)
     files = [each.path for each in roots(inputs) if not each.is_empty]
-    click.get_current_context().exit(looparch(name, *flags, "--", *files) if files else 0)
+    click.get_current_context().exit(looparch(name, *flags, "--", *words_for(files)) if files else 0)
 
 
 def _flags_and_files(name: str, arguments: Sequence[str]) -> tuple[list[str], list[Path]]:
     """Splits the arguments with the command's own parser, which can tell a file from an option's value."""
     parser = import_module(f"looparch_diagram.cli.{name}").command
     # The last file is a stand-in, as the parser insists on one.
-    *files, _ = parser.make_context(name, [*arguments, os.devnull]).params["files"]
+    parsed, _, _ = parser.make_parser(click.Context(parser)).parse_args([*arguments, os.devnull])
+    *files, _ = map(Path, parsed["files"])
     flags, unseen = [], list(files)
     for argument in reversed(arguments):
         if unseen and Path(argument) == unseen[-1]:

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from looparch_diagram.errors import Finding, LooparchError
 from looparch_diagram.outputs.plan import files_read
+from looparch_diagram.project.checkouts import is_repository
 from looparch_diagram.project.reader import read_project
 from looparch_diagram.read.filesystem import Disk, FileSystem
 from looparch_diagram.read.git import Revision
-from looparch_diagram.read.patterns import is_pattern, matching_files
+from looparch_diagram.read.patterns import is_pattern, matching_paths
 from looparch_diagram.sources.no_agents import NoAgentsError
 
 
@@ -66,11 +67,12 @@ def roots(inputs: Sequence[Input]) -> list[Input]:
 
 
 def expand(pattern: str) -> list[Path]:
-    """The files that a glob matches. A plain path gives itself, be it a folder or missing."""
+    """The files and repositories that a glob matches. A plain path gives itself, even if it is missing."""
     if not is_pattern(pattern) or os.path.lexists(pattern):
         return [Path(pattern)]
     disk = Disk()
-    return matching_files(pattern, Path(), disk, lambda at: disk.names(at) if os.access(at, os.R_OK) else [])
+    found = matching_paths(pattern, Path(), disk, lambda at: disk.names(at) if os.access(at, os.R_OK) else [])
+    return [path for path in found if disk.is_file(path) or is_repository(path, disk)]
 
 
 def deleted_files(commit: str, patterns: Sequence[str], inputs: Sequence[Input]) -> list[Path]:
@@ -105,6 +107,6 @@ def _matching(patterns: Sequence[str], paths: set[Path], then: Revision) -> list
     found = (
         then.real(path.parent) / path.name
         for pattern in patterns
-        for path in matching_files(pattern, Path(), then, lambda at: sorted(names[then.real(at)] - {""}))
+        for path in matching_paths(pattern, Path(), then, lambda at: sorted(names[then.real(at)] - {""}))
     )
     return [Path(os.path.relpath(path)) for path in sorted(paths.intersection(found))]

@@ -24,7 +24,7 @@ from looparch_diagram.outputs.plan import Leftover, Output, files_read, format_o
 from looparch_diagram.outputs.request import Request
 from looparch_diagram.outputs.stamps import HAND_EDITED, NOT_OURS, Stored, stored_file
 from looparch_diagram.progress import Progress, silent
-from looparch_diagram.project.inputs import members_of
+from looparch_diagram.project.inputs import words_for
 from looparch_diagram.project.reader import Project
 from looparch_diagram.renderers import FORMATS, FormatName
 from looparch_diagram.words import count
@@ -129,7 +129,7 @@ def _mention_warnings(folder: Path, project: Project) -> None:
     files = (finding.file for finding in lint_project(lambda: project))
     # An agentic workflow is a source and its lock file.
     if workflows := len({file.removesuffix(".lock.yml").removesuffix(".md") for file in files}):
-        command = shlex.join(["looparch", "lint", *map(str, members_of(folder, project.files))])
+        command = shlex.join(["looparch", "lint", *words_for([folder])])
         verb = "has" if workflows == 1 else "have"
         terminal.note(f"{count(workflows, 'workflow')} {verb} warnings; `{command}` shows them.")
 

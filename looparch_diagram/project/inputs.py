@@ -24,6 +24,16 @@ class Several(_Path):
 
     members: tuple[Path, ...] = ()
 
+    def absolute(self) -> "Several":
+        several = Several(super().absolute())
+        several.members = tuple(member.absolute() for member in self.members)
+        return several
+
+
+def words_for(paths: Iterable[Path]) -> list[str]:
+    """These inputs as the arguments of a command."""
+    return [str(each) for path in paths for each in getattr(path, "members", ()) or (path,)]
+
 
 def members_of(path: Path, files: FileSystem) -> list[Path]:
     """The paths that it stands for. A pattern is expanded, where no shell has done that."""

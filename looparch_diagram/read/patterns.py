@@ -49,9 +49,3 @@ def _folders_from(
             yield folder
             inner = filter(files.is_folder, (folder / name for name in names_in(folder) if name[0] != "."))
             pending += [path for path in inner if files.real(path) == files.real(folder) / path.name]
-
-
-def matching_files(
-    pattern: str, folder: Path, files: FileSystem, names_in: Callable[[Path], Sequence[str]]
-) -> list[Path]:
-    return list(filter(files.is_file, matching_paths(pattern, folder, files, names_in)))
