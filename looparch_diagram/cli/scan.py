@@ -1,7 +1,9 @@
 """`looparch scan`"""
 
 import os
+import re
 from collections.abc import Sequence
+from glob import glob
 from pathlib import Path
 
 import click
@@ -11,34 +13,48 @@ from looparch_diagram.cli import options, terminal
 from looparch_diagram.cli.render import report_stale
 from looparch_diagram.errors import UsageError
 from looparch_diagram.files import STANDARD_STREAM, existing_content, write_atomically
+from looparch_diagram.icons.icon import IconOptions
 from looparch_diagram.model.architecture import Architecture, Unread
 from looparch_diagram.outputs.clones import disk_where
 from looparch_diagram.outputs.overwriting import keep_unknown_rows, remember_rows
 from looparch_diagram.outputs.stamps import unstamped
 from looparch_diagram.project.inputs import as_one
-from looparch_diagram.project.reader import read_project
+from looparch_diagram.project.reader import Project, read_project
 from looparch_diagram.read.filesystem import Disk
 from looparch_diagram.reports.scanned import is_scanned, scanned_yaml
 from looparch_diagram.words import one_line
 
 
 @click.command("scan")
-@click.argument("folders", metavar="DIR...", nargs=-1, required=True, type=options.PATH)
+@click.argument("inputs", metavar="DIR... | URL...", nargs=-1, required=True)
 @click.option(
     "-o", "--output", type=options.PATH, default="-", help="The file to write (default: standard output)."
 )
 @click.option("--check", is_flag=True, help="Write nothing; exit 1 if the workflows differ from that file.")
 @click.option("--private", is_flag=True, help="Only members can write issues, pull requests and discussions.")
-def command(folders: tuple[Path, ...], output: Path, check: bool, private: bool) -> None:
+@click.option("--prompts", is_flag=True, help="With URLs, write the prompts of private repositories too.")
+@click.option("--offline", is_flag=True, help="Refuse to fetch. LOOPARCH_OFFLINE=1 does the same.")
+def command(
+    inputs: tuple[str, ...], output: Path, check: bool, private: bool, prompts: bool, offline: bool
+) -> None:
     """Write the agent workflows of repositories as YAML, for a company's file to include.
+
+    A URL such as https://github.com/acme is a whole organisation. It needs git and no checkout, and GH_TOKEN
+    for private repositories.
 
     To draw or lint a repository that is checked out, give its folder to that command instead.
     """
     if check and output == STANDARD_STREAM:
         raise UsageError("`--check` compares with a file that was scanned before", hint="name it with `-o`")
-    project = read_project(
-        as_one(folders, Disk()), _disk_as_scanned(output, folders) if check else None, private
-    )
+    folders = list(map(Path, inputs))
+    if any(map(_is_url, inputs)):
+        if not IconOptions(offline).may_fetch:
+            raise UsageError("a URL cannot be scanned offline", hint="drop `--offline` and LOOPARCH_OFFLINE")
+        project = _fetched(inputs, private, prompts)
+    else:
+        project = read_project(
+            as_one(folders, Disk()), _disk_as_scanned(output, folders) if check else None, private
+        )
     architecture = project.valid()
     if not architecture.is_repository:
         raise UsageError(f"{folders[0]} is not a folder", hint="give a repository's root, such as `.`")
@@ -52,6 +68,21 @@ def command(folders: tuple[Path, ...], output: Path, check: bool, private: bool)
         terminal.result(text)
     else:
         _write(output, text.encode(errors="replace"))
+
+
+def _is_url(written: str) -> bool:
+    """A folder comes first, since one may well be called github.com/acme."""
+    is_remote = re.match(r"\w+://|git@|github\.com/", written, re.IGNORECASE)
+    return bool(is_remote) and not glob(written)  # noqa: PTH207
+
+
+def _fetched(urls: Sequence[str], private: bool, prompts: bool) -> Project:
+    from looparch_diagram.remote.reader import read_urls
+
+    with terminal.progress() as progress:
+        project, summary = read_urls(urls, progress, private=private, prompts=prompts)
+    terminal.note(summary)
+    return project
 
 
 def _disk_as_scanned(path: Path, folders: Sequence[Path]) -> Disk:

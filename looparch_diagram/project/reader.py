@@ -146,12 +146,16 @@ def project_of_checkouts(
     checkouts: Sequence[Checkout], files: FileSystem, folder: Path = Path(), budget: Budget | None = None
 ) -> Project:
     """One repository, or an organisation. `folder` is where its pictures and its layout file belong."""
-    budget, workspace = budget or Budget(), Workspace(checkouts or [Checkout(folder)], files)
+    return project_of_workspace(Workspace(checkouts or [Checkout(folder)], files), folder, budget or Budget())
+
+
+def project_of_workspace(workspace: Workspace, folder: Path, budget: Budget) -> Project:
+    files = workspace.files
     found = [part for parts in read_checkouts(workspace, budget) for part in parts]
     identifier, name = found[0].id, found[0].name or found[0].id
-    if len(checkouts) > 1:
+    if len(workspace.identities) > 1:
         owners = {each.slug.partition("/")[0].casefold() for each in workspace.repositories if each.slug}
-        above = common_folder([each.folder for each in checkouts], files).resolve()
+        above = common_folder([each.folder for each in workspace.identities], files).resolve()
         name = owners.pop() if len(owners) == 1 else one_line(above.name) or "Repositories"
         identifier = as_id(name) or "repositories"
     whole = Architecture(id=identifier, name=name, systems=(), loops=(), folder=folder, is_repository=True)

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from functools import cache
 from io import BytesIO
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from looparch_diagram import limits
 from looparch_diagram.errors import LooparchError, UsageError
@@ -31,20 +31,28 @@ class Git(NamedTuple):
     folder: Path = Path()
     variables: Mapping[str, str] = {}
 
-    def run(self, *arguments: str | Path) -> str:
+    def start(self, *arguments: str | Path, **options: Any) -> "subprocess.Popen[bytes]":
+        options = {
+            "stdin": subprocess.DEVNULL,
+            "stdout": subprocess.PIPE,
+            "stderr": subprocess.PIPE,
+        } | options
         try:
-            done = subprocess.run(
-                ["git", "-C", self.folder, *arguments],
-                env={**os.environ, **self.variables},
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                check=False,
+            return subprocess.Popen(
+                ["git", "-C", self.folder, *arguments], env={**os.environ, **self.variables}, **options
             )
         except FileNotFoundError:
             raise GitError("git is not on the PATH") from None
-        if done.returncode:
-            raise GitError(done.stderr.decode(errors="replace").strip())
-        return os.fsdecode(done.stdout).removesuffix("\n")
+
+    def run(self, *arguments: str | Path) -> str:
+        with self.start(*arguments) as process:
+            try:
+                output, said = process.communicate()
+            finally:
+                process.kill()
+        if process.returncode:
+            raise GitError(said.decode(errors="replace").strip())
+        return os.fsdecode(output).removesuffix("\n")
 
     def ask(self, *arguments: str) -> str | None:
         """The output, or `None` if git fails: for a question that may have no answer."""
@@ -68,23 +76,28 @@ class FormerPaths(NamedTuple):
     deleted: list[Path]
 
 
-class _Entry(NamedTuple):
+class Entry(NamedTuple):
+    """A file, a folder, a link or a submodule in a commit."""
+
     mode: str
     object_id: str
     # The repository, or the submodule, that stores it.
     store: Path
 
+    @property
+    def is_submodule(self) -> bool:
+        return self.mode == _SUBMODULE
 
-class _Blobs:
+
+class Blobs:
     """The files of one repository, from one git process. One for each file would take most of the time."""
 
-    def __init__(self, store: Path) -> None:
-        self._store = store
+    def __init__(self, git: Git) -> None:
+        self._git = git
         self._start()
 
     def _start(self) -> None:
-        command = ["git", "-C", str(self._store), "cat-file", "--batch"]
-        self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self._process = self._git.start("cat-file", "--batch", stdin=subprocess.PIPE, stderr=None)
         self._stop = weakref.finalize(self, self._process.__exit__, None, None, None)
 
     def read(self, object_id: str) -> bytes:
@@ -95,7 +108,7 @@ class _Blobs:
         self._process.stdin.flush()
         header = self._process.stdout.readline().split()
         if header[1:2] != [b"blob"]:
-            raise _lacking(self._store, f"this clone lacks the file {object_id[:12]}")
+            raise _lacking(self._git.folder, f"this clone lacks the file {object_id[:12]}")
         size = int(header[2])
         content = self._process.stdout.read(min(size, limits.JSON_BYTES) + 1)
         if size > limits.JSON_BYTES:
@@ -107,23 +120,23 @@ class _Blobs:
 class Revision(FileSystem):
     """The files at one commit, by the working tree's paths, with links and submodules as they were then."""
 
-    def __init__(self, name: str, near: Path) -> None:
+    def __init__(self, name: str, near: Path, variables: Mapping[str, str] = {}) -> None:
         """`near` is a file or a folder in the repository, which need not exist any more."""
         super().__init__()
         root = repository_root(Path(os.path.realpath(near)))
         if root is None:
             raise UsageError(f"{near} is not in a git repository", hint="compare two files instead")
-        self.name, self._root = name, root
+        self.name, self._root, self._variables = name, root, variables
         try:
-            self._commit = Git(root).run(*_FIND_COMMIT, f"{name}^{{commit}}")
+            self._commit = Git(root, variables).run(*_FIND_COMMIT, f"{name}^{{commit}}")
         except GitError as error:
             if error.message:
                 raise UsageError(error.message) from None
             hint = "in CI, fetch it first (`fetch-depth: 0`)"
             raise UsageError(f"git knows no revision {quoted(name)}", hint=hint) from None
-        self._listings: dict[Path, dict[str, _Entry]] = {}
+        self._listings: dict[Path, dict[str, Entry]] = {}
         self._reals: dict[Path, Path] = {}
-        self._blobs = cache(_Blobs)
+        self._blobs = cache(lambda store: Blobs(Git(store, variables)))
         self._is_root = cache(lambda folder: Path(os.path.realpath(folder)) == root)
 
     def departures(self) -> dict[Path, Path | None]:
@@ -145,7 +158,7 @@ class Revision(FileSystem):
             return []
         entries = self._read_tree(real, tree, "-r", "-t")
         # One run of git has then listed every folder that holds these files.
-        listings: dict[str, dict[str, _Entry]] = {}
+        listings: dict[str, dict[str, Entry]] = {}
         for path, entry in entries.items():
             above, _, name = path.rpartition("/")
             listings.setdefault(above, {})[name] = entry
@@ -167,7 +180,7 @@ class Revision(FileSystem):
             reached = reached.parent if step == ".." else reached / step
             entry = self._entry(reached)
             if entry and entry.mode == _LINK and (links := links + 1) <= _MOST_LINKS:
-                target = self._blobs(entry.store).read(entry.object_id)
+                target = self._content(entry)
                 reached, pending = reached.parent, [*Path(os.fsdecode(target)).parts, *pending]
         return reached
 
@@ -185,7 +198,10 @@ class Revision(FileSystem):
             nothing = Source(str(path), "", path.parent)
             raise nothing.refusal(0, "unreadable", f"no such file at {self.name}", "add it")
         name = f"{self.name}:{real.relative_to(self._root).as_posix()}"
-        return read_source(BytesIO(self._blobs(entry.store).read(entry.object_id)), name, path.parent)
+        return read_source(BytesIO(self._content(entry)), name, path.parent)
+
+    def _content(self, entry: Entry) -> bytes:
+        return self._blobs(entry.store).read(entry.object_id)
 
     def _is_file(self, path: Path) -> bool:
         entry = self._entry(self.real(path))
@@ -200,23 +216,23 @@ class Revision(FileSystem):
     def _names(self, folder: Path) -> list[str]:
         return list(self._listing(self.real(folder)))
 
-    def _entry(self, real: Path) -> _Entry | None:
+    def _entry(self, real: Path) -> Entry | None:
         if real == self._root:
-            return _Entry(_FOLDER, self._commit, self._root)
+            return Entry(_FOLDER, self._commit, self._root)
         is_inside = real.parts[: len(self._root.parts)] == self._root.parts
         return self._listing(real.parent).get(real.name) if is_inside else None
 
-    def _listing(self, folder: Path) -> dict[str, _Entry]:
+    def _listing(self, folder: Path) -> dict[str, Entry]:
         if folder not in self._listings:
             entry = self._entry(folder)
             is_folder = entry and entry.mode in (_FOLDER, _SUBMODULE)
             self._listings[folder] = self._read_tree(folder, entry) if entry and is_folder else {}
         return self._listings[folder]
 
-    def _read_tree(self, folder: Path, tree: _Entry, *options: str) -> dict[str, _Entry]:
+    def _read_tree(self, folder: Path, tree: Entry, *options: str) -> dict[str, Entry]:
         store = folder if tree.mode == _SUBMODULE else tree.store
         try:
-            listing = Git(store).fields("ls-tree", "--full-tree", *options, tree.object_id)
+            listing = Git(store, self._variables).fields("ls-tree", "--full-tree", *options, tree.object_id)
         except GitError:
             inside = quoted(folder.relative_to(self._root).as_posix())
             what = f"the submodule {inside} is at the commit" if tree.mode == _SUBMODULE else f"{inside} is"
@@ -226,7 +242,7 @@ class Revision(FileSystem):
         for line in listing:
             details, _, name = line.partition("\t")
             mode, _, object_id = details.split()
-            entries[name] = _Entry(mode, object_id, store)
+            entries[name] = Entry(mode, object_id, store)
         return entries
 
 
