@@ -51,7 +51,8 @@ def test_commands_and_code(page, isolated):
     run("render", "acme.looparch.yaml", "-o", "acme.png")
     commit_all()
     for arguments in commands(page):
-        result = run(*arguments)
+        # A folder of checkouts stands in for an organisation's URL.
+        result = run(*(re.sub("^https://.*", "samples/organisation/northwind", each) for each in arguments))
         assert result.exit_code == 0, result.output
     for code in fences(page, "python"):
         exec(code, {})

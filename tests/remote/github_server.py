@@ -18,12 +18,18 @@ from support import git, write
 TOKEN = "not-a-real-token-1234"
 BASIC = b64encode(f"x-access-token:{TOKEN}".encode()).decode()
 PAGE = 2
+BOT = ".github/workflows/bot.yml"
 
 
 class Request(NamedTuple):
     path: str
     authorization: str | None
     body: bytes
+
+
+def bot(prompt="Sum it up.", on="issues", **job):
+    step = {"uses": "anthropics/claude-code-action@v1", "with": {"prompt": prompt}}
+    return {"on": on, "jobs": {"work": {"runs-on": "ubuntu-latest", "steps": [step], **job}}}
 
 
 def commit(folder, files):

@@ -112,7 +112,7 @@ def test_an_organisation_on_gitea(gitea, monkeypatch):
     result = run("scan", url, "--prompts", "-o", "a.yaml")
     assert "Found 3 repositories" in result.stderr
     assert Path("a.yaml").read_text() == run("scan", checkouts, "--private").stdout
-    assert len(looparch.load("a.yaml").loops) == 4
+    assert [loop.repository_id for loop in looparch.load("a.yaml").loops].count("storefront") == 4
 
     cache = Path(os.environ["XDG_CACHE_HOME"])
     packs = set(cache.rglob("*.pack"))

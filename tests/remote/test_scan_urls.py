@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 import pytest
-from remote.github_server import BASIC, TOKEN, commit, serving
+from remote.github_server import BASIC, BOT, TOKEN, bot, commit, serving
 from support import LOOPARCH, git, run, write
 
 import looparch_diagram as looparch
@@ -17,24 +17,7 @@ from looparch_diagram.progress import silent
 from looparch_diagram.remote import host as host_module
 from looparch_diagram.remote.host import Host, names_on_one_host
 
-BOT = ".github/workflows/bot.yml"
 SCAN = Path("acme.scan.yaml")
-
-
-def bot(prompt="Sum it up.", on="issues", **job):
-    step = {"uses": "anthropics/claude-code-action@v1", "with": {"prompt": prompt}}
-    return {"on": on, "jobs": {"work": {"runs-on": "ubuntu-latest", "steps": [step], **job}}}
-
-
-@pytest.fixture
-def github(tmp_path, monkeypatch):
-    with serving(tmp_path / "host") as server:
-        for name in ("LOOPARCH_OFFLINE", "GITHUB_API_URL", "GITHUB_TOKEN"):
-            monkeypatch.delenv(name, raising=False)
-        monkeypatch.setenv("GITHUB_SERVER_URL", server.url)
-        monkeypatch.setenv("GH_TOKEN", TOKEN)
-        server.add("acme/app", {BOT: bot()})
-        yield server
 
 
 @pytest.fixture

@@ -108,6 +108,8 @@ def open_source(path: Path) -> Source:
             return read_source(stream, str(path), path.parent)
     except FileNotFoundError:
         hint = "check the path, or start a file with `looparch init ID`"
+        if path.parts[0] in ("http:", "https:"):
+            hint = "only `looparch scan URL -o FILE` fetches; then name that file here"
         raise nothing.refusal(0, "unreadable", "no such file", hint) from None
     except OSError as error:
         message = f"cannot read the file: {error.strerror}"
