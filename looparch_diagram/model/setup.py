@@ -14,6 +14,8 @@ import re
 from hashlib import sha256
 
 IN_FILE = "#"
+# The one key of a file that has none of its own, such as a script.
+WHOLE_TEXT = "(text)"
 # Stands for the digest of a file that could not even be opened.
 NO_DIGEST = "unknown"
 BANS = re.compile("disallow|den[yi]|blocked|exclude", re.IGNORECASE)

@@ -133,7 +133,12 @@ def _joined(changes: Iterable[Change]) -> Iterator[Change]:
             (change.subject, change.kind, start) if colon and change.subject != "architecture" else change
         ].append(change)
     for first, *others in alike.values():
-        predicate = "; ".join([first.predicate, *(each.predicate.partition(": ")[2] for each in others)])
+        tails = (each.predicate.partition(": ")[2] for each in others)
+        predicate = (
+            "; ".join(text.removesuffix(".") for text in (first.predicate, *tails))
+            if others
+            else first.predicate
+        )
         yield replace(
             first,
             predicate=predicate,
@@ -154,14 +159,14 @@ def _new_loop(loop: Loop) -> str:
     return f"is a new loop {starters[loop.started_by]}; it {'; it '.join(parts)}"
 
 
-def _in_general(change: Change, whole: Architecture) -> str:
+def _in_general(change: Change, whole: Architecture, in_any_repository: bool = True) -> str:
     """What is said of a card, without the ids of the card and of its repository's systems."""
     kind, _, name = change.subject.partition(":")
-    repository = whole.index.loops[name].repository_id if kind == "loop" else None
+    repository = whole.index.loops[name].repository_id if kind == "loop" and in_any_repository else None
     text = re.sub(
         rf"(?<=→ ){re.escape(name)}(?= →)|(?<=: ){re.escape(name)}(?= →)", "itself", change.predicate
     )
-    own = rf"(?<![\w-]){re.escape(repository or '')}-({'|'.join(AREAS)})(?![\w-])"
+    own = rf"(?:the (?:sensitive|untrusted) )?(?<![\w-]){re.escape(repository or '')}-({'|'.join(AREAS)})(?![\w-])"
     return re.sub(own, r"its own \1", text) if repository else text
 
 
@@ -169,9 +174,9 @@ def _entry(changes: Sequence[Change], whole: Architecture, quotes: tuple[tuple[s
     first = changes[0]
     if len({change.subject for change in changes}) == 1:
         return Entry(first.message, first.important, quotes)
-    is_same = len({change.predicate for change in changes}) == 1
-    predicate = first.predicate if is_same else _in_general(first, whole)
     names = [change.subject.partition(":")[2] for change in changes]
+    is_same = len({_in_general(change, whole, in_any_repository=False) for change in changes}) == 1
+    predicate = _in_general(first, whole, in_any_repository=not is_same)
     places = {change.evidence for change in changes}
     if len(places) > 1 and len(changes) <= _MOST_NAMED:
         names = [

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from looparch_diagram.analysis.diff.change import TIGHTENED, Change, change_to
-from looparch_diagram.model.setup import BANS, IN_FILE, is_list_of_names
+from looparch_diagram.model.setup import BANS, IN_FILE, WHOLE_TEXT, is_list_of_names
 from looparch_diagram.words import some_of
 
 _Setup = Mapping[str, str]
@@ -84,6 +84,9 @@ def setup_changes(subject: str, old: _Setup, new: _Setup, said: Sequence[Change]
             verb = "changed" if kind == "setup-changed" else "narrowed"
             keys = some_of([*_in_words(group)], _MOST_NAMED)
             predicate = f"uses {file}, which {verb}: {keys}" if file else f"{verb} its setup: {keys}"
+            if file and not (_has_file(old, file) and _has_file(new, file)):
+                predicate = f"{'now' if _has_file(new, file) else 'no longer'} uses {file}"
+            predicate = predicate.removesuffix(f": {WHOLE_TEXT}")
         before, after = (
             tuple(f"{edit.key}: {edit[side]}" for edit in group if edit[side]) for side in (2, 3)
         )
@@ -102,6 +105,10 @@ def is_newer_pin(old: str | None, new: str | None) -> bool:
     if _COMMIT.fullmatch(after[2]) or _COMMIT.fullmatch(before[2]):
         return bool(_COMMIT.fullmatch(after[2]))
     return bool(now and now >= (was or []))
+
+
+def _has_file(setup: _Setup, file: str) -> bool:
+    return any(key.startswith(file + IN_FILE) for key in setup)
 
 
 def _in_words(edits: Sequence[_Edit]) -> Iterator[str]:
@@ -182,7 +189,7 @@ def _reorderings(old: _Setup, new: _Setup) -> Iterator[_Edit]:
 
 def _is_said(edit: _Edit, said: Sequence[Change]) -> bool:
     def ends_as(pattern: str) -> bool:
-        return re.search(rf"(?:^|\.)(?:{pattern})$", edit.key, re.IGNORECASE) is not None
+        return re.search(rf"(?:^|\.)(?:{pattern})(?:\.default)?$", edit.key, re.IGNORECASE) is not None
 
     changed = {change.keys[0] for change in said if change.keys}
     widened = {change.keys[0] for change in said if change.keys and change.important}
