@@ -13,7 +13,7 @@ _Onward = Callable[[CardKey], list[Neighbour]]
 
 
 class Reached(NamedTuple):
-    """`path` runs from a starting card to this one, and `kind` is that of its last link."""
+    """A card that is reached. `path` runs to it from a starting card, and `kind` is that of its last link."""
 
     path: tuple[CardKey, ...]
     kind: LinkKind
@@ -28,6 +28,8 @@ class Reached(NamedTuple):
 
 
 class Impact(NamedTuple):
+    """The cards that are reached from some others."""
+
     reached: list[Reached]
     # For each of those cards, the other links that lead to it, each at the end of a shortest path.
     other_ways: dict[CardKey, list[Reached]]
@@ -38,7 +40,7 @@ class Impact(NamedTuple):
 
 
 def impact_of(architecture: Architecture, start: Sequence[CardKey], upstream: bool, depth: int) -> Impact:
-    """Nearest first, each by a shortest path. A step is one link, the way information flows or against it."""
+    """The cards within `depth` links, with the flow of information or against it, nearest first."""
     onward = _onward(architecture, upstream)
     # A loop that only writes to the failed system is affected, but the effect goes no further.
     ways = [
@@ -74,7 +76,7 @@ def impact_of(architecture: Architecture, start: Sequence[CardKey], upstream: bo
 
 
 def _onward(architecture: Architecture, upstream: bool) -> _Onward:
-    """A loop depends on the system that its trigger comes from, as on one that it observes."""
+    """Gives a card's next neighbours. A loop depends on its trigger's system as on one that it observes."""
     linked = architecture.index.upstream if upstream else architecture.index.downstream
     triggered = defaultdict(list)
     for loop in architecture.loops:

@@ -1,5 +1,7 @@
 """`looparch impact`"""
 
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from itertools import groupby
 from pathlib import Path
 
@@ -15,6 +17,8 @@ from looparch_diagram.model.policy import approval_of
 from looparch_diagram.renderers.json import json_text
 from looparch_diagram.words import count, listed, one_line, printable
 
+# With more cards than this, the totals come first, and cards that are reached alike share a line.
+_MOST_IN_FULL = 25
 _PASSIVE_LABELS: dict[LinkKind, str] = {
     "observe": "is observed by",
     "act": "is acted on by",
@@ -87,9 +91,14 @@ def _text(
     if not impact.reached:
         return f"Nothing writes to {subject}." if upstream else f"Nothing depends on {subject}."
     lines = [f"What feeds {subject}:" if upstream else f"What is affected if {subject} is down:"]
+    if len(impact.reached) > _MOST_IN_FULL:
+        lines.insert(0, f"{_totals(architecture, impact)}\n")
     width = max(len(entry.card.id) for entry in impact.reached)
     for distance, entries in groupby(impact.reached, lambda entry: entry.distance):
         lines += ["", f"{count(distance, 'step')} away"]
+        if len(impact.reached) > _MOST_IN_FULL:
+            lines += _folded(architecture, entries, upstream, impact)
+            continue
         for entry in entries:
             card = f"  {entry.card.kind:6}  {entry.card.id:{width}}  "
             ways = [entry, *impact.other_ways[entry.card]]
@@ -100,6 +109,27 @@ def _text(
     if impact.further:
         lines += ["", f"`--depth {depth + 1}` reaches {impact.further:,} more."]
     return "\n".join(lines)
+
+
+def _totals(architecture: Architecture, impact: Impact) -> str:
+    kinds = Counter(entry.card.kind for entry in impact.reached)
+    places = len({architecture.index.cards[entry.card].repository_id for entry in impact.reached} - {None})
+    return (
+        listed(count(number, kind) for kind, number in kinds.items())
+        + f", in {places:,} repositories" * (places > 1)
+        + "."
+    )
+
+
+def _folded(
+    architecture: Architecture, entries: Iterable[Reached], upstream: bool, impact: Impact
+) -> list[str]:
+    """A line for the cards that are reached alike, each by its shortest way."""
+    alike: dict[str, list[str]] = defaultdict(list)
+    for entry in entries:
+        how = _why(architecture, entry, upstream) if entry.distance == 1 else f"through {entry.path[-2].id}"
+        alike[how + _gates_in_words(architecture, entry, impact)].append(entry.card.id)
+    return [f"  {how}: {', '.join(names)}" for how, names in alike.items()]
 
 
 def _gates(architecture: Architecture, entry: Reached) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """Prints the findings of `validate` and `lint` in the format asked for."""
 
 import os
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,7 +10,7 @@ import click
 from looparch_diagram.cli import options, terminal
 from looparch_diagram.errors import Finding
 from looparch_diagram.files import repository_root
-from looparch_diagram.words import count, printable
+from looparch_diagram.words import count, listed, printable
 
 format_option = click.option(
     "-f",
@@ -19,10 +20,13 @@ format_option = click.option(
     default="text",
     help="For people (the default), for programs, as GitHub Actions annotations, or for code scanning.",
 )
+# With more findings than this, the totals come first, and those with one fix share it.
+_MOST_IN_FULL = 10
 _JSON_KEYS = ("file", "line", "column", "severity", "rule", "message", "hint")
 
 
 def report(findings: Sequence[Finding], files: int, format_name: str) -> None:
+    """Prints the findings that `files` inputs gave."""
     if format_name == "json":
         from looparch_diagram.renderers.json import json_text
 
@@ -37,11 +41,36 @@ def report(findings: Sequence[Finding], files: int, format_name: str) -> None:
         # GitHub shows only ten annotations of each kind, so the log gets the whole list too.
         for finding in findings:
             terminal.note(f"- {finding}".replace("\n", " ").replace("##[", "## ["))
+    elif len(findings) > _MOST_IN_FULL:
+        _print_folded(findings)
     else:
         terminal.show_findings(findings)
+    terminal.note(f"{_tally(findings)} in {count(files, 'file')}.")
+
+
+def _tally(findings: Sequence[Finding]) -> str:
     errors = sum(finding.severity == "error" for finding in findings)
     tally = [count(n, noun) for n, noun in ((errors, "error"), (len(findings) - errors, "warning")) if n]
-    terminal.note(f"{' and '.join(tally) or 'No problems'} in {count(files, 'file')}.")
+    return " and ".join(tally) or "No problems"
+
+
+def _print_folded(findings: Sequence[Finding]) -> None:
+    """The first finding with each fix in full, and under it the others, each message once."""
+    rules = Counter(finding.rule for finding in findings).most_common()
+    terminal.say(f"{_tally(findings)}: {listed(f'{number:,} {rule}' for rule, number in rules)}.\n")
+    alike: dict[object, list[Finding]] = defaultdict(list)
+    for finding in findings:
+        alike[finding.rule, finding.severity, finding.hint].append(finding)
+    for first, *others in alike.values():
+        terminal.show_findings([first])
+        places: dict[str, list[str]] = {first.message: []}
+        for each in others:
+            places.setdefault(each.message, []).append(f"{each.file}:{each.line}:{each.column}")
+        lines = [f"    also at {place}" for place in places.pop(first.message)]
+        for message, (place, *more) in places.items():
+            lines += [f"  {place}: {message}", *(f"    also at {each}" for each in more)]
+        if lines:
+            terminal.say("".join(f"{printable(line)}\n" for line in lines))
 
 
 def _print_sarif(findings: Sequence[Finding]) -> None:
@@ -66,7 +95,7 @@ def _annotation(finding: Finding) -> str:
 
 
 def _from_root(file: str) -> str:
-    """GitHub places an annotation by its path from the repository's root."""
+    """A file's path from its repository's root, by which GitHub places an annotation."""
     path = Path(os.path.realpath(file))
     root = repository_root(path.parent)
     return path.relative_to(root).as_posix() if root else Path(file).as_posix()

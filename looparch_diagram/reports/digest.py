@@ -166,8 +166,8 @@ def _in_general(change: Change, whole: Architecture, in_any_repository: bool = T
     text = re.sub(
         rf"(?<=→ ){re.escape(name)}(?= →)|(?<=: ){re.escape(name)}(?= →)", "itself", change.predicate
     )
-    own = rf"(?:the (?:sensitive|untrusted) )?(?<![\w-]){re.escape(repository or '')}-({'|'.join(AREAS)})(?![\w-])"
-    return re.sub(own, r"its own \1", text) if repository else text
+    own = rf"(?<![\w-]){re.escape(repository or '')}-({'|'.join(AREAS)})(?![\w-])"
+    return re.sub(rf"(?:the (?:sensitive|untrusted) )?{own}", r"its own \1", text) if repository else text
 
 
 def _entry(changes: Sequence[Change], whole: Architecture, quotes: tuple[tuple[str, str], ...]) -> Entry:
