@@ -16,15 +16,15 @@ from looparch_diagram.words import nearest
 _LIKE_A_MARKER = re.compile(
     r"""
     (?: (?<!\\) <!? [-–—]+                     # A comment of HTML,
-      | \{ \s* / \\? [*_]+                     # of MDX, which a formatter may have taken for emphasis,
-      | (?<!\S) \.\. [ ] | ^ \s* % [ ]         # of reStructuredText or MyST,
-      | ^ \s* \[ [\w/]+ \]: [ ]* (?: \# | <> ) [ ]* [("]  # or a link definition that serves as one.
-    ) \s*
+      | \{ \s*+ / \\? [*_]+                    # of MDX, which a formatter may have taken for emphasis,
+      | (?<!\S) \.\. [ ] | ^ \s*+ % [ ]        # of reStructuredText or MyST,
+      | ^ \s*+ \[ [\w/]+ \]: [ ]* (?: \# | <> ) [ ]* [("]  # or a link definition that serves as one.
+    ) \s*+
     (?P<closing> (?: [/\\] | end\b ) [\s:-]* )?
-    (?P<word> (?: loop [ _-]? )? \w+ )
+    (?P<word> (?: loop [ _-]? )? \w++ )
     (?(closing) |                              # Unless it closes, the word is followed by
-      (?: \s* : (?! \s* ignore\[ )             # a colon, but not as in silencing a rule,
-        | \s* (?: / | end )? \s* (?: --> | \*/ | $ )  # by the comment's end,
+      (?: \s*+ : (?! \s*+ ignore\[ )           # a colon, but not as in silencing a rule,
+        | \s*+ (?: / | end )? \s*+ (?: --> | \*/ | $ )  # by the comment's end,
         | [ ] \S+ \. \w | [ ] \. (?: [ ] | $ )  # or by a path.
     ))
     """,

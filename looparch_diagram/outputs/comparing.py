@@ -28,8 +28,8 @@ class Comparison(NamedTuple):
 
 
 def table_outline(text: str) -> str:
-    """The words around the tables, but for the counts in a caption."""
-    return " ".join(re.findall(r"[^\s\d\\]+", _ROW.sub("", text)))
+    """The words around the tables, but for the counts and plurals in a caption."""
+    return " ".join(re.findall(r"[^\s\d\\]+", re.sub(r"s\b", "", _ROW.sub("", text))))
 
 
 def json_data(text: str) -> dict[str, object] | None:
@@ -67,7 +67,7 @@ def _content(token: "Token") -> str:
 
 
 def _picture_spacing(text: str) -> str:
-    return " ".join(" ".join(re.findall(r"(?m)^\s*(<(?:img|source)[^<>]*)", text)).split())
+    return " ".join(" ".join(re.findall(r"(?m)^[ \t]*(<(?:img|source)[^<>]*)", text)).split())
 
 
 def _rst_spacing(text: str) -> str:

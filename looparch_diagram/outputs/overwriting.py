@@ -26,7 +26,7 @@ from looparch_diagram.outputs.stamps import Stamp, Stored, as_text
 from looparch_diagram.renderers import FORMATS, format_with_suffix
 
 _CONFLICT = re.compile(r"(?m)^<{7} ")
-_CLOSING_MARKER = re.compile(r"(?im)^\W*/\s*looparch\W*$")
+_CLOSING_MARKER = re.compile(r"(?im)^[^\w\n]*/ *looparch[^\w\n]*$")
 # Only what closes a file stands after its stamp.
 _TAIL_BYTES = 1000
 
