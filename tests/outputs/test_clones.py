@@ -67,3 +67,10 @@ def test_an_edit_of_a_scanned_file_is_kept_in_a_copy():
     write(edited := Path("scan.yaml").read_text() + "# My note.\n", "scan.yaml")
     run("scan", ".", "-o", "scan.yaml")
     assert Path("scan.yaml.edited-1").read_text() == edited
+
+
+def test_our_json_inside_the_repository_is_no_input():
+    write(WORKFLOW, ".github/workflows/a.yml")
+    assert [run("render", ".", "-o", "a.json").exit_code for _ in range(2)] == [0, 0]
+    write(f"<<<<<<< HEAD\n{Path('a.json').read_text()}=======\n>>>>>>> other\n", "a.json")
+    assert run("render", ".", "-o", "a.json", "--force").exit_code == 0
