@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 import yaml
 from PIL import Image
-from support import DEMO, ROOT, architecture, changed, loop, run, write
+from support import DEMO, ROOT, architecture, changed, commit_all, loop, run, write
 
 SUFFIXES = ["svg", "png", "mmd", "dot", "json", "md", "html"]
 
@@ -191,10 +191,15 @@ STORED_CALLS = {
         "render reviewed.looparch.yaml --fit slide -oreviewed.pdf -oreviewed.json -oreviewed.html",
         "render reviewed.looparch.yaml --view card --focus triage -oreviewed.svg",
     ],
+    3: [
+        "embed document.md page.rst",
+        "render demo.looparch.yaml -odemo.mmd -odemo.dot -odemo.json -odemo.md",
+        "export routines demo.looparch.yaml --out-dir .",
+    ],
 }
 
 
-@pytest.mark.parametrize("version", STORED_CALLS)
+@pytest.mark.parametrize("version", [1, 2])
 def test_what_earlier_releases_stored_is_stale_and_one_run_refreshes_it(version):
     """These files are never regenerated: they stand for what users have committed."""
     shutil.copytree(ROOT / f"tests/stored/{version}", ".", dirs_exist_ok=True)
@@ -204,3 +209,14 @@ def test_what_earlier_releases_stored_is_stale_and_one_run_refreshes_it(version)
         assert "edited by hand" not in said
         assert (run(*call).exit_code, run(*call, "--check").exit_code) == (0, 0)
     assert "looparch-fingerprint:3 " in Path("demo.svg").read_text()
+    assert not list(Path().rglob("*.edited-*"))
+
+
+def test_what_this_version_stored_is_ours_whether_or_not_it_is_fresh():
+    shutil.copytree(ROOT / "tests/stored/3", ".", dirs_exist_ok=True)
+    Path("claude").rename(".claude")
+    commit_all()
+    write(changed("name: Triage", "name: Sort", Path("demo.looparch.yaml").read_text()))
+    for call in (call.split() for call in STORED_CALLS[3]):
+        assert [run(*call, *flags).exit_code for flags in (["--check"], [], ["--check"])] == [1, 0, 0]
+    assert not list(Path().rglob("*.edited-*"))

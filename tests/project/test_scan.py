@@ -128,3 +128,8 @@ def test_a_file_that_version_1_scanned_still_opens_and_has_not_drifted():
     shutil.copy(ROOT / "tests/stored/scan-1/app.yaml", ".")
     assert looparch.load("app.yaml").loops[0].limits.minutes == 10
     assert run("scan", repository(), "-o", "app.yaml", "--check").exit_code == 0
+
+
+def test_a_file_that_version_2_scanned_still_opens():
+    (loop,) = looparch.load(ROOT / "tests/stored/scan-2/app.yaml").loops
+    assert (loop.id, loop.agent, loop.secrets) == ("app-triage", "Claude Code", ("KEY",))
