@@ -23,22 +23,24 @@ def folded_trigger_facts(loop: Loop) -> list[Fact]:
     """For a card: "Issue opened or edited" is one row, and equal labels stand once."""
     if len(loop.triggers) <= _MOST_TRIGGERS_UNFOLDED and not any(each.system for each in loop.triggers):
         return trigger_facts(loop)
-    rows: dict[tuple[str, str, str | None], tuple[Trigger, dict[str, None]]] = {}
+    rows: dict[tuple[str, str, str | None, str | None], tuple[Trigger, dict[str, None]]] = {}
     for trigger in loop.triggers:
         subject, ending = _subject_and_ending(trigger)
-        key = (subject, trigger.type if ending else "", trigger.only)
+        key = (subject, trigger.type if ending else "", trigger.only, trigger.started_by)
         _, endings = rows.setdefault(key, (trigger, {}))
         endings[ending] = None
     facts = [
         _trigger_fact(first, subject.replace("{}", listed(endings, "or"), 1) if any(endings) else subject)
-        for (subject, _, _), (first, endings) in rows.items()
+        for (subject, *_), (first, endings) in rows.items()
     ]
     return _with_state(loop, facts)
 
 
 def trigger_summary(loop: Loop) -> Fact | None:
     """For a row in a list: the first trigger, and how many more. A funnel marks a narrowed one."""
-    bare = replace(loop, triggers=tuple(replace(trigger, only=None) for trigger in loop.triggers))
+    bare = replace(
+        loop, triggers=tuple(replace(trigger, only=None, started_by=None) for trigger in loop.triggers)
+    )
     rows = [fact for fact in folded_trigger_facts(bare) if fact.glyph != OFF.glyph]
     if not rows:
         return None
@@ -62,6 +64,8 @@ def _subject_and_ending(trigger: Trigger) -> tuple[str, str]:
 
 def _trigger_fact(trigger: Trigger, label: str) -> Fact:
     notes = ["times not known" if trigger.type == "cadence" else None, trigger.only]
+    if trigger.started_by == "members":
+        notes.append("members only")
     note = ", ".join(filter(None, notes))
     return Fact(_TRIGGER_GLYPHS[trigger.type], f"{label} ({note})" if note else label)
 

@@ -71,3 +71,12 @@ def test_an_output_says_that_files_could_not_be_read(name, view, sources, words)
     assert f"Could not read all of {words}," in looparch.render(
         whole, name, **({"view": view} if view else {})
     )
+
+
+def test_a_trigger_that_only_members_may_use_is_marked_on_an_open_loop():
+    triggers = [
+        {"command": "/ask", "system": "a"},
+        {"command": "/fix", "system": "a", "startedBy": "members"},
+    ]
+    text = Picture(drawn("svg", trigger=triggers, startedBy="anyone")).text
+    assert "On /ask On /fix (members only) Anyone can start it" in text

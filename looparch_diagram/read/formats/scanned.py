@@ -16,7 +16,7 @@ SCAN_VERSION = 2
 # Version 1 kept these facts in ids, paths, descriptions and comments.
 _AREA_ID = re.compile("(.+?)-(code|issues|pull-requests|discussions|ci|releases|projects|security)")
 _AGENTIC_SOURCE = re.compile(r".*(\.md|\.lock\.yml)(:\d+)?")
-_WHAT_RUNS = re.compile(r"Runs ([^.]{1,60})\.")
+_WHAT_RUNS = re.compile(r"Runs ((?:[A-Z]|aider|opencode|a model )[^.]{0,60})\.")
 _UNREAD_NOTE = re.compile(r"# Warning in ([\w-]+), (.+?): (.+) \[unread-workflow\]")
 
 
