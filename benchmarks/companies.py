@@ -74,6 +74,59 @@ def company(
     return _architecture(names, entries)
 
 
+def organisation(repositories: int = 300, seed: int = 1):
+    """As a scan gives it. Most repositories take a kit of loops from one library; some write their own."""
+    dice = random.Random(seed)
+    services = [
+        {"id": "web", "name": "Web", "untrusted": True, "icon": "lucide:globe"},
+        {"id": "production", "name": "Production", "sensitive": True, "icon": "kubernetes"},
+        *({"id": _id(name), "name": name} for name in ("Slack", "Jira", "Sentry", "Datadog", "Notion")),
+    ]
+    kits = [["Review"], ["Review", "Triage"], ["Review", "Triage", "Fix Build"]]
+    names = ["agent-workflows"] + [
+        _id(_numbered([f"{team} {kind}" for kind in ("api", "web", "jobs") for team in TEAMS], index))
+        for index in range(repositories - 1)
+    ]
+    systems, loops = [], []
+    for name in names:
+        home = {"repository": f"https://github.com/example-org/{name}", "repositoryId": name}
+        systems += [
+            {"id": f"{name}-code", "name": f"{name} code", "area": "code", "sensitive": True, **home},
+            {"id": f"{name}-issues", "name": f"{name} issues", "area": "issues", "untrusted": True, **home},
+        ]
+        kit = dice.choice(kits) if name != names[0] and dice.random() < 0.7 else []
+        own = round(dice.paretovariate(1.1)) if not kit or dice.random() < 0.1 else 0
+        for index, job in enumerate([*kit, *[None] * min(own, 40)]):
+            writes_code = job == "Fix Build" if job else dice.random() < 0.3
+            observe, act = [f"{name}-issues"], [f"{name}-code" if writes_code else f"{name}-issues"]
+            entry = _loop(dice, len(loops), observe, act, name.partition("-")[0]) | home
+            entry |= {"id": f"{name}-{index}", "origin": "workflow", "trigger": "issues.opened"}
+            if job:
+                callee = f"example-org/{names[0]}/.github/workflows/{_id(job)}.yml@v{dice.randint(1, 2)}"
+                entry |= {"name": job, "calls": callee, "agent": "Claude Code", "startedBy": "members"}
+            else:
+                entry["agent"] = dice.choice(["Claude Code", "Claude Code", "Codex", "Copilot CLI"])
+                entry["startedBy"] = "anyone" if dice.random() < 0.08 else "members"
+                observe += dice.sample(["web", "web", "sentry", "datadog", "notion"], 1) * (
+                    dice.random() < 0.5
+                )
+                roll = dice.random()
+                act += (
+                    ["slack"] * (roll < 0.15) + ["jira"] * (0.1 < roll < 0.2) + ["production"] * (roll > 0.97)
+                )
+            loops.append(entry)
+    used = {system for entry in loops for system in entry["observe"] + entry["act"]}
+    systems = [system for system in services + systems if system["id"] in used]
+    read = [{"id": name, "name": name} for name in names]
+    return {
+        "id": "example-org",
+        "name": "Example Org",
+        "repositories": read,
+        "systems": systems,
+        "loops": loops,
+    }
+
+
 def dense(loops: int = 300, systems: int = 20, links_per_loop: int = 6, seed: int = 1):
     """Every loop draws on the same few systems, in mixed directions."""
     dice = random.Random(seed)

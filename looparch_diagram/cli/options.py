@@ -63,13 +63,14 @@ file_and_id = _paths("file_and_id", _input_and_id, "INPUT... [ID]")
 view = together(
     click.option(
         "--view",
-        type=choice("flow", "matrix", "card", "overview"),
-        help="Cards and lines (the default), a grid of loops by systems, a loop's cycle, or groups of loops.",
+        type=choice("flow", "matrix", "card", "overview", "map"),
+        help="Cards and lines, a grid of loops by systems, a loop's cycle, groups of loops, or a map with "
+        "a square for each loop. The default is the most detailed that can be read.",
     ),
     click.option(
         "--group",
         type=choice("owner", "writes", "repository"),
-        help="Draw the overview, with one card for the loops that have this in common.",
+        help="One card for the loops that have this in common. Without --view, it draws the overview.",
     ),
     click.option(
         "--fit",

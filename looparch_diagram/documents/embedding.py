@@ -149,7 +149,9 @@ def _alt_text(output: Output) -> str:
     view = output.view
     if output.style.view == "card":
         return f"{view.whole.name}: the cycle of {only_loop(view).name}"
-    noun = {"matrix": "a matrix", "overview": "an overview"}.get(output.style.view, "a diagram")
+    noun = {"matrix": "a matrix", "overview": "an overview", "map": "a map"}.get(
+        output.style.view, "a diagram"
+    )
     cards = f"{count(len(view.loops), 'loop')} and {count(len(view.systems), 'system')}"
     text = f"{view.whole.name}: {noun} of {cards}"
     return f"{text}. {view.scope}" if view.scope else text

@@ -24,6 +24,7 @@ _SHADES = {
     "band": _Blend("page", "ink", 0.04),
     "system-edge": _Blend("system", "ink", 0.23),
     "badge": _Blend("system", "page", 0.2),
+    "act-fill": _Blend("system", "act", 0.5),
     "loop-edge": _Blend("loop", "accent", 0.65),
     "loop-rule": _Blend("loop", "accent", 0.2),
     "loop-ink": _Blend("ink", "accent", 0.15),

@@ -29,6 +29,7 @@ _COLOURS = {
     "tile-edge": ("#e1e5ec", "#ffffff"),
     "observe": ("#0b63be", "#6cb2ff"),
     "act": ("#ad4407", "#ffa15e"),
+    "act-fill": ("#f2b27a", "#9a6238"),
     "both": ("#087063", "#45d0b5"),
     "added": ("#14732f", "#5ad67d"),
     "removed": ("#bb1f2d", "#ff8d92"),

@@ -19,10 +19,12 @@ from looparch_diagram.sheet.terms import PinnedView
 _OPTIONS = {
     ("picture", "flow"): ("theme", "icons", "direction", "descriptions", "lines", "fit"),
     ("picture", "overview"): ("theme", "icons", "fit", "group"),
+    ("picture", "map"): ("theme", "icons", "fit", "group"),
     ("picture", "matrix"): ("theme", "icons", "fit"),
     ("picture", "card"): ("theme", "icons", "fit"),
     ("mermaid", "flow"): ("direction", "descriptions", "fit"),
     ("mermaid", "overview"): ("direction", "group"),
+    ("mermaid", "map"): ("group",),
     ("mermaid", "card"): ("direction",),
     ("dot", "flow"): ("theme", "direction", "descriptions"),
     ("dot", "overview"): ("theme", "direction", "group"),
@@ -63,7 +65,7 @@ def _options(name: FormatName, style: Style) -> dict[str, Any]:
     content = content_of(name, style)
     view = "flow" if content == "explorer" else style.view
     used = set(_OPTIONS.get(("picture" if content == "explorer" else content, view), ()))
-    if content == "explorer" and style.view == "overview":
+    if content == "explorer" and style.view in ("overview", "map"):
         used.add("group")
     if content == "mermaid" and view == "flow" and style.fit != "screen":
         used.add("lines")

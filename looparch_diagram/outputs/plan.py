@@ -15,6 +15,7 @@ from looparch_diagram.errors import UsageError
 from looparch_diagram.files import STANDARD_STREAM
 from looparch_diagram.icons.icon import icon_files
 from looparch_diagram.model.architecture import Architecture
+from looparch_diagram.outputs.default_view import with_default_view
 from looparch_diagram.outputs.request import Request
 from looparch_diagram.project.reader import Project
 from looparch_diagram.renderers import FORMATS, FormatName, check_style, format_with_suffix
@@ -53,7 +54,7 @@ def plan(architecture: Architecture, source: Path, request: Request) -> list[Out
         view = selector.view(selection)
         for path, asked in targets:
             name = format_of(path, request.format)
-            style = _with_default_view(asked, name, view) if request.view is None else asked
+            style = with_default_view(asked, name, view) if request.view is None else asked
             check_style(name, style)
             if style.view == "card":
                 only_loop(view)
@@ -84,19 +85,6 @@ def _targets(architecture: Architecture, source: Path, request: Request) -> list
     if request.dark_path:
         targets.append((request.dark_path, replace(request.style, theme="dark")))
     return targets
-
-
-def _with_default_view(style: Style, name: FormatName, view: View) -> Style:
-    """A contract or a blueprint on its own shows as its cycle, and a busy repository as what it writes.
-
-    Only here does the kind of input count. With `--view` or `--group`, a folder draws as its scanned file.
-    """
-    offered = FORMATS[name].views
-    if len(view.loops) == 1 and view.loops[0].stands_alone and "card" in offered:
-        return replace(style, view="card")
-    if view.whole.is_repository and len(view.loops) > MOST_LOOPS_IN_A_FOLDERS_FLOW and "overview" in offered:
-        return replace(style, view="overview", group="writes")
-    return style
 
 
 def format_of(path: Path, chosen: FormatName | None) -> FormatName:

@@ -24,6 +24,10 @@ def sheet_of(view: View, content: Content, style: Style) -> object:
             from looparch_diagram.sheet.data import view_data
 
             return view_data(view)
+        case _, "map":
+            from looparch_diagram.sheet.map import bare_map_sheet
+
+            return bare_map_sheet(view, style.group)
         case _, "card":
             from looparch_diagram.sheet.cycle import bare_cycle_sheet
 

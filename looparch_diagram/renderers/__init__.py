@@ -21,7 +21,7 @@ class Format(NamedTuple):
     suffixes: tuple[str, ...]
     content: Content
     frame: Frame
-    views: tuple[ViewName, ...] = ("flow", "matrix", "card", "overview")
+    views: tuple[ViewName, ...] = ("flow", "matrix", "card", "overview", "map")
     is_binary: bool = False
     # Whether `--scale` changes it.
     has_pixels: bool = False
@@ -41,7 +41,7 @@ FORMATS: dict[FormatName, Format] = {
         (".mmd", ".mermaid"),
         "mermaid",
         TextFrame("%% ", "\n"),
-        views=("flow", "card", "overview"),
+        views=("flow", "card", "overview", "map"),
         embedded_as="fence",
     ),
     "dot": Format("DOT", (".dot", ".gv"), "dot", TextFrame("// ", "\n"), views=("flow", "overview")),

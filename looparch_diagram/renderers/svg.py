@@ -36,6 +36,10 @@ def scene_of(drawing: Drawing[Any]) -> Scene:
         from looparch_diagram.layout.views.overview import overview_scene
 
         return overview_scene(drawing.sheet, drawing.icons, style.fit)
+    if style.view == "map":
+        from looparch_diagram.layout.views.map import map_scene
+
+        return map_scene(drawing.sheet, drawing.icons, style.fit)
     if style.view == "card":
         from looparch_diagram.layout.views.card import card_scene
 

@@ -128,6 +128,14 @@ def system_card(system: System) -> SystemCard:
     return SystemCard(system.id, system.name, system.role, system_flags(system))
 
 
+def merged_card(identifier: str, name: str, parts: Sequence[SystemCard]) -> SystemCard:
+    """One card for several systems, with the roles and flags of them all."""
+    roles = {part.role for part in parts} - {"unused"}
+    flags = tuple(flag for flag in (SENSITIVE, UNTRUSTED) if any(flag in part.flags for part in parts))
+    role: Role = "both" if len(roles) > 1 else next(iter(roles), "unused")
+    return SystemCard(identifier, name, role, flags, parts=tuple(parts))
+
+
 def assumed_of(loop: Loop, link: Link) -> tuple[AccessKind, ...]:
     """The link's assumed directions, sorted."""
     known = (each for each in loop.link_details if each.assumed and each.system == link.system)

@@ -7,9 +7,17 @@ from typing import NamedTuple
 from looparch_diagram.analysis.view import GroupBy, View
 from looparch_diagram.model.loop import LINK_LABELS, AccessKind, LinkKind, Loop
 from looparch_diagram.model.policy import names_somebody
-from looparch_diagram.model.system import Role, System
-from looparch_diagram.sheet.cards import Heading, LoopCard, SystemCard, assumed_of, heading_of, system_card
-from looparch_diagram.sheet.facts import ANYONE, APPROVAL, SENSITIVE, UNTRUSTED, Fact, Facts, legend_of
+from looparch_diagram.model.system import System
+from looparch_diagram.sheet.cards import (
+    Heading,
+    LoopCard,
+    SystemCard,
+    assumed_of,
+    heading_of,
+    merged_card,
+    system_card,
+)
+from looparch_diagram.sheet.facts import ANYONE, APPROVAL, Fact, Facts, legend_of
 from looparch_diagram.sheet.repositories import Repositories
 from looparch_diagram.sheet.topics import IN_A_TOOLTIP, facts_of, flags_of
 from looparch_diagram.sheet.triggers import trigger_summary
@@ -242,7 +250,7 @@ def _system_cards(
 ) -> list[SystemCard]:
     """One for each of the `repositories`, one for each other system, and one for all that do not fit."""
     cards = [
-        _merged(f"repository {name}", name, [systems[part.id] for part in parts])._replace(
+        merged_card(f"repository {name}", name, [systems[part.id] for part in parts])._replace(
             icon_of=parts[0].id if parts[0].repository else None
         )
         for name, parts in repositories.items()
@@ -257,14 +265,7 @@ def _system_cards(
     ranked = sorted(cards, key=lambda card: (not uses[card.id], not card.sensitive, -uses[card.id], card.id))
     others = [part for card in ranked[_KEPT_SYSTEMS:] for part in card.parts or [card]]
     kept = [card for card in cards if card in ranked[:_KEPT_SYSTEMS]]
-    return [*kept, _merged(OTHER_SYSTEMS, count(len(others), "other system"), others)]
-
-
-def _merged(identifier: str, name: str, parts: Sequence[SystemCard]) -> SystemCard:
-    roles = {part.role for part in parts} - {"unused"}
-    flags = tuple(flag for flag in (SENSITIVE, UNTRUSTED) if any(flag in part.flags for part in parts))
-    role: Role = "both" if len(roles) > 1 else next(iter(roles), "unused")
-    return SystemCard(identifier, name, role, flags, parts=tuple(parts))
+    return [*kept, merged_card(OTHER_SYSTEMS, count(len(others), "other system"), others)]
 
 
 def _member(loop: Loop) -> LoopCard:

@@ -24,6 +24,10 @@ def picture_sheet(
         from looparch_diagram.sheet.overview import overview_sheet
 
         return overview_sheet(view, group or "owner")
+    if name == "map":
+        from looparch_diagram.sheet.map import map_sheet
+
+        return map_sheet(view, group)
     if name == "card":
         from looparch_diagram.sheet.cycle import cycle_sheet
 

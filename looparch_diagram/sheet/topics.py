@@ -40,10 +40,10 @@ class Topic(NamedTuple):
 
 def has_unknown_starters(loop: Loop) -> bool:
     """Whether its definition was read, an event or a command starts it, and that left open who can."""
-    return bool(loop.origin) and loop.started_by is None and _is_started_by_people(loop)
+    return bool(loop.origin) and loop.started_by is None and is_started_by_people(loop)
 
 
-def _is_started_by_people(loop: Loop) -> bool:
+def is_started_by_people(loop: Loop) -> bool:
     return any(trigger.type in ("event", "command") for trigger in loop.triggers)
 
 
@@ -53,7 +53,7 @@ def _starters(loop: Loop) -> list[Fact]:
         return [ANYONE]
     if has_unknown_starters(loop):
         return [STARTERS_UNKNOWN]
-    return [MEMBERS] if loop.started_by == "members" and _is_started_by_people(loop) else []
+    return [MEMBERS] if loop.started_by == "members" and is_started_by_people(loop) else []
 
 
 def _network(loop: Loop) -> Sequence[str]:

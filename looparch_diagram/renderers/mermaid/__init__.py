@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 from typing import Any
-from warnings import warn
+from warnings import catch_warnings, warn
 
 from looparch_diagram.errors import LooparchWarning
 from looparch_diagram.layout import theme
@@ -27,14 +27,15 @@ from looparch_diagram.words import listed
 _FINGERPRINT_CHARACTERS = 150
 _EDGE = re.compile(r"^  \w+ [-<~]", re.MULTILINE)
 _LEAST_LEGIBLE_TEXT = 8
+# Arranging adds invisible lines, a legend and the names of links that have no line.
+_MOST_GROWTH = 3
 
 
 def render(drawing: Drawing[Any]) -> bytes:
     text = mermaid_text(drawing)
     if excess := past_limits(text):
         advice = "narrow the view with `--owner`, `--tag`, `--focus` or `--each`"
-        if drawing.style.view != "overview":
-            advice += ", or use `--view overview`"
+        advice += ", or use `--view map`"
         warn(f"Mermaid will not draw this: it has {excess}; {advice}", LooparchWarning, stacklevel=2)
     elif _is_left_to_mermaid(drawing) and _is_too_wide(drawing):
         advice = "`--fit page` arranges it for one"
@@ -49,6 +50,10 @@ def mermaid_text(drawing: Drawing[Any]) -> str:
         from looparch_diagram.renderers.mermaid.card import card_text
 
         return card_text(drawing)
+    if drawing.style.view == "map":
+        from looparch_diagram.renderers.mermaid.map import map_text
+
+        return map_text(drawing._replace(style=replace(drawing.style, direction="LR")))
     if drawing.style.view == "overview":
         drawing = drawing._replace(style=replace(drawing.style, fit="page", lines="auto"))
     if _is_left_to_mermaid(drawing):
@@ -56,6 +61,19 @@ def mermaid_text(drawing: Drawing[Any]) -> str:
     from looparch_diagram.renderers.mermaid.page import arranged_sections
 
     return chart_text(drawing, arranged_sections(drawing), is_arranged=True)
+
+
+def is_refused(drawing: Drawing[Any]) -> bool:
+    """Whether its text is past Mermaid's limits. A small chart need not be arranged to tell."""
+    if drawing.style.view != "card":
+        plain = chart_text(drawing, [_every_link(drawing.sheet)], is_arranged=False)
+        if _is_left_to_mermaid(drawing):
+            return bool(past_limits(plain))
+        edges = _MOST_GROWTH * len(drawing.sheet.edges) + len(drawing.sheet.nodes)
+        if edges < MOST_EDGES and _MOST_GROWTH * len(plain) < MOST_CHARACTERS:
+            return False
+    with catch_warnings(action="ignore"):
+        return bool(past_limits(mermaid_text(drawing)))
 
 
 def past_limits(text: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.text import width_of, wrap
@@ -10,7 +10,7 @@ from looparch_diagram.renderers.drawing import Drawing
 from looparch_diagram.renderers.mermaid.looks import line_styles, node_styles
 from looparch_diagram.renderers.mermaid.syntax import escaped, front_matter_title, node_id, quoted_label
 from looparch_diagram.renderers.templating import Verbatim, fill
-from looparch_diagram.sheet.diagram import Diagram, Node, Row
+from looparch_diagram.sheet.diagram import Node, Row
 from looparch_diagram.sheet.terms import LinkKind
 
 ARROWS: dict[LinkKind, str] = {"observe": "-.->", "act": "-->", "both": "<==>"}
@@ -83,7 +83,14 @@ def chart_node(node: Node, width: float | None = None) -> ChartNode:
     return ChartNode(node_id(node.key), label_of(node.name, node.rows, width), node.key.kind == "loop", look)
 
 
-def chart_text(drawing: Drawing[Diagram], sections: Sequence[Section], is_arranged: bool) -> str:
+def chart_text(
+    drawing: Drawing[Any],
+    sections: Sequence[Section],
+    is_arranged: bool,
+    wrapping: int = 400,
+    gap: int = BOX_GAP,
+) -> str:
+    """In an arranged chart, Mermaid breaks no line of a label that is narrower than `wrapping`."""
     pens = defaultdict(list)
     lines = [line for section in sections for line in section.lines]
     for index, line in enumerate(lines):
@@ -102,7 +109,8 @@ def chart_text(drawing: Drawing[Diagram], sections: Sequence[Section], is_arrang
         direction=drawing.style.direction,
         is_arranged=is_arranged,
         text_size=TEXT_SIZE,
-        box_gap=BOX_GAP,
+        wrapping=wrapping,
+        box_gap=gap,
         gutter=GUTTER,
         padding=PADDING,
         sections=sections,

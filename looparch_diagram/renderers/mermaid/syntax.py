@@ -41,7 +41,11 @@ def quoted_label(parts: Iterable[tuple[Iterable[str], str | None]]) -> Verbatim:
     Users' text must not be first without a tag, or Markdown may see a list.
     """
     joined = (("<br>".join(map(escaped, lines)), tag) for lines, tag in parts)
-    lines = [f"<{tag}>{text}</{tag}>" if tag else text for text, tag in joined]
+    return in_quotes(f"<{tag}>{text}</{tag}>" if tag else text for text, tag in joined)
+
+
+def in_quotes(lines: Iterable[str]) -> Verbatim:
+    """A quoted label of lines that are escaped already."""
     # On a line with the word "style", Mermaid takes `:...#...;` for a colour, and drops the semicolon.
     text = _WORD_UP_TO_LAST_HASH.sub(lambda word: word[0].replace(":", "#58;"), "<br>".join(lines))
     return Verbatim(f'"{text}"')

@@ -1,0 +1,168 @@
+"""The map as a Mermaid flowchart: the libraries, then the totals and the groups, then the systems."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby
+
+from looparch_diagram.layout.map.lines import MapLines, choose_lines
+from looparch_diagram.layout.text import shortened, width_of, wrap
+from looparch_diagram.layout.theme import Font
+from looparch_diagram.renderers.drawing import Drawing
+from looparch_diagram.renderers.mermaid.chart import (
+    INVISIBLE,
+    TEXT_SIZE,
+    ChartEdge,
+    ChartNode,
+    Label,
+    Section,
+    chart_text,
+)
+from looparch_diagram.renderers.mermaid.placement import hidden_lines
+from looparch_diagram.renderers.mermaid.syntax import escaped, in_quotes
+from looparch_diagram.sheet.cards import SystemCard
+from looparch_diagram.sheet.map import MapSheet
+from looparch_diagram.sheet.map.groups import MapGroup
+from looparch_diagram.sheet.map.links import MINOR_SYSTEMS, VERBS, MapLink, MapLinkKind
+from looparch_diagram.sheet.map.squares import Look, Power, Square
+from looparch_diagram.words import count, listed
+
+# A square, and the round form for a loop that anyone can start.
+_SIGNS: dict[Power, str] = {"sensitive": "■●", "assumed": "◧◐", "write": "▣◉", "read": "□○", "off": "⊠⊠"}
+_MOST_SIGNS, _MOST_LINES = 16, 6
+# No arrow of Mermaid's points backwards in every version, so only a write has a head.
+_LINES: dict[MapLinkKind, tuple[str, str, str]] = {
+    "act": ("-->", "act", "arrow"),
+    "observe": ("-.-", "observe", "dashes"),
+    "call": ("===", "muted", "grey line"),
+}
+_LIBRARY_WIDTH, _GROUP_WIDTH, _SYSTEM_WIDTH = 210, 590, 190
+# Twelve groups and the totals must fit the height of a screen.
+_GAP = 6
+_PLAIN, _BOLD = Font(TEXT_SIZE, 20), Font(TEXT_SIZE, 20, bold=True)
+# One line of a label: its bold start, and the rest.
+_Line = tuple[str, str]
+
+
+def map_text(drawing: Drawing[MapSheet]) -> str:
+    """A line that Mermaid would draw beneath a card becomes words, unless it is its system's only one."""
+    sheet, lines = drawing.sheet, choose_lines(drawing.sheet, has_arcs=False)
+    while True:
+        chart = _MapChart(sheet, lines)
+        hidden = hidden_lines(chart.boxes, chart.edges, downwards=False)
+        meeting = Counter(link.target for link in lines.across)
+        spare = [link for link in lines.across if chart.edge(link) in hidden and meeting[link.target] > 1]
+        if not spare:
+            sections = [Section("", chart.boxes), Section("", lines=chart.edges)]
+            return chart_text(drawing, sections, is_arranged=True, wrapping=2 * _GROUP_WIDTH, gap=_GAP)
+        lines.across.remove(max(spare, key=lambda link: (link.kind == "observe", not link.is_sensitive)))
+
+
+class _MapChart:
+    """Its boxes and edges. To keep the groups in one column, a library leads to each, if only invisibly."""
+
+    def __init__(self, sheet: MapSheet, lines: MapLines) -> None:
+        self._ids = {(True, group.key): f"g{number}" for number, group in enumerate(sheet.groups, 1)}
+        self._ids |= {(False, system): f"s{number}" for number, system in enumerate(lines.systems, 1)}
+        self._libraries = {link.target for link in lines.calls}
+        systems = {system.id: system for system in sheet.systems}
+        groups = [self._group(group, lines.badges(sheet, group.key)) for group in sheet.groups]
+        totals = ChartNode("totals", _label(_totals(sheet, lines)), False, "legend")
+        self.boxes = [totals, *groups, *(self._system(systems[key]) for key in lines.systems)]
+        calls = {link.group: link for link in lines.calls}
+        library = self._ids[True, lines.calls[0].target] if lines.calls else None
+        self.edges = [ChartEdge(library, INVISIBLE, totals.id)] if library else []
+        for group, box in zip(sheet.groups, groups, strict=True):
+            if group.key in self._libraries:
+                library = box.id
+            elif group.key in calls:
+                self.edges.append(self.edge(calls[group.key]))
+            elif library:
+                self.edges.append(ChartEdge(library, INVISIBLE, box.id))
+            self.edges += (self.edge(link) for link in lines.across if link.group == group.key)
+
+    def edge(self, link: MapLink) -> ChartEdge:
+        ends = self._ids[True, link.group], self._ids[link.is_to_group, link.target]
+        left, right = ends[::-1] if link.kind == "call" else ends
+        arrow, pen, _ = _LINES[link.kind]
+        label = _label([("", "?")]) if link.is_assumed else Label()
+        return ChartEdge(left, arrow, right, label, pen, span=2 if link.group in self._libraries else 1)
+
+    def _group(self, group: MapGroup, badges: Sequence[MapLink]) -> ChartNode:
+        size = [count(len(group.squares), "loop")] if group.squares else []
+        unlined = (
+            f"{VERBS[kind]} {listed(link.name + '?' * link.is_assumed for link in links)}"
+            for kind, links in groupby(badges, lambda link: link.kind)
+        )
+        signs, others = _signs(group.squares), "; ".join(unlined)
+        if group.key in self._libraries:
+            parts = _wrapped(
+                _LIBRARY_WIDTH, group.name, " · ".join(filter(None, (signs, *size))), *group.notes, others
+            )
+        else:
+            name = shortened(group.name, _BOLD, _GROUP_WIDTH * 0.7)
+            about = shortened(
+                " · ".join(["", *size, *group.notes]), _PLAIN, _GROUP_WIDTH - width_of(name, _BOLD)
+            )
+            parts = [
+                (name, about),
+                ("", shortened(" · ".join(filter(None, (signs, others))), _PLAIN, _GROUP_WIDTH)),
+            ]
+        return ChartNode(self._ids[True, group.key], _label(parts), True, "loop")
+
+    def _system(self, system: SystemCard) -> ChartNode:
+        flags = () if system.id == MINOR_SYSTEMS else system.flags
+        texts = ", ".join(flag.text for flag in flags), *(row.text for row in system.rows)
+        look = "actuator" if system.rows[0].glyph == "pencil" else "sensor"
+        look += f"_{flags[0].tone}" if flags else ""
+        return ChartNode(
+            self._ids[False, system.id], _label(_wrapped(_SYSTEM_WIDTH, system.name, *texts)), False, look
+        )
+
+
+def _sign(look: Look) -> str:
+    return _SIGNS[look.power][look.is_open]
+
+
+def _signs(squares: Sequence[Square]) -> str:
+    """One for each loop, or for many loops each sign with its number."""
+    if len(squares) <= _MOST_SIGNS:
+        return "".join(_sign(square.look) for square in squares)
+    return " ".join(
+        f"{_sign(look)}×{size:,}" for look, size in Counter(each.look for each in squares).items()
+    )
+
+
+def _totals(sheet: MapSheet, lines: MapLines) -> list[_Line]:
+    """The subtitle and the totals, and then what the signs and the lines mean."""
+    totals = [f"{total.number:,} {total.words}" for total in sheet.totals[1:]]
+    key = [f"{_sign(look)} {meaning}" for look, meaning in sheet.looks]
+    kinds = {link.kind for link in (*lines.across, *lines.calls)}
+    key += (f"{name}: {VERBS[kind]}" for kind, (*_, name) in _LINES.items() if kind in kinds)
+    key += ["?: assumed"] * any(link.is_assumed for link in sheet.links)
+    heading = _wrapped(_GROUP_WIDTH, sheet.heading.subtitle)
+    return heading + [("", line) for items in (totals, key) for line in _in_lines(items)]
+
+
+def _in_lines(items: Sequence[str]) -> list[str]:
+    """As many on each line as fit."""
+    lines: list[str] = []
+    for item in items:
+        if lines and width_of(joined := f"{lines[-1]} · {item}", _PLAIN) <= _GROUP_WIDTH:
+            lines[-1] = joined
+        else:
+            lines.append(item)
+    return lines
+
+
+def _wrapped(width: float, name: str, *texts: str) -> list[_Line]:
+    """A bold name and then the texts, each on as many lines as it needs."""
+    lines = [(line, "") for line in wrap(name, _BOLD, width)[:_MOST_LINES]]
+    return lines + [("", line) for text in texts if text for line in wrap(text, _PLAIN, width)[:_MOST_LINES]]
+
+
+def _label(lines: Sequence[_Line]) -> Label:
+    sources = [
+        (f"<b>{escaped(bold)}</b> " if bold else "") + (escaped(rest) if rest else "") for bold, rest in lines
+    ]
+    width = max(width_of(bold, _BOLD) + width_of(rest, _PLAIN) for bold, rest in lines)
+    return Label(in_quotes(source.strip() for source in sources), width, len(lines))

@@ -1,0 +1,157 @@
+"""The map's cards of loops: one for each repository or owner, folded until they fit on a page."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from looparch_diagram.analysis.view import GroupBy, View
+from looparch_diagram.model.loop import Loop
+from looparch_diagram.sheet.map.squares import Square, square_of
+from looparch_diagram.sheet.repositories import Repositories
+from looparch_diagram.words import count, listed, some_of
+
+_MOST_CARDS, _MOST_LIBRARIES = 12, 3
+# So many repositories that run the same loops share a card.
+_FEWEST_ALIKE = 3
+_MOST_AGENTS_NAMED = 3
+NOUNS: dict[GroupBy, tuple[str, str]] = {
+    "repository": ("repository", "repositories"),
+    "owner": ("team", "teams"),
+    "writes": ("group", "groups"),
+}
+
+
+class MapGroup(NamedTuple):
+    """A card. No other has its `key`, though another may have its name."""
+
+    key: str
+    name: str
+    squares: tuple[Square, ...]
+    # Beneath its name, a line each.
+    notes: tuple[str, ...] = ()
+    tooltip: str = ""
+    # The key of the card that it stands under, whose workflows it calls.
+    library: str | None = None
+
+
+class Grouping:
+    """Decides which card holds each loop, and each repository or owner."""
+
+    def __init__(self, view: View, by: GroupBy) -> None:
+        self.by, self.repositories = by, Repositories(view)
+        self._systems = view.whole.index.systems
+        self._squares = {loop.id: square_of(loop, self._systems) for loop in view.loops}
+        # The loops of each repository or owner, and the repository that each loop calls into.
+        self.members: dict[str, list[Loop]] = defaultdict(list)
+        for loop in view.loops:
+            self.members[self._name_of(loop)].append(loop)
+        homes = {name.casefold(): name for name in map(self.repositories.of, view.loops) if name}
+        self.callees = {loop.id: name for loop in view.loops if (name := self._callee(loop, homes))}
+        self.home_of = {loop.id: name for name, loops in self.members.items() for loop in loops}
+
+        calls = Counter(self.callees.values())
+        self.libraries = sorted(sorted(calls, key=lambda name: (-calls[name], name))[:_MOST_LIBRARIES])
+        names = {*self.members, *self.libraries}
+        owners = {name.rpartition("/")[0] for name in (*homes.values(), *self.libraries)}
+        self._prefix = f"{owners.pop()}/" if len(owners) == 1 else ""
+        self._tail: str | None = None
+        # The names that each card stands for, by its key.
+        self.parts = self._folded(sorted(names, key=lambda name: (name.casefold(), name)))
+        self.card_of = {name: key for key, parts in self.parts.items() for name in parts}
+
+    def short(self, name: str) -> str:
+        """A repository's name without the owner that they all have."""
+        return name.removeprefix(self._prefix)
+
+    def counted(self, number: int) -> str:
+        """Such as "3 repositories"."""
+        return f"{number:,} {NOUNS[self.by][number != 1]}"
+
+    def cards(self) -> tuple[MapGroup, ...]:
+        """Each library with its callers, and then the rest. Going by name, an edit moves no card."""
+        cards = [self._card(key, parts) for key, parts in self.parts.items()]
+        families = [
+            card
+            for library in self.libraries
+            for card in sorted(cards, key=lambda card: card.key != library)
+            if library in (card.key, card.library)
+        ]
+        return (*families, *(card for card in cards if not card.library and card.key not in self.libraries))
+
+    def _name_of(self, loop: Loop) -> str:
+        if self.by == "writes":
+            names = sorted(self._systems[system].name for system in loop.act)
+            return f"Acting on {listed(names)}" if names else "Only observing"
+        if self.by == "repository":
+            return self.repositories.of(loop) or loop.owner or "Other loops"
+        return loop.owner or "No owner"
+
+    def _callee(self, loop: Loop, homes: Mapping[str, str]) -> str | None:
+        """The other repository whose definition it runs. One with no address is known by its name alone."""
+        owner, _, rest = (loop.calls or "").partition("@")[0].partition("/")
+        name = rest.partition("/")[0]
+        if not name or owner.startswith((".", "$")):
+            return None
+        callee = homes.get(f"{owner}/{name}".casefold()) or homes.get(name.casefold()) or f"{owner}/{name}"
+        return None if callee == self.repositories.of(loop) else callee
+
+    def _folded(self, names: Sequence[str]) -> dict[str, list[str]]:
+        alike = defaultdict(list)
+        for name in names:
+            may_fold = self.by == "repository" and name not in self.libraries
+            alike[self._signature(name) if may_fold else name].append(name)
+        runs = [same for same in alike.values() if len(same) >= _FEWEST_ALIKE]
+        folded = {name for same in runs for name in same}
+        parts = {name: [name] for name in names if name not in folded}
+        parts |= {f"like {same[0]}": same for same in runs}
+        if len(parts) <= _MOST_CARDS:
+            return parts
+        kept = sorted(parts, key=lambda key: self._claim(parts[key]))[: _MOST_CARDS - 1]
+        tail = {name for key, each in parts.items() if key not in kept for name in each}
+        self._tail = others = f"{len(tail):,} other {NOUNS[self.by][1]}"
+        return {key: parts[key] for key in parts if key in kept} | {others: [n for n in names if n in tail]}
+
+    def _signature(self, name: str) -> tuple[object, ...]:
+        """Equal for repositories that run the same loops, at whatever version."""
+        loops = self.members[name]
+        runs = (
+            ((each.calls or "").partition("@")[0] or each.name, self._squares[each.id].look) for each in loops
+        )
+        return tuple(sorted(runs))
+
+    def _claim(self, names: Sequence[str]) -> tuple[bool, int]:
+        """Sorts first the cards that most deserve a place: libraries, and then by their loops' weight."""
+        looks = [self._squares[loop.id].look for loop in self._loops(names)]
+        weights = (1 + (look.power in ("sensitive", "assumed")) + 3 * look.is_open for look in looks)
+        return names[0] not in self.libraries, -sum(weights)
+
+    def _loops(self, names: Iterable[str]) -> list[Loop]:
+        return [loop for name in names for loop in self.members.get(name, ())]
+
+    def _card(self, key: str, names: Sequence[str]) -> MapGroup:
+        loops, name = self._loops(names), self.short(key)
+        notes = [some_of(list(agents_of(loops)), _MOST_AGENTS_NAMED)]
+        if len(names) > 1 and key == f"like {names[0]}":
+            name = f"{self.counted(len(names))}, {count(len(loops) // len(names), 'loop')} each"
+            runs = some_of(sorted(loop.name for loop in self.members[names[0]]), _MOST_AGENTS_NAMED)
+            notes = [": ".join(filter(None, (*notes, runs)))]
+        if key in self.libraries:
+            callers = [loop for loop, callee in self.callees.items() if callee == key]
+            homes = {self.home_of[loop] for loop in callers}
+            notes.append(f"Called by {count(len(callers), 'loop')} in {self.counted(len(homes))}")
+        squares = sorted(
+            (self._squares[loop.id] for loop in loops),
+            key=lambda each: (each.look.rank, each.name.casefold()),
+        )
+        called = Counter(self.callees.get(loop.id) for loop in loops)
+        is_free = key in self.libraries or key == self._tail
+        libraries = [library for library in self.libraries if called[library] and not is_free]
+        tooltip = some_of(names)
+        library = max(libraries, key=called.__getitem__, default=None)
+        return MapGroup(key, name, tuple(squares), tuple(filter(None, notes)), tooltip, library)
+
+
+def agents_of(loops: Iterable[Loop]) -> dict[str, int]:
+    """How many of the loops each agent runs, the most first."""
+    uses = Counter(loop.agent for loop in loops if loop.agent)
+    return dict(sorted(uses.items(), key=lambda use: (-use[1], use[0])))

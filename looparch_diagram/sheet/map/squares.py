@@ -1,0 +1,38 @@
+"""A loop as one square of the map, whose look tells its most serious write and who can start it."""
+
+from collections.abc import Mapping
+from typing import Literal, NamedTuple, get_args
+
+from looparch_diagram.model.loop import Loop
+from looparch_diagram.model.system import System
+
+# From the most serious: it writes to a sensitive system, is only assumed to, writes elsewhere, or only reads.
+Power = Literal["sensitive", "assumed", "write", "read", "off"]
+POWERS: tuple[Power, ...] = get_args(Power)
+
+
+class Look(NamedTuple):
+    power: Power
+    # Whether anyone can start it.
+    is_open: bool = False
+
+    @property
+    def rank(self) -> tuple[int, bool]:
+        """Sorts the most serious first."""
+        return POWERS.index(self.power), not self.is_open
+
+
+class Square(NamedTuple):
+    look: Look
+    loop: str = ""
+    name: str = ""
+
+
+def square_of(loop: Loop, systems: Mapping[str, System]) -> Square:
+    if not loop.enabled:
+        return Square(Look("off"), loop.id, loop.name)
+    sensitive = [each for each in loop.links if each.kind == "act" and systems[each.system].sensitive]
+    power: Power = "write" if loop.act else "read"
+    if sensitive:
+        power = "assumed" if all(each.assumed for each in sensitive) else "sensitive"
+    return Square(Look(power, loop.started_by == "anyone"), loop.id, loop.name)
