@@ -157,4 +157,4 @@ def test_cycles_of_calls_are_warned_of():
     files = {"a.yml": calling("b.yml"), "b.yml": calling("a.yml"), "again/action.yml": action}
     repository = read({"bot.yml": workflow({"uses": "./again"}), **files})
     assert len(repository.loops) == 1
-    assert [name for _, name, _ in problems(repository)] == ["a.yml", "action.yml"]
+    assert [name for _, name, _ in problems(repository)] == ["a.yml", "b.yml", "action.yml"]

@@ -17,7 +17,14 @@ from looparch_diagram.sources.github.draft import Agent
 from looparch_diagram.sources.github.syntax.evaluation import TooLargeError
 from looparch_diagram.sources.shell.parser import Command, program_name
 
-__all__ = ["agents_in", "agents_of", "commands_after_agents", "names_an_agent", "remote_agent"]
+__all__ = [
+    "agents_in",
+    "agents_of",
+    "commands_after_agents",
+    "is_agent_action",
+    "names_an_agent",
+    "remote_agent",
+]
 
 # By a pattern for the action's name, which leaves the owner open so that forks count.
 _ACTIONS: dict[str, Callable[[Step], Agent]] = {
@@ -69,7 +76,7 @@ def agents_in(job: Job, steps: list[Step]) -> list[tuple[int, Agent]]:
     ]
     if len(found) > _MOST_AGENTS:
         raise TooLargeError(f"{_MOST_AGENTS} runs of agents in a job")
-    if not found and (remote := remote_agent(job)):
+    if not (found or job.called) and (remote := remote_agent(job)):
         return [(0, remote)]
     for _, agent in found:
         agent.uses += ordered_by(agent.prompt, agent.uses)
@@ -83,6 +90,10 @@ def agents_of(step: Step) -> list[Agent]:
     if not step.action or step.action.startswith(("./", "$/")):
         return []
     return [describe(step) for name, describe in _ACTIONS.items() if re.search(name, step.action)][:1]
+
+
+def is_agent_action(action: str) -> bool:
+    return any(re.search(name, action) for name in _ACTIONS)
 
 
 def names_an_agent(text: str) -> bool:

@@ -12,7 +12,6 @@ from looparch_diagram.sources.github.actions.starts import (
     label_barrier,
 )
 from looparch_diagram.sources.github.actions.steps import Step
-from looparch_diagram.sources.github.actions.workflows import Workflows
 from looparch_diagram.sources.github.draft import Agent
 from looparch_diagram.sources.github.syntax.expressions import (
     names_in,
@@ -24,9 +23,9 @@ _OPENS_A_MODEL = re.compile(
 )
 
 
-def starts_of_agent(job: Job, steps: list[Step], agent: Agent, workflows: Workflows) -> list[Start]:
+def starts_of_agent(job: Job, steps: list[Step], agent: Agent) -> list[Start]:
     """The starts that reach the agent. `steps` end with the agent's. A call that was not read has none."""
-    starts = workflows.without_known_calls(job.root.path, job.starts_of_step(steps))
+    starts = job.starts_of_step(steps)
     for_forks = _without_secrets(job, steps[-1] if steps else None)
     starts = [start.behind(for_forks) if start.event == "pull_request" else start for start in starts]
     return [each for start in starts for each in _with_mentions(start.behind(agent.barrier), agent)]

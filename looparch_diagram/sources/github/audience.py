@@ -42,7 +42,7 @@ class _Relay(NamedTuple):
 
 class Audience:
     def __init__(self, folder: Folder, workflows: Mapping[str, Workflow]) -> None:
-        """`workflows` are all that run, by their paths. Of a lock, only what stands above `jobs`."""
+        """`workflows` are those of the repository, by their paths."""
         self._folder = folder
         self._workflows = workflows
 
@@ -79,7 +79,7 @@ class Audience:
             # A workflow that is called ends under its caller's name.
             if admitted is False or cause.event == "workflow_call":
                 return Who.MEMBERS
-            found = self._directly(cause.behind(Barrier(own_branch=start.gate.own_branch)), downstream)
+            found = self._directly(cause._replace(gate=Barrier(own_branch=start.gate.own_branch)), downstream)
             is_plain = admitted and cause.event in PULL_REQUEST_EVENTS and cause not in guessed
             return found if is_plain else max(found, Who.UNKNOWN)
 
@@ -134,7 +134,11 @@ class Audience:
     def _relays(self) -> dict[str, list[_Relay]]:
         found: dict[str, list[_Relay]] = {}
         for workflow in self._workflows.values():
-            if _MAY_RELAY.search(workflow.value["jobs"].written) and self._is_open(workflow.starts):
+            if (
+                workflow.jobs
+                and _MAY_RELAY.search(workflow.value["jobs"].written)
+                and self._is_open(workflow.starts)
+            ):
                 with self._folder.within_limits(workflow.value["jobs"].span):
                     for event, relay in self._relays_in(Run(workflow)):
                         found.setdefault(event, []).append(relay)

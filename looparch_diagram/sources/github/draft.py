@@ -6,6 +6,7 @@ from looparch_diagram.model.loop import Limits
 from looparch_diagram.read.syntax.span import Span
 from looparch_diagram.sources.github.actions.starts import Barrier, Start
 from looparch_diagram.sources.github.actions.uses import Use
+from looparch_diagram.sources.github.folder import Folder
 from looparch_diagram.sources.github.setup import Setup
 from looparch_diagram.sources.github.syntax.values import Value
 from looparch_diagram.words import quoted
@@ -69,9 +70,18 @@ class Draft:
     secrets: set[str] = field(default_factory=set)
     # The hosts that each of its runs is held to, where that is known.
     networks: list[set[str] | None] = field(default_factory=list)
-    # The workflow of another repository that its job calls.
+    # The workflow or the action of another repository through which its job runs the agent.
     callee: str = ""
+    # The jobs in that workflow and beyond that lead to the agent. They tell apart the loops of one call.
+    branch: tuple[str, ...] = ()
+    is_agentic: bool = False
     enabled: bool = True
+
+    def note_call(self, uses: str, folder: Folder) -> None:
+        if folder.callee and not folder.callee.is_at_ref and "@" in uses:
+            self.unknown.append(
+                f"{quoted(uses)} was read as it is checked out, since the clone lacks that ref."
+            )
 
     def note_environment(self, environment: Value) -> None:
         if name := environment.text or environment["name"].text:

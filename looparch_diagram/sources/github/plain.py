@@ -10,14 +10,14 @@ from looparch_diagram.sources.agents import (
     names_an_agent,
     remote_agent,
 )
+from looparch_diagram.sources.gh_aw.workflow import AgenticWorkflow
 from looparch_diagram.sources.github.actions.conditions import is_switched_off
 from looparch_diagram.sources.github.actions.effects import reads_of, uses_of, uses_of_commands, writes_of
-from looparch_diagram.sources.github.actions.jobs import Job, Workflow
+from looparch_diagram.sources.github.actions.jobs import Job, Run
 from looparch_diagram.sources.github.actions.starts import COMMENT_EVENTS, Start
-from looparch_diagram.sources.github.actions.steps import Step, local_path
+from looparch_diagram.sources.github.actions.steps import Step
 from looparch_diagram.sources.github.actions.tokens import Holder, Token
 from looparch_diagram.sources.github.actions.uses import Use, powers
-from looparch_diagram.sources.github.actions.workflows import Workflows
 from looparch_diagram.sources.github.agent_starts import starts_of_agent
 from looparch_diagram.sources.github.draft import Agent, Draft
 from looparch_diagram.sources.github.folder import Folder
@@ -25,10 +25,13 @@ from looparch_diagram.sources.github.reach import network_of, secrets_of
 from looparch_diagram.sources.github.setup import Setup
 from looparch_diagram.sources.github.syntax.evaluation import fill
 from looparch_diagram.sources.github.syntax.values import whole_number
+from looparch_diagram.sources.github.workflows import Workflows
 from looparch_diagram.words import listed, quoted
 
 
-def drafts_of(workflow: Workflow, workflows: Workflows) -> Iterator[Draft]:
+def drafts_of(runs: list[Run], workflows: Workflows) -> Iterator[Draft]:
+    """`runs` are of one workflow, by the routes of calls that share its loops."""
+    workflow, home = runs[0].workflow, runs[0].home
     for name, value in workflow.jobs.items():
         draft = Draft(
             span=value.span,
@@ -37,11 +40,11 @@ def drafts_of(workflow: Workflow, workflows: Workflows) -> Iterator[Draft]:
             runs_as=workflow.path,
             job=name,
             job_name=value["name"].text,
-            setup=Setup(value.source, workflow.folder),
+            setup=Setup(runs[0].home_source or value.source, home),
             enabled=not is_switched_off(value["if"]),
         )
-        with workflow.folder.within_limits(workflow.value["jobs"].span):
-            for run in workflows.runs(workflow):
+        with home.within_limits(workflow.value["jobs"].span):
+            for run in runs:
                 _add_each_of_matrix(draft, run.jobs[name], workflows)
         if draft.starts:
             yield draft
@@ -56,7 +59,7 @@ def _add_each_of_matrix(draft: Draft, job: Job, workflows: Workflows) -> None:
 
 def _add(draft: Draft, job: Job, steps: list[Step], workflows: Workflows) -> None:
     ways = [
-        (index, agent, starts_of_agent(job, steps[: index + 1], agent, workflows))
+        (index, agent, starts_of_agent(job, steps[: index + 1], agent))
         for index, agent in agents_in(job, steps)
     ]
     reached = [(index, _as_started(agent, starts), starts) for index, agent, starts in ways if starts]
@@ -65,15 +68,15 @@ def _add(draft: Draft, job: Job, steps: list[Step], workflows: Workflows) -> Non
     agents = [agent for _, agent, _ in reached]
     later = _later_jobs(job, workflows)
     writes = writes_of(_without_agents(steps[reached[0][0] :]))
-    writes += [use for each in later for use in _writes_of_later_job(each, job, workflows)]
+    writes += [use for each in later for use in _writes_of_later_job(each, job)]
     beside = [use for step in steps[reached[0][0] :] if step.script for use in _beside_agents(step)]
     found_uses = [*writes, *beside, *(use for agent in agents for use in agent.uses)]
     if all(agent.needs_a_write for agent in agents) and all(
         use.operation.kind != "act" for use in found_uses
     ):
         return
-    for index, agent, _ in reached:
-        _warn_if_unread(agent, (steps[index] if steps else job.run.workflow).folder)
+    for agent in agents:
+        _warn_if_unread(agent, job.run.home)
     draft.agents += agents
     draft.starts += [start for _, _, starts in reached for start in starts]
     draft.uses += _reads_before(job, steps[: reached[-1][0]]) + beside + writes
@@ -81,12 +84,14 @@ def _add(draft: Draft, job: Job, steps: list[Step], workflows: Workflows) -> Non
     draft.note_environment(job.value["environment"])
     draft.secrets |= secrets_of(job, steps[: reached[-1][0] + 1])
     draft.networks += [network_of(steps[:index], agent.uses) for index, agent, _ in reached]
-    if local_path(job.value["uses"].text, job.run.workflow.folder) is None:
-        draft.callee = job.value["uses"].text
+    calls = [call.uses for index, _, _ in reached if steps for call in steps[index].calls]
+    draft.callee = next(iter(calls), job.value["uses"].text)
+    for call in dict.fromkeys(call for step in steps for call in step.calls):
+        draft.note_call(*call)
     _add_setup(draft.setup, job, steps, [(index, agent) for index, agent, _ in reached])
     for other in (*_earlier_jobs(job), *later):
         draft.setup.add_job(other, is_own=False)
-        draft.setup.add_steps(_steps_with_calls(other, workflows))
+        draft.setup.add_steps(_steps_with_calls(other))
 
 
 def _as_started(agent: Agent, starts: list[Start]) -> Agent:
@@ -147,22 +152,22 @@ def _later_jobs(job: Job, workflows: Workflows) -> list[Job]:
     for carrier in carriers:
         same_run = (later for later in carrier.run.jobs.values() if carrier in later.earlier)
         for later in (*same_run, *workflows.jobs_after(carrier.root)):
-            if later in carriers or not later.takes_from(carrier) or remote_agent(later):
-                continue
-            if not any(map(agents_of, _steps_with_calls(later, workflows))):
+            is_fed = later not in carriers and later.takes_from(carrier)
+            if is_fed and not any(map(_runs_an_agent, later.with_calls)):
                 carriers.append(later)
     return carriers[1 + len(job.callers) :]
 
 
-def _writes_of_later_job(later: Job, job: Job, workflows: Workflows) -> list[Use]:
+def _writes_of_later_job(later: Job, job: Job) -> list[Use]:
     home = _other_home(later, job)
-    uses = [*writes_of(_steps_with_calls(later, workflows)), *_writes_of_remote_call(later, workflows)]
+    uses = writes_of(_steps_with_calls(later))
+    uses += [use for each in later.with_calls for use in _writes_of_unread_call(each)]
     return [use.elsewhere(home) if home else use for use in uses]
 
 
-def _writes_of_remote_call(job: Job, workflows: Workflows) -> list[Use]:
+def _writes_of_unread_call(job: Job) -> list[Use]:
     called = job.value["uses"]
-    if not called.text or workflows.called_by(job):
+    if not called.text or job.called:
         return []
     uses = powers(Token(Holder.WORKFLOW, job.grants), called.span, "a workflow elsewhere")
     return [use for use in uses if use.operation.kind == "act"]
@@ -170,7 +175,7 @@ def _writes_of_remote_call(job: Job, workflows: Workflows) -> list[Use]:
 
 def _other_home(later: Job, job: Job) -> str:
     """The other repository, such as a mirror, in which alone a later job runs, though the agent runs here."""
-    here = job.run.workflow.folder.identity.slug
+    here = job.run.home.identity.slug
     if not here or later.runs_in(here) or not job.runs_in(here):
         return ""
     texts = (text for start in later.starts for text in start.gate.texts_for("github.repository"))
@@ -178,13 +183,10 @@ def _other_home(later: Job, job: Job) -> str:
 
 
 def _runs_an_agent(job: Job) -> bool:
-    return any(map(agents_of, job.steps))
+    if job.called:
+        return isinstance(job.called.workflow, AgenticWorkflow)
+    return any(map(agents_of, job.steps)) or remote_agent(job) is not None
 
 
-def _steps_with_calls(job: Job, workflows: Workflows) -> list[Step]:
-    jobs, called = [job], set[Workflow]()
-    for each in jobs:
-        if (workflow := workflows.called_by(each)) and workflow not in called:
-            called.add(workflow)
-            jobs += each.call(workflow).jobs.values()
-    return [step for each in jobs for step in each.steps]
+def _steps_with_calls(job: Job) -> list[Step]:
+    return [step for each in job.with_calls for step in each.steps]

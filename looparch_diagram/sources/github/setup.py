@@ -126,6 +126,17 @@ class Setup:
             shared |= {"on": events_in(workflow.value["on"]), "permissions": {}}
             self.add(file, "", shared, workflow.folder)
 
+    def add_all(self, other: "Setup") -> None:
+        """The keys that were gathered for a workflow by itself, under the names that its files have here."""
+        home = self._file(other._home)
+        repository = home.removesuffix(other._folder.path_of(Span(other._home, 0, 0)))
+        for key, values in other._values.items():
+            name = f"{repository}{key}" if IN_FILE in key else f"{home}{IN_FILE}{key}" if home else key
+            self._values.setdefault(name, {}).update(values)
+        self._covered += other._covered
+        self._seen |= other._seen
+        self.hides_a_secret |= other.hides_a_secret
+
     def add_steps(self, steps: Sequence[Step]) -> None:
         """The actions, workflows and scripts that steps come from or go on to run."""
         for step in steps:

@@ -1,9 +1,11 @@
 """A workflow, a run of it, and the jobs of that run."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from looparch_diagram.read.syntax.source import Source
 from looparch_diagram.sources.github.actions.conditions import (
     Earlier,
     condition_of,
@@ -14,7 +16,7 @@ from looparch_diagram.sources.github.actions.conditions import (
 from looparch_diagram.sources.github.actions.matrix import combinations
 from looparch_diagram.sources.github.actions.routers import output_of, step_named
 from looparch_diagram.sources.github.actions.scripted_checks import behind_scripted_checks
-from looparch_diagram.sources.github.actions.starts import Start, events_of, starts_of
+from looparch_diagram.sources.github.actions.starts import Start, starts_of
 from looparch_diagram.sources.github.actions.steps import Setting, Step, steps_of
 from looparch_diagram.sources.github.actions.tokens import Grants, Holder, Token, granted
 from looparch_diagram.sources.github.folder import Folder
@@ -67,6 +69,10 @@ class Workflow:
     def starts(self) -> list[Start]:
         return starts_of(self.value["on"], self.folder)
 
+    def declared(self, kind: str) -> Value:
+        """The `inputs` or the `secrets` that a caller may give it."""
+        return self.value["on"]["workflow_call"][kind]
+
 
 @dataclass(frozen=True, eq=False)
 class Run:
@@ -75,17 +81,43 @@ class Run:
     workflow: Workflow
     caller: "Job | None" = None
     scope: Scope = field(default_factory=dict)
+    # Says of an action's name that it is known, so that its own steps need not be written out.
+    keeps_whole: Callable[[str], bool] | None = None
+    # The runs of the workflows that its jobs call, where those were read.
+    calls: dict["Job", "Run"] = field(default_factory=dict)
     starts_by_job: dict["Job", list[Start]] = field(default_factory=dict)
+
+    @property
+    def home(self) -> Folder:
+        """The repository that it runs in, which for a called workflow is the caller's."""
+        return self.caller.root.folder if self.caller else self.workflow.folder
+
+    @cached_property
+    def route(self) -> list["Job"]:
+        """The calls that lead to it, from the one that leaves its home. None if it has not left."""
+        if self.caller is None or self.workflow.folder is self.home:
+            return []
+        return [*self.caller.run.route, self.caller]
+
+    @property
+    def home_source(self) -> Source | None:
+        """The file of the call that leaves its home."""
+        return self.route[0].value.source if self.route else None
 
     @cached_property
     def jobs(self) -> dict[str, "Job"]:
         if len(self.workflow.jobs) > _MOST_JOBS:
-            raise TooLargeError
+            raise TooLargeError(f"{_MOST_JOBS} jobs in a workflow")
         return {name: Job(name, value, self) for name, value in self.workflow.jobs.items()}
 
     @property
     def starts(self) -> list[Start]:
-        return self.caller.starts if self.caller else self.workflow.starts
+        return self.caller.starts_as_if_on if self.caller else self.workflow.starts
+
+    @property
+    def is_switched_off(self) -> bool:
+        caller = self.caller
+        return caller is not None and (is_switched_off(caller.value["if"]) or caller.run.is_switched_off)
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,9 +133,26 @@ class Job:
 
     @cached_property
     def grants(self) -> Grants:
-        """A job's permissions replace the workflow's. With neither, a called workflow has its caller's."""
+        """A job's permissions replace the workflow's. A called workflow has at most its caller's."""
         own = granted(self.value["permissions"] or self.run.workflow.value["permissions"])
-        return self.run.caller.grants if own is None and self.run.caller else own
+        given = self.run.caller.grants if self.run.caller else None
+        if own is None or given is None:
+            return given if own is None else own
+        # `read` sorts before `write`.
+        return {scope: min(level, given[scope]) for scope, level in own.items() if scope in given}
+
+    @property
+    def called(self) -> Run | None:
+        return self.run.calls.get(self)
+
+    @property
+    def with_calls(self) -> list["Job"]:
+        """Itself, and the jobs of the workflows that it calls, at every level."""
+        return (
+            [self, *(each for job in self.called.jobs.values() for each in job.with_calls)]
+            if self.called
+            else [self]
+        )
 
     @cached_property
     def setting(self) -> Setting:
@@ -126,12 +175,18 @@ class Job:
         workflow = self.run.workflow.value
         scope = {name: as_expression(fill(text, self.run.scope)) for name, text in matrix.items()}
         own, shared = (each["defaults"]["run"]["working-directory"].text for each in (self.value, workflow))
-        around = Setting({**self.run.scope, **scope}, {}, directory=own or shared)
+        around = Setting(
+            {**self.run.scope, **scope},
+            {},
+            directory=own or shared,
+            origin=self.run.workflow.folder,
+            keeps_whole=self.run.keeps_whole,
+        )
         return around.with_env(workflow["env"]).with_env(self.value["env"])
 
     def _steps(self, setting: Setting) -> list[Step]:
         token = Token(Holder.WORKFLOW, self.grants)
-        return steps_of(self.value["steps"], setting, token, self.run.workflow.folder)
+        return steps_of(self.value["steps"], setting, token, self.run.home)
 
     @property
     def callers(self) -> list["Job"]:
@@ -176,6 +231,11 @@ class Job:
                 known[waiting.pop()] = job._own_starts()
         return known[self]
 
+    @property
+    def starts_as_if_on(self) -> list[Start]:
+        """A job that is switched off is shown as it would run, though not who could start it then."""
+        return narrow(self.run.starts, UNREADABLE) if is_switched_off(self.value["if"]) else self.starts
+
     def takes_from(self, earlier: "Job") -> bool:
         """Whether it reads the other's outputs or artifacts, and does not merely wait for it."""
         is_same_run = self.run is earlier.run
@@ -202,8 +262,7 @@ class Job:
 
     def starts_of_step(self, steps: list[Step]) -> list[Start]:
         """Those that reach the last of these steps of the job, or the job itself if there are none."""
-        # A job that is switched off is shown as it would run, though not who could start it then.
-        starts = narrow(self.run.starts, UNREADABLE) if is_switched_off(self.value["if"]) else self.starts
+        starts = self.starts_as_if_on
         before = steps[:-1]
         condition = (
             simplify(steps[-1].condition, lambda name: output_of(before, name, name)) if steps else TRUE
@@ -221,15 +280,24 @@ class Job:
         return self.run.caller.root if self.run.caller else self.run.workflow
 
     def call(self, workflow: Workflow) -> Run:
-        declared = events_of(workflow.value["on"]).get("workflow_call", workflow.value["on"])["inputs"]
+        given = {name.lower(): value for name, value in self.value["with"].entries.items()}
         scope: dict[str, Expression] = {}
-        for name, about in declared.entries.items():
-            text = fill((self.value["with"][name] or about["default"]).text, self.setting.scope)
+        for name, about in workflow.declared("inputs").entries.items():
+            text = fill(given.get(name.lower(), about["default"]).text, self.setting.scope)
             is_switch = about["type"].text == "boolean" and "$" not in text
-            scope[f"inputs.{name.lower()}"] = Literal(text == "true") if is_switch else as_expression(text)
-        for name, secret in self.value["secrets"].entries.items():
-            scope[f"secrets.{name.lower()}"] = as_expression(fill(secret.text, self.setting.scope))
-        return Run(workflow, self, scope)
+            value = Literal(text.lower() == "true") if is_switch else as_expression(text)
+            scope[f"inputs.{name.lower()}"] = value
+        return Run(workflow, self, scope | self._secrets_for(workflow), self.run.keeps_whole)
+
+    def _secrets_for(self, workflow: Workflow) -> dict[str, Expression]:
+        """A secret that is not passed on is empty, unless an environment may supply it."""
+        if self.value["secrets"].text == "inherit":
+            return {name: value for name, value in self.run.scope.items() if name.startswith("secrets.")}
+        has_environment = any(job["environment"] for job in workflow.jobs.values())
+        texts = dict.fromkeys(() if has_environment else workflow.declared("secrets").entries, "")
+        texts |= {name: secret.text for name, secret in self.value["secrets"].entries.items()}
+        scope = self.setting.scope
+        return {f"secrets.{name.lower()}": as_expression(fill(text, scope)) for name, text in texts.items()}
 
     def _own_starts(self) -> list[Start]:
         """Unless its `if` asks how the jobs that it needs went, they must all have succeeded."""

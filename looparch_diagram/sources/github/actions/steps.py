@@ -2,8 +2,8 @@
 
 import posixpath
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -41,6 +41,13 @@ _MOST_STEPS = 2000
 _MOST_SCRIPTS = 50
 
 
+class RemoteCall(NamedTuple):
+    """A `uses` that was followed into another repository."""
+
+    uses: str
+    folder: Folder
+
+
 class Located(NamedTuple):
     command: Command
     span: Span
@@ -58,15 +65,19 @@ class Step:
     # What an earlier checkout left behind for `git`.
     git_token: Token | None
     directory: str
-    # The folders into which this repository was checked out, other than the workspace itself.
-    checkouts: tuple[str, ...]
+    # The folders that hold a repository's files, other than the workspace itself, the latest first.
+    checkouts: tuple[tuple[str, Folder], ...]
     # Where its inputs can come from: the `with` and the defaults of the composite actions around it.
     passed_in: tuple[Value, ...]
+    # The composite actions of other repositories that it is a step of, the outermost first.
+    calls: tuple[RemoteCall, ...] = ()
+    # It uses a composite action, whose steps follow it in the job.
+    is_written_out: bool = False
 
     @property
     def action(self) -> str:
-        """What it uses, in lower case and without the version."""
-        return self.value["uses"].text.partition("@")[0].lower()
+        """What it uses, in lower case and without the version. Nothing if its steps stand for it."""
+        return "" if self.is_written_out else self.value["uses"].text.partition("@")[0].lower()
 
     @property
     def span(self) -> Span:
@@ -93,20 +104,27 @@ class Step:
         return next((value.span_of(text) for value in places), otherwise)
 
     def path(self, written: str) -> str:
-        """From the repository's root."""
+        """From its repository's root."""
+        return next(self.places(written))[1]
+
+    def places(self, written: str) -> Iterator[tuple[Folder, str]]:
+        """The repositories that a path may lead into, each with the path from its root."""
         is_absolute = _WORKSPACE.match(written)
         path = _WORKSPACE.sub("", written) if is_absolute else posixpath.join(self.directory, written)
         path = posixpath.normpath(path)
-        inside = (path.removeprefix(f"{name}/") for name in self.checkouts if path.startswith(f"{name}/"))
-        return next(inside, path)
+        for name, folder in sorted(self.checkouts, key=lambda checkout: checkout[0] == "."):
+            if name == "." or f"{path}/".startswith(f"{name}/"):
+                yield folder, path if name == "." else path[len(name) + 1 :] or "."
+        yield self.folder, path
 
     def source(self, written: str) -> Source | None:
         """A file that its script names. Only a shell script that cannot be read is worth a warning."""
-        read = self.folder.read if written.endswith(".sh") else self.folder.peek
-        return read(self.path(written))
+        read = Folder.read if written.endswith(".sh") else Folder.peek
+        return next(filter(None, (read(*place) for place in self.places(written))), None)
 
     def file(self, written: str) -> str | None:
-        return self.folder.text(self.path(written)) if written else None
+        sources = (folder.read(path) for folder, path in self.places(written) if written)
+        return next((source.text for source in sources if source), None)
 
     def _parsed(self, script: str, variables: Mapping[str, str]) -> list[Command]:
         return shell.commands(
@@ -160,10 +178,15 @@ class Setting(NamedTuple):
     env: Mapping[str, str]
     condition: Expression = TRUE
     # The composite actions that are being written out.
-    inside: tuple[str, ...] = ()
+    inside: tuple[tuple[Folder, str], ...] = ()
     passed_in: tuple[Value, ...] = ()
     # Where a script runs that names no `working-directory`.
     directory: str = ""
+    # The repository whose file holds the steps, if that is not the one that they run in.
+    origin: Folder | None = None
+    calls: tuple[RemoteCall, ...] = ()
+    # Says of an action's name that it is known, so that its own steps need not be written out.
+    keeps_whole: Callable[[str], bool] | None = None
 
     def with_env(self, env: Value) -> "Setting":
         added = {name: fill(value.text, self.scope) for name, value in env.entries.items()}
@@ -187,6 +210,18 @@ def local_path(uses: str, folder: Folder) -> str | None:
     return posixpath.normpath(path) if path and folder.identity.is_named(f"{owner}/{repository}") else None
 
 
+def place_of_use(uses: str, origin: Folder) -> tuple[Folder, str] | None:
+    """The repository and the path that a `uses` in a file of `origin` names, if the workspace has it."""
+    # In the repository that runs it, its own name stands for its files as they are.
+    if (path := local_path(uses, origin)) is not None and not (origin.callee and "@" in uses):
+        return origin, path
+    found = re.fullmatch(r"([\w.-]+/[\w.-]+)(?:/([^@]*))?@(.+)", uses)
+    if not found or (origin.identity.is_named(found[1]) and not origin.callee):
+        return None
+    folder = origin.at(found[1], found[3])
+    return (folder, posixpath.normpath(found[2] or ".")) if folder else None
+
+
 class _Job:
     def __init__(self, folder: Folder, tokens: JobTokens) -> None:
         self.steps: list[Step] = []
@@ -195,19 +230,20 @@ class _Job:
         self._git_token: Token | None = None
         self._handed_on: dict[str, Expression] = {}
         self._token_variables: dict[str, str] = {}
-        self._checkouts: tuple[str, ...] = ()
+        self._checkouts: tuple[tuple[str, Folder], ...] = ()
 
     def add(self, steps: Value, around: Setting) -> None:
         for value in _flattened(steps):
             if len(self.steps) >= _MOST_STEPS:
-                raise TooLargeError
+                raise TooLargeError(f"{_MOST_STEPS:,} steps in a job")
             scope, env = {**around.scope, **self._handed_on}, {**around.env, **self._token_variables}
             setting = around._replace(scope=scope, env=env).with_env(value["env"])
             step = self._step(value, setting)
-            self.steps.append(step)
-            self._remember(step)
-            if (path := local_path(value["uses"].text, self._folder)) is not None:
-                self._add_composite(step.path(f"$GITHUB_WORKSPACE/{path}"), step, setting)
+            composite = self._composite(step, setting)
+            self.steps.append(replace(step, is_written_out=True) if composite else step)
+            self._remember(self.steps[-1], setting)
+            if composite:
+                self._add_composite(*composite, step, setting)
 
     def _step(self, value: Value, setting: Setting) -> Step:
         scope = setting.scope
@@ -232,9 +268,10 @@ class _Job:
             directory=_WORKSPACE.sub("", fill(value["working-directory"].text or setting.directory, scope)),
             checkouts=self._checkouts,
             passed_in=setting.passed_in,
+            calls=setting.calls,
         )
 
-    def _remember(self, step: Step) -> None:
+    def _remember(self, step: Step, setting: Setting) -> None:
         identifier = step.value["id"].text.lower()
         self._tokens.by_step[identifier] = app_token(step.inputs)
         if step.action == "actions/checkout" and step.input("persist-credentials") != "false":
@@ -242,12 +279,8 @@ class _Job:
             if repository := step.input("repository"):
                 token = token._replace(repositories=(repository,))
             self._git_token = widest([self._git_token, token])
-        if (
-            step.action == "actions/checkout"
-            and step.input("path")
-            and self._is_own(step.input("repository"))
-        ):
-            self._checkouts += (posixpath.normpath(step.input("path")),)
+        if step.action == "actions/checkout" and (folder := self._checked_out(step, setting)):
+            self._mount(posixpath.normpath(step.input("path")), folder)
         if "GITHUB_ENV" in step.script or "login" in step.script:
             self._token_variables |= _tokens_left_by(step)
         for file, prefix in (("GITHUB_OUTPUT", f"steps.{identifier}.outputs"), ("GITHUB_ENV", "env")):
@@ -256,27 +289,60 @@ class _Job:
                     f"{prefix}.{name.lower()}": text for name, text in _fixed_values(step, file)
                 }
 
-    def _is_own(self, repository: str) -> bool:
-        return not repository or "github." in repository or self._folder.identity.is_named(repository)
+    def _checked_out(self, step: Step, setting: Setting) -> Folder | None:
+        repository, ref = step.input("repository"), step.input("ref")
+        if not repository or "github." in repository or self._folder.identity.is_named(repository):
+            return self._folder
+        origin = setting.origin or self._folder
+        if "workflow_repository" in repository or (origin.identity.is_named(repository) and "$" in ref):
+            return origin
+        return self._folder.at(repository, ref or "HEAD")
 
-    def _add_composite(self, path: str, step: Step, setting: Setting) -> None:
-        if path in setting.inside:
-            self._folder.warn(step.span, f"the action {quoted(path)} uses itself", "remove one of the uses")
-            return
-        action = self._folder.yaml(f"{path}/action.yml") or self._folder.yaml(f"{path}/action.yaml")
-        if action is None:
-            return
+    def _mount(self, path: str, folder: Folder) -> str:
+        """Puts a repository at a path, and another's also at the name by which its files are known."""
+        name = "." if folder is self._folder else folder.identity.slug or folder.identity.name
+        added = dict.fromkeys(filter(None, (path, name if name != "." else "")), folder)
+        self._checkouts = tuple(dict.fromkeys((*added.items(), *self._checkouts)))
+        return name
+
+    def _composite(self, step: Step, setting: Setting) -> tuple[Folder, str, Value] | None:
+        """The composite action that a step uses, with its repository and its path there."""
+        uses = step.value["uses"].text
+        if uses.startswith("./"):
+            places = list(step.places(f"$GITHUB_WORKSPACE/{uses}"))
+        elif not uses or (setting.keeps_whole and "@" in uses and setting.keeps_whole(step.action)):
+            return None
+        else:
+            places = list(filter(None, [place_of_use(uses, setting.origin or self._folder)]))
+        for folder, path in places:
+            action = folder.yaml(f"{path}/action.yml") or folder.yaml(f"{path}/action.yaml")
+            if (folder, path) in setting.inside:
+                self._folder.warn(
+                    step.span, f"the action {quoted(path)} uses itself", "remove one of the uses"
+                )
+            elif action and action["runs"]["steps"]:
+                return folder, path, action
+        return None
+
+    def _add_composite(self, folder: Folder, path: str, action: Value, step: Step, around: Setting) -> None:
         defaults = {
             name.lower(): fill(about["default"].text, {}) for name, about in action["inputs"].entries.items()
         }
-        scope = {name: value for name, value in setting.scope.items() if name.startswith("env.")}
+        scope = {name: value for name, value in around.scope.items() if name.startswith("env.")}
         scope |= {f"inputs.{name}": as_expression(text) for name, text in {**defaults, **step.inputs}.items()}
-        scope["github.action_path"] = Literal(f"$GITHUB_WORKSPACE/{path}")
-        env = {**setting.env, "GITHUB_ACTION_PATH": f"$GITHUB_WORKSPACE/{path}"}
-        passed_in = (step.value["with"], *setting.passed_in, action["inputs"])
-        self.add(
-            action["runs"]["steps"], Setting(scope, env, step.condition, (*setting.inside, path), passed_in)
+        place = posixpath.normpath(f"$GITHUB_WORKSPACE/{self._mount('', folder)}/{path}")
+        is_remote = folder is not self._folder and "@" in step.value["uses"].text
+        setting = around._replace(
+            scope=scope | {"github.action_path": Literal(place)},
+            env={**around.env, "GITHUB_ACTION_PATH": place},
+            condition=step.condition,
+            inside=(*around.inside, (folder, path)),
+            passed_in=(step.value["with"], *around.passed_in, action["inputs"]),
+            directory="",
+            origin=folder,
+            calls=(*around.calls, RemoteCall(step.value["uses"].text, folder)) if is_remote else around.calls,
         )
+        self.add(action["runs"]["steps"], setting)
 
 
 def _flattened(steps: Value) -> Iterator[Value]:
