@@ -30,7 +30,7 @@ def _marker(**given: Any) -> dict[str, Any]:
 
 
 def marker_options(arguments: str, folder: Path) -> dict[str, Any]:
-    """By name, with paths turned from the document's folder to the working one."""
+    """A marker's options by name, with paths turned from the document's folder to the working one."""
     try:
         given = _marker.make_context("looparch:", _words(arguments)).params
     except click.ClickException as error:

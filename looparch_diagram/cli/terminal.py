@@ -22,12 +22,12 @@ _COLOURS = {"error": "red", "warning": "yellow"}
 
 
 def say(text: str, *, err: bool = False) -> None:
-    """`text` is styled already, so any user's text in it must have been made printable."""
+    """Prints a line that is styled already, so any user's text in it must have been made printable."""
     _echo(text, err=err, color=False if os.environ.get("NO_COLOR") else None)
 
 
 def result(content: str | bytes) -> None:
-    """For programs: UTF-8 with line feeds, whatever the platform and locale."""
+    """Prints a result for programs: UTF-8 with line feeds, whatever the platform and locale."""
     _echo(content if isinstance(content, bytes) else content.encode(errors="replace"), nl=False)
 
 
@@ -45,7 +45,7 @@ def _echo(content: str | bytes, **options: Any) -> None:
 
 
 def is_interactive(stream: TextIO | None) -> bool:
-    """A standard stream is `None` if it was closed when the command started."""
+    """Whether it is a terminal. A standard stream is `None` if it was closed from the start."""
     return stream is not None and stream.isatty()
 
 

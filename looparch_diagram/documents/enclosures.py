@@ -75,7 +75,7 @@ def _verbatim_html(lines: list[str], first: int, end: int) -> dict[int, Enclosur
 
 
 def _without_blocks(lines: list[str], enclosed: dict[int, Enclosure]) -> list[str]:
-    """With each outermost block turned into an empty heading, and its content moved out to stand below."""
+    """Turns each outermost block into an empty heading, and moves its content out to stand below."""
     result, margin = [], None
     for index, written in enumerate(lines):
         line = written.expandtabs(len(_INDENT))

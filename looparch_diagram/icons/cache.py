@@ -50,7 +50,7 @@ class IconCache:
         return image_of(png)
 
     def _checked(self, path: Path) -> Path:
-        """A link in a pull request must not make us read or replace a file outside the project."""
+        """The path, unless it is a link out of the project, as a pull request could plant."""
         links = [path] if self._is_chosen else [path, self._folder]
         if any(map(os.path.islink, links)):
             try:

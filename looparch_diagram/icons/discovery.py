@@ -37,7 +37,7 @@ class PageLinks(NamedTuple):
 
 
 def read_page(content: bytes, url: str) -> PageLinks:
-    """`url` is where the redirects ended."""
+    """The icons, manifest and refresh that a page declares. `url` is where the redirects ended."""
     head, end_of_head, body = content.decode(errors="replace").partition("</head>")
     parser = _LinkParser()
     with suppress(AssertionError, ValueError):  # How the parser gives up on a malformed declaration.

@@ -18,7 +18,7 @@ _COMMENT = re.compile(r"""(?:"(?:[^"\\]|\\.)*"|'[^']*'|[^#]|(?<=\S)#)*+(#.*)""")
 
 
 def layout_bytes(views: Iterable[PinnedView], former: Layout) -> bytes:
-    """With the comments, line ends and encoding of the `former` file."""
+    """A layout file, with the comments, line ends and encoding of the `former` file."""
     rows = [row for view in sorted(views, key=lambda view: (view.filters, view.form)) for row in _rows(view)]
     opening, comments = _comments(former, {anchor for anchor, _ in rows if anchor})
     lines = [*(opening if former.anchors else [_HEADING]), f"version: {LAYOUT_VERSION}", "views:"]

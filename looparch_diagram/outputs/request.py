@@ -51,7 +51,7 @@ class Request(NamedTuple):
 
 
 def _distinct(values: str | Iterable[str]) -> tuple[str, ...]:
-    """Sorted, so that the order of the flags changes no output."""
+    """Each value once, sorted, so that the order of the flags changes no output."""
     return (values,) if isinstance(values, str) else tuple(sorted(set(values)))
 
 

@@ -119,7 +119,7 @@ def stamped(
 
 
 def stored_file(path: Path, name: FormatName, content: bytes) -> Stored:
-    """Takes the stamp out of a file's content."""
+    """Splits a file's content into its stamp and the rest."""
     if not FORMATS[name].is_binary:
         # Git and editors change these without anybody's asking.
         content = content.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n").rstrip(b"\n") + b"\n"
