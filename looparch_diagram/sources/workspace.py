@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
+from zlib import crc32
 
 from looparch_diagram.errors import LooparchError
 from looparch_diagram.model.address import web_address
@@ -128,6 +129,12 @@ def _told_apart(checkouts: Sequence[Checkout], files: FileSystem) -> list[Identi
         if uses[identity.id] > 1 and not (checkout.id or checkout.only):
             name = identity.slug or "/".join(identity.folder.resolve().parts[-2:])
             identities[index] = identity._replace(id=as_id(name) or identity.id, name=one_line(name))
+    # Names such as a-b and a_b, or .github and github, still give one id. The odd ones are marked.
+    uses = Counter(identity.id for identity in identities)
+    for index, (checkout, identity) in enumerate(zip(checkouts, identities, strict=True)):
+        slug = (identity.slug or "").lower()
+        if uses[identity.id] > 1 and slug and slug.replace("/", "-") != identity.id and not checkout.id:
+            identities[index] = identity._replace(id=f"{identity.id}-{crc32(slug.encode()) >> 8:06x}")
     return identities
 
 

@@ -98,6 +98,12 @@ def test_forks_and_archives_are_passed_over_unless_named(github):
     assert names(scanned(github, "acme", "ACME/fork.git", "acme/app/")) == ["app", "fork"]
 
 
+def test_names_that_give_one_id_are_told_apart(github):
+    for name in ("a-b", "a_b", "a.b"):
+        github.add(f"acme/{name}", {BOT: bot()})
+    assert len({loop.repository_id for loop in scanned(github).loops}) == 4
+
+
 def test_a_user_has_private_repositories_too(github):
     github.users.add("kim")
     github.add("kim/open", {BOT: bot()})

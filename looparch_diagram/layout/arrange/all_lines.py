@@ -1,12 +1,12 @@
 """Arranges a graph with every link as a line. Graphviz orders and spaces the columns."""
 
+import json
 from collections.abc import Iterator
 from itertools import count, pairwise
 
 from looparch_diagram.errors import LooparchError
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.arrange.graph import DraftPiece, Graph
-from looparch_diagram.layout.arrange.graphviz import lay_out
 from looparch_diagram.layout.arrange.ranks import work_of
 from looparch_diagram.layout.arrange.sizes import Metrics
 
@@ -14,6 +14,10 @@ from looparch_diagram.layout.arrange.sizes import Metrics
 _MOST_WORK = 6_500_000
 _QUICK_WORK, _QUICK_SLOTS = 20_000, 300
 _POINTS_PER_INCH = 72
+_CHILD = """
+import sys, pygraphviz
+sys.stdout.buffer.write(pygraphviz.AGraph(string=sys.stdin.read()).draw(format="json0", prog="dot"))
+"""
 
 
 def arrange_all_lines(graph: Graph, metrics: Metrics, card_ranks: list[int]) -> DraftPiece:
@@ -33,12 +37,28 @@ def arrange_all_lines(graph: Graph, metrics: Metrics, card_ranks: list[int]) -> 
         lines.append((left, *(next(lanes) for _ in passed), right))
         ranks += passed
     slow = work > _QUICK_WORK or len(ranks) > _QUICK_SLOTS
-    found = lay_out("\n".join(_dot_statements(_depth_first(graph, ranks), lines, metrics, slow)), slow)
+    found = _heights("\n".join(_dot_statements(_depth_first(graph, ranks), lines, metrics, slow)), slow)
     centres = {slot: found[str(slot)] for slot in range(len(ranks))}
     columns: list[list[int]] = [[] for _ in range(max(ranks) + 1)]
     for slot in sorted(centres, key=centres.__getitem__):
         columns[ranks[slot]].append(slot)
     return DraftPiece(columns, lines, centres)
+
+
+def _heights(dot: str, is_slow: bool) -> dict[str, float]:
+    """Where Graphviz puts each node's centre, by name. Slow work gets a process, which Ctrl-C can end."""
+    if is_slow:
+        from looparch_diagram.processes import python_output
+
+        geometry = python_output(["-P", "-c", _CHILD], dot.encode())
+    else:
+        import pygraphviz
+
+        geometry = pygraphviz.AGraph(string=dot).draw(format="json0", prog="dot")
+    if geometry is None:
+        raise LooparchError("Graphviz could not draw every link as a line", hint="use `--lines auto`")
+    nodes = json.loads(geometry)["objects"]
+    return {node["name"]: -float(node["pos"].split(",")[1]) for node in nodes if "pos" in node}
 
 
 def _depth_first(graph: Graph, ranks: list[int]) -> list[int]:
