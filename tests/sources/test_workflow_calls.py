@@ -293,3 +293,44 @@ def test_a_call_that_is_switched_off_starts_nothing(uses):
     assert not only_loop(app=off | library, shared=library).enabled
     loops = organisation(app={"on.yml": caller(uses)}).loops
     assert [list(triggers(loop)) for loop in loops if loop.enabled] == [["issues.opened"]]
+
+
+def agentic_library(extra=""):
+    on = {CALLED: {"secrets": {"COPILOT_TOKEN": {}}}}
+    return {"review.lock.yml": lock(on, {"add_comment": {}}, extra)}
+
+
+def test_the_callers_later_jobs_write_for_an_agentic_callee():
+    merge = {"run": "gh release create ${{ needs.call.outputs.tag }}"}
+    calling = caller(LOCKED)
+    calling["jobs"] |= {
+        "post": {"needs": "call", "steps": [merge]},
+        "other": {"needs": "call", "steps": [{"run": "git push"}]},
+    }
+    assert links(only_loop(app={"ask.yml": calling}, shared=agentic_library())) == {"issues", "releases"}
+
+
+@pytest.mark.parametrize(("secrets", "who"), [({"COPILOT_TOKEN": KEY}, "members"), ({}, "anyone")])
+def test_a_fork_cannot_start_an_agentic_callee_that_needs_its_callers_key(secrets, who):
+    library = agentic_library("      TOKEN: ${{ secrets.COPILOT_TOKEN }}\n")
+    loop = only_loop(app={"ask.yml": caller(LOCKED, "pull_request", secrets=secrets)}, shared=library)
+    assert loop.started_by == who
+
+
+@pytest.mark.parametrize(("given", "names"), [("inherit", ("*", "A", "B")), ({"A": KEY}, ("MODEL_KEY",))])
+def test_inherit_hands_on_only_what_was_given(given, names):
+    agent = AGENT | {"env": {name: f"${{{{ secrets.{name} }}}}" for name in "AB"}}
+    library = {
+        "review.yml": caller("./.github/workflows/run.yml", CALLED, secrets="inherit"),
+        "run.yml": workflow(agent, on={CALLED: {"secrets": {"A": {}, "B": {}}}}),
+    }
+    assert only_loop(app={"ask.yml": caller(secrets=given)}, shared=library).secrets == names
+
+
+def test_the_owners_forms_count_for_a_repository_that_has_none():
+    labelled = {"ask.yml": workflow(AGENT, on={"issues": {"types": ["labeled"]}})}
+    form = ".github/ISSUE_TEMPLATE/bug.yml"
+    found = organisation(
+        app=labelled, own=labelled | {form: "name: Bug"}, **{".github": {form: "labels: [bug]"}}
+    )
+    assert {loop.id: loop.started_by for loop in found.loops} == {"app-ask": "anyone", "own-ask": "members"}

@@ -1,6 +1,7 @@
 """Which of a job's starts reach an agent in one of its steps."""
 
 import re
+from collections.abc import Collection
 
 from looparch_diagram.sources.github.actions.jobs import Job
 from looparch_diagram.sources.github.actions.starts import (
@@ -25,20 +26,18 @@ _OPENS_A_MODEL = re.compile(
 
 def starts_of_agent(job: Job, steps: list[Step], agent: Agent) -> list[Start]:
     """The starts that reach the agent. `steps` end with the agent's. A call that was not read has none."""
-    starts = job.starts_of_step(steps)
-    for_forks = _without_secrets(job, steps[-1] if steps else None)
-    starts = [start.behind(for_forks) if start.event == "pull_request" else start for start in starts]
+    passed = {name: value.text for name, value in job.value["secrets"].entries.items()}
+    given = {**steps[-1].env, **steps[-1].inputs} if steps else passed
+    secrets = [f"{name} {text}" for name, text in given.items() if _is_a_secret(text)]
+    starts = without_forks(job.starts_of_step(steps), secrets)
     return [each for start in starts for each in _with_mentions(start.behind(agent.barrier), agent)]
 
 
-def _without_secrets(job: Job, step: Step | None) -> Barrier:
-    """A pull request from a fork gets no secrets. That stops an agent whose model's key is one."""
-    passed = {name: value.text for name, value in job.value["secrets"].entries.items()}
-    given = {**step.env, **step.inputs} if step else passed
-    secrets = [f"{name} {text}" for name, text in given.items() if _is_a_secret(text)]
-    if any(map(_OPENS_A_MODEL.search, secrets)):
-        return Barrier(own_branch=True)
-    return Barrier(Who.UNKNOWN if secrets else Who.ANYONE)
+def without_forks(starts: list[Start], secrets: Collection[str]) -> list[Start]:
+    """A pull request from a fork gets no secrets. That stops an agent whose key is one, and maybe others."""
+    has_key = any(map(_OPENS_A_MODEL.search, secrets))
+    barrier = Barrier(Who.UNKNOWN if secrets else Who.ANYONE, own_branch=has_key)
+    return [start.behind(barrier) if start.event == "pull_request" else start for start in starts]
 
 
 def _is_a_secret(text: str) -> bool:

@@ -102,15 +102,14 @@ class Audience:
     @cached_property
     def _forms(self) -> list[tuple[str, Value | None]]:
         """Each with its event. `None` is one that cannot be read, and so may set anything."""
-        folder, forms = self._folder, []
-        for place in folder.names(".github"):
-            for name in folder.names(f".github/{place}") if place.lower() in _FORM_FOLDERS else ():
-                is_form = name.lower().endswith((".md", ".yml", ".yaml"))
-                if is_form and (source := folder.read(f".github/{place}/{name}")):
-                    end = split_frontmatter(source.text)[0] if name.lower().endswith(".md") else None
-                    if end != 0:
-                        forms.append((_FORM_FOLDERS[place.lower()], _parsed(source, end)))
-        return forms
+        owner = (self._folder.identity.slug or "").partition("/")[0]
+        # The owner's repository `.github` has the forms of every repository that has none of its own.
+        shared = self._folder.at(f"{owner}/.github", "HEAD") if owner else None
+        return [
+            (event, form)
+            for name, event in _FORM_FOLDERS.items()
+            for form in _forms_in(self._folder, name) or (_forms_in(shared, name) if shared else ())
+        ]
 
     def _through_relays(self, start: Start) -> Iterator[Who]:
         """Another workflow may dispatch this one, or add its label, on an outsider's word."""
@@ -161,6 +160,16 @@ class Audience:
 
 def _names(text: str, sign: str) -> bool:
     return not sign or re.search(rf"(?<![\w-]){re.escape(sign)}(?![\w-])", text, re.IGNORECASE) is not None
+
+
+def _forms_in(folder: Folder, kind: str) -> list[Value | None]:
+    places = (f".github/{name}" for name in folder.names(".github") if name.lower() == kind)
+    forms = []
+    for path in (f"{place}/{name}" for place in places for name in folder.names(place)):
+        if path.lower().endswith((".md", ".yml", ".yaml")) and (source := folder.read(path)):
+            end = split_frontmatter(source.text)[0] if path.lower().endswith(".md") else None
+            forms += [_parsed(source, end)] if end != 0 else []
+    return forms
 
 
 def _parsed(form: Source, end: int | None) -> Value | None:

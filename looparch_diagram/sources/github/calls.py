@@ -11,6 +11,7 @@ from looparch_diagram.sources.gh_aw.drafts import draft_of, follow_calls
 from looparch_diagram.sources.gh_aw.workflow import AgenticWorkflow
 from looparch_diagram.sources.github import plain
 from looparch_diagram.sources.github.actions.jobs import Run
+from looparch_diagram.sources.github.agent_starts import without_forks
 from looparch_diagram.sources.github.draft import Draft
 from looparch_diagram.sources.github.workflows import Workflows
 from looparch_diagram.words import listed, quoted
@@ -38,7 +39,11 @@ def _drafts(runs: list[Run], workflows: Workflows) -> Iterator[Draft]:
     workflow = runs[0].workflow
     if isinstance(workflow, AgenticWorkflow):
         with runs[0].home.within_limits(workflow.span):
-            yield draft_of(workflow, runs)
+            draft = draft_of(workflow, runs)
+            draft.starts = without_forks(draft.starts, draft.secrets)
+            for caller in (run.caller for run in runs if run.caller and run.caller.starts_as_if_on):
+                plain.add_jobs_around(draft, caller, workflows)
+            yield draft
     else:
         yield from plain.drafts_of(runs, workflows)
 

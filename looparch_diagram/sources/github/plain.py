@@ -89,9 +89,20 @@ def _add(draft: Draft, job: Job, steps: list[Step], workflows: Workflows) -> Non
     for call in dict.fromkeys(call for step in steps for call in step.calls):
         draft.note_call(*call)
     _add_setup(draft.setup, job, steps, [(index, agent) for index, agent, _ in reached])
+    _add_setup_around(draft.setup, job, later)
+
+
+def add_jobs_around(draft: Draft, caller: Job, workflows: Workflows) -> None:
+    """Adds the jobs before and after one that calls an agentic workflow."""
+    later = _later_jobs(caller, workflows)
+    draft.uses += [use for each in later for use in _writes_of_later_job(each, caller)]
+    _add_setup_around(draft.setup, caller, later)
+
+
+def _add_setup_around(setup: Setup, job: Job, later: list[Job]) -> None:
     for other in (*_earlier_jobs(job), *later):
-        draft.setup.add_job(other, is_own=False)
-        draft.setup.add_steps(_steps_with_calls(other))
+        setup.add_job(other, is_own=False)
+        setup.add_steps(_steps_with_calls(other))
 
 
 def _as_started(agent: Agent, starts: list[Start]) -> Agent:

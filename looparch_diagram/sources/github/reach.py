@@ -23,7 +23,8 @@ def secrets_of(job: Job, steps: Sequence[Step]) -> set[str]:
     around = (job.value[key].data for key in ("with", "secrets", "container", "services"))
     texts = [fill(text, job.setting.scope) for data in around for text in texts_in(data)]
     texts += [text for step in steps for text in (step.script, *step.inputs.values(), *step.env.values())]
-    inherits = any(each.value["secrets"].text == "inherit" for each in (job, *job.callers))
+    call = job if job.value["uses"] else job.run.caller
+    inherits = call is not None and call.passes_all_secrets
     return secrets_in(texts) | ({"*"} if inherits else set())
 
 

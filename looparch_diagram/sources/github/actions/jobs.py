@@ -291,13 +291,19 @@ class Job:
 
     def _secrets_for(self, workflow: Workflow) -> dict[str, Expression]:
         """A secret that is not passed on is empty, unless an environment may supply it."""
-        if self.value["secrets"].text == "inherit":
-            return {name: value for name, value in self.run.scope.items() if name.startswith("secrets.")}
         has_environment = any(job["environment"] for job in workflow.jobs.values())
-        texts = dict.fromkeys(() if has_environment else workflow.declared("secrets").entries, "")
+        declared = () if has_environment or self.passes_all_secrets else workflow.declared("secrets").entries
+        texts = dict.fromkeys(declared, "")
         texts |= {name: secret.text for name, secret in self.value["secrets"].entries.items()}
         scope = self.setting.scope
-        return {f"secrets.{name.lower()}": as_expression(fill(text, scope)) for name, text in texts.items()}
+        named = {f"secrets.{name.lower()}": as_expression(fill(text, scope)) for name, text in texts.items()}
+        inherited = {name: value for name, value in self.run.scope.items() if name.startswith("secrets.")}
+        return named | inherited if self.value["secrets"].text == "inherit" else named
+
+    @property
+    def passes_all_secrets(self) -> bool:
+        """`secrets: inherit` hands on only what its own workflow was given."""
+        return all(each.value["secrets"].text == "inherit" for each in (self, *self.callers))
 
     def _own_starts(self) -> list[Start]:
         """Unless its `if` asks how the jobs that it needs went, they must all have succeeded."""
