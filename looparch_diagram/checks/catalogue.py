@@ -10,14 +10,15 @@ from looparch_diagram.checks.rule import Problem, Rule
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.project.reader import Project
 from looparch_diagram.read.formats.document import ArchitectureFile, BlueprintFile, ContractFile
-from looparch_diagram.read.part import UNREAD_WORKFLOW
+from looparch_diagram.read.part import UNREAD_WORKFLOW, Part
 from looparch_diagram.read.syntax.span import Position
 from looparch_diagram.sources.github.rules import IGNORED_SETTING, NOT_COMPILED, STALE_LOCK
 
 
 def _notices(rule: str, project: Project) -> Iterator[Problem]:
-    """What a source noticed while it read."""
-    for found in (each for part in project.repositories for each in part.problems if each.rule == rule):
+    """What a source noticed while it read, now or when a file was scanned."""
+    parts = (each for each in project.inputs if isinstance(each, Part))
+    for found in (each for part in parts for each in part.problems if each.rule == rule):
         loops = tuple(("loops", loop) for loop in found.loops)
         yield Problem((), found.message, found.hint, loops, Position(found.span, 0, [found.span]))
 

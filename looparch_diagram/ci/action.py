@@ -16,7 +16,6 @@ from looparch_diagram.ci.review import review
 from looparch_diagram.ci.runner import annotate, looparch, write_summary
 from looparch_diagram.cli import terminal
 from looparch_diagram.cli.diff import FAIL_ON
-from looparch_diagram.cli.report import report
 from looparch_diagram.errors import LooparchError
 from looparch_diagram.files import distinct
 from looparch_diagram.project.inputs import as_inputs, words_for
@@ -102,11 +101,8 @@ def _lint(inputs: Sequence[Input]) -> bool:
     flags = ["--strict"] if _input("strict").lower() == "true" else []
     for empty in (each for each in inputs if each.is_empty):
         annotate("notice", f"No agent was found in the workflows of {quoted(str(empty.path))}.")
-    if warnings := [warning for each in inputs for warning in each.warnings]:
-        report(warnings, len({warning.file for warning in warnings}), "github")
     files = [each.path for each in inputs if not each.is_empty]
-    passed = not files or looparch("lint", "-f", "github", *flags, "--", *words_for(files)) == 0
-    return passed and not (flags and warnings)
+    return not files or looparch("lint", "-f", "github", *flags, "--", *words_for(files)) == 0
 
 
 def _render(call: str, mode_flags: Sequence[str]) -> bool:

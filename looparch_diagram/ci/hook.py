@@ -46,10 +46,7 @@ def command(name: str, arguments: tuple[str, ...]) -> None:
     affected = [each for each in map(read_input, others) if _is_affected(each, changed, has_deletion)]
     inputs = [*map(read_input, as_inputs(named, Disk())), *affected]
     for empty in (each for each in inputs if each.is_empty):
-        terminal.show_findings(empty.warnings)
         terminal.note(f"No agent was found in the workflows of {empty.path}.")
-    if "--strict" in flags and any(each.warnings for each in inputs):
-        click.get_current_context().exit(1)
     files = [each.path for each in roots(inputs) if not each.is_empty]
     click.get_current_context().exit(looparch(name, *flags, "--", *words_for(files)) if files else 0)
 

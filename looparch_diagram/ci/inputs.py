@@ -6,14 +6,13 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from looparch_diagram.errors import Finding, LooparchError
+from looparch_diagram.errors import LooparchError
 from looparch_diagram.outputs.plan import files_read
 from looparch_diagram.project.checkouts import is_repository
-from looparch_diagram.project.reader import read_project
+from looparch_diagram.project.reader import NoAgentsError, read_project
 from looparch_diagram.read.filesystem import Disk, FileSystem
 from looparch_diagram.read.git import Revision
 from looparch_diagram.read.patterns import is_pattern, matching_paths
-from looparch_diagram.sources.no_agents import NoAgentsError
 
 
 class Input(NamedTuple):
@@ -29,8 +28,6 @@ class Input(NamedTuple):
     looks_for: frozenset[Path] = frozenset()
     # It is a repository with no agent, so there is nothing to lint or draw.
     is_empty: bool = False
-    # Of the workflows in such a repository that could not be read.
-    warnings: tuple[Finding, ...] = ()
 
 
 def real_paths(paths: Iterable[Path]) -> frozenset[Path]:
@@ -42,9 +39,8 @@ def read_input(path: Path, files: FileSystem | None = None) -> Input:
     files = files or Disk()
     try:
         project = read_project(path.absolute(), files)
-    except NoAgentsError as error:
-        warnings = tuple(problem.finding for problem in error.repository.problems)
-        return Input(path, real_paths(files.files_read), is_valid=True, is_empty=True, warnings=warnings)
+    except NoAgentsError:
+        return Input(path, real_paths(files.files_read), is_valid=True, is_empty=True)
     except LooparchError:
         # A part may be what took it past a limit.
         return Input(path, real_paths(files.files_read) - real_paths([path]), is_valid=False)

@@ -1,5 +1,6 @@
 """`looparch diff`"""
 
+import os
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -13,7 +14,10 @@ from looparch_diagram.cli import options, terminal
 from looparch_diagram.cli.picture import write_picture
 from looparch_diagram.errors import LooparchError, UsageError
 from looparch_diagram.files import STANDARD_STREAM
+from looparch_diagram.project.history import organisation_at
+from looparch_diagram.project.inputs import as_one, members_of
 from looparch_diagram.project.reader import Project, read_project
+from looparch_diagram.read.filesystem import Disk
 from looparch_diagram.read.git import Revision
 from looparch_diagram.reports.changes import changes_json, changes_markdown
 from looparch_diagram.reports.comparison import compare_projects, read_side
@@ -27,7 +31,9 @@ _CHANGES_FOUND = 3
 @click.command("diff")
 @click.argument("files", metavar="OLD NEW | INPUT", nargs=-1, required=True, type=options.PATH)
 @click.option(
-    "--base", metavar="REV", help="Compare a file or a repository with itself at this git revision."
+    "--base",
+    metavar="REV",
+    help="Compare a file, a repository or each checkout with itself at this git revision.",
 )
 @click.option(
     "-f",
@@ -52,9 +58,9 @@ def command(
     files: tuple[Path, ...], base: str | None, format_name: str, picture: Path | None, **given: Any
 ) -> None:
     """Say what a change really does, leading with new write access, wider tools and faster triggers."""
-    if len(files) != (2 if base is None else 1):
-        raise click.UsageError("give two files, or one file and --base REV")
-    old, new = map(_side, files) if base is None else revisions(files[0], base)
+    if base is None and len(files) != 2:
+        raise click.UsageError("give two inputs, or one and --base REV")
+    old, new = map(_side, files) if base is None else revisions(as_one(files, Disk()), base)
     projects = [project for project in (old, new) if project]
     changes, part = compare_projects(old, new)
     if not any(project.architecture.loops for project in projects):
@@ -89,11 +95,17 @@ def revisions(path: Path, base: str) -> tuple[Project | None, Project | None]:
     """The file or the repository, then and now. It may be missing on one side."""
     if path == STANDARD_STREAM:
         raise UsageError("standard input has no history", hint="name the file")
+    if not os.path.lexists(path) and members_of(path, Disk()) == [path]:
+        revision = Revision(base, path)
+        if revision.is_file(path) or revision.is_folder(path):
+            return read_side(path, revision), None
+    new = read_side(path)
+    if then := organisation_at(base, path, new):
+        for clone in then.unchanged:
+            terminal.note(f"{os.path.relpath(clone)} has no revision {base}, so it is taken as it is now")
+        return read_side(then.path, then.files), new
     revision = Revision(base, path)
     existed = revision.is_file(path) or revision.is_folder(path)
-    if existed and not path.exists():
-        return read_side(path, revision), None
-    new = read_side(path)
     former = path if existed else _before_rename(revision, path, new.architecture.id)
     if former is None:
         terminal.note(f"{path} is not in {base}, so all of it is new")

@@ -8,7 +8,7 @@ import click
 
 from looparch_diagram.cli import options, terminal
 from looparch_diagram.cli.marker_options import marker_options
-from looparch_diagram.cli.render import Files, report_stale
+from looparch_diagram.cli.render import Files, report_stale, warn_of_unread
 from looparch_diagram.documents.embedding import Embedding, Host
 from looparch_diagram.documents.markers import Marker, filled, find_markers
 from looparch_diagram.documents.sites import syntax_of
@@ -21,6 +21,7 @@ from looparch_diagram.outputs.plan import Leftover, Output, files_read, leftover
 from looparch_diagram.outputs.request import Request
 from looparch_diagram.outputs.stamps import Stamp, Stored
 from looparch_diagram.progress import Progress
+from looparch_diagram.project.reader import Project
 from looparch_diagram.read.syntax.source import Source, open_source
 
 
@@ -97,6 +98,7 @@ class _Planner:
         self._builder = cache(partial(OutputBuilder, progress=progress))
         self._is_forced, self._only_checks = given["force"], given["check"]
         self._project = cache(lambda path, root, name: options.project_of(path, disk_where(root, name)))
+        self._projects_seen: set[Project] = set()
         self.inputs: list[Path] = []
         self.documents: list[_PlannedDocument] = []
         self.pictures: _Pictures = {}
@@ -135,6 +137,9 @@ class _Planner:
         given = marker_options(marker.arguments, folder)
         self.inputs.append(given["file"])
         project = self._project(given["file"], folder, recorded)
+        if project not in self._projects_seen:
+            self._projects_seen.add(project)
+            warn_of_unread(project.architecture)
         self.inputs += files_read(project)
         request = Request.of(
             given | {"icons": given["icons"] and self._icons, "known_as": known_as(project, folder)}

@@ -1,5 +1,6 @@
 """`looparch lint`, and `looparch validate`, which is its first step."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -8,6 +9,8 @@ import click
 from looparch_diagram.cli import options
 from looparch_diagram.cli.report import format_option, report
 from looparch_diagram.errors import Finding, LooparchError
+from looparch_diagram.project.reader import Project
+from looparch_diagram.read.part import UNREAD_WORKFLOW
 
 
 @click.command("lint")
@@ -36,12 +39,20 @@ def command(files: tuple[Path, ...], format_name: str, strict: bool, ignore: tup
 @options.files
 @format_option
 def validate(files: tuple[Path, ...], format_name: str) -> None:
-    """Report all that stops a file from being drawn."""
+    """Report all that stops a file from being drawn, and what could not be read."""
     findings: list[Finding] = []
     for path in dict.fromkeys(files):
         try:
-            options.project_of(path).valid()
+            project = options.project_of(path)
+            findings += _unread(project) if project.valid().unread else []
         except LooparchError as error:
             findings += error.findings
     report(list(dict.fromkeys(findings)), len(set(files)), format_name)
-    click.get_current_context().exit(1 if findings else 0)
+    click.get_current_context().exit(1 if any(finding.severity == "error" for finding in findings) else 0)
+
+
+def _unread(project: Project) -> list[Finding]:
+    from looparch_diagram.checks.lint import lint_project
+
+    found = (finding for finding in lint_project(lambda: project) if finding.rule == UNREAD_WORKFLOW)
+    return [replace(finding, severity="warning") for finding in found]

@@ -27,7 +27,7 @@ from looparch_diagram.progress import Progress, silent
 from looparch_diagram.project.inputs import words_for
 from looparch_diagram.project.reader import Project
 from looparch_diagram.renderers import FORMATS, FormatName
-from looparch_diagram.words import count
+from looparch_diagram.words import count, one_line, some_of
 
 output_options = options.together(
     click.option(
@@ -87,6 +87,7 @@ def command(files: tuple[Path, ...], **given: Any) -> None:
             project = options.project_of(path, disk_where(folder, recorded))
             request = request._replace(known_as=known_as(project, folder))
             inputs += files_read(project)
+            warn_of_unread(project.architecture)
             outputs += plan(_architecture(project, request), path, request)
             left_over += leftovers(project.architecture, path, request)
             if project.architecture.is_repository:
@@ -122,8 +123,21 @@ def _architecture(project: Project, request: Request) -> Architecture:
     return with_warnings(project)
 
 
+def warn_of_unread(architecture: Architecture) -> None:
+    """Names the definitions that could not be read, since their loops may be missing from the picture."""
+    if architecture.unread:
+        from looparch_diagram.analysis.places import Places
+
+        places = Places(architecture)
+        names = (
+            places.in_repository(each.repository_id, each.source.partition(":")[0])
+            for each in architecture.unread
+        )
+        terminal.warning(one_line(f"could not read all of {some_of(list(dict.fromkeys(names)), 3)}"))
+
+
 def _mention_warnings(folder: Path, project: Project) -> None:
-    """A workflow that could not be read in full may be missing from the picture, which cannot say so."""
+    """Points to `lint`, whose warnings a picture does not show."""
     from looparch_diagram.checks.lint import lint_project
 
     files = (finding.file for finding in lint_project(lambda: project))

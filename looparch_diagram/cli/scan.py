@@ -63,7 +63,7 @@ def command(
     )
     if check:
         click.get_current_context().exit(1 if _report_drift(output, architecture) else 0)
-    text = scanned_yaml(architecture)
+    text = scanned_yaml(architecture, project)
     if output == STANDARD_STREAM:
         terminal.result(text)
     else:

@@ -1,10 +1,11 @@
 """A project's files at a git revision, where its checkouts are clones with histories of their own."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from looparch_diagram.errors import UsageError
 from looparch_diagram.files import repository_root
@@ -16,17 +17,27 @@ from looparch_diagram.read.syntax.source import Source
 from looparch_diagram.words import quoted, some_of
 
 
-def organisation_at(name: str, path: Path, now: Project) -> tuple[Path, FileSystem] | None:
+class Then(NamedTuple):
+    """An input as it was at a revision."""
+
+    path: Path
+    files: FileSystem
+    # The clones that lack the revision, and are read as they are now.
+    unchanged: Sequence[Path] = ()
+
+
+def organisation_at(name: str, path: Path, now: Project) -> Then | None:
     """The input and its files at a revision, unless it is one path with one history."""
     whole = now.architecture
     folders = [part.position(()).span.source.folder for part in now.repositories]
     if clones := _clones_among(folders, whole.folder):
-        return path, Revisions(name, clones, whole.folder, is_alone=whole.is_repository)
+        files = Revisions(name, clones, whole.folder, is_alone=whole.is_repository)
+        return Then(path, files, files.lacking)
     if members_of(path, now.files) == [path]:
         return None
     then = Revision(name, whole.folder)
     members = [each for each in members_of(path, then) if then.is_folder(each) or then.is_file(each)]
-    return (as_one(members, then), then) if members else None
+    return Then(as_one(members, then), then) if members else None
 
 
 def _clones_among(checkouts: Iterable[Path], folder: Path) -> list[Path]:

@@ -35,7 +35,6 @@ from looparch_diagram.read.part import Part
 from looparch_diagram.read.syntax.source import Source
 from looparch_diagram.read.syntax.span import Position
 from looparch_diagram.read.syntax.tree import Place
-from looparch_diagram.sources.no_agents import NoAgentsError
 from looparch_diagram.sources.table import is_definition
 from looparch_diagram.sources.workspace import Checkout, Workspace, as_id
 from looparch_diagram.words import one_line, quoted
@@ -45,7 +44,7 @@ _STARTS_A_WORKFLOW = re.compile(r"""^["']?on["']?:""", re.MULTILINE)
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Project:
-    """With errors, `architecture` holds what was sound, so that lint can still look at that."""
+    """An input as it was read. With errors, `architecture` holds what was sound, for lint to look at."""
 
     architecture: Architecture
     errors: tuple[Finding, ...]
@@ -81,6 +80,14 @@ class Project:
             inside = [position for position in reversed(found) if position.depth > 2]
             best = max(inside, key=lambda position: position.depth, default=best)
         return best._replace(holders=[holder for position in found for holder in position.holders])
+
+
+class NoAgentsError(LooparchError):
+    """No repository has an agent. There is nothing to draw, but `project` can still be compared."""
+
+    def __init__(self, finding: Finding, project: Project) -> None:
+        super().__init__(findings=[finding])
+        self.project = project
 
 
 def card_at(place: Place) -> CardKey | None:
@@ -163,7 +170,7 @@ def project_of_workspace(workspace: Workspace, folder: Path, budget: Budget) -> 
 
 
 def project_from(source: Source, path: Path, files: FileSystem) -> Project:
-    """`source` is the text of the root file, which is at `path`."""
+    """The project of a root file that has been opened already, such as standard input."""
     budget = Budget()
     root = parse_document(budget.spend_text(source), budget)
     if not isinstance(root, ArchitectureFile):
@@ -197,7 +204,7 @@ def _standalone(document: Document, budget: Budget) -> Architecture:
 
 
 def _merged(whole: Architecture, parts: Parts, files: FileSystem, budget: Budget) -> Project:
-    """`whole` has its name, and gets its systems and loops here."""
+    """The project that these parts make. `whole` has its name, and gets its systems and loops here."""
     root, written = parts.read[-1], parts.written
     repositories = {each.id: each for part in parts.read for each in part.repositories}
     unread = tuple(dict.fromkeys(each for part in parts.read for each in part.unread))
@@ -214,9 +221,6 @@ def _merged(whole: Architecture, parts: Parts, files: FileSystem, budget: Budget
     if not parts.errors:
         errors += reference_errors(written, (system.id for system in systems))
         errors += policy_errors(written, systems, loops)
-    if not (errors or loops or unread) and (empty := [part for part in parts.read if part not in written]):
-        where = empty[0].position(()).span.source.folder if len(empty) == 1 else whole.folder
-        raise NoAgentsError([no_agents(where, len(repositories), files)], Part(id=whole.id, name=whole.name))
     unlinked = merger.unlinked()
     project = Project(
         architecture=replace(
@@ -233,6 +237,9 @@ def _merged(whole: Architecture, parts: Parts, files: FileSystem, budget: Budget
         files=files,
         entries=merger.entries,
     )
+    if not (errors or loops or unread) and (empty := project.repositories):
+        where = empty[0].position(()).span.source.folder if len(empty) == 1 else whole.folder
+        raise NoAgentsError(no_agents(where, len(repositories), files), replace(project, errors=()))
     return _with_attachments(project, budget)
 
 

@@ -24,6 +24,8 @@ class Notice(NamedTuple):
     hint: str
     # The ids of the loops that it concerns.
     loops: tuple[str, ...] = ()
+    # Where it stands, as PATH:LINE from the root of its repository.
+    place: str = ""
 
     @property
     def finding(self) -> Finding:

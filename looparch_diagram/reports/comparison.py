@@ -1,6 +1,5 @@
 """Compares two projects, by handing the rules of `diff` what their files show."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,10 +11,9 @@ from looparch_diagram.analysis.view import View
 from looparch_diagram.checks.lint import silenced_cards
 from looparch_diagram.checks.policy import foreign_claims
 from looparch_diagram.model.architecture import Architecture
-from looparch_diagram.project.reader import Project, read_project
+from looparch_diagram.project.reader import NoAgentsError, Project, read_project
 from looparch_diagram.read.filesystem import Disk, FileSystem
 from looparch_diagram.reports.wording import in_workflow, path_of
-from looparch_diagram.sources.no_agents import NoAgentsError
 
 _NOTHING = Architecture(id="", name="", systems=(), loops=())
 
@@ -31,9 +29,7 @@ def read_side(path: Path, files: FileSystem | None = None) -> Project:
     try:
         return read_project(path, files)
     except NoAgentsError as error:
-        empty = error.repository
-        architecture = replace(_NOTHING, id=empty.id, name=empty.name, folder=path)
-        return Project(architecture=architecture, errors=(), root=empty, inputs=(empty,), files=files)
+        return error.project
 
 
 def compare_projects(old: Project | None, new: Project | None) -> Comparison:

@@ -1,16 +1,23 @@
 """The model of repositories as an architecture file, which reads back as the same model."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
 import yaml
 
+from looparch_diagram.checks.lint import silenced_cards
+from looparch_diagram.checks.silencing import Silencer
 from looparch_diagram.model.architecture import Architecture
+from looparch_diagram.model.index import key_of
 from looparch_diagram.model.keys import given_values
 from looparch_diagram.model.loop import Access, Loop
 from looparch_diagram.model.trigger import Trigger
+from looparch_diagram.project.reader import Project
 from looparch_diagram.read.formats.scanned import SCAN_MARK, SCAN_VERSION
+from looparch_diagram.read.part import UNREAD_WORKFLOW
+from looparch_diagram.read.syntax.span import Position
 from looparch_diagram.words import printable
 
 _HEADER = f"""{SCAN_MARK}{SCAN_VERSION}
@@ -22,17 +29,52 @@ _NEEDS_ESCAPE = re.compile("[\u2028\u2029\ufeff]")
 _NO_FOLDING = 1 << 30
 
 
-def scanned_yaml(architecture: Architecture) -> str:
-    data = {
-        "id": architecture.id,
-        "name": architecture.name,
-        "repositories": [_Inline(_keys(repository)) for repository in architecture.repositories],
-        **({"unread": list(map(_keys, architecture.unread))} if architecture.unread else {}),
-        "systems": [{"id": system.id} | _keys(system) for system in architecture.systems],
-        "loops": list(map(_loop, architecture.loops)),
+def scanned_yaml(architecture: Architecture, project: Project | None = None) -> str:
+    """The file's text. With the project that was read, `lint` says of the file what it says of that."""
+    head = {"id": architecture.id, "name": architecture.name}
+    head_lists = {
+        "unread": list(map(_keys, architecture.unread)),
+        "warnings": _warnings(project) if project else [],
     }
-    body = yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=_NO_FOLDING)
-    return _HEADER + body
+    silenced = defaultdict(list)
+    for rule, cards in silenced_cards(project).items() if project else ():
+        for card in cards:
+            silenced[card].append(rule)
+    text = _HEADER + _dump(
+        head | {"repositories": [_Inline(_keys(each)) for each in architecture.repositories]}
+    )
+    text += "".join(_dump({key: entries}) for key, entries in head_lists.items() if entries)
+    text += _dump({"systems": [{"id": system.id} | _keys(system) for system in architecture.systems]})
+    text += "loops:\n" if architecture.loops else "loops: []\n"
+    for loop in architecture.loops:
+        if rules := silenced[str(key_of(loop))]:
+            text += f"  # looparch: ignore[{', '.join(rules)}]\n"
+        text += _dump({"loops": [_loop(loop)]}).removeprefix("loops:\n")
+    return text
+
+
+def _dump(data: Mapping[str, Any]) -> str:
+    return yaml.dump(
+        data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=_NO_FOLDING
+    ).removesuffix("...\n")
+
+
+def _warnings(project: Project) -> list[dict[str, Any]]:
+    """The notices that no comment silences, but for those that are in `unread`."""
+    silencer = Silencer(project)
+    return [
+        {
+            "rule": each.rule,
+            "source": f"{part.id}/{each.place}",
+            "message": each.message,
+            "hint": each.hint,
+            "loops": list(each.loops),
+        }
+        for part in project.repositories
+        for each in part.problems
+        if each.rule != UNREAD_WORKFLOW
+        and not silencer.silences(each.rule, Position(each.span, 0, [each.span]))
+    ]
 
 
 def is_scanned(content: bytes) -> bool:
@@ -67,14 +109,13 @@ def _link(access: Access) -> _Inline:
 
 def _keys(thing: object) -> dict[str, Any]:
     """Its plain fields, each in a container of its own, since YAML writes a shared one as an alias."""
-    return {
-        name: list(value)
-        if isinstance(value, tuple)
-        else dict(value)
-        if isinstance(value, Mapping)
-        else value
-        for name, value in given_values(thing).items()
-    }
+    return {name: _fresh(value) for name, value in given_values(thing).items()}
+
+
+def _fresh(value: object) -> object:
+    if isinstance(value, Mapping):
+        return dict(value)
+    return list(value) if isinstance(value, tuple) else value
 
 
 class _Dumper(yaml.SafeDumper):

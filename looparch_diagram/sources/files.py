@@ -109,7 +109,10 @@ class CheckoutFiles:
             loops=loops,
             spans={(): Span(self._nothing("."), 0, 0), **spans},
             problems=tuple(
-                each._replace(loops=tuple(by_file.get(each.span.source.name, ()))) for each in self.problems
+                each._replace(
+                    loops=tuple(by_file.get(each.span.source.name, ())), place=self.place_of(each.span)
+                )
+                for each in self.problems
             ),
             unread=tuple(
                 Unread(

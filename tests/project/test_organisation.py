@@ -189,3 +189,58 @@ def test_reading_on_all_cores_gives_what_one_does(monkeypatch):
     alone = read_project(Path("checkouts"))
     assert together.architecture == alone.architecture
     assert together.files.files_read.keys() == alone.files.files_read.keys()
+
+
+def test_a_scanned_file_is_the_same_model_with_the_same_findings():
+    write("on: [push\n", "checkouts/payments/.github/workflows/broken.yml")
+    Path("checkouts/handbook/.github/workflows/refresh.lock.yml").unlink()
+    assert run("scan", "checkouts", "-o", "all.yaml").exit_code == 0
+    assert looparch.load("all.yaml") == looparch.load("checkouts")
+    rules = [sorted(finding.rule for finding in looparch.lint(name)) for name in ("all.yaml", "checkouts")]
+    assert rules[0] == rules[1]
+    assert {"not-compiled", "unread-workflow"} <= set(rules[0])
+
+
+@pytest.mark.parametrize("words", [["checkouts"], FOLDERS, ["demo.looparch.yaml"]])
+def test_diff_reads_each_clone_at_the_base(words):
+    clone_all()
+    write("checkouts/\n", ".gitignore")
+    company("include: checkouts/*")
+    commit_all()
+    assert "No changes" in run("diff", *words, "--base", "HEAD").stdout
+    Path("checkouts/storefront/.github/workflows/claude.yml").unlink()
+    assert "storefront-claude" in run("diff", *words, "--base", "HEAD").stdout
+
+
+def test_diff_names_a_clone_that_lacks_the_base():
+    clone_all()
+    for folder in FOLDERS[1:]:
+        git("-C", folder, "tag", "v1")
+    result = run("diff", "checkouts", "--base", "v1")
+    assert (result.exit_code, "`handbook`" in result.stderr) == (2, True)
+
+
+def test_a_warning_that_a_workflow_silences_stays_silent_in_its_scan():
+    path = Path("checkouts/handbook/.github/workflows/refresh.md")
+    path.write_text(path.read_text().replace("---\n", "---\n# looparch: ignore[not-compiled]\n", 1))
+    path.with_suffix(".lock.yml").unlink()
+    shell = "on: push\njobs: {a: {steps: [{run: claude -p Go --allowedTools Bash}]}}\n"
+    write(shell, "checkouts/payments/.github/workflows/loud.yml")
+    write(
+        f"# looparch: ignore[unrestricted-shell]\n{shell}", "checkouts/payments/.github/workflows/quiet.yml"
+    )
+    run("scan", "checkouts", "-o", "all.yaml")
+    for name in ("checkouts", "all.yaml"):
+        found = [each for each in looparch.lint(name) if each.rule in ("not-compiled", "unrestricted-shell")]
+        assert ["payments-loud" in each.message for each in found] == [True]
+
+
+@pytest.mark.parametrize("command", [["validate"], ["render", "-o", "a.svg"], ["scan", "-o", "again.yaml"]])
+def test_a_repository_whose_only_workflow_is_unread_says_so(command):
+    write("on: [push\n", "app/.github/workflows/broken.yml")
+    run("scan", "app", "-o", "app.yaml")
+    for name in ("app",) if command[0] == "scan" else ("app", "app.yaml"):
+        result = run(*command, name)
+        assert result.exit_code == 0
+        assert "broken.yml" in result.output
+        assert "no agent" not in result.output

@@ -22,6 +22,7 @@ from looparch_diagram.read.formats.values import (
     rejoin_at_commas,
     text_at,
 )
+from looparch_diagram.read.part import Notice
 from looparch_diagram.read.syntax.source import Source
 from looparch_diagram.read.syntax.span import Span
 from looparch_diagram.read.syntax.tree import Mapping, Node, Scalar, Sequence, child
@@ -69,6 +70,7 @@ def read_architecture(
             Repository(**{"id": "", "name": "", **each}) for each in listed_as(Repository, "repositories")
         ),
         unread=tuple(Unread(**{"source": "", "reason": "", **each}) for each in listed_as(Unread, "unread")),
+        problems=tuple(_notices(source, root)),
         is_found=version is not None,
         includes=includes,
         amendments=amendments,
@@ -107,6 +109,16 @@ def _declared(reader: EntryReader, root: Node, kind: CardKind) -> Iterator[tuple
                 entry.keys["without"], "unknown-key", message, "move it under `amend`, or leave the link out"
             )
         yield identifier, entry
+
+
+def _notices(source: Source, root: Node) -> Iterator[Notice]:
+    """The `warnings` of a scanned file."""
+    for entry in items_at(root, "warnings"):
+        rule, place, message, hint = (
+            text_at(entry, key) or "" for key in ("rule", "source", "message", "hint")
+        )
+        loops = tuple(item.text for item in items_at(entry, "loops") if isinstance(item, Scalar))
+        yield Notice(rule, Span(source, entry.start, entry.end), f"{place}: {message}", hint, loops)
 
 
 def _amendments(reader: EntryReader, amend: Node | None) -> Iterator[Amendment]:
