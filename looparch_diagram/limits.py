@@ -1,7 +1,7 @@
 """Sizes past which input is refused. docs/format.md and docs/icons.md state them."""
 
 INPUT_BYTES = 5 * 1024 * 1024
-# An export of many workflows is one JSON file.
+# An export of many workflows is one JSON file, and a scanned file may be as large.
 JSON_BYTES = 64 * 1024 * 1024
 LOOPS = 5_000
 SYSTEMS = 5_000

@@ -9,7 +9,7 @@ import yaml
 
 from looparch_diagram import limits
 from looparch_diagram.errors import LooparchError
-from looparch_diagram.read.syntax.source import Source
+from looparch_diagram.read.syntax.source import SCAN_MARK, Source
 from looparch_diagram.read.syntax.yaml_tree import has_more_values
 
 Measure = Literal["bytes", "values", "includes", "names", "systems", "loops", "links"]
@@ -57,5 +57,7 @@ class Budget:
                 self.spend("values", left + 1, sources[-1])
 
     def spend_text(self, source: Source) -> Source:
-        self.spend("bytes", len(source.text.encode(errors="replace")), source)
+        """Counts a file's text, unless it is a scan, which holds every prompt of an organisation."""
+        if not source.text.startswith(SCAN_MARK):
+            self.spend("bytes", len(source.text.encode(errors="replace")), source)
         return source

@@ -9,9 +9,11 @@ from pathlib import Path
 from looparch_diagram.files import repository_root
 from looparch_diagram.read.syntax.source import Source, open_source
 
+_MOST_STEPS = 50
+
 
 class FileSystem(ABC):
-    """Notes each path that it is asked about, since a change to any of them can change the model."""
+    """Files to read. It notes each path that it is asked about, since any may change the model."""
 
     def __init__(self) -> None:
         self.files_read: dict[Path, None] = {}
@@ -64,24 +66,24 @@ class FileSystem(ABC):
 
 
 class Disk(FileSystem):
-    """It asks `os.path`, whose tests never raise, whatever a file names."""
+    """The files as they are now. It asks `os.path`, whose tests never raise, whatever a file names."""
 
     def __init__(self) -> None:
         super().__init__()
         # A listing may be long, and repositories are read one after another.
         self._kept = lru_cache(maxsize=8)(_kept_by_git)
+        self._reals = lru_cache(maxsize=1024)(self._follow_links)
 
     def is_ignored(self, path: Path, top: Path) -> bool:
-        if not (kept := self._kept(top)) or not self._is_file(path):
+        if not (kept := self._kept(top)):
             return False
         real, root = self.real(path), self.real(top)
-        if not real.is_relative_to(root):
+        steps = steps_below(root, real) or ()
+        if not steps or unicodedata.normalize("NFC", "/".join(steps)) in kept or not self._is_file(path):
             return False
-        inside = real.relative_to(root)
-        for above in inside.parents:
-            if above.as_posix() in kept:  # A submodule, which has its own rules.
-                return self.is_ignored(real, root / above)
-        return unicodedata.normalize("NFC", inside.as_posix()) not in kept
+        # A repository inside it is listed as one name, and has its own rules.
+        inner = (above for end in range(1, len(steps)) if (above := "/".join(steps[:end])) in kept)
+        return all(self.is_ignored(real, root / above) for above in inner)
 
     def walk(self, folder: Path) -> list[str]:
         if kept := self._kept(folder):
@@ -94,7 +96,14 @@ class Disk(FileSystem):
         return sorted(found)
 
     def real(self, path: Path) -> Path:
-        return Path(os.path.realpath(path))
+        return self._reals(path)
+
+    def _follow_links(self, path: Path) -> Path:
+        """A folder is looked at once, and not again for each of its files."""
+        is_plain = path.name not in ("", "..") and "\0" not in path.name and len(path.parts) < _MOST_STEPS
+        if not is_plain or os.path.islink(path):  # noqa: PTH114
+            return Path(os.path.realpath(path))
+        return self._reals(path.parent) / path.name
 
     def _open(self, path: Path) -> Source:
         return open_source(path)
@@ -115,6 +124,12 @@ class Disk(FileSystem):
             raise Source(str(folder), "", folder).refusal(
                 0, "unreadable", message, "check its permissions"
             ) from None
+
+
+def steps_below(top: Path, path: Path) -> tuple[str, ...] | None:
+    """The names that lead from `top` down to `path`, if any do. It is much quicker than `relative_to`."""
+    above, parts = top.parts, path.parts
+    return parts[len(above) :] if parts[: len(above)] == above else None
 
 
 def _kept_by_git(folder: Path) -> dict[str, str]:

@@ -15,8 +15,9 @@ from looparch_diagram.model.keys import given_values
 from looparch_diagram.model.loop import Access, Loop
 from looparch_diagram.model.trigger import Trigger
 from looparch_diagram.project.reader import Project
-from looparch_diagram.read.formats.scanned import SCAN_MARK, SCAN_VERSION
+from looparch_diagram.read.formats.scanned import SCAN_VERSION
 from looparch_diagram.read.part import UNREAD_WORKFLOW
+from looparch_diagram.read.syntax.source import SCAN_MARK
 from looparch_diagram.read.syntax.span import Position
 from looparch_diagram.words import printable
 

@@ -9,7 +9,7 @@ from looparch_diagram.model.architecture import Unread
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.setup import NO_DIGEST, digest
 from looparch_diagram.model.system import System
-from looparch_diagram.read.filesystem import FileSystem
+from looparch_diagram.read.filesystem import FileSystem, steps_below
 from looparch_diagram.read.part import UNREAD_WORKFLOW, Notice, Part
 from looparch_diagram.read.syntax.source import Source
 from looparch_diagram.read.syntax.span import Span
@@ -127,10 +127,9 @@ class CheckoutFiles:
         )
 
     def _open(self, path: str) -> Source | None:
-        if not _is_plain(path) or self._is_ignored(path):
-            return None
         try:
-            if not (self._is_inside(path) and self._files.is_file(self._root / path)):
+            is_there = _is_plain(path) and not self._is_ignored(path) and self._is_inside(path)
+            if not (is_there and self._files.is_file(self._root / path)):
                 return None
             source = self._named(self._files.open(self._root / path), path)
         except LooparchError as error:
@@ -147,8 +146,8 @@ class CheckoutFiles:
         return self._files.is_ignored(self._root / path, self._root)
 
     def _is_inside(self, path: str) -> bool:
-        real = self._files.real(self._root / path)
-        if real.is_relative_to(self._real_root) and not real.is_relative_to(self._real_root / ".git"):
+        steps = steps_below(self._real_root, self._files.real(self._root / path))
+        if steps is not None and ".git" not in steps:
             return True
         message = f"{quoted(path)} is a link that leaves the repository, so it was not read"
         self.warn(Span(self._nothing(path), 0, 0), message, "put the file itself in its place")

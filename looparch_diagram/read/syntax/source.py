@@ -16,6 +16,8 @@ from looparch_diagram.model.address import masked
 from looparch_diagram.words import printable
 
 LINE_END = re.compile(r"\r\n?|\n")
+# A scanned file's first line is this and the version of its format.
+SCAN_MARK = "# looparch-scan:"
 _BOM = "\ufeff"
 # A read reserves all the memory that it asks for, which adds up over thousands of parts.
 _SMALL_FILE = 1 << 16
@@ -130,8 +132,9 @@ def standard_input() -> Source:
 
 
 def read_source(stream: IO[bytes], name: str, folder: Path) -> Source:
-    limit = limits.JSON_BYTES if name.endswith(".json") else limits.INPUT_BYTES
     content = stream.read(_SMALL_FILE)
+    is_generated = name.endswith(".json") or content.startswith(SCAN_MARK.encode())
+    limit = limits.JSON_BYTES if is_generated else limits.INPUT_BYTES
     if len(content) == _SMALL_FILE:
         content += stream.read(limit + 1 - _SMALL_FILE)
     if len(content) > limit:
