@@ -48,7 +48,7 @@ def incomplete_blueprint(file: BlueprintFile) -> Iterator[Problem]:
                 yield Problem((index, f"unread {number}"), message, hint)
 
 
-def _owner_problems(place: Place, blueprint: terms.Blueprint, card: terms.Card) -> Iterator[Problem]:
+def _owner_problems(place: Place, blueprint: terms.Blueprint, card: terms.LoopCard) -> Iterator[Problem]:
     owner = card.fields.get("Owner") or terms.Prose("")
     decision = card.fields.get(terms.CHILD_DECISION) or blueprint.fields.get(terms.DECISION)
     if decision and decision.term(("skip",)):

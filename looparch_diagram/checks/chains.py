@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from looparch_diagram.github_events import is_github_event
 from looparch_diagram.model.address import repository_key, web_address
 from looparch_diagram.model.architecture import Architecture
-from looparch_diagram.model.github_events import is_github_event
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.system import AREAS, System
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from looparch_diagram.checks.rule import Problem
+from looparch_diagram.github_events import EVENTS, is_github_event
 from looparch_diagram.model.address import without_credentials
 from looparch_diagram.model.architecture import Architecture
-from looparch_diagram.model.github_events import EVENTS, is_github_event
 from looparch_diagram.model.schedule import CRON_FOR_WORD
 from looparch_diagram.read.formats.document import ArchitectureFile
 from looparch_diagram.read.syntax.tree import Mapping, Place, Scalar, node_at

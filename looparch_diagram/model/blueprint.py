@@ -117,7 +117,9 @@ class Prose:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Card:
+class LoopCard:
+    """A blueprint's account of one loop, in labelled fields. It is not a picture's card."""
+
     title: str | None
     # By label, with a child's discovery decision among them.
     fields: Mapping[str, Prose] = field(hash=False)
@@ -127,12 +129,15 @@ class Card:
 
 @dataclass(frozen=True, kw_only=True)
 class Blueprint:
-    """A bare card is a blueprint with no completeness."""
+    """A Loop Blueprint: a loop's card, its children and its rollout.
+
+    A bare card is a blueprint with no completeness.
+    """
 
     title: str | None
     fields: Mapping[str, Prose] = field(hash=False)
-    card: Card | None = None
-    children: tuple[Card, ...] = ()
+    card: LoopCard | None = None
+    children: tuple[LoopCard, ...] = ()
     envelopes: tuple[Prose, ...] = ()
     # Any other text in it that belongs to no field.
     remarks: str = field(default="", compare=False)
@@ -142,7 +147,7 @@ class Blueprint:
         return COMPLETENESS not in self.fields
 
     @property
-    def cards(self) -> tuple[Card, ...]:
+    def cards(self) -> tuple[LoopCard, ...]:
         """The parent, and then its children."""
         return (self.card, *self.children) if self.card else self.children
 

@@ -32,6 +32,8 @@ def cadence_pace(cadence: str) -> float | None:
 
 @dataclass(frozen=True, kw_only=True)
 class Contract:
+    """What a Loop Contract says of a loop's trigger, stops, budget and gates."""
+
     id: str
     trigger: ContractTrigger
     enabled: bool

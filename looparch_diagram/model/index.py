@@ -12,7 +12,7 @@ CardKind = Literal["system", "loop"]
 
 
 class CardKey(NamedTuple):
-    """A system and a loop may share an id, so a card is known by both its kind and its id."""
+    """Names a system or a loop by its kind and its id, since the two may share an id."""
 
     kind: CardKind
     id: str
@@ -30,12 +30,14 @@ def key_of(card: System | Loop) -> CardKey:
 
 
 class Neighbour(NamedTuple):
+    """The card at the other end of a link."""
+
     card: CardKey
     link: Link
 
 
 class Index:
-    """Each part is built when it is first asked for. Cards keep the file's order, and links are sorted."""
+    """Looks up cards and their links. Cards keep the file's order, and links are sorted."""
 
     def __init__(self, systems: Iterable[System], loops: Iterable[Loop]) -> None:
         self.systems = {system.id: system for system in systems}

@@ -20,6 +20,8 @@ _REMARK = re.compile(r"(?<=\w)(?:\s*[(:;]|\s+[-\u2013\u2014]\s)")
 
 
 class SystemMatch(NamedTuple):
+    """What a policy asks of a system. An empty set or `None` asks nothing."""
+
     ids: frozenset[str] = frozenset()
     owners: frozenset[str] = frozenset()
     tags: frozenset[str] = frozenset()
@@ -28,6 +30,8 @@ class SystemMatch(NamedTuple):
 
 
 class LoopMatch(NamedTuple):
+    """What a policy asks of a loop. An empty set or `None` asks nothing."""
+
     ids: frozenset[str] = frozenset()
     owners: frozenset[str] = frozenset()
     tags: frozenset[str] = frozenset()
@@ -48,7 +52,10 @@ class LoopMatch(NamedTuple):
 
 
 class PolicyRule(NamedTuple):
-    """Of the loops that match `when`, each must match `require`, and none may match `forbid`."""
+    """One rule of a policy.
+
+    Of the loops that match `when`, each must match `require`, and none may match `forbid`.
+    """
 
     id: str
     when: LoopMatch | None = None
@@ -61,7 +68,7 @@ class PolicyRule(NamedTuple):
 
     @property
     def matches(self) -> dict[str, LoopMatch]:
-        """Those that were written, by their keys."""
+        """Its `when`, `require` and `forbid`, as far as they were written."""
         written = {"when": self.when, "require": self.require, "forbid": self.forbid}
         return {key: match for key, match in written.items() if match}
 
@@ -73,7 +80,7 @@ def names_somebody(text: str | None) -> bool:
 
 
 def names_in(text: str | None) -> list[str]:
-    """A workflow's `owner` or `model` may name several."""
+    """The names in an `owner` or a `model`, which may list several."""
     return [name.strip() for name in (text or "").split(",") if name.strip()]
 
 

@@ -17,7 +17,7 @@ _MOST_LISTED = 4
 
 
 class _Days(NamedTuple):
-    """Only dates and months that can run. No `dates`, or no weekdays, means that they do not matter."""
+    """The dates, months and weekdays on which a cron can run. An empty one does not matter."""
 
     dates: list[int]
     months: list[int]

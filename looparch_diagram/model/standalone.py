@@ -33,7 +33,10 @@ class _Ids:
 def architecture_of_contracts(
     identifier: str, title: str, contracts: Sequence[Contract], folder: Path
 ) -> Architecture:
-    """A contract observes its connectors and inputs, and leaves its state spine and triage outputs."""
+    """Contracts as loops.
+
+    Each observes its connectors and inputs, and acts on its state and triage outputs.
+    """
     system_ids, loop_ids = _Ids(), _Ids()
     systems: dict[str, System] = {}
 
@@ -83,7 +86,7 @@ def _name_of(blueprint: Blueprint) -> str:
 
 
 def architecture_of_blueprints(blueprints: Sequence[Blueprint], folder: Path) -> Architecture:
-    """Cards name no systems, and none is guessed from their prose."""
+    """Blueprints as loops with no systems, since none is guessed from their prose."""
     loops = []
     for identifier, blueprint in blueprints_by_id(blueprints).items():
         outcome = blueprint.fields.get(OUTCOME)

@@ -88,18 +88,18 @@ def _covers_command(wider: str, pattern: str) -> bool:
 
 
 def _forms(pattern: str) -> list[str]:
-    """`git *` also allows a bare `git`."""
+    """The commands that a rule stands for: `git *` also allows a bare `git`."""
     plain = _with_plain_wildcard(pattern)
     return [plain, plain.removesuffix(" *")] if plain.count("*") == 1 else [plain]
 
 
 def _with_plain_wildcard(pattern: str) -> str:
-    """`git:*` means `git *`."""
+    """The rule in one spelling, in which `git:*` is `git *`."""
     return re.sub(r":\*$", " *", pattern)
 
 
 def _covers_path(wider_pattern: str, pattern: str) -> bool:
-    """As in `.gitignore`, only `**` reaches into folders."""
+    """Whether a path's pattern includes another. As in `.gitignore`, only `**` reaches into folders."""
     wider, path = _PATH.fullmatch(wider_pattern), _PATH.fullmatch(pattern)
     if not wider or not path or ".." in pattern or wider_pattern == "*":
         return False
@@ -118,5 +118,5 @@ def _covers_path(wider_pattern: str, pattern: str) -> bool:
 
 
 def _matches(pattern: str, text: str) -> bool:
-    """Only `*` is special. `fnmatch` would give `?` and `[` a meaning too."""
+    """Whether a pattern matches. Only `*` is special. `fnmatch` would give `?` and `[` a meaning too."""
     return fnmatchcase(text, re.sub(r"[?\[]", r"[\g<0>]", pattern))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from looparch_diagram.model.github_events import is_github_event
+from looparch_diagram.github_events import event_label
 from looparch_diagram.model.keys import key
 from looparch_diagram.model.schedule import MONTHS
 from looparch_diagram.model.schedule_label import schedule_label
@@ -14,31 +14,13 @@ TriggerType = Literal["schedule", "once", "event", "manual", "command", "cadence
 # The zone of a schedule that follows the clock of whatever runs it.
 LOCAL_TIME = "local"
 
-_PLAIN_WORDS = {"issues": "issue", "gollum": "wiki edit", "synchronize": "updated"}
-# Events whose names do not say what happened.
-_EVENT_LABELS = {
-    "create": "Branch or tag created",
-    "delete": "Branch or tag deleted",
-    "meta": "Webhook deleted",
-    "meta.deleted": "Webhook deleted",
-    "public": "Repository made public",
-    "schedule": "On a schedule",
-    "star.created": "Repository starred",
-    "star.deleted": "Repository unstarred",
-    "status": "Commit status changed",
-    "watch": "Repository starred",
-    "watch.started": "Repository starred",
-    "workflow_call": "Called by a workflow",
-    "workflow_dispatch": "Manual, on GitHub",
-}
-
 
 @dataclass(frozen=True, kw_only=True)
 class Trigger:
-    """`value` depends on `type`.
+    """One thing that starts a loop.
 
-    It is a five-field cron, a UTC timestamp, an event's name, `manual`, a command such as `/refund`, or a
-    cadence: words such as `daily`, for a schedule whose times are not known.
+    By its `type`, `value` is a five-field cron, a UTC timestamp, an event's name, `manual`, a command such as
+    `/refund`, or a cadence: words such as `daily`, for a schedule whose times are not known.
     """
 
     type: TriggerType
@@ -64,7 +46,7 @@ class Trigger:
             case "event" if self.value.startswith(f"{self.system}."):
                 return kebab(self.value).replace("-", " ").capitalize()
             case "event":
-                return _event_label(self.value)
+                return event_label(self.value)
             case "manual":
                 return "Manual"
             case "command":
@@ -74,15 +56,3 @@ class Trigger:
 
 
 MANUAL = Trigger(type="manual", value="manual")
-
-
-def _event_label(name: str) -> str:
-    if name in _EVENT_LABELS:
-        return _EVENT_LABELS[name]
-    event, _, action = name.partition(".")
-    if not is_github_event(name) or event == "repository_dispatch":
-        return f"On {name}"
-    if event == "pull_request_target":
-        return f"{_event_label(name.replace('_target', '', 1))} (target)"
-    subject, verb = (_PLAIN_WORDS.get(part, part).replace("_", " ") for part in (event, action))
-    return f"{subject.capitalize()} {verb}" if verb else f"On {subject}"

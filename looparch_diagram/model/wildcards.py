@@ -27,5 +27,5 @@ def any_matches(patterns: frozenset[str], text: str) -> bool:
 
 @lru_cache(maxsize=64)
 def _names_and_patterns(patterns: frozenset[str]) -> tuple[set[str], list[str]]:
-    """A list of exceptions may be as long as that of the loops, so plain names are looked up."""
+    """The plain names, to look up, and the patterns, to try one by one."""
     return {pattern.casefold() for pattern in patterns}, [pattern for pattern in patterns if "*" in pattern]

@@ -24,7 +24,10 @@ _MOST_LISTED = 6
 
 
 class Attacher:
-    """A mistake inside an attached file is reported there, and any other where the file is named."""
+    """Reads the contracts, blueprints and prompt files that loops name.
+
+    A mistake inside an attached file is reported there, and any other where the file is named.
+    """
 
     def __init__(
         self, folder: Path, files: FileSystem, budget: Budget, span_of: Callable[[Place], Span]
@@ -76,7 +79,7 @@ class Attacher:
         return replace(loop, attached_blueprint=_chosen(by_id, wanted, name, "blueprint"))
 
     def _document(self, name: str, kind: type[_File], noun: str) -> _File | None:
-        """Nothing if the file has errors of its own."""
+        """The parsed file, or nothing if it has errors of its own."""
         path = self._open(name, noun)
         if path not in self.documents:
             self.documents[path] = None
@@ -106,7 +109,7 @@ class Attacher:
 
 
 def _name_and_id(written: str) -> tuple[str, str]:
-    """`PATH#ID` names one of several in a file."""
+    """Splits `PATH#ID`, which names one of several in a file."""
     name, _, wanted = written.rpartition("#") if "#" in written else (written, "", "")
     return name, wanted
 

@@ -44,7 +44,7 @@ def checkouts_in(folder: Path, files: FileSystem, budget: Budget) -> list[Checko
 
 
 def _checkouts_below(folder: Path, files: FileSystem, budget: Budget, levels: int) -> Iterator[Checkout]:
-    """Nothing, unless there is a repository below it. What lies beside one may define loops too."""
+    """The repositories below a folder and, if there are any, what lies beside them."""
     inner = {
         path: [Checkout(path)]
         if is_repository(path, files)

@@ -77,6 +77,8 @@ def gather_parts(root: ArchitectureFile, path: Path, files: FileSystem, budget: 
 
 
 class _Gatherer:
+    """Walks the includes, and then reads all the checkouts that they name together."""
+
     def __init__(self, folder: Path, files: FileSystem, budget: Budget) -> None:
         self._files, self._budget, self._boundary = files, budget, Boundary(folder, files.real)
         self._parts = Parts([], [], {}, [])
@@ -85,7 +87,7 @@ class _Gatherer:
         self._order: list[ArchitectureFile | _Wanted] = []
 
     def gather(self, root: ArchitectureFile, path: Path) -> Parts:
-        """Depth first, without recursion, since a chain of includes may be long."""
+        """Visits the files depth first, without recursion, since a chain of includes may be long."""
         way = {(real := self._files.real(path)): self._visit(root, None, real)}
         seen = set(way)
         while way:
@@ -108,7 +110,7 @@ class _Gatherer:
         return self._parts
 
     def _visit(self, file: ArchitectureFile, entered_by: Include | None, own: Path) -> _Visit:
-        """All its files are opened before any is parsed, so that too much text is refused at once."""
+        """Opens all that a file includes before any is parsed, so that too much text is refused at once."""
         targets, opened_before = [], len(self._sources)
         for written in file.includes:
             include = written._replace(owner=written.owner or (entered_by.owner if entered_by else None))
@@ -126,7 +128,10 @@ class _Gatherer:
         return _Visit(file, entered_by, iter(targets), defaultdict(list))
 
     def _leave(self, visit: _Visit) -> None:
-        """The files of a source that it names are read together, since one may call another."""
+        """Ends a file's visit.
+
+        The definitions that it names become one checkout, as they may call each other.
+        """
         folder = visit.file.source.folder
         for targets in visit.definitions.values():
             top = Path(os.path.commonpath([folder.absolute(), *(each.path.absolute() for each in targets)]))
@@ -243,7 +248,7 @@ class _Gatherer:
             self._want(checkout, target._replace(is_match=target.is_match or len(checkouts) > 1), file)
 
     def _want(self, checkout: Checkout, target: _Target, file: ArchitectureFile) -> None:
-        """A folder's own include wins over a pattern, or a folder of checkouts, that also reaches it."""
+        """Notes a checkout to read. Its own include wins over a pattern that also reaches it."""
         include = target.include
         checkout = checkout._replace(
             id=include.id, repository=include.repository, private=bool(include.private)

@@ -55,9 +55,10 @@ def as_one(paths: Iterable[Path], files: FileSystem) -> Path:
 
 
 def as_inputs(paths: Iterable[Path], files: FileSystem) -> list[Path]:
-    """A written file is an input by itself. Folders and a source's files are one, since they call each other.
+    """Groups paths into inputs.
 
-    What a shell's `*` brings along with them, such as a README or the picture, is passed over.
+    A written file is one by itself, while folders and a source's files are one together, since they may call
+    each other. What a shell's `*` brings along with them, such as a README or the picture, is passed over.
     """
     members = list(dict.fromkeys(member for path in paths for member in members_of(path, files)))
     if len(members) < 2 or not any(files.is_folder(path) or defines_loops(path, files) for path in members):

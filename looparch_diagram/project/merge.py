@@ -14,10 +14,10 @@ from looparch_diagram.model.loop import Access, Loop, with_links
 from looparch_diagram.model.system import AREAS, System, area_name, is_icon_path
 from looparch_diagram.model.wildcards import matches
 from looparch_diagram.project import areas
+from looparch_diagram.project.references import Suggester
 from looparch_diagram.read.filesystem import FileSystem
 from looparch_diagram.read.formats.document import Amendment, ArchitectureFile
 from looparch_diagram.read.part import Part
-from looparch_diagram.read.suggestions import Suggester
 from looparch_diagram.read.syntax.span import Position, Span
 from looparch_diagram.read.syntax.tree import Place
 from looparch_diagram.words import listed, quoted
@@ -84,7 +84,7 @@ class Merger:
             self._clash(key, part, first, message, "rename one, or add to the first under `amend`")
 
     def _declare_system(self, system: System, part: Part) -> None:
-        """Systems with one id are one system. Those that were written must agree, and their keys win."""
+        """Adds a system, or merges it with its namesake. Written ones must agree, and their keys win."""
         key = key_of(system)
         if part.is_found:
             known = self._found.get(key.id)
@@ -109,7 +109,7 @@ class Merger:
         self.entries[key] = [CardEntry(home)]
 
     def _clash(self, key: CardKey, part: Part, other: Part, message: str, hint: str) -> None:
-        """It is reported in `part`, and `{where}` in the message becomes the place in `other`."""
+        """Reports an id that two parts declare. `{where}` in the message becomes its place in `other`."""
         place = (f"{key.kind}s", key.id, "id")
         span = part.position(place).span
         where = other.position(place).span.seen_from(span)
@@ -146,7 +146,7 @@ class Merger:
         return [key for key in self.cards if key.kind == written.kind and matches(written.id, key.id)]
 
     def _is_unused_area(self, key: CardKey) -> bool:
-        """An area that no workflow uses at the moment has no system, but it does exist."""
+        """Whether it names an area that exists, but that no loop uses at the moment."""
         return key.kind == "system" and any(matches(key.id, area) for area in self._area_ids)
 
     def _refuse_unmarking(self, key: CardKey, amendment: Amendment) -> None:
@@ -236,7 +236,7 @@ def _differing_fields(first: System, second: System) -> str:
 
 
 def _amended_links(loop: Loop, amendments: Sequence[Access]) -> tuple[Access, ...]:
-    """A link keeps what its amendment does not say, and one that is known never becomes assumed."""
+    """A loop's links, amended. Each keeps what is not said, and a known one never becomes assumed."""
     links = {(link.kind, link.system): link for link in loop.links}
     details = {(link.kind, link.system): link for link in loop.link_details}
     for new in amendments:
@@ -254,7 +254,7 @@ def _amended_links(loop: Loop, amendments: Sequence[Access]) -> tuple[Access, ..
 
 
 def _amended(card: _Card, changes: dict[str, Any]) -> _Card:
-    """A text replaces, and a list grows."""
+    """The card with these changes: a text replaces, and a list grows."""
     for name, value in changes.items():
         old = getattr(card, name)
         if name == "link_details" and isinstance(card, Loop):

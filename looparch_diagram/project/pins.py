@@ -27,6 +27,8 @@ Anchor = tuple[tuple[Filters, Form], CardKey | None]
 
 
 class Layout(NamedTuple):
+    """A layout file as it was read."""
+
     views: tuple[PinnedView, ...] = ()
     errors: tuple[Finding, ...] = ()
     # What `pin` needs to write the file again with its comments: its text, and each anchor's line.
@@ -35,14 +37,14 @@ class Layout(NamedTuple):
 
 
 def layout_path(path: Path, whole: Architecture, files: FileSystem) -> Path:
-    """`path` is the input: a root file, or a repository's folder."""
+    """Where the layout file of the input at `path` belongs."""
     if whole.is_repository:
         return whole.folder / (whole.id + LAYOUT_SUFFIX)
     return path.with_name((_INPUT_SUFFIX.sub("", path.name) or "looparch") + LAYOUT_SUFFIX)
 
 
 def read_layout(path: Path, whole: Architecture, files: FileSystem) -> Layout:
-    """`path` is the layout file's own."""
+    """Reads the layout file at `path`. A missing one pins nothing."""
     if not files.is_file(path):
         return Layout()
     try:
@@ -57,6 +59,8 @@ def read_layout(path: Path, whole: Architecture, files: FileSystem) -> Layout:
 
 
 class _LayoutReader:
+    """Reads the views of one layout file, and gathers its mistakes."""
+
     def __init__(self, source: Source, whole: Architecture) -> None:
         self._source, self._known = source, whole.index.cards
         self._errors: list[Finding] = []
@@ -84,7 +88,7 @@ class _LayoutReader:
         return Layout(pinned, in_order(self._errors), self._source, tuple(self._anchors))
 
     def _check_version(self, root: Node) -> None:
-        """Before all else, since a later version may have other keys."""
+        """Refuses a later version before all else, since that may have other keys."""
         version, node = text_at(root, "version"), child(root, "version")
         if node and version and version != str(LAYOUT_VERSION):
             message = (
@@ -176,7 +180,7 @@ class _LayoutReader:
         return any(CardKey(kind, name) in self._known for kind in _KINDS.values())
 
     def _check_kinds(self, written: dict[CardKey, Scalar]) -> None:
-        """An id that is gone is passed over, but one that was moved into the wrong column is a mistake."""
+        """Reports an id that stands in a column of the wrong kind. One that is gone is passed over."""
         for card, name in written.items():
             meant = CardKey("loop" if card.kind == "system" else "system", card.id)
             if card not in self._known and meant in self._known and meant not in written:

@@ -7,8 +7,8 @@ from looparch_diagram.errors import Finding
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.policy import PolicyRule, names_in
 from looparch_diagram.model.system import System
+from looparch_diagram.project.references import Suggester
 from looparch_diagram.read.formats.document import ArchitectureFile, WrittenRule
-from looparch_diagram.read.suggestions import Suggester
 from looparch_diagram.words import kebab, nearest, quoted
 
 # `app` and `api`, or `eu` and `us`, are different names, however alike.
@@ -55,7 +55,10 @@ def _rules_of(files: Sequence[ArchitectureFile]) -> list[WrittenRule]:
 
 
 def _typos(rules: list[WrittenRule], known: dict[str, Suggester]) -> Iterator[Finding]:
-    """A policy may be shared, so a name of nothing is an error only where its right spelling exists."""
+    """Reports misspelt names.
+
+    A policy may be shared, so a name of nothing is an error only where its right spelling exists.
+    """
     folded = {kind: {name.casefold() for name in names.ids} for kind, names in known.items()}
     for written in rules:
         also_named = {(name.kind, name.clause, name.text) for name in written.names}
@@ -69,7 +72,7 @@ def _typos(rules: list[WrittenRule], known: dict[str, Suggester]) -> Iterator[Fi
 
 
 def _is_misspelling(text: str, meant: str) -> bool:
-    """They differ only between their words, or in the spelling of one long word."""
+    """Whether they differ only between their words, or in the spelling of one long word."""
     words, meant_words = (re.findall(r"[^\W_]+", kebab(name) or name) for name in (text, meant))
     if "".join(words) == "".join(meant_words):
         return True

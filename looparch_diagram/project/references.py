@@ -6,9 +6,30 @@ from collections.abc import Iterable, Iterator, Sequence
 from looparch_diagram.errors import Finding
 from looparch_diagram.read.formats.document import ArchitectureFile
 from looparch_diagram.read.formats.values import one_item_mistake
-from looparch_diagram.read.suggestions import Suggester
 from looparch_diagram.read.syntax.tree import Scalar, locate
-from looparch_diagram.words import kebab, quoted
+from looparch_diagram.words import kebab, nearest, quoted
+
+# Each search for a nearest id reads every id, so a file full of mistakes gets only so many.
+_MOST_COMPARISONS = 200_000
+
+
+class Suggester:
+    """Finds the id that a wrong one was meant to be."""
+
+    def __init__(self, ids: Iterable[str]) -> None:
+        self.ids = set(ids)
+        self._nearest: dict[str, str | None] = {}
+
+    def nearest(self, written: str) -> str | None:
+        if kebab(written) in self.ids:
+            return kebab(written)
+        if written not in self._nearest and len(self._nearest) * len(self.ids) < _MOST_COMPARISONS:
+            self._nearest[written] = nearest(written, self.ids)
+        return self._nearest.get(written)
+
+    def hint(self, written: str, otherwise: str) -> str:
+        match = self.nearest(written)
+        return f"did you mean {quoted(match)}?" if match else otherwise
 
 
 def reference_errors(files: Sequence[ArchitectureFile], system_ids: Iterable[str]) -> Iterator[Finding]:
@@ -28,7 +49,7 @@ def _misspells_systems(file: ArchitectureFile) -> bool:
 
 
 def lone_part_error(file: ArchitectureFile) -> Finding | None:
-    """A file with no id that needs other files is a part. One that is whole has only forgotten its id."""
+    """The error for a part that was given alone: a file with no id that needs other files."""
     if file.id or any(error.rule != "missing-key" for error in file.errors):
         return None
     systems = _suggester(system.id for system in file.systems)

@@ -27,10 +27,12 @@ _LIMITS: dict[Measure, tuple[int, str]] = {
 
 
 class LimitError(LooparchError):
-    """It ends the reading of the whole project, where any other mistake ends one file's at most."""
+    """A limit was passed, which ends the reading of the whole project."""
 
 
 class Budget:
+    """Counts what a project's files hold, and raises `LimitError` past a limit."""
+
     def __init__(self) -> None:
         self._spent: Counter[Measure] = Counter()
         self._systems: set[str] = set()
@@ -44,7 +46,7 @@ class Budget:
             raise LimitError(findings=[source.finding(offset, offset + 1, "limit", message, hint)])
 
     def spend_system(self, identifier: str, source: Source, offset: int = 0) -> None:
-        """Several files may declare one system."""
+        """Counts a system once, however many files declare it."""
         if identifier not in self._systems:
             self._systems.add(identifier)
             self.spend("systems", 1, source, offset)

@@ -23,7 +23,10 @@ class FileSystem(ABC):
         self.known_as: dict[Path, str] = {}
 
     def open(self, path: Path) -> Source:
-        """Raises `LooparchError`, with a finding, if the file is missing, too large or not text."""
+        """Reads a file.
+
+        Raises `LooparchError`, with a finding, if the file is missing, too large or not text.
+        """
         self.files_read[path] = None
         return self._open(path)
 
@@ -36,7 +39,7 @@ class FileSystem(ABC):
         return self._is_folder(path)
 
     def names(self, folder: Path) -> list[str]:
-        """Sorted. Nothing if there is no such folder."""
+        """The names in a folder, sorted, or none if there is no such folder."""
         self.paths_seen[folder] = None
         return sorted(self._names(folder))
 
@@ -99,7 +102,7 @@ class Disk(FileSystem):
         return self._reals(path)
 
     def _follow_links(self, path: Path) -> Path:
-        """A folder is looked at once, and not again for each of its files."""
+        """The real path, for which a folder is looked at once, and not again for each of its files."""
         is_plain = path.name not in ("", "..") and "\0" not in path.name and len(path.parts) < _MOST_STEPS
         if not is_plain or os.path.islink(path):  # noqa: PTH114
             return Path(os.path.realpath(path))

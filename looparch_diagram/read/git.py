@@ -185,7 +185,10 @@ class Revision(FileSystem):
         return reached
 
     def _in_root(self, path: Path) -> Path:
-        """Links are followed on the disk only as far as the root, since those below it may have changed."""
+        """The path below the root.
+
+        Links are followed only that far, since those below it may have changed.
+        """
         written = path.absolute()
         for folder in (*reversed(written.parents), written):
             if self._is_root(folder):

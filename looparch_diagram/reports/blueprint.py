@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from looparch_diagram.model import blueprint as terms
 from looparch_diagram.model.architecture import Architecture
-from looparch_diagram.model.blueprint import Blueprint, Card, Prose
+from looparch_diagram.model.blueprint import Blueprint, LoopCard, Prose
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.renderers.markdown import markdown_text
 from looparch_diagram.renderers.templating import Verbatim, fill
@@ -113,7 +113,7 @@ def _optional_section(
     return _with_gaps((label for label in labels if fills_optional or label in known), known)
 
 
-def _fields(card: Card | None) -> dict[str, str]:
+def _fields(card: LoopCard | None) -> dict[str, str]:
     return {label: _written(prose) for label, prose in card.fields.items()} if card else {}
 
 
@@ -130,7 +130,7 @@ def _joined(written: str, facts: Iterable[Fact]) -> str:
 
 
 def _card(
-    architecture: Architecture, loop: Loop, supplied: Card | None, fills_optional: bool
+    architecture: Architecture, loop: Loop, supplied: LoopCard | None, fills_optional: bool
 ) -> dict[str, str]:
     known = _known(supplied.fields) if supplied else {}
     for step, facts in declared_steps(architecture, loop).items():

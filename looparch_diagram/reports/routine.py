@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from looparch_diagram.github_events import is_github_event
 from looparch_diagram.model import schedule
 from looparch_diagram.model.address import repository_key, web_address
-from looparch_diagram.model.github_events import is_github_event
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.policy import names_somebody
 from looparch_diagram.model.system import System

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from looparch_diagram.analysis.view import View
 from looparch_diagram.errors import UsageError
 from looparch_diagram.model.architecture import Architecture
-from looparch_diagram.model.blueprint import CHILD_DECISION, COMPLETENESS, DECISION, STEPS, Card, Prose
+from looparch_diagram.model.blueprint import CHILD_DECISION, COMPLETENESS, DECISION, STEPS, LoopCard, Prose
 from looparch_diagram.model.contract import Contract
 from looparch_diagram.model.loop import LINK_LABELS, AccessKind, Link, Loop, links_of
 from looparch_diagram.sheet import cards
@@ -104,7 +104,7 @@ def _subtitle(whole: Architecture, loop: Loop) -> str:
     return f"One loop's cycle, from {listed(sources)}.{others}"
 
 
-def _children(loop: Loop) -> tuple[Card, ...]:
+def _children(loop: Loop) -> tuple[LoopCard, ...]:
     return loop.attached_blueprint.children if loop.attached_blueprint else ()
 
 
@@ -120,13 +120,13 @@ def _labelled(glyph: str, fields: Mapping[str, Prose], *labels: str) -> Facts:
     return tuple(Fact(glyph, f"{label}: {fields[label].text}") for label in labels if label in fields)
 
 
-def _about(card: Card | None) -> Facts:
+def _about(card: LoopCard | None) -> Facts:
     fields = card.fields if card else {}
     decision = _labelled("clipboard-check", fields, CHILD_DECISION)
     return decision + _labelled("cog", fields, "Owner", "Primitives")
 
 
-def _card_steps(card: Card | None) -> dict[str, list[Fact]]:
+def _card_steps(card: LoopCard | None) -> dict[str, list[Fact]]:
     fields = card.fields if card else {}
     return {
         step: [Fact(None, line, is_gap=fields[step].is_gap) for line in fields[step].text.split("\n")]

@@ -3,7 +3,7 @@
 from typing import Any
 
 from looparch_diagram.analysis.view import View
-from looparch_diagram.model.blueprint import CARD_LABELS, COMPLETENESS, STAGE, Blueprint, Card
+from looparch_diagram.model.blueprint import CARD_LABELS, COMPLETENESS, STAGE, Blueprint, LoopCard
 from looparch_diagram.model.contract import Contract
 from looparch_diagram.model.keys import given_values, plain_values
 from looparch_diagram.model.loop import Access, Loop
@@ -74,7 +74,7 @@ def _contract_data(contract: Contract) -> dict[str, Any]:
 
 
 def _blueprint_data(blueprint: Blueprint) -> dict[str, Any]:
-    def card_data(card: Card) -> dict[str, str | None]:
+    def card_data(card: LoopCard) -> dict[str, str | None]:
         return {"title": card.title} | {
             label.lower(): card.fields[label].text for label in CARD_LABELS if label in card.fields
         }

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from looparch_diagram.analysis.diff.change import LOOSENED, Change, change_to
+from looparch_diagram.github_events import surely_includes
 from looparch_diagram.model import schedule
 from looparch_diagram.model.contract import cadence_pace
-from looparch_diagram.model.github_events import surely_includes
 from looparch_diagram.model.schedule import Pace
 from looparch_diagram.model.trigger import Trigger
 

@@ -81,7 +81,7 @@ def read_architecture(
 
 
 def _required(root: Node, is_root: bool) -> tuple[str, ...]:
-    """The published schema cannot know whether a file is a root, so it requires none of these."""
+    """The keys that a file must have. The published schema has none, as it cannot tell a root from a part."""
     if not is_root:
         return ()
     return ("id",) if items_at(root, "include") else ("id", "systems", "loops")

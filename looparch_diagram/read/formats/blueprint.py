@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from looparch_diagram import limits
 from looparch_diagram.errors import Finding
 from looparch_diagram.model import blueprint as terms
-from looparch_diagram.model.blueprint import CARD, ENVELOPES, HANDOFF, ROLLOUT, Blueprint, Card
+from looparch_diagram.model.blueprint import CARD, ENVELOPES, HANDOFF, ROLLOUT, Blueprint, LoopCard
 from looparch_diagram.read.formats.blueprint_draft import BlueprintDraft, CardDraft, drafts_of
 from looparch_diagram.read.formats.document import BlueprintFile, in_order
 from looparch_diagram.read.syntax.markdown_outline import outline
@@ -38,7 +38,7 @@ def read_blueprints(source: Source) -> BlueprintFile:
 
 
 def _parent_and_children(draft: BlueprintDraft) -> tuple[CardDraft | None, list[CardDraft]]:
-    """The parent is the card that says so, or else the first that is no child."""
+    """Sorts cards. The parent is the one that says so, or else the first that is no child."""
     candidates = [
         card for card in draft.cards if not card.is_child and terms.CHILD_DECISION not in card.fields
     ]
@@ -47,8 +47,8 @@ def _parent_and_children(draft: BlueprintDraft) -> tuple[CardDraft | None, list[
 
 
 def _blueprint(draft: BlueprintDraft) -> Blueprint:
-    def card(written: CardDraft) -> Card:
-        return Card(
+    def card(written: CardDraft) -> LoopCard:
+        return LoopCard(
             title=written.title,
             fields={label: entry.prose for label, entry in written.fields.items()},
             unread="\n".join(entry.prose.text for entry in written.unread),

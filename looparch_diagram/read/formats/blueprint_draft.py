@@ -23,6 +23,8 @@ _CHILD = re.compile(r"child(?: loop| card)?(?: \w\w?)?(?:\s*[:—–]\s*| - |$)"
 
 @dataclass
 class _Fields:
+    """Labelled entries, as they are gathered."""
+
     fields: dict[str, Entry] = field(default_factory=dict, kw_only=True)
     # Each field that was given again, with its first.
     repeats: list[tuple[Entry, Entry]] = field(default_factory=list, kw_only=True)
@@ -35,6 +37,8 @@ class _Fields:
 
 @dataclass(eq=False)
 class CardDraft(_Fields):
+    """A card's entries, before they are checked."""
+
     title: str | None
     line: int
     is_declared: bool = False
@@ -49,13 +53,18 @@ class CardDraft(_Fields):
 
     @property
     def is_card(self) -> bool:
-        """Ordinary prose has a `See:` or an `Owner:` now and then."""
+        """Whether it has enough fields for a card.
+
+        Ordinary prose has a `See:` or an `Owner:` now and then.
+        """
         steps = [label for label in self.fields if label in STEPS]
         return self.is_declared or len(steps) > 2 or (len(steps) == 2 and steps[0] == "When")
 
 
 @dataclass
 class BlueprintDraft(_Fields):
+    """A blueprint's entries and cards, before they are checked."""
+
     title: str | None
     line: int
     is_blueprint: bool
@@ -67,7 +76,7 @@ class BlueprintDraft(_Fields):
 
 
 def drafts_of(items: Iterable[Heading | Entry]) -> list[BlueprintDraft]:
-    """One for each blueprint, each composition and each bare card."""
+    """A draft for each blueprint, each composition and each bare card."""
     builder = _DraftBuilder()
     for item in items:
         if isinstance(item, Heading):
@@ -87,6 +96,8 @@ def drafts_of(items: Iterable[Heading | Entry]) -> list[BlueprintDraft]:
 
 
 class _DraftBuilder:
+    """Sorts an outline's headings and entries into drafts."""
+
     def __init__(self) -> None:
         self.drafts = [BlueprintDraft(None, 1, is_blueprint=False)]
         # The last heading that is a name, if nothing has taken it yet.
@@ -112,7 +123,10 @@ class _DraftBuilder:
             self._start_card(heading.line).is_declared = True
 
     def close_card(self) -> None:
-        """A decision that waits is the next card's, unless a child just ended without one."""
+        """Ends the open card.
+
+        A decision that waits is the next card's, unless a child just ended without one.
+        """
         card, self._card = self._card, None
         is_child = card and card.fields and not card.is_parent and card is not self.drafts[-1].cards[0]
         if self._decision and card and is_child and CHILD_DECISION not in card.fields:
@@ -144,7 +158,7 @@ class _DraftBuilder:
         return not (self._card or starts_card or entry.label in (*terms.ROLLOUT_LABELS, terms.AUTHORITY))
 
     def _add_envelope(self, entry: Entry) -> None:
-        """Under a heading of its own, an envelope is named by that."""
+        """Adds an envelope, which a heading of its own names if it has one."""
         is_headed = self._name and self._section and self._name.line > self._section.line
         text = f"{self._name.text}: {entry.whole}" if self._name and is_headed else entry.whole
         self.drafts[-1].envelopes.append(Entry(None, entry.line, entry.depth, text))

@@ -38,7 +38,7 @@ _LONGEST_INTEGER = 18
 
 
 def is_contract(root: Node) -> bool:
-    """A contract may hold any other key, so its two most particular ones settle it."""
+    """Whether it is a contract or a pack, by the two keys that only those have."""
     keys = root.keys.keys() if isinstance(root, Mapping) else set()
     is_architecture = not keys.isdisjoint({"systems", "loops", "include", "amend"})
     return keys >= {"stateSpine", "hardStops"} or (
@@ -133,7 +133,7 @@ def _read_only(connectors: list[dict[str, Any]]) -> frozenset[str]:
 
 
 def _contract(data: dict[str, Any], read_only: frozenset[str]) -> Contract:
-    """`data` has passed the schema."""
+    """The contract in data that has passed the schema."""
     stops, budget, governed = data["hardStops"], data.get("budget", {}), data.get("governed", {})
 
     def whole(entry: dict[str, Any], key: str) -> int | None:

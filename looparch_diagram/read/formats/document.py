@@ -97,6 +97,8 @@ class PolicyName(NamedTuple):
 
 
 class WrittenRule(NamedTuple):
+    """A policy's rule, with the places of its id and of the names in it."""
+
     rule: PolicyRule
     # Of its id.
     span: Span
@@ -126,6 +128,8 @@ class ArchitectureFile(Document, Part):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class ContractFile(Document):
+    """A Loop Contract, or a pack of them."""
+
     id: str
     title: str
     is_pack: bool
@@ -135,11 +139,13 @@ class ContractFile(Document):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class BlueprintFile(Document):
+    """A Markdown file of blueprints or loop cards."""
+
     blueprints: tuple[Blueprint, ...]
 
 
 def in_order(findings: Iterable[Finding]) -> tuple[Finding, ...]:
-    """By position within each file, and once each: an alias repeats its anchor's mistakes."""
+    """The findings by position in each file, and once each, since an alias repeats its anchor's mistakes."""
     unique = list(dict.fromkeys(findings))
     files = {name: index for index, name in enumerate(dict.fromkeys(finding.file for finding in unique))}
     return tuple(sorted(unique, key=lambda finding: (files[finding.file], finding.line, finding.column)))

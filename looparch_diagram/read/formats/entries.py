@@ -37,7 +37,7 @@ _ITEM = {
 
 
 class EntryReader:
-    """Takes what is sound and passes over the rest, which the schema reports."""
+    """Reads the entries of one file. It passes over what is not sound, which the schema reports."""
 
     def __init__(self, source: Source, budget: Budget) -> None:
         self.source, self._budget = source, budget

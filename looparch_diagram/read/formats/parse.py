@@ -17,7 +17,7 @@ _DATA_KEY = rf"(?m)^\W{{0,12}}(?:{_DATA_KEYS})\W?:"
 
 
 def parse_document(source: Source, budget: Budget, is_root: bool = True) -> Document:
-    """Raises `LooparchError` where nothing can be read."""
+    """Parses a file of any of our formats. Raises `LooparchError` where nothing can be read."""
     if _is_markdown(source):
         from looparch_diagram.read.formats.blueprint import read_blueprints
 

@@ -20,7 +20,7 @@ def read_policy(root: Node, reader: EntryReader) -> Iterator[WrittenRule]:
 
 
 class _RuleReader:
-    """Takes what is sound and passes over the rest, which the schema reports."""
+    """Reads a policy's rules. It passes over what is not sound, which the schema reports."""
 
     def __init__(self, reader: EntryReader) -> None:
         self._reader = reader
@@ -82,7 +82,7 @@ class _RuleReader:
         return self._texts(items)
 
     def _texts(self, items: list[Node]) -> frozenset[str]:
-        """`a, b` as one name would match nothing, and so switch the rule off."""
+        """The names under a key. `a, b` as one name would match nothing, and so switch the rule off."""
         for item in _scalars(items):
             if item.plain and len(parts := re.findall("[^,]+", item.text)) > 1:
                 self._reader.error(item, *one_item_mistake(item, parts))
@@ -101,7 +101,10 @@ class _RuleReader:
         return frozenset(rules_in(_texts_of(items)))
 
     def _refuse_empty_keys(self, mapping: Mapping, keys: list[str]) -> None:
-        """Elsewhere an empty key is absent. Here that would change what a rule means."""
+        """Reports keys with no value.
+
+        Elsewhere an empty key is absent. Here that would change what a rule means.
+        """
         for key in keys:
             if key in mapping.keys and not key.startswith("x-") and value_at(mapping, key) is None:
                 hint = "say what it should match, or remove the key"

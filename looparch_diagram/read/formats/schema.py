@@ -98,9 +98,10 @@ def _schema(name: str, required: tuple[str, ...]) -> tuple[Any, jsonschema_rs.Va
 def schema_findings(
     name: str, data: Any, source: Source, root: Node, whole: str = "the file", required: tuple[str, ...] = ()
 ) -> Iterator[Finding]:
-    """`data` is the tree under `root` as plain values, and `whole` is what messages call it.
+    """What the schema `name` finds wrong.
 
-    `required` takes the place of the schema's own choice of keys at the top.
+    `data` is the tree under `root` as plain values, and `whole` is what messages call it. `required` takes
+    the place of the schema's own choice of keys at the top.
     """
     schema, validator = _schema(name, required)
     for error in validator.iter_errors(data):
@@ -261,6 +262,8 @@ class _Violation:
             case "enum":
                 options = [option for option in self.rules["enum"] if option]
                 hint = suggestion(str(self.value), options, f"write {listed(map(quoted, options), 'or')}")
+                if {*map(str.strip, str(self.value).split(","))} <= {*options}:
+                    hint = f"write a list: {quoted(f'[{self.value}]')}"
                 return self._here("invalid-value", f"{self.subject} cannot be {shown}", hint)
             case "const":
                 wanted = json.dumps(self.rules["const"])

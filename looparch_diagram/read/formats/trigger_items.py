@@ -17,7 +17,7 @@ _KINDS = ("schedule", "event", "command", "cadence")
 
 
 def read_triggers(items: list[Node], source: Source, findings: list[Finding]) -> Iterator[Trigger]:
-    """Mistakes go to `findings`."""
+    """The triggers that these items give. Mistakes go to `findings`."""
 
     def mistake(first: Node, last: Node, message: str, hint: str) -> None:
         findings.append(source.finding(first.start, last.end, "invalid-trigger", message, hint))
@@ -42,7 +42,7 @@ def read_triggers(items: list[Node], source: Source, findings: list[Finding]) ->
 
 
 def _described(item: Mapping) -> Iterator[Trigger]:
-    """Nothing if it names no kind, or several, which the schema reports."""
+    """The trigger of a mapping, or none if it names no kind or several, which the schema reports."""
     kinds = [(kind, text) for kind in _KINDS if (text := text_at(item, kind))]
     if len(kinds) != 1:
         return

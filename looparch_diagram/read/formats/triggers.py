@@ -32,7 +32,7 @@ _TIME = re.compile(
 
 
 class TriggerError(ValueError):
-    """`key` is where the mistake is, in a trigger that is a mapping."""
+    """A mistake in a trigger. `key` is where the mistake is, in a trigger that is a mapping."""
 
     def __init__(self, message: str, hint: str, key: str = "") -> None:
         super().__init__(message)
@@ -69,7 +69,7 @@ def parse_trigger(written: str) -> Trigger:
 
 
 def parse_timezone(written: str) -> str | None:
-    """Nothing for UTC, which is the default."""
+    """The IANA zone's name, or nothing for UTC, which is the default."""
     if written.casefold() in ("utc", "etc/utc"):
         return None
     if written == LOCAL_TIME or written in _timezones():
@@ -82,7 +82,7 @@ def parse_timezone(written: str) -> str | None:
 
 @cache
 def _timezones() -> list[str]:
-    """The package's list, so that a file is valid on every machine or on none."""
+    """The zones of the tzdata package, so that a file is valid on every machine or on none."""
     import tzdata
 
     return Path(tzdata.__file__).with_name("zones").read_text(encoding="utf-8").split()

@@ -31,7 +31,7 @@ def data_of(node: Node) -> Any:
 
 
 def value_at(entry: Mapping, key: str) -> Any:
-    """Text, but for the few keys that take a flag or a number."""
+    """A key's value. It is text, but for the few keys that take a flag or a number."""
     node = entry.values.get(key)
     if not isinstance(node, Scalar):
         return node and data_of(node)
@@ -64,14 +64,14 @@ def items_at(node: Node | None, key: str) -> list[Node]:
     return items_of(child(node, key)) if isinstance(node, Mapping) else []
 
 
-def rejoin_at_commas(source: Source, node: Node, in_policy: bool = False) -> Iterator[Finding]:
+def rejoin_at_commas(source: Source, node: Node) -> Iterator[Finding]:
     """Makes each text between braces whole again, as it would be on a line of its own.
 
     In `{name: Read, then write}`, YAML ends the name at the comma, and the rest is a key with no value.
     """
     if isinstance(node, Sequence):
         for item in node.items:
-            yield from rejoin_at_commas(source, item, in_policy)
+            yield from rejoin_at_commas(source, item)
     if not isinstance(node, Mapping):
         return
     before = ""
@@ -80,18 +80,15 @@ def rejoin_at_commas(source: Source, node: Node, in_policy: bool = False) -> Ite
         if value.start < value.end or ":" in source.text[key.end : value.start]:
             before = name
             if not name.startswith("x-"):
-                yield from rejoin_at_commas(source, value, in_policy or name == "policy")
+                yield from rejoin_at_commas(source, value)
             continue
         del node.keys[name], node.values[name]
         if name in _FLAG_KEYS or not (isinstance(cut, Scalar) and cut.plain and cut.end <= key.start):
             hint = f"write `{name}: true`" if name in _FLAG_KEYS else "give it one, or quote all the text"
             yield source.finding(key.start, key.end, "syntax", f"{quoted(name)} has no value", hint)
             continue
-        whole = Scalar(cut.start, key.end, " ".join(source.text[cut.start : key.end].split()), plain=True)
-        if in_policy and before != "message":  # A rule about the name "a, b" would pass everything.
-            yield source.finding(whole.start, whole.end, *one_item_mistake(whole, whole.text.split(",")))
-        else:
-            node.values[before] = whole
+        text = " ".join(source.text[cut.start : key.end].split())
+        node.values[before] = Scalar(cut.start, key.end, text, plain=True)
 
 
 def one_item_mistake(node: Scalar, items: list[str]) -> tuple[str, str, str]:

@@ -29,6 +29,8 @@ _DEEPEST_FENCE = 3
 
 @dataclass
 class Heading:
+    """A Markdown heading."""
+
     level: int
     text: str
     line: int
@@ -77,7 +79,10 @@ def _plain_text(markdown: str) -> str:
 
 
 def outline(source: Source) -> list[Heading | Entry]:
-    """A nested list, a table or code belongs to the field above it. So does prose between a card's fields."""
+    """The headings and entries of a text.
+
+    A nested list, a table or code belongs to the field above it. So does prose between a card's fields.
+    """
     merged: list[Heading | Entry] = []
     loose: list[Entry] = []
     is_past_border = False
@@ -162,7 +167,7 @@ def _indent(line: str) -> int:
 
 
 def _fenced(content: str, line: int, depth: int, fences: int) -> list[Heading | Entry | _Border]:
-    """A fence holds either a card or a blueprint, or else code that belongs to a field."""
+    """The entries of a fence, if it holds a card or a blueprint. Any other is code of the field above."""
     inner = list(_items(content, line, fences + 1)) if fences < _DEEPEST_FENCE else []
     if sum(isinstance(item, Entry) and item.label is not None for item in inner) > 1:
         return [*inner, _Border()]

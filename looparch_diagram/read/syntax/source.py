@@ -28,7 +28,10 @@ _MASK_REACH = 1000
 
 @dataclass(frozen=True)
 class Source:
-    """`name` is what messages call the input; paths that it holds start from `folder`."""
+    """The text of one input.
+
+    `name` is what messages call the input; paths that it holds start from `folder`.
+    """
 
     name: str
     text: str

@@ -7,6 +7,8 @@ from looparch_diagram.read.syntax.source import Source
 
 
 class Span(NamedTuple):
+    """A stretch of a source's text, by offsets."""
+
     source: Source
     start: int
     end: int

@@ -19,6 +19,8 @@ _LONGEST_LISTS = {"loops": limits.LOOPS, "loopContracts": limits.LOOPS, "systems
 
 @dataclass(slots=True)
 class Scalar:
+    """One value, as the text that was written."""
+
     start: int
     end: int
     text: str
@@ -31,6 +33,8 @@ class Scalar:
 
 @dataclass(slots=True)
 class Sequence:
+    """A list, whose items can also be found by name."""
+
     start: int
     end: int
     items: list["Node"] = field(default_factory=list)
@@ -44,6 +48,8 @@ class Sequence:
 
 @dataclass(slots=True)
 class Mapping:
+    """Keys and values, with the position of each."""
+
     start: int
     end: int
     keys: dict[str, Scalar] = field(default_factory=dict)
@@ -93,6 +99,8 @@ def locate(root: Node, place: Place) -> Node:
 
 @dataclass(slots=True)
 class _Open:
+    """A list or a mapping that is still being built."""
+
     node: Sequence | Mapping
     anchor: str | None
     nodes_before: int

@@ -96,7 +96,7 @@ def _build(source: Source) -> TreeBuilder:
 
 
 def _refuse_second_document(source: Source, events: Iterator[Any]) -> None:
-    """A closing `---` starts a document with nothing in it, which is harmless."""
+    """Refuses a second document, unless it is the empty one that a closing `---` starts."""
     for event in events:
         start, end = event.start_mark.index, event.end_mark.index
         if isinstance(event, yaml.NodeEvent) and end > start:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import NamedTuple
 
-from looparch_diagram.model.github_events import EVENTS
+from looparch_diagram.github_events import EVENTS
 from looparch_diagram.read.syntax.tree import Scalar
 from looparch_diagram.sources.github.actions.barriers import TAKEN_FOR_TEXT, barrier_of
 from looparch_diagram.sources.github.actions.operations import Area

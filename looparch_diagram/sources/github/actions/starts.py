@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
-from looparch_diagram.model.github_events import EVENTS
+from looparch_diagram.github_events import EVENTS
 from looparch_diagram.read.formats.triggers import TriggerError, is_cron, parse_timezone
 from looparch_diagram.read.syntax.span import Span
 from looparch_diagram.sources.github.actions.operations import Area

@@ -104,6 +104,24 @@ _OF_WORKFLOWS_ONLY = {
 }
 EVENTS = {event: tuple(actions.split()) for event, actions in (_ACTIONS | _OF_WORKFLOWS_ONLY).items()}
 
+_PLAIN_WORDS = {"issues": "issue", "gollum": "wiki edit", "synchronize": "updated"}
+# Events whose names do not say what happened.
+_EVENT_LABELS = {
+    "create": "Branch or tag created",
+    "delete": "Branch or tag deleted",
+    "meta": "Webhook deleted",
+    "meta.deleted": "Webhook deleted",
+    "public": "Repository made public",
+    "schedule": "On a schedule",
+    "star.created": "Repository starred",
+    "star.deleted": "Repository unstarred",
+    "status": "Commit status changed",
+    "watch": "Repository starred",
+    "watch.started": "Repository starred",
+    "workflow_call": "Called by a workflow",
+    "workflow_dispatch": "Manual, on GitHub",
+}
+
 
 def is_github_event(name: str) -> bool:
     event, _, action = name.partition(".")
@@ -116,3 +134,16 @@ def surely_includes(event: str, action: str) -> bool:
     if event in ("pull_request", "pull_request_target"):
         return action in ("opened", "synchronize", "reopened")
     return is_github_event(f"{event}.{action}")
+
+
+def event_label(name: str) -> str:
+    """An event in plain words, such as "Issue opened". Any other system's keeps its name."""
+    if name in _EVENT_LABELS:
+        return _EVENT_LABELS[name]
+    event, _, action = name.partition(".")
+    if not is_github_event(name) or event == "repository_dispatch":
+        return f"On {name}"
+    if event == "pull_request_target":
+        return f"{event_label(name.replace('_target', '', 1))} (target)"
+    subject, verb = (_PLAIN_WORDS.get(part, part).replace("_", " ") for part in (event, action))
+    return f"{subject.capitalize()} {verb}" if verb else f"On {subject}"
