@@ -84,8 +84,8 @@ class Selector:
         focus = None if selection.focus is None else str(self.card(selection.focus))
         depth = selection.depth if selection.focus or selection.tags else 1
         names = (selection.owners, selection.tags, map(self._repository, selection.repositories))
-        owners, tags, _ = (tuple(sorted({*each})) for each in names)
-        return Filters(owners, tags, focus, depth)
+        owners, tags, repositories = (tuple(sorted({*each})) for each in names)
+        return Filters(owners, tags, focus, depth, repositories)
 
     def _pins(self, selection: Selection) -> tuple[PinnedView, ...]:
         filters = self.filters(selection)

@@ -24,7 +24,7 @@ from looparch_diagram.renderers.drawing import Drawing, Style
 from looparch_diagram.sheet.flow import flow_sheet
 from looparch_diagram.words import count, listed, quoted
 
-_NAMING_OPTIONS = ("fit", "direction", "lines", "owner", "tag", "focus", "each")
+_NAMING_OPTIONS = ("fit", "direction", "lines", "repository", "owner", "tag", "focus", "each")
 _MOST_NAMED = 5
 
 
@@ -43,9 +43,11 @@ def _without_idle_options(command: click.Command) -> click.Command:
 
 @_without_idle_options
 @click.command("pin")
-@click.argument("file", metavar="INPUT", type=options.PATH)
+@options.file
 @click.option("--all", "every", is_flag=True, help="Update every view that is pinned already.")
-@click.option("--each", type=options.choice("owner", "loop", "system"), help="Pin one view for each.")
+@click.option(
+    "--each", type=options.choice("repository", "owner", "loop", "system"), help="Pin one view for each."
+)
 @click.option("--afresh", is_flag=True, help="Arrange anew, and move the pinned cards too.")
 @click.option("--check", is_flag=True, help="Write nothing; exit 1 if the layout file would change.")
 @options.view

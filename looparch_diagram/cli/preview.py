@@ -21,7 +21,7 @@ _USUAL_PORT = 8417
 
 
 @click.command("preview")
-@click.argument("file", type=options.PATH)
+@options.file
 @click.option(
     "--port",
     type=click.IntRange(0, 65535),

@@ -17,6 +17,7 @@ class Filters(NamedTuple):
     tags: tuple[str, ...] = ()
     focus: str | None = None
     depth: int = 1
+    repositories: tuple[str, ...] = ()
 
 
 class Form(NamedTuple):
@@ -59,6 +60,7 @@ class PinnedView:
             "fit": (form.fit,),
             "direction": (form.direction,) if form.direction != Form().direction else (),
             "lines": (form.lines,) if form.lines != Form().lines else (),
+            "repository": filters.repositories,
             "owner": filters.owners,
             "tag": filters.tags,
             "focus": (filters.focus,) if filters.focus else (),

@@ -134,7 +134,9 @@ class _LayoutReader:
             )
 
         focus, depth = child(entry, "focus"), child(entry, "depth")
-        filters = Filters(names("owner"), names("tag"), text_at(entry, "focus"))
+        filters = Filters(
+            names("owner"), names("tag"), text_at(entry, "focus"), repositories=names("repository")
+        )
         if focus and filters.focus and not filters.focus.startswith(("system:", "loop:")):
             kind = "loop" if CardKey("loop", filters.focus) in self._known else "system"
             hint = f"write {quoted(f'{kind}:{filters.focus}')}"

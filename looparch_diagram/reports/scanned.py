@@ -35,7 +35,7 @@ def scanned_yaml(architecture: Architecture, project: Project | None = None) -> 
     head = {"id": architecture.id, "name": architecture.name}
     head_lists = {
         "unread": list(map(_keys, architecture.unread)),
-        "warnings": _warnings(project) if project else [],
+        "x-warnings": _warnings(project) if project else [],
     }
     silenced = defaultdict(list)
     for rule, cards in silenced_cards(project).items() if project else ():

@@ -244,3 +244,10 @@ def test_a_repository_whose_only_workflow_is_unread_says_so(command):
         assert result.exit_code == 0
         assert "broken.yml" in result.output
         assert "no agent" not in result.output
+
+
+def test_a_repositorys_view_is_pinned_apart_from_the_whole():
+    assert run("pin", *FOLDERS, "--repository", "payments", "--view", "flow").exit_code == 0
+    (pinned,) = looparch.load("checkouts").pins
+    assert pinned.filters.repositories == ("payments",)
+    assert run("pin", "checkouts", "--all", "--check").exit_code == 0

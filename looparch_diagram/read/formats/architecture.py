@@ -70,7 +70,7 @@ def read_architecture(
             Repository(**{"id": "", "name": "", **each}) for each in listed_as(Repository, "repositories")
         ),
         unread=tuple(Unread(**{"source": "", "reason": "", **each}) for each in listed_as(Unread, "unread")),
-        problems=tuple(_notices(source, root)),
+        problems=tuple(_notices(source, root)) if version else (),
         is_found=version is not None,
         includes=includes,
         amendments=amendments,
@@ -112,8 +112,8 @@ def _declared(reader: EntryReader, root: Node, kind: CardKind) -> Iterator[tuple
 
 
 def _notices(source: Source, root: Node) -> Iterator[Notice]:
-    """The `warnings` of a scanned file."""
-    for entry in items_at(root, "warnings"):
+    """What `scan` noticed. Nobody writes these by hand, so they are no key of the format."""
+    for entry in items_at(root, "x-warnings"):
         rule, place, message, hint = (
             text_at(entry, key) or "" for key in ("rule", "source", "message", "hint")
         )
