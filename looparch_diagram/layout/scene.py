@@ -38,8 +38,23 @@ class Text(NamedTuple):
         return bidi.marks_around(self.text)
 
 
+class Path(NamedTuple):
+    """Commands and their points. As text, it is SVG's path data."""
+
+    steps: tuple[PathPart, ...]
+
+    def __str__(self) -> str:
+        return " ".join(
+            step if isinstance(step, str) else f"{number(step[0])},{number(step[1])}" for step in self.steps
+        )
+
+    @property
+    def points(self) -> list[Point]:
+        return [step for step in self.steps if not isinstance(step, str)]
+
+
 class Outline(NamedTuple):
-    data: str
+    data: Path
     pen: Pen | None = None
     fill: str | None = None
 
@@ -112,8 +127,5 @@ def number(value: float) -> str:
     return f"{round(value, 2) + 0.0:.10g}"
 
 
-def path(*steps: PathPart) -> str:
-    """Path data from commands and their points."""
-    return " ".join(
-        step if isinstance(step, str) else f"{number(step[0])},{number(step[1])}" for step in steps
-    )
+def path(*steps: PathPart) -> Path:
+    return Path(steps)

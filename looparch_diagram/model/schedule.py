@@ -92,6 +92,11 @@ def paces(cron: str) -> list[Pace]:
     return [Pace(daily * sum(days), daily * max(days), daily, hourly) for days in counts]
 
 
+def runs_per_week(cron: str) -> float:
+    """On average, as Vixie cron reads it."""
+    return paces(cron)[0].total / (len(_YEARS) * 365.25 / 7)
+
+
 @lru_cache(maxsize=1024)
 def _readings(cron: str) -> tuple[_Days, _Days]:
     """As Vixie cron reads it, and as the others do."""

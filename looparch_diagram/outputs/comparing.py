@@ -41,6 +41,13 @@ def json_data(text: str) -> dict[str, object] | None:
     return data if isinstance(data, dict) and data.keys() >= _JSON_KEYS else None
 
 
+def is_inventory(text: str) -> bool:
+    """Whether CSV has the inventory's columns and no other."""
+    from looparch_diagram.sheet.inventory import HEADINGS
+
+    return text.partition("\n")[0].strip("\ufeff\r") == ",".join(HEADINGS)
+
+
 def _json_essence(text: str) -> str:
     data = json_data(text)
     return json.dumps(data | {"fingerprint": None}, sort_keys=True) if data else text
@@ -76,6 +83,10 @@ def _rst_spacing(text: str) -> str:
 
 EXACT = Comparison()
 JSON = Comparison(_json_essence, outline=lambda text: "" if json_data(text) else text)
+CSV = Comparison(
+    lambda text: text.removeprefix("\ufeff").replace("\r\n", "\n"),
+    outline=lambda text: "" if is_inventory(text) else text,
+)
 MARKDOWN_TEXT = Comparison(_markdown_essence, _picture_spacing)
 MARKDOWN_TABLE = MARKDOWN_TEXT._replace(outline=table_outline)
 RST_TEXT = Comparison(lambda text: " ".join(text.split()), _rst_spacing)

@@ -75,7 +75,7 @@ def check_replaceable(stored: Stored, force: bool) -> None:
 def _is_diagram(stored: Stored) -> bool:
     """Whether its name says so, or it is an output that was edited, or that git could not merge."""
     name = format_with_suffix(Path(os.path.realpath(stored.path)).suffix)
-    if name and FORMATS[name].content not in ("table", "json", "explorer"):
+    if name and FORMATS[name].content in ("picture", "mermaid", "dot"):
         return True
     if not (stored.stamp or Stamp.found_in(stored.text[-_TAIL_BYTES:])) or _CLOSING_MARKER.search(
         stored.text

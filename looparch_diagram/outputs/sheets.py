@@ -20,6 +20,10 @@ def sheet_of(view: View, content: Content, style: Style) -> object:
             from looparch_diagram.sheet.table import table_of
 
             return table_of(view)
+        case "inventory", _:
+            from looparch_diagram.sheet.inventory import inventory_of
+
+            return inventory_of(view)
         case "json", _:
             from looparch_diagram.sheet.data import view_data
 

@@ -12,7 +12,15 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from looparch_diagram.outputs.comparing import EXACT, JSON, MARKDOWN_TABLE, Comparison, json_data
+from looparch_diagram.outputs.comparing import (
+    CSV,
+    EXACT,
+    JSON,
+    MARKDOWN_TABLE,
+    Comparison,
+    is_inventory,
+    json_data,
+)
 from looparch_diagram.outputs.fingerprint import Fingerprint
 from looparch_diagram.renderers import FORMATS, FormatName
 
@@ -27,7 +35,7 @@ _CAUSES = {
     "icons": "an icon file has changed",
 }
 # The formats that are compared as they are.
-COMPARED_AS_TEXT: Mapping[FormatName, Comparison] = {"table": MARKDOWN_TABLE, "json": JSON}
+COMPARED_AS_TEXT: Mapping[FormatName, Comparison] = {"table": MARKDOWN_TABLE, "json": JSON, "csv": CSV}
 
 # What an output should hold: a drawing with this fingerprint, or this very text.
 Wanted = Fingerprint | str
@@ -115,7 +123,8 @@ def stamped(
 ) -> bytes:
     """A file's content with its stamp."""
     stamp = Stamp.of(as_text(body), comparison or COMPARED_AS_TEXT.get(name, EXACT), wanted, repository)
-    return FORMATS[name].frame.inserted(str(stamp), body)
+    frame = FORMATS[name].frame
+    return frame.inserted(str(stamp), body) if frame else body
 
 
 def stored_file(path: Path, name: FormatName, content: bytes) -> Stored:
@@ -123,8 +132,11 @@ def stored_file(path: Path, name: FormatName, content: bytes) -> Stored:
     if not FORMATS[name].is_binary:
         # Git and editors change these without anybody's asking.
         content = content.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n").rstrip(b"\n") + b"\n"
-    stamp = None
-    for found in list(re.finditer(FORMATS[name].frame.pattern(f"({PATTERN})"), content))[-1:]:
+    stamp, frame = None, FORMATS[name].frame
+    if frame is None:
+        stamp = Stamp(_VERSION, {}) if is_inventory(as_text(content)) else None
+        return Stored(path, as_text(content), stamp, COMPARED_AS_TEXT[name])
+    for found in list(re.finditer(frame.pattern(f"({PATTERN})"), content))[-1:]:
         stamp, content = Stamp.found_in(as_text(found[1])), content[: found.start()] + content[found.end() :]
     if name == "json" and not stamp and (data := json_data(as_text(content))):
         # A formatter has moved the stamp, or the JSON came through standard output and has none.

@@ -8,9 +8,9 @@ from looparch_diagram.renderers.drawing import Drawing, Style
 from looparch_diagram.renderers.frames import Frame, PdfComment, PngComment, TextFrame
 from looparch_diagram.sheet.terms import ViewName
 
-FormatName = Literal["svg", "png", "pdf", "mermaid", "dot", "json", "html", "table"]
+FormatName = Literal["svg", "png", "pdf", "drawio", "mermaid", "dot", "json", "html", "table", "csv"]
 # Formats with the same content differ only in how they encode it.
-Content = Literal["picture", "mermaid", "dot", "json", "explorer", "table"]
+Content = Literal["picture", "mermaid", "dot", "json", "explorer", "table", "inventory"]
 
 
 class Format(NamedTuple):
@@ -20,7 +20,8 @@ class Format(NamedTuple):
     title: str
     suffixes: tuple[str, ...]
     content: Content
-    frame: Frame
+    # Where its fingerprint goes. CSV has no room for one.
+    frame: Frame | None
     views: tuple[ViewName, ...] = ("flow", "matrix", "card", "overview", "map")
     is_binary: bool = False
     # Whether `--scale` changes it.
@@ -36,6 +37,7 @@ FORMATS: dict[FormatName, Format] = {
         "PNG", (".png",), "picture", PngComment(), is_binary=True, has_pixels=True, embedded_as="image"
     ),
     "pdf": Format("PDF", (".pdf",), "picture", PdfComment(), is_binary=True),
+    "drawio": Format("draw.io", (".drawio",), "picture", _XML_COMMENT),
     "mermaid": Format(
         "Mermaid",
         (".mmd", ".mermaid"),
@@ -50,6 +52,7 @@ FORMATS: dict[FormatName, Format] = {
     "table": Format(
         "table", (".md", ".markdown"), "table", TextFrame("\n<!-- ", " -->\n"), embedded_as="markdown"
     ),
+    "csv": Format("CSV", (".csv",), "inventory", None),
 }
 
 
@@ -61,7 +64,7 @@ def check_style(name: FormatName, style: Style) -> None:
     """Refuse what the format cannot show."""
     drawn_as = FORMATS[name]
     if style.renderer == "mermaid":
-        if drawn_as.content not in ("picture", "mermaid"):
+        if drawn_as.content not in ("picture", "mermaid") or name == "drawio":
             raise UsageError(f"`--renderer mermaid` makes SVG, PNG and PDF, not {name}")
         drawn_as = FORMATS["mermaid"]
     if style.view not in drawn_as.views:

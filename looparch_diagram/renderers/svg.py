@@ -51,7 +51,9 @@ def scene_of(drawing: Drawing[Any]) -> Scene:
     return flow.scene(arrange_with_advice(flow, style.lines == "all", drawing.progress))
 
 
-def print_scene(scene: Scene, palette: Mapping[str, str], prefix: str = "looparch") -> str:
+def print_scene(
+    scene: Scene, palette: Mapping[str, str], prefix: str = "looparch", background: str | None = "page"
+) -> str:
     """Ids start with `prefix` and follow from what they name, so pictures on one page cannot clash."""
     steps = list(_flattened(scene.shapes))
     glyphs = sorted({shape.name for _, shape in steps if isinstance(shape, Glyph)})
@@ -62,6 +64,7 @@ def print_scene(scene: Scene, palette: Mapping[str, str], prefix: str = "looparc
         scene=scene,
         steps=steps,
         prefix=Verbatim(prefix),
+        background=background,
         grid=_GRID,
         font_family=Verbatim(theme.FONT_FAMILY),
         colours=_Colours({name: Verbatim(value) for name, value in palette.items()}),

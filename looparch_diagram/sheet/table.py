@@ -20,7 +20,7 @@ class Table(NamedTuple):
 
 def table_of(view: View) -> Table:
     def topic_columns(topics: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
-        return {heading: [_cell(loop, names) for loop in view.loops] for heading, names in topics.items()}
+        return {heading: [cell(loop, names) for loop in view.loops] for heading, names in topics.items()}
 
     systems = view.whole.index.systems
     columns = {
@@ -38,7 +38,7 @@ def table_of(view: View) -> Table:
     return Table(caption_of(view), list(columns), list(zip(*columns.values(), strict=True)))
 
 
-def _cell(loop: Loop, topics: Sequence[str]) -> str:
+def cell(loop: Loop, topics: Sequence[str]) -> str:
     """Each fact once: a command that comes from two systems is two triggers with one label."""
     return "; ".join(dict.fromkeys(fact.text for fact in facts_of(loop, *topics)))
 

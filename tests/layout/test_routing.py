@@ -106,4 +106,4 @@ def test_an_arrowhead_has_its_tip_at_the_end_and_lies_along_the_line(heads):
     _, *drawn = arrow((0, 0), ["L", (50, 0)], (50, 80), heads, theme.Pen("ink"))
     both = [((0, 0), (theme.ARROW_LENGTH, 0)), ((50, 80), (50, 80 - theme.ARROW_LENGTH))]
     wanted = [head for head, is_wanted in zip(both, heads, strict=True) if is_wanted]
-    assert [arrowhead(head.data) for head in drawn] == wanted
+    assert [arrowhead(str(head.data)) for head in drawn] == wanted
