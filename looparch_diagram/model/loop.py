@@ -37,6 +37,8 @@ class Access:
     how: str | None = key("text")
     # Where the evidence stands, as PATH:LINE.
     source: str | None = key("text")
+    # Where the evidence of a write's other ways stands.
+    other_sources: tuple[str, ...] = key("list", ())
     # It follows from a token's powers alone, and nothing was seen to use them.
     assumed: bool = key("flag", False)
     # The events with which this write can start a loop. `None` is not known, and empty is none.

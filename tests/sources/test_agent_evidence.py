@@ -80,8 +80,17 @@ def test_a_chore_is_no_loop_though_it_holds_a_key_and_writes(step):
 def test_the_key_of_a_whole_job_is_for_its_tests_if_it_has_any():
     steps = ({"run": "python bot/main.py"}, PUSH)
     assert_no_loop({"run": "pytest"}, *steps, env=KEYED)
+    assert_no_loop({"run": "make manual"}, PUSH, env=KEYED)
     assert_no_loop(*steps, env=KEYED, name="integration-tests.yml")
     assert len(read({"fix-tests.yml": workflow(*steps, env=KEYED)}).loops) == 1
+
+
+def test_a_program_that_writes_tests_is_no_test():
+    files = {
+        "/test_writer.py": "import openai",
+        "generate-tests.yml": workflow({"run": "python test_writer.py", "env": KEYED}),
+    }
+    assert len(read(files).loops) == 1
 
 
 def test_a_vendors_name_is_no_evidence_in_its_own_repositories():

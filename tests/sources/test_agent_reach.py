@@ -185,6 +185,18 @@ def test_a_default_says_so_and_points_at_its_loop():
     assert all(link.how.endswith("by default") for link in loop.links)
 
 
+def test_each_way_of_a_write_has_its_evidence():
+    loop = agentic("on: issues\nsafe-outputs:\n  add-labels:\n  add-comment:")
+    (write,) = (link for link in loop.links if link.kind == "act")
+    lines = [place.rpartition(":")[2] for place in (write.source, *write.other_sources)]
+    assert (write.how, lines) == ("labels, comments", ["4", "5"])
+
+
+def test_a_refusal_names_its_limit():
+    (problem,) = read({"bot.yml": workflow({"run": "claude -p go\n" * 51})}).problems
+    assert "50 runs of agents" in problem.message
+
+
 def test_a_script_with_thousands_of_variables_is_read():
     script = "".join(f"V{n}=go; echo $V{n}\n" for n in range(3000))
     assert loop_of({"run": f"{script}claude -p $V0"}).prompt == "go"

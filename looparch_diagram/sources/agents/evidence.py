@@ -25,6 +25,7 @@ from looparch_diagram.sources.github.actions.uses import Use, powers, services_o
 from looparch_diagram.sources.github.draft import Agent
 from looparch_diagram.sources.github.folder import Folder
 from looparch_diagram.sources.shell.options import Options
+from looparch_diagram.sources.shell.parser import PACKAGE_MANAGERS
 from looparch_diagram.words import quoted
 
 _AI = any_word(r"(?:gen|open)?ai|llms?|\w*gpt\w*|agentic|gemini|anthropic|deepseek|ollama|bedrock|openrouter")
@@ -61,8 +62,8 @@ class Key(IntEnum):
 def suspects(job: Job, steps: list[Step]) -> Iterator[tuple[int, Agent]]:
     """The agents that the evidence points to, each with the position of its step."""
     file = job.run.workflow.path.rpartition("/")[2]
-    title, is_left_behind = f"{file} {job.id}", False
-    is_test = _is_named(_TEST, title) and _is_named(_TEST, f"{job.id} {file}")
+    title, is_left_behind = f"{job.id} {file}", False
+    is_test = _is_named(_TEST, title) and _is_named(_TEST, f"{file} {job.id}")
     programs: list[tuple[int, int, Program]] = []
     for at, step in enumerate(steps):
         if agent := _of_action(step) or (None if is_test else handed_off_by(step)):
@@ -158,8 +159,11 @@ def _weight(program: Program, step: Step, key: Key, title: str) -> int:
     about, label = " ".join([program.name, *starter]), step.value["name"].text
     is_prompted = key >= Key.OF_JOB and Options(program.words).has("--prompt", "--prompt-file")
     if is_prompted or CALLS_A_MODEL.search(program.code):
-        return 0 if _is_named(_TEST, about) else 3
+        return 0 if _is_named(_TEST, about) and not _ORDER.search(title) else 3
     if _is_named(_CHORE, f"{about} {label}"):
+        return 0
+    # What a task runs is weighed by itself, so the task counts only if it is given the key.
+    if key < Key.OF_STEP and program.name.partition(" ")[0] in ("make", *PACKAGE_MANAGERS):
         return 0
     name = program.name if program.is_own else program.name.partition(" ")[0]
     if product_in(name) or _AI.search(name):

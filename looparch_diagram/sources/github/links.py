@@ -48,11 +48,13 @@ def links_of(uses: list[Use], systems: Systems, folder: Folder) -> dict[Access, 
     for kind, system in sorted(groups, key=lambda key: (key[0] == "act", order[key[1]])):
         group = groups[kind, system]
         evidence = [use for use in group if not use.assumed] or group
+        source = folder.place_of(evidence[0].span)
         access = Access(
             system=system,
             kind=kind,
             how=_how(group, evidence),
-            source=folder.place_of(evidence[0].span),
+            source=source,
+            other_sources=tuple(place for place in _places(evidence, folder) if place != source),
             assumed=evidence[0].assumed,
             raises=tuple(sorted({event for use in evidence for event in raised_by(use)}))
             if kind == "act"
@@ -87,6 +89,15 @@ def _repositories(use: Use) -> tuple[str, ...]:
 def raised_by(use: Use) -> list[str]:
     starts_workflows = use.token is not None and use.token.holder is not Holder.WORKFLOW
     return [event for event in use.operation.raises if starts_workflows or event in _RAISED_BY_ANY_TOKEN]
+
+
+def _places(evidence: list[Use], folder: Folder) -> list[str]:
+    """Where each way of a known write is first seen."""
+    ways: dict[str, Span] = {}
+    for use in evidence:
+        if use.operation.kind == "act" and not use.assumed:
+            ways.setdefault(use.operation.how, use.span)
+    return list(dict.fromkeys(map(folder.place_of, ways.values())))
 
 
 def _how(group: list[Use], evidence: list[Use]) -> str:

@@ -93,7 +93,7 @@ class LoopBuilder:
         elif _BUILT_AT_RUN_TIME.search(loop.prompt):
             yield "Part of its prompt is built at run time."
         if any("$" in agent.model for agent in draft.agents):
-            yield "Its model is chosen at run time."
+            yield f"{'Another of its models' if loop.model else 'Its model'} is chosen at run time."
         if any(use.assumed and use.token and use.token.grants is None for use in uses):
             yield "What its token may do is a setting, so code, issues and pull requests are assumed."
         if any(use.operation.kind == "act" and _CHOSEN_LATER.search(use.repository) for use in uses):
