@@ -25,7 +25,6 @@ from looparch_diagram.sources.github.actions.uses import Use, powers, services_o
 from looparch_diagram.sources.github.draft import Agent
 from looparch_diagram.sources.github.folder import Folder
 from looparch_diagram.sources.shell.options import Options
-from looparch_diagram.sources.shell.parser import PACKAGE_MANAGERS
 from looparch_diagram.words import quoted
 
 _AI = any_word(r"(?:gen|open)?ai|llms?|\w*gpt\w*|agentic|gemini|anthropic|deepseek|ollama|bedrock|openrouter")
@@ -162,14 +161,14 @@ def _weight(program: Program, step: Step, key: Key, title: str) -> int:
         return 0 if _is_named(_TEST, about) and not _ORDER.search(title) else 3
     if _is_named(_CHORE, f"{about} {label}"):
         return 0
-    # What a task runs is weighed by itself, so the task counts only if it is given the key.
-    if key < Key.OF_STEP and program.name.partition(" ")[0] in ("make", *PACKAGE_MANAGERS):
-        return 0
     name = program.name if program.is_own else program.name.partition(" ")[0]
     if product_in(name) or _AI.search(name):
         return min(key, 2)
-    is_hinted = _TASK.search(name) or (key is Key.OF_STEP and _AI.search(f"{title} {label}"))
-    return key - 1 if program.is_own or is_hinted or _AGENT.search(name) else 0
+    # The key of a whole job needs more to point to this program than a key that it is given does.
+    is_found = program.is_own and (program.code or "-m" in program.words)
+    hints = (program.is_own, is_found, _AI.search(f"{title} {label}"))
+    is_hinted = sum(map(bool, hints)) >= (1 if key is Key.OF_STEP else 2)
+    return key - 1 if is_hinted or _TASK.search(name) or _AGENT.search(name) else 0
 
 
 def _of_program(program: Program, step: Step) -> Agent:

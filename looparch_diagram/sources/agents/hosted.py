@@ -18,21 +18,24 @@ _SENDS = r"(?i:\bpost\b)| -[dF] |--data|--json"
 _COPILOT = r"""(?i:copilot-swe-agent|["'@= ]copilot["']|[@=]copilot\b)"""
 # Code hands work to an agent if it has all the patterns of one row.
 _CALLS = (
-    ("Copilot", r"\bgh agent(?:-task)?s? create|githubcopilot\.com/agents|/agents/repos/\S+/tasks"),
-    ("Copilot", r"(?:create|edit)\b.*--(?:add-)?assignee\W{1,5}(?i:copilot)"),
+    ("Copilot", r"\bgh agent(?:-task)?s? create|githubcopilot\.com/agents|/agents/repos/\S{1,200}/tasks"),
+    ("Copilot", r"(?:create|edit)\b.{0,500}--(?:add-)?assignee\W{1,5}(?i:copilot)"),
     ("Copilot", r"ActorsForAssignable|assigneeIds|[aA]dd_?(?:to_)?[aA]ssignees|/assignees", _COPILOT),
     ("Copilot", r"""\bassignees["']?\s*[:=]\s*\[?\s*["'](?i:copilot)"""),
     (_REVIEWER, r"--(?:add-)?reviewer\W{1,5}(?i:copilot)|reviewers\W{1,9}(?i:copilot)"),
     (_REVIEWER, "copilot-pull-request-reviewer", "requestReview|requested_reviewers", _SENDS),
-    ("Devin", r"api\.devin\.ai|curl .*secrets\.DEVIN_", _SENDS),
+    ("Devin", r"api\.devin\.ai|curl .{0,500}secrets\.DEVIN_", _SENDS),
     ("Jules", r"jules\.googleapis\.com", _SENDS),
-    ("Jules", r"""["']@google/jules|(?:--add-label|create\b.*--label|labels["']?: *\[)\W{1,3}jules\b(?!-)"""),
-    ("Cursor", r"curl .*secrets\.CURSOR_", _SENDS),
+    (
+        "Jules",
+        r"""["']@google/jules|(?:--add-label|create\b.{0,500}--label|labels["']?: *\[)\W{1,3}jules\b(?!-)""",
+    ),
+    ("Cursor", r"curl .{0,500}secrets\.CURSOR_", _SENDS),
     ("Cursor", r"api2?\.cursor\.(?:com|sh)", "/agents|/automations", _SENDS),
     ("Codex", r"\bcodex cloud exec"),
     (
         "Claude Code",
-        r"api\.anthropic\.com/v1/(?:claude_code/routines|sessions)|curl .*secrets\.\w*ROUTINE",
+        r"api\.anthropic\.com/v1/(?:claude_code/routines|sessions)|curl .{0,500}secrets\.\w*ROUTINE",
         _SENDS,
     ),
     ("OpenHands", r"app\.all-hands\.dev", "/api/", _SENDS),

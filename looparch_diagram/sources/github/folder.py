@@ -67,9 +67,11 @@ class Folder(CheckoutFiles):
         """Gives up on one workflow that grows without bounds, so that the others are still read."""
         try:
             yield
-        except (TooLargeError, RecursionError):
+        except (TooLargeError, RecursionError) as error:
             message = "this is too large or too deeply nested to read, with its calls and values written out"
-            self.warn(span, message, "use fewer levels of calls, or shorter values")
+            if isinstance(error, TooLargeError) and error.args:
+                message = f"this is too large to read: it has more than {error}"
+            self.warn(span, message, "split it, or use fewer levels of calls or shorter values")
 
     def _named(self, source: Source, path: str) -> Source:
         if self.callee:
