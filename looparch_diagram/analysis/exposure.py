@@ -156,10 +156,6 @@ class Exposure:
         return None if self.worst_way is self.way else (*self.worst_way.ids(), self.system)
 
     @property
-    def _worst_way(self) -> Way:
-        return self.worst_way
-
-    @property
     def restraint(self) -> Restraint:
         """What holds back the most serious way, as far as `system`."""
         restraint = self.worst_way.restraint

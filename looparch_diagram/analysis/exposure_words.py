@@ -1,5 +1,6 @@
 """What is said of exposures. `looparch exposure` and the explorer both take their words from here."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ from looparch_diagram.analysis.exposure import Exposure, Way, public_code
 from looparch_diagram.analysis.places import Places
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.index import CardKey
-from looparch_diagram.model.loop import Access, Loop
+from looparch_diagram.model.loop import Access, Loop, StartedBy
 from looparch_diagram.words import count, listed
 
 _STARTERS = {
@@ -101,9 +102,15 @@ def summary_of(exposures: Sequence[Exposure], architecture: Architecture) -> str
     loops = {exposure.loop: exposure.way.loop.repository_id for exposure in exposures}
     places = len({*loops.values()} - {None})
     where = f", in {places:,} repositories" if places > 1 else ""
-    is_open = sum(exposure.worst_way.beginning.loop.started_by == "anyone" for exposure in exposures)
+    starters = Counter(exposure.worst_way.beginning.loop.started_by for exposure in exposures)
+    who: dict[StartedBy | None, str] = {
+        "anyone": "anyone can start {:,}",
+        None: "who starts {:,} is not known",
+        "members": "only members start {:,}",
+    }
+    starts = listed(words.format(starters[key]) for key, words in who.items() if key in starters)
     ends = f"They end at {len(loops):,} of {count(len(architecture.loops), 'loop')}{where}"
-    return f"{summary} {ends}, and anyone can start {f'{is_open:,}' if is_open else 'none'} of the ways."
+    return f"{summary} {ends}. Of the ways, {starts}."
 
 
 def notes_on(architecture: Architecture) -> list[str]:

@@ -20,8 +20,15 @@ class Places:
 
     def __init__(self, architecture: Architecture, locate: Locator = lambda place: None) -> None:
         self._locate = locate
-        found = {each.repository_id for each in architecture.loops}
-        self._names_repository = len(found | {each.repository_id for each in architecture.unread}) > 1
+        found = {each.repository_id for each in architecture.loops} | {
+            each.id for each in architecture.repositories
+        }
+        self._names_repository = len(found - {None}) > 1
+        # A callee's path starts with OWNER/NAME, or with the name of a repository that has no address.
+        self._starts = {
+            f"{'/'.join(each.url.split('/')[-2:]) if each.url else each.name}/": each.id
+            for each in architecture.repositories
+        }
 
     def of(self, loop: Loop, keys: tuple[str, ...] = ()) -> str | None:
         """The evidence for one of a loop's keys, such as ("act", SYSTEM), or else its definition."""
@@ -35,4 +42,7 @@ class Places:
         return self.in_repository(loop.repository_id, loop.source) if loop.source else None
 
     def in_repository(self, repository: str | None, path: str) -> str:
+        for start in ("/".join([*path.split("/")[:length], ""]) for length in (2, 1)):
+            if self._starts.get(start, repository) != repository:
+                return f"{self._starts[start]}/{path.removeprefix(start)}"
         return f"{repository}/{path}" if repository and self._names_repository else path

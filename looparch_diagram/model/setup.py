@@ -18,7 +18,7 @@ IN_FILE = "#"
 WHOLE_TEXT = "(text)"
 # Stands for the digest of a file that could not even be opened.
 NO_DIGEST = "unknown"
-BANS = re.compile("disallow|den[yi]|blocked|exclude", re.IGNORECASE)
+BANS = re.compile("(?<![a-z])(?:disallow|deny|denied|blocked)", re.IGNORECASE)
 _ALLOWS = re.compile("allow", re.IGNORECASE)
 
 

@@ -10,7 +10,7 @@ from looparch_diagram.analysis.diff.change import Change
 from looparch_diagram.analysis.places import Places
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.loop import Loop
-from looparch_diagram.model.system import AREAS, WHOLE_REPOSITORY
+from looparch_diagram.model.system import AREAS
 from looparch_diagram.words import count, listed, some_of
 
 # Kinds whose values are too long for the message, and so follow it.
@@ -51,6 +51,8 @@ def digest_of(changes: Sequence[Change], whole: Architecture) -> Digest:
     for change in _joined(_new_loops_as_one(changes, whole) if is_long else changes):
         quotes = () if is_long else _quotes(change)
         shape = _in_general(change, whole) if change.subject != "architecture" else change.message
+        if is_long and _file_of(change):
+            shape = change.predicate.replace(_file_of(change), "a file")
         alike[change.kind, change.important, shape, quotes].append(change)
     entries = [_entry(group, whole, () if is_long else _quotes(group[0])) for group in alike.values()]
     return Digest(_summary(changes, whole), entries)
@@ -84,7 +86,7 @@ def _summary(changes: Sequence[Change], whole: Architecture) -> str:
     parts[:1] = [f"{count(number, 'loop')} {verb}" for verb, number in totals.items() if number][:1]
     places = len({whole.index.loops[loop].repository_id for loop in touched} - {None})
     sentences = [listed(parts) + f", in {places:,} repositories" * (places > 1)] if parts else []
-    code = {system.id for system in whole.systems if system.area in ("code", WHOLE_REPOSITORY)}
+    code = {system.id for system in whole.systems if system.area == "code"}
     for words, loops in (
         ("opened to anyone", loops_of(of_kind("opened-to-anyone"))),
         (
@@ -155,7 +157,9 @@ def _new_loop(loop: Loop) -> str:
     writes = [link.system + " (assumed)" * link.assumed for link in loop.links if link.kind == "act"]
     parts = [f"calls {loop.calls}"] if loop.calls else []
     parts.append(f"acts on {listed(sorted(writes)) or 'nothing'}")
-    parts += [f"has {listed(loop.secrets).replace('*', 'every secret')}"] if loop.secrets else []
+    parts += (
+        [f"has {'every secret' if '*' in loop.secrets else listed(loop.secrets)}"] if loop.secrets else []
+    )
     return f"is a new loop {starters[loop.started_by]}; it {'; it '.join(parts)}"
 
 
@@ -172,6 +176,10 @@ def _in_general(change: Change, whole: Architecture, in_any_repository: bool = T
 
 def _entry(changes: Sequence[Change], whole: Architecture, quotes: tuple[tuple[str, str], ...]) -> Entry:
     first = changes[0]
+    if len(files := dict.fromkeys(map(_file_of, changes))) > 1:
+        loops = dict.fromkeys(subject.partition(":")[2] for change in changes for subject in change.subjects)
+        text = f"each of {count(len(loops), 'loop')} {first.predicate.replace(_file_of(first), 'a file')}"
+        return Entry(text, first.important, (("loops", ", ".join(loops)), ("files", ", ".join(files))))
     if len({change.subject for change in changes}) == 1:
         return Entry(first.message, first.important, quotes)
     names = [change.subject.partition(":")[2] for change in changes]
@@ -190,6 +198,11 @@ def _entry(changes: Sequence[Change], whole: Architecture, quotes: tuple[tuple[s
         first.important,
         ((f"{noun}s", ", ".join(names)), *quotes),
     )
+
+
+def _file_of(change: Change) -> str:
+    """The file whose keys were edited, if it is not the loop's own."""
+    return change.keys[1] if change.keys[:1] == ("setup",) and change.predicate.startswith("uses ") else ""
 
 
 def _quotes(change: Change) -> tuple[tuple[str, str], ...]:

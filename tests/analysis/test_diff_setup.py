@@ -38,7 +38,7 @@ jobs:
           github_token: ${{ github.token }}
           anthropic_api_key: ${{ secrets.KEY }}
           claude_args: --allowedTools "Bash(git:*),Edit" --disallowedTools "Bash(git push:*)" --max-turns 9
-      - run: python ci/publish.py
+      - run: python ci/publish.py && make ship && wc -l src/app.py
   test:
     runs-on: ubuntu-latest
     steps: [{run: make test}]
@@ -85,6 +85,8 @@ jobs:
     secrets: {model_key: "${{ secrets.KEY }}"}
 """,
     SETTINGS: '{"env": {"A": "1", "B": "2"}, "permissions": {"deny": ["Read(.env)"]}}',
+    "Makefile": "ship:\n\tcp out site\n\nclean:\n\trm out\n",
+    "src/app.py": "print(1)\n",
     SCRIPT: "if ready():\n    check()\n    publish()\n",
 }
 ASK = ".github/workflows/ask.yml"
@@ -143,11 +145,20 @@ SETUP = "setup-changed"
         (PLAIN, "--max-turns 9", "--max-turns 90", "safeguard-loosened", "from 9 to 90"),
         (PLAIN, "*),Edit", "*),Edit,Write", "tools-widened", "may now use Write"),
         (ASK, "Sum up the week", "Sum up $(cat .env)", SETUP, "steps[run].run"),
+        ("Makefile", "cp out", "cp .env", SETUP, "make-ship.run"),
         (SCRIPT, "    publish()", "publish()", SETUP, "uses ci/publish.py, which changed"),
         (SETTINGS, '"Read(.env)"', "", SETUP, "each of app-ask and app-fix uses .claude/settings.json"),
         (AGENTIC, "draft: true", "draft: false, auto-merge: true", SETUP, "draft (false, was true)"),
         (AGENTIC, "detection: true", "detection: false", SETUP, "threat-detection (false, was true)"),
         (AGENTIC, "{allowed: [bug, task]}", "{}", SETUP, "add-labels.allowed (removed)"),
+        (
+            AGENTIC,
+            "issues: {types: [opened]}",
+            "workflow_dispatch:\n  github-token: x",
+            SETUP,
+            "on.github-token",
+        ),
+        (AGENTIC, "max: 2", "max: 2, protected-files: {exclude: [go.mod]}", SETUP, "exclude (new)"),
         (AGENTIC, "[defaults, python]", "['*']", "network-widened", "any host"),
         (AGENTIC, "python]", "python, a.example]", "network-widened", "also reach a.example"),
         (AGENTIC, "engine: copilot", "engine: codex", "agent-changed", "to Codex"),
@@ -204,6 +215,9 @@ def test_an_edit_that_allows_no_more_is_a_lesser_change(path, old, new, kind):
         (PLAIN, "${{ github.token }}", '"${{github.token}}"'),
         (PLAIN, "needs: check", "needs: [check]"),
         (PLAIN, "make test", "make all"),
+        (PLAIN, '"Bash(git:*),Edit"', '"Edit","Bash(git:*)"'),
+        ("Makefile", "rm out", "rm -r out"),
+        ("src/app.py", "1", "2"),
         (CALLER, "jobs:", "# A comment.\njobs:"),
         (CALLER, "on: issues", "on: [issues]"),
         (AGENTIC, "engine: copilot", "engine: {id: copilot} # the default"),

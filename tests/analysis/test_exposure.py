@@ -303,6 +303,9 @@ def test_many_exposures_open_with_their_totals_and_share_entries():
         loop(f"{name}-fix", f"{name}-issues", f"{name}-code", repositoryId=name, **found) for name in names
     ]
     text = run("exposure", write(architecture(*loops, systems=systems))).stdout
-    assert "They end at 12 of 12 loops, in 12 repositories, and anyone can start 12 of" in text.split("\n")[0]
+    assert (
+        "They end at 12 of 12 loops, in 12 repositories. Of the ways, anyone can start 12."
+        in text.split("\n")[0]
+    )
     assert (text.count("evidence"), text.count("can write to")) == (1, 12)
     assert "r9-fix can write to r9-code; see r9/fix.yml:3" in text

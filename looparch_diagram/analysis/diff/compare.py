@@ -17,6 +17,7 @@ from looparch_diagram.analysis.diff.renames import if_renamed, renames
 from looparch_diagram.analysis.diff.safeguards import safeguard_changes
 from looparch_diagram.analysis.diff.setup import setup_changes
 from looparch_diagram.analysis.diff.triggers import trigger_changes
+from looparch_diagram.analysis.exposure import public_code
 from looparch_diagram.analysis.places import Places
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.loop import Loop, inputs_of
@@ -83,12 +84,17 @@ def _on_equal_terms(
 
 
 def _card_changes(old: Architecture, new: Architecture) -> Iterator[Change]:
-    if old.id and new.id:
+    # Where all was found, the name is only that of a folder.
+    if old.id and new.id and not all(loop.origin for loop in (*old.loops, *new.loops)):
         yield from field_changes("architecture", old, new, ("id", "name", "description"))
+    # A read of public code gives nothing away.
+    systems = new.index.systems | {
+        name: replace(new.index.systems[name], sensitive=False) for name in public_code(new)
+    }
     for card in sorted(old.index.cards | new.index.cards):
         before, after = old.index.cards.get(card), new.index.cards.get(card)
         if isinstance(after, Loop):
-            yield from _loop_changes(old.index.loops.get(card.id), after, new.index.systems)
+            yield from _loop_changes(old.index.loops.get(card.id), after, systems)
         elif isinstance(before, Loop):
             predicate = f"is no longer a loop; it acted on {listed(sorted(before.act)) or 'nothing'}"
             yield change_to(str(card), "removed", predicate)

@@ -57,7 +57,8 @@ def _detail_changes(subject: str, old: Access, new: Access, is_found: bool) -> I
     link = f"{_VERBS[new.kind]} {new.system}"
     may_widen = "write-changed" if new.kind == "act" else "link"
     # Of a loop that was found, the edit behind another read or other evidence is itself reported.
-    if (old.how or "").split() != (new.how or "").split() and (new.kind == "act" or not is_found):
+    was, now = ({*(link.how or "").split(", ")} for link in (old, new))
+    if (new.kind == "act" and was != now) if is_found else (old.how or "").split() != (new.how or "").split():
         if new.how is None:
             predicate = f"no longer says how it {link} (was {old.how})"
         elif old.how is None:
@@ -65,7 +66,7 @@ def _detail_changes(subject: str, old: Access, new: Access, is_found: bool) -> I
         else:
             predicate = f"now {link} in another way: {new.how} (was {old.how})"
         # A reader lists what it found, so there fewer items are less. In a written text, one may be a limit.
-        is_part = is_found and new.how and {*new.how.split(", ")} <= {*(old.how or "").split(", ")}
+        is_part = is_found and now <= was
         yield change_to(
             subject, may_widen if old.how and not is_part else "link", predicate, old.how, new.how
         )

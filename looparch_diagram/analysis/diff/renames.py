@@ -11,7 +11,7 @@ from looparch_diagram.model.system import System
 
 # What two loops may have in common, the surest sign first.
 _LIKENESSES: tuple[Callable[[Loop], Hashable], ...] = (
-    lambda loop: loop.source and (loop.repository_id, file_of(loop.source), loop.prompt),
+    lambda loop: loop.source and (file_of(loop.source), loop.prompt),
     lambda loop: (loop.prompt, frozenset(loop.observe), frozenset(loop.act)),
     lambda loop: loop.prompt,
     lambda loop: (frozenset(loop.observe), frozenset(loop.act)),
@@ -44,9 +44,9 @@ def _renamed_loops(old: Architecture, new: Architecture) -> Iterator[tuple[Loop,
     for likeness in _LIKENESSES:
         candidates: dict[Hashable, list[Loop]] = {}
         for loop in reversed(added.values()):
-            candidates.setdefault(likeness(loop), []).append(loop)
+            candidates.setdefault((loop.repository_id, likeness(loop)), []).append(loop)
         for loop in list(gone.values()):
-            if (key := likeness(loop)) and candidates.get(key):
+            if likeness(loop) and candidates.get(key := (loop.repository_id, likeness(loop))):
                 yield gone.pop(loop.id), added.pop(candidates[key].pop().id)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from looparch_diagram.analysis.diff.change import TIGHTENED, Change, change_to
+from looparch_diagram.github_events import EVENTS
 from looparch_diagram.model.setup import BANS, IN_FILE, WHOLE_TEXT, is_list_of_names
 from looparch_diagram.words import some_of
 
@@ -13,16 +14,16 @@ _Setup = Mapping[str, str]
 
 # By how a key ends, the loop's key that holds all that it says. Any change there explains an edit to it.
 _HELD_BY = {
-    r"on\.[\w-]+(\.types)?|on\.(slash_)?command\.\w+": "trigger",
+    rf"on\.({'|'.join(EVENTS)})(\.types)?|on\.(\w+_)?command(\.name|\.events)?": "trigger",
     r"-*allowed[_-]?tools|permissions\.allow|tools\.bash": "tools",
     r"-*max[_-](turns|runs|budget-usd|(daily-)?ai-credits)|timeout[_-]minutes|stop-after": "limits",
     r"-*(\w+_)?model": "model",
     r"(direct_|override_)?prompt([_-]file)?": "prompt",
     r"network(\.allowed)?|allowed-endpoints": "network",
     r"engine\.id": "agent",
-    r"(?<!\.)uses": "calls",
-    r"if": "enabled",
 }
+# The same for keys of the loop's own job or frontmatter.
+_OWN_HELD_BY = {"uses": "calls", "if": "enabled"}
 # The loop's keys that hold a part of it. Only an important change there explains an edit.
 _SHOWN_BY = {
     r"if|on\..*|roles|allow\w*[_-](users|bots)": ("startedBy", "trigger"),
@@ -31,15 +32,15 @@ _SHOWN_BY = {
     r"(?<!\.)secrets": ("secrets",),
     r"manual-approval": ("approval",),
 }
-# With one of these gone, so is what it gave.
-_GRANT = re.compile(r"(tools|safe-outputs)\.(?!threat-detection|staged)[\w-]+")
+# With one of these gone, so is what it gave. Those left out here have a default that may allow more.
+_GRANT = re.compile(r"(tools|safe-outputs)\.(?!threat-detection|staged|github|bash)[\w-]+")
 _CEILING = re.compile(r"(^|\.)-*(max(-[\w-]+)?|timeout[_-]minutes)$")
 _LEVELS = {None: 0, "none": 0, "read": 1, "write": 2}
 _PIN = re.compile(r"([^@\s]+)@(\S+)")
 _VERSION = re.compile(r"v?(\d+(?:\.\d+)*)")
 _COMMIT = re.compile(r"[0-9a-f]{40}")
-_DIGESTS = re.compile(r"[0-9a-f]{16}|^empty$")
-_MOST_NAMED = 8
+_DIGESTS = re.compile(r"[0-9a-f]{16}|\bempty\b")
+_MOST_NAMED, _MOST_FILES = 8, 4
 
 
 class _Edit(NamedTuple):
@@ -53,7 +54,7 @@ class _Edit(NamedTuple):
     def __str__(self) -> str:
         is_shown = not self.key.endswith("]") and not _DIGESTS.search(f"{self.before} {self.after}")
         if self.before is None:
-            return f"{self.key} (new{f': {self.after}' * (is_shown and self.after != 'empty')})"
+            return f"{self.key} (new{f': {self.after}' * is_shown})"
         if self.after is None:
             return f"{self.key} (removed)"
         return f"{self.key} ({self.after}, was {self.before})" if is_shown else self.key
@@ -74,23 +75,37 @@ def setup_changes(subject: str, old: _Setup, new: _Setup, said: Sequence[Change]
             groups["pin-updated", edit.file].append(edit)
         else:
             groups[TIGHTENED if _is_harmless(edit, old) else "setup-changed", edit.file].append(edit)
-    for (kind, file), group in groups.items():
-        if kind == "pin-updated":
-            pins = dict.fromkeys(
-                _short(f"{edit.after} (was {str(edit.before).partition('@')[2]})") for edit in group
+    if not groups:
+        return
+    had, has = ({key.rpartition(IN_FILE)[0] for key in side} for side in (old, new))
+    for words, files in (("now uses", has - had), ("no longer uses", had - has)):
+        # A file that comes or goes is named, and not each of its keys.
+        if names := sorted(file for file in files - {""} if groups.pop(("setup-changed", file), None)):
+            groups = {key: group for key, group in groups.items() if key[1] not in names}
+            change = change_to(
+                subject, "setup-changed", f"{words} {some_of(names, _MOST_FILES)}", after=tuple(names)
             )
-            predicate = f"now uses {some_of([*pins], _MOST_NAMED)}" + f", in {file}" * bool(file)
-        else:
-            verb = "changed" if kind == "setup-changed" else "narrowed"
-            keys = some_of([*_in_words(group)], _MOST_NAMED)
-            predicate = f"uses {file}, which {verb}: {keys}" if file else f"{verb} its setup: {keys}"
-            if file and not (_has_file(old, file) and _has_file(new, file)):
-                predicate = f"{'now' if _has_file(new, file) else 'no longer'} uses {file}"
-            predicate = predicate.removesuffix(f": {WHOLE_TEXT}")
-        before, after = (
-            tuple(f"{edit.key}: {edit[side]}" for edit in group if edit[side]) for side in (2, 3)
-        )
-        yield change_to(subject, kind, predicate, before, after).at("setup", file)
+            yield change.at("setup", names[0])
+    for (kind, file), group in groups.items():
+        before = tuple(f"{edit.key}: {edit.before}" for edit in group if edit.before)
+        after = tuple(f"{edit.key}: {edit.after}" for edit in group if edit.after)
+        yield change_to(subject, kind, _predicate(kind, file, group), before, after).at("setup", file)
+
+
+def _predicate(kind: str, file: str, edits: Sequence[_Edit]) -> str:
+    if kind == "pin-updated":
+        pins = (f"{edit.after} (was {str(edit.before).partition('@')[2]})" for edit in edits)
+        short = dict.fromkeys(_COMMIT.sub(lambda commit: commit[0][:7], pin) for pin in pins)
+        return f"now uses {some_of([*short], _MOST_NAMED)}" + f", in {file}" * bool(file)
+    verb, keys = (
+        "changed" if kind == "setup-changed" else "narrowed",
+        some_of([*_in_words(edits)], _MOST_NAMED),
+    )
+    return (
+        f"uses {file}, which {verb}: {keys}".removesuffix(f": {WHOLE_TEXT}")
+        if file
+        else f"{verb} its setup: {keys}"
+    )
 
 
 def is_newer_pin(old: str | None, new: str | None) -> bool:
@@ -107,10 +122,6 @@ def is_newer_pin(old: str | None, new: str | None) -> bool:
     return bool(now and now >= (was or []))
 
 
-def _has_file(setup: _Setup, file: str) -> bool:
-    return any(key.startswith(file + IN_FILE) for key in setup)
-
-
 def _in_words(edits: Sequence[_Edit]) -> Iterator[str]:
     """Each edit, with an ellipsis for the start of its key where the one before has the same."""
     before = ""
@@ -118,10 +129,6 @@ def _in_words(edits: Sequence[_Edit]) -> Iterator[str]:
         start = edit.key.rpartition(".")[0]
         yield f"…{str(edit).removeprefix(start)}" if start == before and len(start) > 11 else str(edit)
         before = start
-
-
-def _short(text: str) -> str:
-    return _COMMIT.sub(lambda commit: commit[0][:7], text)
 
 
 def _edits(old: _Setup, new: _Setup) -> Iterator[_Edit]:
@@ -203,6 +210,8 @@ def _is_said(edit: _Edit, said: Sequence[Change]) -> bool:
         return bool(edit.after or "with." not in edit.key) and any(
             secret[1] in str(each).split(", ") for each in named
         )
+    if not edit.file and _OWN_HELD_BY.get(edit.key) in changed:
+        return True
     return any(key in changed and ends_as(pattern) for pattern, key in _HELD_BY.items()) or any(
         widened.intersection(keys) and ends_as(pattern) for pattern, keys in _SHOWN_BY.items()
     )
@@ -224,7 +233,8 @@ def _is_harmless(edit: _Edit, old: _Setup) -> bool:
         was, now = {*(before or "").split()}, {*str(after).split()}
         return was <= now if BANS.search(name) or name == "if" else now <= was
     return (
-        (name, after) in (("persist-credentials", "false"), ("permissions", None), ("lock", None))
+        (name, after) in (("persist-credentials", "false"), ("permissions", None))
+        or (edit.key, after) == ("lock", None)
         or (name == "id" and parent.endswith("]") and before is None)
-        or (name == "compiler" and not (before and after))
+        or (edit.key == "compiler" and not (before and after))
     )

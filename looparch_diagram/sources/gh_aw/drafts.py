@@ -165,7 +165,7 @@ def _filled(data: Any, scope: Scope) -> Any:
 
 
 def _agent_of_lock(workflow: AgenticWorkflow) -> Agent:
-    span, engine = workflow.span, workflow.lock.setting("INFO_ENGINE_ID") if workflow.lock else ""
+    span, engine = workflow.span, workflow.lock.engine if workflow.lock else ""
     reads = [Use(op.reading(area, "GitHub tools, by default"), span, assumed=True) for area in USUAL_AREAS]
     unknown = ["Its lock has no source here, so its prompt and its tools are not known."]
     return Agent(name=_name_of(engine), span=span, uses=reads, unknown=unknown)
@@ -179,7 +179,7 @@ def _agent(definition: Definition, lock: Lock | None, scope: Scope) -> Agent:
         text = (setting((key,)) or (lock.setting(variable) if lock else "")).upper()
         return whole_number(text.replace("K", "000").replace("M", "000000"))
 
-    usual_engine = lock.setting("INFO_ENGINE_ID") if lock else "copilot"
+    usual_engine = lock.engine if lock else "copilot"
     limits = Limits(
         minutes=whole_number(setting(("timeout-minutes",), ("timeout_minutes",)) or _USUAL_MINUTES),
         turns=whole_number(setting(("max-turns",), ("engine", "max-turns"), ("max-runs",))),

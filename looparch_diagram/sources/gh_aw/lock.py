@@ -41,6 +41,12 @@ class Lock(NamedTuple):
         text = self.source.text
         return "github-mcp-server" not in text or "GITHUB_READ_ONLY" in text or "X-MCP-Readonly" in text
 
+    @property
+    def engine(self) -> str:
+        """The id of its engine, which older compilers write only in a script."""
+        older = re.search(r'engine_id: "([\w-]+)"', self.source.text)
+        return self.setting("INFO_ENGINE_ID") or (older[1] if older else "")
+
     def setting(self, name: str) -> str:
         """The agent's value of one of gh-aw's variables. Of `vars.X || '5'`, the default."""
         found = re.search(rf"GH_AW_{name}: (?!.*DETECTION)(.*)", self.source.text)

@@ -5,6 +5,7 @@ import re
 from looparch_diagram.model.setup import digest
 from looparch_diagram.sources.gh_aw.definition import Definition
 from looparch_diagram.sources.gh_aw.lock import Lock
+from looparch_diagram.sources.github.actions.tokens import granted
 from looparch_diagram.sources.github.folder import Folder
 from looparch_diagram.sources.github.reach import secrets_in
 from looparch_diagram.sources.github.setup import Setup, events_in
@@ -16,7 +17,7 @@ _OTHER_JOBS = ("on", "jobs", "safe-outputs")
 # Notes for people, and the imports, which count by what they hold.
 _NOT_SETUP = ("imports", "source", "metadata", "labels", "emoji")
 _AGENTS_JOB = re.compile(r"\n  agent:\r?\n(?:(?:   .*|\s*#.*|\r?)\n)*")
-_COMPILER = re.compile(r"""(?:compiler_version":"|gh-aw \(|_version: "|_VERSION: ")(v\d[\w.]*)""")
+_COMPILER = re.compile(r"""(?:compiler_version":"|gh-aw \(|cli_version: "|CLI_VERSION: ")(v\d[\w.]*)""")
 # A pin of an action, and a mark that the compiler makes anew each time.
 _LOCK_NOISE = re.compile(r"@[0-9a-f]{40}(?: #.*)?|_[0-9a-f]{16}(?=_EOF)")
 _CACHED_COMMIT = re.compile(r"/[0-9a-f]{40}(?=/)")
@@ -55,6 +56,7 @@ def add_definition(setup: Setup, definition: Definition, folder: Folder) -> None
         data = {key: value for key, value in written.items() if key not in _NOT_SETUP}
         data |= {"on": events_in(on)} if (on := part.frontmatter["on"]) else {}
         data |= {"engine": {"id": engine}} if (engine := part.frontmatter["engine"].text) else {}
+        data |= {"permissions": dict(grants)} if (grants := granted(part.frontmatter["permissions"])) else {}
         if data:
             setup.add("" if part is definition.main else _CACHED_COMMIT.sub("", part.path), "", data, folder)
 

@@ -3,6 +3,7 @@
 model/setup.py describes the keys. Comments, key order, quoting and layout leave no trace in them.
 """
 
+import json
 import posixpath
 import re
 import tomllib
@@ -12,10 +13,11 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
-from looparch_diagram.model.setup import IN_FILE, digest, is_list_of_names
+from looparch_diagram.model.setup import IN_FILE, WHOLE_TEXT, digest, is_list_of_names
 from looparch_diagram.read.syntax.source import Source
 from looparch_diagram.read.syntax.span import Span
 from looparch_diagram.sources.github.actions.jobs import Job
+from looparch_diagram.sources.github.actions.scripts import task_script
 from looparch_diagram.sources.github.actions.starts import events_of
 from looparch_diagram.sources.github.actions.steps import Step, local_path
 from looparch_diagram.sources.github.actions.tokens import granted
@@ -46,14 +48,21 @@ _SETTINGS = {
 }
 # Keys that only tell a reader something.
 _LABEL = re.compile(
-    r"(?:|jobs\.[^.]+\.|.*\]\.)(?:name|run-name|description|author|branding|\$schema)|.*puts\.[^.]+\.description"
+    r"(?:|jobs\.[^.]+\.|.*\]\.)(?:name|run-name|description|author|branding|\$schema)"
+    r"|(?:.*puts|on\.workflow_call\.secrets)\.[^.]+\.(?:description|required)"
 )
 # These mean something even with nothing in them.
-_SWITCH = re.compile(r"(?:on|tools|safe-outputs)\.[^.]+")
-_WHOLE_TEXT = "(text)"
-_SCRIPT = re.compile(r"(?<![\w./-])[\w./-]{1,200}\.(?:sh|bash|ps1|py|[cm]?[jt]s|rb)\b")
+_SWITCH = re.compile(r"(?:on|tools|safe-outputs|(?:on\.\w+\.)?inputs)\.[^.]+")
+# A script that is run, and not only named: at the start of a command, or after a program that runs scripts.
+_SCRIPT = re.compile(
+    r"""(?:(?:^|[;&|(])[ \t"']*+(?:\$\{\{[^}]*\}\}|\$\{?\w+\}?"?)?"""
+    r"|\b(?:python[\d.]*|node|bash|z?sh|source|ruby|tsx|ts-node|bun|deno|pwsh|run|exec|require|import"
+    r"|command:|args:)(?!\w).{0,120}?(?<![\w./-]))"
+    r"([\w./-]{1,200}\.(?:sh|bash|ps1|py|[cm]?[jt]s|rb))\b",
+    re.MULTILINE,
+)
+_PROSE = re.compile("prompt|instructions|body|message", re.IGNORECASE)
 _DATA = re.compile(r"(?<![\w./-])[\w./-]{1,200}\.(?:jsonc?|toml|ya?ml)\b")
-_MOST_FILES = 100
 
 _HARMLESS = re.compile(r"true|false|read|write|none|default|inherit|-?\d{1,4}", re.IGNORECASE)
 _SECRET = re.compile(r"\$\{\{secrets\.(\w+)\}\}")
@@ -62,7 +71,7 @@ _ACTION = re.compile(r"[\w.-]+/[\w./-]+@[\w./-]+")
 # An agent's options that the model holds. Each gets a key of its own, apart from the rest of its command.
 _OPTION = re.compile(
     r"""(?<!\S)(--(?:(?:dis)?allowed-?tools|max-turns|max-budget-usd|model))[ =]+"""
-    r"""("[^"$`]*"|'[^']*'|[\w,.:/-]+(?!\S))""",
+    r"""((?:"[^"$`]*+"|'[^'$]*+'|\([^()$`;&|\n]*+\)|[\w,.:/*-])++)(?!\S)""",
     re.IGNORECASE,
 )
 _ITEM = re.compile(r"""(?:[^\s,()"']|\([^()]*\))+""")
@@ -143,15 +152,19 @@ class Setup:
             self._add_file(step.value.source, step.folder)
             if (action := local_path(step.value["uses"].text, step.folder)) is not None:
                 self.add_files([f"{action}/action.yml", f"{action}/action.yaml"], step.folder)
-            self._add_named(_SCRIPT, step.script, step.directory, step.folder)
-            for _, span in step.commands:
+            self._add_named(_SCRIPT, self._without_prompts(step.script), step.directory, step.folder)
+            for command, span in step.commands:
+                if task := task_script(command, step.source):
+                    self.add("", f"{kebab(' '.join(command.words[:3]))}.run", task, step.folder)
                 self._add_file(span.source, step.folder)
 
     def add_settings(self, agent: str, step: Step) -> None:
         """The files that an agent reads by itself, and those that its step names."""
         usual = [path for word, paths in _SETTINGS.items() if word in agent.lower() for path in paths]
         self.add_files([*usual, *map(step.path, usual)], step.folder)
-        self._add_named(_DATA, " ".join([step.script, *step.inputs.values()]), step.directory, step.folder)
+        given = [text for name, text in step.inputs.items() if "file" in name or not _PROSE.search(name)]
+        for text in (step.script, *given):
+            self._add_named(_DATA, self._without_prompts(text), step.directory, step.folder)
 
     def add_files(self, paths: Iterable[str], folder: Folder) -> None:
         for source in filter(None, (folder.peek(posixpath.normpath(path)) for path in paths)):
@@ -161,6 +174,7 @@ class Setup:
         """`data` is dicts, lists and texts. `file` is empty for the loop's own."""
         if _LABEL.fullmatch(key):
             return
+        data = _json_in(data) or data if isinstance(data, str) else data
         if isinstance(data, dict) or data == "":
             if _SWITCH.fullmatch(key):
                 self.put(file, key, "true")
@@ -175,7 +189,8 @@ class Setup:
         else:
             text = _flat(data)
             self._add_text(file, key, text)
-            self._add_named(_SCRIPT, self._without_prompts(text), posixpath.dirname(file), folder)
+            if not _PROSE.search(key.rpartition(".")[2]):
+                self._add_named(_SCRIPT, self._without_prompts(text), posixpath.dirname(file), folder)
 
     def put(self, file: str, key: str, value: str) -> None:
         name = _key_name(key)
@@ -186,10 +201,10 @@ class Setup:
         # What looks like a credential is hidden first, or guesses at it could be tried against the digest.
         text = _hidden(name, self._without_prompts(text))
         self.hides_a_secret |= HIDDEN in text
-        if name in ("run", "claude_args", _WHOLE_TEXT):
-            text = without_comments(text, file if name == _WHOLE_TEXT else "")
+        if name in ("run", "claude_args", WHOLE_TEXT):
+            text = without_comments(text, file if name == WHOLE_TEXT else "")
             for option, value in _OPTION.findall(text):
-                self.put(file, f"{key}.{option}", _value(option, value.strip("\"'")))
+                self.put(file, f"{key}.{option}", _value(option, re.sub("[\"']", "", value)))
             text = _OPTION.sub("", text)
         elif name == "script":
             text = without_comments(text, ".js")
@@ -215,14 +230,14 @@ class Setup:
             self.add_files((posixpath.join(start, end) for end in ends for start in {directory, ""}), folder)
 
     def _add_file(self, source: Source, folder: Folder) -> None:
-        if source.name in self._seen or source.name == self._home.name or len(self._seen) >= _MOST_FILES:
+        if source.name in self._seen or source.name == self._home.name:
             return
         self._seen.add(source.name)
         file = self._file(source)
         if (data := _parsed(source, folder)) is not None:
             self.add(file, "", data, folder)
         else:
-            self.add(file, _WHOLE_TEXT, source.text, folder)
+            self.add(file, WHOLE_TEXT, source.text, folder)
 
     def _file(self, source: Source) -> str:
         return "" if source.name == self._home.name else self._folder.path_of(Span(source, 0, 0))
@@ -243,6 +258,12 @@ def without_comments(code: str, file: str) -> str:
         for line in lines.split("\n")
         if line.strip()
     )
+
+
+def _json_in(text: str) -> dict[str, Any] | None:
+    """The object that an input holds as JSON, unless reading it would lose a variable."""
+    data = json_object(text) if text.startswith("{") else None
+    return data if data and json.dumps(data).count("$") == text.count("$") else None
 
 
 def _parsed(source: Source, folder: Folder) -> Any:
@@ -300,8 +321,6 @@ def _value(name: str, text: str) -> str:
     text = text.strip()
     if name == "if" and (condition := parse_condition(text)) not in (UNREADABLE, Literal(True)):
         return " ".join(sorted({digest(spelled(each)) for each in _conjuncts(condition)}))
-    if text.startswith("{") and "${{" not in text and (data := json_object(text)):
-        text = _flat(data)
     text = EMBEDDED.sub(lambda found: "${{" + " ".join(found[1].split()) + "}}", text)
     if _HARMLESS.fullmatch(text):
         return text.lower()
@@ -309,6 +328,6 @@ def _value(name: str, text: str) -> str:
         return f"secrets.{secret[1].upper()}"
     if name == "uses" and _ACTION.fullmatch(text):
         return text
-    if is_list_of_names(name):
+    if is_list_of_names(name) and "${{" not in text:
         return " ".join(sorted(map(digest, set(_ITEM.findall(text)))))
-    return digest(text if name in ("run", "script", _WHOLE_TEXT) else " ".join(text.split()))
+    return digest(text if name in ("run", "script", WHOLE_TEXT) else " ".join(text.split()))
