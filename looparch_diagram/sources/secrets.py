@@ -4,6 +4,7 @@ A credential is told by its issuer's prefix, by the label before it, or by being
 """
 
 import re
+from functools import lru_cache
 
 from looparch_diagram.model.address import without_credentials
 
@@ -49,6 +50,7 @@ def without_secrets(text: str) -> str:
     return "\n".join(map(_cleaned, _PRIVATE_KEY.sub(HIDDEN, text).split("\n")))
 
 
+@lru_cache(maxsize=16_384)  # Workflows share most lines, through their imports and their callers.
 def _cleaned(line: str) -> str:
     if "@" in line or "=" in line:
         line = without_credentials(line)

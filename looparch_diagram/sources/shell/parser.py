@@ -4,7 +4,7 @@ import re
 import shlex
 from collections import ChainMap
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import tree_sitter_bash
@@ -87,8 +87,25 @@ class Command(NamedTuple):
 
 
 def commands(script: str, variables: Mapping[str, str], read: Callable[[str], str | None]) -> list[Command]:
-    """In the order written. `read` gives the text of a file, for `$(cat FILE)` and `< FILE`."""
-    return _Script(script, variables, read).commands
+    """A script's commands, in order. `read` gives the text of a file, for `$(cat FILE)` and `< FILE`."""
+    try:
+        return list(_commands_without_files(script, tuple(variables.items())))
+    except _NeedsAFileError:
+        return _Script(script, variables, read).commands
+
+
+class _NeedsAFileError(Exception):
+    """The script reads a file, so its commands may differ from one repository to the next."""
+
+
+@lru_cache(maxsize=512)
+def _commands_without_files(script: str, variables: tuple[tuple[str, str], ...]) -> list[Command]:
+    """Parses a script once, however many workflows import or call it."""
+
+    def refuse(path: str) -> None:
+        raise _NeedsAFileError
+
+    return _Script(script, dict(variables), refuse).commands
 
 
 def split_words(text: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum
+from functools import lru_cache
 from typing import NamedTuple
 
 from looparch_diagram.model.loop import AccessKind
@@ -72,9 +73,13 @@ SERVICES = {
 
 def service_in(name: str, among: dict[str, Service] = SERVICES) -> Service | None:
     """The service that one of the words of a name stands for."""
-    name = name.lower()
-    found = (each for words, each in among.items() if re.search(rf"(?<![a-z])(?:{words})(?![a-z])", name))
-    return next(found, None)
+    words = _words_in(name.lower(), tuple(among))
+    return among[words] if words else None
+
+
+@lru_cache(maxsize=4096)
+def _words_in(name: str, choices: tuple[str, ...]) -> str | None:
+    return next((words for words in choices if re.search(rf"(?<![a-z])(?:{words})(?![a-z])", name)), None)
 
 
 # The areas that hold threads, which anyone can write in, and the name of each one's event.

@@ -12,7 +12,7 @@ from looparch_diagram.read.syntax.tree import Mapping, Node, Scalar, Sequence, i
 _STRING_OR_EXPRESSION = re.compile(r'("(?:[^"\\]|\\.)*+"?)|\$\{\{[^}]*+\}\}|\$\{\w+\}')
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # Frozen, it would take three times as long to make, and there are very many.
 class Value:
     """True if it was written, even as null."""
 
