@@ -20,7 +20,7 @@ import yaml
 
 from looparch_diagram.project.reader import read_project
 from looparch_diagram.read.filesystem import Disk
-from looparch_diagram.sources.gh_aw.definition import read_part, with_imports
+from looparch_diagram.sources.gh_aw.definition import read_markdown, with_imports
 from looparch_diagram.sources.gh_aw.outputs import outputs_of_source
 from looparch_diagram.sources.github import reader
 from looparch_diagram.sources.github.folder import WORKFLOWS, Folder
@@ -102,7 +102,7 @@ def check_agentic(tally, checkout, loops, locks):
             crons = {trigger.value for trigger in loop.triggers if trigger.type in ("schedule", "cadence")}
             tally.compare("times", loop.id, crons, {entry["cron"] for entry in on.get("schedule", ())})
         if path.endswith(".md"):
-            definition = with_imports(read_part(path, folder.read(path), folder), folder)
+            definition = with_imports(read_markdown(path, folder.read(path), folder), folder)
             custom = (name.replace("_", "-") for name in definition.merged("safe-outputs", "jobs"))
             ours = (
                 {*custom, *(output.name for output in outputs_of_source(definition))},

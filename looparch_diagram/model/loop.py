@@ -117,7 +117,7 @@ class Loop:
 
     @property
     def is_lone_blueprint(self) -> bool:
-        """Then its six steps are all that is known of it."""
+        """Whether it comes from a blueprint that was given alone, so that only its six steps are known."""
         return self.stands_alone and self.attached_blueprint is not None
 
     @property

@@ -54,7 +54,7 @@ class Pace(NamedTuple):
 
 
 def parse(cron: str) -> CronSim:
-    """Raises `CronSimError` for a bad one. Iterating gives its runs from a fixed day, never from today."""
+    """The runs of a cron, from a fixed day and never from today. Raises `CronSimError` for a bad one."""
     return CronSim(cron, datetime(2027, 12, 31, 23, 59, tzinfo=UTC))
 
 
@@ -69,7 +69,10 @@ def is_disputed(cron: str) -> bool:
 
 
 def weekdays_of(schedule: CronSim) -> tuple[set[int], set[tuple[int, int]]]:
-    """From 0 for Monday: those of every week, and those of one week with its number or `CronSim.LAST`."""
+    """Its weekdays, from 0 for Monday.
+
+    First come those of every week, and then those of one week, with its number or `CronSim.LAST`.
+    """
     return (
         {(day - 1) % 7 for day in schedule.weekdays if isinstance(day, int)},
         {((day[0] - 1) % 7, day[1]) for day in schedule.weekdays if isinstance(day, tuple)},
@@ -78,13 +81,13 @@ def weekdays_of(schedule: CronSim) -> tuple[set[int], set[tuple[int, int]]]:
 
 @lru_cache(maxsize=1024)
 def meaning(cron: str) -> Hashable:
-    """The same for crons that are spelt differently but run together on any scheduler."""
+    """A value that is equal for crons that are spelt differently, but run together on any scheduler."""
     schedule = parse(cron)
     return frozenset(schedule.minutes), frozenset(schedule.hours), _readings(cron)
 
 
 def paces(cron: str) -> list[Pace]:
-    """One for each way in which schedulers read the day fields."""
+    """How often it runs, for each way in which schedulers read the day fields."""
     schedule = parse(cron)
     hourly = len(schedule.minutes)
     daily = hourly * len(schedule.hours)
@@ -99,7 +102,7 @@ def runs_per_week(cron: str) -> float:
 
 @lru_cache(maxsize=1024)
 def _readings(cron: str) -> tuple[_Days, _Days]:
-    """As Vixie cron reads it, and as the others do."""
+    """The cron as Vixie cron reads it, and as the others do."""
     schedule = parse(cron)
     vixie = _days(schedule, needs_both=schedule.day_and)
     return vixie, _days(schedule, needs_both=False) if is_disputed(cron) else vixie

@@ -8,9 +8,8 @@ from looparch_diagram.model.architecture import Unread
 from looparch_diagram.model.loop import AGENTIC_WORKFLOW, WORKFLOW, Loop
 from looparch_diagram.model.system import WHOLE_REPOSITORY, System
 from looparch_diagram.read.formats.document import ArchitectureFile
+from looparch_diagram.read.syntax.source import SCAN_MARK
 
-# A scanned file's first line is this and the version of its format.
-SCAN_MARK = "# looparch-scan:"
 SCAN_VERSION = 2
 
 # Version 1 kept these facts in ids, paths, descriptions and comments.

@@ -22,7 +22,9 @@ _OLDER_IMPORT = re.compile(
 _IMPORT_CACHE = ".github/aw/imports"
 
 
-class Part(NamedTuple):
+class MarkdownFile(NamedTuple):
+    """An agentic workflow's own file, or one that it imports."""
+
     path: str
     frontmatter: Value
     body: str
@@ -38,8 +40,8 @@ class _Import(NamedTuple):
 
 @dataclass
 class Definition:
-    main: Part
-    imported: list[Part] = field(default_factory=list)
+    main: MarkdownFile
+    imported: list[MarkdownFile] = field(default_factory=list)
     prompt: str = ""
     # Imports that could not be read.
     missing: list[str] = field(default_factory=list)
@@ -48,7 +50,7 @@ class Definition:
         """A setting wherever it is written, the main file's first."""
         values = [part.frontmatter for part in (self.main, *self.imported)]
         for key in keys:
-            values = [value[key] for value in values]
+            values = [value[key] for value in values if key in value]
         return [value for value in values if value]
 
     def first(self, *keys: str) -> Value:
@@ -64,16 +66,16 @@ class Definition:
         return merged
 
 
-def read_part(path: str, source: Source, folder: Folder) -> Part | None:
+def read_markdown(path: str, source: Source, folder: Folder) -> MarkdownFile | None:
     end, body = split_frontmatter(source.text)
     if not end and opens_frontmatter(source.text):
         folder.warn(Span(source, 0, 3), "this frontmatter is never closed", "end it with a line of `---`")
         return None
     frontmatter = folder.parse(source, end)
-    return None if frontmatter is None else Part(path, frontmatter, body)
+    return None if frontmatter is None else MarkdownFile(path, frontmatter, body)
 
 
-def with_imports(main: Part, folder: Folder) -> Definition:
+def with_imports(main: MarkdownFile, folder: Folder) -> Definition:
     """Breadth first, and each file once, as the compiler does."""
     definition = Definition(main)
     waiting, loaded = _imports_of(main, ()), {main.path}
@@ -102,7 +104,7 @@ def with_imports(main: Part, folder: Folder) -> Definition:
     return definition
 
 
-def _imports_of(part: Part, through: tuple[str, ...]) -> list[_Import]:
+def _imports_of(part: MarkdownFile, through: tuple[str, ...]) -> list[_Import]:
     imports, through = part.frontmatter["imports"], (*through, part.path)
     listed = [
         _Import(
@@ -140,9 +142,9 @@ def _find(name: str, importer: str, folder: Folder) -> str | None:
     return next((posixpath.normpath(path) for path in candidates if folder.read(path)), None)
 
 
-def _load(path: str, inputs: Value, folder: Folder) -> Part | None:
+def _load(path: str, inputs: Value, folder: Folder) -> MarkdownFile | None:
     source = folder.read(path)
-    part = read_part(path, source, folder) if source else None
+    part = read_markdown(path, source, folder) if source else None
     if not (source and part and _INPUT.search(source.text)):
         return part
     schema = part.frontmatter["import-schema"] or part.frontmatter["inputs"]
@@ -152,7 +154,7 @@ def _load(path: str, inputs: Value, folder: Folder) -> Part | None:
         # On one line, so that the lines below stay where they are.
         return " ".join(value.text.split("\n")) if isinstance(value.data, str) else json.dumps(value.data)
 
-    return read_part(path, replace(source, text=replace_within_limit(_INPUT, given, source.text)), folder)
+    return read_markdown(path, replace(source, text=replace_within_limit(_INPUT, given, source.text)), folder)
 
 
 def _section(body: str, heading: str) -> str:

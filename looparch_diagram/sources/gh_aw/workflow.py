@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from looparch_diagram.read.syntax.span import Span
-from looparch_diagram.sources.gh_aw.definition import Definition, Part, read_part, with_imports
+from looparch_diagram.sources.gh_aw.definition import Definition, MarkdownFile, read_markdown, with_imports
 from looparch_diagram.sources.gh_aw.frontmatter import opens_frontmatter
 from looparch_diagram.sources.gh_aw.lock import Lock, is_lock, read_lock
 from looparch_diagram.sources.gh_aw.outputs import SafeOutput, outputs_of_lock, outputs_of_source
@@ -28,7 +28,7 @@ COMPILE = "run `gh aw compile`, and commit the lock"
 class AgenticWorkflow(Workflow):
     """`path` is that of its lock. `value` is the lock's head or, with no lock, the source's frontmatter."""
 
-    main: Part | None
+    main: MarkdownFile | None
     lock: Lock | None
 
     @cached_property
@@ -89,7 +89,7 @@ def agentic_workflow(path: str, folder: Folder) -> AgenticWorkflow | None:
     """The one whose lock has this path, or will have it once it is compiled."""
     written = path.removesuffix(LOCK_SUFFIX) + ".md"
     source, compiled = folder.read(written), folder.read(path)
-    part = read_part(written, source, folder) if source and opens_frontmatter(source.text) else None
+    part = read_markdown(written, source, folder) if source and opens_frontmatter(source.text) else None
     main = part if part and has_trigger(part.frontmatter) else None
     lock = read_lock(path, folder) if main or (compiled and is_lock(compiled)) else None
     if lock:

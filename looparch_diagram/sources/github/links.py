@@ -36,7 +36,7 @@ def uses_of_draft(draft: Draft) -> list[Use]:
     return uses
 
 
-def links_of(uses: list[Use], systems: Systems, folder: Folder) -> dict[Access, Span]:
+def links_from_uses(uses: list[Use], systems: Systems, folder: Folder) -> dict[Access, Span]:
     groups: dict[tuple[AccessKind, str], list[Use]] = {}
     for use in uses:
         assert use.operation.target is not None

@@ -18,7 +18,7 @@ from looparch_diagram.sources.github.actions.uses import Use
 from looparch_diagram.sources.github.audience import Audience
 from looparch_diagram.sources.github.draft import Agent, Draft
 from looparch_diagram.sources.github.folder import Folder
-from looparch_diagram.sources.github.links import links_of, uses_of_draft
+from looparch_diagram.sources.github.links import links_from_uses, uses_of_draft
 from looparch_diagram.sources.github.syntax.expressions import EMBEDDED
 from looparch_diagram.sources.github.systems import Systems
 from looparch_diagram.sources.github.triggers import triggers_of
@@ -39,7 +39,7 @@ class LoopBuilder:
 
     def build(self, draft: Draft, identifier: str, name: str) -> Loop:
         uses = uses_of_draft(draft)
-        links = links_of(uses, self.systems, self._folder)
+        links = links_from_uses(uses, self.systems, self._folder)
         as_person = any(_is_a_persons_write(use) for use in uses)
         triggers = triggers_of(draft.starts, self.systems, self._audience, as_person)
         tools = _tools(draft.agents)

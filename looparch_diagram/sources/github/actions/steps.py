@@ -74,7 +74,7 @@ class Step:
     # It uses a composite action, whose steps follow it in the job.
     is_written_out: bool = False
 
-    @property
+    @cached_property
     def action(self) -> str:
         """What it uses, in lower case and without the version. Nothing if its steps stand for it."""
         return "" if self.is_written_out else self.value["uses"].text.partition("@")[0].lower()

@@ -28,6 +28,9 @@ class Value:
     def __bool__(self) -> bool:
         return self.node is not None
 
+    def __contains__(self, name: str) -> bool:
+        return isinstance(self.node, Mapping) and name in self.node.keys
+
     def __getitem__(self, name: str) -> "Value":
         if not isinstance(self.node, Mapping) or name not in self.node.keys:
             return Value(self.source, None, self.span)
