@@ -179,6 +179,14 @@ def test_a_dispatch_goes_to_the_repositories_of_its_tools(key):
     assert links(agentic(f"on: daily\nsafe-outputs:\n  {key}: {tools}")) == {"acme-infra", "acme-docs"}
 
 
+def test_work_that_is_handed_to_copilot_ends_in_code():
+    assert links(agentic("on: daily\nsafe-outputs:\n  assign-to-agent:")) == {
+        "issues",
+        "pull-requests",
+        "code",
+    }
+
+
 def test_a_default_says_so_and_points_at_its_loop():
     loop = agentic("name: Bot\non: daily")
     assert {link.source for link in loop.links} == {loop.source}

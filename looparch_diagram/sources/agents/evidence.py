@@ -14,10 +14,10 @@ from looparch_diagram.sources.agents.vendors import CALLS_A_MODEL, KEY, MODEL, a
 from looparch_diagram.sources.github.actions.effects import (
     Program,
     action_token,
-    is_composite,
     programs_of,
 )
 from looparch_diagram.sources.github.actions.jobs import LOCK_SUFFIX, Job
+from looparch_diagram.sources.github.actions.scripts import has
 from looparch_diagram.sources.github.actions.starts import Barrier, Who
 from looparch_diagram.sources.github.actions.steps import Step, local_path
 from looparch_diagram.sources.github.actions.tokens import Holder, Token
@@ -97,7 +97,7 @@ def remote_agent(job: Job) -> Agent | None:
 
 def _of_action(step: Step) -> Agent | None:
     """Two signs make an agent. One does if something is written."""
-    if not step.action or step.script or step.action.startswith("actions/") or is_composite(step):
+    if not step.action or step.script or step.action.startswith("actions/"):
         return None
     given = {**step.inputs, **{name.lower(): step.env[name] for name in step.value["env"].entries}}
     # A key that the whole job has says little of a step that is not named for a model.
@@ -157,7 +157,7 @@ def _weight(program: Program, step: Step, key: Key, title: str) -> int:
     )
     about, label = " ".join([program.name, *starter]), step.value["name"].text
     is_prompted = key >= Key.OF_JOB and Options(program.words).has("--prompt", "--prompt-file")
-    if is_prompted or CALLS_A_MODEL.search(program.code):
+    if is_prompted or has(program.code, CALLS_A_MODEL):
         return 0 if _is_named(_TEST, about) and not _ORDER.search(title) else 3
     if _is_named(_CHORE, f"{about} {label}"):
         return 0

@@ -82,7 +82,7 @@ def handed_off_by(step: Step) -> Agent | None:
     given = [*step.inputs.values(), *(step.env[name] for name in step.value["env"].entries)]
     code = [
         *(" ".join(each.words) for each, _ in step.commands if not is_local(each)),
-        *(p.code for p in programs),
+        *dict.fromkeys(each.code for each in programs),
     ]
     everything = "\n".join([step.script, *given, *code])
     if not _ANY_SIGN.search(everything.lower()):

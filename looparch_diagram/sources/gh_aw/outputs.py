@@ -15,7 +15,11 @@ from looparch_diagram.sources.github.actions.uses import Use
 from looparch_diagram.sources.github.syntax.values import dig, strings
 
 ISSUES, PULL_REQUESTS, DISCUSSIONS = Area.ISSUES, Area.PULL_REQUESTS, Area.DISCUSSIONS
-_HANDS_TO_COPILOT = Operation(ISSUES, "hands work to Copilot", ("issues.assigned",))
+_HANDS_TO_COPILOT = (
+    Operation(ISSUES, "hands work to Copilot", ("issues.assigned",)),
+    op.OPEN_PULL_REQUEST._replace(how="opens pull requests through Copilot"),
+    op.PUSH_NEW_BRANCH._replace(how="pushes a new branch through Copilot"),
+)
 
 OUTPUTS: dict[str, tuple[Operation, ...]] = {
     "create-issue": (op.OPEN_ISSUE,),
@@ -66,8 +70,8 @@ OUTPUTS: dict[str, tuple[Operation, ...]] = {
     "call-workflow": (Operation(Area.CI, "calls workflows"),),
     "dispatch-repository": (op.DISPATCH,),
     "approve-workflow-run": (Operation(Area.CI, "approves runs"),),
-    "assign-to-agent": (_HANDS_TO_COPILOT,),
-    "create-agent-session": (_HANDS_TO_COPILOT,),
+    "assign-to-agent": _HANDS_TO_COPILOT,
+    "create-agent-session": _HANDS_TO_COPILOT,
 }
 _OTHER_NAMES = {
     "dismiss-review": "dismiss-pull-request-review",

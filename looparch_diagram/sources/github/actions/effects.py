@@ -13,8 +13,8 @@ from looparch_diagram.sources.github.actions.commands import (
 )
 from looparch_diagram.sources.github.actions.javascript import effects_of_javascript
 from looparch_diagram.sources.github.actions.operations import Area, Operation, Service
-from looparch_diagram.sources.github.actions.scripts import SOURCE_FILE, program_path, program_text
-from looparch_diagram.sources.github.actions.steps import Located, Step, local_path
+from looparch_diagram.sources.github.actions.scripts import SOURCE_FILE, has, program_path, program_text
+from looparch_diagram.sources.github.actions.steps import Located, Step
 from looparch_diagram.sources.github.actions.tokens import Token, widest
 from looparch_diagram.sources.github.actions.uses import Use, powers, services_open_to
 from looparch_diagram.sources.github.syntax.expressions import names_in
@@ -114,7 +114,7 @@ def reads_of(steps: Iterable[Step]) -> list[Use]:
 def _of_clients(step: Step) -> Iterator[Use]:
     """A program in another language that talks to GitHub may fetch all that its token reads."""
     for command, span in step.commands:
-        if _CLIENT.search(program_text(command, step.source)):
+        if has(program_text(command, step.source), _CLIENT):
             yield from powers(step.token_of(command), span, "a script")
 
 
@@ -131,13 +131,6 @@ def action_token(step: Step) -> Token | None:
     )
 
 
-def is_composite(step: Step) -> bool:
-    """Whether it is an action of this repository whose steps follow it in the job."""
-    path = local_path(step.value["uses"].text, step.folder)
-    files = [step.file(f"$GITHUB_WORKSPACE/{path}/action.{kind}") for kind in ("yml", "yaml")] if path else []
-    return any("composite" in text for text in files if text)
-
-
 def _uses(effect: Effect, token: Token | None, span: Span, means: str) -> list[Use]:
     if effect.operations is None:
         return powers(token, span, means)
@@ -145,8 +138,6 @@ def _uses(effect: Effect, token: Token | None, span: Span, means: str) -> list[U
 
 
 def _of_action(step: Step) -> Iterator[Use]:
-    if is_composite(step):
-        return
     if step.action.endswith("build-push-action") and step.input("push") in ("", "false"):
         return
     operations = next((found for name, found in _ACTIONS.items() if re.search(name, step.action)), None)
@@ -180,7 +171,7 @@ def uses_of_commands(step: Step, commands: Iterable[Located]) -> Iterator[Use]:
             token = step.tokens.named_by(" ".join(command.words))
         if command.words[:3] == ("gh", "repo", "clone"):
             remote = "".join(command.words[3:4])
-        if effect.operations is None and _PUSHES.search(program_text(command, step.source)):
+        if effect.operations is None and has(program_text(command, step.source), _PUSHES):
             yield Use(op.PUSH, span, widest([token, step.git_token]), assumed=True)
         if effect.operations is None and program_path(command):
             yield from services_open_to(command.variables, span, "a script")

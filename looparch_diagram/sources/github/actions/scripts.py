@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import pairwise
 
 from looparch_diagram.read.syntax.source import Source
@@ -84,6 +85,12 @@ def program_text(command: Command, find: Find) -> str:
         if source := next(filter(None, map(find, places)), None):
             return source.text
     return next((word for word in command.words[:3] if "\n" in word or ";" in word), command.input)
+
+
+@lru_cache(maxsize=64)
+def has(code: str, pattern: re.Pattern[str]) -> bool:
+    """Whether a program's code has a pattern. A script may run one program many times."""
+    return pattern.search(code) is not None
 
 
 def _in_container(words: tuple[str, ...]) -> str:
