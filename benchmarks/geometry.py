@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from itertools import combinations, pairwise
+from math import dist
 from typing import NamedTuple
 
 _CELL = 160
@@ -23,11 +24,17 @@ class Frame(NamedTuple):
 
 
 def crossings(lines) -> int:
-    """How many pairs of lines cross. A line is a list of points."""
-    segments = [(number, a, b) for number, points in enumerate(lines) for a, b in pairwise(points)]
-    pairs = _near_pairs(segments, lambda segment: _around(segment[1], segment[2]))
+    """How many pairs of lines cross. A line is a list of points, and two that end as one have merged."""
+    segments = [
+        (points[-1], number, *ends) for number, points in enumerate(lines) for ends in pairwise(points)
+    ]
+    pairs = _near_pairs(segments, lambda segment: _around(*segment[2:]))
     return len(
-        {(one[0], other[0]) for one, other in pairs if one[0] != other[0] and _cut(*one[1:], *other[1:])}
+        {
+            (one[1], other[1])
+            for one, other in pairs
+            if dist(one[0], other[0]) > 0.01 and _cut(*one[2:], *other[2:])
+        }
     )
 
 

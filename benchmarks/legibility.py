@@ -1,24 +1,29 @@
 """Measures each tool's SVG as Chromium draws it, and prints a Markdown table.
 
 python benchmarks/legibility.py
+python benchmarks/legibility.py --map [INPUT...]    the map, of generated organisations and of these
 """
 
 import shutil
 import statistics
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from companies import as_yaml, company
+from companies import as_yaml, company, organisation
 from geometry import Frame, crossings, lines_through, overlaps
-from peers import CHROMIUM_FLAGS, HERE, commands, page_commands
+from peers import CHROMIUM_FLAGS, HERE, commands, map_commands, page_commands
 from pictures import Picture
 from playwright.sync_api import sync_playwright
 
 # How to find the cards and the lines in each tool's SVG.
 SELECTORS = {
-    "looparch": ("g[data-loop], g[data-system]", "g[data-link]:not([data-badge]) > path:first-of-type"),
+    "looparch": (
+        "g[data-loop], g[data-system], g[data-group]",
+        "g[data-link]:not([data-badge]) > path:first-of-type",
+    ),
     "d2": ("g:has(> .shape)", ".connection[d]"),
     "mermaid": (".node", "path.flowchart-link"),
     "dot": (".node", ".edge path"),
@@ -83,19 +88,39 @@ def _sources(folder: Path):
     yield "generated, 70 loops", folder / "company.yaml"
 
 
+def _organisations(folder: Path, named: list[str]):
+    for title, data in (
+        ("generated, 70 loops", company(70)),
+        ("generated, 300 repositories", organisation(300)),
+    ):
+        (folder / "company.yaml").write_text(as_yaml(data), encoding="utf-8")
+        yield title, folder / "company.yaml"
+    yield from ((Path(name).name, Path(name)) for name in named)
+
+
 if __name__ == "__main__":
+    is_map = sys.argv[1:2] == ["--map"]
     faults = "Crossings | Through cards | Overlaps | Spilled texts"
     print(f"| File | Tool | Lines | {faults} | Writes as lines | Names at 1080p | Names in 880 px |")
     print("|---" * 10 + "|")
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as scratch:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS)
         page = browser.new_page(offline=True)
-        for title, source in _sources(Path(scratch)):
-            tools = commands(source, Path(scratch)) | page_commands(source, Path(scratch))
+        folder = Path(scratch)
+        for title, source in _organisations(folder, sys.argv[2:]) if is_map else _sources(folder):
+            tools = (
+                map_commands(source, folder)
+                if is_map
+                else commands(source, folder) | page_commands(source, folder)
+            )
             for tool, command in tools.items():
                 subprocess.run(command, check=True, capture_output=True)
                 svg = Path(scratch, f"{tool}.svg").read_text(encoding="utf-8")
                 *counts, on_screen, in_page = measure(page, svg, tool)
-                writes = f"{Picture(svg).writes_as_lines:.0%}" if tool.startswith("looparch") else ""
+                writes = (
+                    f"{Picture(svg).writes_as_lines:.0%}"
+                    if tool.startswith("looparch") and not is_map
+                    else ""
+                )
                 cells = [title, tool, *map(str, counts), writes, f"{on_screen:.1f} px", f"{in_page:.1f} px"]
                 print(f"| {' | '.join(cells)} |", flush=True)

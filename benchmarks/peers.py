@@ -58,6 +58,15 @@ def page_commands(source: Path, folder: Path) -> dict[str, list[str | Path]]:
     }
 
 
+def map_commands(source: Path, folder: Path) -> dict[str, list[str | Path]]:
+    """Our map, as SVG and as Mermaid."""
+    ours = [Path(sys.executable).with_name("looparch"), "render", source, "--force", "--offline"]
+    return {
+        "looparch-map": [*ours, "--view", "map", "-o", folder / "looparch-map.svg"],
+        "mermaid-map": _mermaid(looparch.load(source), folder, "mermaid-map", view="map"),
+    }
+
+
 def _mermaid(architecture, folder: Path, tool: str, **options) -> list[str | Path]:
     source, settings = folder / f"{tool}.mmd", folder / "browser.json"
     source.write_text(looparch.render(architecture, "mermaid", **options), encoding="utf-8")

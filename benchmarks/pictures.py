@@ -103,6 +103,41 @@ class Picture:
             self._walk(inner, x, y)
 
 
+class Map:
+    """The map view: `cards` and `frames` by the hook and its value, `lines` by kind, group and target."""
+
+    def __init__(self, svg: str):
+        self.root = ElementTree.fromstring(svg)
+        self.width, self.height = float(self.root.get("width")), float(self.root.get("height"))
+        self.cards, self.frames, self.lines, self.badges, self.squares = {}, {}, {}, [], {}
+        self.counted = 0
+        self._walk(self.root, 0, 0)
+
+    def _walk(self, group, x, y):
+        if moved := re.match(r"translate\((\S+) (\S+?)\)", group.get("transform", "")):
+            x, y = x + float(moved[1]), y + float(moved[2])
+        for kind in ("system", "group"):
+            if key := group.get(f"data-{kind}"):
+                width, height = (float(group.find(f"{SVG}rect").get(side)) for side in ("width", "height"))
+                assert (kind, key) not in self.cards
+                self.cards[kind, key], self.frames[kind, key] = group, Frame(x, y, x + width, y + height)
+        if kind := group.get("data-link"):
+            link = (
+                kind,
+                group.get("data-link-group"),
+                group.get("data-link-system", group.get("data-link-to-group")),
+            )
+            if group.get("data-badge") is None:
+                self.lines[link] = _trace(group.find(f"{SVG}path").get("d"), x, y)
+            else:
+                self.badges.append(link)
+        if member := group.get("data-member"):
+            self.squares[member] = group
+        self.counted += int(group.get("data-count", 0))
+        for inner in group.findall(f"{SVG}g"):
+            self._walk(inner, x, y)
+
+
 def words(element) -> str:
     return " ".join(text.text or "" for text in element.iter(f"{SVG}text"))
 

@@ -164,6 +164,18 @@ def test_mermaid(draw_mermaid, text):
     assert shown(drawn["title"]).replace("\u2060", "") == typed.replace("<", "＜").replace("\u2060", "")
 
 
+@pytest.mark.parametrize("start", range(0, len(HAZARDS), 3))
+def test_the_map(draw_mermaid, start):
+    text = " ".join(HAZARDS[start : start + 3])
+    data = data_with(f"x{text}x")
+    data["loops"][0]["agent"] = f"y{text}y"
+    whole = load(data)
+    in_mermaid = "".join(draw_mermaid(looparch.render(whole, "mermaid", view="map"))["nodes"])
+    for drawn in (in_mermaid, words(ElementTree.fromstring(looparch.render(whole, view="map")))):
+        assert shown(f"x{text}x") in shown(drawn)
+        assert shown(f"y{text}y") in shown(drawn)
+
+
 @given(TEXTS)
 @example(EVERYTHING)
 def test_the_terminal(text):
@@ -186,7 +198,7 @@ def test_mermaid_draws_every_node_and_edge_of_a_written_file(draw_mermaid, name)
 
 
 def test_past_its_limits_mermaid_says_how_to_narrow_the_view():
-    result = run("render", write(company(170)), "-f", "mermaid")
+    result = run("render", write(company(170)), "-f", "mermaid", "--view", "flow")
     assert "edges (the limit is 500)" in result.stderr
     assert "--owner" in result.stderr
 

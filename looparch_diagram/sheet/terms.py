@@ -28,4 +28,4 @@ __all__ = [
     "ends",
 ]
 
-ViewName = Literal["flow", "matrix", "card", "overview"]
+ViewName = Literal["flow", "matrix", "card", "overview", "map"]

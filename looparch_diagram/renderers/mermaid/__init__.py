@@ -51,7 +51,7 @@ def mermaid_text(drawing: Drawing[Any]) -> str:
 
         return card_text(drawing)
     if drawing.style.view == "map":
-        from looparch_diagram.renderers.mermaid.map import map_text
+        from looparch_diagram.renderers.mermaid.map_chart import map_text
 
         return map_text(drawing._replace(style=replace(drawing.style, direction="LR")))
     if drawing.style.view == "overview":

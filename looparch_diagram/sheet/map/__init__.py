@@ -19,7 +19,7 @@ _MOST_TOTALS, _MOST_AGENTS_NAMED = 5, 4
 _OPEN = Look("read", is_open=True)
 _MEANINGS: dict[Power, str] = {
     "sensitive": "can change {}",
-    "assumed": "may, by assumption",
+    "assumed": "may: allowed, but not seen in use",
     "write": "can write elsewhere",
     "read": "only observes",
     "off": "switched off",
@@ -153,7 +153,7 @@ def _meanings(looks: Sequence[Look], at_stake: str) -> Iterator[tuple[Look, str]
     for power in filter(powers.__contains__, POWERS):
         meaning = _MEANINGS[power].format(at_stake)
         if power == "assumed" and "sensitive" not in powers:
-            meaning = f"may change {at_stake}, by assumption"
+            meaning = f"may change {at_stake}: allowed, but not seen in use"
         if power == "write" and not powers & {"sensitive", "assumed"}:
             meaning = "can change a system"
         yield Look(power), meaning

@@ -13,7 +13,7 @@ from looparch_diagram.words import count, listed, some_of
 _MOST_CARDS, _MOST_LIBRARIES = 12, 3
 # So many repositories that run the same loops share a card.
 _FEWEST_ALIKE = 3
-_MOST_AGENTS_NAMED = 3
+_MOST_NAMED = 3
 NOUNS: dict[GroupBy, tuple[str, str]] = {
     "repository": ("repository", "repositories"),
     "owner": ("team", "teams"),
@@ -39,14 +39,19 @@ class Grouping:
 
     def __init__(self, view: View, by: GroupBy) -> None:
         self.by, self.repositories = by, Repositories(view)
-        self._systems = view.whole.index.systems
+        self._systems, self._calls = (
+            view.whole.index.systems,
+            {loop.id: loop.calls or "" for loop in view.loops},
+        )
         self._squares = {loop.id: square_of(loop, self._systems) for loop in view.loops}
         # The loops of each repository or owner, and the repository that each loop calls into.
         self.members: dict[str, list[Loop]] = defaultdict(list)
         for loop in view.loops:
             self.members[self._name_of(loop)].append(loop)
         homes = {name.casefold(): name for name in map(self.repositories.of, view.loops) if name}
-        self.callees = {loop.id: name for loop in view.loops if (name := self._callee(loop, homes))}
+        unaddressed = {each.id.casefold(): each.id for each in view.whole.repositories if not each.url}
+        known = unaddressed | homes
+        self.callees = {loop.id: name for loop in view.loops if (name := self._callee(loop, known))}
         self.home_of = {loop.id: name for name, loops in self.members.items() for loop in loops}
 
         calls = Counter(self.callees.values())
@@ -130,15 +135,18 @@ class Grouping:
 
     def _card(self, key: str, names: Sequence[str]) -> MapGroup:
         loops, name = self._loops(names), self.short(key)
-        notes = [some_of(list(agents_of(loops)), _MOST_AGENTS_NAMED)]
+        notes = [some_of(list(agents_of(loops)), _MOST_NAMED)]
         if len(names) > 1 and key == f"like {names[0]}":
             name = f"{self.counted(len(names))}, {count(len(loops) // len(names), 'loop')} each"
-            runs = some_of(sorted(loop.name for loop in self.members[names[0]]), _MOST_AGENTS_NAMED)
+            runs = some_of(sorted(loop.name for loop in self.members[names[0]]), _MOST_NAMED)
             notes = [": ".join(filter(None, (*notes, runs)))]
         if key in self.libraries:
             callers = [loop for loop, callee in self.callees.items() if callee == key]
             homes = {self.home_of[loop] for loop in callers}
             notes.append(f"Called by {count(len(callers), 'loop')} in {self.counted(len(homes))}")
+            if not loops:
+                files = sorted({self._calls[loop].partition("@")[0].rpartition("/")[2] for loop in callers})
+                notes[-1] += f", for {some_of(files, _MOST_NAMED)}"
         squares = sorted(
             (self._squares[loop.id] for loop in loops),
             key=lambda each: (each.look.rank, each.name.casefold()),

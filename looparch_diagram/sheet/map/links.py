@@ -108,7 +108,7 @@ class Joins:
         return heaviest.total()
 
     def _named(self, ranked: Mapping[str, Sequence[_Use]], loops: int) -> list[str]:
-        """The systems that have a card: those that are written to, and a few that many read."""
+        """The systems with a card: those written to, and a few that many read, flagged if any are."""
         written = [key for key, uses in ranked.items() if any(use.is_write for use in uses)]
         if len(written) > _MOST_WRITTEN:
             # Then what few cards write to is their own affair, unless it is sensitive.
@@ -123,7 +123,10 @@ class Joins:
             if not any(use.is_write for use in uses)
             if len(uses) >= loops / 4 or self._weight(uses) >= len(self._grouping.parts) / 3
         ]
-        return written[:_MOST_WRITTEN] + read[:_MOST_READ]
+        flagged = [
+            key for key in read if any(use.system.untrusted or use.system.sensitive for use in ranked[key])
+        ]
+        return written[:_MOST_WRITTEN] + (flagged or read)[:_MOST_READ]
 
     def _card(self, key: str, uses: Sequence[_Use]) -> SystemCard:
         parts = _parts(uses)

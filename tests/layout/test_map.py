@@ -1,0 +1,200 @@
+"""The map: what it says, and that it stays legible, as SVG and as Mermaid."""
+
+import copy
+import random
+import re
+from dataclasses import replace
+
+import pytest
+from companies import chain, company, dense, organisation
+from geometry import crossings, lines_through, overlaps
+from legibility import measure
+from pictures import SVG, Map, words
+from support import architecture, load, loop, run
+
+import looparch_diagram as looparch
+
+CALL = "acme/shared/.github/workflows/review.yml@v1"
+
+
+def drawn(data, name="svg", **options):
+    return looparch.render(load(data), name, view="map", icons=False, **options)
+
+
+def in_repository(name, identifier, observe, act, **more):
+    home = {"repository": f"https://github.com/acme/{name}", "repositoryId": name, "origin": "workflow"}
+    return loop(identifier, observe, act, **home, **more)
+
+
+def area(name, part, **more):
+    home = {"repository": f"https://github.com/acme/{name}", "repositoryId": name}
+    return {"id": f"{name}-{part}", "area": part, "sensitive": part == "code", **home, **more}
+
+
+def acme(*more):
+    return architecture(
+        in_repository("shared", "tidy", "shared-issues", "shared-issues", agent="Codex"),
+        in_repository("app", "review", "app-code", "app-issues", calls=CALL, agent="Claude Code"),
+        in_repository("app", "fix", "app-issues", "app-code slack", startedBy="anyone", agent="Claude Code"),
+        in_repository("docs", "sync", "docs-code", "site-code"),
+        in_repository("site", "watch", "site-code", "site-issues"),
+        *more,
+        systems=[
+            area(name, part) for name in ("shared", "app", "docs", "site") for part in ("code", "issues")
+        ],
+    )
+
+
+def with_writes_between_repositories(data, seed):
+    dice, areas = random.Random(seed), [system["id"] for system in data["systems"] if "area" in system]
+    for entry in dice.sample(data["loops"], min(6, len(data["loops"]))):
+        entry["act"] = list({*entry["act"], dice.choice(areas)})
+    return data
+
+
+def test_each_repository_stands_once_and_lines_join_only_different_cards():
+    picture = Map(drawn(acme()))
+    groups = [key for kind, key in picture.cards if kind == "group"]
+    assert groups == ["acme/shared", "acme/app", "acme/docs", "acme/site"]
+    assert [key for kind, key in picture.cards if kind == "system"] == ["slack"]
+    assert {*picture.lines} == {
+        ("call", "acme/app", "acme/shared"),
+        ("act", "acme/app", "slack"),
+        ("act", "acme/docs", "acme/site"),
+    }
+    assert "Called by 1 loop in 1 repository" in words(picture.cards["group", "acme/shared"])
+
+
+def test_it_opens_with_its_totals_and_agents():
+    text = words(Map(drawn(acme())).root)
+    assert "5 loops in 4 repositories, run by Claude Code (2) and Codex (1)." in text
+    assert "5 loops 2 can change code 1 anyone can start 1 run a shared workflow" in text
+
+
+def test_it_claims_nothing_of_starters_where_no_file_names_them():
+    assert "anyone can start" not in drawn(company(10))
+
+
+def test_every_look_of_a_square_has_a_shape_or_a_lightness_of_its_own():
+    guessed = {"system": "vault", "assumed": True}
+    acts = {"sensitive": ["vault"], "assumed": [guessed], "write": ["chat"], "read": []}
+    loops = [
+        {**loop(f"{power}-{who}", "chat", ""), "act": act, "startedBy": who, "name": f"Do {power}"}
+        for power, act in acts.items()
+        for who in ("anyone", "members")
+    ]
+    loops.append(loop("off", "chat", "chat", enabled=False))
+    systems = [{"id": "vault", "sensitive": True}, {"id": "chat"}]
+    squares = Map(drawn({"id": "demo", "systems": systems, "loops": loops}, group="owner")).squares
+
+    def without_colour(square):
+        parts = [part for part in square if part.tag != f"{SVG}title"]
+        return tuple(
+            (part.tag, part.get("rx"), part.get("d"), part.get("fill") == "#ffffff") for part in parts
+        )
+
+    assert len({without_colour(square) for square in squares.values()}) == len(loops)
+    assert squares["write-anyone"].find(f"{SVG}title").text == "Do write"
+
+
+def test_repositories_that_run_the_same_loops_share_a_card_and_one_that_differs_does_not():
+    same = [
+        in_repository(name, f"{name}-review", "slack", "slack", calls=f"{CALL}.{version}", startedBy=who)
+        for version, (name, who) in enumerate([*((name, "members") for name in "abc"), ("d", "anyone")])
+    ]
+    picture = Map(drawn(acme(*same)))
+    assert "3 repositories, 1 loop each" in words(picture.cards["group", "like acme/a"])
+    assert ("group", "acme/d") in picture.cards
+
+
+SHAPES = {
+    **{
+        f"{size} repositories {seed}": (organisation, size, seed)
+        for size in (4, 13, 40)
+        for seed in (1, 2, 3)
+    },
+    "300 repositories": (organisation, 300, 1),
+    **{f"{size} loops {seed}": (company, size, seed) for size in (2, 30, 70, 200) for seed in (1, 2)},
+}
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_it_is_tidy_and_legible_and_loses_no_loop(shape):
+    make, size, seed = SHAPES[shape]
+    data = make(size, seed)
+    picture = Map(drawn(with_writes_between_repositories(data, seed) if make is organisation else data))
+    frames, lines = list(picture.frames.values()), list(picture.lines.values())
+    assert (crossings(lines), lines_through(frames, lines, margin=0.5), overlaps(frames)) == (0, 0, 0)
+    assert len(picture.squares) + picture.counted == len(data["loops"])
+    assert {key for kind, key in picture.cards if kind == "system"} <= {link[2] for link in picture.lines}
+    name = float(next(next(iter(picture.cards.values())).iter(f"{SVG}text")).get("font-size"))
+    assert name * min(1920 / picture.width, 1080 / picture.height) >= 16
+    assert name * 880 / picture.width >= 12
+
+
+def test_a_loop_more_in_one_repository_leaves_the_other_cards_in_their_order():
+    before = organisation(13, 2)
+    after = copy.deepcopy(before)
+    after["loops"].append({**after["loops"][0], "id": "another"})
+    old, new = (Map(drawn(data)).frames for data in (before, after))
+    assert list(old) == list(new)
+    assert max(abs(old[card].top - new[card].top) for card in old) <= 30
+
+
+def test_a_filter_says_what_it_leaves_out():
+    text = words(Map(drawn(company(30), owner="sre")).root)
+    assert re.search(r"Owned by sre: 6 loops of 1 team\. Leaves out the rest\.", text)
+
+
+def test_a_view_with_no_loop_has_a_map():
+    empty = replace(load(acme()), loops=())
+    assert all("0 loops" in looparch.render(empty, name, view="map") for name in ("svg", "mermaid"))
+
+
+@pytest.mark.parametrize("data", [lambda: company(70), organisation], ids=["70 loops", "300 repositories"])
+def test_mermaid_draws_it_legibly(draw_mermaid, page, data):
+    draw_mermaid(drawn(data(), "mermaid"))
+    figures = measure(page, page.evaluate("document.body.innerHTML"), "mermaid")
+    assert (figures.crossings, figures.lines_through_cards, figures.spilled_texts) == (0, 0, 0)
+    assert figures.name_pixels >= 16
+    assert figures.page_name_pixels >= 12
+
+
+@pytest.mark.parametrize("draw_mermaid", ["10", "11", "13"], indirect=True)
+def test_every_mermaid_shows_the_signs_and_names_a_link_that_has_no_line(draw_mermaid):
+    shown = " ".join(draw_mermaid(drawn(acme(), "mermaid"))["nodes"])
+    assert "●▣" in shown
+    assert "acts on site" in shown
+
+
+def test_the_default_is_the_map_where_mermaid_would_refuse_the_flow():
+    crowded = load(dense(80, links_per_loop=7))
+    assert "totals[" in looparch.render(crowded, "mermaid")
+    assert "data-loop=" in looparch.render(crowded, "html")
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "is_map"),
+    [
+        (lambda: company(81), {}, True),
+        (lambda: company(81), {"owner": "sre"}, False),
+        (lambda: organisation(3), {}, True),
+        (lambda: organisation(3), {"repository": "platform-api"}, False),
+        (lambda: organisation(3), {"focus": "platform-api-0"}, False),
+    ],
+)
+def test_the_default_view_of_pictures_and_mermaid(data, options, is_map):
+    whole = load(data())
+    assert ("data-total=" in looparch.render(whole, "svg", icons=False, **options)) == is_map
+    assert ("totals[" in looparch.render(whole, "mermaid", fit="page", **options)) == is_map
+    assert '"loop:' in looparch.render(whole, "dot", **options)
+
+
+def test_eighty_loops_still_get_the_flow():
+    assert "totals[" not in looparch.render(load(chain(80)), "mermaid")
+
+
+def test_a_pinned_flow_stays_the_default():
+    load(chain(81))
+    assert run("pin", "demo.looparch.yaml").exit_code == 0
+    assert "data-loop=" in looparch.render("demo.looparch.yaml", icons=False)
