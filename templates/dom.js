@@ -22,17 +22,21 @@ export const all = (selector, within = document) => /** @type {HTMLElement[]} */
 /** @param {string} innerHTML */
 export const parsed = (innerHTML) => Object.assign(document.createElement("template"), { innerHTML }).content;
 
-/**
- * @param {string} tag
- * @param {Record<string, string>} attributes
- * @param {(Node | string)[]} children
- */
-export function make(tag, attributes, ...children) {
-  const made = document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+/** @typedef {Record<string, string | number>} Attributes */
+
+/** @type {<Made extends Element>(made: Made, attributes: Attributes, children: (Node | string)[]) => Made} */
+function filled(made, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
   made.append(...children);
   return made;
 }
+
+/** @type {(tag: string, attributes: Attributes, ...children: (Node | string)[]) => HTMLElement} */
+export const make = (tag, attributes, ...children) => filled(document.createElement(tag), attributes, children);
+
+/** @type {(tag: string, attributes: Attributes, ...children: Node[]) => SVGElement} */
+export const shape = (tag, attributes, ...children) =>
+  filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
 /**
  * A link that selects a card.

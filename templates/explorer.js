@@ -4,20 +4,21 @@ import { CRITERIA, FILTERS, writeAddress } from "./address.js";
 import { Contents } from "./contents.js";
 import { all, byId, required } from "./dom.js";
 import { bounds } from "./geometry.js";
-import { findMatches, showMatches } from "./matches.js";
-import { showNotice } from "./notice.js";
+import { findMatches, markMatch, showMatches } from "./matches.js";
 import { showPanel } from "./panel.js";
 import { cardAround, keyOf } from "./picture.js";
 import { camera, framesOf, picture, showHighlight, showPicture, showRings } from "./stage.js";
 import { wordsOf } from "./words.js";
 
 /** @import { State } from "./address.js" */
-/** @import { Entry } from "./entry.js" */
+/** @import { Entry } from "./contents.js" */
 
 const root = document.documentElement;
 // To look for its controls in the whole page would mean looking through the picture.
 const header = required(document.querySelector("header"));
 export const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+// On a touch screen, the focus in the search box would bring up a keyboard.
+const hasKeyboard = !matchMedia("(pointer: coarse)").matches;
 export let contents = new Contents(document);
 /** @type {State} */
 export let state = {};
@@ -56,6 +57,19 @@ export function restore(wanted, newContents = contents) {
   showNotice(named.map((name) => `${absence(name, wanted[name])} `));
 }
 
+/**
+ * Says what the page did on its own, until the next step. The cards that it names are marked for as long.
+ * @param {(Node | string)[]} parts None takes it away.
+ */
+export function showNotice(parts) {
+  byId("notice").hidden = !parts.length;
+  byId("notice-text").replaceChildren(...parts);
+  showSpotlight();
+}
+
+/** @param {"added" | "changed"} edit */
+const noticed = (edit) => all(`.${edit}`, byId("notice")).flatMap(({ dataset }) => JSON.parse(required(dataset.keys)));
+
 /** @param {string} name */
 const choicesOf = (name) => all(`#${name} option`, header).map((option) => option.getAttribute("value") ?? "");
 
@@ -86,23 +100,27 @@ function absence(name, value) {
 
 /** @param {State} next */
 function show(next) {
-  const [before, hadMatches] = [state, Boolean(matches)];
+  const [before, hadMatches, focused] = [state, Boolean(matches), document.activeElement];
+  const mayLoseFocus = focused?.closest("#panel, #results");
   /** @param {string[]} names */
   const differs = (...names) => names.some((name) => next[name] !== before[name]);
   state = next;
-  showNotice([]);
   showTheme();
   showControls();
   if (differs(...CRITERIA)) {
     matches = findMatches(contents, state);
     showMatches(matches, state);
   }
+  markMatch(state.card);
   if (differs("card", "link", "q")) showPanel(contents.entries.get(state.card), state.link, wordsOf(state.q));
   const hasOtherRoom = !state.card && (before.card || hadMatches !== Boolean(matches));
   if (picture !== contents.picture(viewName())) {
-    showPicture(contents.picture(viewName()), contents.cards, { isMatrix: viewName() === "matrix" });
+    showPicture(contents.picture(viewName()), contents.cards);
   } else if (hasOtherRoom && camera.prefersFit) camera.fit();
-  showSpotlight();
+  showNotice([]);
+  if (mayLoseFocus && !focused?.getClientRects().length) {
+    byId(state.card ? "details" : hadMatches && hasKeyboard ? "q" : "stage").focus({ preventScroll: true });
+  }
 }
 
 const viewName = () => state.view || contents.firstView;
@@ -120,16 +138,16 @@ function showControls() {
   }
   for (const button of all("[data-view]", header)) button.setAttribute("aria-pressed", String(button.dataset.view === viewName()));
   for (const button of all("[data-show]", header)) button.setAttribute("aria-pressed", String(button.dataset.show === state.show));
-  byId("panel").dataset.over = viewName();
+  root.dataset.over = viewName();
 }
 
 // What the selection lights or, without one, the matches.
 function highlight() {
   const entry = contents.entries.get(state.card);
-  if (entry && state.link) return picture.along([[entry.key, state.link]]);
-  if (entry?.kind === "way") return picture.along([entry.cards]);
+  if (entry && state.link) return picture.between(entry.key, state.link);
+  if (entry?.kind === "way") return picture.along(entry.steps);
   if (entry) return picture.around([entry.key, ...entry.cards]);
-  if (matches && state.show === "exposure") return picture.along(matches.map(({ cards }) => cards));
+  if (matches && state.show === "exposure") return picture.along(matches.flatMap(({ steps }) => steps));
   return matches && picture.among(new Set(matches.map(({ key }) => key)));
 }
 
@@ -140,23 +158,26 @@ export function selectedFrame() {
 }
 
 export function showSpotlight() {
-  const [lit, selected] = [highlight(), selectedFrame()];
-  const active = document.activeElement;
+  const [lit, active] = [highlight(), document.activeElement];
   const focused = active instanceof SVGElement && active.matches(":focus-visible") ? active : undefined;
   if (focused && focused === cardAround(focused)) lit?.keys.add(keyOf(focused));
+  for (const edit of /** @type {const} */ (["added", "changed"])) {
+    for (const key of noticed(edit)) lit?.keys.add(key);
+    showRings(edit, [...new Set(framesOf(noticed(edit)))]);
+  }
   showHighlight(lit);
-  showRings("selected", selected ? [selected] : []);
-  const frame = focused && picture.frameAround(focused);
-  showRings("focused", frame ? [frame] : []);
+  showRings("selected", [selectedFrame()]);
+  showRings("focused", [focused && picture.frameAround(focused)]);
 }
 
 /** @param {{ readable: boolean }} options */
 export function revealSelection({ readable }) {
-  // The names of a cell's row and column are held in view, so their cards can stay away.
-  const isLinkInMatrix = state.link && viewName() === "matrix";
-  const neighbours = state.card && !isLinkInMatrix ? framesOf(highlight()?.keys ?? []) : [];
+  const lit = state.card ? highlight() : null;
+  // In the matrix the cells matter, since the names of their rows and columns are held in view.
+  const cells = lit && picture.isMatrix ? lit.links.flatMap((cell) => picture.frameAround(cell) ?? []) : [];
+  const neighbours = cells.length ? [...cells, ...(state.link ? [] : framesOf([state.card]))] : framesOf(lit?.keys ?? []);
   // A way has no frame of its own, and nor has a group outside the overview.
-  const frame = selectedFrame() ?? (neighbours.length ? bounds(neighbours) : undefined);
+  const frame = cells[0] ?? selectedFrame() ?? (neighbours.length ? bounds(neighbours) : undefined);
   if (frame) camera.reveal(frame, neighbours, readable);
 }
 

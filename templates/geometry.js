@@ -3,12 +3,25 @@
 import { required } from "./dom.js";
 
 /** @typedef {{ width: number, height: number }} Size */
-/** @typedef {{ x: number, y: number, width: number, height: number }} Box */
+/** @typedef {{ x: number, y: number }} Point */
+/** @typedef {Point & Size} Box */
 /** @typedef {Box & { radius: number }} Frame The rounded rectangle of a card or a badge. */
 
 /** @type {(a: Box, b: Box) => boolean} */
 export const overlap = (a, b) =>
   a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+
+/** @param {Box} box */
+export const middleOf = ({ x, y, width, height }) => ({ x: x + width / 2, y: y + height / 2 });
+
+/** @type {(box: Box, to: Point) => Point} */
+export const nearestIn = ({ x, y, width, height }, to) => ({
+  x: Math.min(Math.max(to.x, x), x + width),
+  y: Math.min(Math.max(to.y, y), y + height),
+});
+
+/** @type {(a: Point, b: Point) => number} */
+export const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
 
 /** @param {Box[]} boxes */
 export function bounds(boxes) {

@@ -1,5 +1,7 @@
 // Drags, pinches, taps and the wheel.
 
+import { distance } from "./geometry.js";
+
 /** @import { Camera } from "./camera.js" */
 
 const MOST_TAP_DISTANCE = 5;
@@ -65,10 +67,8 @@ export class Gestures {
     this.#camera.markMoving();
     this.#camera.panBy(dx / this.#pointers.size, dy / this.#pointers.size);
     if (other) {
-      /** @param {PointerEvent} pointer */
-      const distance = (pointer) => Math.hypot(pointer.clientX - other.clientX, pointer.clientY - other.clientY) || 1;
       const [middleX, middleY] = [(event.clientX + other.clientX) / 2, (event.clientY + other.clientY) / 2];
-      this.#zoomAt(distance(event) / distance(last), middleX, middleY);
+      this.#zoomAt((distance(event, other) || 1) / (distance(last, other) || 1), middleX, middleY);
     }
   }
 

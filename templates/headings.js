@@ -3,7 +3,7 @@
 import { byId, make, required } from "./dom.js";
 
 /** @import { Camera } from "./camera.js" */
-/** @import { Entry } from "./entry.js" */
+/** @import { Entry } from "./contents.js" */
 /** @import { Box } from "./geometry.js" */
 /** @import { Picture } from "./picture.js" */
 

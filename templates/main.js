@@ -1,12 +1,10 @@
 // Connects the page's controls, and shows what the address asks for.
 
-import { ZOOM_STEP, activate, clearCriteria, closePanel, download } from "./actions.js";
+import { ZOOM_STEP, activate, clearCriteria, closePanel, download, pressKey } from "./actions.js";
 import { readAddress } from "./address.js";
 import { byId } from "./dom.js";
-import { prefersDark, restore, revealSelection, select, showSpotlight, showTheme, state, step, update } from "./explorer.js";
+import { prefersDark, restore, revealSelection, select, showNotice, showSpotlight, showTheme, state, step, update } from "./explorer.js";
 import { Gestures } from "./gestures.js";
-import { pressKey } from "./keys.js";
-import { showNotice } from "./notice.js";
 import { camera, picture, showRings } from "./stage.js";
 
 const BUTTONS = {

@@ -1,12 +1,11 @@
 // Finds what the search and the filters ask for, and lists it.
 
 import { FILTERS } from "./address.js";
-import { byId, cardLink, make } from "./dom.js";
+import { all, byId, cardLink, make } from "./dom.js";
 import { folded, markWords, placesOf, wordsOf } from "./words.js";
 
 /** @import { State } from "./address.js" */
-/** @import { Contents } from "./contents.js" */
-/** @import { Entry } from "./entry.js" */
+/** @import { Contents, Entry } from "./contents.js" */
 
 const MOST_LISTED = 200;
 const EXCERPT_BEFORE = 14;
@@ -51,9 +50,14 @@ export function showMatches(matches, state) {
   const words = wordsOf(state.q);
   const total = matches.length === 1 ? "1 match" : `${matches.length || "No"} matches`;
   byId("tally").textContent = matches.length > MOST_LISTED ? `First ${MOST_LISTED} of ${total}` : total;
-  byId("exposure-note").hidden = state.show !== "exposure";
+  byId("results").dataset.of = state.show;
   byId("matches").replaceChildren(...matches.slice(0, MOST_LISTED).map((entry) => listItem(entry, words)));
   byId("results").scrollTop = 0;
+}
+
+/** @param {string} key The selection. The match that was chosen last stays marked when there is none. */
+export function markMatch(key) {
+  for (const link of key ? all("a", byId("matches")) : []) link.ariaCurrent = link.dataset.card === key ? "true" : null;
 }
 
 /**

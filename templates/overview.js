@@ -1,9 +1,9 @@
 // The overview's SVG, where one card stands for a group's loops or for several systems.
 
-import { required } from "./dom.js";
+import { required, shape } from "./dom.js";
 import { Picture, endsOf } from "./picture.js";
 
-/** @import { Entry } from "./entry.js" */
+/** @import { Entry } from "./contents.js" */
 /** @import { Highlight } from "./picture.js" */
 
 // Of a row's frame: from its group's sides, and above its first baseline and below its last.
@@ -20,11 +20,7 @@ function addFrame(row, groupWidth) {
   const baselines = [...row.querySelectorAll("text")].map((text) => Number(text.getAttribute("y")));
   const y = Math.min(...baselines) - ROW_ASCENT;
   const box = { x: ROW_INSET, y, width: groupWidth - 2 * ROW_INSET, height: Math.max(...baselines) + ROW_DESCENT - y };
-  const frame = document.createElementNS(row.namespaceURI, "rect");
-  for (const [name, value] of Object.entries({ ...box, rx: 3, fill: "none", "pointer-events": "all" })) {
-    frame.setAttribute(name, String(value));
-  }
-  row.children[0].after(frame);
+  row.children[0].after(shape("rect", { ...box, rx: 3, fill: "none", "pointer-events": "all" }));
 }
 
 export class Overview extends Picture {
@@ -64,6 +60,15 @@ export class Overview extends Picture {
    */
   linksBetween(one, other) {
     return super.linksBetween(this.#cardFor(one), this.#cardFor(other));
+  }
+
+  /**
+   * Of a group, the rows that have the link are lit too.
+   * @type {Picture["between"]}
+   */
+  between(one, other) {
+    const rows = required(this.#entries.get(other)).accesses.filter(({ key }) => this.#cardFor(key) === one);
+    return { keys: new Set([one, other, ...rows.map(({ key }) => key)]), links: this.linksBetween(one, other) };
   }
 
   /**

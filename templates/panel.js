@@ -3,7 +3,7 @@
 import { all, byId, make, parsed, required } from "./dom.js";
 import { markWords } from "./words.js";
 
-/** @import { Entry } from "./entry.js" */
+/** @import { Entry } from "./contents.js" */
 
 /**
  * @param {Entry | undefined} entry

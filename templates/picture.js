@@ -1,11 +1,14 @@
 // One view's SVG. All that is known of its cards and links comes from their data attributes.
 
-import { parsed, required } from "./dom.js";
-import { frameOf, originOf, outline, overlap } from "./geometry.js";
+import { parsed, required, shape } from "./dom.js";
+import { distance, frameOf, middleOf, nearestIn, originOf, outline, overlap } from "./geometry.js";
 
 /** @import { VisibleArea } from "./camera.js" */
 /** @import { Frame } from "./geometry.js" */
-/** @typedef {{ keys: Set<string>, links: SVGElement[] }} Highlight Cards by key, such as `loop:triage`, and links. */
+/**
+ * Cards by key, such as `loop:triage`; links; and the steps of ways, each from one key to another.
+ * @typedef {{ keys: Set<string>, links: SVGElement[], steps?: string[][] }} Highlight
+ */
 
 const CARDS = "g[data-loop], g[data-system], g[data-group]";
 // Laying out text is what makes a large picture slow, so there only the cards that can be read keep theirs.
@@ -13,6 +16,7 @@ const MOST_CARDS_IN_FULL = 400;
 const LEAST_ZOOM_FOR_DETAIL = 0.22;
 // Loading its icons takes long too, so they follow in batches once it is up.
 const ICONS_AT_ONCE = 20;
+const BOW = 0.25;
 
 /** @param {SVGElement} card */
 export function keyOf({ dataset }) {
@@ -53,6 +57,9 @@ export const isCell = (link) => link.hasAttribute("data-badge") && !cardAround(l
 const shapesIn = (svg, selector) => /** @type {SVGElement[]} */ ([...svg.querySelectorAll(selector)]);
 
 /** @param {Element} group */
+const placeOf = (group) => ({ transform: `translate(${originOf(group).x} ${originOf(group).y})` });
+
+/** @param {Element} group */
 const titleOf = (group) => group.children[0].textContent;
 
 /**
@@ -65,17 +72,8 @@ function makeButton(group, label) {
   group.setAttribute("aria-label", label);
 }
 
-/**
- * @template Key
- * @param {Map<Key, SVGElement[]>} lists
- * @param {Key} key
- * @param {SVGElement} item
- */
-function addTo(lists, key, item) {
-  const list = lists.get(key);
-  if (list) list.push(item);
-  else lists.set(key, [item]);
-}
+/** @type {<Key>(lists: Map<Key, SVGElement[]>, key: Key, item: SVGElement) => unknown} */
+const addTo = (lists, key, item) => lists.get(key)?.push(item) ?? lists.set(key, [item]);
 
 export class Picture {
   /** @type {Map<string, SVGElement>} By key. */
@@ -91,7 +89,8 @@ export class Picture {
   #waitingIcons;
 
   /** @param {string} markup */
-  constructor(markup) {
+  constructor(markup, isMatrix = false) {
+    this.isMatrix = isMatrix;
     const isLarge = (markup.match(/<g data-(?:loop|system)=/g) ?? []).length > MOST_CARDS_IN_FULL;
     const fragment = parsed(isLarge ? markup.replaceAll('xlink:href="data:', 'data-href="data:') : markup);
     this.svg = required(fragment.firstElementChild);
@@ -181,13 +180,25 @@ export class Picture {
   }
 
   /**
-   * The cards of some paths, and the link from each to the next.
-   * @param {string[][]} paths
+   * Two cards, and what joins them.
+   * @type {(one: string, other: string) => Highlight}
+   */
+  between(one, other) {
+    return { keys: new Set([one, other]), links: this.linksBetween(one, other) };
+  }
+
+  /**
+   * The cards and steps of some ways, with the badges and cells that say the same as a step.
+   * @param {string[][]} allSteps
    * @returns {Highlight}
    */
-  along(paths) {
-    const links = paths.flatMap((path) => path.slice(1).flatMap((key, before) => this.linksBetween(path[before], key)));
-    return { keys: new Set(paths.flat()), links: [...new Set(links)] };
+  along(allSteps) {
+    const steps = [...new Map(allSteps.map((step) => [step.join(), step])).values()];
+    const links = steps.flatMap(([from, to]) => {
+      const against = from.startsWith("loop:") ? "observe" : "act";
+      return this.linksBetween(from, to).filter((link) => this.#frames.has(link) && link.dataset.link !== against);
+    });
+    return { keys: new Set(steps.flat()), links, steps };
   }
 
   /**
@@ -215,17 +226,38 @@ export class Picture {
   }
 
   /**
-   * Copies of the highlighted lines with their labels, to lay over the dimming layer.
+   * What lies over the dimming layer: copies of the highlighted lines with their labels, and an arrow for each step.
    * @param {Highlight} highlight
    */
-  copiesOfLines({ links }) {
-    return links.filter((link) => !this.#frames.has(link)).map((line) => {
-      const copy = document.createElementNS(this.svg.namespaceURI, "g");
-      const { x, y } = originOf(line);
-      copy.setAttribute("transform", `translate(${x} ${y})`);
-      copy.append(...[...line.children].slice(1).map((shape) => shape.cloneNode(true)));
-      return copy;
-    });
+  litLines({ links, steps = [] }) {
+    const lines = links.filter((link) => !this.#frames.has(link));
+    const copies = lines.map((line) => shape("g", placeOf(line), ...[...line.children].slice(1).map((part) => part.cloneNode(true))));
+    return [...copies, ...steps.flatMap(([from, to]) => this.#arrow(from, to) ?? [])];
+  }
+
+  /**
+   * It takes the route of the line between the two cards, if they have one. A trigger or a badge has none.
+   * @type {(from: string, to: string) => SVGElement | undefined}
+   */
+  #arrow(from, to) {
+    const [tail, head] = [this.frame(from), this.frame(to)];
+    if (!tail || !head) return undefined;
+    const line = this.linksBetween(from, to).find((link) => !this.#frames.has(link));
+    if (line) {
+      const [route, origin] = [required(line.querySelector("path")), originOf(line)];
+      const [start, end] = [0, route.getTotalLength()].map((length) => {
+        const { x, y } = route.getPointAtLength(length);
+        return { x: origin.x + x, y: origin.y + y };
+      });
+      const isForward = distance(end, nearestIn(head, end)) < distance(start, nearestIn(head, start));
+      return shape("path", { ...placeOf(line), d: required(route.getAttribute("d")), class: isForward ? "step" : "step back" });
+    }
+    // In the matrix it turns at the cell, and elsewhere it bows to one side, so that a step back lies apart.
+    const [a, b] = [middleOf(tail), middleOf(head)];
+    const cell = { x: Math.max(a.x, b.x), y: Math.max(a.y, b.y) };
+    const via = this.isMatrix ? cell : { x: (a.x + b.x + (b.y - a.y) * BOW) / 2, y: (a.y + b.y - (b.x - a.x) * BOW) / 2 };
+    const [start, turn, end] = [nearestIn(tail, via), via, nearestIn(head, via)].map(({ x, y }) => `${x},${y}`);
+    return shape("path", { d: `M${start} ${this.isMatrix ? "L" : "Q"}${turn} ${end}`, class: "step" });
   }
 
   // The picture as a file of its own, in the page's present colours.
@@ -242,9 +274,9 @@ export class Picture {
       if (details && !details[0].parentNode) card.append(...details.map((detail) => detail.cloneNode(true)));
     }
     for (const name of ["fill", "stroke"]) {
-      for (const shape of copy.querySelectorAll(`[${name}^="var("]`)) {
-        const variable = required(shape.getAttribute(name)).slice("var(".length, -1);
-        shape.setAttribute(name, colours.getPropertyValue(variable).trim());
+      for (const painted of copy.querySelectorAll(`[${name}^="var("]`)) {
+        const variable = required(painted.getAttribute(name)).slice("var(".length, -1);
+        painted.setAttribute(name, colours.getPropertyValue(variable).trim());
       }
     }
     return new XMLSerializer().serializeToString(copy);

@@ -2,16 +2,12 @@
 
 import { all, byId } from "./dom.js";
 import { state } from "./explorer.js";
+import { distance, middleOf } from "./geometry.js";
 import { camera, picture } from "./stage.js";
-
-/** @import { Box } from "./geometry.js" */
 
 const SCROLLED = ["details", "results", "filters"];
 const FOCUSABLE = "a, button, select, [tabindex]";
 const IDENTIFYING = ["id", "href", "aria-label", "data-view", "data-show"];
-
-/** @param {Box} box */
-const middleOf = ({ x, y, width, height }) => ({ x: x + width / 2, y: y + height / 2 });
 
 /**
  * What stays the same of a control when it is made anew.
@@ -25,20 +21,22 @@ function anchors() {
   const cards = [...picture.cards].flatMap(([key, card]) => {
     const frame = picture.frameAround(card);
     if (!frame) return [];
-    const { x, y } = middleOf(camera.onStage(frame));
-    const distance = key === state.card && camera.sees(frame) ? -1 : Math.hypot(x - middle.x, y - middle.y);
-    return [{ key, distance, box: camera.onStage(frame) }];
+    const box = camera.onStage(frame);
+    return [{ key, box, away: key === state.card && camera.sees(frame) ? -1 : distance(middleOf(box), middle) }];
   });
-  return cards.toSorted((a, b) => a.distance - b.distance);
+  return cards.toSorted((a, b) => a.away - b.away);
 }
 
-// Returns the function that puts the reader back.
-export function rememberPlace() {
+/**
+ * Returns the function that puts the reader back.
+ * @param {Map<string, string>} newKeys Of the cards that the save has renamed.
+ */
+export function rememberPlace(newKeys) {
   const { viewpoint } = camera;
-  const [cards, selected] = [anchors(), state.card];
+  const cards = anchors();
   const scrolls = SCROLLED.map((id) => ({ id, top: byId(id).scrollTop, left: byId(id).scrollLeft }));
   const focused = /** @type {HTMLElement} */ (document.activeElement);
-  const region = focused.closest("header, #details, #results, #stage");
+  const region = focused.closest("header, #details, #results, #stage, #arranging");
   /** @param {ParentNode} within */
   const alike = (within) => all(FOCUSABLE, within).filter((control) => identityOf(control) === identityOf(focused));
   const position = region ? alike(region).indexOf(focused) : 0;
@@ -48,8 +46,7 @@ export function rememberPlace() {
     for (const { id, top, left } of scrolls) byId(id).scrollTo({ top, left });
     camera.restore(viewpoint);
     for (const { key, box } of viewpoint.prefersFit ? [] : cards) {
-      // The selected card may have a new id.
-      const frame = picture.frame(key === selected ? state.card : key);
+      const frame = picture.frame(newKeys.get(key) ?? key);
       if (!frame) continue;
       camera.panBy(box.x - camera.onStage(frame).x, box.y - camera.onStage(frame).y);
       break;

@@ -1,11 +1,11 @@
 // The picture that is shown, and the marks that lie over it.
 
 import { Camera } from "./camera.js";
-import { byId } from "./dom.js";
+import { byId, shape } from "./dom.js";
 import { outline } from "./geometry.js";
 import { Headings } from "./headings.js";
 
-/** @import { Entry } from "./entry.js" */
+/** @import { Entry } from "./contents.js" */
 /** @import { Frame } from "./geometry.js" */
 /** @import { Highlight, Picture } from "./picture.js" */
 
@@ -30,11 +30,10 @@ let warnedKeys = [];
 /**
  * @param {Picture} next
  * @param {Entry[]} cards
- * @param {{ isMatrix: boolean }} options
  */
-export function showPicture(next, cards, { isMatrix }) {
+export function showPicture(next, cards) {
   picture = next;
-  for (const strip of headings) strip.fill(picture, isMatrix ? cards : []);
+  for (const strip of headings) strip.fill(picture, picture.isMatrix ? cards : []);
   camera.fit(picture);
   byId("picture").replaceChildren(picture.svg);
   byId("spotlight").setAttribute("width", String(picture.width));
@@ -51,10 +50,7 @@ const warningSigns = (keys) => [...new Set(framesOf(keys))].map(warningSign);
 
 /** @param {Frame} frame */
 function warningSign({ x, y, width }) {
-  const sign = document.createElementNS(picture.svg.namespaceURI, "use");
-  sign.setAttribute("href", "#warning-sign");
-  sign.setAttribute("transform", `translate(${x + width - SIGN_SIZE * 0.7} ${y - SIGN_SIZE * 0.3})`);
-  return sign;
+  return shape("use", { href: "#warning-sign", x: x + width - SIGN_SIZE * 0.7, y: y - SIGN_SIZE * 0.3 });
 }
 
 /**
@@ -63,17 +59,16 @@ function warningSign({ x, y, width }) {
  */
 export function showHighlight(highlight) {
   byId("veil").setAttribute("d", highlight ? picture.dimmingPath(highlight) : "");
-  byId("lit-lines").replaceChildren(...(highlight ? picture.copiesOfLines(highlight) : []));
+  byId("lit-lines").replaceChildren(...(highlight ? picture.litLines(highlight) : []));
   // A sign juts out of its card, where the dimming layer would cut it.
   byId("lit-signs").replaceChildren(...warningSigns(warnedKeys.filter((key) => highlight?.keys.has(key))));
   for (const strip of headings) strip.light(highlight?.keys ?? new Set());
 }
 
 /**
- * @param {"selected" | "focused" | "changed"} kind
- * @param {Frame[]} frames
+ * @param {"selected" | "focused" | "added" | "changed"} kind
+ * @param {(Frame | undefined)[]} frames
  */
 export function showRings(kind, frames) {
-  const margin = { selected: 0, focused: 6, changed: 5 }[kind];
-  byId(kind).setAttribute("d", frames.map((frame) => outline(frame, margin)).join(""));
+  byId(kind).setAttribute("d", frames.map((frame) => (frame ? outline(frame, 0) : "")).join(""));
 }

@@ -8,15 +8,14 @@ from typing import Any, NamedTuple
 import click
 
 from looparch_diagram.analysis.selection import Selection, Selector
-from looparch_diagram.analysis.view import View
 from looparch_diagram.cli import options, terminal
 from looparch_diagram.errors import UsageError
 from looparch_diagram.files import STANDARD_STREAM, existing_content, write_atomically
 from looparch_diagram.icons.icon import Icon
-from looparch_diagram.model.pins import PinnedView, with_form
+from looparch_diagram.model.pins import PinnedView
+from looparch_diagram.outputs.default_view import with_default_view
 from looparch_diagram.outputs.layout_file import layout_bytes
-from looparch_diagram.outputs.pinning import pinned_as_drawn
-from looparch_diagram.outputs.plan import MOST_LOOPS_IN_A_FOLDERS_FLOW
+from looparch_diagram.outputs.pinning import Pinner
 from looparch_diagram.outputs.request import Request
 from looparch_diagram.progress import Progress
 from looparch_diagram.project.pins import layout_path, read_layout
@@ -56,7 +55,7 @@ def command(file: Path, every: bool, afresh: bool, check: bool, **given: Any) ->
 
     For acme.looparch.yaml it writes acme.layout.yaml, which every command then follows. Give the
     options of the picture to pin: for one in a document, --fit page.
-    Pinned cards stay, and new ones are added.
+    Pinned cards stay, and new ones are added: where `looparch preview` last showed them, if it has.
     """
     request = Request.of(given)
     _check_usage(file, every, request, given)
@@ -71,7 +70,7 @@ def command(file: Path, every: bool, afresh: bool, check: bool, **given: Any) ->
     views = dict(former)
     with terminal.progress() as progress:
         for wanted in _pinned(selector, layout.views, request) if every else _named(selector, request):
-            pinned = _pin(selector, wanted, afresh, progress)
+            pinned = _pin(selector, wanted, path, afresh, progress)
             views[pinned.key] = pinned
     changes = [_change(former.get(key), view) for key, view in views.items() if view != former.get(key)]
     if not changes:
@@ -83,12 +82,10 @@ def command(file: Path, every: bool, afresh: bool, check: bool, **given: Any) ->
     else:
         write_atomically(path, layout_bytes(views.values(), layout), replaced)
         terminal.note("\n  ".join([f"Wrote {path}", *changes]))
-        if not every and not request.each and _is_drawn_as_overview(selector.view(request.selection)):
-            terminal.note("This folder is drawn as the overview; `--view flow` draws what is pinned.")
-
-
-def _is_drawn_as_overview(view: View) -> bool:
-    return view.whole.is_repository and len(view.loops) > MOST_LOOPS_IN_A_FOLDERS_FLOW
+        if not every and not request.each:
+            view = selector.view(request.selection)._replace(pins=tuple(views.values()))
+            if (usual := with_default_view(request.style, "svg", view).view) != "flow":
+                terminal.note(f"This is drawn as the {usual}; `--view flow` draws what is pinned.")
 
 
 def _check_usage(file: Path, every: bool, request: Request, given: dict[str, Any]) -> None:
@@ -117,13 +114,17 @@ def _pinned(selector: Selector, views: tuple[PinnedView, ...], request: Request)
             yield _Wanted(selection, replace(request.style, **pinned.form._asdict()))
 
 
-def _pin(selector: Selector, wanted: _Wanted, afresh: bool, progress: Progress) -> PinnedView:
+def _pin(selector: Selector, wanted: _Wanted, path: Path, afresh: bool, progress: Progress) -> PinnedView:
     view = selector.view(wanted.selection)
     # Any icon takes the same room, so none is looked for.
     icons = {system.id: Icon("") for system in view.systems}
     drawing = Drawing(flow_sheet(view, wanted.style.descriptions), wanted.style, icons, progress=progress)
-    start = None if afresh else with_form(view.pins, wanted.style.form)
-    return pinned_as_drawn(drawing, selector.filters(wanted.selection), start)
+    pinner = Pinner(view, selector.filters(wanted.selection), drawing, path)
+    previewed = None if afresh else pinner.previewed()
+    if previewed and previewed != pinner.on_file:
+        terminal.note(f"{previewed.flags}: taken as the preview last showed it")
+        return previewed
+    return pinner.pins_from(None if afresh else pinner.on_file)
 
 
 def _change(before: PinnedView | None, after: PinnedView) -> str:

@@ -48,7 +48,7 @@ def command(file: Path, port: int, no_open: bool, **given: Any) -> None:
             Thread(target=webbrowser.open, args=(server.url,), daemon=True).start()
         try:
             while True:
-                follower.wait_for_change()
+                follower.wait_for_change(lambda: bool(server.commands))
                 _redraw(follower, server)
         finally:
             server.shutdown()
@@ -64,7 +64,7 @@ def _server(port: int, first_page: str) -> PreviewServer:
 
 def _redraw(follower: Follower, server: PreviewServer) -> None:
     try:
-        server.show(follower.page())
+        server.show(follower.page(server.commands.popleft() if server.commands else None))
     except LooparchError as error:
         terminal.failure(error)
         server.show_failure(error)

@@ -1,13 +1,15 @@
 """Where a layout file says that the cards of a view stand."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from looparch_diagram.model.index import CardKey
 
 LAYOUT_SUFFIX = ".layout.yaml"
 LAYOUT_VERSION = 1
+# A document's page has room for so many columns.
+PAGE_COLUMNS = 5
 
 
 class Filters(NamedTuple):
@@ -79,4 +81,14 @@ class PinnedView:
 
 
 def with_form(pins: Iterable[PinnedView], form: Form) -> PinnedView | None:
-    return next((pinned for pinned in pins if pinned.form == form), None)
+    """The pins that a picture follows. A page with none of its own follows the screen's, if they fit it."""
+    by_form = {pinned.form: pinned for pinned in pins}
+    on_screen = by_form.get(form._replace(fit="screen"))
+    if (
+        form not in by_form
+        and on_screen
+        and form.direction == "LR"
+        and len(on_screen.columns) <= PAGE_COLUMNS
+    ):
+        return replace(on_screen, form=form)
+    return by_form.get(form)

@@ -7,7 +7,7 @@ from looparch_diagram.outputs.sheets import pins_followed, sheet_of
 from looparch_diagram.renderers import FORMATS, FormatName, content_of
 from looparch_diagram.renderers.drawing import Drawing, Style
 
-MOST_LOOPS_IN_A_FOLDERS_FLOW, _MOST_LOOPS_IN_A_FLOW = 12, 80
+_MOST_LOOPS_IN_A_FOLDERS_FLOW, _MOST_LOOPS_IN_A_FLOW = 12, 80
 
 
 def with_default_view(style: Style, name: FormatName, view: View) -> Style:
@@ -31,7 +31,7 @@ def _by_size(style: Style, name: FormatName, view: View) -> Style:
     is_part = bool(view.focus or (view.scope and len(homes - {None}) <= 1))
     is_organisation = len(view.whole.repositories) > 1 and not is_part
     is_repository = view.whole.is_repository and not is_organisation
-    is_busy = size > MOST_LOOPS_IN_A_FOLDERS_FLOW and "overview" in offered
+    is_busy = size > _MOST_LOOPS_IN_A_FOLDERS_FLOW and "overview" in offered
     if is_repository and is_busy:
         return replace(style, view="overview", group="writes")
     if view.pins or style.lines == "all":

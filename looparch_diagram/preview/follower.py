@@ -2,11 +2,12 @@
 
 import glob
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from looparch_diagram.analysis.selection import Selector
 from looparch_diagram.checks.lint import with_warnings
 from looparch_diagram.errors import LooparchError, UsageError
 from looparch_diagram.files import STANDARD_STREAM, system_failure
@@ -14,13 +15,15 @@ from looparch_diagram.icons.cache import cache_folders
 from looparch_diagram.icons.icon import IconOptions
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.outputs.builder import OutputBuilder
-from looparch_diagram.outputs.pinning import TemporaryPins
+from looparch_diagram.outputs.pinning import Pinner
 from looparch_diagram.outputs.plan import Output, files_read, plan
 from looparch_diagram.outputs.request import Request
+from looparch_diagram.preview.arranger import Arranger
 from looparch_diagram.preview.watcher import Watcher
+from looparch_diagram.project.pins import layout_path
 from looparch_diagram.project.reader import read_project
 from looparch_diagram.read.filesystem import Disk
-from looparch_diagram.renderers.html import explorer_page
+from looparch_diagram.renderers.html import Arranging, explorer_page
 
 
 class Follower:
@@ -28,25 +31,38 @@ class Follower:
         """Raises `LooparchError` if the options are wrong."""
         self._source, self._options, self._icon_options = source, options, icon_options
         self._named_files = [source, *Request.of(options).files]
-        self._pins = TemporaryPins()
+        self._arranger: Arranger | None = None
         self._working_folder = Path.cwd()
         self._watcher = Watcher(self._named_files)
 
-    def wait_for_change(self) -> None:
-        self._watcher.wait_for_change()
+    def wait_for_change(self, is_interrupted: Callable[[], bool]) -> None:
+        self._watcher.wait_for_change(is_interrupted)
 
-    def page(self) -> str:
-        """The live explorer of the input as it is now. Raises `LooparchError` if it cannot be drawn."""
+    def page(self, command: str | None = None) -> str:
+        """The live explorer of the input as it is now, after the `command` of one of its buttons.
+
+        Raises `LooparchError` if it cannot be drawn.
+        """
         self._watcher.note_states()
         # Git may have removed the folder and made it anew, which leaves a process in the old one.
         with suppress(OSError):
             os.chdir(self._working_folder)
         try:
-            output = self._output(self._read())
-            drawing = OutputBuilder(self._icon_options).drawing(output)
-            return explorer_page(self._pins.applied_to(drawing), is_live=True)
+            return self._page(self._output(self._read()), command)
         except OSError as error:
             raise system_failure(error) from error
+
+    def _page(self, output: Output, command: str | None) -> str:
+        whole, drawing = output.view.whole, OutputBuilder(self._icon_options).drawing(output)
+        if not (flow := drawing.sheet.pictures.get("flow")):
+            return explorer_page(drawing, Arranging())
+        filters, path = Selector(whole).filters(output.selection), layout_path(self._source, whole, Disk())
+        pinner = Pinner(output.view, filters, drawing.showing(flow, "flow"), path)
+        self._arranger = arranger = self._arranger or Arranger(pinner)
+        arranger.follow(pinner)
+        if command:
+            {"keep": arranger.keep, "rearrange": arranger.rearrange}[command]()
+        return explorer_page(drawing._replace(pinned=arranger.pins), arranger.arranging)
 
     def _read(self) -> Architecture:
         disk = Disk()
@@ -74,4 +90,7 @@ class Follower:
                 raise
             hint = "start the preview with `--focus ID`, or without `--view card`"
             raise UsageError(error.message, hint=hint) from error
+        if output.style.view != "card":
+            # The view that was chosen for the input stays, though the input grows or shrinks.
+            self._options = {**self._options, "view": output.style.view, "group": output.style.group}
         return output

@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections import deque
 from contextlib import suppress
 from hashlib import sha256
 from http import HTTPStatus
@@ -16,6 +17,7 @@ from looparch_diagram.words import printable
 _HOST = "127.0.0.1"
 # The page takes a few seconds of silence to mean that we were suspended.
 _HEARTBEAT_SECONDS = 1
+_COMMANDS = ("/keep", "/rearrange")
 _HEADERS = {
     "Cache-Control": "no-store",
     "X-Content-Type-Options": "nosniff",
@@ -36,6 +38,8 @@ class PreviewServer(ThreadingTCPServer):
         self.page = first_page.encode()
         self.news: dict[str, Any] = {"revision": "", "problems": []}
         self.changed = Condition()
+        # The page's buttons that were pressed, and are still to be obeyed.
+        self.commands: deque[str] = deque()
 
     def show(self, page: str) -> None:
         revision = sha256(page.encode()).hexdigest()[:16]
@@ -68,11 +72,22 @@ def _problem(finding: Finding) -> dict[str, str]:
 class _Handler(BaseHTTPRequestHandler):
     server: PreviewServer
 
-    def do_GET(self) -> None:
-        # Another site could point its own name at loopback, and read the page through the user's browser.
+    def _is_for_us(self) -> bool:
+        """Whether it names our own host. Another site could point its name at loopback, and read the page."""
         own_hosts = {f"{name}:{self.server.port}".removesuffix(":80") for name in (_HOST, "localhost")}
+        return self.headers.get("Host", "").lower() in own_hosts
+
+    def do_PUT(self) -> None:
+        """Takes a command. A browser lets another site send a POST, but no PUT without our leave."""
+        if self._is_for_us() and self.path in _COMMANDS:
+            self.server.commands.append(self.path.removeprefix("/"))
+            self._start("text/plain")
+        else:
+            self.send_error(HTTPStatus.FORBIDDEN)
+
+    def do_GET(self) -> None:
         path = self.path.partition("?")[0]
-        if self.headers.get("Host", "").lower() not in own_hosts:
+        if not self._is_for_us():
             self.send_error(HTTPStatus.FORBIDDEN)
         elif path == "/":
             self._start("text/html; charset=utf-8")

@@ -1,7 +1,7 @@
 """Notices changes to a project's files."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 _POLL_SECONDS = 0.05
@@ -28,8 +28,8 @@ class Watcher:
     def add(self, paths: Iterable[Path]) -> None:
         self.watch([*self._states, *paths])
 
-    def wait_for_change(self) -> None:
-        while all(_state(path) == state for path, state in self._states.items()):
+    def wait_for_change(self, is_interrupted: Callable[[], bool]) -> None:
+        while not is_interrupted() and all(_state(path) == state for path, state in self._states.items()):
             time.sleep(_POLL_SECONDS)
         time.sleep(_POLL_SECONDS)  # A save may take several steps.
 

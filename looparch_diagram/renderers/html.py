@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from html import escape
 from importlib.resources import files
-from typing import Any, get_args
+from typing import Any, NamedTuple, get_args
 
 from looparch_diagram.icons.glyphs import glyph_markup
 from looparch_diagram.layout import theme
@@ -22,16 +22,29 @@ from looparch_diagram.words import count, printable
 
 _CONTROL_GLYPHS = ("search", "circle-alert", "route", "sun-moon", "download", "plus", "minus", "scan", "x")
 _IMPORT = re.compile(r'(?m)^import .* from "\./(.+)";\n')
+_CODE = re.compile("`([^`]+)`")
 # One drawing serves both themes, since the page's style sheet gives each colour its value.
 _THEMED = {name: f"var(--{name})" for name in theme.PALETTES["light"]}
+
+
+class Arranging(NamedTuple):
+    """What a preview says of the flow's arrangement, and what its buttons can do."""
+
+    # The name of the layout file.
+    file: str = ""
+    remark: str = ""
+    is_kept: bool = False
+    can_rearrange: bool = False
+    can_undo: bool = False
 
 
 def render(drawing: Drawing[ExplorerSheet]) -> bytes:
     return explorer_page(drawing).encode()
 
 
-def explorer_page(drawing: Drawing[ExplorerSheet], is_live: bool = False) -> str:
-    """A live page also listens to the server that it came from."""
+def explorer_page(drawing: Drawing[ExplorerSheet], arranging: Arranging | None = None) -> str:
+    """With `arranging` it is a preview's page, which also listens to the server that it came from."""
+    is_live = arranging is not None
     sheet, style, panels = drawing.sheet, drawing.style, drawing.sheet.panels
     pictures = {
         name: Verbatim(print_scene(scene_of(drawing.showing(each, name)), _THEMED))
@@ -42,23 +55,21 @@ def explorer_page(drawing: Drawing[ExplorerSheet], is_live: bool = False) -> str
         _html_text,
         **_frame(["main.js", "live.js"] if is_live else ["main.js"], drawing.palettes, is_live),
         title=sheet.title,
-        id=sheet.id,
+        sheet=sheet,
+        arranging=arranging,
         style=style,
         pictures=pictures,
-        panels=panels,
         choices={name: _choices(name, panels) for name in FILTERS},
-        warning_count=sheet.warning_count,
-        exposure_count=sheet.exposure_count,
-        way_count=sheet.way_count,
         glyphs={name: Verbatim(glyph_markup(name)) for name in _glyph_names(panels)},
         count=count,
         as_json=json.dumps,
+        split_at_code=_CODE.split,
     )
 
 
 def waiting_page(title: str) -> str:
     """What a preview serves until it can draw something."""
-    frame = _frame(["waiting.js"], theme.PALETTES, is_live=True)
+    frame = _frame(["news.js"], theme.PALETTES, is_live=True)
     return fill("explorer.frame.html.j2", _html_text, **frame, title=title)
 
 

@@ -2,11 +2,36 @@
 
 import re
 
-from support import SAMPLES
+from support import SAMPLES, write
 
 MEDIUM = SAMPLES / "medium.looparch.yaml"
 LARGE = SAMPLES / "large.looparch.yaml"
 COMPANY = SAMPLES / "company/northwind.looparch.yaml"
+WORKFLOW = """\
+name: Review
+on: issues
+permissions: {issues: write}
+jobs:
+  work:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: anthropics/claude-code-action@v1
+        with: {prompt: Label it., claude_args: '--allowedTools "Bash(gh issue edit:*)"'}
+"""
+# For each lit arrow, the cards that are nearest to its tail and to its head.
+ARROWS = """() => [...document.querySelectorAll("#lit-lines > path")].map((path) => {
+  const ends = [0, path.getTotalLength()].map((length) => {
+    const { x, y } = path.getPointAtLength(length).matrixTransform(path.getScreenCTM());
+    const away = (card) => {
+      const { left, right, top, bottom } = card.querySelector("rect").getBoundingClientRect();
+      return Math.hypot(Math.max(left - x, 0, x - right), Math.max(top - y, 0, y - bottom));
+    };
+    const cards = [...document.querySelectorAll("g[data-loop], g[data-system]")];
+    const [{ dataset }] = cards.sort((a, b) => away(a) - away(b));
+    return dataset.loop ?? dataset.system;
+  });
+  return (getComputedStyle(path).markerEnd === "none" ? ends.reverse() : ends).join(" > ");
+}).sort()"""
 LIT = """() => {
   const veil = document.getElementById("veil"), toPicture = veil.getScreenCTM().inverse();
   const isLit = (group) => {
@@ -30,7 +55,7 @@ def lit(page):
 
 def camera(page):
     style = page.locator("#sheet").get_attribute("style")
-    return [round(float(number), 2) for number in re.findall(r"-?[\d.]+", style)]
+    return [round(float(number), 2) for number in re.findall(r"-?[\d.]+(?:e-\d+)?", style)]
 
 
 def choose(page, selector):
@@ -56,3 +81,8 @@ def is_in_sight(page, selector):
           return element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
         }"""
     )
+
+
+def save(content, name="demo.looparch.yaml"):
+    """In one step, so that the preview never sees half of it."""
+    write(content, "draft").replace(name)

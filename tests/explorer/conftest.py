@@ -1,8 +1,14 @@
+import re
+import signal
+import subprocess
 from pathlib import Path
 
 import pytest
 from browsing import MEDIUM
-from support import run
+from playwright.sync_api import expect
+from support import LOOPARCH, run
+
+expect.set_options(timeout=15_000)
 
 
 @pytest.fixture(scope="session")
@@ -50,3 +56,46 @@ def explore_by_touch(browser, explorer_of):
         viewport={"width": 375, "height": 700}, has_touch=True, is_mobile=True
     ) as context:
         yield from _opener(context.new_page(), explorer_of)
+
+
+class Previews:
+    def __init__(self):
+        self.running = []
+
+    def __call__(self, source, *options, folder=None):
+        """Starts a preview and gives its port."""
+        command = [*LOOPARCH, "preview", source, *(options or ("--port", "0", "--no-open"))]
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        self.running.append(subprocess.Popen(command, cwd=folder, text=True, **pipes))
+        return int(re.search(r"http://127\.0\.0\.1:(\d+)/", self.running[-1].stdout.readline())[1])
+
+    def end(self):
+        """Each must end cleanly on Ctrl-C."""
+        while self.running:
+            process = self.running.pop()
+            process.send_signal(signal.SIGCONT)
+            process.send_signal(signal.SIGINT)
+            assert "Traceback" not in process.communicate(timeout=60)[1]
+            assert process.returncode == 0
+
+
+@pytest.fixture
+def preview():
+    previews = Previews()
+    yield previews
+    previews.end()
+
+
+@pytest.fixture
+def watch(preview, page):
+    """Opens a preview in the page, which may meet no error."""
+    errors = []
+    page.on("pageerror", errors.append)
+
+    def opened(source, *options, address="", folder=None):
+        port = preview(source, "--port", "0", "--no-open", *options, folder=folder)
+        page.goto(f"http://127.0.0.1:{port}/#{address}")
+        return page
+
+    yield opened
+    assert errors == []

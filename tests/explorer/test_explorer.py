@@ -182,7 +182,7 @@ def test_a_large_picture_shows_details_up_close_and_downloads_whole(explore):
     expect(page.locator("[data-system] text")).to_have_count(0)
     with page.expect_download() as download:
         page.get_by_role("button", name="Download").click()
-    saved, drawn = download.value.path().read_text(), looparch.render(source, theme="dark")
+    saved, drawn = download.value.path().read_text(), looparch.render(source, view="flow", theme="dark")
     assert (Picture(saved).text, Picture(saved).links) == (Picture(drawn).text, Picture(drawn).links)
     for values in ('fill="(.*?)"', 'xlink:href="(.*?)"'):
         assert re.findall(values, saved) == re.findall(values, drawn)

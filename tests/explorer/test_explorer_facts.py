@@ -1,24 +1,20 @@
-"""What the explorer shows of a company: facts, evidence, the overview and the ways of exposure."""
-
-import re
-from html import unescape
+"""What the explorer shows of a company: facts, evidence and the overview."""
 
 import pytest
-from browsing import COMPANY, choose, go, is_in_sight, lit
+from browsing import COMPANY, WORKFLOW, choose, go, is_in_sight, lit
 from companies import company
 from playwright.sync_api import expect
 from support import architecture, load, loop, write
 
-import looparch_diagram as looparch
 from looparch_diagram.analysis.selection import Selection, Selector
-from looparch_diagram.sheet.explorer.panels import card_panels
+from looparch_diagram.sheet.explorer.panels import CardPanels
 
 REPOSITORY = "https://github.com/example-org/app"
 
 
 def sections(**facts):
     whole = load(architecture(loop("a", "in", "out") | facts))
-    return card_panels(Selector(whole).view(Selection()))[0].sections
+    return CardPanels(Selector(whole).view(Selection())).loop(whole.loops[0]).sections
 
 
 def test_a_panel_has_only_the_facts_that_are_known():
@@ -123,47 +119,47 @@ def test_a_loop_that_is_folded_away_is_still_found(explore):
     shown = page.locator("[data-member]").evaluate_all("(rows) => rows.map((row) => row.dataset.member)")
     folded = next(entry for entry in company(150)["loops"] if entry["id"] not in shown)
     go(page, f"card=loop:{folded['id']}")
-    expect(page.locator("#panel h2")).to_have_text(folded["name"])
+    expect(page.locator("#panel h2")).to_contain_text(folded["name"])
     assert page.locator("#selected").get_attribute("d")
 
 
-def _exposed():
-    systems = [{"id": "web", "untrusted": True}, {"id": "prod", "sensitive": True}]
-    loops = [
-        loop("read", "web", "notes"),
-        loop("ship", "notes wiki", "prod", owner="sre"),
-        loop("gated", "web", "prod", approval="a lead", owner="ops"),
-        loop("apart", "wiki", "notes"),
-    ]
-    return write(architecture(*loops, systems=systems))
+def test_a_line_of_the_overview_lights_the_rows_that_have_it(explore):
+    page = explore(_teams(), "--view", "overview")
+    page.locator("[data-link-group='red & co'][data-link-system=y] path").last.click()
+    assert lit(page) == [["a", "y"], 1]
 
 
-def test_the_ways_of_exposure_can_be_lit_together_and_alone(explore):
-    page = explore(_exposed())
-    page.get_by_role("button", name="2 exposures").click()
-    expect(page.locator("#matches a")).to_have_text(["ship can write to prod", "gated can write to prod"])
-    assert lit(page) == [["gated", "notes", "prod", "read", "ship", "web"], 6]
-    page.locator("#matches a").first.click()
-    assert lit(page) == [["notes", "prod", "read", "ship", "web"], 4]
-    expect(page.locator("#panel .facts")).to_have_text("No approval")
-    expect(page.locator("#panel li > a")).to_have_text(["web", "read", "notes", "ship", "prod"])
-    page.get_by_label("Filter by owner").select_option("ops")
-    expect(page.locator("#matches a")).to_have_text(["gated can write to prod"])
+def test_a_rows_focus_ring_stays_clear_of_its_neighbours(explore):
+    page = explore(_teams(), "--view", "overview")
+    page.keyboard.press("Tab")
+    page.locator("[data-member=a]").focus()
+    ring, below = page.locator("#focused").bounding_box(), page.locator("[data-member=b] text").first
+    text = below.bounding_box()
+    assert ring["height"] > 0 and ring["y"] + ring["height"] < text["y"] + text["height"] / 4
 
 
-def test_a_leak_lights_what_is_read(explore):
-    systems = [{"id": "web", "untrusted": True}, {"id": "crm", "sensitive": True}]
-    page = explore(
-        write(architecture(loop("a", "web crm wiki", "web"), systems=systems)), address="show=exposure"
-    )
-    expect(page.locator("#matches a")).to_have_text(["a could leak crm to web"])
-    assert lit(page) == [["a", "crm", "web"], 2]
+def test_namesakes_are_told_apart_by_their_repositories(explore):
+    for name in ("app", "web"):
+        write(WORKFLOW, f"{name}/.github/workflows/review.yml")
+    page = explore(write({"id": "demo", "include": ["app", "web"]}), "--view", "flow", address="q=review")
+    expect(page.locator("#matches [data-kind=loop]")).to_have_text(["Review (app)", "Review (web)"])
+    go(page, "card=system:web-issues")
+    expect(page.locator("#panel [data-access=act] > a")).to_have_text("Review (web)")
 
 
-def test_a_filtered_explorer_lists_no_ways_and_a_long_list_says_what_it_leaves_out():
-    assert 'data-show="exposure"' not in looparch.render(_exposed(), "html", owner="sre")
-    systems = [{"id": "web", "untrusted": True}, *({"id": f"s{n}", "sensitive": True} for n in range(21))]
-    loops = [loop(f"l{n}", "web", " ".join(system["id"] for system in systems[1:])) for n in range(10)]
-    html = unescape(looparch.render(write(architecture(*loops, systems=systems)), "html"))
-    assert ("210 exposures" in html, "Only 200 are here" in html) == (True, True)
-    assert len(re.findall('data-panel="way:', html)) == 200
+def test_a_warning_shows_its_code_as_code(explore):
+    repository = {"id": "repo", "repository": REPOSITORY}
+    data = architecture(loop("loud", "repo", "repo", trigger="push"), systems=[repository])
+    warning = explore(write(data), address="card=loop:loud").locator("#panel .warning")
+    assert "`" not in warning.text_content()
+    assert "loud" in warning.locator("code").all_text_contents()
+
+
+def test_a_workflow_that_could_not_be_read_is_said(explore):
+    write(WORKFLOW, "app/.github/workflows/review.yml")
+    expect(explore("app").locator("#unread")).to_be_hidden()
+    write(WORKFLOW + "  : [", "app/.github/workflows/slip.yml")
+    page = explore("app", "--theme", "dark")
+    page.get_by_text("1 place could not be read").click()
+    expect(page.locator("#unread li")).to_be_visible()
+    expect(page.locator("#unread li")).to_contain_text(".github/workflows/slip.yml:")

@@ -205,3 +205,41 @@ def test_a_line_shows_its_link(explore):
     expect(page.locator("#selected-link")).to_have_text("a acts on out")
     choose(page, "[data-loop=a]")
     expect(page.locator("#selected-link")).to_be_hidden()
+
+
+@pytest.mark.parametrize("keys", [["ArrowDown", "Escape"], ["Enter", "Back"], ["ArrowDown", "Enter", "Back"]])
+def test_the_focus_goes_back_to_the_search_box(explore, keys):
+    page = explore()
+    page.keyboard.type("/refund")
+    for key in keys:
+        page.go_back() if key == "Back" else page.keyboard.press(key)
+    expect(page.get_by_role("searchbox")).to_be_focused()
+
+
+def test_a_link_that_takes_the_focus_is_not_under_the_panels_heading(explore):
+    spokes = [loop(f"spoke-{n}", "hub", "out") for n in range(40)]
+    page = explore(write(architecture(*spokes)), "--view", "matrix", address="card=system:hub")
+    page.locator("#panel a").last.focus()
+    for _ in range(39):
+        page.keyboard.press("Shift+Tab")
+        assert is_in_sight(page, "#panel a:focus")
+
+
+@pytest.mark.parametrize("opener", ["explore", "explore_by_touch"])
+def test_a_choice_from_the_search_shows_a_cell_of_the_matrix_with_its_names(request, opener):
+    loops = [loop(f"l{n:02}", f"s{n:02}", f"s{n + 1:02}") for n in range(50)]
+    page = request.getfixturevalue(opener)(write(architecture(*loops)), "--view", "matrix")
+    for card, end in (("l45", "loop"), ("s44", "system"), ("l03", "loop")):
+        page.get_by_role("searchbox").fill(card)
+        page.locator("#matches a").first.click()
+        cells = [f"[data-badge][data-link-{end}={card}] >> nth={n}" for n in range(2)]
+        assert any(is_in_sight(page, cell) for cell in cells)
+        assert any(is_in_sight(page, name) for name in (f"[data-heading$={card}]", f"[data-{end}={card}]"))
+
+
+def test_on_a_phone_the_list_leaves_the_names_of_the_columns_in_view(explore_by_touch):
+    page = explore_by_touch(LARGE, "--view", "matrix")
+    _, (_, column) = _far_cell(page)
+    page.get_by_label("Filter by trigger").select_option("Schedule")
+    expect(page.locator("#results")).to_be_visible()
+    assert is_in_sight(page, f"[data-heading='{column.get_attribute('data-heading')}']")

@@ -10,61 +10,12 @@ from pathlib import Path
 
 import pytest
 import yaml
-from browsing import COMPANY, MEDIUM, camera, choose, frame, is_in_sight
+from browsing import COMPANY, MEDIUM, WORKFLOW, camera, choose, frame, is_in_sight, lit, save
 from PIL import Image
 from playwright.sync_api import expect
 from support import DEMO, LOOPARCH, SAMPLES, architecture, changed, loop, run, write
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
-expect.set_options(timeout=15_000)
-
-
-class Previews:
-    def __init__(self):
-        self.running = []
-
-    def __call__(self, source, *options, folder=None):
-        """Starts a preview and gives its port."""
-        command = [*LOOPARCH, "preview", source, *(options or ("--port", "0", "--no-open"))]
-        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        self.running.append(subprocess.Popen(command, cwd=folder, text=True, **pipes))
-        return int(re.search(r"http://127\.0\.0\.1:(\d+)/", self.running[-1].stdout.readline())[1])
-
-    def end(self):
-        """Each must end cleanly on Ctrl-C."""
-        while self.running:
-            process = self.running.pop()
-            process.send_signal(signal.SIGCONT)
-            process.send_signal(signal.SIGINT)
-            assert "Traceback" not in process.communicate(timeout=60)[1]
-            assert process.returncode == 0
-
-
-@pytest.fixture
-def preview():
-    previews = Previews()
-    yield previews
-    previews.end()
-
-
-@pytest.fixture
-def watch(preview, page):
-    """Opens a preview in the page, which may meet no error."""
-    errors = []
-    page.on("pageerror", errors.append)
-
-    def opened(source, *options, address="", folder=None):
-        port = preview(source, "--port", "0", "--no-open", *options, folder=folder)
-        page.goto(f"http://127.0.0.1:{port}/#{address}")
-        return page
-
-    yield opened
-    assert errors == []
-
-
-def save(content, name="demo.looparch.yaml"):
-    """In one step, so that the preview never sees half of it."""
-    write(content, "draft").replace(name)
 
 
 def status(port, path="/", host="127.0.0.1", method="GET"):
@@ -86,7 +37,7 @@ def test_it_follows_saves_and_keeps_the_view(preview, page):
     assert camera(page)[2] == zoom
 
     write(changed("[jira]", "[<jria>]"))
-    expect(page.get_by_role("alert")).to_contain_text("there is no system `<jria>`")
+    expect(page.get_by_role("alert")).to_contain_text("there is no system <jria>")
     expect(page.locator("[data-loop=triage]")).to_contain_text("Saved by renaming")
     source.unlink()
     expect(page.get_by_role("alert")).to_contain_text("no such file")
@@ -110,7 +61,10 @@ def test_it_serves_only_its_page_and_only_under_its_own_name(preview):
     assert [status(port), status(port, host="localhost"), status(port, "/updates")] == [200] * 3
     assert [status(port, path, host="other.example") for path in ("/", "/updates")] == [403] * 2
     assert [status(port, path) for path in ("/demo.looparch.yaml", "/../demo.looparch.yaml")] == [404] * 2
-    assert status(port, method="POST") == 501
+    # Another site's page can send only a POST, since it gets no answer to the OPTIONS that precede a PUT.
+    assert [status(port, "/keep", method=method) for method in ("POST", "OPTIONS")] == [501] * 2
+    assert [status(port, "/keep", "other.example", "PUT"), status(port, "/", method="PUT")] == [403] * 2
+    assert not Path("demo.layout.yaml").exists()
 
 
 def test_it_takes_another_port_and_opens_the_browser(preview, monkeypatch):
@@ -145,20 +99,10 @@ def test_it_follows_every_part_of_a_company(watch):
 
 
 def test_it_follows_a_repository(watch):
-    workflow = """\
-on: issues
-permissions: {issues: write}
-jobs:
-  work:
-    runs-on: ubuntu-latest
-    steps:
-      - uses: anthropics/claude-code-action@v1
-        with: {prompt: Label it.}
-"""
-    write(workflow, "app/.github/workflows/label.yml")
+    write(WORKFLOW, "app/.github/workflows/label.yml")
     page = watch(".", folder="app")
     expect(page.locator("g[data-loop]")).to_have_count(1)
-    save(workflow, "app/.github/workflows/answer.yml")
+    save(WORKFLOW, "app/.github/workflows/answer.yml")
     expect(page.locator("g[data-loop=app-answer]")).to_be_visible()
 
 
@@ -204,7 +148,7 @@ def test_a_new_loop_is_marked_and_in_view(watch):
     loops += [loop(name, f"s{n}", f"s{n + 1}") for n, name in enumerate("bcd", 1)]
     save(architecture(*loops))
     expect(page.locator("#notice")).to_contain_text("Added b, c, d and 3 more.")
-    assert page.locator("#changed").get_attribute("d").count("M") == 7
+    assert page.locator("#added").get_attribute("d").count("M") == 6
     picture = page.locator("#picture").bounding_box()
     assert picture["x"] >= 0 and picture["x"] + picture["width"] <= 1400
 
@@ -254,7 +198,7 @@ def test_it_says_when_it_is_suspended_and_keeps_the_place_through_a_restart(watc
     expect(page.get_by_role("alert")).to_contain_text("jria")
     expect(page.locator("#panel h2")).to_have_text("triage")
     page.reload()
-    expect(page.locator("main")).to_have_text("The picture will appear here once there is no error.")
+    expect(page.locator("#waiting")).to_have_text("The picture will appear here once there is no error.")
     save(DEMO)
     expect(page.locator("#panel h2")).to_have_text("triage")
 
@@ -262,10 +206,12 @@ def test_it_says_when_it_is_suspended_and_keeps_the_place_through_a_restart(watc
 def test_errors_are_counted_wrapped_and_foldable(watch):
     page = watch(write(DEMO))
     page.set_viewport_size({"width": 420, "height": 700})
+    page.keyboard.press("0")
+    before = frame(page, "[data-loop=triage]")
     save(changed("[jira]", str([f"missing-{n}-{'x' * 60}" for n in range(13)])))
     expect(page.locator("#error-count")).to_have_text("13 errors")
     assert page.locator("#error-list").evaluate("(list) => list.scrollWidth <= list.clientWidth")
-    page.wait_for_function("() => sheet.getBoundingClientRect().bottom <= innerHeight + 1")
+    assert frame(page, "[data-loop=triage]") == before
     assert is_in_sight(page, "[data-loop=triage]")
     page.locator("#error-count").click()
     expect(page.locator("#error-list")).to_be_hidden()
@@ -288,5 +234,71 @@ def test_it_follows_the_icon_cache_and_the_palette(watch):
 
 def test_the_advice_for_a_card_of_several_loops_fits_the_preview(watch):
     alert = watch(MEDIUM, "--view", "card").get_by_role("alert")
-    expect(alert).to_contain_text("start the preview with `--focus ID`")
+    expect(alert).to_contain_text("start the preview with --focus ID")
     expect(alert).not_to_contain_text("--each")
+
+
+def rings(page):
+    """How many cards are marked as added, and how many as changed."""
+    return [page.locator(ring).get_attribute("d").count("M") for ring in ("#added", "#changed")]
+
+
+def test_what_a_save_adds_changes_and_removes_is_named_and_no_neighbour(watch):
+    page = watch(write(architecture(loop("a", "x", "y"), loop("b", "y", "code"), loop("c", "x", "code"))))
+    save(architecture(loop("a", "x", "y code"), loop("c", "x", "code"), loop("d", "code", "x")))
+    expect(page.locator("#notice span[class]")).to_have_text(["Added d.", "Changed a.", "Removed b."])
+    assert rings(page) == [1, 1]
+    looks = "(mark) => getComputedStyle(mark).color + getComputedStyle(mark).strokeDasharray"
+    assert len({mark.evaluate(looks) for mark in page.locator("#notice strong").all()}) == 3
+    assert page.locator("#added").evaluate(looks) != page.locator("#changed").evaluate(looks)
+    page.get_by_role("button", name="Matrix").click()
+    assert rings(page) == [0, 0]
+
+
+def test_a_new_card_is_lit_until_a_save_fails(watch):
+    page = watch(write(architecture(loop("a", "x", "y"))), address="card=loop:a")
+    save(architecture(loop("a", "x", "y"), loop("b", "y", "x")))
+    expect(page.locator("#notice")).to_contain_text("Added b.")
+    assert lit(page)[0] == ["a", "b", "x", "y"]
+    save("loops: [")
+    expect(page.get_by_role("alert")).to_be_visible()
+    expect(page.locator("#notice")).to_be_hidden()
+    assert rings(page) == [0, 0]
+
+
+def test_a_slip_in_a_workflow_is_said_and_its_loop_comes_back_to_its_place(watch):
+    for name in "abc":
+        write(WORKFLOW.replace("Review", name), f"app/.github/workflows/{name}.yml")
+    page = watch(".", folder="app")
+    before = frame(page, "[data-loop=app-a]")
+    good = Path("app/.github/workflows/a.yml").read_text()
+    save(good.replace("on: issues", "on: [issues"), "app/.github/workflows/a.yml")
+    expect(page.locator("#notice")).to_contain_text("Removed a.")
+    expect(page.locator("#unread li")).to_contain_text(".github/workflows/a.yml:")
+    assert is_in_sight(page, "#unread li")
+    save(good, "app/.github/workflows/a.yml")
+    expect(page.locator("#unread")).to_be_hidden()
+    assert frame(page, "[data-loop=app-a]") == before
+
+
+def test_the_view_stays_when_a_folder_outgrows_it(watch):
+    for number in range(12):
+        write(WORKFLOW, f"app/.github/workflows/w{number}.yml")
+    page = watch(".", folder="app")
+    for _ in range(3):
+        page.get_by_role("button", name="Zoom in").click()
+    zoom = camera(page)[2]
+    save(WORKFLOW, "app/.github/workflows/w12.yml")
+    expect(page.locator("g[data-loop]")).to_have_count(13)
+    expect(page.get_by_role("button", name="Flow")).to_have_attribute("aria-pressed", "true")
+    assert camera(page)[2] == zoom
+
+
+def test_the_advice_of_check_works_on_a_download(watch):
+    page = watch(write(DEMO))
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download").click()
+    download.value.save_as("demo.svg")
+    command = [*LOOPARCH, "render", "demo.looparch.yaml", "--check"]
+    advice = re.search("run: .*?(render .*)", subprocess.run(command, capture_output=True, text=True).stderr)
+    assert run(*advice[1].split()).exit_code == run(*command[-3:]).exit_code == 0

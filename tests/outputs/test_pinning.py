@@ -12,12 +12,7 @@ from steadiness import effects
 from support import DEMO, architecture, load, loop, run, write
 
 import looparch_diagram as looparch
-from looparch_diagram.analysis.selection import Selection, Selector
 from looparch_diagram.errors import LooparchWarning
-from looparch_diagram.outputs.pinning import TemporaryPins
-from looparch_diagram.renderers import render
-from looparch_diagram.renderers.drawing import Drawing, Style
-from looparch_diagram.sheet.explorer import explorer_sheet
 
 INPUT, LAYOUT = "demo.looparch.yaml", Path("demo.layout.yaml")
 PINNED_DEMO = """\
@@ -143,7 +138,7 @@ def test_a_card_moves_with_its_line_and_ids_that_are_gone_are_passed_over():
     )
     expected = [[("system", "b")], [("loop", "l")], [("system", "c"), ("system", "a")]]
     assert columns(draw(data)) == columns(draw(data, fit="slide")) == expected
-    assert columns(draw(data, fit="page")) != expected
+    assert columns(draw(data, direction="TB")) != expected
     assert "`gone` dropped" in pin(data)
     assert columns(draw(data)) == expected
     assert "cards moved" in pin(data, "--afresh")
@@ -233,19 +228,11 @@ def test_what_cannot_be_pinned_is_refused(options):
     assert (run("pin", write(DEMO), *options).exit_code, LAYOUT.exists()) == (2, False)
 
 
-def test_temporary_pins_keep_cards_in_place_until_the_layout_file_changes():
-    pins, data = TemporaryPins(), company(15)
-
-    def held(data):
-        view = Selector(load(data)).view(Selection())
-        drawing = Drawing(
-            explorer_sheet(view, "flow", None, None), Style(), pinned=next(iter(view.pins), None)
-        )
-        flow = pins.applied_to(drawing).showing(drawing.sheet.pictures["flow"], "flow")
-        return Picture(render("svg", flow).decode())
-
-    first = held(data)
-    data = with_one_more_loop(data, random.Random(1))
-    assert columns(held(data), first.frames) == columns(first) != columns(draw(data), first.frames)
-    pin(data)
-    assert columns(held(data)) == columns(draw(data))
+def test_a_page_follows_the_screen_if_it_has_room_and_no_pins_of_its_own():
+    data = architecture(loop("l", "a", "b"), loop("m", "b", "c"), loop("n", "c", "d"))
+    narrow = "[{loops: [n, l, m]}, {systems: [d, c, b, a]}]"
+    wide = "[{systems: [d]}, {loops: [n]}, {systems: [c]}, {loops: [m]}, {systems: [b, a]}, {loops: [l]}]"
+    own = "- {fit: page, columns: [{systems: [a, b, c, d]}, {loops: [l, m, n]}]}"
+    for on_screen, on_page, follows in ((narrow, "", True), (wide, "", False), (narrow, own, False)):
+        write(f"version: 1\nviews:\n- columns: {on_screen}\n{on_page}", LAYOUT)
+        assert (columns(draw(data, fit="page")) == columns(draw(data))) == follows

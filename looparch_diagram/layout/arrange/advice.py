@@ -45,17 +45,24 @@ def warn_if_aged(sizes: Sizes, pinned: PinnedView, drawn: Arrangement) -> None:
     if not wiring.links or pinned.form.lines == "all":
         return
     estimates = Sizes(wiring, sizes.downwards, sizes.fit)
-    fresh = arrange(estimates)
-    more_lines = (len(fresh.lines) - len(drawn.lines)) / len(wiring.links)
+    if gain := gain_of(estimates, drawn, arrange(estimates)):
+        advice = f"the picture would have {gain}; run `looparch pin` with `{pinned.flags} --afresh`"
+        warn(f"{pinned.file}: arranged afresh, {advice}", LooparchWarning, stacklevel=2)
+
+
+def gain_of(sizes: Sizes, drawn: Arrangement, fresh: Arrangement, window: float = 1) -> str | None:
+    """What makes the `fresh` arrangement much better than the `drawn` one, if anything does.
+
+    `window` is the share of the screen's width and height in which they are seen.
+    """
+    links = len(sizes.wiring.links)
+    if not links:
+        return None
+    more_lines = (len(fresh.lines) - len(drawn.lines)) / links
     # A picture that fits at its own size needs no larger names.
-    larger = min(estimates.zoom(fresh), 1) / min(estimates.zoom(drawn), 1)
+    larger = min(sizes.zoom(fresh) * window, 1) / min(sizes.zoom(drawn) * window, 1)
     if more_lines >= _MORE_LINES and larger > 1 / _LARGER_NAMES:
-        gain = f"{len(fresh.lines):,} of its {len(wiring.links):,} links as lines, not {len(drawn.lines):,}"
-    elif larger >= _LARGER_NAMES and more_lines > -_MORE_LINES:
-        gain = f"names about {larger - 1:.0%} larger"
-    else:
-        return
-    fix = f"run `looparch pin` with `{pinned.flags} --afresh`"
-    warn(
-        f"{pinned.file}: arranged afresh, the picture would have {gain}; {fix}", LooparchWarning, stacklevel=2
-    )
+        return f"{len(fresh.lines):,} of its {links:,} links as lines, not {len(drawn.lines):,}"
+    if larger >= _LARGER_NAMES and more_lines > -_MORE_LINES:
+        return f"names about {larger - 1:.0%} larger"
+    return None

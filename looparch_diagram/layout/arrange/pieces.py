@@ -8,7 +8,8 @@ from math import ceil, sqrt
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.arrange.candidate import Settings
 from looparch_diagram.layout.arrange.graph import DraftPiece, Graph, NumberedLink
-from looparch_diagram.layout.arrange.sizes import PAGE_COLUMNS, Metrics
+from looparch_diagram.layout.arrange.sizes import Metrics
+from looparch_diagram.sheet.terms import PAGE_COLUMNS
 
 _PIECE_CARDS = 64
 _HUB_LOOPS = 4

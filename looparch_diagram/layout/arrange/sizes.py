@@ -18,7 +18,6 @@ _USUAL_LINES = 2.2
 # A picture may shrink into a document's column until its names are this many pixels high.
 _LEAST_PAGE_NAME = 10.6
 _PAGE = (theme.PAGE_COLUMN * theme.NAME.size / _LEAST_PAGE_NAME, inf)
-PAGE_COLUMNS = 5
 
 
 class Metrics(NamedTuple):

@@ -19,10 +19,11 @@ from looparch_diagram.layout.arrange.pieces import (
 from looparch_diagram.layout.arrange.pinned import arrange_pinned
 from looparch_diagram.layout.arrange.ranks import must_cross, rank, work_of
 from looparch_diagram.layout.arrange.search import search
-from looparch_diagram.layout.arrange.sizes import PAGE_COLUMNS, Metrics, Sizes
+from looparch_diagram.layout.arrange.sizes import Metrics, Sizes
 from looparch_diagram.layout.arrange.star import arrange_star, is_star
 from looparch_diagram.layout.arrangement import Arrangement, Lane, Piece, Slot
 from looparch_diagram.progress import Progress, silent
+from looparch_diagram.sheet.terms import PAGE_COLUMNS
 
 # Only a graph with few links can be drawn with no badge and no crossing, so others are not tried. Each row:
 # up to how many cards, the most links for each card, and the most work for Graphviz.

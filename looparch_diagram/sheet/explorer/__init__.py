@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from looparch_diagram.analysis.exposure import exposures_of
+from looparch_diagram.analysis.exposure_words import LIMIT, notes_on, summary_of
+from looparch_diagram.analysis.places import Places
 from looparch_diagram.analysis.view import GroupBy, View
 from looparch_diagram.model.index import key_of
 from looparch_diagram.sheet.cards import SystemCard
 from looparch_diagram.sheet.explorer.groups import overview_panels
-from looparch_diagram.sheet.explorer.panels import Panel, card_panels
-from looparch_diagram.sheet.explorer.ways import exposure_panels
+from looparch_diagram.sheet.explorer.panels import CardPanels, Panel
+from looparch_diagram.sheet.explorer.ways import exposure_panels, exposures_in
 from looparch_diagram.sheet.overview import OverviewSheet
 from looparch_diagram.sheet.pictures import PictureSheet, picture_sheet
 from looparch_diagram.sheet.terms import ViewName
@@ -26,8 +27,11 @@ class ExplorerSheet(NamedTuple):
     panels: list[Panel]
     warning_count: int
     exposure_count: int
-    # How many of the exposures have a panel.
-    way_count: int
+    # What stands above the list of exposures, and below it.
+    exposure_summary: str
+    exposure_notes: list[str]
+    # The place and the reason of what could not be read.
+    unread: list[tuple[str, str]]
 
     @property
     def systems(self) -> list[SystemCard]:
@@ -46,14 +50,30 @@ def explorer_sheet(
     pictures = {
         name: picture_sheet(view, name, group, descriptions) for name in _VIEW_ORDER if name in offered
     }
-    panels = card_panels(view)
+    cards = CardPanels(view)
+    panels = [*map(cards.loop, view.loops), *map(cards.system, view.systems)]
     if isinstance(overview := pictures.get("overview"), OverviewSheet):
-        panels += overview_panels(overview, view.loops)
-    # A way may pass through what a filtered view leaves out.
-    exposures = [] if view.leaves_out else exposures_of(whole)
-    ways = list(exposure_panels(view, exposures))
+        panels += overview_panels(overview, view.loops, cards.name)
+    exposures = exposures_in(view)
+    ways = list(exposure_panels(view, cards, exposures))
+    summary = summary_of(exposures, whole)
+    if view.leaves_out:
+        summary = f"Through the loops shown: {summary}"
+    if len(ways) < len(exposures):
+        summary += f" Only {len(ways):,} are here: `looparch exposure` lists all."
     keys = (*map(key_of, view.loops), *map(key_of, view.systems))
     warnings = {finding for key in keys for finding in whole.warnings.get(key, ())}
+    places = Places(whole)
     return ExplorerSheet(
-        whole.id, whole.name, pictures, panels + ways, len(warnings), len(exposures), len(ways)
+        whole.id,
+        whole.name,
+        pictures,
+        panels + ways,
+        warning_count=len(warnings),
+        exposure_count=len(exposures),
+        exposure_summary=summary if exposures else "",
+        exposure_notes=[*notes_on(whole), LIMIT] if exposures else [],
+        unread=[
+            (places.in_repository(each.repository_id, each.source), each.reason) for each in whole.unread
+        ],
     )

@@ -1,6 +1,6 @@
 """The explorer's panels for the cards of an overview that stand for several loops or systems."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from looparch_diagram.model.index import CardKey, key_of
 from looparch_diagram.model.loop import AccessKind, Loop
@@ -11,15 +11,17 @@ from looparch_diagram.sheet.overview import LoopGroup, OverviewSheet, Share
 from looparch_diagram.words import count, one_line, some_of
 
 _MOST_NAMES = 6
+# Gives a card's name, told apart from its namesakes.
+_Namer = Callable[[CardKey], str]
 
 
-def overview_panels(overview: OverviewSheet, loops: Sequence[Loop]) -> Iterator[Panel]:
-    yield from (_group_panel(group, overview) for group in overview.groups)
-    yield from (_merged_panel(card, loops) for card in overview.systems if card.parts)
+def overview_panels(overview: OverviewSheet, loops: Sequence[Loop], name: _Namer) -> Iterator[Panel]:
+    yield from (_group_panel(group, overview, name) for group in overview.groups)
+    yield from (_merged_panel(card, loops, name) for card in overview.systems if card.parts)
 
 
-def _group_panel(group: LoopGroup, overview: OverviewSheet) -> Panel:
-    names = {loop.id: loop.name for loop in group.members}
+def _group_panel(group: LoopGroup, overview: OverviewSheet, name: _Namer) -> Panel:
+    names = {loop.id: name(CardKey("loop", loop.id)) for loop in group.members}
     systems = {system.id: system for system in overview.systems}
     shares = [
         (link.system, share) for link in overview.links if link.group == group.name for share in link.shares
@@ -48,7 +50,9 @@ def _group_panel(group: LoopGroup, overview: OverviewSheet) -> Panel:
         name=group.name,
         caption=f"Group · {count(len(group.members), 'loop')}",
         facts=group.flags,
-        sections={heading: list(map(_member, loops)) for heading, loops in members.items()}
+        sections={
+            heading: [_member(loop, names[loop.id]) for loop in loops] for heading, loops in members.items()
+        }
         | {"Acts on": links("act"), "Observes": links("observe")},
         cards=[CardKey("loop", loop.id) for loop in group.members],
         flow_button="Show these loops in the flow",
@@ -60,16 +64,16 @@ def _who(share: Share, names: Sequence[str]) -> str:
     return label if len(names) == share.group_size else f"{label}: {some_of(names, _MOST_NAMES)}"
 
 
-def _member(loop: LoopCard) -> Item:
+def _member(loop: LoopCard, name: str) -> Item:
     return Item(
-        loop.name,
+        name,
         card=CardKey("loop", loop.id),
         facts=[flag for flag in loop.flags if flag.tone],
         notes=[Item(row.text) for row in loop.rows],
     )
 
 
-def _merged_panel(card: SystemCard, loops: Sequence[Loop]) -> Panel:
+def _merged_panel(card: SystemCard, loops: Sequence[Loop], name: _Namer) -> Panel:
     parts = {CardKey("system", part.id): part for part in card.parts}
     ids = {part.id for part in card.parts}
     return Panel(
@@ -77,12 +81,14 @@ def _merged_panel(card: SystemCard, loops: Sequence[Loop]) -> Panel:
         name=card.name,
         caption=count(len(parts), "system"),
         sections={
-            "Systems": [Item(part.name, card=key, facts=part.flags) for key, part in parts.items()],
+            "Systems": [Item(name(key), card=key, facts=part.flags) for key, part in parts.items()],
             "Acted on by": [
-                Item(loop.name, card=key_of(loop), access="act") for loop in loops if ids & {*loop.act}
+                Item(name(key_of(loop)), card=key_of(loop), access="act")
+                for loop in loops
+                if ids & {*loop.act}
             ],
             "Observed by": [
-                Item(loop.name, card=key_of(loop), access="observe")
+                Item(name(key_of(loop)), card=key_of(loop), access="observe")
                 for loop in loops
                 if ids & {*loop.observe}
             ],

@@ -1,6 +1,7 @@
 """What the explorer's panel says of each card. Its search looks through the same words."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 from urllib.parse import quote
@@ -28,6 +29,8 @@ class Item(NamedTuple):
     card: CardKey | None = None
     href: str | None = None
     is_off: bool = False
+    # Whether it is one of the cards along a way.
+    is_step: bool = False
     # If it is the other end of a link, that link's direction.
     access: AccessKind | None = None
     facts: Sequence[Fact] = ()
@@ -59,6 +62,8 @@ class Panel(NamedTuple):
     filters: Sequence[FilterValues] = ()
     # If it is no card itself, the cards that it stands for.
     cards: Sequence[CardKey] = ()
+    # If it is a way, the cards that each of its steps leads from and to.
+    steps: Sequence[tuple[CardKey, CardKey]] = ()
     # The words of a button that goes to those cards in the flow view.
     flow_button: str = ""
 
@@ -68,27 +73,28 @@ class Panel(NamedTuple):
         return len(self.prompt) > _LONGEST_LEADING_PROMPT
 
 
-def card_panels(view: View) -> list[Panel]:
-    panels = CardPanels(view)
-    return [*map(panels.loop, view.loops), *map(panels.system, view.systems)]
-
-
 class CardPanels:
+    """Makes the panels of a view's loops and systems."""
+
     def __init__(self, view: View) -> None:
         self._whole, self._index = view.whole, view.whole.index
         self._shown = {*map(key_of, view.systems), *map(key_of, view.loops)}
+        self._names = _distinct_names(self._index.cards)
+
+    def name(self, key: CardKey) -> str:
+        return self._names[key]
 
     def loop(self, loop: Loop) -> Panel:
         key = key_of(loop)
         systems = [self._index.systems[neighbour.card.id] for neighbour in self._index.neighbours(key)]
 
         def links(kind: AccessKind) -> list[Item]:
-            return [item for system in systems if (item := self.link(loop, kind, system, named=system))]
+            return [item for system in systems if (item := self._link(loop, kind, system, named=system))]
 
         return Panel(
             key=str(key),
             id=loop.id,
-            name=loop.name,
+            name=self.name(key),
             caption="Loop",
             description=loop.description,
             facts=loop_facts(loop),
@@ -109,12 +115,12 @@ class CardPanels:
         loops = [self._index.loops[neighbour.card.id] for neighbour in self._index.neighbours(key)]
 
         def links(kind: AccessKind) -> list[Item]:
-            return [item for loop in loops if (item := self.link(loop, kind, system, named=loop))]
+            return [item for loop in loops if (item := self._link(loop, kind, system, named=loop))]
 
         return Panel(
             key=str(key),
             id=system.id,
-            name=system.name,
+            name=self.name(key),
             caption=f"System · {ROLE_LABELS[system.role]}",
             description=system.description,
             facts=system_flags(system),
@@ -133,9 +139,9 @@ class CardPanels:
 
     def named(self, card: System | Loop) -> Item:
         """A card that the view leaves out is named, but leads nowhere."""
-        return Item(card.name, card=key_of(card) if key_of(card) in self._shown else None)
+        return Item(self.name(key_of(card)), card=key_of(card) if key_of(card) in self._shown else None)
 
-    def link(self, loop: Loop, kind: AccessKind, system: System, named: System | Loop) -> Item | None:
+    def _link(self, loop: Loop, kind: AccessKind, system: System, named: System | Loop) -> Item | None:
         """One end of one direction of a link, with the evidence for it. None if the loop has no such link."""
         if system.id not in (loop.observe if kind == "observe" else loop.act):
             return None
@@ -144,7 +150,7 @@ class CardPanels:
         return self.named(named)._replace(
             access=kind,
             facts=[ASSUMED] if access.assumed else [],
-            notes=_texts([access.how]) + _source(access.source, loop.repository),
+            notes=_texts([access.how]) + source_items(access.source, loop.repository),
         )
 
     def _cautions(self, key: CardKey) -> list[Caution]:
@@ -157,9 +163,23 @@ class CardPanels:
             system = self._index.systems.get(trigger.system or "")
             items[position] = items[position]._replace(
                 code=trigger.value if trigger.type in ("schedule", "event") else "",
-                notes=[self.named(system)._replace(text=f"From {system.name}")] if system else [],
+                notes=[self.named(system)._replace(text=f"From {self.name(key_of(system))}")]
+                if system
+                else [],
             )
         return items
+
+
+def _distinct_names(cards: Mapping[CardKey, System | Loop]) -> dict[CardKey, str]:
+    """A name that several cards have is followed by the card's repository, or failing that by its id."""
+    names = Counter((key.kind, card.name) for key, card in cards.items())
+    homes = Counter((key.kind, card.name, card.repository_id) for key, card in cards.items())
+
+    def distinct(key: CardKey, card: System | Loop) -> str:
+        home = card.repository_id if homes[key.kind, card.name, card.repository_id] == 1 else None
+        return card.name if names[key.kind, card.name] == 1 else f"{card.name} ({home or card.id})"
+
+    return {key: distinct(key, card) for key, card in cards.items()}
 
 
 def loop_facts(loop: Loop) -> list[Fact]:
@@ -175,7 +195,7 @@ def _items(loop: Loop, topic: Topic) -> list[Item]:
         case "address":
             return [item for value in values for item in _address(value)]
         case "place":
-            return [item for value in values for item in _source(value, loop.repository)]
+            return [item for value in values for item in source_items(value, loop.repository)]
         case "words":
             return _texts(values)
 
@@ -211,7 +231,7 @@ def _address(written: str | None) -> list[Item]:
     return [Item(written, href=address.geturl() if address else None)] if written else []
 
 
-def _source(source: str | None, repository: str | None) -> list[Item]:
+def source_items(source: str | None, repository: str | None) -> list[Item]:
     return [Item(source, href=_source_address(source, repository))] if source else []
 
 
