@@ -141,6 +141,7 @@ NO_CHANGES = [
     (SYSTEM, "role", "sensor", "actuator"),
     (LOOP, "source", "a.py:1", "a.py:20"),
     (WRITE, "source", "a.yml:1", "a.yml:20"),
+    (WRITE, "other_sources", ("a.yml:2",), ("a.yml:21",)),
     (LOOP, "unknown", ("a.yml:3 is remote.",), ("a.yml:4 is remote.",)),
     (LOOP, "tags", ("a", "b"), ("b", "a")),
     (WRITE, "raises", ("push", "create"), ("create", "push")),
