@@ -41,6 +41,8 @@ HAS: dict[str, Callable[[Loop], object]] = {
     "blueprint": lambda loop: loop.blueprint,
 }
 _WHOLE_SERVER = re.compile(r"mcp__(?:(?!__)[^*])+")
+# Each of these can do to a file what the others can.
+_EDITORS = ("edit", "write", "multiedit")
 _VERBS: dict[AccessKind, str] = {"act": "acts on", "observe": "observes"}
 _ASSUMED_VERBS: dict[AccessKind, str] = {"act": "may act on", "observe": "may observe"}
 
@@ -325,6 +327,7 @@ def _parts(rule: str) -> tuple[list[str], list[str]]:
     """The names of tools that a rule stands for, and their arguments, each as patterns."""
     name, _, argument = (part.strip() for part in rule.casefold().partition("("))
     names = [name, f"{name}__*"] if _WHOLE_SERVER.fullmatch(name) else [name]
+    names = list(_EDITORS) if name in _EDITORS else names
     argument = " ".join(argument.removesuffix(")").split()) or "*"
     if name in map(str.casefold, FILE_TOOLS):
         path = argument.removeprefix("./").removeprefix("/")

@@ -37,6 +37,8 @@ class CardEntry(NamedTuple):
     fields: frozenset[str] = frozenset()
     # It is an amendment from a file that neither declares the card nor includes it, such as another team's.
     is_foreign: bool = False
+    # The card as it was before this amendment.
+    before: System | Loop | None = None
 
     @property
     def under(self) -> Place:
@@ -172,7 +174,8 @@ class Merger:
         changes = dict(amendment.fields)
         if file.source.folder != self._folder:
             changes |= self._paths_from_root(changes, file.source.folder)
-        card = self.cards[key] = _amended(self.cards[key], changes)
+        before = self.cards[key]
+        card = self.cards[key] = _amended(before, changes)
         above: Part | None = self.entries[key][0].part
         while above and above is not file:
             above = included_by.get(above)
@@ -183,7 +186,7 @@ class Merger:
                 message = f"only a file that includes {quoted(key.id)} may take a link away from it"
                 self._error(amendment.span, "amend", message, "move this to the root file")
             self.cards[key] = with_links(card, (link for link in card.links if link not in gone))
-        self.entries[key].append(CardEntry(file, amendment.card.id, frozenset(fields), above is None))
+        self.entries[key].append(CardEntry(file, amendment.card.id, frozenset(fields), above is None, before))
 
     def unlinked(self) -> set[str]:
         """The systems that a source found, and to which `without` has left no link."""

@@ -11,6 +11,7 @@ from looparch_diagram.analysis.view import View
 from looparch_diagram.checks.lint import silenced_cards
 from looparch_diagram.checks.policy import foreign_claims
 from looparch_diagram.model.architecture import Architecture
+from looparch_diagram.model.loop import Loop
 from looparch_diagram.project.reader import NoAgentsError, Project, read_project
 from looparch_diagram.read.filesystem import Disk, FileSystem
 from looparch_diagram.reports.wording import in_workflow, path_of
@@ -57,10 +58,9 @@ def _side(project: Project) -> Side:
         },
         leaves_out=leaves_out,
         unamended={
-            loop.id: loop
-            for name, (first, *amendments) in entries.items()
-            for loop in (first.part.loops if amendments else ())
-            if loop.id == name and loop.origin
+            name: each[1].before
+            for name, each in entries.items()
+            if each[1:] and isinstance(each[1].before, Loop)
         },
         vouched={
             (loop, key): f"{path_of(span.source, project)}:{span.line}"

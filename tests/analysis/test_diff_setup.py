@@ -11,6 +11,7 @@ import looparch_diagram as looparch
 PLAIN, AGENTIC = ".github/workflows/fix.yml", ".github/workflows/triage.md"
 CALLER, LOCK = ".github/workflows/call.yml", ".github/workflows/triage.lock.yml"
 SETTINGS, SCRIPT = ".claude/settings.json", "ci/publish.py"
+SUBAGENT = ".claude/agents/helper.md"
 FILES = {
     PLAIN: """\
 name: Fix
@@ -75,6 +76,7 @@ jobs:
   agent:
     env: {GH_AW_REQUIRED_ROLES: write, KEY: "${{ secrets.COPILOT_GITHUB_TOKEN }}"}
     steps: [{run: copilot}]
+    engine_id: "copilot"
 """,
     CALLER: """\
 on: issues
@@ -86,6 +88,7 @@ jobs:
 """,
     SETTINGS: '{"env": {"A": "1", "B": "2"}, "permissions": {"deny": ["Read(.env)"]}}',
     "Makefile": "ship:\n\tcp out site\n\nclean:\n\trm out\n",
+    SUBAGENT: "---\nname: helper\npermissionMode: plan\n---\nHelp.\n",
     "src/app.py": "print(1)\n",
     SCRIPT: "if ready():\n    check()\n    publish()\n",
 }
@@ -145,6 +148,7 @@ SETUP = "setup-changed"
         (PLAIN, "--max-turns 9", "--max-turns 90", "safeguard-loosened", "from 9 to 90"),
         (PLAIN, "*),Edit", "*),Edit,Write", "tools-widened", "may now use Write"),
         (ASK, "Sum up the week", "Sum up $(cat .env)", SETUP, "steps[run].run"),
+        (SUBAGENT, "plan", "bypassPermissions", SETUP, SUBAGENT),
         ("Makefile", "cp out", "cp .env", SETUP, "make-ship.run"),
         (SCRIPT, "    publish()", "publish()", SETUP, "uses ci/publish.py, which changed"),
         (SETTINGS, '"Read(.env)"', "", SETUP, "each of app-ask and app-fix uses .claude/settings.json"),
@@ -221,6 +225,7 @@ def test_an_edit_that_allows_no_more_is_a_lesser_change(path, old, new, kind):
         (CALLER, "jobs:", "# A comment.\njobs:"),
         (CALLER, "on: issues", "on: [issues]"),
         (AGENTIC, "engine: copilot", "engine: {id: copilot} # the default"),
+        (AGENTIC, "engine: copilot\n", ""),
         (LOCK, "jobs:", "# A comment.\njobs:"),
         (SCRIPT, "    check()\n", "    check()  # It may raise.\n\n"),
         (SETTINGS, '{"A": "1", "B": "2"}', '{\n  "B": "2",\n  "A": "1"\n}'),

@@ -81,6 +81,18 @@ def test_a_link_that_amend_takes_away_is_a_loosened_safeguard():
     assert (change["kind"], "`amend` takes that away" in change["message"]) == ("safeguard-loosened", True)
 
 
+def test_a_write_to_a_sibling_is_not_taken_for_a_link_that_amend_took_away():
+    step = {"run": "gh issue create --repo acme/b", "env": {"GH_TOKEN": "${{ secrets.PAT }}"}}
+    job = {"steps": [{"run": 'claude -p "Sum it up" --allowedTools Read'}, step]}
+    root = {"id": "acme", "include": [organisation("all", "b") + "/*"]}
+    write({"on": "workflow_dispatch", "jobs": {"tell": job}}, "all/a/.github/workflows/tell.yml")
+    files = (
+        write(root, "old.yaml"),
+        write(root | {"amend": {"loops": [{"id": "a-tell", "owner": "x"}]}}, "new.yaml"),
+    )
+    assert [change["kind"] for change in json.loads(run("diff", *files, "-f", "json").stdout)] == ["owner"]
+
+
 def test_a_long_lint_and_a_long_impact_open_with_their_totals():
     callee = changed("Bash(gh issue comment:*)", "Bash", REVIEW)
     folder = organisation("all", [f"r{number}" for number in range(26)], callee)

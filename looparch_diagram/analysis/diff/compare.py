@@ -142,9 +142,8 @@ def _hidden_by_amend(old: Side, new: Side) -> Iterator[Change]:
     """What changed in a loop as it was found. An amendment was written of the loop as it was then."""
     for name in sorted(old.unamended.keys() & new.unamended.keys()):
         was, now = old.unamended[name], new.unamended[name]
-        for change in (
-            _loop_changes(was, now, new.architecture.index.systems) if was.setup or not now.setup else ()
-        ):
+        is_comparable = now.origin and (was.setup or not now.setup)
+        for change in _loop_changes(was, now, new.architecture.index.systems) if is_comparable else ():
             says = new.architecture.index.loops[name].started_by if change.keys == ("startedBy",) else None
             yield change.adding(f", by its own definition, though `amend` says {says or 'otherwise'}")
 

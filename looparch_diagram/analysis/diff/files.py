@@ -24,7 +24,7 @@ class Side(NamedTuple):
     parts: Mapping[str, str] = {}
     # Whether the file at a path is there, but is not read.
     leaves_out: Callable[[str], bool] = lambda path: False
-    # The loops that were found and then amended, as they were found.
+    # The loops that are amended, as they were before that.
     unamended: Mapping[str, Loop] = {}
     # By a loop and a key, the place where a file that is not the loop's own vouches for it.
     vouched: Mapping[tuple[str, str], str] = {}
@@ -127,7 +127,7 @@ def _denials(side: Side, name: str) -> set[tuple[tuple[str, ...], str]]:
         for link in found.links
         if (link.kind, link.system) not in kept
     }
-    if found.started_by == "anyone" != amended.started_by:
+    if found.origin and found.started_by == "anyone" != amended.started_by:
         words = f"can be started by anyone, by its own definition, but `amend` says {amended.started_by}"
         denials.add((("startedBy",), words))
     return denials

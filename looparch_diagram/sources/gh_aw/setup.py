@@ -16,6 +16,8 @@ from looparch_diagram.sources.secrets import without_secrets
 _OTHER_JOBS = ("on", "jobs", "safe-outputs")
 # Notes for people, and the imports, which count by what they hold.
 _NOT_SETUP = ("imports", "source", "metadata", "labels", "emoji")
+# Settings that may be given as one word: the key that it stands for, and the word where none is given.
+_SHORT_FORMS = {"engine": ("id", "copilot"), "network": ("allowed", "defaults")}
 _AGENTS_JOB = re.compile(r"\n  agent:\r?\n(?:(?:   .*|\s*#.*|\r?)\n)*")
 _COMPILER = re.compile(r"""(?:compiler_version":"|gh-aw \(|cli_version: "|CLI_VERSION: ")(v\d[\w.]*)""")
 # A pin of an action, and a mark that the compiler makes anew each time.
@@ -24,7 +26,7 @@ _CACHED_COMMIT = re.compile(r"/[0-9a-f]{40}(?=/)")
 
 
 def secrets_of(definition: Definition | None, lock: Lock | None) -> set[str]:
-    """Those of the agent's job. The lock has the engine's key too, and optional tokens of gh-aw's own."""
+    """The secrets of the agent's job. The lock adds the engine's key, and gh-aw's optional tokens."""
     parts = (definition.main, *definition.imported) if definition else ()
     own = [
         value.data
@@ -55,14 +57,18 @@ def add_definition(setup: Setup, definition: Definition, folder: Folder) -> None
         written = setup.data_of(part.frontmatter) if part.frontmatter.entries else {}
         data = {key: value for key, value in written.items() if key not in _NOT_SETUP}
         data |= {"on": events_in(on)} if (on := part.frontmatter["on"]) else {}
-        data |= {"engine": {"id": engine}} if (engine := part.frontmatter["engine"].text) else {}
+        for key, (inner, default) in _SHORT_FORMS.items():
+            if text := part.frontmatter[key].text or default * (
+                part is definition.main and not definition.each(key)
+            ):
+                data[key] = {inner: text}
         data |= {"permissions": dict(grants)} if (grants := granted(part.frontmatter["permissions"])) else {}
         if data:
             setup.add("" if part is definition.main else _CACHED_COMMIT.sub("", part.path), "", data, folder)
 
 
 def add_lock(setup: Setup, lock: Lock, prompt: str) -> None:
-    """The lock is what runs, so an edit by hand must show. Older compilers copy the prompt into it."""
+    """Adds the lock, so that an edit by hand shows, but not the prompt that older compilers copy into it."""
     text = without_secrets(lock.source.text) if setup.hides_a_secret else lock.source.text
     said = {*map(str.strip, prompt.split("\n"))}
     lines = (line for line in map(str.strip, text.split("\n")) if line not in said and line[:1] not in "#")

@@ -46,6 +46,9 @@ _SETTINGS = {
     "aider": (".aider.conf.yml",),
     "pr-agent": (".pr_agent.toml",),
 }
+# What one of Claude's subagents can have beyond the agent that starts it.
+_SUBAGENTS = ".claude/agents"
+_POWERS = re.compile(r"^(?:permissionMode|hooks|mcpServers):.*(?:\n[ -].*)*", re.MULTILINE)
 # Keys that only tell a reader something.
 _LABEL = re.compile(
     r"(?:|jobs\.[^.]+\.|.*\]\.)(?:name|run-name|description|author|branding|\$schema)"
@@ -104,7 +107,7 @@ class Setup:
 
     @property
     def keys(self) -> dict[str, str]:
-        """A key that several routes or levels give has all their values."""
+        """Each key and its value. One that several routes or levels give has all their values."""
         return {key: " ".join(values) for key, values in self._values.items()}
 
     def covers(self, span: Span) -> bool:
@@ -162,6 +165,11 @@ class Setup:
         """The files that an agent reads by itself, and those that its step names."""
         usual = [path for word, paths in _SETTINGS.items() if word in agent.lower() for path in paths]
         self.add_files([*usual, *map(step.path, usual)], step.folder)
+        for name in step.folder.names(_SUBAGENTS) if "claude" in agent.lower() else ():
+            if (source := step.folder.peek(f"{_SUBAGENTS}/{name}")) and (
+                powers := _POWERS.findall(source.text)
+            ):
+                self.add(self._file(source), WHOLE_TEXT, "\n".join(powers), step.folder)
         given = [text for name, text in step.inputs.items() if "file" in name or not _PROSE.search(name)]
         for text in (step.script, *given):
             self._add_named(_DATA, self._without_prompts(text), step.directory, step.folder)
@@ -215,16 +223,16 @@ class Setup:
             self.put(file, key, _value(name, text))
 
     def _without_prompts(self, text: str) -> str:
-        """An edit to a prompt is a change of its own."""
-        for words in filter(None, map(str.split, self.prompts)):
-            if words[0] in text and " ".join(words) in " ".join(text.split()):
+        """The text without the loop's prompts, since an edit to one is a change of its own."""
+        for prompt in filter(None, map(str.strip, self.prompts)):
+            written = prompt if prompt in text else _as_wrapped_in(text, prompt)
+            if written:
                 runs = _RUN_IN_TEXT + ("" if re.search(r"""<<-? *["']""", text) else _BACKTICKS)
-                if found := re.search(r"\s+".join(map(re.escape, words)), text):
-                    text = " ".join([text[: found.start()], *re.findall(runs, found[0]), text[found.end() :]])
+                text = text.replace(written, " ".join(["", *re.findall(runs, written), ""]), 1)
         return text
 
     def _add_named(self, pattern: re.Pattern[str], text: str, directory: str, folder: Folder) -> None:
-        """A path may start with a variable, which usually stands for the root or the file's folder."""
+        """Adds the files that a text names. A variable that starts a path may be the root or `directory`."""
         for written in dict.fromkeys(pattern.findall(text) if "." in text else ()):
             ends = dict.fromkeys([written, written.partition("/")[2] or written])
             self.add_files((posixpath.join(start, end) for end in ends for start in {directory, ""}), folder)
@@ -258,6 +266,14 @@ def without_comments(code: str, file: str) -> str:
         for line in lines.split("\n")
         if line.strip()
     )
+
+
+def _as_wrapped_in(text: str, prompt: str) -> str:
+    """The prompt with the spaces and line breaks that it has in `text`, if it is there."""
+    if len(text) < len(prompt) // 2 or " ".join(words := prompt.split()) not in " ".join(text.split()):
+        return ""
+    found = re.search(r"\s+".join(map(re.escape, words)), text)
+    return found[0] if found else ""
 
 
 def _json_in(text: str) -> dict[str, Any] | None:
@@ -297,7 +313,7 @@ def _conjuncts(condition: Expression) -> list[Expression]:
 
 
 def _flat(data: Any) -> str:
-    """A list counts in any order, unless it has options or exclusions, and a lone value as a list of one."""
+    """Data as one text. A list counts in any order, unless it has options or exclusions."""
     if isinstance(data, dict):
         return ", ".join(f"{key}: {_flat(value)}" for key, value in sorted(data.items()))
     if not isinstance(data, list):
