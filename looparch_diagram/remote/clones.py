@@ -105,6 +105,9 @@ class Clone:
 
     def fetch_commit(self, ref: str) -> str | None:
         """Fetches the commit's folders, and no file. `None` if the host has no such tag, branch or commit."""
+        if ref == "HEAD" and self.refs:
+            # Asked for apart, since the host then sends every ref, those of all pull requests among them.
+            self.refs[ref] = self._fetcher.run(self, "ls-remote", "origin", ref).partition("\t")[0]
         named = (self.refs.get(prefix + ref) for prefix in ("", "refs/tags/", "refs/heads/"))
         listed = next(filter(None, named), None)
         commit = listed or (ref.lower() if _COMMIT.fullmatch(ref.lower()) else None)
@@ -116,7 +119,8 @@ class Clone:
                     raise
                 return None
             self._take_stock()
-        return commit
+        # A pin may be the id of a tag, or of something that is no commit at all.
+        return commit if listed or not commit else self.git.commit(commit)
 
     def fetch_files(self, blobs: Iterable[str]) -> None:
         wanted = sorted(blobs)

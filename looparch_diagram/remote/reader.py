@@ -1,5 +1,6 @@
 """Reads the repositories that URLs name, as one project."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
@@ -15,7 +16,7 @@ from looparch_diagram.project.reader import Project, project_of_workspace
 from looparch_diagram.read.budget import Budget
 from looparch_diagram.remote.host import SLUG, Host, Listed, names_on_one_host
 from looparch_diagram.remote.mirror import Mirror
-from looparch_diagram.sources.workspace import Callee, Checkout, Workspace, identify
+from looparch_diagram.sources.workspace import Callee, Checkout, Identity, Workspace, identify
 
 
 class Scan(NamedTuple):
@@ -74,39 +75,53 @@ class _Workspace(Workspace):
             for remote, listed in mirror.listed.items()
         ]
         super().__init__(checkouts, mirror)
-        # By OWNER/NAME in small letters, as the calls have it.
-        self.called: set[str] = set()
+        # By the address of each caller, the repositories whose files it has reached.
+        self._callees: dict[str | None, set[Identity]] = defaultdict(set)
 
-    def callee(self, slug: str, ref: str) -> Callee | None:
+    def callee(self, slug: str, ref: str, caller: Identity) -> Callee | None:
+        if found := self._callee(slug, ref):
+            self._callees[caller.url].add(found.identity)
+        return found
+
+    def _callee(self, slug: str, ref: str) -> Callee | None:
         # Nearly every workflow uses GitHub's own actions, and none of them holds another's steps.
-        is_worth_fetching = SLUG.fullmatch(slug) and not slug.lower().startswith("actions/")
-        if not (remote := self._mirror.remote(slug) if is_worth_fetching or self.identity_of(slug) else None):
+        is_wanted = self.identity_of(slug) or (
+            SLUG.fullmatch(slug) and not slug.lower().startswith("actions/")
+        )
+        if not (is_wanted and (remote := self._mirror.remote(slug))):
             return None
-        listed = self._mirror.listed.get(remote)
-        checkout = Checkout(remote.clone.folder, repository=remote.clone.url)
+        listed, checkout = (
+            self._mirror.listed.get(remote),
+            Checkout(remote.clone.folder, None, remote.clone.url),
+        )
         identity = self.identity_of(remote.slug) or identify(checkout, self.files)
-        if listed and ref == listed.branch:
+        if listed and ref in (listed.branch, "HEAD"):
             return Callee(identity, self.files, True)
         if files := remote.at(ref, ref):
-            self.called.add(remote.slug.lower())
             return Callee(identity, files, True)
         return Callee(identity, self.files, False) if listed and ref not in remote.wanted_refs else None
 
+    def reached_from(self, start: Identity) -> list[Identity]:
+        """It and all the repositories that it calls, at any depth."""
+        reached = [start]
+        for identity in reached:
+            reached += self._callees[identity.url].difference(reached)
+        return reached
+
 
 def _without_private(whole: Architecture, workspace: _Workspace, host: Host) -> Architecture:
-    """With a digest in place of each prompt that is made from a private repository, so that an edit shows."""
+    """With a digest in place of each prompt that may hold a private repository's text."""
 
     @cache
-    def is_private(slug: str) -> bool:
-        if identity := workspace.identity_of(slug):
+    def is_private(identity: Identity) -> bool:
+        if identity in workspace.identities or not host.token:
             return identity.is_private
-        return slug in workspace.called and (not (found := host.repository(slug)) or found.is_private)
+        return not (found := host.repository(identity.slug or "")) or found.is_private
+
+    identities = {identity.id: identity for identity in workspace.identities}
 
     def shown(loop: Loop) -> Loop:
-        # A setup's keys start with the paths of the loop's files, which are OWNER/NAME/PATH in a callee.
-        paths = ((loop.repository or "").removeprefix(f"{host.origin}/"), loop.calls or "", *loop.setup)
-        slugs = {found[0].lower() for found in map(SLUG.match, paths) if found}
-        if loop.prompt and any(map(is_private, sorted(slugs))):
+        if loop.prompt and any(map(is_private, workspace.reached_from(identities[loop.repository_id or ""]))):
             return replace(loop, prompt=f"[private prompt {digest(loop.prompt)}]")
         return loop
 

@@ -71,7 +71,7 @@ class Workspace:
         by_name = self._by_name.get(name) if is_ours and self.is_organisation else None
         return self._by_slug.get(slug.casefold(), by_name)
 
-    def callee(self, slug: str, ref: str) -> Callee | None:
+    def callee(self, slug: str, ref: str, caller: Identity) -> Callee | None:
         """OWNER/NAME at `ref` if the clone has it, and otherwise as it is. `None` with no checkout."""
         if not (identity := self.identity_of(slug)):
             return None

@@ -56,7 +56,7 @@ class GitHub(ThreadingHTTPServer):
         """Without files, the repository is empty."""
         folder = self.root / slug
         self.entries[slug] = {"full_name": slug, "private": False, "default_branch": "main", **entry}
-        commit(folder, files) if files else git("init", "-q", folder)
+        commit(folder, files) if files else git("init", "-q", "-b", "main", folder)
         git("-C", folder, "remote", "add", "origin", f"{self.url}/{slug}")
         return folder
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from remote.github_server import BASIC, BOT, TOKEN, bot, commit, serving
-from support import LOOPARCH, git, run, write
+from support import LOOPARCH, SAMPLES, git, run, write
 
 import looparch_diagram as looparch
 from looparch_diagram.errors import UsageError
@@ -122,6 +122,72 @@ def test_a_private_prompt_stays_out_and_its_edit_shows(github):
     (change,) = looparch.diff(old, scanned(github))
     assert ("prompt" in change.message, "merger" in change.message) == (True, False)
     assert "Tell all of the merger." in {loop.prompt for loop in scanned(github, "acme", "--prompts").loops}
+
+
+def test_a_private_n8n_export_shows_no_prompt(github):
+    export = next(SAMPLES.glob("**/n8n/*.json"))
+    github.add("acme/flows", {"flows/a.json": export.read_text(encoding="utf-8")}, private=True)
+    (loop,) = scanned(github, "acme/flows").loops
+    assert loop.prompt.startswith("[private prompt ")
+
+
+def calling(uses):
+    return {BOT: {"on": "issues", "jobs": {"ask": {"uses": uses}}}}
+
+
+@pytest.mark.parametrize("library", ["acme/shared", "other/shared"])
+def test_a_callee_is_read_at_its_ref(github, library):
+    folder = github.add(library)
+    refs = {}
+    for prompt in ("commit", "tag", "branch", "main"):
+        refs[prompt] = commit(folder, {BOT: bot(prompt, on="workflow_call")})
+    git("-C", folder, "tag", "-am", "First", "v1", refs["tag"])
+    git("-C", folder, "branch", "next/one", refs["branch"])
+    for name, ref in (refs | {"tag": "v1", "branch": "next/one", "main": "main"}).items():
+        github.add(f"acme/by-{name}", calling(f"{library}/{BOT}@{ref}"))
+    prompts = {loop.repository_id: loop.prompt for loop in scanned(github).loops}
+    assert prompts == {"app": "Sum it up.", **{f"by-{name}": name for name in refs}}
+    github.requests.clear()
+    assert ("up to date" in scan(github).stderr, github.fetches) == (True, [])
+
+
+@pytest.mark.parametrize("uses", ["other/gone/{}@v1", "other/shared/{}@v9", f"other/shared/{{}}@{'a' * 40}"])
+def test_a_callee_that_is_not_there_is_unknown_and_no_failure(github, uses):
+    github.add("other/shared", {BOT: bot(on="workflow_call")})
+    github.add("acme/caller", calling(uses.format(".github/workflows/claude.yml")))
+    assert [each.repository_id for each in scanned(github).unread] == ["caller"]
+
+
+def test_a_callee_that_cannot_be_fetched_fails_the_scan(github):
+    github.add("other/shared", {BOT: bot(on="workflow_call")})
+    github.add("acme/caller", calling(f"other/shared/{BOT}@main"))
+    github.intercept = lambda request: "shared.git" in request.path and (502, {}, b"")
+    assert f"cannot fetch {github.url}/other/shared" in refusal(github)
+
+
+def test_a_renamed_callee_is_followed(github):
+    github.add("other/new", {BOT: bot("Moved.", on="workflow_call")})
+    github.add("acme/caller", calling(f"other/old/{BOT}@main"))
+    moved = (301, {"Location": "/api/v3/repos/other/new"}, b"")
+    github.intercept = lambda request: "other/old" in request.path and moved
+    assert [loop.prompt for loop in scanned(github, "acme/caller").loops] == ["Moved."]
+
+
+@pytest.mark.parametrize("library", ["acme/vault", "other/vault"])
+def test_a_public_caller_shows_no_private_prompt(github, library):
+    action = {"runs": {"using": "composite", "steps": bot("Mind the merger.")["jobs"]["work"]["steps"]}}
+    github.add(library, {"action.yml": action}, private=True)
+    github.add("acme/middle", {BOT: bot(on="workflow_call", steps=[{"uses": f"{library}@main"}])})
+    github.add("acme/caller", calling(f"acme/middle/{BOT}@main"))
+    assert (len(scanned(github).loops), "merger" in SCAN.read_text()) == (2, False)
+    assert "Mind the merger." in {loop.prompt for loop in scanned(github, "acme", "--prompts").loops}
+
+
+def test_a_script_is_read_from_another_repository_that_a_job_checks_out(github):
+    github.add("other/tools", {"ask.sh": "claude -p 'Tidy up.'\n"})
+    checkout = {"uses": "actions/checkout@v7", "with": {"repository": "other/tools"}}
+    github.add("acme/caller", {BOT: bot(steps=[checkout, {"run": "./ask.sh"}])})
+    assert [loop.prompt for loop in scanned(github, "acme/caller").loops] == ["Tidy up."]
 
 
 def test_the_token_goes_to_no_other_host(github, monkeypatch, tmp_path):

@@ -28,7 +28,7 @@ class Folder(CheckoutFiles):
 
     def at(self, slug: str, ref: str) -> "Folder | None":
         """The repository that `uses: OWNER/NAME/…@REF` names. Its callers share it, so it is read once."""
-        if not (callee := self.workspace.callee(slug, ref)):
+        if not (callee := self.workspace.callee(slug, ref, self.identity)):
             return None
         if callee not in self.workspace.cache:
             self.workspace.cache[callee] = Folder(callee.identity, self.workspace, callee)
