@@ -1,11 +1,11 @@
 // The pictures and panels that the page holds. Each is parsed when it is first needed.
 
 import { all, parsed, required } from "./dom.js";
-import { Overview } from "./overview.js";
+import { Overview, SquareMap } from "./overview.js";
 import { Picture } from "./picture.js";
 import { folded, textsIn } from "./words.js";
 
-// What has a panel: a card, a group of the overview, or a way of exposure. All that is known of it is in that panel.
+// What has a panel: a card, a group of the overview or the map, or a way of exposure. All that is known of it is in that panel.
 export class Entry {
   /** @type {{ lines: string[], text: string } | undefined} */
   #searchable;
@@ -87,7 +87,8 @@ export class Contents {
   picture(view) {
     if (!this.#pictures.has(view)) {
       const markup = required(this.#sources.get(view)).textContent;
-      this.#pictures.set(view, view === "overview" ? new Overview(markup, this.entries) : new Picture(markup, view === "matrix"));
+      const Grouped = { overview: Overview, map: SquareMap }[view];
+      this.#pictures.set(view, Grouped ? new Grouped(markup, this.entries) : new Picture(markup, view === "matrix"));
     }
     return required(this.#pictures.get(view));
   }

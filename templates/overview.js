@@ -1,4 +1,4 @@
-// The overview's SVG, where one card stands for a group's loops or for several systems.
+// The SVG of the overview and of the map, where one card stands for a group's loops or for several systems.
 
 import { required, shape } from "./dom.js";
 import { Picture, endsOf } from "./picture.js";
@@ -38,7 +38,7 @@ export class Overview extends Picture {
     for (const [key, card] of Array.from(this.cards)) {
       for (const member of entries.get(key)?.cards ?? []) this.#standIns.set(member, key);
       for (const row of /** @type {NodeListOf<SVGElement>} */ (card.querySelectorAll("g[data-member]"))) {
-        addFrame(row, required(this.frameAround(card)).width);
+        if (!row.querySelector("rect")) addFrame(row, required(this.frameAround(card)).width);
         this.addCard(row);
       }
     }
@@ -101,5 +101,18 @@ export class Overview extends Picture {
     const cards = new Set([...keys].map((key) => this.#cardFor(key)));
     const dimRows = [...this.#standIns].filter(([row, group]) => cards.has(group) && !keys.has(row));
     return super.dimmingPath({ keys: new Set([...cards, ...dimRows.map(([row]) => row)]), links });
+  }
+}
+
+// Its groups are also joined to each other, and its squares are rows that have their frames.
+export class SquareMap extends Overview {
+  /**
+   * A card that stands for others lights all of its own lines and badges.
+   * @param {string[]} keys
+   * @returns {Highlight}
+   */
+  around(keys) {
+    const isGroup = keys[0].startsWith("group:") && this.cards.has(keys[0]);
+    return isGroup ? Picture.prototype.around.call(this, keys) : super.around(keys);
   }
 }

@@ -27,7 +27,7 @@ export function keyOf({ dataset }) {
 /** @param {SVGElement} link */
 export const endsOf = ({ dataset }) => [
   dataset.linkLoop ? `loop:${dataset.linkLoop}` : `group:${dataset.linkGroup}`,
-  `system:${dataset.linkSystem}`,
+  dataset.linkSystem ? `system:${dataset.linkSystem}` : `group:${dataset.linkToGroup}`,
 ];
 
 /**

@@ -49,8 +49,11 @@ export const framesOf = (keys) => [...keys].flatMap((key) => picture.frame(key) 
 const warningSigns = (keys) => [...new Set(framesOf(keys))].map(warningSign);
 
 /** @param {Frame} frame */
-function warningSign({ x, y, width }) {
-  return shape("use", { href: "#warning-sign", x: x + width - SIGN_SIZE * 0.7, y: y - SIGN_SIZE * 0.3 });
+function warningSign({ x, y, width, height }) {
+  // On a square of the map, or a row, it must leave most of that in sight.
+  const scale = Math.min(1, (0.6 * height) / SIGN_SIZE);
+  const corner = `translate(${x + width} ${y}) scale(${scale})`;
+  return shape("use", { href: "#warning-sign", x: -SIGN_SIZE * 0.7, y: -SIGN_SIZE * 0.3, transform: corner });
 }
 
 /**

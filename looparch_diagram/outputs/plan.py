@@ -25,7 +25,6 @@ from looparch_diagram.words import listed
 
 _INPUT_SUFFIX = re.compile(r"(\.(looparch|loopmanager))?\.[^.]*$", re.IGNORECASE)
 _LONGEST_NAME_PART = 120
-MOST_LOOPS_IN_A_FOLDERS_FLOW = 12
 
 
 class Output(NamedTuple):

@@ -107,6 +107,13 @@ def test_repositories_that_run_the_same_loops_share_a_card_and_one_that_differs_
     assert ("group", "acme/d") in picture.cards
 
 
+def test_a_library_that_only_the_folded_repositories_call_takes_no_card():
+    busy = [in_repository(f"r{n}", f"r{n}-{m}", "slack", "slack") for n in range(12) for m in range(2)]
+    picture = Map(drawn(architecture(*busy, in_repository("small", "one", "slack", "slack", calls=CALL))))
+    assert ("group", "acme/shared") not in picture.cards
+    assert ("call", "all the others", "acme/shared") in picture.badges
+
+
 SHAPES = {
     **{
         f"{size} repositories {seed}": (organisation, size, seed)

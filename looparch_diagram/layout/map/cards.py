@@ -29,7 +29,7 @@ NAME, NUMBER, NOTE = Font(19, 22, bold=True), Font(36, 42, bold=True), Font(14, 
 PENS: dict[MapLinkKind, Pen] = {
     "act": Pen("act", 1.8),
     "observe": Pen("observe", 1.6, "5 4"),
-    "call": Pen("accent", 1.8),
+    "call": Pen("accent", 3),
 }
 SYSTEM_WIDTH, PADDING = 250, 16
 _LEAST_HEIGHT, _INSET, _ROOMY_INSET, _COUNT_WIDTH, _RADIUS = 52, 7, 12, 44, 12

@@ -17,7 +17,7 @@ _SEPARATOR = "\u2069"
 _ROOT = re.compile(r'<svg\b[^>]*?viewBox="([^"]+)"[^>]*>')
 _TEXT = re.compile(r"(<text\b[^>]*>)([^<]+)")
 _DIRECTION_MARKS = re.compile(f"[{bidi.START_RIGHT_TO_LEFT}{bidi.END_DIRECTION}]")
-_PAGE_PADDING = 14
+_PAGE_PADDING, _MAP_PADDING = 14, 26
 _TITLE_CLASS, _TITLE_SIZE = 'class="flowchartTitleText"', 18
 
 
@@ -31,7 +31,8 @@ def mermaid_svg(drawing: Drawing[Any]) -> str:
         advice = "narrow the view with `--owner`, `--tag`, `--focus` or `--each`, or leave out `--renderer`"
         raise LooparchError(f"this is too large for Mermaid: it has {excess}; {advice}")
     # merman only estimates widths, and errs on the narrow side. So it gets more padding.
-    text = re.sub(r"(?m)^(  flowchart: .*padding: )\d+", rf"\g<1>{_PAGE_PADDING}", text, count=1)
+    padding = _MAP_PADDING if drawing.style.view == "map" else _PAGE_PADDING
+    text = re.sub(r"(?m)^(  flowchart: .*padding: )\d+", rf"\g<1>{padding}", text, count=1)
     palette = drawing.colours
     config = {
         "theme": "dark" if drawing.style.theme == "dark" else "default",

@@ -17,7 +17,7 @@ _Namer = Callable[[CardKey], str]
 
 def overview_panels(overview: OverviewSheet, loops: Sequence[Loop], name: _Namer) -> Iterator[Panel]:
     yield from (_group_panel(group, overview, name) for group in overview.groups)
-    yield from (_merged_panel(card, loops, name) for card in overview.systems if card.parts)
+    yield from (merged_panel(card, loops, name) for card in overview.systems if card.parts)
 
 
 def _group_panel(group: LoopGroup, overview: OverviewSheet, name: _Namer) -> Panel:
@@ -73,7 +73,7 @@ def _member(loop: LoopCard, name: str) -> Item:
     )
 
 
-def _merged_panel(card: SystemCard, loops: Sequence[Loop], name: _Namer) -> Panel:
+def merged_panel(card: SystemCard, loops: Sequence[Loop], name: _Namer) -> Panel:
     parts = {CardKey("system", part.id): part for part in card.parts}
     ids = {part.id for part in card.parts}
     return Panel(

@@ -105,8 +105,10 @@ def _subtitle(view: View, grouping: Grouping) -> str:
             f"{len(homes):,} of {grouping.counted(known)}" if is_part else grouping.counted(len(homes))
         )
         subtitle += f" and {elsewhere:,} elsewhere" if elsewhere else ""
-    elif grouping.by == "owner":
-        subtitle += f" of {grouping.counted(len(grouping.members))}"
+    elif grouping.by == "owner" and (owners := {loop.owner for loop in view.loops if loop.owner}):
+        unowned = sum(not loop.owner for loop in view.loops)
+        subtitle = f"{count(len(view.loops) - unowned, 'loop')} of {grouping.counted(len(owners))}"
+        subtitle += f" and {unowned:,} with no owner" if unowned else ""
     agents = [f"{name} ({size:,})" for name, size in agents_of(view.loops).items()]
     if len(agents) > _MOST_AGENTS_NAMED:
         agents[_MOST_AGENTS_NAMED - 1 :] = [count(len(agents) - _MOST_AGENTS_NAMED + 1, "other agent")]

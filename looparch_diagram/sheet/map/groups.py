@@ -14,6 +14,8 @@ _MOST_CARDS, _MOST_LIBRARIES = 12, 3
 # So many repositories that run the same loops share a card.
 _FEWEST_ALIKE = 3
 _MOST_NAMED = 3
+# The key of the card for all that did not fit.
+_TAIL = "all the others"
 NOUNS: dict[GroupBy, tuple[str, str]] = {
     "repository": ("repository", "repositories"),
     "owner": ("team", "teams"),
@@ -56,13 +58,14 @@ class Grouping:
 
         calls = Counter(self.callees.values())
         self.libraries = sorted(sorted(calls, key=lambda name: (-calls[name], name))[:_MOST_LIBRARIES])
-        names = {*self.members, *self.libraries}
+        # The names that each card stands for, by its key. A library needs a card to stand under it.
+        self.parts = self._folded()
+        while idle := {*self.libraries} - {self._library_of(key) for key in self.parts}:
+            self.libraries.remove(min(idle))
+            self.parts = self._folded()
+        self.card_of = {name: key for key, parts in self.parts.items() for name in parts}
         owners = {name.rpartition("/")[0] for name in (*homes.values(), *self.libraries)}
         self._prefix = f"{owners.pop()}/" if len(owners) == 1 else ""
-        self._tail: str | None = None
-        # The names that each card stands for, by its key.
-        self.parts = self._folded(sorted(names, key=lambda name: (name.casefold(), name)))
-        self.card_of = {name: key for key, parts in self.parts.items() for name in parts}
 
     def short(self, name: str) -> str:
         """A repository's name without the owner that they all have."""
@@ -100,7 +103,15 @@ class Grouping:
         callee = homes.get(f"{owner}/{name}".casefold()) or homes.get(name.casefold()) or f"{owner}/{name}"
         return None if callee == self.repositories.of(loop) else callee
 
-    def _folded(self, names: Sequence[str]) -> dict[str, list[str]]:
+    def _library_of(self, key: str) -> str | None:
+        """The library that most of a card's loops call."""
+        if key in self.libraries or key == _TAIL:
+            return None
+        called = Counter(self.callees.get(loop.id) for loop in self._loops(self.parts[key]))
+        return max(filter(called.get, self.libraries), key=called.__getitem__, default=None)
+
+    def _folded(self) -> dict[str, list[str]]:
+        names = sorted({*self.members, *self.libraries}, key=lambda name: (name.casefold(), name))
         alike = defaultdict(list)
         for name in names:
             may_fold = self.by == "repository" and name not in self.libraries
@@ -113,8 +124,7 @@ class Grouping:
             return parts
         kept = sorted(parts, key=lambda key: self._claim(parts[key]))[: _MOST_CARDS - 1]
         tail = {name for key, each in parts.items() if key not in kept for name in each}
-        self._tail = others = f"{len(tail):,} other {NOUNS[self.by][1]}"
-        return {key: parts[key] for key in parts if key in kept} | {others: [n for n in names if n in tail]}
+        return {key: parts[key] for key in parts if key in kept} | {_TAIL: [n for n in names if n in tail]}
 
     def _signature(self, name: str) -> tuple[object, ...]:
         """Equal for repositories that run the same loops, at whatever version."""
@@ -136,7 +146,9 @@ class Grouping:
     def _card(self, key: str, names: Sequence[str]) -> MapGroup:
         loops, name = self._loops(names), self.short(key)
         notes = [some_of(list(agents_of(loops)), _MOST_NAMED)]
-        if len(names) > 1 and key == f"like {names[0]}":
+        if key == _TAIL:
+            name = f"{len(names):,} other {NOUNS[self.by][1]}"
+        elif len(names) > 1:
             name = f"{self.counted(len(names))}, {count(len(loops) // len(names), 'loop')} each"
             runs = some_of(sorted(loop.name for loop in self.members[names[0]]), _MOST_NAMED)
             notes = [": ".join(filter(None, (*notes, runs)))]
@@ -151,12 +163,9 @@ class Grouping:
             (self._squares[loop.id] for loop in loops),
             key=lambda each: (each.look.rank, each.name.casefold()),
         )
-        called = Counter(self.callees.get(loop.id) for loop in loops)
-        is_free = key in self.libraries or key == self._tail
-        libraries = [library for library in self.libraries if called[library] and not is_free]
-        tooltip = some_of(names)
-        library = max(libraries, key=called.__getitem__, default=None)
-        return MapGroup(key, name, tuple(squares), tuple(filter(None, notes)), tooltip, library)
+        return MapGroup(
+            key, name, tuple(squares), tuple(filter(None, notes)), some_of(names), self._library_of(key)
+        )
 
 
 def agents_of(loops: Iterable[Loop]) -> dict[str, int]:

@@ -1,0 +1,49 @@
+"""The explorer's panels for the groups of the map."""
+
+from collections.abc import Callable, Iterator
+
+from looparch_diagram.model.index import CardKey
+from looparch_diagram.sheet.explorer.panels import Item, Panel
+from looparch_diagram.sheet.facts import ANYONE, ASSUMED
+from looparch_diagram.sheet.map import MapSheet
+from looparch_diagram.sheet.map.links import VERBS, MapLink
+from looparch_diagram.words import count, one_line
+
+
+def map_panels(sheet: MapSheet, name: Callable[[CardKey], str]) -> Iterator[Panel]:
+    """Each lists its loops by what they can do. A library with none stands for the loops of its callers."""
+    headings = {
+        look.power: meaning[0].upper() + meaning[1:] for look, meaning in sheet.looks if not look.is_open
+    }
+    names = {group.key: group.name for group in sheet.groups}
+    for group in sheet.groups:
+        sections: dict[str, list[Item]] = {}
+        for square in group.squares:
+            key = CardKey("loop", square.loop)
+            item = Item(name(key), card=key, facts=[ANYONE] * square.look.is_open)
+            sections.setdefault(headings[square.look.power], []).append(item)
+        callers = {
+            link.group: link for link in sheet.links if link.kind == "call" and link.target == group.key
+        }
+        sections["Called by"] = [_item(names[key], link) for key, link in callers.items()]
+        for link in (link for link in sheet.links if link.group == group.key):
+            item = _item(link.name, link)
+            if not link.is_to_group and link.kind != "call":
+                item = item._replace(card=CardKey("system", link.target), access=link.kind)
+            sections.setdefault(VERBS[link.kind].capitalize(), []).append(item)
+        beneath = [other for other in sheet.groups if other.library == group.key]
+        others = beneath or [other for other in sheet.groups if other.key in callers]
+        squares = group.squares or [square for other in others for square in other.squares]
+        yield Panel(
+            key=f"group:{one_line(group.key)}",
+            name=group.name,
+            caption=f"Group · {count(len(group.squares), 'loop')}" if group.squares else "Shared workflows",
+            description="\n".join([*group.notes, *([] if group.tooltip == group.key else [group.tooltip])]),
+            sections=sections,
+            cards=[CardKey("loop", square.loop) for square in squares],
+            flow_button="Show these loops in the flow",
+        )
+
+
+def _item(text: str, link: MapLink) -> Item:
+    return Item(text, facts=[ASSUMED] * link.is_assumed, notes=[Item(count(link.loops, "loop"))])

@@ -1,0 +1,32 @@
+"""The map in the explorer: a card opens to its loops, and a square to its loop."""
+
+from browsing import lit
+from companies import as_yaml, organisation
+from playwright.sync_api import expect
+from support import SAMPLES, write
+
+NORTHWIND = SAMPLES / "organisation/northwind"
+
+
+def test_an_organisation_offers_its_map_and_a_square_opens_its_loop(explore):
+    page = explore(NORTHWIND)
+    page.get_by_role("button", name="Map", exact=True).click()
+    square = page.locator("[data-group=handbook] [data-member]")
+    square.click()
+    expect(page.locator("#details code").first).to_have_text(square.get_attribute("data-member"))
+    assert lit(page)[0] == [square.get_attribute("data-member"), "web"]
+
+
+def test_a_library_opens_to_its_callers_and_lights_their_lines(explore):
+    page = explore(NORTHWIND, "--view", "map")
+    page.locator("[data-group=shared-agents] text").first.click()
+    expect(page.locator("#details li")).to_contain_text(["mobile-app", "payments", "storefront"])
+    expect(page.locator("#lit-lines > g")).to_have_count(3)
+
+
+def test_a_folded_card_opens_to_the_loops_that_it_only_counts(explore):
+    page = explore(write(as_yaml(organisation(160))), "--view", "map")
+    card = page.locator("[data-group]:has([data-count])").first
+    counted = sum(int(part.get_attribute("data-count")) for part in card.locator("[data-count]").all())
+    card.locator("text").first.click()
+    expect(page.locator("#details a[data-card^='loop:']")).to_have_count(counted)
