@@ -45,7 +45,8 @@ def main(labels, folder):
                 wrongly_closed += 1
         found, labelled = found + len(ours.keys() & theirs.keys()), labelled + len(theirs)
         extra, invented = extra + len(ours.keys() - theirs.keys()), invented + (0 if theirs else len(ours))
-    print(f"{len(labels)} repositories: {found} of {labelled} loops found, {wrongly_closed} wrongly `members`.")
+    print(f"{len(labels)} repositories: {found} of {labelled} loops found.")
+    print(f"{wrongly_closed} are wrongly `members`.")
     print(f"{extra} loops have no label, {invented} of them in repositories with no labelled loop.")
 
 

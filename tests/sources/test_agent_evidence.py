@@ -48,6 +48,10 @@ def assert_no_loop(*steps, name="bot.yml", **job):
         {"run": "ollama run small < notes.md"},
         {"uses": "acme/scribe@v1", "with": {"claude_code_oauth_token": SECRET}},
         {"uses": "acme/gpt-notes@v1"},
+        {"uses": "acme/askClaudeNow@v1"},
+        {"run": 'curl "$GATE/review" -d @diff.json', "env": {"GATE": "${{ secrets.AI_GATEWAY_URL }}"}},
+        {"run": """curl localhost:8000/ask -d '{"model": "qwen3"}'"""},
+        {"run": "python bot/main.py", "env": {"OLLAMA_HOST": SECRET}},
     ],
 )
 def test_evidence_of_a_model_is_a_loop_if_something_is_written(step):
@@ -68,6 +72,7 @@ def test_evidence_of_a_model_is_a_loop_if_something_is_written(step):
         {"run": "python bot/sdk.py", "env": TOKEN},
         {"uses": "webfactory/ssh-agent@v1", "with": {"ssh-private-key": SECRET}},
         {"uses": "acme-ai/stale@v1"},
+        {"run": "curl ${{ secrets.AI_GATEWAY_URL }}/health"},
         {"run": "uv run pytest tests/test_translate.py", "name": "Generate a report", "env": KEYED},
         {"run": "npm view @github/copilot", "env": KEYED},
         {"run": "docker run -d -e OPENAI_API_KEY acme/shop", "env": KEYED},
@@ -201,3 +206,12 @@ def test_a_listed_agents_model_and_prompt_are_read():
     assert (loop.model, loop.prompt) == ("acme/large", "Mend it.")
     droid = loop_of({"uses": "Factory-AI/droid-action@v6", "with": {"review_model": "small"}})
     assert (droid.model, droid.started_by) == ("small", "members")
+
+
+def test_an_action_that_assigns_copilot_is_a_hand_off_however_it_is_spelt():
+    assert loop_of({"uses": "acme/assign_issue_toCopilot@v1"}, permissions=ISSUES).agent == "Copilot"
+
+
+def test_a_key_for_sending_is_an_assumed_write_though_its_service_is_not_known():
+    step = {"run": "python bot/sdk.py", "env": {"OPENAI_API_KEY": SECRET, "PAGER_SENDKEY": SECRET}}
+    assert "notifications?" in links(loop_of(step, files=FILES, permissions={"contents": "read"}))

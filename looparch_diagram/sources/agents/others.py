@@ -6,8 +6,9 @@ from typing import NamedTuple
 from looparch_diagram.sources.agents.checks import write_access
 from looparch_diagram.sources.agents.settings import model_in
 from looparch_diagram.sources.agents.tools import Toolbox, open_shell_of, shell_rule, split_tools
+from looparch_diagram.sources.agents.vendors import MODEL
 from looparch_diagram.sources.github.actions import operations as op
-from looparch_diagram.sources.github.actions.commands import MODEL_ENDPOINT
+from looparch_diagram.sources.github.actions.commands import GATEWAY, MODEL_ENDPOINT
 from looparch_diagram.sources.github.actions.effects import action_token
 from looparch_diagram.sources.github.actions.operations import Area, Operation
 from looparch_diagram.sources.github.actions.steps import Located, Step
@@ -15,6 +16,8 @@ from looparch_diagram.sources.github.actions.tokens import APP_GRANTS, Holder, T
 from looparch_diagram.sources.github.actions.uses import Use, permitted, powers
 from looparch_diagram.sources.github.draft import Agent
 from looparch_diagram.sources.shell.options import Options
+
+_MODEL_IN_PAYLOAD = re.compile(rf"""(?:--arg model|"model\\?":)\W{{1,4}}{MODEL.pattern}""")
 
 
 class Action(NamedTuple):
@@ -226,7 +229,11 @@ def gh_models(_step: Step, located: Located) -> Agent | None:
     return Agent(name="GitHub Models", span=located.span, prompt=prompt, model=model, tools={})
 
 
-def model_request(_step: Step, located: Located) -> Agent | None:
-    if not any(map(MODEL_ENDPOINT.search, located.command.words)):
+def model_request(step: Step, located: Located) -> Agent | None:
+    """A request to a model's API, to a gateway, or with a payload that its script gives a model's name."""
+    words = located.command.words
+    sends = any(word.startswith(("-d", "--data", "--json", "-F")) for word in words)
+    is_own_model = sends and (any(map(GATEWAY.search, words)) or _MODEL_IN_PAYLOAD.search(step.script))
+    if not (is_own_model or any(map(MODEL_ENDPOINT.search, words))):
         return None
     return Agent(name="Model API", span=located.span, tools={}, needs_a_write=True)

@@ -2,14 +2,14 @@
 
 import re
 
-from looparch_diagram.sources.github.actions.commands import MODEL_ENDPOINT
+from looparch_diagram.sources.github.actions.commands import GATEWAY, MODEL_ENDPOINT
 
 # Each product, with how it stands in the name of an action, a workflow, a program or a package.
 _PRODUCTS = {
-    "Claude Code": "claude",
+    "Claude Code": "[a-z]{0,20}claude[a-z]{0,20}",
     "Codex": "codex",
     "Gemini CLI": "gemini-cli",
-    "Copilot": "(?<!aws-)copilot",
+    "Copilot": "[a-z]{0,20}(?<!aws-)copilot[a-z]{0,20}",
     "Cursor": "cursor",
     "opencode": "opencode",
     "OpenHands": "openhands|all-hands-ai",
@@ -35,10 +35,10 @@ _MAKERS = (
     "|qwen|zhipu|glm|zai|minimax|siliconflow|nvidia|ollama|litellm|llm|(?:gen)?ai|inference|copilot|cursor"
     "|opencode|openhands|devin|jules|junie|factory|augment|amp|warp|kiro|continue|qodo|codegen|sourcery"
 )
-# The name of a model's key, or of a cloud role for one.
+# The name of a model's key, of a cloud role for one, or of its gateway.
 KEY = re.compile(
     rf"(?<![a-z])(?:{_MAKERS})(?:[_.-][\w.-]{{0,30}}?|api)?(?:key|token|auth|role|arn|secret)s?(?![a-z])"
-    r"|models?[_.-](?:api[_-]?)?(?:key|token)"
+    rf"|models?[_.-](?:api[_-]?)?(?:key|token)|{GATEWAY.pattern}"
 )
 MODEL = re.compile(
     r"\b(?:gpt-?\d|claude-|gemini-\d|deepseek|llama-?\d|qwen|mistral-|glm-\d|kimi-|sonnet|opus)"

@@ -43,6 +43,12 @@ MODEL_ENDPOINT = re.compile(
     r"|api\.(?:openai|anthropic|deepseek|groq|mistral|perplexity|x)\.(?:com|ai)(?![\w/]*/models)|openrouter\.ai/api"
     r"|models\.github\.ai|models\.inference\.ai|generativelanguage\.googleapis|/ai/run/"
 )
+# The name of a secret or a variable that holds the address of a company's own model.
+GATEWAY = re.compile(
+    r"(?<![a-z])(?:ai|llm|ollama|litellm|vllm|open_?ai|anthropic|inference)_\w{0,30}?(?:url|endpoint|host|base)"
+    r"(?![a-z])",
+    re.IGNORECASE,
+)
 _REPOSITORY_PATH = re.compile(r"repos/(\$[^/]*|[^/]+/[^/]+)/?(.*)")
 _VARIABLE = re.compile(r"\$?\{[^{}]*\}|\$\([^()]*\)|\$\w+")
 _REMOTE = re.compile(r"github\.com[:/]([\w.-]+/[\w.-]+?|\$.*?)(?:\.git)?/?$")
@@ -169,7 +175,8 @@ def effect_of_address(method: str, address: str) -> Effect:
     if _GITHUB_API.search(address):
         # An event's payload has addresses such as `issue.comments_url`, whose names say what they are.
         return effect_of_request(method, re.sub(r"\$\{\{ *github\.event\.([\w.]+) *\}\}", r"\1", address))
-    service = None if method in ("GET", "HEAD") or MODEL_ENDPOINT.search(address) else _service(address)
+    is_a_model = MODEL_ENDPOINT.search(address) or GATEWAY.search(address)
+    service = None if method in ("GET", "HEAD") or is_a_model else _service(address)
     return Effect([Operation(service, "sends requests")] if service else [])
 
 

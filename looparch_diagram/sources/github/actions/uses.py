@@ -18,6 +18,9 @@ from looparch_diagram.sources.github.actions.tokens import Token
 # What a token of unknown powers is taken to reach.
 USUAL_AREAS = (Area.CODE, Area.ISSUES, Area.PULL_REQUESTS)
 _CREDENTIAL = re.compile("token|key|secret|pass|hook|credential|ur[il]|kubeconfig", re.IGNORECASE)
+# A credential that is good only for sending, of a service that is not known.
+_SENDING = re.compile("send|webhook(?!_secret)|notif|ntfy|push(?:plus|over|bullet|deer)", re.IGNORECASE)
+_MESSAGES = Service("Notifications")
 
 
 class Use(NamedTuple):
@@ -58,7 +61,8 @@ def powers(token: Token | None, span: Span, means: str) -> list[Use]:
 def services_open_to(variables: Mapping[str, str], span: Span, means: str) -> list[Use]:
     """The writes that `means` could make to the services whose credentials are among the variables."""
     names = (name for name, value in variables.items() if "secrets." in value and _CREDENTIAL.search(name))
-    services = dict.fromkeys(filter(None, map(service_in, names)))
+    found = (service_in(name) or (_MESSAGES if _SENDING.search(name) else None) for name in names)
+    services = dict.fromkeys(filter(None, found))
     return [Use(Operation(each, f"{means}, with its credential"), span, assumed=True) for each in services]
 
 
