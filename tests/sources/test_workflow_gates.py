@@ -117,6 +117,7 @@ def test_a_fork_gets_no_secret_unless_the_event_is_pull_request_target():
     [
         ({"GH_TOKEN": "${{ secrets.GITHUB_TOKEN }}"}, "anyone"),
         ({"COPILOT_TOKEN": "${{ secrets.PAT || github.token }}"}, "anyone"),
+        ({"OPENAI_API_KEY": "${{ secrets.KEY || 'local' }}"}, "anyone"),
         ({"SLACK_HOOK": "${{ secrets.SLACK_HOOK }}"}, None),
     ],
 )
@@ -353,6 +354,38 @@ def test_a_step_that_may_fail_for_some_people_leaves_it_unknown():
     assert loop_of({"run": "test -f README.md || exit 1"}, AGENT).started_by == "anyone"
 
 
+@pytest.mark.parametrize(
+    ("kind", "condition", "who"),
+    [
+        ("boolean", "inputs.trusted", "members"),
+        ("string", "inputs.trusted", "anyone"),
+        ("string", "inputs.trusted == 'true'", "members"),
+        ("action", "inputs.trusted", "anyone"),
+        ("action", "inputs.trusted != 'false'", "members"),
+    ],
+)
+def test_a_check_that_is_passed_on_as_text_holds_only_if_it_is_compared(kind, condition, who):
+    given = {"with": {"trusted": f"${{{{ {MEMBER} }}}}"}}
+    if kind == "action":
+        action = {"runs": {"using": "composite", "steps": [AGENT | {"if": condition}]}}
+        files = {"bot.yml": workflow({"uses": "./ask", **given}, on=COMMENTED), "ask/action.yml": action}
+    else:
+        on = {"workflow_call": {"inputs": {"trusted": {"type": kind}}}}
+        files = {
+            "bot.yml": {"on": COMMENTED, "jobs": {"call": {"uses": "./.github/workflows/ask.yml", **given}}},
+            "ask.yml": workflow(AGENT, on=on, **{"if": condition}),
+        }
+    assert read(files).loops[0].started_by == who
+
+
+def test_an_agentic_template_with_options_has_only_its_callers_threads():
+    calling = {"on": OPENED, "jobs": {"call": {"uses": "./.github/workflows/bot.lock.yml"}}}
+    loop = agentic(
+        "on: {workflow_call: {}, roles: all}\nsafe-outputs: {add-comment: {}}", {"ask.yml": calling}
+    )
+    assert links(loop) == {"issues"}
+
+
 def test_a_script_that_checks_rights_leaves_it_unknown():
     loop = loop_of({"run": 'gh api "repos/$REPO/collaborators/$ACTOR/permission" | grep -q admin'}, AGENT)
     assert loop.started_by is None
@@ -453,10 +486,11 @@ fi
 """
 PAYLOAD_ROUTER = """\
 const event = context.payload;
+const threads = ['issues', "discussion"];
 const text = (process.env.TEXT);
 if (event.comment && text.trim().startsWith('/fix')) {
   core.setOutput('route', 'fix');
-} else if (['issues'].includes(context.eventName)) {
+} else if (['issues'].includes(context.eventName) && threads.includes(context.eventName)) {
   core.setOutput('route', 'triage');
 }
 """
@@ -578,6 +612,7 @@ def test_an_import_admits_its_bots_too():
         ("", "anyone"),
         ('GH_AW_REQUIRED_ROLES: "admin,write"', "members"),
         ("GH_AW_REQUIRED_ROLES: admin,read", "anyone"),
+        ('GH_AW_REQUIRED_ROLES: admin\n      # const safeEvents = ["issues"];', "anyone"),
         ("GH_AW_REQUIRED_ROLES: ${{ vars.ROLES }}", None),
         ("GH_AW_REQUIRED_ROLES: admin\n      GH_AW_ALLOWED_BOTS: tidy[bot]", None),
     ],

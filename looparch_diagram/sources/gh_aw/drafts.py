@@ -126,7 +126,8 @@ def _starts(workflow: AgenticWorkflow, run: Run, is_enabled: bool) -> list[Start
     if workflow.definition:
         starts = behind_scripted_checks(starts, texts_before_the_agent(workflow.definition))
     barrier = _roles(workflow.definition, workflow.lock, run.scope)
-    return [start.behind(barrier) for start in starts]
+    unchecked = workflow.lock.unchecked_events if workflow.lock else []
+    return [start if start.event in unchecked else start.behind(barrier) for start in starts]
 
 
 def _roles(definition: Definition | None, lock: Lock | None, scope: Scope) -> Barrier:

@@ -32,6 +32,12 @@ class Lock(NamedTuple):
         return [name.strip() for name in self.setting("ALLOWED_BOTS").split(",") if name.strip()]
 
     @property
+    def unchecked_events(self) -> list[str]:
+        """Those that its check of roles lets through. Early compilers list them in the lock."""
+        found = re.search(r"safeEvents = \[(.*)\]", self.source.text)
+        return re.findall(r"\w+", found[1]) if found else []
+
+    @property
     def refuses_forks(self) -> bool:
         return "pull_request.head.repo." in self.source.text
 

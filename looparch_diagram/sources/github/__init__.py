@@ -1,7 +1,7 @@
 """Reads the loops that a repository runs from .github/workflows. docs/repositories.md has the rules.
 
     syntax/    YAML values and `${{ }}` expressions, with no meaning attached
-    actions/   what GitHub Actions makes of them: starts, gates, tokens, steps, calls and their effects
+    actions/   what GitHub Actions makes of them: starts, barriers, tokens, steps, calls and their effects
 
 `plain` and `../gh_aw` each give drafts, and `reader` turns those into loops and systems.
 """

@@ -41,10 +41,10 @@ def without_forks(starts: list[Start], secrets: Collection[str]) -> list[Start]:
 
 
 def _is_a_secret(text: str) -> bool:
-    """Not if the workflow's own token can stand in for it."""
+    """Not if the workflow's own token, or a text, can stand in for it."""
     named = names_in(text)
-    has_own_token = {"github.token", "secrets.github_token"} & {*named}
-    return not has_own_token and any(name.startswith("secrets.") for name in named)
+    has_fallback = {"github.token", "secrets.github_token"} & {*named} or re.search(r"\|\| *'[^']", text)
+    return not has_fallback and any(name.startswith("secrets.") for name in named)
 
 
 def _with_mentions(start: Start, agent: Agent) -> list[Start]:

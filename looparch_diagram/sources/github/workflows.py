@@ -35,10 +35,9 @@ class Workflows:
         """Each workflow's own run, and one for each route of calls. A template's callers stand for it."""
         runs: list[Run] = []
         for workflow, run in self._roots.items():
-            is_template = events_of(workflow.value["on"]).keys() == {"workflow_call"}
             # An agentic one is read in any case, since another's agent may choose to call it.
             is_shown = isinstance(workflow, AgenticWorkflow) or not self._folder.workspace.is_organisation
-            if not is_template or (is_shown and workflow not in self._called):
+            if not _is_template(workflow) or (is_shown and workflow not in self._called):
                 with self._folder.within_limits(workflow.value["jobs"].span):
                     runs += self._with_calls(run)
         return runs
@@ -92,6 +91,12 @@ class Workflows:
             self._routes[workflow] += 1
             return workflow
         return None
+
+
+def _is_template(workflow: Workflow) -> bool:
+    if isinstance(workflow, AgenticWorkflow):
+        return {start.event for start in workflow.starts} == {"workflow_call"}
+    return events_of(workflow.value["on"]).keys() == {"workflow_call"}
 
 
 def _read(path: str, folder: Folder) -> Workflow | None:

@@ -25,6 +25,7 @@ from looparch_diagram.sources.github.syntax.evaluation import (
     TooLargeError,
     as_expression,
     as_output,
+    as_string,
     fill,
     simplify,
 )
@@ -284,8 +285,10 @@ class Job:
         scope: dict[str, Expression] = {}
         for name, about in workflow.declared("inputs").entries.items():
             text = fill(given.get(name.lower(), about["default"]).text, self.setting.scope)
-            is_switch = about["type"].text == "boolean" and "$" not in text
-            value = Literal(text.lower() == "true") if is_switch else as_expression(text)
+            if about["type"].text != "boolean":
+                value = as_string(as_expression(text))
+            else:
+                value = as_expression(text) if "$" in text else Literal(text.lower() == "true")
             scope[f"inputs.{name.lower()}"] = value
         return Run(workflow, self, scope | self._secrets_for(workflow), self.run.keeps_whole)
 

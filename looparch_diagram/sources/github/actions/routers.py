@@ -34,6 +34,7 @@ _FROM_JAVASCRIPT = (
     (r"\bcontext\.actor\b", "github.actor"),
     (r"\bprocess\.env\.", "env."),
     (rf"(\[[^\]]*\])\.includes\(({_OPERAND})\)", lambda m: f"contains(fromJSON('{_as_json(m[1])}'), {m[2]})"),
+    (r"^\[[^\]]*\]$", lambda m: f"fromJSON('{_as_json(m[0])}')"),
     (rf"({_OPERAND})\.includes\(", r"contains(\1, "),
     (rf"({_OPERAND})\.(startsWith|endsWith)\(", r"\2(\1, "),
 )

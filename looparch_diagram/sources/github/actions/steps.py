@@ -17,6 +17,7 @@ from looparch_diagram.sources.github.syntax.evaluation import (
     Scope,
     TooLargeError,
     as_expression,
+    as_string,
     fill,
     simplify,
 )
@@ -329,7 +330,10 @@ class _Job:
             name.lower(): fill(about["default"].text, {}) for name, about in action["inputs"].entries.items()
         }
         scope = {name: value for name, value in around.scope.items() if name.startswith("env.")}
-        scope |= {f"inputs.{name}": as_expression(text) for name, text in {**defaults, **step.inputs}.items()}
+        scope |= {
+            f"inputs.{name}": as_string(as_expression(text))
+            for name, text in {**defaults, **step.inputs}.items()
+        }
         place = posixpath.normpath(f"$GITHUB_WORKSPACE/{self._mount('', folder)}/{path}")
         is_remote = folder is not self._folder and "@" in step.value["uses"].text
         setting = around._replace(

@@ -70,6 +70,12 @@ def as_output(expression: Expression) -> Expression:
     match expression:
         case Call("||", (Call("&&", (*tests, Literal(str() as text))), *rest)) if text:
             return Call("case", (all_of(*tests), Literal(text), as_output(_short_circuit("||", rest))))
+    return as_string(expression)
+
+
+def as_string(expression: Expression) -> Expression:
+    """A boolean as the text `true` or `false`, either of which holds. Anything else stays as it is."""
+    match expression:
         case Literal(bool() as value):
             return Literal(_text(value))
         case Name(path) if not path.endswith((".fork", ".draft", ".merged")):

@@ -1,5 +1,6 @@
 """The language of `if:` and `${{ }}`, as a tree."""
 
+import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -124,7 +125,7 @@ def _spelled_constant(value: Constant) -> str:
     if isinstance(value, str):
         return "'" + value.replace("'", "''") + "'"
     if isinstance(value, tuple):
-        return f"[{', '.join(map(_spelled_constant, value))}]"
+        return f"fromjson({_spelled_constant(json.dumps(value, ensure_ascii=False))})"
     return "null" if value is None else str(value).lower().removesuffix(".0")
 
 
