@@ -36,8 +36,6 @@ function click(event) {
   } else if (view) {
     step({ view });
     revealSelection({ readable: byId("panel").contains(control) });
-    // The panel's button has just been hidden.
-    if (byId("panel").contains(control)) byId("details").focus();
   } else if (show) step({ show: show === state.show ? "" : show, card: "", link: "" });
 }
 

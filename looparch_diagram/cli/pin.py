@@ -13,7 +13,6 @@ from looparch_diagram.errors import UsageError
 from looparch_diagram.files import STANDARD_STREAM, existing_content, write_atomically
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.model.pins import PinnedView
-from looparch_diagram.outputs.default_view import with_default_view
 from looparch_diagram.outputs.layout_file import layout_bytes
 from looparch_diagram.outputs.pinning import Pinner
 from looparch_diagram.outputs.request import Request
@@ -70,7 +69,8 @@ def command(file: Path, every: bool, afresh: bool, check: bool, **given: Any) ->
     views = dict(former)
     with terminal.progress() as progress:
         for wanted in _pinned(selector, layout.views, request) if every else _named(selector, request):
-            pinned = _pin(selector, wanted, path, afresh, progress)
+            pinner = _pinner(selector, wanted, path, progress)
+            pinned = pinner.pins_from(None if afresh else _start(pinner))
             views[pinned.key] = pinned
     changes = [_change(former.get(key), view) for key, view in views.items() if view != former.get(key)]
     if not changes:
@@ -82,10 +82,8 @@ def command(file: Path, every: bool, afresh: bool, check: bool, **given: Any) ->
     else:
         write_atomically(path, layout_bytes(views.values(), layout), replaced)
         terminal.note("\n  ".join([f"Wrote {path}", *changes]))
-        if not every and not request.each:
-            view = selector.view(request.selection)._replace(pins=tuple(views.values()))
-            if (usual := with_default_view(request.style, "svg", view).view) != "flow":
-                terminal.note(f"This is drawn as the {usual}; `--view flow` draws what is pinned.")
+        if not every and not request.each and (hidden := pinner.hidden_by(pinned)):
+            terminal.note(hidden)
 
 
 def _check_usage(file: Path, every: bool, request: Request, given: dict[str, Any]) -> None:
@@ -114,17 +112,21 @@ def _pinned(selector: Selector, views: tuple[PinnedView, ...], request: Request)
             yield _Wanted(selection, replace(request.style, **pinned.form._asdict()))
 
 
-def _pin(selector: Selector, wanted: _Wanted, path: Path, afresh: bool, progress: Progress) -> PinnedView:
+def _pinner(selector: Selector, wanted: _Wanted, path: Path, progress: Progress) -> Pinner:
     view = selector.view(wanted.selection)
     # Any icon takes the same room, so none is looked for.
     icons = {system.id: Icon("") for system in view.systems}
     drawing = Drawing(flow_sheet(view, wanted.style.descriptions), wanted.style, icons, progress=progress)
-    pinner = Pinner(view, selector.filters(wanted.selection), drawing, path)
-    previewed = None if afresh else pinner.previewed()
-    if previewed and previewed != pinner.on_file:
-        terminal.note(f"{previewed.flags}: taken as the preview last showed it")
-        return previewed
-    return pinner.pins_from(None if afresh else pinner.on_file)
+    return Pinner(view, selector.filters(wanted.selection), drawing, path)
+
+
+def _start(pinner: Pinner) -> PinnedView | None:
+    """Where the cards stand now: as in a preview, or else as in the layout file."""
+    previewed = pinner.previewed()
+    if not previewed or previewed == pinner.on_file:
+        return pinner.on_file
+    terminal.note(f"{previewed.flags}: taken as the preview last showed it")
+    return previewed
 
 
 def _change(before: PinnedView | None, after: PinnedView) -> str:

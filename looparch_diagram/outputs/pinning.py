@@ -14,6 +14,7 @@ from looparch_diagram.layout.arrange.strategy import arrange
 from looparch_diagram.layout.arrangement import Arrangement
 from looparch_diagram.layout.views.flow import Flow
 from looparch_diagram.model.pins import Filters, PinnedView, with_form
+from looparch_diagram.outputs.default_view import with_default_view
 from looparch_diagram.outputs.fingerprint import digest
 from looparch_diagram.outputs.layout_file import layout_bytes
 from looparch_diagram.project.pins import Layout, read_layout
@@ -30,7 +31,7 @@ class Pinner:
     """Makes the pins of one flow view. `path` is its layout file, which need not exist."""
 
     def __init__(self, view: View, filters: Filters, drawing: Drawing[FlowSheet], path: Path) -> None:
-        self._whole, self._filters, self._form = view.whole, filters, drawing.style.form
+        self._view, self._filters, self._form = view, filters, drawing.style.form
         self.drawing, self.wiring, self.path = drawing, drawing.sheet.wiring, path
         self.pinned_views, self.on_file = view.pins, with_form(view.pins, self._form)
 
@@ -55,9 +56,14 @@ class Pinner:
         flow, drawn = self._arranged(held)
         return gain_of(flow, drawn, self._arranged(fresh)[1], 1 if self._form.fit == "page" else _WINDOW)
 
+    def hidden_by(self, pinned: PinnedView) -> str:
+        """What to say if, with these pins, `render` still draws another view by default."""
+        usual = with_default_view(self.drawing.style, "svg", self._view._replace(pins=(pinned,))).view
+        return "" if usual == "flow" else f"This is drawn as the {usual}; `--view flow` draws what is pinned."
+
     def write(self, pinned: PinnedView) -> None:
         """Puts the view into the layout file, beside those that it has."""
-        replaced, layout = existing_content(self.path), read_layout(self.path, self._whole, Disk())
+        replaced, layout = existing_content(self.path), read_layout(self.path, self._view.whole, Disk())
         if layout.errors:
             raise LooparchError(f"{self.path} has errors, so it stays as it is")
         views = {view.key: view for view in (*layout.views, pinned)}
@@ -75,7 +81,7 @@ class Pinner:
         with suppress(LooparchError, OSError, RuntimeError):
             note, heading = self._note()
             if existing_content(note).startswith(heading):
-                views = read_layout(note, self._whole, Disk()).views
+                views = read_layout(note, self._view.whole, Disk()).views
                 return replace(views[0], file=None) if views else None
         return None
 

@@ -106,6 +106,8 @@ class Arranger:
 
     def _where_it_counts(self) -> str:
         pins, kept = self.pins, f"Kept in {self._pinner.path.name}"
+        if hidden := self._pinner.hidden_by(pins):
+            return f"{kept}. {hidden}"
         if pins.form.fit == "page":
             return f"{kept}, for `embed` and `render --fit page`."
         on_page = with_form(self._pinner.pinned_views, Form("page", *pins.form[1:]))

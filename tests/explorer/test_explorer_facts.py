@@ -49,14 +49,15 @@ def test_a_source_is_a_link_only_where_its_address_is_known(source, repository, 
 
 def test_both_ends_of_a_link_show_its_evidence(explore):
     write_link = {"system": "out", "how": "pushes <b>", "source": "a.yml:7", "assumed": True}
+    write_link["otherSources"] = ["b.yml:9"]
     data = architecture(loop("a", "in", "out", repository=REPOSITORY))
     data["loops"][0]["act"] = [write_link]
     page = explore(write(data))
     for card, other in (("[data-loop=a]", "out"), ("[data-system=out]", "a")):
         choose(page, card)
         item = page.locator("#panel [data-access=act]")
-        expect(item).to_have_text(f"{other} Assumed pushes <b> a.yml:7")
-        expect(item.locator("a[target]")).to_have_attribute("href", f"{REPOSITORY}/blob/HEAD/a.yml#L7")
+        expect(item).to_have_text(f"{other} Assumed pushes <b> a.yml:7 b.yml:9")
+        expect(item.locator("a[target]").first).to_have_attribute("href", f"{REPOSITORY}/blob/HEAD/a.yml#L7")
 
 
 def test_the_facts_of_a_company_show_and_filter(explore):

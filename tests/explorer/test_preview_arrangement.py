@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 import yaml
-from browsing import MEDIUM, camera, save
+from browsing import MEDIUM, save
 from companies import chain, company, with_one_more_loop
 from pictures import Picture
 from playwright.sync_api import expect
@@ -67,14 +67,20 @@ def drifted(watch):
     return page
 
 
-def test_a_picture_that_grows_save_by_save_stays_legible(watch):
-    data = architecture(loop("first", "in0", "out0"))
-    page, zooms = watch(write(data)), []
-    for number in range(12):
-        data = architecture(*data["loops"], loop(f"l{number}", f"in{number // 2}", f"out{number // 3}"))
+def test_a_picture_that_grows_save_by_save_is_rearranged_before_it_decays(watch):
+    def scale(svg):
+        root = Picture(svg).root
+        return min(1300 / float(root.get("width")), 750 / float(root.get("height")), 1)
+
+    assert run("init", "demo").exit_code == 0
+    data, dice, said = yaml.safe_load(Path(INPUT).read_text()), random.Random(1), ""
+    page, systems = watch(INPUT), [system["id"] for system in data["systems"]]
+    for number in range(9):
+        data["loops"].append(loop(f"l{number}", " ".join(dice.sample(systems, 2)), dice.choice(systems)))
         redraw(page, data)
-        zooms.append(camera(page)[2])
-    assert min(zooms) * 16 >= 10 and len(shown(page)) > 3
+        said += page.locator("#notice").text_content()
+        assert scale(svg_in(page)) >= 0.75 * scale(looparch.render(INPUT))
+    assert "Rearranged, to have" in said and len(shown(page)) > 3
 
 
 def test_pin_and_a_new_preview_take_what_was_shown(drifted, preview, watch):

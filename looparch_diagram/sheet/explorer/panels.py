@@ -150,7 +150,7 @@ class CardPanels:
         return self.named(named)._replace(
             access=kind,
             facts=[ASSUMED] if access.assumed else [],
-            notes=_texts([access.how]) + source_items(access.source, loop.repository),
+            notes=_texts([access.how]) + evidence_of(loop, access),
         )
 
     def _cautions(self, key: CardKey) -> list[Caution]:
@@ -195,7 +195,7 @@ def _items(loop: Loop, topic: Topic) -> list[Item]:
         case "address":
             return [item for value in values for item in _address(value)]
         case "place":
-            return [item for value in values for item in source_items(value, loop.repository)]
+            return [item for value in values for item in _source(value, loop.repository)]
         case "words":
             return _texts(values)
 
@@ -231,7 +231,12 @@ def _address(written: str | None) -> list[Item]:
     return [Item(written, href=address.geturl() if address else None)] if written else []
 
 
-def source_items(source: str | None, repository: str | None) -> list[Item]:
+def evidence_of(loop: Loop, link: Access) -> list[Item]:
+    """The places in a loop's files that show one of its links."""
+    return [item for place in (link.source, *link.other_sources) for item in _source(place, loop.repository)]
+
+
+def _source(source: str | None, repository: str | None) -> list[Item]:
     return [Item(source, href=_source_address(source, repository))] if source else []
 
 

@@ -9,7 +9,7 @@ from looparch_diagram.analysis.view import View
 from looparch_diagram.model.index import CardKey, key_of
 from looparch_diagram.model.loop import Access, Loop, inputs_of
 from looparch_diagram.sheet.cards import system_flags
-from looparch_diagram.sheet.explorer.panels import CardPanels, Item, Panel, loop_facts, source_items
+from looparch_diagram.sheet.explorer.panels import CardPanels, Item, Panel, evidence_of, loop_facts
 from looparch_diagram.sheet.facts import ASSUMED
 
 # The most serious ways come first. One can pass every loop, so their steps are bounded too.
@@ -85,7 +85,7 @@ class _Ways:
     def _card(self, loop: Loop, link: Access, key: CardKey) -> Item:
         """One end of a link, with the evidence for it."""
         item = self._flagged(key)
-        notes = [Item(self._wording.link(loop, link)), *source_items(link.source, loop.repository)]
+        notes = [Item(self._wording.link(loop, link)), *evidence_of(loop, link)]
         return item._replace(facts=[*item.facts, ASSUMED] if link.assumed else item.facts, notes=notes)
 
     def _flagged(self, key: CardKey) -> Item:
