@@ -50,7 +50,6 @@ def assert_no_loop(*steps, name="bot.yml", **job):
         {"uses": "acme/gpt-notes@v1"},
         {"uses": "acme/askClaudeNow@v1"},
         {"run": 'curl "$GATE/review" -d @diff.json', "env": {"GATE": "${{ secrets.AI_GATEWAY_URL }}"}},
-        {"run": """curl localhost:8000/ask -d '{"model": "qwen3"}'"""},
         {"run": "python bot/main.py", "env": {"OLLAMA_HOST": SECRET}},
     ],
 )
@@ -215,3 +214,10 @@ def test_an_action_that_assigns_copilot_is_a_hand_off_however_it_is_spelt():
 def test_a_key_for_sending_is_an_assumed_write_though_its_service_is_not_known():
     step = {"run": "python bot/sdk.py", "env": {"OPENAI_API_KEY": SECRET, "PAGER_SENDKEY": SECRET}}
     assert "notifications?" in links(loop_of(step, files=FILES, permissions={"contents": "read"}))
+
+
+def test_a_request_whose_payload_names_a_model_is_a_call_of_one():
+    assert (
+        loop_of({"run": """curl https://a.example/ask -d '{"model": "qwen3"}'"""}, PUSH).agent == "Model API"
+    )
+    assert_no_loop({"run": """curl https://a.example/ask -d '{"model": "sedan"}'"""}, PUSH)
