@@ -1,5 +1,6 @@
 """Every rule of `lint`. docs/rules.md describes them."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -26,11 +27,15 @@ def _notices(rule: str, project: Project) -> Iterator[Problem]:
 def _unread(project: Project) -> Iterator[Problem]:
     """What could not be read now, or when a file was scanned."""
     yield from _notices(UNREAD_WORKFLOW, project)
-    places = Places(project.architecture)
+    places, by_file = Places(project.architecture), defaultdict(list)
+    for loop in project.architecture.loops:
+        by_file[loop.repository_id, (loop.source or "").partition(":")[0]].append(loop.id)
     for file in (each for each in project.inputs if isinstance(each, ArchitectureFile)):
         for number, each in enumerate(file.unread):
             message = f"{places.in_repository(each.repository_id, each.source)}: {each.reason}"
-            yield Problem((), message, "mend it, and scan again", position=file.position(("unread", number)))
+            path = (each.repository_id, each.source.partition(":")[0])
+            loops = tuple(("loops", loop) for loop in by_file[path])
+            yield Problem((), message, "mend it, and scan again", loops, file.position(("unread", number)))
 
 
 RULES: tuple[Rule[Any], ...] = (

@@ -152,5 +152,10 @@ def icon_options(options: Mapping[str, Any]) -> IconOptions:
 
 
 def project_of(path: Path, disk: Disk | None = None) -> Project:
+    """Reads an input to draw or to check. A folder's loops lack their `setup`, which only `diff` needs."""
     disk = disk or Disk()
-    return project_from(standard_input(), path, disk) if path == STANDARD_STREAM else read_project(path, disk)
+    return (
+        project_from(standard_input(), path, disk)
+        if path == STANDARD_STREAM
+        else read_project(path, disk, with_setup=False)
+    )

@@ -63,7 +63,10 @@ def as_inputs(paths: Iterable[Path], files: FileSystem) -> list[Path]:
     members = list(dict.fromkeys(member for path in paths for member in members_of(path, files)))
     if len(members) < 2 or not any(files.is_folder(path) or defines_loops(path, files) for path in members):
         return members
-    written = [path for path in members if is_written(path, files)]
+    # A folder that is missing fails the whole organisation, which would otherwise be drawn without it.
+    written = [
+        path for path in members if is_written(path, files) and (path.suffix or path == STANDARD_STREAM)
+    ]
     return [*written, as_one((path for path in members if path not in written), files)]
 
 

@@ -96,7 +96,9 @@ def card_at(place: Place) -> CardKey | None:
     return CardKey("loop" if place[0] == "loops" else "system", str(place[1]))
 
 
-def read_project(path: Path, files: FileSystem | None = None, private: bool = False) -> Project:
+def read_project(
+    path: Path, files: FileSystem | None = None, private: bool = False, with_setup: bool = True
+) -> Project:
     """Reads a file of any format, a repository or an organisation. Raises if nothing can be read.
 
     An organisation is a folder of checkouts, a pattern, or `Several` paths.
@@ -108,7 +110,10 @@ def read_project(path: Path, files: FileSystem | None = None, private: bool = Fa
     if source is None or is_definition(source):
         budget = Budget()
         checkouts = [checkout._replace(private=private) for checkout in _checkouts(paths, files, budget)]
-        project = project_of_checkouts(checkouts, files, common_folder(paths, files), budget)
+        folder = common_folder(paths, files)
+        project = project_of_workspace(
+            Workspace(checkouts or [Checkout(folder)], files, with_setup), folder, budget
+        )
         return _with_pins(project, project.architecture.folder)
     if path.name.endswith(LAYOUT_SUFFIX) and "\nviews:" in source.text:
         message = "this is a layout file, which says only where cards stand"
@@ -149,14 +154,8 @@ def _checkouts(paths: Sequence[Path], files: FileSystem, budget: Budget) -> list
     return list(found.values())
 
 
-def project_of_checkouts(
-    checkouts: Sequence[Checkout], files: FileSystem, folder: Path = Path(), budget: Budget | None = None
-) -> Project:
-    """One repository, or an organisation. `folder` is where its pictures and its layout file belong."""
-    return project_of_workspace(Workspace(checkouts or [Checkout(folder)], files), folder, budget or Budget())
-
-
 def project_of_workspace(workspace: Workspace, folder: Path, budget: Budget) -> Project:
+    """One repository, or an organisation. `folder` is where its pictures and its layout file belong."""
     files = workspace.files
     found = [part for parts in read_checkouts(workspace, budget) for part in parts]
     identifier, name = found[0].id, found[0].name or found[0].id

@@ -53,8 +53,10 @@ class Callee(NamedTuple):
 class Workspace:
     """Maps OWNER/NAME to a checkout, so that a reader can follow a call or a write to another repository."""
 
-    def __init__(self, checkouts: Sequence[Checkout], files: FileSystem) -> None:
+    def __init__(self, checkouts: Sequence[Checkout], files: FileSystem, with_setup: bool = True) -> None:
         self.files = files
+        # Only a comparison needs the loops' `setup`, which takes a fifth of the time.
+        self.with_setup = with_setup
         self.identities = _told_apart(checkouts, files)
         self.repositories = [identity for identity in self.identities if not identity.only]
         self.is_organisation = len(self.repositories) > 1

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -251,3 +252,17 @@ def test_a_repositorys_view_is_pinned_apart_from_the_whole():
     (pinned,) = looparch.load("checkouts").pins
     assert pinned.filters.repositories == ("payments",)
     assert run("pin", "checkouts", "--all", "--check").exit_code == 0
+
+
+def test_a_missing_folder_draws_no_smaller_organisation():
+    result = run("render", *FOLDERS, "checkouts/gone", "-o", "all.svg")
+    assert (result.exit_code, "checkouts/gone" in result.stderr, Path("all.svg").exists()) == (1, True, False)
+
+
+def test_a_picture_is_drawn_from_the_same_model_but_for_the_setup():
+    shutil.copytree(SAMPLES / "repository", "checkouts/sample")
+    full, quick = (
+        read_project(Path("checkouts"), with_setup=wanted).architecture for wanted in (True, False)
+    )
+    assert all(loop.setup for loop in full.loops)
+    assert quick == replace(full, loops=tuple(replace(loop, setup={}) for loop in full.loops))

@@ -80,7 +80,7 @@ class AgenticWorkflow(Workflow):
         setup = Setup(self.span.source, self.folder)
         if self.definition:
             add_definition(setup, self.definition, self.folder)
-        if self.lock:
+        if self.lock and setup.is_wanted:
             add_lock(setup, self.lock, self.definition.prompt if self.definition else "")
         return setup
 

@@ -97,6 +97,7 @@ class Setup:
 
     def __init__(self, home: Source, folder: Folder) -> None:
         self._home, self._folder = home, folder
+        self.is_wanted = folder.workspace.with_setup
         # The loop's prompts, which are taken out of the texts that hold them.
         self.prompts: list[str] = []
         self.hides_a_secret = False
@@ -151,7 +152,7 @@ class Setup:
 
     def add_steps(self, steps: Sequence[Step]) -> None:
         """The actions, workflows and scripts that steps come from or go on to run."""
-        for step in steps:
+        for step in steps if self.is_wanted else ():
             self._add_file(step.value.source, step.folder)
             if (action := local_path(step.value["uses"].text, step.folder)) is not None:
                 self.add_files([f"{action}/action.yml", f"{action}/action.yaml"], step.folder)
@@ -180,7 +181,7 @@ class Setup:
 
     def add(self, file: str, key: str, data: Any, folder: Folder) -> None:
         """`data` is dicts, lists and texts. `file` is empty for the loop's own."""
-        if _LABEL.fullmatch(key):
+        if not self.is_wanted or _LABEL.fullmatch(key):
             return
         data = _json_in(data) or data if isinstance(data, str) else data
         if isinstance(data, dict) or data == "":
@@ -201,6 +202,8 @@ class Setup:
                 self._add_named(_SCRIPT, self._without_prompts(text), posixpath.dirname(file), folder)
 
     def put(self, file: str, key: str, value: str) -> None:
+        if not self.is_wanted:
+            return
         name = _key_name(key)
         self._values.setdefault(f"{file}{IN_FILE}{name}" if file else name, {})[value] = None
 
