@@ -59,7 +59,8 @@ def test_the_sample_company_draws_as_it_would_from_one_file():
     for name in ("svg", "mermaid", "table"):
         in_parts = looparch.render(folder / "northwind.looparch.yaml", name, icons=False)
         assert in_parts == looparch.render(one_file, name, icons=False)
-    assert looparch.diff(one_file, folder / "northwind.looparch.yaml") == []
+    # Models are compared, since the one file has lost the parts' silencing comments.
+    assert looparch.diff(looparch.load(one_file), looparch.load(folder / "northwind.looparch.yaml")) == []
 
 
 def test_the_published_schema_takes_roots_and_parts():
