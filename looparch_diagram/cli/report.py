@@ -20,8 +20,8 @@ format_option = click.option(
     default="text",
     help="For people (the default), for programs, as GitHub Actions annotations, or for code scanning.",
 )
-# With more findings than this, the totals come first, and those with one fix share it.
-_MOST_IN_FULL = 10
+# With more findings than these, the totals come first, and those with one fix share it.
+_MOST_UNCOUNTED, _MOST_IN_FULL = 5, 10
 _JSON_KEYS = ("file", "line", "column", "severity", "rule", "message", "hint")
 
 
@@ -41,10 +41,8 @@ def report(findings: Sequence[Finding], files: int, format_name: str) -> None:
         # GitHub shows only ten annotations of each kind, so the log gets the whole list too.
         for finding in findings:
             terminal.note(f"- {finding}".replace("\n", " ").replace("##[", "## ["))
-    elif len(findings) > _MOST_IN_FULL:
-        _print_folded(findings)
     else:
-        terminal.show_findings(findings)
+        _print_text(findings)
     terminal.note(f"{_tally(findings)} in {count(files, 'file')}.")
 
 
@@ -54,10 +52,14 @@ def _tally(findings: Sequence[Finding]) -> str:
     return " and ".join(tally) or "No problems"
 
 
-def _print_folded(findings: Sequence[Finding]) -> None:
-    """The first finding with each fix in full, and under it the others, each message once."""
-    rules = Counter(finding.rule for finding in findings).most_common()
-    terminal.say(f"{_tally(findings)}: {listed(f'{number:,} {rule}' for rule, number in rules)}.\n")
+def _print_text(findings: Sequence[Finding]) -> None:
+    """Of many findings, the first with each fix is in full, and the others follow it, each message once."""
+    if len(findings) > _MOST_UNCOUNTED:
+        rules = Counter(finding.rule for finding in findings).most_common()
+        terminal.say(f"{_tally(findings)}: {listed(f'{number:,} {rule}' for rule, number in rules)}.\n")
+    if len(findings) <= _MOST_IN_FULL:
+        terminal.show_findings(findings)
+        return
     alike: dict[object, list[Finding]] = defaultdict(list)
     for finding in findings:
         alike[finding.rule, finding.severity, finding.hint].append(finding)

@@ -193,6 +193,12 @@ def test_an_edit_that_may_allow_more_is_important_and_is_said_once(path, old, ne
         (PLAIN, "opened, reopened", "opened", "trigger-removed"),
         (PLAIN, "needs: check", "needs: check\n    if: false", "trigger-removed"),
         (PLAIN, "needs: check", "needs: check\n    if: github.repository_id == 1", "safeguard-tightened"),
+        (
+            PLAIN,
+            "needs: check",
+            "needs: check\n    if: contains(github.event.pull_request.labels.*.name, 'x')",
+            "trigger-changed",
+        ),
         (AGENTIC, "max: 2", "max: 1", "safeguard-tightened"),
         (AGENTIC, "[bug, task]", "[bug]", "safeguard-tightened"),
         (AGENTIC, "[defaults, python]", "[defaults]", "safeguard-tightened"),

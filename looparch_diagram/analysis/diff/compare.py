@@ -114,7 +114,7 @@ def _loop_changes(old: Loop | None, new: Loop, systems: Mapping[str, System]) ->
         *link_changes(subject, old, new, systems),
         *safeguard_changes(subject, old, new),
         *access_changes(subject, old, new),
-        *trigger_changes(subject, old.triggers if old else (), new.triggers),
+        *trigger_changes(subject, old.triggers if old else (), new.triggers, is_found=bool(new.setup)),
     ]
     used = {systems[name].connector or name for name in new.observe + new.act if name in systems}
     if old is None:

@@ -11,12 +11,15 @@ from looparch_diagram.model.schedule import Pace
 from looparch_diagram.model.trigger import Trigger
 
 
-def trigger_changes(subject: str, old: tuple[Trigger, ...], new: tuple[Trigger, ...]) -> Iterator[Change]:
+def trigger_changes(
+    subject: str, old: tuple[Trigger, ...], new: tuple[Trigger, ...], is_found: bool
+) -> Iterator[Change]:
+    """`is_found` says that a reader worded the filters, as a list of conditions that must all hold."""
     added, removed = _missing(new, old), _missing(old, new)
     former = {_occasion(trigger): trigger for trigger in removed}
     for trigger in list(added):
         if before := former.pop(_occasion(trigger), None):
-            yield _refilter(subject, before, trigger).at("trigger", trigger.value)
+            yield _refilter(subject, before, trigger, is_found).at("trigger", trigger.value)
             added.remove(trigger)
             removed.remove(before)
     for kind, retime in (("schedule", _reschedule), ("cadence", _change_cadence)):
@@ -54,14 +57,15 @@ def _adds_no_run(trigger: Trigger, old: Sequence[Trigger]) -> bool:
     )
 
 
-def _refilter(subject: str, old: Trigger, new: Trigger) -> Change:
-    """The change to a trigger's `only`. Words cannot be weighed, so only a first filter surely narrows."""
+def _refilter(subject: str, old: Trigger, new: Trigger, is_found: bool) -> Change:
+    """The change to a trigger's `only`. Only a first filter, or one more condition, surely narrows."""
     name = _words(replace(new, only=None))
     if new.only is None:
         return change_to(
             subject, LOOSENED, f"no longer narrows the trigger {name} (was only {old.only})", old.only
         )
-    if old.only is None:
+    is_longer = is_found and {*str(old.only).split(", ")} < {*new.only.split(", ")} and " or " not in new.only
+    if old.only is None or is_longer:
         return change_to(
             subject, "trigger-changed", f"narrowed the trigger {name}: only {new.only}", after=new.only
         )
