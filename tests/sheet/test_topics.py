@@ -1,10 +1,11 @@
 """What each view says of a loop's keys, and of files that could not be read."""
 
+import re
 from dataclasses import replace
 
 import pytest
 from pictures import Picture
-from support import architecture, load, loop
+from support import architecture, load, loop, write
 
 import looparch_diagram as looparch
 from looparch_diagram.model.architecture import Unread
@@ -80,3 +81,29 @@ def test_a_trigger_that_only_members_may_use_is_marked_on_an_open_loop():
     ]
     text = Picture(drawn("svg", trigger=triggers, startedBy="anyone")).text
     assert "On /ask On /fix (members only) Anyone can start it" in text
+
+
+WORKFLOW = """\
+on: issues
+permissions: {contents: write, issues: write}
+jobs:
+  fix:
+    runs-on: ubuntu-latest
+    steps:
+      - run: gh issue list --search ARGUMENT1 && gh api user -f q=ARGUMENT2 && ./fetch.sh ARGUMENT3
+        env: {GH_TOKEN: "${{ github.token }}"}
+      - uses: anthropics/claude-code-action@v1
+        with:
+          prompt: Fix it.
+          claude_args: --allowedTools "Bash(KEY=ARGUMENT4 psql -h ARGUMENT5:*),Bash(curl -u ARGUMENT6:*)"
+      - run: gh issue comment 1 --body ARGUMENT7 && git push origin ARGUMENT8 && python -m tool ARGUMENT9
+        env: {GH_TOKEN: "${{ github.token }}"}
+"""
+
+
+@pytest.mark.parametrize("view", ["flow", "matrix", "overview", "card", "map"])
+def test_no_tooltip_holds_a_commands_arguments(view):
+    write(WORKFLOW, "app/.github/workflows/fix.yml")
+    tooltips = " ".join(re.findall("<title>(.*?)</title>", looparch.render("app", view=view)))
+    assert "fix" in tooltips.lower()
+    assert "ARGUMENT" not in tooltips

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import dropwhile
 from typing import Any
 
 from looparch_diagram.model.address import web_address
@@ -94,7 +95,9 @@ class Toolbox:
         return []
 
     def _of_rule(self, pattern: str, span: Span) -> list[Use]:
-        words = without_launchers(tuple(pattern.removesuffix("*").rstrip(": ").split()))
+        """What a rule allows. A link names only its program, since variables and arguments may be secret."""
+        written = pattern.removesuffix("*").rstrip(": ").split()
+        words = without_launchers(tuple(dropwhile(lambda word: "=" in word, written)))
         if not words:
             return self.open_shell(span)
         if words[0] in ("curl", "wget") and "github" not in pattern:
@@ -102,7 +105,7 @@ class Toolbox:
         if words[:2] == ("gh", "api") and "*" in pattern:
             return powers(self.token, span, "gh api")
         allowed = [Located(Command(each), span) for each in _commands_allowed(words, pattern.endswith("*"))]
-        return self._of_commands(allowed, " ".join(words[:2]))
+        return self._of_commands(allowed, words[0])
 
     def _of_commands(self, allowed: list[Located], means: str) -> list[Use]:
         uses = []
