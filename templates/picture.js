@@ -249,7 +249,7 @@ export class Picture {
         const { x, y } = route.getPointAtLength(length);
         return { x: origin.x + x, y: origin.y + y };
       });
-      const isForward = distance(end, nearestIn(head, end)) < distance(start, nearestIn(head, start));
+      const isForward = distance(start, middleOf(tail)) + distance(end, middleOf(head)) < distance(start, middleOf(head)) + distance(end, middleOf(tail));
       return shape("path", { ...placeOf(line), d: required(route.getAttribute("d")), class: isForward ? "step" : "step back" });
     }
     // In the matrix it turns at the cell, and elsewhere it bows to one side, so that a step back lies apart.

@@ -15,6 +15,7 @@ _INK = "#24292f"
 
 
 class Brand(NamedTuple):
+    slug: str
     path: str
     colour: str
     # Where Simple Icons took the mark from, which is mostly the brand's own site.
@@ -70,7 +71,7 @@ def _by_slug(slug: str) -> Brand | None:
     if icon is None:
         return None
     path = icon.svg.partition(' d="')[2].partition('"')[0]
-    return Brand(path, _legible(icon.hex), registered_domain(urlsplit(icon.source).hostname or ""))
+    return Brand(icon.slug, path, _legible(icon.hex), registered_domain(urlsplit(icon.source).hostname or ""))
 
 
 def _legible(colour: str) -> str:

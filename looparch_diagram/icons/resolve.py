@@ -118,7 +118,7 @@ def _icon(sources: IconSources, image: IconImage | None) -> Icon:
         glyph=sources.glyph,
         origin=(
             sources.glyph,
-            sources.brand and sources.brand.source_domain,
+            sources.brand and sources.brand.slug,
             sources.site and sources.site.origin,
         ),
     )

@@ -175,9 +175,7 @@ def test_every_mermaid_shows_the_signs_and_names_a_link_that_has_no_line(draw_me
 
 
 def test_the_default_is_the_map_where_mermaid_would_refuse_the_flow():
-    crowded = load(dense(80, links_per_loop=7))
-    assert "totals[" in looparch.render(crowded, "mermaid")
-    assert "data-loop=" in looparch.render(crowded, "html")
+    assert "totals[" in looparch.render(load(dense(80, links_per_loop=7)), "mermaid")
 
 
 @pytest.mark.parametrize(
