@@ -25,6 +25,8 @@ from looparch_diagram.sheet.flow import FlowSheet
 _MOST_ROUNDS = 8
 # How much of a screen's width and height the picture has in a preview.
 _WINDOW = 0.7
+# More than these are never legible in it all at once.
+_MOST_LOOPS_IN_A_WINDOW = 24
 
 
 class Pinner:
@@ -50,6 +52,17 @@ class Pinner:
                 break
             pinned = again
         return pinned
+
+    def best_in_window(self) -> PinnedView:
+        """A fresh arrangement for a preview. What just suits a screen may be one tall column there."""
+        usual = self.pins_from(None)
+        if self._form.fit == "page" or len(self.wiring.loops) > _MOST_LOOPS_IN_A_WINDOW:
+            return usual
+        flow = self._flow(None)
+        flow.screen = (flow.screen[0] * _WINDOW, flow.screen[1] * _WINDOW)
+        arrangement = arrange(flow, self._form.lines == "all")
+        tight = self.pins_from(pins_of(arrangement, self._filters, self._form))
+        return tight if self.gain(usual, tight) else usual
 
     def gain(self, held: PinnedView, fresh: PinnedView) -> str | None:
         """What makes the `fresh` arrangement much better than the `held` one in a preview, if any."""
@@ -93,6 +106,9 @@ class Pinner:
         return cache_folder() / "previews" / f"{name}.yaml", f"# {made_from}\n".encode()
 
     def _arranged(self, pinned: PinnedView | None) -> tuple[Flow, Arrangement]:
+        flow = self._flow(pinned)
+        return flow, arrange(flow, self._form.lines == "all", self.drawing.progress)
+
+    def _flow(self, pinned: PinnedView | None) -> Flow:
         drawing, style = self.drawing, self.drawing.style
-        flow = Flow(drawing.sheet, drawing.icons, style.direction == "TB", style.fit, pinned)
-        return flow, arrange(flow, style.lines == "all", drawing.progress)
+        return Flow(drawing.sheet, drawing.icons, style.direction == "TB", style.fit, pinned)

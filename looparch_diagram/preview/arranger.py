@@ -20,7 +20,6 @@ class _Standing(NamedTuple):
 
     pins: PinnedView
     remark: str = ""
-    is_fresh: bool = False
     # Whether it moves cards that the layout file has pinned. Then only the page's button keeps it.
     is_trial: bool = False
     # How many links have come or gone since it was last compared with a fresh one.
@@ -37,7 +36,7 @@ class Arranger:
 
     def _start(self, pinner: Pinner) -> None:
         self._pinner, start = pinner, pinner.previewed() or pinner.on_file
-        self._now = _Standing(pinner.pins_from(start), is_fresh=not start)
+        self._now = _Standing(pinner.pins_from(start))
         # By their cards and links, so that undoing an edit, or mending a slip, brings its picture back.
         self._seen = {pinner.wiring: self._now}
 
@@ -56,7 +55,12 @@ class Arranger:
 
     def rearrange(self) -> None:
         """Arranges afresh, or undoes that if it has just been done."""
-        self._now = self._now.replaced or self._afresh(self._now, self._pinner.pins_from(None), "")
+        if self._now.replaced:
+            self._now = self._now.replaced
+        elif (fresh := self._pinner.best_in_window()) != self.pins:
+            self._now = self._afresh(self._now, fresh, "")
+        else:
+            self._now = self._now._replace(remark="Arranged afresh, it is the same.")
         self._seen.clear()
         self._remember()
 
@@ -73,10 +77,9 @@ class Arranger:
         now, is_kept = self._now, self.pins == self._pinner.on_file
         return Arranging(
             file=self._pinner.path.name,
-            remark=self._where_it_counts() if is_kept else now.remark,
+            remark=now.remark or (self._where_it_counts() if is_kept else ""),
             is_kept=is_kept,
             can_undo=bool(now.replaced),
-            can_rearrange=not now.is_fresh,
         )
 
     def _remember(self) -> None:
@@ -93,7 +96,7 @@ class Arranger:
         held = _Standing(pins, is_trial=self._now.is_trial, drift=self._now.drift + len(old ^ new))
         if held.drift <= _DRIFT_WORTH_A_SEARCH * len(new):
             return held
-        held, fresh = held._replace(drift=0), pinner.pins_from(None)
+        held, fresh = held._replace(drift=0), pinner.best_in_window()
         if not (gain := pinner.gain(pins, fresh)):
             return held
         if pinner.on_file:
@@ -102,7 +105,7 @@ class Arranger:
 
     def _afresh(self, held: _Standing, fresh: PinnedView, remark: str) -> _Standing:
         is_pinned = bool(self._pinner.on_file)
-        return _Standing(fresh, remark, is_fresh=True, is_trial=is_pinned, replaced=held._replace(remark=""))
+        return _Standing(fresh, remark, is_trial=is_pinned, replaced=held._replace(remark=""))
 
     def _where_it_counts(self) -> str:
         pins, kept = self.pins, f"Kept in {self._pinner.path.name}"

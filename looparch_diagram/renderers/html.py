@@ -34,7 +34,6 @@ class Arranging(NamedTuple):
     file: str = ""
     remark: str = ""
     is_kept: bool = False
-    can_rearrange: bool = False
     can_undo: bool = False
 
 

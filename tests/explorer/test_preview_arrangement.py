@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 import yaml
-from browsing import MEDIUM, save
+from browsing import MEDIUM, camera, save
 from companies import chain, company, with_one_more_loop
 from pictures import Picture
 from playwright.sync_api import expect
@@ -83,6 +83,13 @@ def test_a_picture_that_grows_save_by_save_is_rearranged_before_it_decays(watch)
     assert "Rearranged, to have" in said and len(shown(page)) > 3
 
 
+def test_a_column_that_suits_only_a_whole_screen_is_folded(watch):
+    page = watch(write(architecture(*(loop(f"l{n}", f"in{n // 2}", f"out{n // 3}") for n in range(12)))))
+    page.get_by_role("button", name="Rearrange").click()
+    expect(page.locator("#rearrange")).to_have_text("Undo")
+    assert len(shown(page)) > 3 and camera(page)[2] * 16 >= 11
+
+
 def test_pin_and_a_new_preview_take_what_was_shown(drifted, preview, watch):
     seen = shown(drifted)
     preview.end()
@@ -105,7 +112,7 @@ def test_rearranging_can_be_undone(drifted):
     held = shown(drifted)
     drifted.get_by_role("button", name="Rearrange").click()
     expect(drifted.locator("#rearrange")).to_have_text("Undo")
-    assert shown(drifted) == rendered()
+    assert shown(drifted) != held
     drifted.keyboard.press("Enter")
     expect(drifted.locator("#rearrange")).to_have_text("Rearrange")
     assert shown(drifted) == held and not LAYOUT.exists()
