@@ -2,9 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from looparch_diagram.analysis.view import View
 from looparch_diagram.errors import UsageError
@@ -19,8 +18,7 @@ from looparch_diagram.words import count, kebab, listed, nearest, quoted
 Each = Literal["repository", "owner", "loop", "system"]
 
 
-@dataclass(frozen=True)
-class Selection:
+class Selection(NamedTuple):
     """The filters of a view. Any item of a list matches, and "" stands for the loops that have none."""
 
     focus: str | None = None
@@ -96,13 +94,13 @@ class Selector:
         view = self.view(selection).by_id()
         if each == "repository":
             for name in sorted(set(map(_repository_of, view.loops))):
-                yield name or "elsewhere", replace(selection, repositories=(name,))
+                yield name or "elsewhere", selection._replace(repositories=(name,))
         elif each == "owner":
             for owner in sorted({loop.owner or "" for loop in view.loops}):
-                yield owner or "unowned", replace(selection, owners=(owner,))
+                yield owner or "unowned", selection._replace(owners=(owner,))
         else:
             for card in view.loops if each == "loop" else view.systems:
-                yield card.id, replace(selection, focus=str(CardKey(each, card.id)))
+                yield card.id, selection._replace(focus=str(CardKey(each, card.id)))
 
     def card(self, written: str) -> CardKey:
         kind, _, identifier = written.rpartition(":")

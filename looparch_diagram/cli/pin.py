@@ -1,7 +1,6 @@
 """`looparch pin`"""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -109,7 +108,7 @@ def _pinned(selector: Selector, views: tuple[PinnedView, ...], request: Request)
         except UsageError as error:
             terminal.warning(f"the pinned view {quoted(pinned.flags)} is left as it is: {error.message}")
         else:
-            yield _Wanted(selection, replace(request.style, **pinned.form._asdict()))
+            yield _Wanted(selection, request.style._replace(**pinned.form._asdict()))
 
 
 def _pinner(selector: Selector, wanted: _Wanted, path: Path, progress: Progress) -> Pinner:

@@ -87,11 +87,12 @@ def progress() -> Iterator[Progress]:
         return
     bar = click.progressbar(
         list[str](),
-        length=_BAR_STEPS,
+        # It is never full, and is drawn after a step back too, since each task starts it again.
+        length=_BAR_STEPS + 1,
         item_show_func=lambda words: words,
         show_percent=False,
         show_eta=False,
-        update_min_steps=0,
+        update_min_steps=-_BAR_STEPS,
         file=sys.stderr,
     )
 

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -61,7 +60,7 @@ class Embedding(NamedTuple):
     @classmethod
     def of(cls, architecture: Architecture, source: Path, request: Request, host: Host) -> "Embedding":
         """Plans a marker's figures. The request's paths start from the working folder."""
-        request = request._replace(style=replace(request.style, fit=request.fit or "page"))
+        request = request._replace(style=request.style._replace(fit=request.fit or "page"))
         if not request.paths and FORMATS[request.format or "mermaid"].embedded_as in ("fence", "markdown"):
             if request.dark_path or request.folder:
                 raise LooparchError(

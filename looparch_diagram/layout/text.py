@@ -33,7 +33,7 @@ _SCRIPT_EMS |= dict.fromkeys(("TAMIL", "MALAYALAM", "MYANMAR", "KHMER", "SINHALA
 _VERY_WIDE_EMS = {"\ufdfd": 11.0, "\u2e3a": 2.0, "\u2e3b": 3.0, "\ufdfa": 1.6, "\ufdfb": 1.6}
 _VERY_WIDE_EMS |= dict.fromkeys("سشصضطظ", 1.05)
 # These Arabic letters grow a tail at the end of a word.
-_TAILED = re.compile("[ئبتثسشصضفقكلنىيپکگی](?![\u064b-\u0652]*[\u0622-\u064a\u0671-\u06d3])")
+_TAILED = "[ئبتثسشصضفقكلنىيپکگی](?![\u064b-\u0652]*[\u0622-\u064a\u0671-\u06d3])"
 _TAIL_EMS = 0.4
 
 # A last line narrower than this, such as "UTC", takes a word from the line above.
@@ -56,8 +56,8 @@ _LEADING_VOWELS, _FINAL_VOWELS = "เ-ไເ-ໄ", "ะำๆະຳໆ"
 _SYLLABLE_EDGE = f"(?<![{_LEADING_VOWELS}])(?=[{_LEADING_VOWELS}])|(?<=[{_FINAL_VOWELS}])(?=[ก-ฮກ-ຮ](?!.?์))"
 _SUBWORD = re.compile(rf".+?(?:[/_.,:=&?]+|(?<=[a-z]{{2}})(?=[A-Z][a-z])|{_SYLLABLE_EDGE}|$)")
 # Of two neighbouring graphemes, a first that needs a letter after it, and a second that needs one before it.
-_NEEDS_NEXT = re.compile(f"[{_LEADING_VOWELS}]|[ั็ืັົ]|\u17d2$")
-_NEEDS_PREVIOUS = re.compile("^[ะาๅๆฯະາຽໆ]|[์໌\u103a]")
+_NEEDS_NEXT = f"[{_LEADING_VOWELS}]|[ั็ืັົ]|\u17d2$"
+_NEEDS_PREVIOUS = "^[ะาๅๆฯະາຽໆ]|[์໌\u103a]"
 
 
 @cache
@@ -144,7 +144,8 @@ def _character_ems(character: str, bold: bool) -> float:
 @lru_cache(maxsize=1 << 14)
 def width_of(text: str, font: Font) -> float:
     ems = sum(_ems(grapheme, font.bold) for grapheme in graphemes(text))
-    return font.size * (ems + _TAIL_EMS * len(_TAILED.findall(text)))
+    tails = 0 if text.isascii() else len(re.findall(_TAILED, text))
+    return font.size * (ems + _TAIL_EMS * tails)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -202,7 +203,7 @@ def _clusters(text: str) -> list[str]:
     """Graphemes, with each vowel of Thai and its neighbours joined to the consonants that it needs."""
     clusters: list[list[str]] = []
     for grapheme in graphemes(text):
-        if clusters and (_NEEDS_NEXT.search(clusters[-1][-1]) or _NEEDS_PREVIOUS.search(grapheme)):
+        if clusters and (re.search(_NEEDS_NEXT, clusters[-1][-1]) or re.search(_NEEDS_PREVIOUS, grapheme)):
             clusters[-1].append(grapheme)
         else:
             clusters.append([grapheme])

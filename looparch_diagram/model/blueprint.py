@@ -59,15 +59,13 @@ DECISIONS = (
 )
 
 # Within a sentence, as in "stop on missing evidence", the words are no mark.
-_GAP = re.compile(
-    r"(?:^|[.,:;(|—–-])\s*missing (?:validation evidence|evidence\s*(?:[:—–()|-]|\.?$))", re.I | re.M
-)
-_SECTION = re.compile(rf"(?:\d+\. )?({'|'.join(SECTIONS)})(?: ?([:—–(-]) ?(.*?)\)?)?", re.IGNORECASE)
+_GAP = r"(?im)(?:^|[.,:;(|—–-])\s*missing (?:validation evidence|evidence\s*(?:[:—–()|-]|\.?$))"
+_SECTION = rf"(?i)(?:\d+\. )?({'|'.join(SECTIONS)})(?: ?([:—–(-]) ?(.*?)\)?)?"
 
 
 def section_of(heading: str) -> tuple[str | None, str | None]:
     """The section that a heading opens, and the name that it gives. It may do either or both."""
-    found = _SECTION.fullmatch(heading.strip())
+    found = re.fullmatch(_SECTION, heading.strip())
     section = next(name for name in SECTIONS if name.casefold() == found[1].casefold()) if found else None
     if found and section in (BLUEPRINT, CARD):
         return section, found[3]
@@ -98,7 +96,7 @@ class Prose:
 
     @property
     def has_gap(self) -> bool:
-        return self.is_gap or _GAP.search(self.bare) is not None
+        return self.is_gap or re.search(_GAP, self.bare) is not None
 
     @property
     def is_none(self) -> bool:

@@ -1,7 +1,5 @@
 """The view that an output has when the user names none: the most detailed one that can be read."""
 
-from dataclasses import replace
-
 from looparch_diagram.analysis.view import View
 from looparch_diagram.outputs.sheets import pins_followed, sheet_of
 from looparch_diagram.renderers import FORMATS, FormatName, content_of
@@ -18,14 +16,14 @@ def with_default_view(style: Style, name: FormatName, view: View) -> Style:
 
         sheet, pinned = sheet_of(view, content, style), pins_followed(view, content, style)
         if is_refused(Drawing(sheet, style, pinned=pinned)):
-            return replace(style, view="map", group=None)
+            return style._replace(view="map", group=None)
     return style
 
 
 def _by_size(style: Style, name: FormatName, view: View) -> Style:
     offered, size = FORMATS[name].views, len(view.loops)
     if size == 1 and view.loops[0].stands_alone and "card" in offered:
-        return replace(style, view="card")
+        return style._replace(view="card")
     homes = {loop.repository_id for loop in view.loops}
     # Filters may leave one repository of an organisation, or only what is near one card.
     is_part = bool(view.focus or (view.scope and len(homes - {None}) <= 1))
@@ -33,11 +31,11 @@ def _by_size(style: Style, name: FormatName, view: View) -> Style:
     is_repository = view.whole.is_repository and not is_organisation
     is_busy = size > _MOST_LOOPS_IN_A_FOLDERS_FLOW and "overview" in offered
     if is_repository and is_busy:
-        return replace(style, view="overview", group="writes")
+        return style._replace(view="overview", group="writes")
     if view.pins or style.lines == "all":
         return style
     if content_of(name, style) in ("picture", "mermaid"):
-        return replace(style, view="map") if is_organisation or size > _MOST_LOOPS_IN_A_FLOW else style
+        return style._replace(view="map") if is_organisation or size > _MOST_LOOPS_IN_A_FLOW else style
     return (
-        replace(style, view="overview", group="repository") if view.whole.is_repository and is_busy else style
+        style._replace(view="overview", group="repository") if view.whole.is_repository and is_busy else style
     )

@@ -5,7 +5,6 @@ Geometry, fonts and the platform have no part in it, so drawings are never compa
 
 import json
 from collections.abc import Mapping
-from dataclasses import astuple, replace
 from hashlib import sha256
 from typing import Any, NamedTuple
 
@@ -43,7 +42,7 @@ def fingerprint_of(name: FormatName, drawing: Drawing[Any], selection: Selection
     shown = (system.icon_of or system.id for system in sheet.systems) if drawing.icons else ()
     icons = {key: [icon.origin, icon.digest] for key in shown if (icon := drawing.icons.get(key))}
     # A focus may be typed with its kind. The card view shows one loop, however the filters led to it.
-    filters = astuple(replace(selection, focus=(selection.focus or "").rpartition(":")[2]))
+    filters = tuple(selection._replace(focus=(selection.focus or "").rpartition(":")[2]))
     options = [name, _options(name, style), style.view != "card" and filters]
     return Fingerprint(digest(model), digest(options), digest(icons))
 

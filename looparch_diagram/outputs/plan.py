@@ -4,7 +4,6 @@ import glob
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -82,7 +81,7 @@ def _targets(architecture: Architecture, source: Path, request: Request) -> list
     paths = request.paths or [_default_path(architecture, source, request)]
     targets = [(path, request.style) for path in paths]
     if request.dark_path:
-        targets.append((request.dark_path, replace(request.style, theme="dark")))
+        targets.append((request.dark_path, request.style._replace(theme="dark")))
     return targets
 
 

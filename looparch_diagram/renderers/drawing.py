@@ -1,7 +1,6 @@
 """What every renderer is given: a sheet, the choices of how to draw it, and its icons."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from looparch_diagram.icons.icon import Icon
@@ -16,8 +15,7 @@ Renderer = Literal["graphviz", "mermaid"]
 _Sheet = TypeVar("_Sheet")
 
 
-@dataclass(frozen=True)
-class Style:
+class Style(NamedTuple):
     """How to draw. A field that changes an output is also named in outputs/fingerprint.py."""
 
     view: ViewName = "flow"
@@ -32,7 +30,7 @@ class Style:
     # What the overview groups loops by, if the user chose.
     group: GroupBy | None = None
     # For each theme, the colours that `--palette` gives, by their names in layout/theme.py.
-    palette: Mapping[ThemeName, Mapping[str, str]] = field(default_factory=dict, hash=False)
+    palette: Mapping[ThemeName, Mapping[str, str]] = {}
 
     @property
     def form(self) -> Form:
@@ -49,7 +47,7 @@ class Drawing(NamedTuple, Generic[_Sheet]):
 
     def showing(self, sheet: object, view: ViewName) -> "Drawing[Any]":
         """The same choices for another view."""
-        return Drawing(sheet, replace(self.style, view=view), self.icons, self.pinned, self.progress)
+        return Drawing(sheet, self.style._replace(view=view), self.icons, self.pinned, self.progress)
 
     @property
     def palettes(self) -> dict[ThemeName, dict[str, str]]:

@@ -1,6 +1,5 @@
 """The checkouts that are read together: which repository each is, and where a call to one of them leads."""
 
-import configparser
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -142,6 +141,8 @@ def _told_apart(checkouts: Sequence[Checkout], files: FileSystem) -> list[Identi
 
 def _remote(folder: Path) -> str | None:
     """The address of `origin`. It is read from the disk even for a revision, which has no remotes."""
+    import configparser
+
     config = configparser.ConfigParser(
         strict=False, interpolation=None, allow_no_value=True, inline_comment_prefixes=("#", ";")
     )

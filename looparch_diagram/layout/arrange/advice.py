@@ -5,7 +5,7 @@ from warnings import warn
 
 from looparch_diagram.errors import LooparchWarning
 from looparch_diagram.layout.arrange.sizes import Sizes
-from looparch_diagram.layout.arrange.strategy import arrange
+from looparch_diagram.layout.arrange.strategy import arrange, sketch
 from looparch_diagram.layout.arrangement import Arrangement
 from looparch_diagram.progress import Progress, silent
 from looparch_diagram.sheet.terms import CardKey, PinnedView
@@ -13,6 +13,10 @@ from looparch_diagram.words import nearest, quoted
 
 # A new arrangement is much better if it has this share of the links more as lines, or names so much larger.
 _MORE_LINES, _LARGER_NAMES = 0.15, 1.25
+# A sketch falls short of a full search, so these gains are enough to make one worth its time.
+_SKETCH_MORE_LINES, _SKETCH_LARGER_NAMES = 0.04, 1.1
+# Up to this many cards, a full search takes little longer than a sketch.
+_QUICK_CARDS = 40
 # A picture with this share of its links as lines, and no new card, is not worth comparing at every render.
 _ENOUGH_LINES = 0.65
 # So many unknown ids are compared with the unpinned cards' ids, which must be so alike, from 0 to 1.
@@ -40,11 +44,16 @@ def _warn_of_slips(pinned: PinnedView, new_cards: list[CardKey]) -> None:
 
 
 def warn_if_aged(sizes: Sizes, pinned: PinnedView, drawn: Arrangement) -> None:
-    """It costs one search, which a pinned picture has otherwise saved, and draws nothing."""
+    """Warns if a new arrangement is much better. A large one is searched for only if a sketch is near."""
     wiring = sizes.wiring
     if not wiring.links or pinned.form.lines == "all":
         return
     estimates = Sizes(wiring, sizes.downwards, sizes.fit)
+    if sizes.graph.cards > _QUICK_CARDS:
+        rough = sketch(estimates)
+        has_more_lines = len(rough.lines) - len(drawn.lines) > _SKETCH_MORE_LINES * len(wiring.links)
+        if not has_more_lines and estimates.zoom(rough) < _SKETCH_LARGER_NAMES * estimates.zoom(drawn):
+            return
     if gain := gain_of(estimates, drawn, arrange(estimates)):
         advice = f"the picture would have {gain}; run `looparch pin` with `{pinned.flags} --afresh`"
         warn(f"{pinned.file}: arranged afresh, {advice}", LooparchWarning, stacklevel=2)

@@ -1,7 +1,6 @@
 """A Mermaid flowchart that draws on Mermaid 10 and later, on light and dark pages."""
 
 import re
-from dataclasses import replace
 from typing import Any
 from warnings import catch_warnings, warn
 
@@ -53,9 +52,9 @@ def mermaid_text(drawing: Drawing[Any]) -> str:
     if drawing.style.view == "map":
         from looparch_diagram.renderers.mermaid.map_chart import map_text
 
-        return map_text(drawing._replace(style=replace(drawing.style, direction="LR")))
+        return map_text(drawing._replace(style=drawing.style._replace(direction="LR")))
     if drawing.style.view == "overview":
-        drawing = drawing._replace(style=replace(drawing.style, fit="page", lines="auto"))
+        drawing = drawing._replace(style=drawing.style._replace(fit="page", lines="auto"))
     if _is_left_to_mermaid(drawing):
         return chart_text(drawing, [_every_link(drawing.sheet)], is_arranged=False)
     from looparch_diagram.renderers.mermaid.page import arranged_sections
