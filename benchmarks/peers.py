@@ -37,9 +37,9 @@ def commands(source: Path, folder: Path) -> dict[str, list[str | Path] | None]:
     links = sum(len({*loop.observe, *loop.act}) for loop in architecture.loops)
     (folder / "graph.dot").write_text(looparch.render(architecture, "dot"), encoding="utf-8")
     (folder / "graph.d2").write_text(_d2(architecture), encoding="utf-8")
-    mermaid = _mermaid(architecture, folder, "mermaid") if links <= _MERMAID_MOST_EDGES else None
+    mermaid = _mermaid(architecture, folder, "mermaid", view="flow") if links <= _MERMAID_MOST_EDGES else None
     programs = Path(sys.executable).parent
-    ours = [programs / "looparch", "render", source, "--force", "--offline", "-o"]
+    ours = [programs / "looparch", "render", source, "--view", "flow", "--force", "--offline", "-o"]
     return {
         "looparch": [*ours, folder / "looparch.svg"],
         "looparch-all": [*ours, folder / "looparch-all.svg", "--lines", "all"],

@@ -91,9 +91,10 @@ def other_rows(folder: Path, runs: int = 5) -> list[list[str]]:
         "30 loops to PNG, `--scale 1`": (small, "a.png", "--scale", "1"),
         "30 loops to SVG, `--fit page`": (small, "a.svg", "--fit", "page"),
         "30 loops to Mermaid, `--fit page`": (small, "a.mmd", "--fit", "page"),
-        "1,000 loops in one file, to SVG": (whole, "b.svg"),
-        "1,000 loops in 100 files, to SVG": (in_parts(thousand, folder, 100), "b.svg"),
+        "1,000 loops in one file, to SVG": (whole, "b.svg", "--view", "flow"),
+        "1,000 loops in 100 files, to SVG": (in_parts(thousand, folder, 100), "b.svg", "--view", "flow"),
         "1,000 loops to an overview": (whole, "b.svg", "--view", "overview"),
+        "1,000 loops to a map, their default": (whole, "b.svg"),
     }
     render = [Path(sys.executable).with_name("looparch"), "render", "--force", "--offline"]
     times = {job: [] for job in jobs}

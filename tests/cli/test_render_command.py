@@ -162,7 +162,9 @@ def test_long_work_shows_progress_and_ends_on_interrupt(lines):
     source = write(as_yaml(company(3000 if lines == "auto" else 1000)))
     terminal, its_end = os.openpty()
     process = subprocess.Popen(
-        [*LOOPARCH, "render", source, "--lines", lines], stderr=its_end, env=os.environ | {"TERM": "xterm"}
+        [*LOOPARCH, "render", source, "--view", "flow", "--lines", lines],
+        stderr=its_end,
+        env=os.environ | {"TERM": "xterm"},
     )
     os.close(its_end)
     shown = b""

@@ -135,7 +135,7 @@ def test_the_search_goes_on_from_worse_candidates_and_ends_with_the_best(monkeyp
 def test_an_arrangement_made_without_a_scene_is_that_of_the_picture(data, lines):
     view = view_of(data)
     arrangement = arrange(Sizes(wiring_of(view)), all_lines=lines == "all")
-    picture = Picture(looparch.render(load(data), lines=lines))
+    picture = Picture(looparch.render(load(data), view="flow", lines=lines))
     by_place = sorted(picture.frames, key=picture.frames.get)
     columns = [list(cards) for _, cards in groupby(by_place, lambda card: picture.frames[card].left)]
     assert arrangement.columns == columns

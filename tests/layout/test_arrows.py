@@ -27,7 +27,7 @@ CASES = {
 @pytest.mark.parametrize("direction", ["LR", "TB"])
 @pytest.mark.parametrize(("data", "options", "has_badges"), CASES.values(), ids=CASES)
 def test_every_line_joins_its_cards_and_points_the_way_of_its_link(data, options, has_badges, direction):
-    picture = Picture(looparch.render(load(data), direction=direction, **options))
+    picture = Picture(looparch.render(load(data), view="flow", direction=direction, **options))
     loops = {entry["id"]: entry for entry in data["loops"]}
     assert picture.lines
     assert bool(picture.badges) == has_badges

@@ -11,7 +11,7 @@ import looparch_diagram as looparch
 
 
 def draw(data, **options):
-    picture = Picture(looparch.render(load(data), **options))
+    picture = Picture(looparch.render(load(data), **{"view": "flow"} | options))
     picture.assert_tidy()
     assert picture.links == sorted(load(data).index.links)
     return picture

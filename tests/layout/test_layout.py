@@ -28,7 +28,7 @@ def sample(name):
 def draw(data, **options):
     """Every picture must hold each card and each link once, with nothing in anything's way."""
     model = load(data)
-    picture = Picture(looparch.render(model, **options))
+    picture = Picture(looparch.render(model, **{"view": "flow"} | options))
     picture.assert_tidy()
     assert len(picture.cards) == len(model.loops) + len(model.systems)
     assert picture.links == [
@@ -90,7 +90,7 @@ def test_a_clean_diagram_has_no_badges(data):
 @pytest.mark.parametrize("direction", ["LR", "TB"])
 def test_many_loops_around_one_system_all_keep_their_line(direction):
     data = architecture(*(loop(f"l{n}", "hub" if n % 3 else "a", "b" if n % 2 else "hub") for n in range(80)))
-    picture = Picture(looparch.render(load(data), focus="hub", direction=direction))
+    picture = Picture(looparch.render(load(data), view="flow", focus="hub", direction=direction))
     picture.assert_tidy()
     assert (len(picture.lines), picture.badges, picture.crossings) == (len(picture.cards) - 1, [], 0)
     assert picture.name_pixels >= 8
