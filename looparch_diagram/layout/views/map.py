@@ -163,7 +163,7 @@ def _line(link: MapLink, start: Point, between: Sequence[PathPart], end: Point) 
 
 
 def _legend(sheet: MapSheet) -> list[Block]:
-    entries = [legend_entry([], -theme.GLYPH_GAP - 2, "One square is one loop:")] if sheet.looks else []
+    entries = [legend_entry([], -theme.GLYPH_GAP - 2, "A square is a loop:")] if sheet.looks else []
     entries += (
         legend_entry(square_shapes(look, 0, -SIDE / 2), SIDE, meaning) for look, meaning in sheet.looks
     )

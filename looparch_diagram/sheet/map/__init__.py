@@ -20,7 +20,7 @@ _OPEN = Look("read", is_open=True)
 _MEANINGS: dict[Power, str] = {
     "sensitive": "can change {}",
     "assumed": "may: allowed, but not seen in use",
-    "write": "can write elsewhere",
+    "write": "writes elsewhere",
     "read": "only observes",
     "off": "switched off",
 }
