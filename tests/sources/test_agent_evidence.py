@@ -221,3 +221,21 @@ def test_a_request_whose_payload_names_a_model_is_a_call_of_one():
         loop_of({"run": """curl https://a.example/ask -d '{"model": "qwen3"}'"""}, PUSH).agent == "Model API"
     )
     assert_no_loop({"run": """curl https://a.example/ask -d '{"model": "sedan"}'"""}, PUSH)
+
+
+def test_a_program_that_is_given_a_models_key_for_an_agents_task():
+    assert loop_of({"run": "scribe generate v1", "env": {"ANTHROPIC_API_KEY": SECRET}}, PUSH)
+
+
+def test_an_agent_that_a_job_installs_is_run_by_its_own_program():
+    install, program = {"run": "npm install -g opencode-ai"}, {"run": "python bot/main.py"}
+    assert loop_of(install, program, PUSH, files=FILES)
+    assert_no_loop(program, PUSH)
+    assert_no_loop(install, {"run": "npm test"}, PUSH)
+
+
+@pytest.mark.parametrize(("file", "loops"), [("respond.yml", 1), ("dependency-review.yml", 0)])
+def test_a_remote_workflow_that_answers_with_a_cloud_role(file, loops):
+    grants = {"id-token": "write", "issues": "write"}
+    job = {"uses": f"acme/shared/.github/workflows/{file}@v1", "permissions": grants}
+    assert len(read({"a.yml": {"on": "issues", "jobs": {"call": job}}}).loops) == loops

@@ -10,7 +10,14 @@ from enum import IntEnum
 from looparch_diagram.read.syntax.span import Span
 from looparch_diagram.sources.agents.hosted import HOSTED, hand_off, handed_off_by
 from looparch_diagram.sources.agents.settings import model_in
-from looparch_diagram.sources.agents.vendors import CALLS_A_MODEL, KEY, MODEL, any_word, product_in
+from looparch_diagram.sources.agents.vendors import (
+    CALLS_A_MODEL,
+    INSTALLS_AN_AGENT,
+    KEY,
+    MODEL,
+    any_word,
+    product_in,
+)
 from looparch_diagram.sources.github.actions.effects import (
     Program,
     action_token,
@@ -33,6 +40,7 @@ _TASK = any_word(r"review\w*|triag\w+|summar\w+|translat\w+|(?:auto)?fix|heal|ge
 _ORDER = any_word("review|triage|summari[sz]e|translate|(?:auto)?fix|heal|generate|analy[sz]e")
 _TROUBLE = any_word("fail(?:ures?|ed|ing)|flaky")
 _AGENT = any_word("agents?|assistant|bot")
+_CONVERSATION = any_word("(?<!dependency-)review|respond|reply|answer|triage")
 _TESTS = (
     "(?:py|vi|unit)?tests?|testing|jest|mocha|tox|nox|e2e|evals?|bench(?:marks?)?|smoke|integration"
     "|examples?|coverage"
@@ -69,7 +77,9 @@ def suspects(job: Job, steps: list[Step]) -> Iterator[tuple[int, Agent]]:
             if not (is_test and agent.needs_a_write):
                 agent.uses += _of_siblings(step, job)
                 yield at, agent
-        elif not is_test and (key := max(_key_of(step), Key.OF_JOB if is_left_behind else Key.NONE)):
+        elif not is_test and INSTALLS_AN_AGENT.search(step.script):
+            is_left_behind = True
+        if not (agent or is_test) and (key := max(_key_of(step), Key.OF_JOB if is_left_behind else Key.NONE)):
             programs += [(_weight(each, step, key, title), at, each) for each in programs_of(step)]
             is_left_behind |= key is Key.OF_STEP and bool(re.search(r"GITHUB_ENV|\.env\b", step.script))
     # A key that the whole job holds is for its tests, if it has any.
@@ -90,6 +100,8 @@ def remote_agent(job: Job) -> Agent | None:
     given = {k.lower(): v.text for part in ("with", "secrets") for k, v in job.value[part].entries.items()}
     file = name.rpartition("/")[2]
     is_likely = _signs(name, given, job.run.workflow.folder) and not _is_named(_CHORE, file)
+    # One that answers in threads may fetch its key from a cloud.
+    is_likely = is_likely or ("id-token" in (job.grants or {}) and _CONVERSATION.search(file))
     if not (is_likely or file.endswith(LOCK_SUFFIX) or _has_prompt(given)):
         return None
     return _unread(name, uses.span, Token(Holder.WORKFLOW, job.grants), given)
@@ -166,9 +178,10 @@ def _weight(program: Program, step: Step, key: Key, title: str) -> int:
         return min(key, 2)
     # The key of a whole job needs more to point to this program than a key that it is given does.
     is_found = program.is_own and (program.code or "-m" in program.words)
-    hints = (program.is_own, is_found, _AI.search(f"{title} {label}"))
+    hints = (program.is_own, is_found, _AI.search(f"{title} {label}") or product_in(label))
     is_hinted = sum(map(bool, hints)) >= (1 if key is Key.OF_STEP else 2)
-    return key - 1 if is_hinted or _TASK.search(name) or _AGENT.search(name) else 0
+    is_for_a_task = _TASK.search(program.name if key is Key.OF_STEP else name)
+    return key - 1 if is_hinted or is_for_a_task or _AGENT.search(name) else 0
 
 
 def _of_program(program: Program, step: Step) -> Agent:

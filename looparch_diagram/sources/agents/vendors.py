@@ -63,6 +63,12 @@ CALLS_A_MODEL = re.compile(
     re.MULTILINE,
 )
 
+# A job installs an agent's command in order to run it, perhaps from deep inside a program.
+INSTALLS_AN_AGENT = re.compile(
+    r"\b(?:opencode\.ai|claude\.ai|cursor\.com)/install|install .{0,100}?aider-(?:chat|install)"
+    r"|(?: -g| --global) .{0,100}?(?:claude-code|@openai/codex|gemini-cli|@github/copilot|opencode-ai)\b"
+)
+
 
 def any_word(words: str) -> re.Pattern[str]:
     """Finds one of the words in a name such as `ai-review.yml`, `AI_KEY` or `Run the AI`."""
