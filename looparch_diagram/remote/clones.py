@@ -73,6 +73,8 @@ class Fetcher:
         reason = host.without_token(said.decode(errors="replace"))
         is_refused = re.search("Username|Authentication|not found|40[13]", reason)
         hint = host.advice if is_refused else f"try again; if that fails too, delete {clone.folder}"
+        # An older git takes no settings from the environment, and so knows no origin.
+        hint = "install git 2.31 or later" if "'origin' does not" in reason else hint
         raise GitError(f"cannot fetch {clone.url}: {reason}", hint=hint)
 
     def stop(self) -> None:

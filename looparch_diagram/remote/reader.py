@@ -12,7 +12,7 @@ from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.setup import digest
 from looparch_diagram.progress import Progress
 from looparch_diagram.project.inputs import common_folder
-from looparch_diagram.project.reader import Project, project_of_workspace
+from looparch_diagram.project.reader import NoAgentsError, Project, project_of_workspace
 from looparch_diagram.read.budget import Budget
 from looparch_diagram.remote.host import SLUG, Host, Listed, names_on_one_host
 from looparch_diagram.remote.mirror import Mirror
@@ -30,29 +30,37 @@ def read_urls(urls: Sequence[str], progress: Progress, *, private: bool, prompts
     origin, names = names_on_one_host(urls)
     host = Host(origin, progress)
     with host.client:
-        listed, summary = _chosen(host, names)
+        listed, words = _chosen(host, names)
         mirror = Mirror(
             host, [each._replace(is_private=True) if private else each for each in listed], progress
         )
-        folder = common_folder([remote.clone.folder for remote in mirror.listed], mirror)
-        while True:
-            progress("Reading", 0, 1)
-            workspace = _Workspace(mirror)
-            try:
-                project = project_of_workspace(workspace, folder, Budget())
-            except LooparchError:
-                if not mirror.fetch():
-                    raise
-            else:
-                if not mirror.fetch():
-                    break
+        try:
+            workspace, project = _read_until_whole(mirror, progress)
+        except NoAgentsError:
+            raise LooparchError(f"no agent was found in {words}") from None
         if not prompts:
             project = replace(project, architecture=_without_private(project.architecture, workspace, host))
-    return Scan(project, summary)
+    return Scan(project, f"Found {words}")
+
+
+def _read_until_whole(mirror: Mirror, progress: Progress) -> tuple["_Workspace", Project]:
+    """Only reading tells what is needed. So it reads, fetches what was missing, and reads again."""
+    folder = common_folder([remote.clone.folder for remote in mirror.listed], mirror)
+    while True:
+        progress("Reading", 0, 1)
+        workspace = _Workspace(mirror)
+        try:
+            project = project_of_workspace(workspace, folder, Budget())
+        except LooparchError:
+            if not mirror.fetch():
+                raise
+        else:
+            if not mirror.fetch():
+                return workspace, project
 
 
 def _chosen(host: Host, names: Sequence[str]) -> tuple[list[Listed], str]:
-    """The repositories to read, and a sentence about them. An inactive one is read only if it is named."""
+    """The repositories to read, and their count in words. An inactive one is read only if it is named."""
     found = [(each, "/" in name) for name in names for each in host.repositories(name)]
     chosen = {each.slug: each for each, is_named in found if is_named or each.is_active}
     words = f"{len(chosen):,} {'repository' if len(chosen) == 1 else 'repositories'} on {host.origin}"
@@ -62,7 +70,7 @@ def _chosen(host: Host, names: Sequence[str]) -> tuple[list[Listed], str]:
         words += f"; for private ones, {host.advice}"
     if not chosen:
         raise LooparchError(f"found {words}")
-    return [chosen[slug] for slug in sorted(chosen)], f"Found {words}"
+    return [chosen[slug] for slug in sorted(chosen)], words
 
 
 class _Workspace(Workspace):

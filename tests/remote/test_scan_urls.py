@@ -278,6 +278,8 @@ def test_files_that_do_not_come_fail_the_scan(github):
 def test_what_is_missing_or_wrong_is_named(github, monkeypatch, waits):
     assert "no organisation or user `acne`" in refusal(github, "acne")
     assert "no repository `acme/ap`" in refusal(github, "acme/app", "acme/ap")
+    github.add("acme/empty")
+    assert "no agent was found in 1 repository on" in refusal(github, "acme/empty")
     monkeypatch.setenv("GH_TOKEN", f"{TOKEN}5")
     assert "answers 401: Bad credentials; check that GH_TOKEN" in refusal(github)
     monkeypatch.setenv("GH_TOKEN", f"{TOKEN}\nx")
