@@ -25,6 +25,7 @@ OURS = EVERY_TOOL[:2]
 CASES = {
     "5": (lambda: company(5), 15, EVERY_TOOL),
     "30": (lambda: company(30), 15, EVERY_TOOL),
+    "100": (lambda: company(100), 3, EVERY_TOOL),
     "300": (lambda: company(300), 3, EVERY_TOOL),
     "1000": (lambda: company(1000), 1, EVERY_TOOL),
     "3000": (lambda: company(3000), 3, OURS),
