@@ -1,8 +1,9 @@
-"""Where a path may point, and how a file is replaced."""
+"""Paths and files on the disk: where a path may point, and how a file is replaced safely."""
 
 import os
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from looparch_diagram.errors import LooparchError
@@ -16,6 +17,12 @@ def repository_root(folder: Path) -> Path | None:
     """The nearest folder with a `.git`, from `folder` up."""
     folder = Path(os.path.realpath(folder))
     return next((parent for parent in (folder, *folder.parents) if os.path.lexists(parent / ".git")), None)
+
+
+def steps_below(top: Path, path: Path) -> tuple[str, ...] | None:
+    """The names that lead from `top` down to `path`, if any do. It is much quicker than `relative_to`."""
+    above, parts = top.parts, path.parts
+    return parts[len(above) :] if parts[: len(above)] == above else None
 
 
 def system_failure(error: OSError) -> LooparchError:
@@ -49,8 +56,7 @@ class Boundary:
             real = self._follow_links(path)
         except (OSError, RuntimeError, ValueError) as error:
             raise LooparchError(f"{quoted(written)} is not a usable path") from error
-        # Comparing the parts is several times quicker than `is_relative_to`, and a project has many files.
-        if not any(real.parts[: len(place.parts)] == place.parts for place in self._allowed):
+        if all(steps_below(place, real) is None for place in self._allowed):
             place = "repository" if self._root else "working folder"
             raise LooparchError(f"{quoted(written)} lies outside the {place}")
         # In CI, git's configuration holds a token.
@@ -113,22 +119,17 @@ def write_atomically(path: Path, content: bytes, replacing: bytes | None = None)
 
     `replacing` is what the file held when it was read. If it has been saved since, it stays.
     """
-    try:
-        if is_stream(path):
-            _write_stream(path, content)
-        else:
-            _replace(path, content, replacing)
-    except OSError as error:
-        raise LooparchError(f"cannot write {path}: {error.strerror}") from error
+    _write(path, content, partial(_replace, replacing=replacing))
 
 
 def write_new(path: Path, content: bytes) -> None:
     """Write a file that people go on to edit, and refuse if there is one already."""
+    _write(path, content, _create)
+
+
+def _write(path: Path, content: bytes, write_file: Callable[[Path, bytes], None]) -> None:
     try:
-        if is_stream(path):
-            _write_stream(path, content)
-        else:
-            _create(path, content)
+        (_write_stream if is_stream(path) else write_file)(path, content)
     except OSError as error:
         raise LooparchError(f"cannot write {path}: {error.strerror}") from error
 

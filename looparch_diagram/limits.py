@@ -10,6 +10,8 @@ INCLUDES = 2_000
 NAMES_SEARCHED = 100_000
 NESTING = 50
 NODES = 1_000_000
+# A scanned loop has some 650 values, with its prompt and its setup.
+SCANNED_NODES = 5_000_000
 MARKDOWN_LINES = 20_000
 PNG_PIXELS = 100_000_000
 

@@ -116,9 +116,9 @@ def revisions(path: Path, base: str) -> tuple[Project | None, Project | None]:
 
 def _before_rename(revision: Revision, path: Path, identifier: str) -> Path | None:
     """A file's earlier path. Where git misses the rename, it is the one deleted file with the same id."""
-    renamed, deleted = revision.former_paths(path)
-    if renamed:
+    if renamed := revision.former_path(path):
         return renamed
+    deleted = [old for old, new in revision.departures().items() if new is None]
     endings = {path.suffix, ".yaml", ".yml"}
     namesakes = []
     for candidate in (file for file in deleted if file.suffix in endings or ".looparch" in file.suffixes):

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Sequence
 from glob import glob
+from io import BytesIO
 from pathlib import Path
 
 import click
@@ -11,7 +12,7 @@ import click
 from looparch_diagram.analysis.diff.compare import compare
 from looparch_diagram.cli import options, terminal
 from looparch_diagram.cli.render import report_stale
-from looparch_diagram.errors import UsageError
+from looparch_diagram.errors import LooparchError, UsageError
 from looparch_diagram.files import STANDARD_STREAM, existing_content, write_atomically
 from looparch_diagram.icons.icon import IconOptions
 from looparch_diagram.model.architecture import Architecture, Unread
@@ -21,6 +22,8 @@ from looparch_diagram.outputs.stamps import unstamped
 from looparch_diagram.project.inputs import as_one
 from looparch_diagram.project.reader import Project, read_project
 from looparch_diagram.read.filesystem import Disk
+from looparch_diagram.read.syntax.source import read_source
+from looparch_diagram.read.syntax.yaml_tree import parse_yaml
 from looparch_diagram.reports.scanned import is_scanned, scanned_yaml
 from looparch_diagram.words import one_line
 
@@ -63,11 +66,23 @@ def command(
     )
     if check:
         click.get_current_context().exit(1 if _report_drift(output, architecture) else 0)
-    text = scanned_yaml(architecture, project)
+    content = scanned_yaml(architecture, project).encode(errors="replace")
+    _refuse_unreadable(content)
     if output == STANDARD_STREAM:
-        terminal.result(text)
+        terminal.result(content)
     else:
-        _write(output, text.encode(errors="replace"))
+        _write(output, content)
+
+
+def _refuse_unreadable(content: bytes) -> None:
+    """Refuses a scan that is past the limits on a file, since no command could read it back."""
+    try:
+        parse_yaml(read_source(BytesIO(content), "", Path()))
+    except LooparchError as error:
+        raise LooparchError(
+            f"the scan could not be read back: {error.findings[0].message}",
+            hint="scan the repositories into several files, and `include` those in one",
+        ) from None
 
 
 def _is_url(written: str) -> bool:

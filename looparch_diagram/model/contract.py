@@ -66,10 +66,6 @@ class Contract:
     read_only: frozenset[str] = field(default=frozenset(), repr=False)
 
     @property
-    def read_only_connectors(self) -> tuple[str, ...]:
-        return tuple(connector for connector in self.connectors if connector in self.read_only)
-
-    @property
     def trigger_label(self) -> str:
         return _TRIGGER_LABELS[self.trigger] + (f", {self.cadence}" if self.cadence else "")
 

@@ -5,7 +5,8 @@ One rule covers another only where the syntax proves it. A rule that is not unde
 
 import re
 from collections.abc import Iterable, Sequence
-from fnmatch import fnmatchcase
+
+from looparch_diagram.model.wildcards import matches_with_case
 
 _SHELLS = ("Bash", "PowerShell")
 FILE_TOOLS = ("Read", "Edit", "Write", "MultiEdit", "NotebookEdit", "Glob", "Grep")
@@ -84,7 +85,7 @@ def _covers_command(wider: str, pattern: str) -> bool:
     # Before `:*`, another `*` may be only a character.
     if _BEYOND_A_WILDCARD.search(pattern) or (wider.endswith(":*") and wider.count("*") > 1):
         return False
-    return all(any(_matches(form, text) for form in _forms(wider)) for text in _forms(pattern))
+    return all(any(matches_with_case(form, text) for form in _forms(wider)) for text in _forms(pattern))
 
 
 def _forms(pattern: str) -> list[str]:
@@ -112,11 +113,6 @@ def _covers_path(wider_pattern: str, pattern: str) -> bool:
         wider_names.pop()
         names = names[: len(wider_names)]
     return len(names) == len(wider_names) and all(
-        wider_name == name or ("**" not in name and _matches(wider_name, name))
+        wider_name == name or ("**" not in name and matches_with_case(wider_name, name))
         for wider_name, name in zip(wider_names, names, strict=True)
     )
-
-
-def _matches(pattern: str, text: str) -> bool:
-    """Whether a pattern matches. Only `*` is special. `fnmatch` would give `?` and `[` a meaning too."""
-    return fnmatchcase(text, re.sub(r"[?\[]", r"[\g<0>]", pattern))

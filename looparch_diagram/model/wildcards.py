@@ -1,23 +1,16 @@
-"""Names in which `*` stands for any text. Case never counts."""
+"""Names in which `*` stands for any text."""
 
+from fnmatch import fnmatchcase
 from functools import lru_cache
 
 
 def matches(pattern: str, text: str) -> bool:
-    first, *rest = pattern.casefold().split("*")
-    text = text.casefold()
-    if not rest:
-        return text == first
-    *middle, last = rest
-    start, end = len(first), len(text) - len(last)
-    if start > end or not (text.startswith(first) and text.endswith(last)):
-        return False
-    for piece in middle:
-        found = text.find(piece, start, end)
-        if found < 0:
-            return False
-        start = found + len(piece)
-    return True
+    return matches_with_case(pattern.casefold(), text.casefold())
+
+
+def matches_with_case(pattern: str, text: str) -> bool:
+    # To `fnmatch`, `?` and `[` would have a meaning too.
+    return fnmatchcase(text, pattern.replace("[", "[[]").replace("?", "[?]"))
 
 
 def any_matches(patterns: frozenset[str], text: str) -> bool:

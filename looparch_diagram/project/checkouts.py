@@ -12,14 +12,13 @@ from looparch_diagram.project.inputs import defines_loops
 from looparch_diagram.read.budget import Budget
 from looparch_diagram.read.filesystem import FileSystem
 from looparch_diagram.read.part import Part
-from looparch_diagram.read.syntax.source import Source
+from looparch_diagram.read.syntax.source import Source, path_error
 from looparch_diagram.sources.table import SOURCES, read_workspace
 from looparch_diagram.sources.workspace import Checkout, Identity, Workspace
-from looparch_diagram.words import listed, quoted
+from looparch_diagram.words import quoted, some_of
 
 # As deep as HOST/OWNER/NAME.
 _MOST_LEVELS = 3
-_MOST_NAMED = 3
 _ARCHITECTURE_FILES = (".looparch.yaml", ".looparch.yml", ".looparch.json")
 
 
@@ -67,7 +66,7 @@ def _subfolders(folder: Path, files: FileSystem, budget: Budget) -> list[Path]:
     root = repository_root(folder)
     for link in (path for path in found if root and not files.real(path).is_relative_to(root)):
         message, hint = "this link leaves the repository", "put the checkout itself in its place"
-        raise Source(str(link), "", folder).refusal(0, "include", message, hint)
+        raise path_error(link, "include", message, hint)
     return found
 
 
@@ -95,7 +94,7 @@ def _refuse_namesakes(identities: Sequence[Identity], files: FileSystem) -> None
         if (other := first.setdefault(identity.id, identity.folder)) != identity.folder:
             message = f"{other} and {identity.folder} both have the name {quoted(identity.id)}"
             hint = "leave one out, or `include` them in a file, each as `{path: FOLDER, id: NAME}`"
-            raise Source(str(identity.folder), "", identity.folder).refusal(0, "include", message, hint)
+            raise path_error(identity.folder, "include", message, hint)
 
 
 def repository_above(path: Path) -> Path | None:
@@ -110,7 +109,6 @@ def repository_above(path: Path) -> Path | None:
 
 def no_agents(folder: Path, repositories: int, files: FileSystem) -> Finding:
     """Why there is nothing to draw, and what else may have been meant."""
-    place = Source(str(folder), "", folder)
     where = f" in {repositories:,} repositories" if repositories > 1 else ""
     message = (
         f"no agent was found{where}: looparch looks for {', and for '.join(s.looks_for for s in SOURCES)}"
@@ -120,7 +118,5 @@ def no_agents(folder: Path, repositories: int, files: FileSystem) -> Finding:
         message = "this folder is only a part of a repository, and workflows are read from its root"
         hint = f"name {quoted(str(above))} instead"
     elif names := [quoted(str(folder / n)) for n in files.names(folder) if n.endswith(_ARCHITECTURE_FILES)]:
-        if len(names) > _MOST_NAMED:
-            names[_MOST_NAMED:] = [f"{len(names) - _MOST_NAMED} more"]
-        hint = f"to use an architecture file, name it: {listed(names, 'or')}"
-    return place.finding(0, 1, "no-agents", message, hint)
+        hint = f"to use an architecture file, name it: {some_of(names, 4)}"
+    return path_error(folder, "no-agents", message, hint).findings[0]

@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -97,17 +98,30 @@ class _Gatherer:
                 self._leave(way.popitem()[1])
             elif target.real in way:
                 self._report_cycle(target.include, list(way.values())[list(way).index(target.real) :])
-            elif target.is_folder:
-                self._want_folder(target, visit.file)
-            elif target.real not in seen:
+            elif target.is_folder or target.real not in seen:
                 seen.add(target.real)
-                if file := self._read(target, visit):
-                    self._parts.included_by[file] = visit.file
-                    way[target.real] = self._visit(file, target.include, target.real)
-        found = self._read_wanted()
+                with self._noting_errors():
+                    if target.is_folder:
+                        self._want_folder(target, visit.file)
+                    elif file := self._read(target, visit):
+                        self._parts.included_by[file] = visit.file
+                        way[target.real] = self._visit(file, target.include, target.real)
+        found: dict[Checkout, list[Part]] = {}
+        with self._noting_errors():
+            found = self._read_wanted()
         for each in self._order:
             self._parts.read.extend(found.get(each.checkout, ()) if isinstance(each, _Wanted) else [each])
         return self._parts
+
+    @contextmanager
+    def _noting_errors(self) -> Iterator[None]:
+        """Lets the walk go on after an error, unless that is a limit of the whole project."""
+        try:
+            yield
+        except LimitError:
+            raise
+        except LooparchError as error:
+            self._parts.errors.extend(error.findings)
 
     def _visit(self, file: ArchitectureFile, entered_by: Include | None, own: Path) -> _Visit:
         """Opens all that a file includes before any is parsed, so that too much text is refused at once."""
@@ -189,17 +203,11 @@ class _Gatherer:
         return "give its path from this file's folder"
 
     def _open(self, target: _Target) -> None:
-        if target.is_folder:
-            return
         include, is_new = target.include, target.real not in self._sources
-        try:
-            source = self._sources[target.real] = self._sources.get(target.real) or self._files.open(
-                target.path
-            )
-        except LooparchError as error:
-            self._parts.errors.extend(error.findings)
-            return
-        if is_definition(source):
+        if is_new and not target.is_folder:
+            with self._noting_errors():
+                self._sources[target.real] = self._files.open(target.path)
+        if not (source := self._sources.get(target.real)) or is_definition(source):
             return
         if include.id or include.repository or include.private is not None:
             message = (
@@ -216,13 +224,7 @@ class _Gatherer:
         if is_definition(source):
             visit.definitions[include.description].append(target)
             return None
-        try:
-            document = parse_document(source, self._budget, is_root=False)
-        except LimitError:
-            raise
-        except LooparchError as error:
-            self._parts.errors.extend(error.findings)
-            return None
+        document = parse_document(source, self._budget, is_root=False)
         if isinstance(document, ArchitectureFile):
             return _owned(document, include.owner)
         message = f"{target.path} is a contract or a blueprint, and not a part of an architecture"
@@ -231,13 +233,7 @@ class _Gatherer:
 
     def _want_folder(self, target: _Target, file: ArchitectureFile) -> None:
         include = target.include
-        try:
-            checkouts = checkouts_in(target.path, self._files, self._budget)
-        except LimitError:
-            raise
-        except LooparchError as error:
-            self._parts.errors.extend(error.findings)
-            return
+        checkouts = checkouts_in(target.path, self._files, self._budget)
         if (include.id or include.repository) and len(checkouts) > 1:
             message = (
                 f"`id` and `repository` describe one repository, and {quoted(include.path)} holds several"
@@ -268,18 +264,11 @@ class _Gatherer:
 
     def _read_wanted(self) -> dict[Checkout, list[Part]]:
         wanted = list(self._wanted.values())
-        try:
-            read = read_checkouts(Workspace([each.checkout for each in wanted], self._files), self._budget)
-        except LimitError:
-            raise
-        except LooparchError as error:
-            self._parts.errors.extend(error.findings)
-            return {}
+        read = read_checkouts(Workspace([each.checkout for each in wanted], self._files), self._budget)
         found = {}
         for (checkout, target, file), parts in zip(wanted, read, strict=True):
-            if any(part.loops or part.problems for part in parts) or is_repository(
-                checkout.folder, self._files
-            ):
+            has_content = any(part.loops or part.problems for part in parts)
+            if has_content or is_repository(checkout.folder, self._files):
                 found[checkout] = [_owned(part, target.include.owner) for part in parts]
                 self._parts.included_by.update(dict.fromkeys(found[checkout], file))
             elif target.is_folder and not target.is_match:

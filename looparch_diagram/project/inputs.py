@@ -73,7 +73,8 @@ def as_inputs(paths: Iterable[Path], files: FileSystem) -> list[Path]:
 def defines_loops(path: Path, files: FileSystem) -> bool:
     """Whether it is a file in the format of one of the sources."""
     try:
-        return path.suffix.lower() == ".json" and files.is_file(path) and is_definition(files.open(path))
+        with files.unnoted():
+            return path.suffix.lower() == ".json" and files.is_file(path) and is_definition(files.open(path))
     except LooparchError:
         return False
 
@@ -85,7 +86,8 @@ def is_written(path: Path, files: FileSystem) -> bool:
     if path == STANDARD_STREAM or not files.is_file(path) or path.suffix.lower() in (".yaml", ".yml"):
         return True
     try:
-        return path.suffix.lower() in (".json", ".md", ".markdown") and may_be_written(files.open(path))
+        with files.unnoted():
+            return path.suffix.lower() in (".json", ".md", ".markdown") and may_be_written(files.open(path))
     except LooparchError:
         return True
 

@@ -9,7 +9,7 @@ import yaml
 
 from looparch_diagram import limits
 from looparch_diagram.errors import LooparchError
-from looparch_diagram.read.syntax.source import SCAN_MARK, Source
+from looparch_diagram.read.syntax.source import Source
 from looparch_diagram.read.syntax.yaml_tree import has_more_values
 
 Measure = Literal["bytes", "values", "includes", "names", "systems", "loops", "links"]
@@ -38,6 +38,8 @@ class Budget:
         self._systems: set[str] = set()
 
     def spend(self, measure: Measure, amount: int, source: Source, offset: int = 0) -> None:
+        if source.is_scanned and measure in ("bytes", "values"):
+            return
         self._spent[measure] += amount
         most, words = _LIMITS[measure]
         if self._spent[measure] > most:
@@ -54,12 +56,11 @@ class Budget:
     def check_values_ahead(self, sources: Sequence[Source]) -> None:
         """Refuses files that pass the limit together, before any of them is parsed."""
         left = limits.NODES - self._spent["values"]
+        sources = [source for source in sources if not source.is_scanned]
         with suppress(yaml.YAMLError):  # A broken file is explained when it is parsed.
             if len(sources) > 1 and has_more_values(sources, left):
                 self.spend("values", left + 1, sources[-1])
 
     def spend_text(self, source: Source) -> Source:
-        """Counts a file's text, unless it is a scan, which holds every prompt of an organisation."""
-        if not source.text.startswith(SCAN_MARK):
-            self.spend("bytes", len(source.text.encode(errors="replace")), source)
+        self.spend("bytes", len(source.text.encode(errors="replace")), source)
         return source

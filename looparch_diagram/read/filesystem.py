@@ -3,11 +3,13 @@
 import os
 import unicodedata
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 
-from looparch_diagram.files import repository_root
-from looparch_diagram.read.syntax.source import Source, open_source
+from looparch_diagram.files import repository_root, steps_below
+from looparch_diagram.read.syntax.source import Source, open_source, path_error
 
 _MOST_STEPS = 50
 
@@ -42,6 +44,16 @@ class FileSystem(ABC):
         """The names in a folder, sorted, or none if there is no such folder."""
         self.paths_seen[folder] = None
         return sorted(self._names(folder))
+
+    @contextmanager
+    def unnoted(self) -> Iterator[None]:
+        """Notes nothing for a while: for a look into a file that may turn out to be no input."""
+        notes = self.files_read, self.paths_seen
+        self.files_read, self.paths_seen = {}, {}
+        try:
+            yield
+        finally:
+            self.files_read, self.paths_seen = notes
 
     def is_ignored(self, path: Path, top: Path) -> bool:
         """Whether git ignores this file below the checkout `top`, so that no other clone has it."""
@@ -124,15 +136,7 @@ class Disk(FileSystem):
             return [entry.name for entry in folder.iterdir()]
         except OSError as error:
             message = f"cannot read the folder: {error.strerror}"
-            raise Source(str(folder), "", folder).refusal(
-                0, "unreadable", message, "check its permissions"
-            ) from None
-
-
-def steps_below(top: Path, path: Path) -> tuple[str, ...] | None:
-    """The names that lead from `top` down to `path`, if any do. It is much quicker than `relative_to`."""
-    above, parts = top.parts, path.parts
-    return parts[len(above) :] if parts[: len(above)] == above else None
+            raise path_error(folder, "unreadable", message, "check its permissions") from None
 
 
 def _kept_by_git(folder: Path) -> dict[str, str]:

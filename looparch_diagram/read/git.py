@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 
 from looparch_diagram import limits
 from looparch_diagram.errors import LooparchError, UsageError
-from looparch_diagram.files import repository_root
+from looparch_diagram.files import repository_root, steps_below
 from looparch_diagram.read.filesystem import FileSystem
-from looparch_diagram.read.syntax.source import Source, read_source
+from looparch_diagram.read.syntax.source import Source, path_error, read_source
 from looparch_diagram.words import quoted
 
 _FOLDER, _SUBMODULE, _LINK = "040000", "160000", "120000"
@@ -66,14 +66,6 @@ class Git(NamedTuple):
 
     def commit(self, revision: str) -> str | None:
         return self.ask(*_FIND_COMMIT, f"{revision}^{{commit}}")
-
-
-class FormerPaths(NamedTuple):
-    """Where a file that is new since a revision may have come from."""
-
-    # The file that git takes for the same one, by how much of its text is left.
-    renamed: Path | None
-    deleted: list[Path]
 
 
 class Entry(NamedTuple):
@@ -147,10 +139,10 @@ class Revision(FileSystem):
         words = iter(changes)
         return {self._root / next(words): None if kind == "D" else self._root / next(words) for kind in words}
 
-    def former_paths(self, path: Path) -> FormerPaths:
-        gone, names = self.departures().items(), (self._in_root(path), Path(os.path.realpath(path)))
-        renamed = next((old for old, new in gone if new in names), None)
-        return FormerPaths(renamed, [old for old, new in gone if new is None])
+    def former_path(self, path: Path) -> Path | None:
+        """The file that git takes for the same one then, by how much of its text is left."""
+        names = self._in_root(path), Path(os.path.realpath(path))
+        return next((old for old, new in self.departures().items() if new in names), None)
 
     def walk(self, folder: Path) -> list[str]:
         real = self.real(folder)
@@ -198,8 +190,7 @@ class Revision(FileSystem):
     def _open(self, path: Path) -> Source:
         real = self.real(path)
         if not (entry := self._entry(real)) or not self._is_file(path):
-            nothing = Source(str(path), "", path.parent)
-            raise nothing.refusal(0, "unreadable", f"no such file at {self.name}", "add it")
+            raise path_error(path, "unreadable", f"no such file at {self.name}", "add it")
         name = f"{self.name}:{real.relative_to(self._root).as_posix()}"
         return read_source(BytesIO(self._content(entry)), name, path.parent)
 
@@ -212,7 +203,7 @@ class Revision(FileSystem):
 
     def _is_folder(self, path: Path) -> bool:
         entry = self._entry(self.real(path))
-        if entry and entry.mode == _SUBMODULE:
+        if entry and entry.is_submodule:
             self._names(path)  # Raises if the clone lacks its commit, before it can pass for an empty folder.
         return entry is not None and entry.mode in (_FOLDER, _SUBMODULE)
 
@@ -222,8 +213,7 @@ class Revision(FileSystem):
     def _entry(self, real: Path) -> Entry | None:
         if real == self._root:
             return Entry(_FOLDER, self._commit, self._root)
-        is_inside = real.parts[: len(self._root.parts)] == self._root.parts
-        return self._listing(real.parent).get(real.name) if is_inside else None
+        return self._listing(real.parent).get(real.name) if steps_below(self._root, real) else None
 
     def _listing(self, folder: Path) -> dict[str, Entry]:
         if folder not in self._listings:
@@ -233,12 +223,12 @@ class Revision(FileSystem):
         return self._listings[folder]
 
     def _read_tree(self, folder: Path, tree: Entry, *options: str) -> dict[str, Entry]:
-        store = folder if tree.mode == _SUBMODULE else tree.store
+        store = folder if tree.is_submodule else tree.store
         try:
             listing = Git(store, self._variables).fields("ls-tree", "--full-tree", *options, tree.object_id)
         except GitError:
             inside = quoted(folder.relative_to(self._root).as_posix())
-            what = f"the submodule {inside} is at the commit" if tree.mode == _SUBMODULE else f"{inside} is"
+            what = f"the submodule {inside} is at the commit" if tree.is_submodule else f"{inside} is"
             message = f"at {self.name}, {what} {tree.object_id[:12]}, which this clone lacks"
             raise _lacking(store, message) from None
         entries = {}
@@ -252,5 +242,4 @@ class Revision(FileSystem):
 def _lacking(store: Path, message: str) -> LooparchError:
     """The error for an object that a shallow or partial clone never fetched."""
     hint = f"fetch it, with `git fetch` in {store}"
-    finding = Source(str(store), "", store).finding(0, 0, "unreadable", message, hint)
-    return LooparchError(message, [finding], hint=hint)
+    return LooparchError(message, path_error(store, "unreadable", message, hint).findings, hint=hint)

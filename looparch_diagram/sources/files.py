@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 
 from looparch_diagram.errors import Finding, LooparchError
+from looparch_diagram.files import steps_below
 from looparch_diagram.model.architecture import Unread
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.setup import NO_DIGEST, digest
 from looparch_diagram.model.system import System
-from looparch_diagram.read.filesystem import FileSystem, steps_below
+from looparch_diagram.read.filesystem import FileSystem
 from looparch_diagram.read.part import UNREAD_WORKFLOW, Notice, Part
 from looparch_diagram.read.syntax.source import Source
 from looparch_diagram.read.syntax.span import Span
@@ -62,6 +63,15 @@ class CheckoutFiles:
         problems = dict(self._problems)
         source = self._open(path)
         self._problems = problems
+        return source
+
+    def sift(self, path: str, is_wanted: Callable[[Source], bool]) -> Source | None:
+        """Peeks at a file, which counts as an input only if it is wanted or may be on its way to that."""
+        with self._files.unnoted():
+            source = self.peek(path)
+        # An editor empties a file for a moment as it saves, and a preview must go on watching that.
+        if source is None or is_wanted(source) or not source.text.strip():
+            self._files.files_read[self._root / path] = None
         return source
 
     def text(self, path: str) -> str | None:

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from support import DEMO, ROOT, SAMPLES, commit_all, run, write
 
 import looparch_diagram as looparch
+from looparch_diagram import limits
 from looparch_diagram.reports.scanned import scanned_yaml
 
 WORKFLOW = """\
@@ -133,3 +134,15 @@ def test_a_file_that_version_1_scanned_still_opens_and_has_not_drifted():
 def test_a_file_that_version_2_scanned_still_opens():
     (loop,) = looparch.load(ROOT / "tests/stored/scan-2/app.yaml").loops
     assert (loop.id, loop.agent, loop.secrets) == ("app-triage", "Claude Code", ("KEY",))
+
+
+def test_a_scanned_file_has_a_limit_of_its_own_and_is_never_written_past_it(monkeypatch):
+    repository()
+    assert run("scan", "app", "-o", "app.yaml").exit_code == 0
+    scanned = write(Path("app.yaml").read_text() + f"x-more: {list(range(200))}\n", "app.yaml").read_text()
+    monkeypatch.setattr(limits, "NODES", 200)
+    assert len(looparch.load(write("id: co\ninclude: [app.yaml]\n")).loops) == 1
+    monkeypatch.setattr(limits, "SCANNED_NODES", 20)
+    result = run("scan", "app", "-o", "app.yaml")
+    assert (result.exit_code, "could not be read back" in result.stderr) == (1, True)
+    assert Path("app.yaml").read_text() == scanned

@@ -68,12 +68,8 @@ def _blueprint(draft: BlueprintDraft) -> Blueprint:
 
 def _mistakes(draft: BlueprintDraft, blueprint: Blueprint) -> Iterator[_Mistake]:
     for again, first in (pair for part in (draft, *draft.cards) for pair in part.repeats):
-        yield (
-            again.line,
-            "duplicate-key",
-            f"`{again.label}` is given twice; the first is on line {first.line}",
-            "keep one of them",
-        )
+        message = f"`{again.label}` is given twice; the first is on line {first.line}"
+        yield again.line, "duplicate-key", message, "keep one of them"
     parent, children = _parent_and_children(draft)
     for card in draft.cards:
         yield from _card_mistakes(card, draft)
@@ -85,12 +81,8 @@ def _mistakes(draft: BlueprintDraft, blueprint: Blueprint) -> Iterator[_Mistake]
             )
             yield child.line, "blueprint", f"the child {_named(child)} has no discovery decision", hint
     if children and not parent:
-        yield (
-            children[0].line,
-            "blueprint",
-            "this composition has no parent card",
-            "add a card that coordinates the children",
-        )
+        hint = "add a card that coordinates the children"
+        yield children[0].line, "blueprint", "this composition has no parent card", hint
     yield from _vocabulary_mistakes(draft)
     if draft.is_blueprint:
         yield from _section_mistakes(draft, blueprint.term(terms.COMPLETENESS))
@@ -124,11 +116,8 @@ def _vocabulary_mistakes(draft: BlueprintDraft) -> Iterator[_Mistake]:
         if entry and not entry.prose.term(vocabulary) and not (label == terms.STAGE and entry.prose.is_gap):
             # Only a small typo gets a suggestion: `granted` is near `not granted`, and means the opposite.
             meant = nearest(entry.prose.text, vocabulary, cutoff=0.8)
-            hint = (
-                f"did you mean {quoted(meant)}?"
-                if meant
-                else f"write {listed(map(quoted, vocabulary), 'or')}"
-            )
+            choices = listed(map(quoted, vocabulary), "or")
+            hint = f"did you mean {quoted(meant)}?" if meant else f"write {choices}"
             yield entry.line, "invalid-value", f"`{label}` cannot be {quoted(entry.prose.text)}", hint
 
 
@@ -151,13 +140,8 @@ def _section_mistakes(draft: BlueprintDraft, completeness: str | None) -> Iterat
         }
         present = {section: found[0] for section, found in lines.items() if found} | draft.sections
         for section in filter(present.__contains__, (CARD, ENVELOPES, ROLLOUT)):
-            hint = "remove it, or make the completeness `partial`"
-            yield (
-                present[section],
-                "blueprint",
-                f"a blueprint that is `not applicable` has no `{section}`",
-                hint,
-            )
+            message = f"a blueprint that is `not applicable` has no `{section}`"
+            yield present[section], "blueprint", message, "remove it, or make the completeness `partial`"
     if completeness == "reviewable":
         yield from _missing_evidence(draft)
 
@@ -165,18 +149,10 @@ def _section_mistakes(draft: BlueprintDraft, completeness: str | None) -> Iterat
 def _missing_evidence(draft: BlueprintDraft) -> Iterator[_Mistake]:
     hint = "supply it, or make the completeness `partial`"
     if not draft.cards:
-        yield (
-            draft.fields[terms.COMPLETENESS].line,
-            "blueprint",
-            f"a `reviewable` blueprint needs a `{CARD}`",
-            hint,
-        )
-    for entry in (
-        *draft.fields.values(),
-        *draft.envelopes,
-        *draft.remarks,
-        *(e for card in draft.cards for e in card.fields.values()),
-    ):
+        line = draft.fields[terms.COMPLETENESS].line
+        yield line, "blueprint", f"a `reviewable` blueprint needs a `{CARD}`", hint
+    on_cards = (entry for card in draft.cards for entry in card.fields.values())
+    for entry in (*draft.fields.values(), *draft.envelopes, *draft.remarks, *on_cards):
         is_listed = entry.label == terms.GAPS and not entry.prose.is_none
         is_blank = entry.label in terms.SUMMARY_LABELS[2:] and not entry.prose.text
         if is_listed or is_blank or entry.prose.has_gap:

@@ -10,16 +10,7 @@ from looparch_diagram.model.contract import Contract
 from looparch_diagram.read.formats.document import ContractFile, in_order
 from looparch_diagram.read.formats.schema import schema_findings
 from looparch_diagram.read.syntax.source import Source
-from looparch_diagram.read.syntax.tree import (
-    Mapping,
-    Node,
-    Place,
-    Scalar,
-    Sequence,
-    child,
-    locate,
-    node_at,
-)
+from looparch_diagram.read.syntax.tree import Mapping, Node, Place, Scalar, Sequence, child, locate
 from looparch_diagram.words import quoted
 
 _OWN_KEYS = {
@@ -48,49 +39,37 @@ def is_contract(root: Node) -> bool:
 
 def read_contracts(source: Source, root: Node, findings: list[Finding]) -> ContractFile:
     data = _data(root)
-    if (
-        "stateSpine" not in data
-        and "loopContracts" not in data
-        and (key := min(_OTHER_DIALECT_KEYS & data.keys(), default=""))
-    ):
+    foreign_keys = _OTHER_DIALECT_KEYS & data.keys()
+    if foreign_keys and data.keys().isdisjoint({"stateSpine", "loopContracts"}):
         message = 'this dialect of "loop contract", with `objective` and `intake`, is not supported'
         hint = (
             "looparch reads the one with `stateSpine` and `hardStops`; "
             "`looparch schema contract` describes it"
         )
-        raise source.refusal(locate(root, (key,)).start, "unsupported", message, hint)
-    places: list[Place] = [()]
+        raise source.refusal(locate(root, (min(foreign_keys),)).start, "unsupported", message, hint)
+    findings = list(findings)
+    # Each contract's node and data, by where it stands.
+    entries: dict[Place, tuple[Node, Any]] = {(): (root, data)}
     read_only: frozenset[str] = frozenset()
     is_pack = "stateSpine" not in data and not data.keys().isdisjoint({"loopContracts", "connectorContracts"})
     if is_pack:
-        breaches = list(schema_findings("pack", data, source, root))
-        listing = child(root, "loopContracts")
-        places = (
-            [("loopContracts", index) for index in range(len(listing.items))]
-            if isinstance(listing, Sequence)
-            else []
-        )
+        findings += (breaches := list(schema_findings("pack", data, source, root)))
         read_only = read_only if breaches else _read_only(data.get("connectorContracts", []))
-        findings = findings + breaches
+        nodes = listing.items if isinstance(listing := child(root, "loopContracts"), Sequence) else []
+        entries = {("loopContracts", at): (node, data["loopContracts"][at]) for at, node in enumerate(nodes)}
 
     contracts: dict[Place, Contract] = {}
     first: dict[str, Node] = {}
-    for place in places:
-        node, entry = node_at(root, place) or root, data["loopContracts"][place[1]] if place else data
-        breaches = list(schema_findings("contract", entry, source, node, "this contract"))
-        findings = findings + breaches if breaches else findings
-        if not breaches:
-            contracts[place] = contract = _contract(entry, read_only)
-            written = locate(node, ("id",))
-            if (earlier := first.setdefault(contract.id, written)) is not written:
-                message = (
-                    f"two contracts have the id {quoted(contract.id)}; "
-                    f"the first is on line {source.line_at(earlier.start)}"
-                )
-                findings = [
-                    *findings,
-                    source.finding(written.start, written.end, "duplicate-id", message, "rename one"),
-                ]
+    for place, (node, entry) in entries.items():
+        if breaches := list(schema_findings("contract", entry, source, node, "this contract")):
+            findings += breaches
+            continue
+        contracts[place] = contract = _contract(entry, read_only)
+        written = locate(node, ("id",))
+        if (earlier := first.setdefault(contract.id, written)) is not written:
+            line = source.line_at(earlier.start)
+            message = f"two contracts have the id {quoted(contract.id)}; the first is on line {line}"
+            findings.append(source.finding(written.start, written.end, "duplicate-id", message, "rename one"))
 
     identifier, title = (data[key] if isinstance(data.get(key), str) else "" for key in ("id", "title"))
     return ContractFile(
@@ -115,11 +94,8 @@ def _scalar(node: Scalar) -> object:
     if node.is_null:
         return None
     if node.plain and _NUMBER.fullmatch(node.text) and isfinite(number := float(node.text)):
-        return (
-            int(node.text)
-            if node.text.lstrip("+-").isdigit() and len(node.text) <= _LONGEST_INTEGER
-            else number
-        )
+        is_whole = node.text.lstrip("+-").isdigit() and len(node.text) <= _LONGEST_INTEGER
+        return int(node.text) if is_whole else number
     return _BOOLEANS.get(node.text, node.text) if node.plain else node.text
 
 

@@ -120,6 +120,7 @@ class _Violation:
 
     def __init__(self, source: Source, root: Node, place: Place, value: Any, rules: Any) -> None:
         self.source, self.root, self.place, self.value, self.rules = source, root, place, value, rules
+        self._written = node_at(root, place)
         self.key = next((step for step in reversed(place) if isinstance(step, str)), "")
         in_list = bool(place) and isinstance(place[-1], int)
         self.subject = f"an item of `{self.key}`" if in_list else f"`{self.key}`" if place else ""
@@ -149,8 +150,9 @@ class _Violation:
     def _here(self, rule: str, message: str, hint: str) -> Finding:
         return self._at(locate(self.root, self.place), rule, message, hint)
 
-    def _written(self) -> Node | None:
-        return node_at(self.root, self.place)
+    @property
+    def _keys(self) -> dict[str, Scalar]:
+        return self._written.keys if isinstance(self._written, Mapping) else {}
 
     def _meant(self, key: str) -> str | None:
         known = self.rules["properties"]
@@ -158,8 +160,6 @@ class _Violation:
         return usual or nearest(key, known, cutoff=0.7 if len(key) > 3 else 0.6)
 
     def _unknown_key(self, key: str) -> Finding:
-        mapping = self._written()
-        assert isinstance(mapping, Mapping)
         meant = self._meant(key)
         keys = listed(self.rules["properties"])
         hint = f"did you mean `{meant}`?" if meant else f"the keys here are {keys}; start your own with `x-`"
@@ -168,7 +168,7 @@ class _Violation:
                 hint = fix
         if not meant and len(self.value) == 1 and self._is_short_item():
             hint = f"write it as in `{_SHORT_ITEMS[self.key]}`"
-        return self._at(mapping.keys[key], "unknown-key", f"unknown key {quoted(key)}", hint)
+        return self._at(self._keys[key], "unknown-key", f"unknown key {quoted(key)}", hint)
 
     def _is_short_item(self) -> bool:
         return self.key in _SHORT_ITEMS and self.place[0] != "policy"
@@ -182,22 +182,16 @@ class _Violation:
             return  # They are in the files that it was meant to name.
         if misspelt and self.rules.get("additionalProperties") is False:
             return  # The misspelt key has its own finding.
-        mapping = self._written()
-        assert isinstance(mapping, Mapping)
-        key = next((key for key in spellings if key in mapping.keys), spellings[0])
+        key = next((key for key in spellings if key in self._keys), spellings[0])
         hint = _HOW_TO_GIVE.get(spellings[0]) if "additionalProperties" in self.rules else None
         hint = hint or f"add `{key}`. {self.rules['properties'][key].get('description', '')}".strip()
-        if key in mapping.keys:
-            yield self._at(mapping.keys[key], "missing-key", f"`{key}` is empty", hint)
+        absent = f"{self.subject} has no `{key}`"
+        if key in self._keys:
+            yield self._at(self._keys[key], "missing-key", f"`{key}` is empty", hint)
         elif misspelt:
-            yield self._at(
-                mapping.keys[misspelt],
-                "missing-key",
-                f"{self.subject} has no `{key}`",
-                f"did you mean `{key}`?",
-            )
+            yield self._at(self._keys[misspelt], "missing-key", absent, f"did you mean `{key}`?")
         else:
-            yield self._here("missing-key", f"{self.subject} has no `{key}`", hint)
+            yield self._here("missing-key", absent, hint)
 
     def _exactly_one(self, keys: list[str]) -> Iterator[Finding]:
         if not isinstance(self.value, dict):
@@ -206,9 +200,7 @@ class _Violation:
         if not given:
             yield from self._missing(*keys)
             return
-        mapping = self._written()
-        assert isinstance(mapping, Mapping)
-        first, second, *_ = sorted((mapping.keys[key] for key in given), key=lambda key: key.start)
+        first, second, *_ = sorted((self._keys[key] for key in given), key=lambda key: key.start)
         relation = "is another name for" if {*given} == {"prompt", "instructions"} else "cannot stand beside"
         message = f"`{second.text}` {relation} `{first.text}`, on line {self.source.line_at(first.start)}"
         yield self._at(second, "duplicate-key", message, "keep one of them")
@@ -216,7 +208,7 @@ class _Violation:
     def _wrong_type(self) -> Finding:
         types = self.rules["type"]
         wanted = types if isinstance(types, str) else types[0]
-        written = self._written()
+        written = self._written
         if isinstance(written, Scalar):
             found = quoted(written.text) if written.text else "empty"
         else:
@@ -242,12 +234,9 @@ class _Violation:
         match keyword:
             case "pattern":
                 better = kebab(self.value)
-                hint = (
-                    f"write {quoted(better)}" if better else "use a-z, 0-9 and hyphens; `name` takes any text"
-                )
-                return self._here(
-                    "invalid-id", f"{shown} is not an id: ids are lower case, with hyphens", hint
-                )
+                message = f"{shown} is not an id: ids are lower case, with hyphens"
+                otherwise = "use a-z, 0-9 and hyphens; `name` takes any text"
+                return self._here("invalid-id", message, f"write {quoted(better)}" if better else otherwise)
             case "minItems" | "minLength":
                 hint = "give at least one item, or remove the key" if keyword == "minItems" else "fill it in"
                 if self.place[:1] != ("policy",):
@@ -264,13 +253,10 @@ class _Violation:
                 hint = suggestion(str(self.value), options, f"write {listed(map(quoted, options), 'or')}")
                 if {*map(str.strip, str(self.value).split(","))} <= {*options}:
                     hint = f"write a list: {quoted(f'[{self.value}]')}"
-                return self._here("invalid-value", f"{self.subject} cannot be {shown}", hint)
             case "const":
-                wanted = json.dumps(self.rules["const"])
-                return self._here("invalid-value", f"{self.subject} cannot be {shown}", f"write `{wanted}`")
+                hint = f"write `{json.dumps(self.rules['const'])}`"
             case "format":
                 hint = "write it as in `2027-07-05T09:00:00Z`"
-                return self._here("invalid-value", f"{self.subject} cannot be {shown}", hint)
             case _:
                 hint = f"write a number above {self.rules['exclusiveMinimum']}"
-                return self._here("invalid-value", f"{self.subject} cannot be {shown}", hint)
+        return self._here("invalid-value", f"{self.subject} cannot be {shown}", hint)

@@ -44,6 +44,15 @@ class Source:
         """`text` stored as this source was."""
         return (self._mark + text).encode(self._encoding)
 
+    @property
+    def is_scanned(self) -> bool:
+        """Whether `scan` wrote it. Such a file holds a whole organisation, and has limits of its own."""
+        return self.text.startswith(SCAN_MARK)
+
+    @property
+    def most_values(self) -> int:
+        return limits.SCANNED_NODES if self.is_scanned else limits.NODES
+
     @cached_property
     def _line_starts(self) -> list[int]:
         return [0, *map(re.Match.end, LINE_END.finditer(self.text))]
@@ -104,39 +113,40 @@ def _cells(text: str) -> int:
     return sum(2 if unicodedata.east_asian_width(c) in "WF" else not unicodedata.combining(c) for c in text)
 
 
+def path_error(path: Path, rule: str, message: str, hint: str) -> LooparchError:
+    """An error about a file or a folder as a whole, which has no text to point into."""
+    return Source(str(path), "", path.parent).refusal(0, rule, message, hint)
+
+
 def open_source(path: Path) -> Source:
-    nothing = Source(str(path), "", path.parent)
     try:
-        if path.is_dir():
-            raise nothing.refusal(0, "unreadable", "this is a folder, not a file", "name a file inside it")
-        with path.open("rb") as stream:
-            return read_source(stream, str(path), path.parent)
+        if not path.is_dir():
+            with path.open("rb") as stream:
+                return read_source(stream, str(path), path.parent)
+        message, hint = "this is a folder, not a file", "name a file inside it"
     except FileNotFoundError:
-        hint = "check the path, or start a file with `looparch init ID`"
+        message, hint = "no such file", "check the path, or start a file with `looparch init ID`"
         if path.parts[0] in ("http:", "https:"):
             hint = "only `looparch scan URL -o FILE` fetches; then name that file here"
-        raise nothing.refusal(0, "unreadable", "no such file", hint) from None
     except OSError as error:
-        message = f"cannot read the file: {error.strerror}"
-        raise nothing.refusal(0, "unreadable", message, "check the path and its permissions") from None
+        message, hint = f"cannot read the file: {error.strerror}", "check the path and its permissions"
+    raise path_error(path, "unreadable", message, hint)
 
 
 def standard_input() -> Source:
-    nothing = Source("<stdin>", "", Path())
-    hint = "pipe a file into the command, or name one in place of `-`"
-    if sys.stdin is None:
-        raise nothing.refusal(0, "unreadable", "standard input is closed", hint)
+    message = "standard input is closed"
     try:
-        return read_source(sys.stdin.buffer, nothing.name, nothing.folder)
+        if sys.stdin is not None:
+            return read_source(sys.stdin.buffer, "<stdin>", Path())
     except OSError as error:
-        raise nothing.refusal(
-            0, "unreadable", f"cannot read standard input: {error.strerror}", hint
-        ) from None
+        message = f"cannot read standard input: {error.strerror}"
+    hint = "pipe a file into the command, or name one in place of `-`"
+    raise path_error(Path("<stdin>"), "unreadable", message, hint)
 
 
 def read_source(stream: IO[bytes], name: str, folder: Path) -> Source:
     content = stream.read(_SMALL_FILE)
-    is_generated = name.endswith(".json") or content.startswith(SCAN_MARK.encode())
+    is_generated = name.lower().endswith(".json") or SCAN_MARK.encode() in content[:20]
     limit = limits.JSON_BYTES if is_generated else limits.INPUT_BYTES
     if len(content) == _SMALL_FILE:
         content += stream.read(limit + 1 - _SMALL_FILE)

@@ -113,7 +113,7 @@ class TreeBuilder:
     """Turns a parser's events into a tree, refusing as soon as a limit is passed."""
 
     def __init__(self, source: Source) -> None:
-        self.source = source
+        self.source, self._most = source, source.most_values
         self.root: Node | None = None
         self.findings: list[Finding] = []
         self._open: list[_Open] = []
@@ -131,7 +131,7 @@ class TreeBuilder:
     def open(self, node: Sequence | Mapping, anchor: str | None = None) -> None:
         self._check_depth(node.start, 1)
         key = self._open[0].key if len(self._open) == 1 else None
-        most = _LONGEST_LISTS.get(key.text, limits.NODES) if isinstance(key, Scalar) else limits.NODES
+        most = _LONGEST_LISTS.get(key.text, self._most) if isinstance(key, Scalar) else self._most
         self._open.append(_Open(node, anchor, self.nodes, most))
         self.nodes += 1
 
@@ -155,7 +155,7 @@ class TreeBuilder:
         node, size, depth = self._anchors[anchor]
         self._check_depth(offset, depth)
         self.nodes += size
-        if self.nodes > limits.NODES:
+        if self.nodes > self._most:
             raise too_many_nodes(self.source, offset)
         self._add(node, depth)
 
@@ -166,7 +166,7 @@ class TreeBuilder:
     def _add(self, node: Node, depth: int) -> None:
         if not self._open:
             self.root = node
-            if self.nodes > limits.NODES:
+            if self.nodes > self._most:
                 raise too_many_nodes(self.source, node.start)
             return
         parent = self._open[-1]
@@ -216,5 +216,6 @@ def too_deep(source: Source, offset: int) -> LooparchError:
 
 
 def too_many_nodes(source: Source, offset: int) -> LooparchError:
-    message = f"the file holds more than the limit of {limits.NODES:,} values, with its aliases written out"
+    most = source.most_values
+    message = f"the file holds more than the limit of {most:,} values, with its aliases written out"
     return source.refusal(offset, "limit", message, "use fewer aliases, or make several architectures of it")

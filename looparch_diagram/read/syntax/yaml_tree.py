@@ -7,7 +7,6 @@ from typing import Any
 
 import yaml
 
-from looparch_diagram import limits
 from looparch_diagram.errors import LooparchError
 from looparch_diagram.model.schedule import CRON_FOR_WORD
 from looparch_diagram.read.syntax.source import Source
@@ -40,7 +39,7 @@ def parse_yaml(source: Source) -> TreeBuilder:
         message = f"YAML does not allow the control character U+{ord(unfit[0]):04X}"
         raise source.refusal(unfit.start(), "syntax", message, "remove it")
     try:
-        if has_more_values([source], limits.NODES):
+        if has_more_values([source], source.most_values):
             raise too_many_nodes(source, 0)
         return _build(source)
     except yaml.MarkedYAMLError as error:
