@@ -26,6 +26,12 @@ def quoted(text: str) -> str:
     return f"`{line}`" if len(line) <= _LONGEST_QUOTE else f"`{line[:_LONGEST_QUOTE]}…`"
 
 
+def shorten(text: str, letters: int) -> str:
+    """On one line of at most so many letters, cut at a word if that is near, with an ellipsis."""
+    line = one_line(text)
+    return line if len(line) <= letters else re.sub(r"[,;:]? \S{0,20}$", "", line[:letters]) + "…"
+
+
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
 

@@ -51,6 +51,11 @@ def arrange_spines(overview: OverviewSheet, spines: int) -> list[Spine]:
     draft = search(graph, list(range(graph.cards)), lengths, settings, _STEPS_FOR_A_CARD * graph.cards)
     links = dict(zip(graph.weights, overview.links, strict=True))
     lines = {links[min(line), max(line)]: line for line in draft.lines}
+    if overview.is_brief:
+        written = {link.system for link in lines if link.kind != "observe"}
+        lines = {
+            link: line for link, line in lines.items() if link.kind != "observe" or link.system not in written
+        }
     places = draft.places()
     from_the_top = sorted(lines, key=lambda link: [places[card] for card in lines[link]])
 

@@ -38,8 +38,6 @@ _TAIL_EMS = 0.4
 
 # A last line narrower than this, such as "UTC", takes a word from the line above.
 _STRANDED_EMS = 2.2
-# What says nothing before an ellipsis: a comma, and the start of "or 2 more".
-_DANGLING = re.compile(r",(?: or(?: \d+)?)?$")
 _UNSPACED = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
 _SMALL_KANA = "ぁぃぅぇぉっゃゅょァィゥェォッャュョ"
 _MODIFIERS = "\u3099\u309a\ufe00-\ufe0f\U000e0100-\U000e01ef"
@@ -171,7 +169,7 @@ def shortened(text: str, font: Font, width: float) -> str:
     """One line, with an ellipsis for what does not fit."""
     if len(wrap(text, font, width)) == 1:
         return text
-    return _DANGLING.sub("", wrap(text, font, width - width_of("…", font))[0]) + "…"
+    return wrap(text, font, width - width_of("…", font))[0].removesuffix(",") + "…"
 
 
 def widest_word(text: str, font: Font) -> float:

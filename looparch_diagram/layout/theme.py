@@ -106,6 +106,7 @@ MARK_GLYPHS: dict[Mark, str] = {
     "changed": "circle-ellipsis",
 }
 ASSUMED_DASH = "1.6 3"
+ASSUMED_PEN = Pen("muted", 1.3, ASSUMED_DASH)
 SYSTEM_PEN = Pen("system-edge", 1.2)
 SENSITIVE_PEN = Pen("sensitive", 1.4)
 UNUSED_PEN = Pen("system-edge", 1.2, "5 4")
@@ -125,17 +126,18 @@ WIDEST_PARAGRAPH = 1100
 # The height of the title, the legend and their spaces, for planning before they are measured.
 USUAL_SURROUND = 240
 
-SYSTEM_WIDTH, DESCRIBED_SYSTEM_WIDTH = 212, 232
+SYSTEM_WIDTH, DESCRIBED_SYSTEM_WIDTH = 184, 200
 LOOP_WIDTH, DESCRIBED_LOOP_WIDTH = 244, 256
+COLUMN_LOOP_WIDTH = 320
 # In a page, five columns of these and their gutters take about 1,150.
 COMPACT_SYSTEM_WIDTH, COMPACT_LOOP_WIDTH = 168, 204
 # How far cards grow to keep a long word of a name whole.
-MOST_WIDENING, MOST_COMPACT_WIDENING = 1.3, 1.12
+MOST_WIDENING, MOST_COMPACT_WIDENING = 1.5, 1.12
 SYSTEM_RADIUS, LOOP_RADIUS, BADGE_RADIUS = 7, 16, 6
 PADDING, COMPACT_PADDING = 13, 10
 ROW_GAP = 4
 GLYPH, GLYPH_GAP = 14, 6
-ICON, ICON_GAP = 38, 11
+ICON, ICON_GAP = 36, 10
 COMPACT_ICON, COMPACT_ICON_GAP = 28, 8
 BADGE_PADDING, BADGE_GAP = 3, 5
 # Heights for planning. They ignore the words, so that rewording leaves a legible picture as it is.
@@ -151,9 +153,10 @@ TRACK_PITCH, TRACK_INSET = 9, 23
 CORNER = 10
 MARK_SIZE = 20
 ARROW_LENGTH, ARROW_HALF_WIDTH = 9, 4.5
-LEGEND_SAMPLE, LEGEND_GAP, LEGEND_ROW = 38, 28, 28
+LEGEND_SAMPLE, LEGEND_GAP, LEGEND_ROW = 32, 22, 26
 
-NARROWEST_GROUP, WIDEST_GROUP, WIDEST_COMPACT_GROUP = 300, 640, 372
+BRIEF_GROUP = 310
+NARROWEST_GROUP, WIDEST_GROUP, WIDEST_COMPACT_GROUP = 300, 460, 372
 GROUP_GAP, DENSE_GAP, DENSE_PADDING, DENSE_ICON = 16, 8, 6, 22
 # In an overview: how far apart the ends of lines are, and how far from a card's corners.
 GROUP_PORTS, SYSTEM_PORTS = (18, 20), (12, 11)

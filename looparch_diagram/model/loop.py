@@ -35,6 +35,8 @@ class Access:
     system: str
     kind: AccessKind
     how: str | None = key("text")
+    # What a write is, in two or three words for each way, where `how` says more than a card has room for.
+    does: tuple[str, ...] = key("list", ())
     # Where the evidence stands, as PATH:LINE.
     source: str | None = key("text")
     # Where the evidence of a write's other ways stands.
@@ -93,6 +95,8 @@ class Loop:
     network: tuple[str, ...] | None = key("list")
     # What its definition leaves open, a sentence each.
     unknown: tuple[str, ...] = key("list", ())
+    # Whether something that was not read may make writes that `act` lacks.
+    may_write_more: bool = key("flag", False)
     # A short digest or a harmless value for each key of its definition, so that `diff` sees any edit.
     setup: Mapping[str, str] = key("mapping")
     # Paths from the root file's folder.

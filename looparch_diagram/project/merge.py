@@ -247,6 +247,7 @@ def _amended_links(loop: Loop, amendments: Sequence[Access]) -> tuple[Access, ..
         details[new.kind, new.system] = replace(
             new,
             how=new.how or old.how,
+            does=new.does or (() if new.how else old.does),
             source=new.source or old.source,
             assumed=new.assumed and old.assumed,
             raises=old.raises

@@ -1,6 +1,7 @@
 """The parts that sheets share: a heading, the cards of loops and systems, and what is said of a link."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
@@ -10,7 +11,8 @@ from looparch_diagram.model.system import Role, System
 from looparch_diagram.sheet.facts import SENSITIVE, UNTRUSTED, Fact, Facts
 from looparch_diagram.words import count, listed
 
-_MOST_LOOPS_DESCRIBED, _MOST_CARDS_DESCRIBED = 12, 26
+_FEW_LOOPS, _FEW_CARDS = 12, 26
+_BARE_VERBS = {"observe": "observe", "act": "act on", "both": "observe and act on"}
 _LINE = re.compile(r":\d+$")
 
 
@@ -31,7 +33,7 @@ class LoopCard(NamedTuple):
     safeguards: Facts = ()
     # Glyphs alone, with their texts as tooltips.
     flags: Facts = ()
-    # In place of its name.
+    # All that a picture leaves out.
     tooltip: str = ""
     change: Mark | None = None
     is_focus: bool = False
@@ -79,10 +81,44 @@ class Wiring(NamedTuple):
     # The loops with a contract, whose cards are taller.
     governed: frozenset[str] = frozenset()
     has_descriptions: bool = False
+    # Whether it is a few workflows of one repository, which stand in one column of wide cards.
+    is_column: bool = False
+    # The links to the systems whose events start their loops.
+    subjects: frozenset[Link] = frozenset()
 
 
 def heading_of(view: View, subtitle: str = "") -> Heading:
     return Heading(view.whole.name, view.whole.description, with_unread(subtitle or view.subtitle, view))
+
+
+def headline(view: View) -> str:
+    """For a subtitle: how many loops there are, and how many of them a reviewer should look at first."""
+    sensitive = {system.id: system.name for system in view.systems if system.sensitive}
+    running = {loop.id: loop for loop in view.loops if loop.enabled}
+    writes = [
+        link
+        for link in view.links
+        if link.kind != "observe" and link.system in sensitive and link.loop in running
+    ]
+    targets = sorted({sensitive[link.system] for link in writes})
+
+    def some(size: int) -> str:
+        return "it" if len(view.loops) == 1 else f"{size:,}"
+
+    sentences = [count(len(view.loops), "AI agent loop")]
+    if off := len(view.loops) - len(running):
+        sentences[0] += f", {off:,} switched off"
+    if writes:
+        what = targets[0] if len(targets) == 1 else "something sensitive"
+        sentences.append(f"{some(len({link.loop for link in writes})).capitalize()} can change {what}")
+    if open_to_all := sum(loop.started_by == "anyone" for loop in running.values()):
+        sentences.append(f"Anyone can start {some(open_to_all)}")
+    return ". ".join(sentences) + "."
+
+
+def is_read_whole(view: View) -> bool:
+    """Whether it is all of something that was read, and not written by hand, filtered or compared."""
+    return bool(view.loops) and not view.scope and all(loop.origin for loop in view.loops)
 
 
 def with_unread(subtitle: str, view: View) -> str:
@@ -91,7 +127,7 @@ def with_unread(subtitle: str, view: View) -> str:
     if not files:
         return subtitle
     which = files[0][1].rpartition("/")[2] if len(files) == 1 else count(len(files), "file")
-    warning = f"Could not read all of {which}, so this may be incomplete."
+    warning = f"Not fully read: {which}."
     return f"{subtitle.removesuffix('.')}. {warning}" if subtitle else warning
 
 
@@ -102,9 +138,10 @@ def caption_of(view: View) -> str:
 
 def wiring_of(view: View, descriptions: bool | None = False) -> Wiring:
     """Unless `descriptions` chooses, only a small diagram has room for them."""
+    cards: tuple[Loop | System, ...] = (*view.loops, *view.systems)
+    is_small = len(view.loops) <= _FEW_LOOPS and len(cards) <= _FEW_CARDS
+    homes = {loop.repository_id for loop in view.loops}
     if descriptions is None:
-        cards: tuple[Loop | System, ...] = (*view.loops, *view.systems)
-        is_small = len(view.loops) <= _MOST_LOOPS_DESCRIBED and len(cards) <= _MOST_CARDS_DESCRIBED
         descriptions = is_small and any(card.description for card in cards)
     loops = {loop.id: loop for loop in view.loops}
     return Wiring(
@@ -115,7 +152,25 @@ def wiring_of(view: View, descriptions: bool | None = False) -> Wiring:
         assumed_writes=frozenset(link for link in view.links if "act" in assumed_of(loops[link.loop], link)),
         governed=frozenset(loop.id for loop in view.loops if loop.attached_contract),
         has_descriptions=descriptions,
+        subjects=frozenset(
+            link
+            for link in view.links
+            if any(each.system == link.system for each in loops[link.loop].triggers)
+        ),
+        is_column=is_small and len(homes) == 1 and all(loop.is_workflow for loop in view.loops),
     )
+
+
+def distinct_names(cards: Sequence[System] | Sequence[Loop]) -> dict[str, str]:
+    """By id. A name that several have is followed by the card's repository, or failing that by its id."""
+    names = Counter(card.name for card in cards)
+    homes = Counter((card.name, card.repository_id) for card in cards)
+
+    def distinct(card: System | Loop) -> str:
+        home = card.repository_id if homes[card.name, card.repository_id] == 1 else None
+        return card.name if names[card.name] == 1 else f"{card.name} ({home or card.id})"
+
+    return {card.id: distinct(card) for card in cards}
 
 
 def system_flags(system: System) -> Facts:
@@ -143,10 +198,21 @@ def assumed_of(loop: Loop, link: Link) -> tuple[AccessKind, ...]:
 
 
 def assumed_words(kind: LinkKind, assumed: Collection[AccessKind]) -> str | None:
-    """Such as "assumed", or "acting assumed" of a two-way link whose observing is known."""
-    if kind == "both" and len(assumed) == 1:
-        return "acting assumed" if "act" in assumed else "observing assumed"
-    return "assumed" if kind in assumed or (kind == "both" and assumed) else None
+    """Such as "assumed", or "acting assumed" of a two-way link whose observing is known.
+
+    A write that is known needs no doubt about the reading beside it.
+    """
+    if kind == "both":
+        return None if "act" not in assumed else "assumed" if "observe" in assumed else "acting assumed"
+    return "assumed" if kind in assumed else None
+
+
+def badge_lead(kind: LinkKind, assumed: Collection[AccessKind], also: bool = True) -> str:
+    """The words before the names of systems that have no line, such as "Can also act on"."""
+    doubt, too = assumed_words(kind, assumed), "also " * also
+    if doubt == "assumed":
+        return f"Can {too}{_BARE_VERBS[kind]}"
+    return f"{too}{'observes and can act on' if doubt else LINK_LABELS[kind]}".capitalize()
 
 
 def link_notes(view: View, links: Sequence[Link]) -> Mapping[Link, LinkNote]:
@@ -172,6 +238,7 @@ def unlined_facts(
     """What a system's card says of its links that have no line, once arranging has chosen them.
 
     Of so many `badges`, `writers` are the names of those that act. `lines` are the kinds of its other links.
+    Readers are counted only on a card that has no line.
     """
 
     def counted(size: int, verb: str, kind: AccessKind) -> str:
@@ -184,6 +251,6 @@ def unlined_facts(
         facts.append(Fact("pencil", f"{lead} {listed(writers)}"))
     elif writers:
         facts.append(Fact("pencil", counted(len(writers), "act{} on", "act")))
-    if readers := badges - len(writers):
+    if not lines and (readers := badges - len(writers)):
         facts.append(Fact("eye", counted(readers, "observe{}", "observe")))
     return facts

@@ -5,13 +5,19 @@ from typing import Literal, NamedTuple
 
 from looparch_diagram.analysis.view import GroupBy, Mark, View
 from looparch_diagram.model.index import CardKey, ends
-from looparch_diagram.model.loop import LINK_LABELS, Link, Loop
+from looparch_diagram.model.loop import LINK_LABELS, Link
 from looparch_diagram.model.system import ROLE_LABELS
 from looparch_diagram.sheet import cards
-from looparch_diagram.sheet.cards import Heading, SystemCard, Wiring
-from looparch_diagram.sheet.facts import OFF, UNKNOWN, Fact, Tone
-from looparch_diagram.sheet.overview import GroupLink, LoopGroup, OverviewSheet, overview_sheet
-from looparch_diagram.sheet.topics import IN_A_NODE, facts_of
+from looparch_diagram.sheet.cards import Heading, LoopCard, SystemCard, Wiring
+from looparch_diagram.sheet.facts import NARROWED, OFF, Fact, Tone
+from looparch_diagram.sheet.flow import flow_heading, loop_cards
+from looparch_diagram.sheet.overview import (
+    GroupLink,
+    LoopGroup,
+    OverviewSheet,
+    observed_by_all,
+    overview_sheet,
+)
 from looparch_diagram.words import count, kebab, some_of
 
 _MOST_ENTRIES, _MOST_PARTS = 6, 4
@@ -38,7 +44,8 @@ class Node(NamedTuple):
     def tone(self) -> Tone | None:
         """What its frame warns of."""
         tones = {row.tone for row in self.rows}
-        return "sensitive" if "sensitive" in tones else "open" if "open" in tones else None
+        is_sensitive = "sensitive" in tones and self.look != "loop"
+        return "sensitive" if is_sensitive else "open" if "open" in tones else None
 
 
 class Edge(NamedTuple):
@@ -48,8 +55,6 @@ class Edge(NamedTuple):
     assumed: str | None = None
     # Such as "2 of 5", where only some loops of a group have the link.
     share: str | None = None
-    # The same in fewer words, such as "2/5".
-    short_share: str | None = None
     leaves_loop: bool = False
     # Each direction alone, where different loops of a group have them.
     halves: tuple["Edge", ...] = ()
@@ -88,13 +93,13 @@ def flow_diagram(view: View, descriptions: bool | None) -> Diagram:
         _system_node(cards.system_card(system), system.description if wiring.has_descriptions else None)
         for system in view.systems
     ]
-    nodes += [_loop_node(loop, wiring.has_descriptions) for loop in view.loops]
+    nodes += map(_loop_node, loop_cards(view, descriptions, labelled=True))
     edges = [
         Edge(link, note.change, cards.assumed_words(link.kind, note.assumed))
         for link, note in cards.link_notes(view, view.links).items()
     ]
     nodes = [_marked(node, view.marks.get(node.key)) for node in nodes]
-    return _diagram(view, cards.heading_of(view), nodes, edges, wiring)
+    return _diagram(view, flow_heading(view), nodes, edges, wiring)
 
 
 def overview_diagram(view: View, by: GroupBy) -> Diagram:
@@ -130,16 +135,17 @@ def _system_node(system: SystemCard, note: str | None) -> Node:
     return Node(CardKey("system", system.id), system.name, rows, system.role)
 
 
-def _loop_node(loop: Loop, descriptions: bool) -> Node:
-    rows = [Row(loop.description)] if descriptions and loop.description else []
-    rows += _rows(facts_of(loop, *IN_A_NODE, labelled=True))
-    if loop.unknown:
-        rows.append(Row(UNKNOWN.text))
-    return Node(CardKey("loop", loop.id), loop.name, rows, "loop")
+def _loop_node(loop: LoopCard) -> Node:
+    rows = [Row(loop.description)] if loop.description else []
+    facts = (*loop.rows, *loop.flags, *loop.safeguards)
+    return Node(CardKey("loop", loop.id), loop.name, rows + _rows(facts), "loop")
 
 
 def _rows(facts: Iterable[Fact]) -> list[Row]:
-    return [Row(fact.text, fact.tone) for fact in facts]
+    """There are no glyphs, so the funnel becomes words."""
+    return [
+        Row(fact.text + " (on a condition)" * (fact.glyph == NARROWED.glyph), fact.tone) for fact in facts
+    ]
 
 
 def _marked(node: Node, mark: Mark | None) -> Node:
@@ -161,8 +167,7 @@ def _shared_system_node(overview: OverviewSheet, system: SystemCard, identifier:
     parts = some_of([part.name for part in system.parts], _MOST_PARTS)
     node = _system_node(system._replace(id=identifier), parts)
     if share := overview.observed_by_all.get(system.id):
-        assumed = f" (assumed for {len(share.assumed):,})" if share.assumed else ""
-        node.rows.append(Row(f"observed by every loop{assumed}", kind="badge"))
+        node.rows.append(Row(observed_by_all(share).text, kind="badge"))
     return node
 
 
@@ -180,7 +185,7 @@ def _group_rows(group: LoopGroup) -> list[Row]:
     if len(entries) > _MOST_ENTRIES:
         entries[_MOST_ENTRIES - 1 :] = [[Row(f"and {len(entries) - _MOST_ENTRIES + 1:,} more")]]
     listing = (row for entry in entries for row in entry)
-    return [Row(count(len(group.members), "loop")), *_rows(group.flags), *listing]
+    return [Row(count(len(group.members), "loop")), *_rows((*group.rows, *group.flags)), *listing]
 
 
 def _group_edge(link: GroupLink, group: str, system: str) -> Edge:
@@ -188,7 +193,6 @@ def _group_edge(link: GroupLink, group: str, system: str) -> Edge:
         Link(group, system, link.kind),
         assumed=cards.assumed_words(link.kind, link.assumed),
         share=link.label() or None,
-        short_share=link.label(is_short=True) or None,
         halves=tuple(_group_edge(half, group, system) for half in link.halves),
     )
 

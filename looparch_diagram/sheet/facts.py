@@ -19,10 +19,12 @@ class Fact(NamedTuple):
     is_gap: bool = False
     links: tuple[Link, ...] = ()
     tone: Tone | None = None
+    # What a card leaves to its tooltip.
+    detail: str = ""
 
     @property
     def sentence(self) -> str:
-        line = one_line(self.text)
+        line = one_line(self.detail or self.text)
         return line if line.endswith((".", "!", "?", "。")) else f"{line}."
 
 
@@ -33,21 +35,32 @@ UNTRUSTED = Fact("triangle-alert", "Untrusted", tone="open")
 ANYONE = Fact("door-open", "Anyone can start it", tone="open")
 MEMBERS = Fact("key-round", "Only members can start it")
 STARTERS_UNKNOWN = Fact("circle-question-mark", "Who can start it is not known")
+MAY_WRITE_MORE = Fact("circle-question-mark", "May write more than is shown")
 OFF = Fact("circle-pause", "Switched off")
 APPROVAL = Fact("user-check", "Waits for approval", tone="guarded")
-NARROWED = Fact("funnel", "Only on a condition")
+NARROWED = Fact("funnel", "Filtered trigger")
 UNKNOWN = Fact("circle-question-mark", "Partly unknown")
 ASSUMED = Fact("circle-dashed", "Assumed")
-ASSUMED_MEANING = "Assumed: allowed, but not seen in use"
+ASSUMED_MEANING = "Allowed, may be unused"
+SENSOR, ACTUATOR = Fact("eye", "Sensor"), Fact("pencil", "Actuator")
+ROLE_FACTS = {"sensor": (SENSOR,), "actuator": (ACTUATOR,), "both": (SENSOR, ACTUATOR), "unused": ()}
+TRIGGER_LEGEND = (
+    Fact("clock", "Schedule"),
+    Fact("calendar", "Once"),
+    Fact("zap", "Event"),
+    Fact("message-square", "Command"),
+    Fact("target", "Goal"),
+    Fact("hand", "Manual"),
+)
 
 _LEGEND = (
-    SENSITIVE._replace(text="Sensitive: private, or harmful to change"),
-    UNTRUSTED._replace(text="Untrusted: outsiders can write to it"),
+    SENSITIVE._replace(text="Sensitive: needs protecting"),
+    UNTRUSTED._replace(text="Untrusted: open to outsiders"),
     ANYONE,
     APPROVAL,
     OFF,
     NARROWED,
-    UNKNOWN._replace(text="Its files leave something open"),
+    UNKNOWN._replace(text="May have more access"),
 )
 
 

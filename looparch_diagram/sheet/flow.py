@@ -1,6 +1,7 @@
 """The sheets of the flow view and the matrix, which show every loop, system and link."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple, get_args
 
@@ -9,12 +10,11 @@ from looparch_diagram.model.index import key_of
 from looparch_diagram.model.loop import Link, Loop
 from looparch_diagram.sheet import cards
 from looparch_diagram.sheet.cards import Heading, LinkNote, LoopCard, SystemCard, Wiring
-from looparch_diagram.sheet.facts import Fact, Facts, legend_of
-from looparch_diagram.sheet.topics import ON_A_CARD, SAFEGUARDS, doubt_of, facts_of, flags_of
-from looparch_diagram.words import count
+from looparch_diagram.sheet.facts import MAY_WRITE_MORE, NARROWED, Fact, Facts, legend_of
+from looparch_diagram.sheet.topics import ON_A_CARD, SAFEGUARDS, facts_of, flags_of, tooltip_of, writes_of
+from looparch_diagram.words import count, shorten
 
-# A longer owner would wrap on a card.
-_LONGEST_REPEATED_OWNER = 40
+_LONGEST_OWNER, _LONGEST_DESCRIPTION = 40, 72
 
 
 class FlowSheet(NamedTuple):
@@ -47,24 +47,7 @@ class MatrixSheet(NamedTuple):
 
 def flow_sheet(view: View, descriptions: bool | None = None) -> FlowSheet:
     view, wiring = view.by_id(), cards.wiring_of(view, descriptions)
-    subtitle, topics = view.subtitle, list(ON_A_CARD)
-    if owner := _long_common_owner(view.loops):
-        subtitle = f"{subtitle.removesuffix('.')}. Each of these loops is owned by {owner}."
-        topics.remove("owner")
-    loops = tuple(
-        LoopCard(
-            loop.id,
-            loop.name,
-            description=loop.description if wiring.has_descriptions else None,
-            rows=facts_of(loop, *topics),
-            safeguards=facts_of(loop, *SAFEGUARDS),
-            flags=doubt_of(loop),
-            change=view.marks.get(key_of(loop)),
-            is_focus=key_of(loop) == view.focus,
-            is_off=not loop.enabled,
-        )
-        for loop in view.loops
-    )
+    loops = loop_cards(view, descriptions)
     systems = tuple(
         cards.system_card(system)._replace(
             description=system.description if wiring.has_descriptions else None,
@@ -74,26 +57,71 @@ def flow_sheet(view: View, descriptions: bool | None = None) -> FlowSheet:
         )
         for system in view.systems
     )
-    legend = legend_of(*(card.flags for card in systems), *(card.flags for card in loops))
+    # Every other glyph has its own words beside it.
+    funnels = (row for loop in loops for row in loop.rows if row.glyph == NARROWED.glyph)
+    legend = legend_of(*(card.flags for card in systems), funnels, *(card.flags for card in loops))
     links = cards.link_notes(view, view.links)
     changes = tuple(mark for mark in get_args(Mark) if mark in view.marks.values())
-    return FlowSheet(cards.heading_of(view, subtitle), loops, systems, links, legend, wiring, changes)
+    return FlowSheet(flow_heading(view), loops, systems, links, legend, wiring, changes)
 
 
-def _long_common_owner(loops: Sequence[Loop]) -> str | None:
-    """An owner of every loop that is as long as a list from CODEOWNERS. It is said once, under the title."""
-    owner = loops[0].owner if len(loops) > 1 else None
-    is_long = len(owner or "") > _LONGEST_REPEATED_OWNER
-    return owner if is_long and all(loop.owner == owner for loop in loops) else None
+def flow_heading(view: View) -> Heading:
+    """An owner of all the loops is named here, unless it is only the owner of their files."""
+    if cards.is_read_whole(view):
+        return cards.heading_of(view, cards.headline(view))
+    owner = None if view.scope else _common_owner(view)
+    return cards.heading_of(
+        view, f"{view.subtitle}. Owned by {shorten(owner, _LONGEST_OWNER)}" if owner else ""
+    )
+
+
+def loop_cards(view: View, descriptions: bool | None, labelled: bool = False) -> tuple[LoopCard, ...]:
+    """Each says what runs, what starts it, who can, and what it writes. Its tooltip has the rest."""
+    systems = view.whole.index.systems | {system.id: system for system in view.systems}
+    is_described, has_own_owners = (
+        cards.wiring_of(view, descriptions).has_descriptions,
+        not _common_owner(view),
+    )
+    names = cards.distinct_names(view.loops)
+
+    def card(loop: Loop) -> LoopCard:
+        brief = replace(loop, owner=shorten(loop.owner or "", _LONGEST_OWNER) if has_own_owners else None)
+        rows = facts_of(brief, *ON_A_CARD, labelled=labelled)
+        description = loop.description if is_described and loop.description != loop.name else None
+        # What was read from a definition has limits by default, and a description of any length.
+        if description and loop.origin and not descriptions:
+            description = shorten(description, _LONGEST_DESCRIPTION)
+        return LoopCard(
+            loop.id,
+            names[loop.id],
+            description=description,
+            rows=rows + writes_of(loop, systems),
+            flags=(MAY_WRITE_MORE,) if loop.may_write_more else (),
+            safeguards=facts_of(
+                loop, *(topic for topic in SAFEGUARDS if topic != "limits" or not loop.origin)
+            ),
+            tooltip=tooltip_of(loop),
+            change=view.marks.get(key_of(loop)),
+            is_focus=key_of(loop) == view.focus,
+            is_off=not loop.enabled,
+        )
+
+    return tuple(map(card, view.loops))
+
+
+def _common_owner(view: View) -> str | None:
+    """An owner that would stand on every card."""
+    owners = {loop.owner for loop in view.loops}
+    return owners.pop() if len(owners) == 1 and len(view.loops) > 1 else None
 
 
 def matrix_sheet(view: View) -> MatrixSheet:
-    view, bands = view.by_id(), []
+    view, bands, names = view.by_id(), [], cards.distinct_names(view.loops)
     has_owners = any(loop.owner for loop in view.loops)
     in_order = sorted(view.loops, key=lambda loop: (loop.owner is None, loop.owner or ""))
     for owner, owned in groupby(in_order, lambda loop: loop.owner):
         loops = tuple(
-            LoopCard(loop.id, loop.name, rows=facts_of(loop, "triggers"), flags=flags_of(loop))
+            LoopCard(loop.id, names[loop.id], rows=facts_of(loop, "triggers"), flags=flags_of(loop))
             for loop in owned
         )
         bands.append(

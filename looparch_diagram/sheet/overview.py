@@ -13,13 +13,23 @@ from looparch_diagram.sheet.cards import (
     LoopCard,
     SystemCard,
     assumed_of,
+    badge_lead,
+    distinct_names,
     heading_of,
+    headline,
+    is_read_whole,
     merged_card,
     system_card,
 )
-from looparch_diagram.sheet.facts import ANYONE, APPROVAL, Fact, Facts, legend_of
+from looparch_diagram.sheet.facts import ANYONE, APPROVAL, UNKNOWN, Fact, Facts, legend_of
 from looparch_diagram.sheet.repositories import Repositories
-from looparch_diagram.sheet.topics import IN_A_TOOLTIP, facts_of, flags_of
+from looparch_diagram.sheet.topics import (
+    deeds_of,
+    flags_of,
+    has_unknown_starters,
+    has_unknown_writes,
+    tooltip_of,
+)
 from looparch_diagram.sheet.triggers import trigger_summary
 from looparch_diagram.words import count, listed, some_of
 
@@ -29,7 +39,7 @@ OTHER_SYSTEMS = "other systems"
 # A first page holds this many. With more, it keeps fewer, and folds the rest into one card.
 _MOST_GROUPS, _KEPT_GROUPS = 16, 11
 _MOST_SYSTEMS, _KEPT_SYSTEMS = 60, 43
-_MOST_SYSTEMS_IN_FULL = 10
+_MOST_SYSTEMS_IN_FULL, _MOST_AGENTS = 10, 3
 _DIRECTIONS: tuple[AccessKind, ...] = ("act", "observe")
 _GROUPED_BY: dict[GroupBy, str] = {"owner": "owner", "writes": "what they act on", "repository": "repository"}
 _OTHER_GROUPS: dict[GroupBy, str] = {"owner": "owners", "writes": "groups", "repository": "repositories"}
@@ -43,6 +53,8 @@ class LoopGroup(NamedTuple):
     members: tuple[LoopCard, ...]
     # The groups that it stands for, if it is the card for all that did not fit.
     folded: tuple["LoopGroup", ...] = ()
+    # Which agents run, and what they write.
+    rows: Facts = ()
 
     @property
     def flags(self) -> list[Fact]:
@@ -67,10 +79,9 @@ class Share(NamedTuple):
     def is_assumed(self) -> bool:
         return len(self.assumed) == len(self.members)
 
-    def label(self, between: str = " of ") -> str:
-        """Such as "all", "3 of 8" or "3 of 8, 1 assumed". Where all are assumed, the line's look says so."""
-        label = _of(len(self.members), self.group_size, between)
-        return f"{label}, {len(self.assumed):,} assumed" if self.assumed and not self.is_assumed else label
+    def label(self) -> str:
+        """Such as "all" or "3 of 8"."""
+        return _of(len(self.members), self.group_size)
 
 
 class GroupLink(NamedTuple):
@@ -91,8 +102,7 @@ class GroupLink(NamedTuple):
     @property
     def is_uniform(self) -> bool:
         """Whether the same members have each direction, so that one label is true of both."""
-        first, last = self.shares[0], self.shares[-1]
-        return (first.members, first.assumed) == (last.members, last.assumed)
+        return self.shares[0].members == self.shares[-1].members
 
     @property
     def halves(self) -> tuple["GroupLink", ...]:
@@ -103,15 +113,26 @@ class GroupLink(NamedTuple):
     def tooltip(self) -> str:
         return " ".join(share.tooltip for share in self.shares)
 
-    def label(self, is_short: bool = False) -> str:
-        """Empty if every member has all of it. Else "3 of 8", or "acts on: all; observes: 3 of 8"."""
-        labels = {share.kind: share.label("/" if is_short else " of ") for share in self.shares}
-        if self.is_uniform:
-            return "" if (label := labels.popitem()[1]) == "all" else label
-        return "; ".join(
-            f"{kind}s {label}" if is_short else f"{LINK_LABELS[kind]}: {label}"
-            for kind, label in labels.items()
-        )
+    def counted(self, name: str) -> str:
+        return f"{name} ({self.label()})" if self.kind != "observe" and self.label() else name
+
+    def label(self) -> str:
+        """Empty if every member has all of it. Else "3 of 8", "3 of 8 observe" or "2 of 8 act, 3 observe"."""
+        partial = [share for share in self.shares if len(share.members) < share.group_size]
+        if not partial or self.is_uniform:
+            return partial[0].label() if partial else ""
+        sizes = [partial[0].label(), f"{len(partial[-1].members):,}"]
+        verbs = [share.kind + "s" * (len(share.members) == 1) for share in partial]
+        return ", ".join(map("{} {}".format, sizes, verbs))
+
+
+def lead_of(link: GroupLink, alike: Sequence[GroupLink]) -> str:
+    """The words before its badge. All reads make one sentence, which counts none of them."""
+    if link.kind != "observe":
+        return badge_lead(link.kind, link.assumed)
+    if any(each.label() for each in alike):
+        return "Some also observe"
+    return badge_lead("observe", [kind for each in alike for kind in each.assumed])
 
 
 class OverviewSheet(NamedTuple):
@@ -119,9 +140,11 @@ class OverviewSheet(NamedTuple):
     groups: tuple[LoopGroup, ...]
     systems: tuple[SystemCard, ...]
     links: tuple[GroupLink, ...]
-    # By system. It is said once, in the subtitle, and `links` leave it out.
+    # By system. Its card says so, and `links` leave out the groups that only observe it.
     observed_by_all: Mapping[str, Share]
     legend: Facts
+    # Whether its groups are named for their writes. Reads then stay in the background, and cards are narrow.
+    is_brief: bool = False
 
     @property
     def loops(self) -> dict[str, LoopCard]:
@@ -135,61 +158,60 @@ class OverviewSheet(NamedTuple):
 
 def overview_sheet(view: View, by: GroupBy) -> OverviewSheet:
     view = view.by_id()
-    systems, repositories = _with_distinct_names(view.systems), Repositories(view)
+    names, repositories = distinct_names(view.systems), Repositories(view)
+    systems = {each.id: system_card(each)._replace(name=names[each.id]) for each in view.systems}
     groups = _groups(view, by, systems, repositories)
     shared = repositories.shared(view.systems) if by == "repository" else {}
     cards = _system_cards(view, systems, shared, groups)
     accesses = _Accesses(view, cards)
-    observed_by_all = {
+    everyone = accesses.shares([loop.id for loop in view.loops])
+    common = {
         system: share
-        for (system, kind), share in accesses.shares([loop.id for loop in view.loops]).items()
+        for (system, kind), share in everyone.items()
         if kind == "observe" and len(share.members) == len(view.loops) and len(groups) > 1
-        if system != OTHER_SYSTEMS
+        if system != OTHER_SYSTEMS and (system, "act") in everyone
     }
     links, users = [], Counter[tuple[str, AccessKind]]()
     for group in groups:
         by_system = defaultdict(list)
         for (system, kind), share in accesses.shares([loop.id for loop in group.members]).items():
-            if kind == "act" or system not in observed_by_all:
+            if kind == "act" or system in by_system or system not in common:
                 by_system[system].append(share)
                 users[system, kind] += len(share.members)
         links += [GroupLink(group.name, system, tuple(shares)) for system, shares in by_system.items()]
     in_sight = [loop for group in groups if not group.folded for loop in group.members]
     return OverviewSheet(
-        heading_of(view, _subtitle(view, by, cards, observed_by_all)),
+        heading_of(view, _subtitle(view, by)),
         groups,
-        tuple(card._replace(rows=_use_of(card, users, card.id in observed_by_all)) for card in cards),
+        tuple(card._replace(rows=_use_of(card, users, common.get(card.id))) for card in cards),
         tuple(links),
-        observed_by_all,
+        common,
         legend_of(*(card.flags for card in cards), *(loop.flags + loop.rows for loop in in_sight)),
+        is_brief=by == "writes",
     )
 
 
-def _subtitle(view: View, by: GroupBy, cards: Sequence[SystemCard], observed: Mapping[str, Share]) -> str:
+def _subtitle(view: View, by: GroupBy) -> str:
+    if by == "writes" and is_read_whole(view):
+        return headline(view)
     counts = f"{count(len(view.loops), 'loop')}, grouped by {_GROUPED_BY[by]}, and "
     counts += count(len(view.systems), "system")
-    sentences = [f"{view.scope}: {counts}." if view.scope else f"{counts}."]
-    if view.scope and view.leaves_out:
-        sentences.append("Leaves out the rest.")
-    names = [
-        card.name + (f" (assumed for {_of(len(share.assumed), share.group_size)})" if share.assumed else "")
-        for card in cards
-        if (share := observed.get(card.id))
-    ]
-    if names:
-        sentences.append(f"Every loop observes {listed(names)}.")
-    return " ".join(sentences)
+    return f"{view.scope}: {counts}.{' Leaves out the rest.' * view.leaves_out}" if view.scope else counts
 
 
-def _use_of(card: SystemCard, users: Counter[tuple[str, AccessKind]], is_observed_by_all: bool) -> Facts:
-    rows = []
-    if writers := users[card.id, "act"]:
-        rows.append(Fact("pencil", how_many({"act": writers}, "loop")))
-    if is_observed_by_all:
-        rows.append(Fact("eye", "Every loop observes it"))
-    elif readers := users[card.id, "observe"]:
+def observed_by_all(share: Share) -> Fact:
+    return Fact("eye", "Every loop can observe it" if share.assumed else "Every loop observes it")
+
+
+def _use_of(card: SystemCard, users: Counter[tuple[str, AccessKind]], everyone: Share | None) -> Facts:
+    """How many loops act on it. Its readers are counted only if it has no other users."""
+    writers, readers = users[card.id, "act"], users[card.id, "observe"]
+    rows = [Fact("pencil", how_many({"act": writers}, "loop"))] if writers else []
+    if everyone:
+        rows.append(observed_by_all(everyone))
+    elif readers and not writers:
         rows.append(Fact("eye", how_many({"observe": readers}, "loop")))
-    return tuple(rows) or (Fact("unplug", "Unused" if card.role == "unused" else "No loop here"),)
+    return tuple(rows)
 
 
 def how_many(sizes: Mapping[str, int], noun: str) -> str:
@@ -201,8 +223,8 @@ def how_many(sizes: Mapping[str, int], noun: str) -> str:
     return f"{first} on it" if "act" in sizes else f"{first} it"
 
 
-def _of(some: int, size: int, between: str = " of ") -> str:
-    return "all" if some == size else f"{some:,}{between}{size:,}"
+def _of(some: int, size: int) -> str:
+    return "all" if some == size else f"{some:,} of {size:,}"
 
 
 class _Accesses:
@@ -233,15 +255,6 @@ class _Accesses:
         return Share(kind, tuple(members), tuple(filter(members.get, members)), group_size, tooltip)
 
 
-def _with_distinct_names(systems: Sequence[System]) -> dict[str, SystemCard]:
-    """Their cards by id, with the id after a name that several have, as every repository has "Issues"."""
-    uses = Counter(system.name for system in systems)
-    return {
-        card.id: card if uses[card.name] == 1 else card._replace(name=f"{card.name} ({card.id})")
-        for card in map(system_card, systems)
-    }
-
-
 def _system_cards(
     view: View,
     systems: Mapping[str, SystemCard],
@@ -268,11 +281,25 @@ def _system_cards(
     return [*kept, merged_card(OTHER_SYSTEMS, count(len(others), "other system"), others)]
 
 
-def _member(loop: Loop) -> LoopCard:
-    facts = (Fact(None, loop.name), *facts_of(loop, *IN_A_TOOLTIP))
-    tooltip = " ".join([*(fact.sentence for fact in facts), *loop.unknown])
-    rows = tuple(filter(None, [trigger_summary(loop)]))
-    return LoopCard(loop.id, loop.name, rows=rows, flags=flags_of(loop), tooltip=tooltip)
+def _group(name: str, loops: Sequence[Loop], view: View) -> LoopGroup:
+    """Where the writes of all its loops are assumed, its dotted lines say so, and no mark beside each."""
+    is_shared, names = all(map(has_unknown_writes, loops)), distinct_names(loops)
+
+    def member(loop: Loop) -> LoopCard:
+        is_marked = has_unknown_starters(loop) or loop.may_write_more or not is_shared
+        flags = tuple(flag for flag in flags_of(loop) if is_marked or flag.glyph != UNKNOWN.glyph)
+        rows = tuple(filter(None, [trigger_summary(loop)]))
+        return LoopCard(loop.id, names[loop.id], rows=rows, flags=flags, tooltip=tooltip_of(loop))
+
+    agents = [agent for agent, _ in Counter(loop.agent for loop in loops).most_common() if agent]
+    rows: Facts = (Fact("bot", some_of(agents, _MOST_AGENTS), detail=listed(agents)),) if agents else ()
+    writes = [link for loop in loops for link in loop.link_details if link.kind == "act"]
+    harmful = [link for link in writes if view.whole.index.systems[link.system].sensitive]
+    if deeds := deeds_of(harmful + writes):
+        rows += (
+            Fact("pencil", deeds[0].upper() + deeds[1:], tone="sensitive" if deeds_of(harmful) else None),
+        )
+    return LoopGroup(name, tuple(map(member, loops)), rows=rows)
 
 
 def _groups(
@@ -301,8 +328,8 @@ def _groups(
 
     members = defaultdict(list)
     for loop in sorted(view.loops, key=lambda loop: (priority[loop.id], loop.name.casefold())):
-        members[name_of(loop)].append(_member(loop))
-    groups = [LoopGroup(name, tuple(members[name])) for name in sorted(members)]
+        members[name_of(loop)].append(loop)
+    groups = [_group(name, members[name], view) for name in sorted(members)]
     groups.sort(key=lambda group: -len(group.members))
     if len(groups) <= _MOST_GROUPS:
         return tuple(groups)

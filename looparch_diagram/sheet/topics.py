@@ -4,16 +4,21 @@ A new fact is a row of `TOPICS`. The explorer's panel shows every row that has a
 shows it once it is named in that view's list below.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from looparch_diagram.model.blueprint import STAGE
 from looparch_diagram.model.contract import Contract
-from looparch_diagram.model.loop import Limits, Loop
+from looparch_diagram.model.loop import Access, Limits, Loop, links_of
 from looparch_diagram.model.policy import names_somebody
+from looparch_diagram.model.system import System
 from looparch_diagram.sheet.facts import (
     ANYONE,
     APPROVAL,
+    ASSUMED,
+    MAY_WRITE_MORE,
     MEMBERS,
     OFF,
     STARTERS_UNKNOWN,
@@ -21,11 +26,13 @@ from looparch_diagram.sheet.facts import (
     Fact,
     Facts,
 )
-from looparch_diagram.sheet.triggers import folded_trigger_facts, trigger_facts
-from looparch_diagram.words import count, listed
+from looparch_diagram.sheet.triggers import brief_trigger_facts, folded_trigger_facts, trigger_facts
+from looparch_diagram.words import count, listed, shorten, some_of
 
 # The value of a list that is known to be empty.
 NONE = "none"
+# A card names as many writes as fit in so many letters.
+_LONGEST_DEEDS = 40
 
 
 class Topic(NamedTuple):
@@ -105,6 +112,7 @@ def _stage(loop: Loop) -> list[Fact]:
 
 TOPICS = {
     "triggers": Topic(folded_trigger_facts),
+    "brief triggers": Topic(brief_trigger_facts),
     "each trigger": Topic(trigger_facts),
     "starters": Topic(_starters),
     "started by": Topic(lambda loop: ["not known" if has_unknown_starters(loop) else loop.started_by]),
@@ -129,9 +137,8 @@ TOPICS = {
 }
 
 SAFEGUARDS = ("limits", "stops", "gates", "stage")
-ON_A_CARD = ("agent", "triggers", "owner", "starters", "approval")
-IN_A_NODE = ("agent", "triggers", "starters", "approval", "owner", *SAFEGUARDS)
-IN_A_TOOLTIP = ("agent", "triggers", "starters", "approval")
+ON_A_CARD = ("agent", "owner", "brief triggers", "starters", "approval")
+IN_A_TOOLTIP = ("agent", "model", "owner", "triggers", "starters", "approval", "limits", "unknown")
 ABOVE_THE_STEPS = ("tags", "source", "calls", "url", "unknown")
 IN_THE_STEPS = {
     "When": ("triggers", "starters"),
@@ -167,12 +174,57 @@ def facts_of(loop: Loop, *topics: str, labelled: bool = False) -> Facts:
     return tuple(facts)
 
 
-def doubt_of(loop: Loop) -> Facts:
-    """One fact for all that is not known of it."""
-    return (UNKNOWN._replace(text=" ".join(loop.unknown)),) if loop.unknown else ()
+def tooltip_of(loop: Loop) -> str:
+    facts = (Fact(None, loop.name), *facts_of(loop, *IN_A_TOOLTIP, labelled=True))
+    return " ".join(fact.sentence for fact in facts)
+
+
+def has_unknown_writes(loop: Loop) -> bool:
+    return loop.may_write_more or any(link.assumed and link.kind == "act" for link in loop.link_details)
 
 
 def flags_of(loop: Loop) -> Facts:
     """What a row in a list says of it by glyphs alone. Their texts are for tooltips."""
-    toned = (fact for fact in facts_of(loop, "starters", "approval") if fact.tone)
-    return (*toned, *(() if loop.enabled else (OFF,)), *doubt_of(loop))
+    flags = [fact for fact in facts_of(loop, "starters", "approval") if fact.tone]
+    doubts = [STARTERS_UNKNOWN] * has_unknown_starters(loop) + [MAY_WRITE_MORE] * has_unknown_writes(loop)
+    if not loop.enabled:
+        flags.append(OFF)
+    if doubts:
+        flags.append(UNKNOWN._replace(text=" ".join(fact.sentence for fact in doubts)))
+    return tuple(flags)
+
+
+def writes_of(loop: Loop, systems: Mapping[str, System]) -> Facts:
+    """Such as "Issues: comments, labels". Sensitive systems come first, and assumed writes last."""
+    writes = [link for link in loop.link_details if link.kind == "act"]
+    alike = defaultdict(list)
+    for link in sorted(writes, key=lambda link: (link.assumed, not systems[link.system].sensitive)):
+        if (deeds := deeds_of([link])) or link.assumed:
+            alike[deeds, deeds and systems[link.system].sensitive].append(link)
+    facts = []
+    for (deeds, _), links in alike.items():
+        names = [systems[link.system].name for link in links]
+        facts.append(
+            Fact(
+                "pencil" if deeds else ASSUMED.glyph,
+                f"{some_of(names, 3)}: {deeds}" if deeds else f"Can write to {some_of(names, 3)}",
+                tone="sensitive" if systems[links[0].system].sensitive else None,
+                detail="; ".join(
+                    f"{name}: {link.how or deeds or 'assumed'}"
+                    for name, link in zip(names, links, strict=True)
+                ),
+                links=()
+                if deeds
+                else tuple(each for each in links_of(loop) if each.system in {link.system for link in links}),
+            )
+        )
+    return tuple(facts)
+
+
+def deeds_of(writes: Iterable[Access]) -> str:
+    """What the known ones of these writes are, in about a row's worth of words."""
+    ways = (way for link in writes if not link.assumed for way in link.does or [link.how])
+    deeds = list(dict.fromkeys(filter(None, ways)))
+    lengths = accumulate(len(deed) + 2 for deed in deeds)
+    shown = deeds[: max(1, sum(length <= _LONGEST_DEEDS for length in lengths))]
+    return shorten(", ".join(shown), 2 * _LONGEST_DEEDS) + ", etc." * (shown != deeds)

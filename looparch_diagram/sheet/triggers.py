@@ -1,5 +1,7 @@
 """What starts a loop, as facts: each trigger, folded for a card, or summed up in one."""
 
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 
 from looparch_diagram.model.loop import Loop
@@ -10,7 +12,10 @@ from looparch_diagram.words import listed
 _TRIGGER_GLYPHS = {"schedule": "clock", "once": "calendar", "event": "zap", "manual": "hand"}
 _TRIGGER_GLYPHS |= {"command": "message-square", "cadence": "clock"}
 _TRIGGER_GLYPHS |= {"scheduled": "clock", "external-signal": "zap", "goal": "target"}
-_MOST_TRIGGERS_UNFOLDED = 3
+_MOST_TRIGGERS_UNFOLDED = _MOST_ROWS = 3
+# About as many letters as one row holds, of a card and of a workflow's, which is usually wider.
+_ROW, _WIDE_ROW = 33, 45
+_LONGEST_NOTE = 24
 _DISABLED = OFF._replace(text="Trigger disabled")
 
 
@@ -20,35 +25,74 @@ def trigger_facts(loop: Loop) -> list[Fact]:
 
 
 def folded_trigger_facts(loop: Loop) -> list[Fact]:
-    """For a card: "Issue opened or edited" is one row, and equal labels stand once."""
+    """With all that narrows each, but "Issue opened or edited" is one row, and equal labels stand once."""
     if len(loop.triggers) <= _MOST_TRIGGERS_UNFOLDED and not any(each.system for each in loop.triggers):
         return trigger_facts(loop)
-    rows: dict[tuple[str, str, str | None, str | None], tuple[Trigger, dict[str, None]]] = {}
-    for trigger in loop.triggers:
-        subject, ending = _subject_and_ending(trigger)
-        key = (subject, trigger.type if ending else "", trigger.only, trigger.started_by)
-        _, endings = rows.setdefault(key, (trigger, {}))
-        endings[ending] = None
-    facts = [
-        _trigger_fact(first, subject.replace("{}", listed(endings, "or"), 1) if any(endings) else subject)
-        for (subject, *_), (first, endings) in rows.items()
-    ]
-    return _with_state(loop, facts)
+    alike = _alike(loop.triggers, lambda trigger: (trigger.only, trigger.started_by))
+    return _with_state(loop, [_trigger_fact(triggers[0], _label(triggers)) for triggers in alike])
+
+
+def brief_trigger_facts(loop: Loop) -> list[Fact]:
+    """For a card: at most three rows, whose tooltips have the rest."""
+    room = _WIDE_ROW if loop.is_workflow else _ROW
+    rows = _brief_rows(loop.triggers, room)
+    if rows[1:] and rows[-1].text == MANUAL.label and len(joined := f"{rows[-2].text}, or manual") <= room:
+        rows[-2:] = [rows[-2]._replace(text=joined, detail=f"{rows[-2].detail} {rows[-1].detail}")]
+    if rest := rows[_MOST_ROWS - 1 :] * (len(rows) > _MOST_ROWS):
+        detail = " ".join(row.sentence for row in rest)
+        rows[_MOST_ROWS - 1 :] = [_or_more(rest)._replace(detail=detail)]
+    return _with_state(loop, rows)
 
 
 def trigger_summary(loop: Loop) -> Fact | None:
-    """For a row in a list: the first trigger, and how many more. A funnel marks a narrowed one."""
-    bare = replace(
-        loop, triggers=tuple(replace(trigger, only=None, started_by=None) for trigger in loop.triggers)
-    )
-    rows = [fact for fact in folded_trigger_facts(bare) if fact.glyph != OFF.glyph]
-    if not rows:
-        return None
-    first = rows[0]._replace(glyph=NARROWED.glyph) if loop.triggers and loop.triggers[0].only else rows[0]
-    if len(rows) == 1:
-        return first
-    others = "manual" if [row.text for row in rows[1:]] == [MANUAL.label] else f"{len(rows) - 1} more"
-    return first._replace(text=f"{first.text}, or {others}")
+    """For a row in a list: the first trigger, with "etc." if there are more than a start by hand."""
+    rows = _brief_rows([each for each in loop.triggers if each.type != "manual"] or loop.triggers, room=0)
+    rows = [_or_more(rows)] if len(rows) > 1 else rows
+    return next((fact for fact in _with_state(loop, rows) if fact.glyph != OFF.glyph), None)
+
+
+def _or_more(rows: Sequence[Fact]) -> Fact:
+    return rows[0]._replace(text=f"{rows[0].text.removesuffix(', etc.')}, etc.")
+
+
+def _brief_rows(triggers: Sequence[Trigger], room: int) -> list[Fact]:
+    """One for each kind. What narrows it stays in words if the row has `room`, and is a funnel otherwise."""
+    # Which copy of the workflow a pull request runs is no part of what starts it.
+    plain = [
+        replace(each, value=each.value.replace("pull_request_target", "pull_request")) for each in triggers
+    ]
+    plain.sort(key=lambda each: (each.type == "manual", each.value == "workflow_call"))
+    rows = []
+    for alike in _alike(plain, lambda trigger: trigger.started_by):
+        whole = (_trigger_fact(each, each.label).sentence for each in alike)
+        row = Fact(_TRIGGER_GLYPHS[alike[0].type], _label(alike), detail=" ".join(dict.fromkeys(whole)))
+        if len(row.text) > max(room, _ROW):
+            row = row._replace(text=_label(alike, most=2))
+        notes = {_narrowing(each) for each in alike if each.type != "manual"}
+        if len(notes) == 1 and 0 < len(note := min(notes)) <= min(
+            _LONGEST_NOTE, room - len(f"{row.text} ()")
+        ):
+            row = row._replace(text=f"{row.text} ({note})")
+        elif any(notes):
+            row = row._replace(glyph=NARROWED.glyph)
+        rows.append(row)
+    return rows
+
+
+def _alike(triggers: Iterable[Trigger], also_by: Callable[[Trigger], Hashable]) -> list[list[Trigger]]:
+    """Those whose labels differ only in their endings, together."""
+    found = defaultdict(list)
+    for trigger in triggers:
+        found[_subject_and_ending(trigger)[0], also_by(trigger)].append(trigger)
+    return list(found.values())
+
+
+def _label(alike: Sequence[Trigger], most: int | None = None) -> str:
+    """Such as "Issue opened or edited", or "Issue opened, edited, etc." with more endings than `most`."""
+    endings = list(dict.fromkeys(_subject_and_ending(each)[1] for each in alike))
+    words = listed(endings, "or") if endings == endings[:most] else ", ".join(endings[:most]) + ", etc."
+    subject = _subject_and_ending(alike[0])[0]
+    return subject.replace("{}", words, 1) if words else subject
 
 
 def _subject_and_ending(trigger: Trigger) -> tuple[str, str]:
@@ -62,11 +106,12 @@ def _subject_and_ending(trigger: Trigger) -> tuple[str, str]:
     return trigger.label, ""
 
 
+def _narrowing(trigger: Trigger) -> str:
+    return ", ".join(filter(None, (trigger.only, "members only" * (trigger.started_by == "members"))))
+
+
 def _trigger_fact(trigger: Trigger, label: str) -> Fact:
-    notes = ["times not known" if trigger.type == "cadence" else None, trigger.only]
-    if trigger.started_by == "members":
-        notes.append("members only")
-    note = ", ".join(filter(None, notes))
+    note = ", ".join(filter(None, ("times not known" * (trigger.type == "cadence"), _narrowing(trigger))))
     return Fact(_TRIGGER_GLYPHS[trigger.type], f"{label} ({note})" if note else label)
 
 

@@ -56,7 +56,7 @@ def test_a_badge_is_on_its_loop_and_names_its_system_after_its_verb():
     data = dense(8, 6, 5)
     data["loops"][0]["act"] += data["loops"][0]["observe"]
     names = {system["id"]: system["name"] for system in data["systems"]}
-    verbs = {"observes": "observe", "acts on": "act", "& acts on": "both"}
+    verbs = {"Also observes": "observe", "Also acts on": "act", "Also observes and acts on": "both"}
     picture, read = Picture(looparch.render(load(data), icons=False)), []
     for entry in data["loops"]:
         kind = None
@@ -77,9 +77,9 @@ def test_the_legend_draws_each_kind_as_the_picture_does():
     root = Picture(looparch.render(load(RING))).root
     legend = {words(group): group.findall(f"{SVG}path") for group in root.iter(f"{SVG}g")}
     for kind, label in {
-        "observe": "Loop observes",
-        "act": "Loop acts on",
-        "both": "Loop observes and acts on",
+        "observe": "Observes",
+        "act": "Acts on",
+        "both": "Observes and acts on",
     }.items():
         sample = legend[label]
         drawn = next(g for g in root.iter(f"{SVG}g") if g.get("data-link") == kind).findall(f"{SVG}path")

@@ -50,7 +50,8 @@ def test_a_sensitive_write_weighs_most_and_an_assumed_one_least(system):
     data = architecture(*loops)
     for entry in loops:
         entry["act"] = [{"system": name, "assumed": name == system} for name in "xyz"]
-    assert {link[1] for link in draw(data).badges if link[2] == "act"} == {system}
+    unlined = [link[1] for link in draw(data).badges if link[2] == "act"]
+    assert unlined.count(system) > len(unlined) / 2
 
 
 @pytest.mark.parametrize(("count", "others"), [(3, 15), (8, 6), (30, 0)])

@@ -84,7 +84,7 @@ def test_a_company_is_legible(data):
 )
 def test_a_clean_diagram_has_no_badges(data):
     picture = draw(data)
-    assert (picture.badges, picture.crossings, "Badge" in picture.text) == ([], 0, False)
+    assert (picture.badges, picture.crossings, "Also " in picture.text) == ([], 0, False)
 
 
 @pytest.mark.parametrize("direction", ["LR", "TB"])
@@ -119,13 +119,14 @@ def test_a_long_word_in_a_name_is_not_cut_in_the_middle():
     assert ("Warenwirtschaftssystem" in text, "LegacyBilling Reconciliation" in text) == (True, True)
 
 
-def test_badges_are_explained_and_counted():
+def test_a_system_counts_the_writes_that_are_badges():
     picture = draw(sample("large"))
-    assert "in place of a line" in picture.text
     for (kind, identifier), card in picture.cards.items():
         if kind == "system":
-            said = re.findall(r"(\d+) (?:more )?loops? (?:act|observe)", words(card))
-            assert sum(map(int, said)) == sum(badge[1] == identifier for badge in picture.badges)
+            said = re.findall(r"(\d+) (?:more )?loops? act", words(card))
+            assert sum(map(int, said)) == sum(
+                each[1] == identifier and each[2] != "observe" for each in picture.badges
+            )
 
 
 @pytest.mark.parametrize("data", [company(200), dense(120, 8, 6), dense(90, 2, 2), dense(2, 200, 150)])

@@ -9,7 +9,6 @@ from support import architecture, load, loop
 
 import looparch_diagram as looparch
 from looparch_diagram.layout import theme
-from looparch_diagram.layout.text import shortened
 
 
 def drawn(data, **options):
@@ -30,7 +29,9 @@ def test_a_link_that_only_some_members_have_says_how_many():
 
 def test_a_reader_and_a_writer_are_not_one_loop_that_does_both():
     data = architecture(loop("one", "a", "b", owner="sre"), loop("two", "b", "a", owner="sre"))
-    assert {words(link) for link in having(drawn(data, view="overview"), "link-group")} == {"1 1 of 2"}
+    assert {words(link) for link in having(drawn(data, view="overview"), "link-group")} == {
+        "1 of 2 acts, 1 observes"
+    }
 
 
 def test_many_groups_fold_into_a_first_page():
@@ -52,31 +53,25 @@ def test_a_count_is_on_one_line_with_its_verb():
     assert {len(list(card.iter(f"{SVG}text"))) for card in cards} == {2}
 
 
-def test_a_trigger_is_not_cut_within_its_count_of_others():
-    text = "Mondays 09:00 UTC, or 1 more"
-    cuts = {shortened(text, theme.SMALL, width) for width in range(125, 200)}
-    assert cuts == {"Mondays 09:00…", "Mondays 09:00 UTC…", text}
-
-
 @pytest.mark.parametrize("view", ["flow", "matrix", "card", "overview"])
 def test_a_slide_is_16_by_9_even_for_a_loop_that_only_reads(view):
     root = drawn(architecture(loop("one", "a", "b") | {"act": []}), view=view, fit="slide")
     assert int(root.get("width")) * 9 == int(root.get("height")) * 16
 
 
-def test_only_the_assumed_direction_has_a_hollow_head():
+def test_an_assumed_write_is_dotted_with_hollow_heads():
     data = architecture(loop("one", "a", "a"))
     data["loops"][0]["act"] = [{"system": "a", "assumed": True}]
     (link,) = having(drawn(data), "link")
     line, *heads = link.findall(f"{SVG}path")
-    assert (link.get("data-assumed"), line.get("stroke-dasharray")) == ("act", None)
-    assert sum(head.get("stroke") is not None for head in heads) == 1
+    assert (link.get("data-assumed"), line.get("stroke-dasharray")) == ("act", theme.ASSUMED_DASH)
+    assert sum(head.get("stroke") is not None for head in heads) == 2
 
 
 def test_like_triggers_share_a_row():
     triggers = ["issues.opened", "issues.edited", {"command": "/fix"}, {"cadence": "daily"}]
     (card,) = having(drawn(architecture(loop("one", "a", "b", trigger=triggers))), "loop")
-    assert words(card).endswith("Issue opened or edited On /fix Daily (times not known)")
+    assert words(card).endswith("Issue opened or edited On /fix Daily")
 
 
 def test_a_system_with_no_loop_has_an_overview():

@@ -129,7 +129,7 @@ def test_the_overview_says_how_many_of_a_group_have_a_link(draw_mermaid):
 def test_the_overview_keeps_writers_apart_from_readers_where_it_has_no_line():
     text = looparch.render(load(company(30)), "mermaid", view="overview").replace("<br>", " ")
     assert "1 more group acts on it" in text
-    assert "1 more group observes it" in text
+    assert re.search(r"observes [^<]*\(\d of \d\)", text)
     assert "(acts on:" not in text
 
 

@@ -64,14 +64,13 @@ def test_a_card_says_when_a_definition_leaves_its_starters_open(keys, is_said):
 
 @pytest.mark.parametrize(("name", "view"), [*VIEWS, ("mermaid", "overview")])
 @pytest.mark.parametrize(
-    ("sources", "words"), [([".github/b.yml:3", ".github/b.yml:9"], "b.yml"), (["a.yml", "b.yml"], "2 files")]
+    ("sources", "words"),
+    [([".github/b.yml:3", ".github/b.yml:9"], "b.yml"), (["a.yml", "b.yml"], "2 files")],
 )
 def test_an_output_says_that_files_could_not_be_read(name, view, sources, words):
     unread = tuple(Unread(source=source, reason="It is broken.") for source in sources)
     whole = replace(load(architecture(loop("fix", "a", "b"))), unread=unread)
-    assert f"Could not read all of {words}," in looparch.render(
-        whole, name, **({"view": view} if view else {})
-    )
+    assert f"Not fully read: {words}." in looparch.render(whole, name, **({"view": view} if view else {}))
 
 
 def test_a_trigger_that_only_members_may_use_is_marked_on_an_open_loop():

@@ -27,7 +27,7 @@ _KINDS = {"agent": "agent-changed", "origin": "source", "repository_id": "reposi
 # Other rules weigh these. A file counts by what it holds, and not by its name.
 _WEIGHED = (
     *("started_by", "approval", "tools", "secrets", "network", "calls", "enabled", "unknown", "setup"),
-    *("prompt_file", "contract", "blueprint"),
+    *("may_write_more", "prompt_file", "contract", "blueprint"),
 )
 _ADDRESSES, _MARKS = ("url", "repository", "connector"), ("untrusted", "sensitive")
 

@@ -4,7 +4,7 @@ from math import inf
 
 from looparch_diagram.layout.arrange.board import Board
 from looparch_diagram.layout.arrange.candidate import Settings
-from looparch_diagram.layout.arrange.graph import DraftPiece, Graph
+from looparch_diagram.layout.arrange.graph import Graph
 from looparch_diagram.layout.arrange.search import search
 from looparch_diagram.layout.arrange.sizes import Metrics
 
@@ -24,9 +24,7 @@ _MORE_EMPHASIS = 1.5
 _HOPELESS = 0.12
 
 
-def search_whole(
-    graph: Graph, metrics: Metrics, settings: Settings, longest: float, steps: int
-) -> DraftPiece:
+def search_whole(graph: Graph, metrics: Metrics, settings: Settings, longest: float, steps: int) -> Board:
     """Where the best-looking arrangement keeps too few lines, give up some looks for more.
 
     Only if it must is a column made as long as `longest`, or a line crossed.
@@ -43,7 +41,7 @@ def search_whole(
 
     tried = [_searched(graph, metrics, settings, steps)]
     if least > graph.loops * _MOST_LINES_PER_LOOP:
-        return tried[0].draft()
+        return tried[0]
     retries, longer = next((tries, times) for most, tries, times in _RETRIES if graph.cards <= most)
     for seed in range(1, retries + 1):
         best = min(tried, key=shortfall)
@@ -52,13 +50,13 @@ def search_whole(
         elif any(shortfall(best)) and missing_writes(best) < _HOPELESS * len(writes):
             retry = settings._replace(emphasis=_MORE_EMPHASIS if len(best.lines) >= aim else 1)
         else:
-            return best.draft()
+            return best
         tried.append(_searched(graph, metrics, retry._replace(seed=seed, favours_lines=True), longer * steps))
     if all(len(board.lines) < least for board in tried):
         crossings = min(crossings, _MOST_CROSSINGS_ON_A_PAGE) if metrics.is_page else crossings
         for board in tried:
             _add_crossings(board, int(crossings), least)
-    return min(tried, key=shortfall).draft()
+    return min(tried, key=shortfall)
 
 
 def _searched(graph: Graph, metrics: Metrics, settings: Settings, steps: int) -> Board:

@@ -36,6 +36,11 @@ class Board:
         self.column_of[slot] = index
         self.row_of.update(zip(column[gap:], count(gap)))
 
+    def remove(self, slot: int) -> None:
+        column = self.columns[self.column_of.pop(slot)]
+        column.remove(slot)
+        self.row_of.update(zip(column, count()))
+
     def depth(self, slot: int) -> float:
         """How far down its column it stands, from 0 to 1."""
         return (self.row_of[slot] + 0.5) / len(self.columns[self.column_of[slot]])
@@ -65,9 +70,7 @@ class Board:
         for segment in pairwise(course):
             del self._gutters[self.column_of[segment[0]]][segment]
         for lane in course[1:-1]:
-            column = self.columns[self.column_of.pop(lane)]
-            column.remove(lane)
-            self.row_of.update(zip(column, count()))
+            self.remove(lane)
 
     def crossed_by(self, link: Pair) -> set[Pair]:
         """The lines in the way of a short link."""
@@ -166,7 +169,7 @@ class Board:
         for loop, system in sorted(filter(self.is_short, badges), key=lambda link: -weights[link]):
             alike = [(twin, system) for twin in self.graph.twins[loop] if twin in self.column_of]
             if len(alike) > 1:
-                self._draw_all_or_none([link for link in alike if link not in self.lines])
+                self.draw_all_or_none([link for link in alike if link not in self.lines])
                 continue
             crossed = self.crossed_by((loop, system))
             lost = crossed | displaced.get(loop, set())
@@ -189,7 +192,7 @@ class Board:
             for loop, _ in crossed
         )
 
-    def _draw_all_or_none(self, links: list[Pair]) -> None:
+    def draw_all_or_none(self, links: list[Pair]) -> None:
         for done, link in enumerate(links):
             if not self.is_short(link) or self.crossed_by(link):
                 for drawn in links[:done]:

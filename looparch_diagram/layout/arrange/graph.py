@@ -13,7 +13,7 @@ from looparch_diagram.sheet.terms import CardKey, Link, LinkKind
 Pair = tuple[int, int]
 
 # How much it matters that a link is a line. Reviewers look for the writes, and most for those that can harm.
-_READ, _WRITE, _SENSITIVE_WRITE = 1.0, 4.0, 8.0
+READ, _SUBJECT, _WRITE, _SENSITIVE_WRITE = 1.0, 1.5, 4.0, 8.0
 # An assumed write may never happen.
 _ASSUMED = 0.5
 
@@ -35,6 +35,7 @@ class Graph:
     weights: Mapping[Pair, float]
     # For each loop its twins: the loops with the same links, itself among them.
     twins: tuple[tuple[int, ...], ...]
+    is_column: bool = False
 
     @classmethod
     def of(cls, wiring: Wiring) -> "Graph":
@@ -46,7 +47,9 @@ class Graph:
         )
         keys = [CardKey("loop", key) for key in loops] + [CardKey("system", key) for key in systems]
         weights = dict(zip(((loop, system) for loop, system, _ in links), _weights(wiring), strict=True))
-        return cls(len(loops), len(keys), links, tuple(keys), weights, _twins(len(loops), links))
+        return cls(
+            len(loops), len(keys), links, tuple(keys), weights, _twins(len(loops), links), wiring.is_column
+        )
 
     @cached_property
     def kinds(self) -> dict[Pair, LinkKind]:
@@ -64,7 +67,7 @@ class Graph:
 def _weights(wiring: Wiring) -> list[float]:
     def weight(link: Link) -> float:
         if link.kind == "observe":
-            return _READ
+            return _SUBJECT if wiring.is_column and link in wiring.subjects else READ
         write = _SENSITIVE_WRITE if link.system in wiring.sensitive else _WRITE
         return write * _ASSUMED if link in wiring.assumed_writes else write
 

@@ -8,6 +8,7 @@ from math import ceil, sqrt
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.arrange.candidate import Settings
 from looparch_diagram.layout.arrange.graph import DraftPiece, Graph, NumberedLink
+from looparch_diagram.layout.arrange.lone import FEW_LOOPS
 from looparch_diagram.layout.arrange.sizes import Metrics
 from looparch_diagram.sheet.terms import PAGE_COLUMNS
 
@@ -154,6 +155,8 @@ def best_loop_columns(graph: Graph, metrics: Metrics, group: list[int]) -> int:
         return max(range(1, len(group) + 1), key=zoom)
     # A loop needs a system in a column beside it.
     most = min(ceil(sqrt(len(group))) + 1, 2 * sum(card >= graph.loops for card in group) or len(group))
+    # A small picture is likely to end in a document, whatever it was fitted to.
+    most = min(most, PAGE_COLUMNS // 2) if graph.loops <= FEW_LOOPS else most
     return max(range(1, most + 1), key=zoom)
 
 

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from looparch_diagram.layout.arrange.board import Board
+from looparch_diagram.layout.arrange.column import with_lines
 from looparch_diagram.layout.arrange.graph import DraftPiece, Graph, Pair
+from looparch_diagram.layout.arrange.lone import join_lone_cards
 from looparch_diagram.layout.arrange.sizes import Metrics
 from looparch_diagram.layout.arrangement import Arrangement
 from looparch_diagram.sheet.terms import CardKey, Filters, Form, PinnedView
@@ -35,6 +37,9 @@ def arrange_pinned(graph: Graph, metrics: Metrics, pinned: PinnedView) -> DraftP
     board = Board(graph, filter(None, columns))
     if not board.columns:
         return None
+    is_whole = len(board.column_of) == graph.cards and all(map(board.is_short, graph.weights))
+    if graph.is_column and is_whole and pinned.form.lines != "all":
+        return with_lines(board)
     listed = {
         (number.get(CardKey("loop", loop)), number.get(CardKey("system", system)))
         for loop, systems in pinned.lines.items()
@@ -51,6 +56,7 @@ def arrange_pinned(graph: Graph, metrics: Metrics, pinned: PinnedView) -> DraftP
         _draw_with_crossings(board, badges)
     elif len(badges) <= _FEW_BADGES and not all(map(board.draw_if_free, badges)):
         _erase(board, badges)
+    join_lone_cards(board, may_move=False)
     return board.draft()
 
 

@@ -67,7 +67,9 @@ class Sizes:
         fit: theme.Fit = "screen",
         pinned: PinnedView | None = None,
     ) -> None:
-        self.wiring, self.graph = wiring, Graph.of(wiring)
+        # A column that ran across the page would be too wide to read.
+        self.wiring = wiring = wiring._replace(is_column=wiring.is_column and not downwards)
+        self.graph = Graph.of(wiring)
         self.downwards, self.fit, self.pinned = downwards, fit, pinned
         self._system_width, self._loop_width = theme.card_widths(fit, wiring.has_descriptions)
         # A slide has a screen's shape.

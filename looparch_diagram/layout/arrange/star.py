@@ -5,12 +5,11 @@ from math import ceil
 
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.arrange.graph import DraftPiece, Graph
+from looparch_diagram.layout.arrange.lone import FEW_LOOPS
 from looparch_diagram.layout.arrange.sizes import Metrics
 
 # A line has a lane in each column that it passes, so the work grows faster than the loops.
 _MOST_LOOPS = 400
-# So few fit in one column, where they have a line on each side.
-_FEW_TWINS = 8
 # On a page, one side has at most this many more loops than the other, even if some lines must run backwards.
 _MOST_UNEVEN = 6
 
@@ -20,7 +19,7 @@ def is_star(graph: Graph) -> bool:
     if not graph.links or graph.loops > _MOST_LOOPS:
         return False
     return (
-        graph.cards - 1 == graph.loops == len(graph.links) or len(graph.twins[0]) == graph.loops > _FEW_TWINS
+        graph.cards - 1 == graph.loops == len(graph.links) or len(graph.twins[0]) == graph.loops > FEW_LOOPS
     )
 
 

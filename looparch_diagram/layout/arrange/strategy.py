@@ -7,7 +7,9 @@ from looparch_diagram.layout import theme
 from looparch_diagram.layout.arrange.aims import search_whole
 from looparch_diagram.layout.arrange.all_lines import arrange_all_lines, is_tangled
 from looparch_diagram.layout.arrange.bundles import with_fewer_twins
+from looparch_diagram.layout.arrange.column import arrange_column
 from looparch_diagram.layout.arrange.graph import DraftPiece, Graph
+from looparch_diagram.layout.arrange.lone import FEW_LOOPS, join_lone_cards
 from looparch_diagram.layout.arrange.order import in_reading_order
 from looparch_diagram.layout.arrange.pieces import (
     anchors_of,
@@ -54,11 +56,16 @@ def arrange(sizes: Sizes, all_lines: bool = False, progress: Progress = silent) 
         return Arrangement(())
     pinned = sizes.pinned
     if pinned and (kept := arrange_pinned(graph, metrics, pinned)):
-        return _finished(sizes, [[kept]], curved=is_tangled(kept), keeps_order=True)
+        return _finished(
+            sizes, [[kept]], curved=(all_lines or graph.is_column) and is_tangled(kept), keeps_order=True
+        )
     if all_lines:
         progress("Arranging", 0, 1)
         ranks = rank(graph, PAGE_COLUMNS - 1 if metrics.limits_columns else None)
         draft = arrange_all_lines(graph, metrics, ranks)
+        return _finished(sizes, [[draft]], curved=is_tangled(draft))
+    if graph.is_column:
+        draft = arrange_column(graph)
         return _finished(sizes, [[draft]], curved=is_tangled(draft))
     legible = 1 if sizes.fit == "page" else _legible_zoom(graph.cards)
     for draft in _clean_drafts(graph, metrics):
@@ -126,13 +133,19 @@ def _legible_zoom(cards: int) -> float:
 
 
 def _clean_drafts(graph: Graph, metrics: Metrics) -> Iterator[DraftPiece]:
-    """Without badges or crossings: as the flow runs, and then folded to the screen's breadth."""
+    """Without badges or crossings: as the flow runs, and then folded to the screen's breadth.
+
+    A small picture is first folded to a page's.
+    """
     density, most_work = next(rest for most, *rest in _WORTH_TRYING if graph.cards <= most)
     if len(graph.links) > graph.cards * density:
         return
     folded = rank(graph, 2 * best_loop_columns(graph, metrics, list(range(graph.cards))))
     unfolded = rank(graph) if graph.cards <= _LARGEST_WHOLE else folded
-    for ranks in [unfolded] if unfolded == folded else [unfolded, folded]:
+    tries = [unfolded, folded]
+    if graph.loops <= FEW_LOOPS and max(unfolded) - min(unfolded) >= PAGE_COLUMNS:
+        tries.insert(0, rank(graph, PAGE_COLUMNS - 1))
+    for ranks in map(list, dict.fromkeys(map(tuple, tries))):
         if work_of(graph, ranks) > most_work or must_cross(graph, ranks):
             continue
         if not is_tangled(draft := arrange_all_lines(graph, metrics, ranks)):
@@ -165,4 +178,6 @@ def _search_at_once(graph: Graph, metrics: Metrics, anchors: dict[int, int], ste
         longest = settings.room * (_PAGE_STRETCH if metrics.limits_columns else 1)
     else:
         longest = metrics.screen[1] / _legible_zoom(graph.cards) * _SCREEN_SHARE - metrics.margins[1]
-    return search_whole(graph, metrics, settings, longest, steps)
+    board = search_whole(graph, metrics, settings, longest, steps)
+    join_lone_cards(board, may_move=True)
+    return board.draft()

@@ -1,113 +1,111 @@
-"""A badge, which names a system on a card in place of a line, and rows of them beside their verb."""
+"""A badge, which names a system on a card in place of a line, and the sentences that badges make."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.parts.lines import link_hooks
 from looparch_diagram.layout.parts.stack import Stack, baseline
 from looparch_diagram.layout.parts.tiles import tile
-from looparch_diagram.layout.scene import Block, Box, Glyph, Group, Shape, Text
+from looparch_diagram.layout.scene import Block, Box, Glyph, Group, Text
 from looparch_diagram.layout.text import width_of, wrap
 from looparch_diagram.layout.theme import Font, Pen
-from looparch_diagram.sheet.cards import LinkNote, SystemCard, assumed_words
-from looparch_diagram.sheet.facts import Fact
-from looparch_diagram.sheet.terms import LINK_LABELS, LinkKind
+from looparch_diagram.sheet.cards import LinkNote, SystemCard, badge_lead
+from looparch_diagram.sheet.facts import SENSITIVE, Facts
+from looparch_diagram.sheet.terms import AccessKind, LinkKind
 
-# The verb beside a row of badges, line by line.
-_BADGE_LABELS: dict[LinkKind, tuple[str, ...]] = {
-    "observe": ("observes",),
-    "act": ("acts on",),
-    "both": ("observes", "& acts on"),
-}
+_WRITES_FIRST: tuple[LinkKind, ...] = ("act", "both", "observe")
+# The room that a space takes, and a comma with its space.
+_SPACE, _COMMA = 4, 8
 
 
-def badge(
-    name: str,
-    pen: Pen,
-    room: float,
-    font: Font,
-    icon: Icon | None = None,
-    system_id: str = "",
-    facts: Sequence[Fact] = (),
-    note: str = "",
+def badge(name: str, pen: Pen, room: float, font: Font) -> Block:
+    """A name in a frame."""
+    pad = 2 * theme.BADGE_PADDING + 1
+    word = word_badge(name, room - 2 * pad, font)
+    frame = Box(0, 0, word.width + 2 * pad, word.height + pad, theme.BADGE_RADIUS, "badge", pen)
+    return Block(Group((frame, Group(word.group.shapes[1:], pad, pad / 2))), frame.width, frame.height)
+
+
+def word_badge(
+    name: str, room: float, font: Font, flags: Facts = (), icon: Icon | None = None, system_id: str = ""
 ) -> Block:
-    """`facts` follow the name as glyphs, and then the `note`."""
-    note_width = width_of(note, font) + theme.BADGE_GAP if note else 0
-    pad, icon_size = theme.BADGE_PADDING, font.leading + 1
-    left = 2 * pad + (icon_size + 2 if icon else 1)
-    stack = Stack(left, pad + 0.5, room - left - 2 * pad - 1 - len(facts) * icon_size - note_width)
+    """A name that reads as a word of a sentence, between its logo and the glyphs of its `flags`."""
+    pitch = font.size + 2
+    # A pictogram or a monogram would only repeat the name.
+    shapes = tile(icon, system_id, 0, 1, font.leading - 2) if icon and (icon.mark or icon.png) else []
+    left = font.leading + 1 if shapes else 0
+    stack = Stack(left, 0, room - left - len(flags) * pitch - _COMMA)
     stack.text(name, font, "ink")
     width = left + max(width_of(line, font) for line in wrap(name, font, stack.width))
-    for fact in facts:
-        x, y = width + icon_size - font.size, pad + (icon_size - font.size) / 2
-        stack.shapes.append(Glyph(x, y, font.size, fact.glyph or "", fact.tone or "muted"))
-        width += icon_size
-    if note:
-        level = baseline(pad + (font.leading + 1) / 2, font)
-        stack.shapes.append(Text(width + theme.BADGE_GAP, level, note, font, pen.colour))
-    width += note_width + 2 * pad + 1
-    frame = Box(0, 0, width, stack.y + pad + 0.5, theme.BADGE_RADIUS, "badge", pen)
-    art: list[Shape] = tile(icon, system_id, pad + 0.5, pad, icon_size) if icon else []
-    return Block(Group((frame, *art, *stack.shapes)), width, frame.height)
+    for flag in flags:
+        top = (font.leading - font.size) / 2
+        shapes.append(Glyph(width + 2, top, font.size, flag.glyph or "", flag.tone or "muted"))
+        width += pitch
+    return Block(Group((Box(0, 0, width, stack.y, 3, None), *shapes, *stack.shapes)), width, stack.y)
 
 
-def _link_badge(
-    note: LinkNote, kind: LinkKind, system: SystemCard, icons: Mapping[str, Icon], room: float, font: Font
-) -> Block:
-    """The badge of a link, or of one direction of it if `kind` is narrower than the link's."""
-    assumed, pen = assumed_words(kind, note.assumed), theme.BADGE_PENS[kind]
-    remarks = ", ".join(filter(None, (assumed, note.change)))
-    if note.change:
-        pen = pen._replace(colour=note.change, width=2)
-    if assumed == "assumed":
-        pen = pen._replace(dash=theme.ASSUMED_DASH)
-    name = f"{system.name} ({remarks})" if remarks else system.name
-    block = badge(name, pen, room, font, icons.get(system.id), system.id, system.flags)
-    # The card view shows a two-way link under both See and Do. Only one of them stands for the link.
-    values = () if (kind, note.link.kind) == ("observe", "both") else link_hooks(note, is_badge=True)
-    return block._replace(group=block.group._replace(hooks=values, title=note.tooltip))
+def harm_flags(system: SystemCard, kind: LinkKind) -> Facts:
+    """A system's own card has its flags, so only a write to a sensitive one repeats the lock."""
+    return (SENSITIVE,) if system.sensitive and kind != "observe" else ()
 
 
 def add_link_badges(
-    stack: Stack,
-    kind: LinkKind,
-    links: Sequence[tuple[LinkNote, SystemCard]],
-    icons: Mapping[str, Icon],
-    font: Font,
-    fit: theme.Fit,
+    stack: Stack, links: Sequence[tuple[LinkNote, SystemCard]], icons: Mapping[str, Icon]
 ) -> None:
-    def badges(room: float) -> list[Block]:
-        return [_link_badge(note, kind, system, icons, room, font) for note, system in links]
+    badges = []
+    # All reads make one sentence.
+    reads = {each for note, _ in links if note.link.kind == "observe" for each in note.assumed}
+    for note, system in links:
+        kind, name = note.link.kind, f"{system.name} ({note.change})" if note.change else system.name
+        block = word_badge(
+            name, stack.width, theme.SMALL, harm_flags(system, kind), icons.get(system.id), system.id
+        )
+        badges.append(
+            (kind, badge_lead(kind, reads if kind == "observe" else note.assumed), _hooked(block, note))
+        )
+    add_sentences(stack, badges, theme.SMALL)
 
-    if links:
-        add_badge_rows(stack, kind, badges, font, may_stack=fit == "page")
 
-
-def add_badge_rows(
-    stack: Stack, kind: LinkKind, badges: Callable[[float], list[Block]], font: Font, may_stack: bool
+def add_step_badges(
+    stack: Stack, kind: AccessKind, links: Iterable[tuple[LinkNote, SystemCard]], icons: Mapping[str, Icon]
 ) -> None:
-    """The kind's verb, and then the `badges` for the room that is left, in as many rows as they need.
+    """One direction of each link, for the card view, whose systems have no cards."""
+    badges = []
+    for note, system in links:
+        block = word_badge(
+            system.name, stack.width, theme.BODY, system.flags, icons.get(system.id), system.id
+        )
+        # A two-way link stands under both See and Do. Only one of them stands for the link.
+        is_repeat = (kind, note.link.kind) == ("observe", "both")
+        badges.append(
+            (kind, badge_lead(kind, note.assumed, also=False), block if is_repeat else _hooked(block, note))
+        )
+    add_sentences(stack, badges, theme.BODY)
 
-    With `may_stack`, badges that would wrap beside the verb go beneath it.
-    """
-    indent = max(width_of(line, font) for lines in _BADGE_LABELS.values() for line in lines) + theme.GLYPH_GAP
-    if may_stack and any(block.width > stack.width - indent for block in badges(stack.width)):
-        indent = 0
-        stack.text(LINK_LABELS[kind], font, kind)
-        stack.skip(2)
-    else:
-        middle, lines = stack.y + theme.BADGE_PADDING + (font.leading + 1) / 2, _BADGE_LABELS[kind]
-        for row, line in enumerate(lines):
-            level = baseline(middle + (row - (len(lines) - 1) / 2) * font.size, font)
-            stack.shapes.append(Text(stack.x, level, line, font, kind))
-    room = stack.width - indent
-    used = row_height = 0.0
-    for block in badges(room):
-        if used and used + block.width > room:
-            stack.skip(row_height + theme.ROW_GAP)
-            used = row_height = 0
-        stack.shapes.append(block.at(stack.x + indent + used, stack.y))
-        used += block.width + theme.BADGE_GAP
-        row_height = max(row_height, block.height)
-    stack.skip(row_height + theme.ROW_GAP)
+
+def _hooked(block: Block, note: LinkNote) -> Block:
+    return block._replace(
+        group=block.group._replace(hooks=link_hooks(note, is_badge=True), title=note.tooltip)
+    )
+
+
+def add_sentences(stack: Stack, badges: Sequence[tuple[LinkKind, str, Block]], font: Font) -> None:
+    """Badges with the same leading words make one sentence, such as "Also observes CI, Web"."""
+    sentences = defaultdict(list)
+    for kind, lead, block in sorted(badges, key=lambda each: (_WRITES_FIRST.index(each[0]), each[1])):
+        sentences[kind, lead].append(block)
+    for (kind, lead), blocks in sentences.items():
+        stack.shapes.append(Text(stack.x, baseline(stack.y + font.leading / 2, font), lead, font, kind))
+        used, height = width_of(lead, font) + _SPACE, font.leading
+        for block in blocks:
+            if used + block.width + _SPACE > stack.width:
+                stack.skip(height)
+                used = height = 0
+            stack.shapes.append(block.at(stack.x + used, stack.y))
+            if block is not blocks[-1]:
+                level = baseline(stack.y + block.height - font.leading / 2, font)
+                stack.shapes.append(Text(stack.x + used + block.width, level, ",", font, "ink"))
+            used, height = used + block.width + _COMMA, max(height, block.height)
+        stack.skip(height + 1)

@@ -7,14 +7,14 @@ from math import ceil
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.parts.badges import add_link_badges
-from looparch_diagram.layout.parts.stack import Stack
+from looparch_diagram.layout.parts.stack import GLYPH_PITCH, Stack, glyph_run
 from looparch_diagram.layout.parts.tiles import tile
-from looparch_diagram.layout.scene import Block, Box, Glyph, Group, Outline, hooks, path
-from looparch_diagram.layout.text import widest_word, wrap
+from looparch_diagram.layout.scene import Block, Box, Group, Outline, hooks, path
+from looparch_diagram.layout.text import widest_word
 from looparch_diagram.layout.theme import Fit, Pen
 from looparch_diagram.sheet.cards import LoopCard, SystemCard, unlined_facts
 from looparch_diagram.sheet.flow import FlowSheet
-from looparch_diagram.sheet.terms import LINK_LABELS, ROLE_LABELS, Link, LinkKind
+from looparch_diagram.sheet.terms import ROLE_LABELS, Link, LinkKind
 
 
 class Cards:
@@ -32,6 +32,7 @@ class Cards:
         self._icon = theme.COMPACT_ICON if self.is_compact else theme.ICON
         self._icon_gap = theme.COMPACT_ICON_GAP if self.is_compact else theme.ICON_GAP
         system_width, loop_width = theme.card_widths(fit, sheet.wiring.has_descriptions)
+        loop_width = theme.COLUMN_LOOP_WIDTH if sheet.wiring.is_column else loop_width
         most = theme.MOST_COMPACT_WIDENING if self.is_compact else theme.MOST_WIDENING
         beside_name = 1.5 * self.padding + (self._icon + self._icon_gap if icons else 0)
         self.system_width = _widened(system_width, most, sheet.systems, beside_name)
@@ -64,49 +65,45 @@ class Cards:
         return self._framed(system, frame, stack, values)
 
     def _system_heading(self, system: SystemCard, width: float) -> Stack:
-        """Its icon, its name and its role. A compact card has room for the role only beneath the icon."""
+        """Its icon, beside its name and its role."""
         pad, icon = self.padding, self.icons.get(system.id)
         left = pad + (self._icon + self._icon_gap if icon else 0)
         stack = Stack(left, pad, width - left - pad / 2)
-        is_short = len(wrap(system.name, theme.NAME, stack.width)) == 1
-        inset = (self._icon - theme.NAME.leading) / 2 if self.is_compact and icon and is_short else 0
-        stack.skip(inset)
         stack.text(system.name, theme.NAME, "ink")
-        stack.skip(inset)
-        if not self.is_compact:
-            _add_role(stack, system)
+        add_role(stack, system)
         if icon:
             stack.shapes += tile(icon, system.id, pad, (pad + stack.y - self._icon) / 2, self._icon)
-        stack.x, stack.width = pad, width - 2 * pad
-        if self.is_compact:
-            stack.skip(2)
-            _add_role(stack, system)
-            stack.width += pad / 2
+        stack.x, stack.width = pad, width - 1.5 * pad
         return stack
 
     def loop(self, loop: LoopCard, badges: Sequence[Link] = (), least: tuple[float, float] = (0, 0)) -> Block:
         width = max(self.loop_width, least[0])
         stack = Stack(self.padding + 2, self.padding, width - 2 * self.padding - 2)
-        _add_loop_name(stack, loop)
+        stack.width -= (corner := GLYPH_PITCH * len(loop.flags))
+        stack.text(loop.name, theme.NAME, "loop-ink")
+        stack.shapes += glyph_run(
+            loop.flags, stack.x + stack.width + 4, self.padding + theme.NAME.leading / 2
+        )
+        stack.titled(0, loop.tooltip)
+        stack.width += corner
         if loop.description:
             stack.skip(2)
             stack.text(loop.description, theme.DETAIL, "loop-muted")
             stack.skip(2)
         stack.skip()
         for fact in loop.rows:
-            stack.fact(fact, theme.DETAIL, "loop-muted")
+            # Badges for all of its links would say the same.
+            if not fact.links or not {*fact.links} <= {*badges}:
+                stack.fact(fact, theme.DETAIL, "loop-muted")
         if loop.safeguards:
             add_divider(stack)
             for fact in loop.safeguards:
                 stack.fact(fact, theme.SMALL, "loop-muted")
         if badges:
             add_divider(stack)
-            for kind in LINK_LABELS:
-                links = [
-                    (self._links[link], self.systems[link.system]) for link in badges if link.kind == kind
-                ]
-                add_link_badges(stack, kind, links, self.icons, theme.SMALL, self.fit)
-            stack.skip(-theme.ROW_GAP)
+            add_link_badges(
+                stack, [(self._links[link], self.systems[link.system]) for link in badges], self.icons
+            )
         fill, pen = ("band", theme.GAP_PEN) if loop.is_off else ("loop", theme.LOOP_PEN)
         frame = Box(0, 0, width, least[1], theme.LOOP_RADIUS, fill, pen)
         return self._framed(loop, frame, stack, {"loop": loop.id})
@@ -135,33 +132,9 @@ def system_pen(system: SystemCard) -> Pen:
     return theme.SENSITIVE_PEN if system.sensitive else theme.SYSTEM_PEN
 
 
-def _add_loop_name(stack: Stack, loop: LoopCard) -> None:
-    """Its name, with any flag in the corner, whose tooltip says what is not known."""
-    if not loop.flags:
-        stack.text(loop.name, theme.NAME, "loop-ink")
-        return
-    left, top = stack.width - theme.GLYPH, stack.y + (theme.NAME.leading - theme.GLYPH) / 2
-    name = Stack(stack.x, stack.y, left - theme.ROW_GAP)
-    name.text(loop.name, theme.NAME, "loop-ink")
-    mark = Glyph(stack.x + left, top, theme.GLYPH, loop.flags[0].glyph or "", "loop-muted")
-    # A glyph is only strokes, so a pointer needs the box behind it.
-    behind = Box(mark.x, mark.y, theme.GLYPH, theme.GLYPH, 0, "band" if loop.is_off else "loop")
-    stack.shapes += [
-        *name.shapes,
-        Group((behind, mark), hooks=hooks({"unknown": ""}), title=loop.flags[0].text),
-    ]
-    stack.y = name.y
-
-
-def _add_role(stack: Stack, system: SystemCard) -> None:
-    kind = theme.ROLE_KINDS.get(system.role)
-    stack.skip(2)
-    stack.row(
-        theme.LINK_GLYPHS[kind] if kind else ("unplug",),
-        ROLE_LABELS[system.role],
-        theme.SMALL,
-        kind or "muted",
-    )
+def add_role(stack: Stack, system: SystemCard) -> None:
+    """In the colour of the lines that give it that role."""
+    stack.text(ROLE_LABELS[system.role], theme.SMALL, theme.ROLE_KINDS.get(system.role, "muted"))
 
 
 def _widened(usual: int, most: float, named: Iterable[SystemCard | LoopCard], beside_name: float) -> int:
@@ -175,4 +148,4 @@ def add_divider(stack: Stack) -> None:
     stack.shapes.append(
         Outline(path("M", (stack.x, stack.y), "L", (stack.x + stack.width, stack.y)), Pen("loop-rule"))
     )
-    stack.skip(2 * theme.ROW_GAP)
+    stack.skip(theme.ROW_GAP + 2)

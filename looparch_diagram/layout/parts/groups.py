@@ -1,26 +1,23 @@
 """A group's card in an overview, with a row for each loop, and the words of its links."""
 
 from collections.abc import Sequence
-from functools import partial
 from math import ceil
 
 from looparch_diagram.layout import theme
-from looparch_diagram.layout.parts.badges import add_badge_rows, badge
+from looparch_diagram.layout.parts.badges import add_sentences, harm_flags, word_badge
 from looparch_diagram.layout.parts.cards import add_divider
-from looparch_diagram.layout.parts.stack import Stack, baseline
+from looparch_diagram.layout.parts.stack import GLYPH_PITCH, Stack, baseline, glyph_run
 from looparch_diagram.layout.route.placement import side_needed
-from looparch_diagram.layout.scene import Block, Box, Glyph, Group, Shape, Text, hooks
+from looparch_diagram.layout.scene import Block, Box, Group, Text, hooks
 from looparch_diagram.layout.text import shortened, width_of, wrap
 from looparch_diagram.sheet.cards import LoopCard
-from looparch_diagram.sheet.facts import Fact
-from looparch_diagram.sheet.overview import GroupLink, LoopGroup, OverviewSheet
-from looparch_diagram.sheet.terms import LinkKind
+from looparch_diagram.sheet.overview import GroupLink, LoopGroup, OverviewSheet, lead_of
+from looparch_diagram.sheet.terms import LINK_LABELS, LinkKind
 from looparch_diagram.words import count, some_of
 
 _MOST_BADGES = 7
 # A trigger may take this share of its row.
 _TRIGGER_SHARE = 0.42
-GLYPH_PITCH = theme.GLYPH + 3
 _HANGING = 10
 
 
@@ -33,15 +30,26 @@ class GroupCards:
         names = ceil(max(needs, default=0))
         triggers = width_for_most([width_of(row.text, theme.SMALL) for loop in listed for row in loop.rows])
         self._trigger_width = min(triggers + theme.GLYPH + theme.GLYPH_GAP, widest * _TRIGGER_SHARE)
-        self.width = round(
-            min(widest, max(theme.NARROWEST_GROUP, names + self._trigger_width + 4 * theme.PADDING))
+        self._is_brief = overview.is_brief
+        self.width = (
+            theme.BRIEF_GROUP
+            if self._is_brief
+            else round(
+                min(widest, max(theme.NARROWEST_GROUP, names + self._trigger_width + 4 * theme.PADDING))
+            )
         )
 
     def group(self, group: LoopGroup, badges: Sequence[GroupLink], most_rows: int, lines: int) -> Block:
         stack = Stack(theme.PADDING + 2, theme.COMPACT_PADDING, self.width - 2 * theme.PADDING - 4)
         _add_pair(stack, group.name, theme.NAME, count(len(group.members), "loop"), theme.DETAIL_BOLD)
+        stack.skip(2)
+        for fact in group.rows:
+            stack.fact(fact, theme.DETAIL, "loop-muted")
         stack.flags(group.flags, theme.SMALL)
-        stack.skip()
+        if group.rows:
+            add_divider(stack)
+        else:
+            stack.skip(2)
         size = len(group.folded or group.members)
         shown = size if size <= most_rows + 1 else most_rows
         if group.folded:
@@ -59,7 +67,6 @@ class GroupCards:
         if badges:
             add_divider(stack)
             self._add_badges(stack, badges)
-            stack.skip(-theme.ROW_GAP)
         height = max(stack.y + theme.COMPACT_PADDING, side_needed(lines, *theme.GROUP_PORTS))
         frame = Box(0, 0, self.width, height, theme.LOOP_RADIUS, "loop", theme.LOOP_PEN)
         values = hooks({"group": group.name})
@@ -68,8 +75,13 @@ class GroupCards:
     def _add_member(self, stack: Stack, loop: LoopCard) -> None:
         marks, left = loop.flags, stack.x + stack.width - self._trigger_width
         row = Stack(stack.x, stack.y, left - stack.x - theme.GLYPH_GAP - len(marks) * GLYPH_PITCH)
+        if self._is_brief:
+            # Of its trigger there is room only for the glyph, which stands as a bullet.
+            bullet = theme.GLYPH + theme.GLYPH_GAP
+            row = Stack(stack.x + bullet, stack.y, stack.width - bullet - len(marks) * GLYPH_PITCH)
+            row.shapes += glyph_run(loop.rows, stack.x, stack.y + theme.MEMBER.leading / 2)
         # A name's further lines are indented, so that none is taken for another loop.
-        indent = _HANGING if width_of(loop.name, theme.MEMBER) > row.width else 0
+        indent = _HANGING * (not self._is_brief and width_of(loop.name, theme.MEMBER) > row.width)
         for number, line in enumerate(wrap(loop.name, theme.MEMBER, row.width - indent)):
             level = baseline(row.y + theme.MEMBER.leading / 2, theme.MEMBER)
             last = Text(row.x + (indent if number else 0), level, line, theme.MEMBER, "loop-ink")
@@ -77,7 +89,7 @@ class GroupCards:
             row.skip(theme.MEMBER.leading)
         after_name = last.x + width_of(last.text, theme.MEMBER) + theme.GLYPH_GAP
         row.shapes += glyph_run(marks, after_name, row.y - theme.MEMBER.leading / 2)
-        for trigger in loop.rows:
+        for trigger in () if self._is_brief else loop.rows:
             beside = Stack(
                 left, stack.y + (theme.MEMBER.leading - theme.SMALL.leading) / 2, self._trigger_width + 1
             )
@@ -89,31 +101,24 @@ class GroupCards:
 
     def _add_badges(self, stack: Stack, links: Sequence[GroupLink]) -> None:
         """A two-way link that its members have in different ways is two badges, each with its own count."""
-        by_kind: dict[LinkKind, list[GroupLink]] = {"act": [], "both": [], "observe": []}
-        for link in links:
-            for part in link.halves or [link]:
-                by_kind[part.kind].append(part)
-        for kind, parts in by_kind.items():
-            if parts:
-                parts.sort(
-                    key=lambda part: (not self._systems[part.system].sensitive, -len(part.shares[0].members))
-                )
-                add_badge_rows(stack, kind, partial(self._badges, parts), theme.SMALL, may_stack=False)
+        parts = [part for link in links for part in link.halves or [link]]
+        parts.sort(key=lambda part: (not self._systems[part.system].sensitive, -len(part.shares[0].members)))
+        badges: list[tuple[LinkKind, str, Block]] = []
+        for kind in LINK_LABELS:
+            alike = [part for part in parts if part.kind == kind]
+            shown = alike if len(alike) <= _MOST_BADGES else alike[: _MOST_BADGES - 1]
+            badges += [(kind, lead_of(link, alike), self._badge(link, stack.width)) for link in shown]
+            if rest := [self._systems[link.system].name for link in alike[len(shown) :]]:
+                block = word_badge(f"and {len(rest):,} more", stack.width, theme.SMALL)
+                block = block._replace(group=block.group._replace(title=some_of(rest)))
+                badges.append((kind, max(lead_of(link, alike) for link in shown), block))
+        add_sentences(stack, badges, theme.SMALL)
 
-    def _badges(self, links: Sequence[GroupLink], room: float) -> list[Block]:
-        shown = links if len(links) <= _MOST_BADGES else links[: _MOST_BADGES - 1]
-        pen, blocks = theme.BADGE_PENS[links[0].kind], []
-        for link in shown:
-            system = self._systems[link.system]
-            note = ", ".join(filter(None, (link.label(), "assumed" if link.assumed else None)))
-            dashed = pen._replace(dash=theme.ASSUMED_DASH) if link.assumed else pen
-            block = badge(system.name, dashed, room, theme.SMALL, facts=system.flags, note=note)
-            group = block.group._replace(hooks=group_link_hooks(link, is_badge=True), title=link.tooltip)
-            blocks.append(block._replace(group=group))
-        if rest := [self._systems[link.system].name for link in links[len(shown) :]]:
-            block = badge(f"and {len(rest):,} more", pen, room, theme.SMALL)
-            blocks.append(block._replace(group=block.group._replace(title=some_of(rest))))
-        return blocks
+    def _badge(self, link: GroupLink, room: float) -> Block:
+        system = self._systems[link.system]
+        block = word_badge(link.counted(system.name), room, theme.SMALL, harm_flags(system, link.kind))
+        group = block.group._replace(hooks=group_link_hooks(link, is_badge=True), title=link.tooltip)
+        return block._replace(group=group)
 
 
 def group_link_hooks(link: GroupLink, *, is_badge: bool) -> tuple[tuple[str, str], ...]:
@@ -123,36 +128,17 @@ def group_link_hooks(link: GroupLink, *, is_badge: bool) -> tuple[tuple[str, str
 
 def line_label(link: GroupLink) -> Block | None:
     """How many of the group have the link, if only some do. It is centred on y = 0."""
-    if not link.label():
+    if not (label := link.label()):
         return None
-    shapes: list[Shape] = []
-    width, font = 4.0, theme.SMALL
-    for share in link.shares[:1] if link.is_uniform else link.shares:
-        colour = link.kind if link.is_uniform else share.kind
-        text = share.label()
-        if not link.is_uniform:
-            shapes.append(Glyph(width, -font.size / 2, font.size, theme.LINK_GLYPHS[share.kind][0], colour))
-            width += font.size + 3
-            if share.kind == "act" and not share.assumed and link.shares[-1].label() != "all":
-                # The size of the group follows the second count.
-                text = "all" if text == "all" else f"{len(share.members):,}"
-        shapes.append(Text(width, baseline(0, font), text, font, colour))
-        width += width_of(text, font) + 5
-    behind = Box(0, -font.leading / 2, width - 1, font.leading, font.leading / 2, "page")
-    return Block(Group((behind, *shapes)), width - 1, font.leading)
+    font = theme.SMALL
+    width = width_of(label, font) + 8
+    behind = Box(0, -font.leading / 2, width, font.leading, font.leading / 2, "page")
+    return Block(Group((behind, Text(4, baseline(0, font), label, font, link.kind))), width, font.leading)
 
 
 def width_for_most(widths: Sequence[float]) -> int:
     """Enough for all but the widest tenth."""
     return ceil(sorted(widths)[len(widths) * 9 // 10]) + 1 if widths else 0
-
-
-def glyph_run(facts: Sequence[Fact], left: float, middle: float) -> list[Shape]:
-    top = middle - theme.GLYPH / 2
-    return [
-        Glyph(left + index * GLYPH_PITCH, top, theme.GLYPH, fact.glyph or "", fact.tone or "loop-muted")
-        for index, fact in enumerate(facts)
-    ]
 
 
 def _add_pair(stack: Stack, name: str, font: theme.Font, size: str, size_font: theme.Font) -> None:

@@ -1,34 +1,42 @@
 """What the legend of each view explains."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 from looparch_diagram.layout import theme
-from looparch_diagram.layout.parts.badges import badge
 from looparch_diagram.layout.parts.lines import line_shapes
 from looparch_diagram.layout.parts.page import frame_entry, glyph_entry, legend_entry
+from looparch_diagram.layout.parts.stack import glyph_colour
 from looparch_diagram.layout.scene import Block
-from looparch_diagram.sheet.facts import ASSUMED_MEANING, NARROWED, Fact
+from looparch_diagram.sheet.cards import assumed_words
+from looparch_diagram.sheet.facts import ASSUMED_MEANING, Fact
 from looparch_diagram.sheet.flow import FlowSheet
-from looparch_diagram.sheet.terms import LINK_LABELS, AccessKind, LinkKind
-
-_ROLE_MEANINGS: dict[LinkKind, str] = {"observe": "Sensor: observed", "act": "Actuator: acted on"}
+from looparch_diagram.sheet.terms import LINK_LABELS, AccessKind, Link, LinkKind
 
 
-def flow_legend(sheet: FlowSheet, has_badges: bool) -> list[Block]:
-    changes = sheet.changes
-    entries = [
-        frame_entry("system", theme.SYSTEM_PEN, 3, "System"),
-        frame_entry("loop", theme.LOOP_PEN, 8, "Loop"),
+def flow_legend(sheet: FlowSheet, lines: Collection[Link]) -> list[Block]:
+    entries = [frame_entry("loop", theme.LOOP_PEN, 8, "AI agent loop")] if sheet.loops else []
+    if sheet.systems:
+        entries.append(frame_entry("system", theme.SYSTEM_PEN, 3, "System"))
+    links = [(link.kind, sheet.links[link].assumed) for link in lines]
+    entries += line_entries(links, is_plain=bool(sheet.changes)) + fact_entries(sheet.legend)
+    return entries + [
+        glyph_entry([theme.MARK_GLYPHS[mark]], mark, mark.capitalize()) for mark in sheet.changes
     ]
-    for kind, label in LINK_LABELS.items():
-        entries.append(line_entry(kind, f"Loop {label}", "muted" if changes else kind))
-    if any(note.assumed for note in sheet.links.values()):
+
+
+def line_entries(
+    lines: Sequence[tuple[LinkKind, Collection[AccessKind]]], is_plain: bool = False
+) -> list[Block]:
+    """One for each look that lines of these kinds, with these assumed directions, have."""
+    known = {kind for kind, assumed in lines if not assumed_words(kind, assumed)}
+    entries = [
+        line_entry(kind, label.capitalize(), "muted" if is_plain else kind)
+        for kind, label in LINK_LABELS.items()
+        if kind in known
+    ]
+    if any(assumed_words(*line) for line in lines):
         entries.append(line_entry("act", ASSUMED_MEANING, "muted", assumed=["act"]))
-    entries += (glyph_entry(theme.LINK_GLYPHS[kind], kind, text) for kind, text in _ROLE_MEANINGS.items())
-    if has_badges:
-        entries.append(badge_entry("A link named on the loop's card, in place of a line"))
-    entries += fact_entries(sheet.legend)
-    return entries + [glyph_entry([theme.MARK_GLYPHS[mark]], mark, mark.capitalize()) for mark in changes]
+    return entries
 
 
 def line_entry(kind: LinkKind, meaning: str, colour: str, assumed: Collection[AccessKind] = ()) -> Block:
@@ -37,13 +45,5 @@ def line_entry(kind: LinkKind, meaning: str, colour: str, assumed: Collection[Ac
     return legend_entry(sample, theme.LEGEND_SAMPLE, meaning)
 
 
-def badge_entry(meaning: str) -> Block:
-    example = badge("Badge", theme.BADGE_PENS["act"]._replace(colour="muted"), theme.LOOP_WIDTH, theme.SMALL)
-    return legend_entry([example.at(0, -example.height / 2)], example.width, meaning)
-
-
 def fact_entries(legend: Iterable[Fact]) -> list[Block]:
-    return [
-        glyph_entry([fact.glyph or ""], fact.tone or ("accent" if fact == NARROWED else "muted"), fact.text)
-        for fact in legend
-    ]
+    return [glyph_entry([fact.glyph or ""], glyph_colour(fact), fact.text) for fact in legend]

@@ -6,7 +6,7 @@ from looparch_diagram.layout import theme
 from looparch_diagram.layout.parts.arrows import arrow
 from looparch_diagram.layout.scene import Box, Glyph, Group, PathPart, Point, Shape, hooks
 from looparch_diagram.layout.theme import Pen
-from looparch_diagram.sheet.cards import LinkNote
+from looparch_diagram.sheet.cards import LinkNote, assumed_words
 from looparch_diagram.sheet.terms import AccessKind, LinkKind
 
 # Where a line starts, its way, and where it ends.
@@ -38,13 +38,12 @@ def link_hooks(note: LinkNote, *, is_badge: bool) -> tuple[tuple[str, str], ...]
 def line_shapes(
     route: Route, kind: LinkKind, pen: Pen, starts_at_loop: bool = True, assumed: Collection[AccessKind] = ()
 ) -> list[Shape]:
-    """An assumed direction has a hollow head, and a line with no other direction is dotted."""
+    """An assumed link is a faint dotted line with hollow heads, so that what is known stands out."""
     ends: tuple[AccessKind, AccessKind] = ("observe", "act") if starts_at_loop else ("act", "observe")
-    directions = [end for end in ends if kind in (end, "both")]
-    if all(direction in assumed for direction in directions):
-        pen = pen._replace(dash=theme.ASSUMED_DASH)
-    line, *heads = arrow(*route, (ends[0] in directions, ends[1] in directions), pen)
-    shapes: list[Shape] = [line]
-    for direction, head in zip(directions, heads, strict=True):
-        shapes.append(head._replace(fill="page", pen=Pen(pen.colour, 1.3)) if direction in assumed else head)
-    return shapes
+    has_heads = kind in (ends[0], "both"), kind in (ends[1], "both")
+    if not assumed_words(kind, assumed):
+        return [*arrow(*route, has_heads, pen)]
+    # A diff's colour stays.
+    pen = theme.ASSUMED_PEN._replace(colour="muted" if pen.colour == kind else pen.colour)
+    line, *heads = arrow(*route, has_heads, pen)
+    return [line, *(head._replace(fill="page", pen=Pen(pen.colour, 1.2)) for head in heads)]

@@ -12,9 +12,16 @@ from looparch_diagram.sheet.cards import Heading
 
 
 def page(heading: Heading, body: Block, legend: Sequence[Block], fit: Fit) -> Scene:
-    """The title and the legend wrap to the body's width. A slide grows around the body until it is 16:9."""
+    """A screen is wide enough for a subtitle of one line and a legend of two, where a page wraps them.
+
+    A slide grows around the body until it is 16:9.
+    """
     margin = theme.PAGE_MARGIN if fit == "page" else theme.MARGIN
     width = max(body.width, theme.NARROWEST_PAGE)
+    if fit != "page":
+        subtitle = min(ceil(width_of(heading.subtitle, theme.SUBTITLE)), theme.WIDEST_PARAGRAPH)
+        halves = (max(_row_width(legend[:at]), _row_width(legend[at:])) for at in range(len(legend) + 1))
+        width = max(width, subtitle, min(halves))
     head, foot = _head(heading, width), _foot(legend, width)
     size = ceil(width + 2 * margin), ceil(head.y + body.height + foot.y + 2 * margin)
     spare = 0.0
@@ -30,6 +37,10 @@ def page(heading: Heading, body: Block, legend: Sequence[Block], fit: Fit) -> Sc
         Group(tuple(foot.shapes), margin, margin + head.y + body.height + spare),
     )
     return Scene(heading.title, heading.subtitle, *size, shapes)
+
+
+def _row_width(entries: Sequence[Block]) -> int:
+    return ceil(sum(entry.width + theme.LEGEND_GAP for entry in entries) - theme.LEGEND_GAP) + 1
 
 
 def _head(heading: Heading, width: float) -> Stack:

@@ -10,10 +10,25 @@ from looparch_diagram.sheet.facts import Fact
 
 # Arimo's capitals are this share of its size; centring them looks right.
 _CAP_HEIGHT = 0.716
+GLYPH_PITCH = theme.GLYPH + 3
+_GLYPH_COLOURS: dict[str | None, str] = {"pencil": "act", "eye": "observe"}
 
 
 def baseline(middle: float, font: Font) -> float:
     return middle + font.size * _CAP_HEIGHT / 2
+
+
+def glyph_run(facts: Sequence[Fact], left: float, middle: float) -> list[Shape]:
+    """Their glyphs alone, side by side."""
+    top = middle - theme.GLYPH / 2
+    return [
+        Glyph(left + index * GLYPH_PITCH, top, theme.GLYPH, fact.glyph or "", glyph_colour(fact))
+        for index, fact in enumerate(facts)
+    ]
+
+
+def glyph_colour(fact: Fact) -> str:
+    return fact.tone or _GLYPH_COLOURS.get(fact.glyph, "accent")
 
 
 class Stack:
@@ -41,11 +56,13 @@ class Stack:
         self.text(text, font, colour, indent=len(glyphs) * pitch + theme.GLYPH_GAP / 2)
 
     def fact(self, fact: Fact, font: Font, colour: str) -> None:
-        if fact.tone:
+        if fact.tone and fact.tone != "sensitive":
             self.flags([fact], font)
+            self.skip(2)
             return
         first = len(self.shapes)
-        colour, accent = ("muted", "muted") if fact.is_off or fact.is_gap else (colour, "accent")
+        colour, accent = ("muted", "muted") if fact.is_off or fact.is_gap else (colour, glyph_colour(fact))
+        colour = fact.tone or ("ink" if fact.glyph == "pencil" else colour)
         if fact.glyph:
             self.row((fact.glyph,), fact.text, font, colour, accent)
         else:
@@ -54,6 +71,12 @@ class Stack:
             self.shapes[first:] = [
                 s._replace(struck=True) if isinstance(s, Text) else s for s in self.shapes[first:]
             ]
+        if fact.detail and fact.detail != f"{fact.text}.":
+            self.titled(first, fact.detail)
+
+    def titled(self, first: int, tooltip: str) -> None:
+        """Gives the shapes from `first` on a tooltip."""
+        self.shapes[first:] = [Group(tuple(self.shapes[first:]), title=tooltip)]
 
     def flags(self, facts: Sequence[Fact], font: Font) -> None:
         """Each on a tint of its tone, side by side where they fit."""

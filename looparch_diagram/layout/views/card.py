@@ -6,7 +6,7 @@ from typing import NamedTuple
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.parts.arrows import arrow
-from looparch_diagram.layout.parts.badges import add_link_badges
+from looparch_diagram.layout.parts.badges import add_step_badges
 from looparch_diagram.layout.parts.legend import fact_entries
 from looparch_diagram.layout.parts.page import frame_entry, page
 from looparch_diagram.layout.parts.stack import Stack, baseline
@@ -93,9 +93,7 @@ def _step_content(cycle: _Cycle, step: str, facts: Sequence[Fact], width: float)
             stack.skip(2)
             systems = {system.id: system for system in cycle.sheet.systems}
             links = [(cycle.sheet.links[link], systems[link.system]) for link in fact.links]
-            add_link_badges(
-                stack, "observe" if step == "See" else "act", links, cycle.icons, theme.BODY, cycle.fit
-            )
+            add_step_badges(stack, "observe" if step == "See" else "act", links, cycle.icons)
         else:
             stack.fact(fact, theme.BODY, "ink")
     return stack

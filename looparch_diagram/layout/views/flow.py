@@ -32,7 +32,7 @@ class Flow(Sizes):
         pinned: PinnedView | None,
     ) -> None:
         super().__init__(sheet.wiring, downwards, fit, pinned)
-        self._sheet, self.cards = sheet, Cards(sheet, icons, fit)
+        self._sheet, self.cards = sheet, Cards(sheet._replace(wiring=self.wiring), icons, fit)
         linked = {link.system for link in sheet.links}
         self.unlinked = [self.cards.system(system) for system in sheet.systems if system.id not in linked]
         # The arrangement that is chosen has usually been drawn already, for its zoom.
@@ -53,7 +53,7 @@ class Flow(Sizes):
         shapes = [self._line(link, lines[link], grid) for link in self.wiring.links if link in lines]
         shapes += [block.at(*self.oriented(grid.corners[card])) for card, block in blocks.items()]
         body = with_unlinked(Block(Group(tuple(shapes)), *self.oriented(grid.size)), self.unlinked)
-        legend = flow_legend(self._sheet, bool(badges)) if blocks or self.unlinked else []
+        legend = flow_legend(self._sheet, lines)
         return page(self._sheet.heading, body, legend, self.fit)
 
     def _blocks(self, badges: Sequence[Link], lines: Collection[Sequence[Slot]]) -> dict[Slot, Block]:

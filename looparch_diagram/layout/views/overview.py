@@ -1,7 +1,7 @@
 """The overview: a card for each group of loops, on either side of the systems that they use."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from math import ceil
 
 from looparch_diagram.icons.icon import Icon
@@ -10,16 +10,16 @@ from looparch_diagram.layout.parts import legend
 from looparch_diagram.layout.parts.groups import GroupCards, group_link_hooks, line_label
 from looparch_diagram.layout.parts.lines import line_shapes
 from looparch_diagram.layout.parts.overview_systems import SystemCards
-from looparch_diagram.layout.parts.page import glyph_entry, legend_entry, page
+from looparch_diagram.layout.parts.page import legend_entry, page
 from looparch_diagram.layout.parts.stack import baseline
 from looparch_diagram.layout.route.gutters import Gutter
 from looparch_diagram.layout.route.placement import Segment
-from looparch_diagram.layout.scene import Block, Group, Scene, Shape, Text
+from looparch_diagram.layout.scene import Block, Glyph, Group, Scene, Shape, Text
 from looparch_diagram.layout.spines import Levels, Spine, arrange_spines, length_of, place_spine
 from looparch_diagram.layout.text import width_of
-from looparch_diagram.sheet.facts import ASSUMED_MEANING
+from looparch_diagram.sheet.facts import ROLE_FACTS, TRIGGER_LEGEND
 from looparch_diagram.sheet.overview import GroupLink, OverviewSheet
-from looparch_diagram.sheet.terms import LINK_LABELS, CardKey
+from looparch_diagram.sheet.terms import CardKey
 
 # A screen has a second spine for more systems than this.
 _MOST_SYSTEMS_IN_A_SPINE = 26
@@ -34,8 +34,8 @@ def overview_scene(overview: OverviewSheet, icons: Mapping[str, Icon], fit: them
     spines = arrange_spines(overview, max(1, min(wanted, len(overview.groups))))
     is_narrow = fit == "page" or len(spines) > 1
     groups = GroupCards(overview, theme.WIDEST_COMPACT_GROUP if is_narrow else theme.WIDEST_GROUP)
-    body = _Body(overview, spines, groups, SystemCards(overview, icons), fit)
-    return page(overview.heading, body.block(), _legend(overview, spines), fit)
+    body = _Body(overview, spines, groups, SystemCards(overview, icons), fit).block()
+    return page(overview.heading, body, _legend(overview, spines, body), fit)
 
 
 class _Body:
@@ -50,6 +50,7 @@ class _Body:
         fit: theme.Fit,
     ) -> None:
         self._spines, self._group_cards, self._system_width = spines, groups, systems.width
+        self._is_brief = overview.is_brief
         self._system_gap = theme.DENSE_GAP if systems.is_dense else theme.GROUP_GAP
         sides = [lines for spine in spines for lines in spine.lines]
         lined = {link for lines in sides for link in lines}
@@ -78,7 +79,7 @@ class _Body:
                 for each in spines
                 for side in each.sides
             )
-            if longest <= max(self._length, _LENGTH_ON_A_SCREEN):
+            if longest <= max(self._length, _LENGTH_ON_A_SCREEN * (1.3 if overview.is_brief else 1)):
                 break
         self._length = max(self._length, longest)
 
@@ -115,7 +116,7 @@ class _Body:
 
     def _gutter(self, links: Sequence[GroupLink], levels: Levels, groups_first: bool) -> Block:
         """The lines of one side. Each has its label on a straight stretch beside its group."""
-        labels = {link: label for link in links if (label := line_label(link))}
+        labels = {link: label for link in links if not self._is_brief and (label := line_label(link))}
         stretch = ceil(max((label.width for label in labels.values()), default=0))
         segments = {link: (CardKey("loop", link.group), CardKey("system", link.system)) for link in links}
         ports: dict[Segment, tuple[float, float]] = {
@@ -142,26 +143,26 @@ def _heights(blocks: Mapping[str, Block]) -> dict[str, float]:
     return {key: block.height for key, block in blocks.items()}
 
 
-def _legend(overview: OverviewSheet, spines: Sequence[Spine]) -> list[Block]:
-    lines = [link for spine in spines for side in spine.lines for link in side]
-    kinds = {link.kind for link in lines}
-    entries = [
-        legend.line_entry(kind, label.capitalize(), kind)
-        for kind, label in LINK_LABELS.items()
-        if kind in kinds
-    ]
-    if any(share.assumed for link in overview.links for share in link.shares):
-        entries.append(legend.line_entry("act", ASSUMED_MEANING, "muted", assumed=["act"]))
-    if any(link.label() for link in overview.links):
+def _legend(overview: OverviewSheet, spines: Sequence[Spine], body: Block) -> list[Block]:
+    lines = {link for spine in spines for side in spine.lines for link in side}
+    entries = legend.line_entries([(link.kind, link.assumed) for link in lines])
+    if not overview.is_brief and any(link.label() for link in lines):
         sample = Text(0, baseline(0, theme.SMALL_BOLD), "2 of 5", theme.SMALL_BOLD, "ink")
-        entries.append(
-            legend_entry([sample], width_of(sample.text, sample.font), "Only some of the group's loops")
-        )
-    if any(not link.is_uniform for link in lines):
-        entries += [
-            glyph_entry(["pencil"], "act", "How many act"),
-            glyph_entry(["eye"], "observe", "How many observe"),
-        ]
-    if len(lines) < len(overview.links):
-        entries.append(legend.badge_entry("A link named in place of a line"))
-    return entries + legend.fact_entries(overview.legend)
+        entries.append(legend_entry([sample], width_of(sample.text, sample.font), "Only some of the group"))
+    roles = {
+        fact: None for system in overview.systems if overview.is_dense for fact in ROLE_FACTS[system.role]
+    }
+    starts = TRIGGER_LEGEND if overview.is_brief else ()
+    # A list that is cut short may hide the only rows with some glyph.
+    drawn = set(_glyphs(body.group))
+    return entries + legend.fact_entries(
+        fact for fact in (*roles, *starts, *overview.legend) if fact.glyph in drawn
+    )
+
+
+def _glyphs(shape: Shape) -> Iterator[str]:
+    if isinstance(shape, Glyph):
+        yield shape.name
+    elif isinstance(shape, Group):
+        for inner in shape.shapes:
+            yield from _glyphs(inner)

@@ -29,6 +29,7 @@ Fields = dict[str, Any]
 # What one item of a list looks like. A tag may hold spaces; a tool only between its brackets.
 _ITEM = {
     "tags": "[^,]+",
+    "does": "[^,]+",
     "tools": r"(?:[^\s,(]|\([^()]*\))+",
     "secrets": r"[^\s,]+",
     "network": r"[^\s,]+",

@@ -32,7 +32,6 @@ from looparch_diagram.words import listed
 # No arrow of Mermaid's points backwards in every version, so such a line has its head as its label.
 _HEADLESS = {"observe": "-.-", "act": "---"}
 _WRITES_FIRST: tuple[LinkKind, ...] = ("act", "both", "observe")
-_ASSUMED_SIGNS = {"assumed": "?", "acting assumed": "acts?", "observing assumed": "observes?"}
 # How wide a line of text may be in a loop and in a system: with up to three columns, and with more.
 _FEW_COLUMNS = 3
 _ROOMY_WIDTHS, _TIGHT_WIDTHS = {"loop": 300, "system": 190}, {"loop": 182, "system": 128}
@@ -137,8 +136,8 @@ class _ArrangedChart:
     def _line(self, edge: Edge, is_labelled: bool) -> ChartEdge:
         kind, (left, right) = edge.link.kind, self.left_and_right(edge)
         # Words widen a whole gutter.
-        signs = filter(None, (edge.short_share, _ASSUMED_SIGNS.get(edge.assumed or "")))
-        arrow, words = ARROWS[kind], edge.label if is_labelled or edge.mark else " ".join(signs)
+        signs = filter(None, (edge.share, edge.assumed))
+        arrow, words = ARROWS[kind], edge.label if is_labelled or edge.mark else "; ".join(signs)
         if kind != "both" and edge.ends != (left, right):
             arrow, words = _HEADLESS[kind], f"{BACK_HEADS[self.direction]} {words}".strip()
         width = _ROOMY_LABEL if is_labelled else _TIGHT_LABEL
@@ -164,9 +163,9 @@ class _ArrangedChart:
         if len(drawn) < len(self.diagram.edges):
             notes.append(Row("A link with no line is named in its loop", kind="badge"))
         if any(edge.assumed for edge in drawn):
-            notes.append(Row("? is assumed: allowed, but not seen in use"))
+            notes.append(Row("Assumed: allowed, but not seen in use"))
         if any(edge.share for edge in drawn):
-            notes.append(Row("2/6: 2 of its 6 loops. No number: all"))
+            notes.append(Row("2 of 6: so many of the group's loops"))
         if notes:
             boxes.append(ChartNode("legend5", label_of("", notes, _TIGHT_WIDTHS["system"]), False, "legend"))
             lines.append(ChartEdge(boxes[-2].id, INVISIBLE, boxes[-1].id))

@@ -125,7 +125,7 @@ def _from_inputs(step: Step, token: Token | None) -> Agent:
         options = _options([*words, f"{_ALLOW[0]}={_UNKNOWN_TOOLS}"])
     _configure(agent, step, options, token, step.span_of("claude_args", "allowed_tools", "settings"))
     if step.input("plugins"):
-        agent.unknown.append(_PLUGINS)
+        agent.doubt_writes(_PLUGINS)
     return agent
 
 
@@ -181,7 +181,7 @@ def _configure(agent: Agent, step: Step, options: Options, token: Token | None, 
     tools = _without(denied, tools)
     agent.uses += toolbox.uses(tools)
     if any("$" in tool.partition("(")[0] for tool in tools):
-        agent.unknown.append("Its tools are chosen at run time.")
+        agent.doubt_writes("Its tools are chosen at run time.")
     else:
         agent.tools = tools
 
@@ -197,9 +197,9 @@ def _add_hooks(agent: Agent, toolbox: Toolbox, settings: list[Settings], span: S
     uses = [use for script in scripts for use in toolbox.of_hook(script, _origin(toolbox.step, script, span))]
     agent.uses += [use for use in uses if use.operation.kind == "act" and not use.assumed]
     if any(use.assumed for use in uses):
-        agent.unknown.append("Its hooks run programs that were not read.")
+        agent.doubt_writes("Its hooks run programs that were not read.")
     if any(dig(each, "enabledPlugins") for each in settings):
-        agent.unknown.append(_PLUGINS)
+        agent.doubt_writes(_PLUGINS)
 
 
 def _origin(step: Step, text: str, otherwise: Span) -> Span:

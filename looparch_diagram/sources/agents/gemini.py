@@ -31,7 +31,7 @@ def action(step: Step) -> Agent:
     settings = given_settings(step, written, span, has_comments=True) if written else _of_project(step)
     _configure(agent, step, settings, step.token, span)
     if step.input("extensions"):
-        agent.unknown.append("Its extensions are defined elsewhere, and may add tools.")
+        agent.doubt_writes("Its extensions are defined elsewhere, and may add tools.")
     return agent
 
 

@@ -82,7 +82,7 @@ def _describe(draft: Draft, definition: Definition, workflow: AgenticWorkflow) -
     draft.networks = [network_of(definition)]
     draft.enabled = not is_switched_off(frontmatter["if"])
     for name in definition.missing:
-        draft.unknown.append(f"The import {quoted(name)} was not read, and may add tools and writes.")
+        draft.doubt_writes(f"The import {quoted(name)} was not read, and may add tools and writes.")
     if not workflow.lock:
         folder.warn(
             draft.span, f"{quoted(draft.stem)} has no lock, so it does not run", COMPILE, NOT_COMPILED
@@ -98,7 +98,7 @@ def _describe(draft: Draft, definition: Definition, workflow: AgenticWorkflow) -
     for name, span in unfamiliar_outputs(definition).items():
         message = f"{quoted(name)} is not a safe output that looparch knows, so what it writes is not drawn"
         folder.warn(span, message, "check its spelling, or add its link with `amend`")
-        draft.unknown.append(f"What its output {quoted(name)} writes is not known.")
+        draft.doubt_writes(f"What its output {quoted(name)} writes is not known.")
 
 
 def follow_calls(drafts: list[Draft]) -> None:

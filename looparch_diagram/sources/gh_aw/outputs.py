@@ -158,8 +158,8 @@ def uses_of_output(output: SafeOutput, shared: Any, threads: set[Area]) -> Itera
     for operation in operations_of(output.name):
         placed = [operation] if operation.target else [operation.on(area) for area in _areas(output, threads)]
         for each in placed:
-            how = f"{each.how}, by default" if output.is_default else each.how
-            yield from (Use(each._replace(how=how), output.span, token, name) for name in repositories)
+            remark = "by default" if output.is_default else ""
+            yield from (Use(each._replace(remark=remark), output.span, token, name) for name in repositories)
     if output.option("github-token-for-extra-empty-commit"):
         extra = op.PUSH._replace(how="adds a commit to start CI")
         yield Use(extra, output.span, Token(Holder.PERSON), repositories[0])

@@ -13,7 +13,20 @@ from looparch_diagram.words import quoted
 
 
 @dataclass(kw_only=True)
-class Agent:
+class _Doubts:
+    """What the files leave open, a sentence each."""
+
+    unknown: list[str] = field(default_factory=list)
+    may_write_more: bool = False
+
+    def doubt_writes(self, sentence: str) -> None:
+        """Notes something that was not read, and that may make writes of its own."""
+        self.unknown.append(sentence)
+        self.may_write_more = True
+
+
+@dataclass(kw_only=True)
+class Agent(_Doubts):
     """One run of an agent, as its step or its agentic workflow sets it up."""
 
     span: Span
@@ -41,11 +54,10 @@ class Agent:
     unread: str = ""
     # A bare call of a model may be a test of a key. It is a loop only if its job writes something.
     needs_a_write: bool = False
-    unknown: list[str] = field(default_factory=list)
 
 
 @dataclass(kw_only=True)
-class Draft:
+class Draft(_Doubts):
     """A job that is called in several ways, or runs several agents, has them all here."""
 
     # Where it is defined.
@@ -65,7 +77,6 @@ class Draft:
     minutes: int | None = None
     # The stems of the workflows that its agent may choose to call.
     calls: list[str] = field(default_factory=list)
-    unknown: list[str] = field(default_factory=list)
     setup: Setup
     secrets: set[str] = field(default_factory=set)
     # The hosts that each of its runs is held to, where that is known.

@@ -53,6 +53,7 @@ def links_from_uses(uses: list[Use], systems: Systems, folder: Folder) -> dict[A
             system=system,
             kind=kind,
             how=_how(group, evidence),
+            does=tuple(_ways(evidence)) if kind == "act" and not evidence[0].assumed else (),
             source=source,
             other_sources=tuple(place for place in _places(evidence, folder) if place != source),
             assumed=evidence[0].assumed,
@@ -100,12 +101,16 @@ def _places(evidence: list[Use], folder: Folder) -> list[str]:
     return list(dict.fromkeys(map(folder.place_of, ways.values())))
 
 
+def _ways(evidence: list[Use]) -> list[str]:
+    return list(dict.fromkeys(one_line(without_secrets(use.operation.how)) for use in evidence))
+
+
 def _how(group: list[Use], evidence: list[Use]) -> str:
-    ways = list(dict.fromkeys(use.operation.how for use in evidence))
+    ways = [*_ways(evidence), *filter(None, [evidence[0].operation.remark])]
     if evidence[0].assumed:
         del ways[1:]
     elif len(ways) > _MOST_WAYS_NAMED:
         ways[_MOST_WAYS_NAMED:] = ["and more"]
     elif any(use.assumed and use.operation.kind == "act" for use in group):
         ways.append("and maybe more")
-    return one_line(without_secrets(", ".join(ways)))
+    return ", ".join(ways)

@@ -75,6 +75,7 @@ class LoopBuilder:
             network=_network(draft.networks),
             calls=_line(draft.callee) or None,
             enabled=draft.enabled,
+            may_write_more=any(each.may_write_more for each in (draft, *draft.agents)),
             setup=draft.setup.keys,
             owner=self._owner(self._folder.path_of(draft.span)),
             source=self._folder.place_of(draft.span),

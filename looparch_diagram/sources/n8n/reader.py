@@ -174,6 +174,7 @@ class _Reader:
                 minutes=workflow.seconds and -(-workflow.seconds // 60), turns=max(turns, default=None)
             ),
             unknown=tuple(dict.fromkeys(_unknown(workflow, run))),
+            may_write_more=any(stop.step.is_opaque for stop in run.reached),
             setup=_setup(workflow, run),
         )
 
@@ -187,7 +188,8 @@ class _Reader:
         for _, evidence in sorted(found.items(), key=lambda item: (item[0][0] == "act", item[0][1])):
             effect, stop = min(evidence, key=lambda each: each[0].assumed)
             system, span = effect.service.id, self._span_of(stop)
-            how = ", ".join(dict.fromkeys(each.how for each, _ in evidence if each.how))
+            ways = tuple(dict.fromkeys(each.how for each, _ in evidence if each.how))
+            how = ", ".join(ways)
             if effect.kind == "act" and not any(each in unapproved for _, each in evidence):
                 how = f"{how or 'writes'}, once approved"
             known = [self.services.get(system, effect.service), *(each.service for each, _ in evidence)]
@@ -197,7 +199,12 @@ class _Reader:
             source = f"{stop.workflow.path}:{stop.step.line}"
             links.append(
                 Access(
-                    system=system, kind=effect.kind, how=how or None, source=source, assumed=effect.assumed
+                    system=system,
+                    kind=effect.kind,
+                    how=how or None,
+                    does=ways if effect.kind == "act" and not effect.assumed else (),
+                    source=source,
+                    assumed=effect.assumed,
                 )
             )
         return links

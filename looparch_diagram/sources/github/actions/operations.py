@@ -92,6 +92,8 @@ class Operation(NamedTuple):
     how: str
     raises: tuple[str, ...] = ()
     kind: AccessKind = "act"
+    # What follows `how` wherever there is room, such as "by default".
+    remark: str = ""
 
     def on(self, area: Area) -> "Operation":
         comment = "discussion_comment" if area is Area.DISCUSSIONS else "issue_comment"

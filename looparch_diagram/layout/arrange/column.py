@@ -1,0 +1,82 @@
+"""Arranges a repository's few loops in one column between its systems, which fits a README.
+
+Such loops all use the same few systems, so there is no flow to show, and lines that could not cross
+would leave out most writes. Here the writes are lines first, and a few of them may cross.
+"""
+
+from itertools import combinations, product
+
+from looparch_diagram.layout.arrange.board import Board
+from looparch_diagram.layout.arrange.graph import READ, DraftPiece, Graph
+from looparch_diagram.layout.arrange.lone import join_lone_cards
+
+_CROSSINGS_FOR_A_LOOP = 2
+# What it costs that a system stands on the side against its flow, that one side is a card longer,
+# and that a line runs the whole height.
+_AGAINST_FLOW, _UNEVEN, _SLOPE = 0.3, 0.2, 1.0
+
+
+def arrange_column(graph: Graph) -> DraftPiece:
+    """Moves one card at a time to its best place, for as long as that gains."""
+    columns = [list(range(graph.loops, graph.cards)), list(range(graph.loops)), []]
+    cost, last = _cost(graph, columns), None
+    while cost != last:
+        last = cost
+        for card in reversed(range(graph.cards)):
+            rest = [[other for other in column if other != card] for column in columns]
+            for index in [1] if card < graph.loops else [0, 2]:
+                for gap in range(len(rest[index]) + 1):
+                    moved = [
+                        *rest[:index],
+                        [*rest[index][:gap], card, *rest[index][gap:]],
+                        *rest[index + 1 :],
+                    ]
+                    if (new := _cost(graph, moved)) < cost:
+                        cost, columns = new, moved
+    columns = min(columns, columns[::-1], key=lambda mirrored: _cost(graph, mirrored))
+    return with_lines(Board(graph, filter(None, columns)))
+
+
+def _cost(graph: Graph, columns: list[list[int]]) -> float:
+    """Mostly the weight of the links that would cross."""
+    depth = {card: (row + 0.5) / len(column) for column in columns for row, card in enumerate(column)}
+    cost = _UNEVEN * abs(len(columns[0]) - len(columns[2]))
+    for side, against in ((columns[0], "act"), (columns[2], "observe")):
+        fans = []
+        for system in side:
+            # Many reads of one system are likely to be badges, so together they count as one.
+            weights = {loop: graph.weights[loop, system] for loop in graph.neighbours[system]}
+            fans.append(
+                [
+                    (depth[loop], each if each > READ else each / len(weights))
+                    for loop, each in weights.items()
+                ]
+            )
+            cost += _AGAINST_FLOW * sum(graph.kinds[loop, system] == against for loop in weights)
+            cost += _SLOPE * sum(weight * (at - depth[system]) ** 2 for at, weight in fans[-1])
+        for uppers, lowers in combinations(fans, 2):
+            cost += sum(
+                upper[1] * lower[1] for upper, lower in product(uppers, lowers) if upper[0] > lower[0]
+            )
+    return round(cost, 6)
+
+
+def with_lines(board: Board) -> DraftPiece:
+    """The writes, and the links to what starts each loop, while few cross.
+
+    Then the other reads of each system, if all of them can be lines and cross nothing.
+    """
+    graph, spare = board.graph, _CROSSINGS_FOR_A_LOOP * board.graph.loops
+    wanted = [link for link, weight in graph.weights.items() if weight > READ]
+    while wanted:
+        link = min(wanted, key=lambda link: (-graph.weights[link], len(board.crossed_by(link))))
+        wanted.remove(link)
+        # A link may cross as many lines as it weighs.
+        if (crossed := len(board.crossed_by(link))) <= min(spare, graph.weights[link]):
+            board.draw(link)
+            spare -= crossed
+    join_lone_cards(board, may_move=False)
+    for system in range(graph.loops, graph.cards):
+        links = [(loop, system) for loop in graph.neighbours[system]]
+        board.draw_all_or_none([link for link in links if link not in board.lines])
+    return board.draft()
