@@ -71,6 +71,8 @@ def test_evidence_of_a_model_is_a_loop_if_something_is_written(step):
         {"run": "python bot/sdk.py", "env": TOKEN},
         {"uses": "webfactory/ssh-agent@v1", "with": {"ssh-private-key": SECRET}},
         {"uses": "acme-ai/stale@v1"},
+        {"uses": "acme/post@v1", "with": {"to": "${{ secrets.ACME_AI_SLACK_WEBHOOK_URL }}"}},
+        {"uses": "acme/post@v1", "with": {"as": "${{ secrets.ACME_AI_SLACK_TOKEN }}"}},
         {"run": "curl ${{ secrets.AI_GATEWAY_URL }}/health"},
         {"run": "uv run pytest tests/test_translate.py", "name": "Generate a report", "env": KEYED},
         {"run": "npm view @github/copilot", "env": KEYED},

@@ -37,7 +37,8 @@ _MAKERS = (
 )
 # The name of a model's key, of a cloud role for one, or of its gateway.
 KEY = re.compile(
-    rf"(?<![a-z])(?:{_MAKERS})(?:[_.-][\w.-]{{0,30}}?|api)?(?:key|token|auth|role|arn|secret)s?(?![a-z])"
+    rf"(?<![a-z])(?:{_MAKERS})(?![\w.-]{{0,40}}?(?:slack|discord|telegram|webhook))"
+    rf"(?:[_.-][\w.-]{{0,30}}?|api)?(?:key|token|auth|role|arn|secret)s?(?![a-z])"
     rf"|models?[_.-](?:api[_-]?)?(?:key|token)|{GATEWAY.pattern}"
 )
 MODEL = re.compile(

@@ -45,8 +45,8 @@ MODEL_ENDPOINT = re.compile(
 )
 # The name of a secret or a variable that holds the address of a company's own model.
 GATEWAY = re.compile(
-    r"(?<![a-z])(?:ai|llm|ollama|litellm|vllm|open_?ai|anthropic|inference)_\w{0,30}?(?:url|endpoint|host|base)"
-    r"(?![a-z])",
+    r"(?<![a-z])(?:ai|llm|ollama|litellm|vllm|open_?ai|anthropic|inference)_"
+    r"(?:(?:api|base|gateway|proxy|server|service)_){0,2}(?:url|endpoint|host|base)(?![a-z])",
     re.IGNORECASE,
 )
 _REPOSITORY_PATH = re.compile(r"repos/(\$[^/]*|[^/]+/[^/]+)/?(.*)")
