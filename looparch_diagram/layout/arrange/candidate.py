@@ -5,8 +5,7 @@ from operator import itemgetter
 from random import Random
 from typing import NamedTuple
 
-from looparch_diagram.layout.arrange.bundles import Bundle
-from looparch_diagram.layout.arrange.graph import Graph
+from looparch_diagram.layout.arrange.graph import Bundle, Graph
 from looparch_diagram.layout.arrange.homes import homes_of
 
 LEFT, RIGHT = 0, 1

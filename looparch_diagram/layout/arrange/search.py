@@ -9,9 +9,8 @@ Every card is drawn towards its home, so that after a small edit the search ends
 from itertools import product
 from math import log
 
-from looparch_diagram.layout.arrange.bundles import Bundle, bundles_of
 from looparch_diagram.layout.arrange.candidate import RIGHT, Candidate, Settings
-from looparch_diagram.layout.arrange.graph import DraftPiece, Graph
+from looparch_diagram.layout.arrange.graph import Bundle, DraftPiece, Graph, bundles_of
 
 _FIRST_TEMPERATURE, _LAST_TEMPERATURE = 1.2, 0.2
 # A step seldom gains more than this in looks, so one that has lost more in lines is not looked at.

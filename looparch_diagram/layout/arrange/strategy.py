@@ -1,16 +1,15 @@
 """Chooses an arrangement: every link as a line if that is legible with no crossing, or else some badges."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from math import ceil, inf, sqrt
 
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.arrange.aims import search_whole
 from looparch_diagram.layout.arrange.all_lines import arrange_all_lines, is_tangled
-from looparch_diagram.layout.arrange.bundles import with_fewer_twins
 from looparch_diagram.layout.arrange.column import arrange_column
-from looparch_diagram.layout.arrange.graph import DraftPiece, Graph
+from looparch_diagram.layout.arrange.finish import finished
+from looparch_diagram.layout.arrange.graph import DraftPiece, Graph, with_fewer_twins
 from looparch_diagram.layout.arrange.lone import FEW_LOOPS, join_lone_cards
-from looparch_diagram.layout.arrange.order import in_reading_order
 from looparch_diagram.layout.arrange.pieces import (
     anchors_of,
     best_loop_columns,
@@ -23,7 +22,7 @@ from looparch_diagram.layout.arrange.ranks import must_cross, rank, work_of
 from looparch_diagram.layout.arrange.search import search
 from looparch_diagram.layout.arrange.sizes import Metrics, Sizes
 from looparch_diagram.layout.arrange.star import arrange_star, is_star
-from looparch_diagram.layout.arrangement import Arrangement, Lane, Piece, Slot
+from looparch_diagram.layout.arrangement import Arrangement
 from looparch_diagram.progress import Progress, silent
 from looparch_diagram.sheet.terms import PAGE_COLUMNS
 
@@ -56,29 +55,29 @@ def arrange(sizes: Sizes, all_lines: bool = False, progress: Progress = silent) 
         return Arrangement(())
     pinned = sizes.pinned
     if pinned and (kept := arrange_pinned(graph, metrics, pinned)):
-        return _finished(
+        return finished(
             sizes, [[kept]], curved=(all_lines or graph.is_column) and is_tangled(kept), keeps_order=True
         )
     if all_lines:
         progress("Arranging", 0, 1)
         ranks = rank(graph, PAGE_COLUMNS - 1 if metrics.limits_columns else None)
         draft = arrange_all_lines(graph, metrics, ranks)
-        return _finished(sizes, [[draft]], curved=is_tangled(draft))
+        return finished(sizes, [[draft]], curved=is_tangled(draft))
     if graph.is_column:
         draft = arrange_column(graph)
-        return _finished(sizes, [[draft]], curved=is_tangled(draft))
+        return finished(sizes, [[draft]], curved=is_tangled(draft))
     legible = 1 if sizes.fit == "page" else _legible_zoom(graph.cards)
     for draft in _clean_drafts(graph, metrics):
-        clean = _finished(sizes, [[draft]])
+        clean = finished(sizes, [[draft]])
         fits = len(clean.columns) <= PAGE_COLUMNS if metrics.limits_columns else sizes.zoom(clean) >= legible
         if fits:
             return clean
     if is_star(graph):
-        return _finished(sizes, [[arrange_star(graph, sizes.measured([]))]])
+        return finished(sizes, [[arrange_star(graph, sizes.measured([]))]])
     may_tighten = sizes.fit != "page" and graph.cards <= _LARGEST_WHOLE
     if may_tighten and graph.cards > _ALWAYS_TIGHT:
         return _tightened(sizes, sketch(sizes), [], progress)
-    found = _finished(sizes, _search_strips(graph, metrics, progress))
+    found = finished(sizes, _search_strips(graph, metrics, progress))
     if may_tighten and sizes.zoom(found) < max(legible, _LEAST_ZOOM):
         return _tightened(sizes, found, [found], progress)
     return found
@@ -86,7 +85,7 @@ def arrange(sizes: Sizes, all_lines: bool = False, progress: Progress = silent) 
 
 def sketch(sizes: Sizes) -> Arrangement:
     """A quick arrangement that ignores pins. It tells about how many lines and badges a good one has."""
-    return _finished(sizes, _search_strips(sizes.graph, sizes.usual, silent, is_sketch=True))
+    return finished(sizes, _search_strips(sizes.graph, sizes.usual, silent, is_sketch=True))
 
 
 def _tightened(sizes: Sizes, last: Arrangement, tried: list[Arrangement], progress: Progress) -> Arrangement:
@@ -99,32 +98,11 @@ def _tightened(sizes: Sizes, last: Arrangement, tried: list[Arrangement], progre
     for _ in range(_TIGHTER_TRIES):
         # Each try moves the badges, and so changes the sizes that the next one starts from.
         tighter = sizes.measured(last.badges(sizes.wiring.links))._replace(slack=_LEAST_SLACK)
-        last = _finished(sizes, _search_strips(looser, tighter, progress))
+        last = finished(sizes, _search_strips(looser, tighter, progress))
         tried = [*tried, last]
         if not _NEARLY_LEGIBLE * legible < max(map(sizes.zoom, tried)) < legible:
             break
     return max(tried, key=sizes.zoom)
-
-
-def _finished(
-    sizes: Sizes, strips: Sequence[Sequence[DraftPiece]], curved: bool = False, keeps_order: bool = False
-) -> Arrangement:
-    """With ids in place of numbers."""
-    graph = sizes.graph
-    link_between = dict(zip((link[:2] for link in graph.links), sizes.wiring.links, strict=True))
-
-    def piece(draft: DraftPiece) -> Piece:
-        draft = draft if keeps_order else in_reading_order(draft, graph.cards)
-        lines = {link_between[min(line[0], line[-1]), max(line[0], line[-1])]: line for line in draft.lines}
-        passing = {lane: link for link, line in lines.items() for lane in line[1:-1]}
-        slots: dict[int, Slot] = {
-            slot: Lane(passing[slot], column) if slot in passing else graph.keys[slot]
-            for slot, (column, _) in draft.places().items()
-        }
-        columns = tuple(tuple(slots[slot] for slot in column) for column in draft.columns)
-        return Piece(columns, tuple(lines), {slots[slot]: at for slot, at in (draft.centres or {}).items()})
-
-    return Arrangement(tuple(tuple(map(piece, strip)) for strip in strips), curved)
 
 
 def _legible_zoom(cards: int) -> float:
