@@ -29,7 +29,7 @@ from looparch_diagram.words import listed
 _File = str | PathLike[str]
 # Several paths are one organisation.
 _Input = _File | Sequence[_File]
-_TextFormat = Literal["svg", "mermaid", "dot", "json", "html", "table"]
+_TextFormat = Literal["svg", "mermaid", "dot", "json", "html", "table", "csv", "drawio"]
 _CHOICES = {
     "format": FormatName,
     "view": ViewName,

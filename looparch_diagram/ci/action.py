@@ -11,14 +11,14 @@ import click
 
 from looparch_diagram.ci.base import base_commit
 from looparch_diagram.ci.history import History
-from looparch_diagram.ci.inputs import Input, deleted_files, expand, read_input, roots
-from looparch_diagram.ci.review import review
-from looparch_diagram.ci.runner import annotate, looparch, write_summary
+from looparch_diagram.ci.inputs import Input, deleted_files, expand, looparch, read_input, roots, run_on
+from looparch_diagram.ci.review import review, write_summary
 from looparch_diagram.cli import terminal
 from looparch_diagram.cli.diff import FAIL_ON
+from looparch_diagram.cli.report import annotate
 from looparch_diagram.errors import LooparchError
 from looparch_diagram.files import distinct
-from looparch_diagram.project.inputs import as_inputs, words_for
+from looparch_diagram.project.inputs import as_inputs
 from looparch_diagram.read.filesystem import Disk
 from looparch_diagram.words import quoted, suggestion
 
@@ -101,8 +101,7 @@ def _lint(inputs: Sequence[Input]) -> bool:
     flags = ["--strict"] if _input("strict").lower() == "true" else []
     for empty in (each for each in inputs if each.is_empty):
         annotate("notice", f"No agent was found in the workflows of {quoted(str(empty.path))}.")
-    files = [each.path for each in inputs if not each.is_empty]
-    return not files or looparch("lint", "-f", "github", *flags, "--", *words_for(files)) == 0
+    return run_on(inputs, "lint", "-f", "github", *flags) == 0
 
 
 def _render(call: str, mode_flags: Sequence[str]) -> bool:

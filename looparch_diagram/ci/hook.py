@@ -15,10 +15,9 @@ from typing import Any, NamedTuple
 import click
 import yaml
 
-from looparch_diagram.ci.inputs import Input, read_input, real_paths, roots
-from looparch_diagram.ci.runner import looparch
+from looparch_diagram.ci.inputs import Input, read_input, real_paths, roots, run_on
 from looparch_diagram.cli import terminal
-from looparch_diagram.project.inputs import as_inputs, words_for
+from looparch_diagram.project.inputs import as_inputs
 from looparch_diagram.read.filesystem import Disk
 from looparch_diagram.read.git import Git
 
@@ -47,8 +46,7 @@ def command(name: str, arguments: tuple[str, ...]) -> None:
     inputs = [*map(read_input, as_inputs(named, Disk())), *affected]
     for empty in (each for each in inputs if each.is_empty):
         terminal.note(f"No agent was found in the workflows of {empty.path}.")
-    files = [each.path for each in roots(inputs) if not each.is_empty]
-    click.get_current_context().exit(looparch(name, *flags, "--", *words_for(files)) if files else 0)
+    click.get_current_context().exit(run_on(roots(inputs), name, *flags))
 
 
 def _flags_and_files(name: str, arguments: Sequence[str]) -> tuple[list[str], list[Path]]:

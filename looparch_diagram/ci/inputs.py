@@ -1,6 +1,8 @@
-"""Which inputs a command should be given: those that patterns name, deleted ones too, less their parts."""
+"""Finds the inputs of a step in CI, deleted ones too but no parts, and runs commands on them."""
 
 import os
+import subprocess
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -9,6 +11,7 @@ from typing import NamedTuple
 from looparch_diagram.errors import LooparchError
 from looparch_diagram.outputs.plan import files_read
 from looparch_diagram.project.checkouts import is_repository
+from looparch_diagram.project.inputs import words_for
 from looparch_diagram.project.reader import NoAgentsError, read_project
 from looparch_diagram.read.filesystem import Disk, FileSystem
 from looparch_diagram.read.git import Revision
@@ -35,7 +38,7 @@ def real_paths(paths: Iterable[Path]) -> frozenset[Path]:
 
 
 def read_input(path: Path, files: FileSystem | None = None) -> Input:
-    """Reads it quietly. Its mistakes are for the command that gets it to report."""
+    """Reads an input quietly. Its mistakes are for the command that gets it to report."""
     files = files or Disk()
     try:
         project = read_project(path.absolute(), files)
@@ -60,6 +63,19 @@ def roots(inputs: Sequence[Input]) -> list[Input]:
     outermost = [each for each in inputs if read_by_any.isdisjoint(real_paths([each.path]))]
     covered = {path for each in outermost for path in each.reads}
     return [each for each in inputs if each.is_valid or covered.isdisjoint(real_paths([each.path]))]
+
+
+def looparch(*arguments: str | Path) -> int:
+    """Runs one of our commands, whose output goes to the log, and returns its exit status."""
+    # Without -P, a module in the user's repository could stand in for one of ours.
+    command = [sys.executable, "-P", "-m", "looparch_diagram", *arguments]
+    return subprocess.run(command, check=False).returncode
+
+
+def run_on(inputs: Sequence[Input], *command: str) -> int:
+    """Runs a command on those inputs that have something to lint or draw."""
+    paths = [each.path for each in inputs if not each.is_empty]
+    return looparch(*command, "--", *words_for(paths)) if paths else 0
 
 
 def expand(pattern: str) -> list[Path]:

@@ -1,20 +1,19 @@
-"""The action's diff of one input: a part of the summary, and an error for each change that must fail."""
+"""The action's diff of each input: the job summary, and an error for each change that must fail."""
 
-from collections.abc import Collection
+import os
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from looparch_diagram.analysis.diff.change import Change
-from looparch_diagram.ci.runner import annotate
-from looparch_diagram.cli import terminal
 from looparch_diagram.cli.diff import failing, revisions
-from looparch_diagram.cli.report import report
+from looparch_diagram.cli.report import annotate, log_items, report
 from looparch_diagram.errors import LooparchError
 from looparch_diagram.project.reader import Project, card_at
 from looparch_diagram.renderers.markdown import markdown_code
 from looparch_diagram.reports.changes import changes_markdown
 from looparch_diagram.reports.comparison import compare_projects
-from looparch_diagram.words import one_line, quoted
+from looparch_diagram.words import count, one_line, quoted
 
 _FIXES = {
     "exposure": "give a loop on this way an `approval`, or remove one of its links",
@@ -27,9 +26,14 @@ _FIXES = {
     "unreadable": "mend what `looparch lint` says of the file, or include it again",
 }
 _IF_MEANT = "if the change is meant, ask someone who may merge past this check"
+# GitHub drops all of a summary that is larger.
+_MOST_BYTES = 1024 * 1024
+_ROOM_FOR_A_NOTE = 200
 
 
 class Review(NamedTuple):
+    """The outcome for one input. `needs_a_look` puts it near the top of the summary."""
+
     markdown: str
     passed: bool
     needs_a_look: bool
@@ -40,9 +44,7 @@ def review(path: Path, commit: str, fail_on: Collection[str]) -> Review:
         old, new = revisions(path, commit)
         changes, part = compare_projects(old, new)
     except LooparchError as error:
-        for line in [*map(str, error.findings)] or [str(error)]:
-            # After the dash, GitHub reads no text of the file as a command.
-            terminal.note(f"- {one_line(line)}".replace("##[", "## ["))
+        log_items(error.findings or [error])
         if fail_on:
             annotate("error", f"{quoted(str(path))} could not be compared, so `fail-on` cannot vouch for it.")
         # Lint fails on a file that is broken now. Without `fail-on`, a change that mends one must pass.
@@ -65,3 +67,15 @@ def _refuse(changes: list[Change], new: Project | None) -> None:
             annotate("error", f"{one_line(change.message)} [{change.kind}]\nfix: {fix}")
     if findings:
         report(findings, 1, "github")
+
+
+def write_summary(sections: Sequence[str]) -> None:
+    """Adds sections of Markdown to the job summary, each whole or not at all. The most pressing is first."""
+    with Path(os.environ["GITHUB_STEP_SUMMARY"]).open("ab") as summary:
+        for index, section in enumerate(sections):
+            content = f"{section}\n".encode(errors="replace")
+            if summary.tell() + len(content) > _MOST_BYTES - _ROOM_FOR_A_NOTE:
+                rest = count(len(sections) - index, "more file")
+                summary.write(f"There is no room here for {rest}; `looparch diff` compares each.\n".encode())
+                return
+            summary.write(content)

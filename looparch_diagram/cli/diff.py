@@ -11,7 +11,7 @@ import click
 from looparch_diagram.analysis.diff.change import KINDS, Change
 from looparch_diagram.analysis.diff.compare import loops_without_setup
 from looparch_diagram.cli import options, terminal
-from looparch_diagram.cli.picture import write_picture
+from looparch_diagram.cli.writing import write_picture
 from looparch_diagram.errors import LooparchError, UsageError
 from looparch_diagram.files import STANDARD_STREAM
 from looparch_diagram.project.history import organisation_at
@@ -35,16 +35,10 @@ _CHANGES_FOUND = 3
     metavar="REV",
     help="Compare a file, a repository or each checkout with itself at this git revision.",
 )
-@click.option(
-    "-f",
-    "--format",
-    "format_name",
-    type=options.choice("text", "markdown", "json"),
-    default="text",
-    help="For people (the default), for a pull request comment, or for programs.",
+@options.report_format(
+    "For people (the default), for a pull request comment, or for programs.", "markdown", "json"
 )
-@click.option("--picture", type=options.PATH, help="Also draw the changed part, as .svg, .png or .mmd.")
-@click.option("--theme", type=options.choice("light", "dark"), default="light", help="The picture's colours.")
+@options.picture("the changed part")
 @click.option("--exit-code", is_flag=True, help="Exit 3 if anything changed.")
 @click.option(
     "--fail-on",

@@ -8,7 +8,8 @@ import click
 
 from looparch_diagram.cli import options, terminal
 from looparch_diagram.cli.marker_options import marker_options
-from looparch_diagram.cli.render import Files, report_stale, warn_of_unread
+from looparch_diagram.cli.render import warn_of_unread
+from looparch_diagram.cli.writing import Files, report_stale
 from looparch_diagram.documents.embedding import Embedding, Host
 from looparch_diagram.documents.markers import Marker, filled, find_markers
 from looparch_diagram.documents.sites import syntax_of
@@ -17,7 +18,7 @@ from looparch_diagram.files import STANDARD_STREAM, confined, distinct, identity
 from looparch_diagram.outputs.builder import OutputBuilder
 from looparch_diagram.outputs.clones import disk_where, known_as, recorded_in
 from looparch_diagram.outputs.overwriting import check_destinations, keep_unknown_rows, remember_rows
-from looparch_diagram.outputs.plan import Leftover, Output, files_read, leftovers
+from looparch_diagram.outputs.plan import Output, files_read, leftovers
 from looparch_diagram.outputs.request import Request
 from looparch_diagram.outputs.stamps import Stamp, Stored
 from looparch_diagram.progress import Progress
@@ -26,6 +27,8 @@ from looparch_diagram.read.syntax.source import Source, open_source
 
 
 class _PlannedMarker(NamedTuple):
+    """A marker, with what it should hold and what it holds now."""
+
     marker: Marker
     embedding: Embedding
     builder: OutputBuilder
@@ -38,6 +41,8 @@ class _PlannedMarker(NamedTuple):
 
 
 class _PlannedDocument(NamedTuple):
+    """A document whose markers have no mistake."""
+
     path: Path
     source: Source
     markers: list[_PlannedMarker]
@@ -102,7 +107,7 @@ class _Planner:
         self.inputs: list[Path] = []
         self.documents: list[_PlannedDocument] = []
         self.pictures: _Pictures = {}
-        self.left_over: list[Leftover] = []
+        self.left_over: list[Stored] = []
         self.doubts: list[str] = []
 
     def add(self, path: Path) -> None:
@@ -112,7 +117,7 @@ class _Planner:
         stamps = (Stamp.found_in(source.text[slice(*marker.body)]) for marker in found)
         recorded = None if self._is_forced else recorded_in(stamps)
         markers, findings = [], list[Finding]()
-        pictures, left_over = dict(self.pictures), list[Leftover]()
+        pictures, left_over = dict(self.pictures), list[Stored]()
         for marker in found:
             try:
                 markers.append(planned := self._planned(marker, source, recorded, left_over))
@@ -131,7 +136,7 @@ class _Planner:
             terminal.warning(f"{path} has no looparch marker outside code, so there is nothing to fill")
 
     def _planned(
-        self, marker: Marker, document: Source, recorded: str | None, left_over: list[Leftover]
+        self, marker: Marker, document: Source, recorded: str | None, left_over: list[Stored]
     ) -> _PlannedMarker:
         path, folder = Path(document.name), document.folder
         given = marker_options(marker.arguments, folder)

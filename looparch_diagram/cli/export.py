@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from looparch_diagram.cli import options, terminal
-from looparch_diagram.cli.render import report_stale
+from looparch_diagram.cli.writing import report_stale
 from looparch_diagram.errors import UsageError
 from looparch_diagram.files import STANDARD_STREAM, repository_root, write_atomically, write_new
 from looparch_diagram.model.architecture import Architecture

@@ -19,16 +19,8 @@ from looparch_diagram.words import one_line
 
 @click.command("exposure")
 @options.file
-@click.option(
-    "-f",
-    "--format",
-    "format_name",
-    type=options.choice("text", "markdown", "json"),
-    default="text",
-    help="For people (the default), for a document, or for programs.",
-)
-@click.option("--picture", type=options.PATH, help="Also draw only those ways, as .svg, .png or .mmd.")
-@click.option("--theme", type=options.choice("light", "dark"), default="light", help="The picture's colours.")
+@options.report_format("For people (the default), for a document, or for programs.", "markdown", "json")
+@options.picture("only those ways")
 @options.icons
 def command(file: Path, format_name: str, picture: Path | None, **given: Any) -> None:
     """List the ways from untrusted input to a sensitive write or a leak, most serious first."""
@@ -37,7 +29,7 @@ def command(file: Path, format_name: str, picture: Path | None, **given: Any) ->
     exposures = exposures_of(architecture)
     if picture:
         # Imported here, since only a picture needs the layout.
-        from looparch_diagram.cli.picture import write_picture
+        from looparch_diagram.cli.writing import write_picture
 
         write_picture(exposed_part(architecture, exposures), picture, [project], given)
     if format_name == "json":

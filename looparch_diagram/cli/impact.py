@@ -37,14 +37,7 @@ _PASSIVE_LABELS: dict[LinkKind, str] = {
     metavar="N",
     help="How many links to follow (default 2).",
 )
-@click.option(
-    "-f",
-    "--format",
-    "format_name",
-    type=options.choice("text", "json"),
-    default="text",
-    help="For people (the default) or for programs.",
-)
+@options.report_format("For people (the default) or for programs.", "json")
 def command(
     file_and_id: tuple[Path, str | None], tag: str | None, upstream: bool, depth: int, format_name: str
 ) -> None:

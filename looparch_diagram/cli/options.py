@@ -22,6 +22,8 @@ PATH = click.Path(path_type=Path, readable=False)
 
 
 def together(*decorators: Callable[[Any], Any]) -> Callable[[_Function], _Function]:
+    """Several options as one decorator."""
+
     def decorate(command: _Function) -> _Function:
         for decorator in reversed(decorators):
             command = decorator(command)
@@ -44,7 +46,7 @@ def _paths(
 
 
 def _input_and_id(paths: Sequence[Path], disk: Disk) -> tuple[Path, str | None]:
-    """The last word is an id, unless it is one more of the paths that a shell's `*` gave."""
+    """Splits the arguments. The last is an id, unless it is one more of the paths that a shell's `*` gave."""
     *before, last = paths
     is_beside = (
         bool(before) and os.path.lexists(last) and last.resolve().parent == before[-1].resolve().parent
@@ -120,6 +122,21 @@ view = together(
     ),
 )
 
+
+def report_format(description: str, *others: str) -> Callable[[Any], Any]:
+    """`-f`, for a command that prints text unless it is asked for one of the `others`."""
+    return click.option(
+        "-f", "--format", "format_name", type=choice("text", *others), default="text", help=description
+    )
+
+
+def picture(description: str) -> Callable[[Any], Any]:
+    return together(
+        click.option("--picture", type=PATH, help=f"Also draw {description}, as .svg, .png or .mmd."),
+        click.option("--theme", type=choice("light", "dark"), default="light", help="The picture's colours."),
+    )
+
+
 icons = together(
     click.option("--offline", is_flag=True, help="Fetch no icon. LOOPARCH_OFFLINE=1 does the same."),
     click.option("--no-icons", "icons", is_flag=True, flag_value=False, default=True, help="Draw no icons."),
@@ -144,7 +161,7 @@ freshness = together(
 
 
 def icon_options(options: Mapping[str, Any]) -> IconOptions:
-    """A check never fetches."""
+    """How icons are found, by the options that were given. A check never fetches."""
     if options.get("check") and options.get("force"):
         raise click.UsageError("--check writes nothing and --force writes everything; give one of them")
     offline = options["offline"] or options.get("check", False)

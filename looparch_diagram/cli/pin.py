@@ -12,20 +12,29 @@ from looparch_diagram.errors import UsageError
 from looparch_diagram.files import STANDARD_STREAM, existing_content, write_atomically
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.model.pins import PinnedView
+from looparch_diagram.outputs.clones import (
+    disk_where,
+    known_as,
+    output_folder,
+    recorded_in,
+    stamps_in_repository,
+)
 from looparch_diagram.outputs.layout_file import layout_bytes
 from looparch_diagram.outputs.pinning import Pinner
 from looparch_diagram.outputs.request import Request
 from looparch_diagram.progress import Progress
 from looparch_diagram.project.pins import layout_path, read_layout
+from looparch_diagram.project.reader import Project
 from looparch_diagram.renderers.drawing import Drawing, Style
 from looparch_diagram.sheet.flow import flow_sheet
-from looparch_diagram.words import count, listed, quoted
+from looparch_diagram.words import count, quoted, some_of
 
 _NAMING_OPTIONS = ("fit", "direction", "lines", "repository", "owner", "tag", "focus", "each")
-_MOST_NAMED = 5
 
 
 class _Wanted(NamedTuple):
+    """A view to pin."""
+
     selection: Selection
     style: Style
 
@@ -57,9 +66,9 @@ def command(file: Path, every: bool, afresh: bool, check: bool, **given: Any) ->
     """
     request = Request.of(given)
     _check_usage(file, every, request, given)
-    project = options.project_of(file)
+    project = _as_pictured(file, output_folder(file, request))
     selector = Selector(project.valid())
-    path = layout_path(file, project.architecture, project.files)
+    path = layout_path(file, project.architecture)
     replaced = existing_content(path)
     layout = read_layout(path, project.architecture, project.files)
     if every and not layout.views:
@@ -83,6 +92,14 @@ def command(file: Path, every: bool, afresh: bool, check: bool, **given: Any) ->
         terminal.note("\n  ".join([f"Wrote {path}", *changes]))
         if not every and not request.each and (hidden := pinner.hidden_by(pinned)):
             terminal.note(hidden)
+
+
+def _as_pictured(file: Path, folder: Path) -> Project:
+    """The input, with its repository under the name that its pictures record, as in any fork."""
+    project = options.project_of(file)
+    if (name := known_as(project, folder)) and (recorded := recorded_in(stamps_in_repository(folder))):
+        return project if recorded == name else options.project_of(file, disk_where(folder, recorded))
+    return project
 
 
 def _check_usage(file: Path, every: bool, request: Request, given: dict[str, Any]) -> None:
@@ -135,9 +152,7 @@ def _change(before: PinnedView | None, after: PinnedView) -> str:
     former = {card for column in before.columns for card in column}
     phrases = []
     for verb, changed in (("added", cards - former), ("dropped", former - cards)):
-        if len(changed) > _MOST_NAMED:
-            phrases.append(f"{count(len(changed), 'card')} {verb}")
-        elif changed:
-            phrases.append(f"{listed(quoted(card.id) for card in sorted(changed))} {verb}")
+        if changed:
+            phrases.append(f"{some_of([quoted(card.id) for card in sorted(changed)], 5)} {verb}")
     otherwise = "lines changed" if before.columns == after.columns else "cards moved"
     return f"{after.flags}: {', '.join(phrases) or otherwise}"

@@ -2,31 +2,25 @@
 
 import shlex
 import sys
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import click
 
 from looparch_diagram.cli import options, terminal
+from looparch_diagram.cli.writing import Files, report_stale
 from looparch_diagram.errors import LooparchError, UsageError
-from looparch_diagram.files import STANDARD_STREAM, existing_content, identity, is_stream, write_atomically
+from looparch_diagram.files import STANDARD_STREAM, is_stream
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.outputs.builder import OutputBuilder
 from looparch_diagram.outputs.clones import disk_where, earlier_stamps, known_as, output_folder, recorded_in
-from looparch_diagram.outputs.overwriting import (
-    check_destinations,
-    check_replaceable,
-    keep_unknown_rows,
-    remember_rows,
-)
-from looparch_diagram.outputs.plan import Leftover, Output, files_read, format_of, leftovers, plan
+from looparch_diagram.outputs.overwriting import check_destinations
+from looparch_diagram.outputs.plan import Output, files_read, format_of, leftovers, plan
 from looparch_diagram.outputs.request import Request
-from looparch_diagram.outputs.stamps import HAND_EDITED, NOT_OURS, Stored, stored_file
-from looparch_diagram.progress import Progress, silent
+from looparch_diagram.outputs.stamps import Stored
 from looparch_diagram.project.inputs import words_for
 from looparch_diagram.project.reader import Project
-from looparch_diagram.renderers import FORMATS, FormatName
+from looparch_diagram.renderers import FORMATS
 from looparch_diagram.words import count, one_line, some_of
 
 output_options = options.together(
@@ -69,14 +63,14 @@ output_options = options.together(
 @options.view
 @options.icons
 def command(files: tuple[Path, ...], **given: Any) -> None:
-    """Draw each file or folder as SVG, PNG, PDF, Mermaid, DOT, JSON, HTML or a table.
+    """Draw each file or folder as SVG, PNG, PDF, draw.io, Mermaid, DOT, HTML, JSON, CSV or a table.
 
     With no -o, acme.looparch.yaml becomes acme.svg beside it, and a repository's folder gets NAME.svg inside
     it. A folder of checkouts, or several folders, are one organisation. A fresh output is left alone.
     """
     request, icon_options = Request.of(given), options.icon_options(given)
     outputs: list[Output] = []
-    left_over: list[Leftover] = []
+    left_over: list[Stored] = []
     inputs = [*(path for path in files if path != STANDARD_STREAM), *request.files]
     folders: dict[Path, Project] = {}
     failed = False
@@ -146,81 +140,6 @@ def _mention_warnings(folder: Path, project: Project) -> None:
         command = shlex.join(["looparch", "lint", *words_for([folder])])
         verb = "has" if workflows == 1 else "have"
         terminal.note(f"{count(workflows, 'workflow')} {verb} warnings; `{command}` shows them.")
-
-
-class Files:
-    """The files that one run writes, removes or checks."""
-
-    def __init__(self, outputs: list[tuple[Output, OutputBuilder]], left_over: Iterable[Leftover]) -> None:
-        self._outputs = outputs
-        planned = {identity(output.path) for output, _ in outputs}
-        found = {path: _stored(path, name) for path, name in left_over if identity(path) not in planned}
-        self._left_over = [stored for stored in found.values() if stored.stamp]
-
-    def staleness(self) -> list[tuple[str, list[str]]]:
-        checked = [(str(output.path), _staleness(output, builder)) for output, builder in self._outputs]
-        for stored in self._left_over:
-            edits = [HAND_EDITED] if stored.is_edited else []
-            checked.append((str(stored.path), ["it is left over, since what it shows is gone", *edits]))
-        return checked
-
-    def write(self, force: bool, progress: Progress = silent) -> None:
-        """Writes nothing if any file must stay."""
-        for stored in (
-            *(_stored(output.path, output.format) for output, _ in self._outputs),
-            *self._left_over,
-        ):
-            check_replaceable(stored, force)
-        for done, (output, builder) in enumerate(self._outputs):
-            progress("Drawing", done, len(self._outputs))
-            _write(output, builder, force)
-        for stored in self._left_over:
-            keep_unknown_rows(stored.path, [] if force else [stored])
-            stored.path.unlink()
-            terminal.note(f"Removed {stored.path}, since what it shows is gone")
-
-
-def _stored(path: Path, name: FormatName) -> Stored:
-    return stored_file(path, name, existing_content(path))
-
-
-def _staleness(output: Output, builder: OutputBuilder) -> list[str]:
-    if not output.path.is_file():
-        return ["it is missing"]
-    return _stored(output.path, output.format).staleness(builder.wanted(output))
-
-
-def _write(output: Output, builder: OutputBuilder, force: bool) -> None:
-    path = output.path
-    if path == STANDARD_STREAM:
-        return terminal.result(builder.body(output))
-    if force or _staleness(output, builder):
-        # It may have been saved while earlier outputs were drawn.
-        replaced = existing_content(path)
-        check_replaceable(stored := stored_file(path, output.format, replaced), force)
-        content = builder.stamped(output)
-        keep_unknown_rows(path, [] if force else [stored])
-        write_atomically(path, content, replaced)
-        terminal.note(f"Wrote {path}")
-    else:
-        content = existing_content(path)
-        terminal.note(f"{path} is up to date")
-    return remember_rows(path, [] if is_stream(path) else [stored_file(path, output.format, content)])
-
-
-def report_stale(checked: list[tuple[str, list[str]]], has_force: bool = True) -> bool:
-    """Says what is stale, why, and what mends it; and returns whether anything is."""
-    for where, causes in checked:
-        if causes:
-            terminal.error(f"{where} is out of date: {'; '.join(causes)}")
-        else:
-            terminal.note(f"{where} is up to date")
-    is_stale = any(causes for _, causes in checked)
-    if is_stale:
-        is_edited = has_force and any({HAND_EDITED, NOT_OURS} & {*causes} for _, causes in checked)
-        aim, flag = ("mend it and drop the edits", " --force") if is_edited else ("mend it", "")
-        terminal.note(f"To {aim}, run: {terminal.same_command_without('--check')}{flag}")
-    return is_stale
 
 
 def _refuse_pointless(outputs: list[Output], check: bool) -> None:

@@ -1,24 +1,21 @@
 """Prints the findings of `validate` and `lint` in the format asked for."""
 
 import os
+import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-
-import click
 
 from looparch_diagram.cli import options, terminal
 from looparch_diagram.errors import Finding
 from looparch_diagram.files import repository_root
-from looparch_diagram.words import count, listed, printable
+from looparch_diagram.words import count, listed, one_line, printable
 
-format_option = click.option(
-    "-f",
-    "--format",
-    "format_name",
-    type=options.choice("text", "json", "github", "sarif"),
-    default="text",
-    help="For people (the default), for programs, as GitHub Actions annotations, or for code scanning.",
+format_option = options.report_format(
+    "For people (the default), for programs, as GitHub Actions annotations, or for code scanning.",
+    "json",
+    "github",
+    "sarif",
 )
 # With more findings than these, the totals come first, and those with one fix share it.
 _MOST_UNCOUNTED, _MOST_IN_FULL = 5, 10
@@ -37,10 +34,12 @@ def report(findings: Sequence[Finding], files: int, format_name: str) -> None:
     if format_name == "sarif":
         _print_sarif(findings)
     elif format_name == "github":
-        terminal.result("".join(map(_annotation, findings)))
+        for each in findings:
+            title = f"looparch {each.rule}"
+            place = {"file": _from_root(each.file), "line": each.line, "col": each.column}
+            annotate(each.severity, f"{each.message}\nfix: {each.hint}", **place, title=title)
         # GitHub shows only ten annotations of each kind, so the log gets the whole list too.
-        for finding in findings:
-            terminal.note(f"- {finding}".replace("\n", " ").replace("##[", "## ["))
+        log_items(findings)
     else:
         _print_text(findings)
     terminal.note(f"{_tally(findings)} in {count(files, 'file')}.")
@@ -84,16 +83,20 @@ def _print_sarif(findings: Sequence[Finding]) -> None:
         terminal.note(f"Code scanning takes {MOST_RESULTS:,} results, so the rest are left out.")
 
 
-def _annotation(finding: Finding) -> str:
-    def data(text: str) -> str:
-        return printable(text).replace("%", "%25").replace("\n", "%0A")
+def annotate(severity: str, message: str, **properties: object) -> None:
+    """Prints an annotation of GitHub Actions."""
 
-    def value(text: str) -> str:
-        return data(text).replace(":", "%3A").replace(",", "%2C")
+    def escaped(text: object, special: str = "") -> str:
+        return re.sub(f"[%\n{special}]", lambda found: f"%{ord(found[0]):02X}", printable(str(text)))
 
-    where = f"file={value(_from_root(finding.file))},line={finding.line},col={finding.column}"
-    message = data(f"{finding.message}\nfix: {finding.hint}")
-    return f"::{finding.severity} {where},title={value(f'looparch {finding.rule}')}::{message}\n"
+    details = ",".join(f"{name}={escaped(value, ':,')}" for name, value in properties.items())
+    terminal.result(f"::{f'{severity} {details}'.strip()}::{escaped(message)}\n")
+
+
+def log_items(items: Iterable[object]) -> None:
+    """Lists them in the log of GitHub Actions, which then reads none of their text as a command."""
+    for item in items:
+        terminal.note(f"- {one_line(str(item))}".replace("##[", "## ["))
 
 
 def _from_root(file: str) -> str:

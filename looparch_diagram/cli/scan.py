@@ -11,11 +11,11 @@ import click
 
 from looparch_diagram.analysis.diff.compare import compare
 from looparch_diagram.cli import options, terminal
-from looparch_diagram.cli.render import report_stale
+from looparch_diagram.cli.writing import report_stale
 from looparch_diagram.errors import LooparchError, UsageError
 from looparch_diagram.files import STANDARD_STREAM, existing_content, write_atomically
 from looparch_diagram.icons.icon import IconOptions
-from looparch_diagram.model.architecture import Architecture, Unread
+from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.outputs.clones import disk_where
 from looparch_diagram.outputs.overwriting import keep_unknown_rows, remember_rows
 from looparch_diagram.outputs.stamps import unstamped
@@ -86,7 +86,7 @@ def _refuse_unreadable(content: bytes) -> None:
 
 
 def _is_url(written: str) -> bool:
-    """A folder comes first, since one may well be called github.com/acme."""
+    """Whether it is a URL. A folder comes first, since one may well be called github.com/acme."""
     is_remote = re.match(r"\w+://|git@|github\.com/", written, re.IGNORECASE)
     return bool(is_remote) and not glob(written)  # noqa: PTH207
 
@@ -109,22 +109,10 @@ def _disk_as_scanned(path: Path, folders: Sequence[Path]) -> Disk:
 def _report_drift(path: Path, scanned: Architecture) -> bool:
     if not os.path.lexists(path):
         return report_stale([(str(path), ["it is missing"])])
-    former = read_project(path).valid()
-    changes = compare(former, scanned)
+    changes = compare(read_project(path).valid(), scanned)
     for change in changes:
         terminal.say(f"{'!' if change.important else '-'} {one_line(change.message)}")
-    # A workflow that cannot be read changes no loop, but it may hold a new one.
-    known = set(map(_file_of, former.unread))
-    unheard = [unread for unread in scanned.unread if _file_of(unread) not in known]
-    for unread in unheard:
-        terminal.say(
-            f"! {one_line(f'{unread.source} of {unread.repository_id} was not read: {unread.reason}')}"
-        )
-    return report_stale([(str(path), ["the workflows have changed"] if changes or unheard else [])])
-
-
-def _file_of(unread: Unread) -> tuple[str | None, str]:
-    return unread.repository_id, unread.source.partition(":")[0]
+    return report_stale([(str(path), ["the workflows have changed"] if changes else [])])
 
 
 def _write(path: Path, content: bytes) -> None:

@@ -92,9 +92,8 @@ class Embedding(NamedTuple):
     def lines(self, builder: OutputBuilder) -> list[str]:
         """The marker's new content."""
         text, first = self._text(builder), self.figures[0].light
-        stamp = Stamp.of(
-            text, self._comparison(first.format == "table"), self.wanted(builder), first.known_as
-        )
+        comparison = self._comparison(first.format == "table")
+        stamp = Stamp.of(text, comparison, self.wanted(builder), repository=first.known_as)
         content = ["", *text.split("\n"), "", self.host.comment.around(str(stamp)), ""]
         return ["", _LINTER_OFF, *content, _LINTER_ON, ""] if self.host.comment == HTML_COMMENT else content
 

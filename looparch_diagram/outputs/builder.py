@@ -17,7 +17,7 @@ from looparch_diagram.renderers.drawing import Drawing
 
 
 class OutputBuilder:
-    """Finds each architecture's icons once, however many outputs show them."""
+    """Draws outputs. It finds each architecture's icons once, however many outputs show them."""
 
     def __init__(self, icon_options: IconOptions, progress: Progress = silent) -> None:
         self._icon_options, self._progress = icon_options, progress
@@ -31,7 +31,7 @@ class OutputBuilder:
     def stamped(self, output: Output) -> bytes:
         body = self.body(output)
         wanted = as_text(body) if output.format in COMPARED_AS_TEXT else self.fingerprint(output)
-        return stamped(output.format, body, wanted, output.known_as)
+        return stamped(output.format, body, wanted, repository=output.known_as, input=output.input_digest)
 
     def wanted(self, output: Output) -> Wanted:
         """What a stored copy of the output is compared with."""
@@ -41,7 +41,7 @@ class OutputBuilder:
         return fingerprint_of(output.format, self.drawing(output), output.selection)
 
     def drawing(self, output: Output) -> Drawing[Any]:
-        """The last one is kept, since an output is fingerprinted and then drawn."""
+        """All that a renderer needs. The last is kept, as an output is fingerprinted and then drawn."""
         if self._last is None or self._last[0] is not output:
             view, style = output.view, output.style
             content = renderers.content_of(output.format, style)

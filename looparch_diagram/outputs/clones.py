@@ -8,10 +8,10 @@ import glob
 from collections.abc import Iterable
 from pathlib import Path
 
-from looparch_diagram.files import existing_content, repository_root
-from looparch_diagram.outputs.plan import stem_of
+from looparch_diagram.files import repository_root
 from looparch_diagram.outputs.request import Request
-from looparch_diagram.outputs.stamps import Stamp, stored_file
+from looparch_diagram.outputs.stamps import Stamp, read_stored
+from looparch_diagram.project.inputs import stem_of
 from looparch_diagram.project.reader import Project
 from looparch_diagram.read.filesystem import Disk
 from looparch_diagram.renderers import FORMATS, format_with_suffix
@@ -55,4 +55,14 @@ def earlier_stamps(source: Path, request: Request) -> Iterable[Stamp | None]:
     )
     folder, name = output_folder(source, request), request.format or format_with_suffix(suffix) or "svg"
     for found in sorted(glob.glob(pattern, root_dir=folder)):  # noqa: PTH207 (never raises)
-        yield stored_file(folder / found, name, existing_content(folder / found)).stamp
+        yield read_stored(folder / found, name).stamp
+
+
+def stamps_in_repository(folder: Path) -> Iterable[Stamp | None]:
+    """The stamps that name a repository, in any file of the one around `folder`: nearest its root first."""
+    from looparch_diagram.read.git import Git
+
+    root = repository_root(folder)
+    search = ("grep", "-zoIE", "--untracked", "looparch-fingerprint:[0-9]+ repository=[^ ]+")
+    found = ((root and Git(root).ask("-c", "core.fsmonitor=", *search)) or "").splitlines()
+    return map(Stamp.found_in, sorted(found, key=lambda line: line.partition("\0")[0].count("/")))

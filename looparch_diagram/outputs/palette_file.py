@@ -9,7 +9,7 @@ from warnings import warn
 from looparch_diagram.errors import Finding, LooparchError, LooparchWarning
 from looparch_diagram.layout.palette import PoorContrast, poor_contrasts
 from looparch_diagram.layout.theme import PALETTES, ThemeName
-from looparch_diagram.read.syntax.source import Source, open_source
+from looparch_diagram.read.syntax.source import Source, open_source, path_error
 from looparch_diagram.read.syntax.tree import Mapping, Node, Scalar
 from looparch_diagram.read.syntax.yaml_tree import parse_yaml
 from looparch_diagram.words import listed, quoted, suggestion
@@ -34,7 +34,7 @@ def read_palette(path: Path) -> dict[ThemeName, dict[str, str]]:
     """The colours that were written, as `#rrggbb` by the theme's names. Warns of poor contrast."""
     if not path.exists():
         hint = f"check the path; a palette is YAML such as {_EXAMPLE}"
-        raise Source(str(path), "", path.parent).refusal(0, "unreadable", "no such palette", hint)
+        raise path_error(path, "unreadable", "no such palette", hint)
     source = open_source(path)
     tree = parse_yaml(source)
     if not isinstance(tree.root, Mapping) or not tree.root.keys:
@@ -51,6 +51,8 @@ def read_palette(path: Path) -> dict[ThemeName, dict[str, str]]:
 
 
 class _Reader:
+    """Reads the colours of one palette file, and gathers its mistakes."""
+
     def __init__(self, source: Source, root: Mapping) -> None:
         self.errors: list[Finding] = []
         self._source, self._root = source, root

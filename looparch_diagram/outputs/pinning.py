@@ -14,9 +14,9 @@ from looparch_diagram.layout.arrange.strategy import arrange
 from looparch_diagram.layout.arrangement import Arrangement
 from looparch_diagram.layout.views.flow import Flow
 from looparch_diagram.model.pins import Filters, PinnedView, with_form
-from looparch_diagram.outputs.default_view import with_default_view
 from looparch_diagram.outputs.fingerprint import digest
 from looparch_diagram.outputs.layout_file import layout_bytes
+from looparch_diagram.outputs.sheets import with_default_view
 from looparch_diagram.project.pins import Layout, read_layout
 from looparch_diagram.read.filesystem import Disk
 from looparch_diagram.renderers.drawing import Drawing
@@ -86,7 +86,6 @@ class Pinner:
         """Leaves what a preview shows in the user's cache, for `pin` and the next preview."""
         with suppress(LooparchError, OSError, RuntimeError):
             note, heading = self._note()
-            note.parent.mkdir(parents=True, exist_ok=True)
             write_atomically(note, heading + layout_bytes([pinned], Layout()) if pinned else b"")
 
     def previewed(self) -> PinnedView | None:

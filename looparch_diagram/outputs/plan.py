@@ -4,6 +4,7 @@ import glob
 import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -14,15 +15,17 @@ from looparch_diagram.errors import UsageError
 from looparch_diagram.files import STANDARD_STREAM
 from looparch_diagram.icons.icon import icon_files
 from looparch_diagram.model.architecture import Architecture
-from looparch_diagram.outputs.default_view import with_default_view
+from looparch_diagram.outputs.fingerprint import digest
 from looparch_diagram.outputs.request import Request
+from looparch_diagram.outputs.sheets import with_default_view
+from looparch_diagram.outputs.stamps import Stored, read_stored
+from looparch_diagram.project.inputs import stem_of, words_for
 from looparch_diagram.project.reader import Project
 from looparch_diagram.renderers import FORMATS, FormatName, check_style, format_with_suffix
 from looparch_diagram.renderers.drawing import Style
 from looparch_diagram.sheet.cycle import only_loop
 from looparch_diagram.words import listed
 
-_INPUT_SUFFIX = re.compile(r"(\.(looparch|loopmanager))?\.[^.]*$", re.IGNORECASE)
 _LONGEST_NAME_PART = 120
 
 
@@ -34,18 +37,14 @@ class Output(NamedTuple):
     view: View
     selection: Selection
     style: Style
-    # What the repository that holds it was taken to be, if its workflows were read.
+    # For its stamp: what the repository that holds it was taken to be, if its workflows were read,
     known_as: str = ""
-
-
-class Leftover(NamedTuple):
-    """A file that is named as `--each` names its outputs, but for an owner, loop or system that is gone."""
-
-    path: Path
-    format: FormatName
+    # and for one file of `--each`, a digest that tells its input from any other.
+    input_digest: str = ""
 
 
 def plan(architecture: Architecture, source: Path, request: Request) -> list[Output]:
+    """The outputs that a request asks for. `source` is the path of the input."""
     outputs = []
     selector, targets = Selector(architecture), _targets(architecture, source, request)
     for infix, selection in _parts(selector, request):
@@ -60,11 +59,13 @@ def plan(architecture: Architecture, source: Path, request: Request) -> list[Out
                 path = (request.folder or Path()) / path.with_name(path.stem + infix + path.suffix)
             elif infix:
                 raise UsageError("`--each` writes several files, so it needs `-o PATH` or `--out-dir DIR`")
-            outputs.append(Output(path, name, view, selection, style, request.known_as))
+            input_digest = _input_digest(architecture, source, path.parent) if infix else ""
+            outputs.append(Output(path, name, view, selection, style, request.known_as, input_digest))
     return outputs
 
 
-def leftovers(architecture: Architecture, source: Path, request: Request) -> Iterator[Leftover]:
+def leftovers(architecture: Architecture, source: Path, request: Request) -> Iterator[Stored]:
+    """The files that `--each` wrote from this same input, for an owner, loop or system that is gone."""
     if not request.each:
         return
     infixes = {infix for infix, _ in _parts(Selector(architecture), request._replace(selection=Selection()))}
@@ -74,7 +75,18 @@ def leftovers(architecture: Architecture, source: Path, request: Request) -> Ite
         for name in sorted(glob.glob(pattern, root_dir=folder)):  # noqa: PTH207 (never raises)
             infix = name.removeprefix(path.stem).removesuffix(path.suffix)
             if infix not in infixes and infix.count(".") == 2:
-                yield Leftover(folder / name, format_of(path, request.format))
+                stored = read_stored(folder / name, format_of(path, request.format))
+                made_from = stored.stamp and stored.stamp.fields.get("input")
+                if made_from == _input_digest(architecture, source, folder):
+                    yield stored
+
+
+def _input_digest(architecture: Architecture, source: Path, folder: Path) -> str:
+    """It counts the input's paths from the output's folder, and so is the same in every clone."""
+    paths = words_for([source])
+    with suppress(ValueError):  # On Windows, no way leads from one drive to another.
+        paths = [path if source == STANDARD_STREAM else os.path.relpath(path, folder) for path in paths]
+    return digest([architecture.id, sorted(Path(path).as_posix() for path in paths)])
 
 
 def _targets(architecture: Architecture, source: Path, request: Request) -> list[tuple[Path, Style]]:
@@ -86,6 +98,7 @@ def _targets(architecture: Architecture, source: Path, request: Request) -> list
 
 
 def format_of(path: Path, chosen: FormatName | None) -> FormatName:
+    """The format of an output: the one that was chosen, or that its name tells."""
     if path.name in ("", "..") or (path != STANDARD_STREAM and os.path.isdir(path)):  # noqa: PTH112 (never raises)
         raise UsageError(f"{path} is a folder", hint="name a file, or use `--out-dir`")
     implied = format_with_suffix(path.suffix)
@@ -103,11 +116,6 @@ def files_read(project: Project) -> list[Path]:
     """All of a project's files, with its icons."""
     whole = project.architecture
     return [*project.files.files_read, *icon_files(whole.systems, whole.folder)]
-
-
-def stem_of(file: Path) -> str:
-    """`acme`, for acme.looparch.yaml."""
-    return _INPUT_SUFFIX.sub("", file.name)
 
 
 def _default_path(architecture: Architecture, source: Path, request: Request) -> Path:

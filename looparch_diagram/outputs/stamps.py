@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
+from looparch_diagram.files import existing_content
 from looparch_diagram.outputs.comparing import (
     CSV,
     EXACT,
@@ -48,9 +49,10 @@ class Stamp(NamedTuple):
     fields: Mapping[str, str]
 
     @classmethod
-    def of(cls, text: str, comparison: Comparison, wanted: Wanted, repository: str = "") -> "Stamp":
+    def of(cls, text: str, comparison: Comparison, wanted: Wanted, **origin: str) -> "Stamp":
+        """The stamp for this text. `origin` may name its `repository` and its `input`."""
         digests = {} if isinstance(wanted, str) else wanted._asdict()
-        return cls(_VERSION, {"repository": repository, **digests, "body": _body_digest(text, comparison)})
+        return cls(_VERSION, {**origin, **digests, "body": _body_digest(text, comparison)})
 
     @classmethod
     def found_in(cls, text: str) -> "Stamp | None":
@@ -119,12 +121,16 @@ class Stored(NamedTuple):
 
 
 def stamped(
-    name: FormatName, body: bytes, wanted: Wanted, repository: str = "", comparison: Comparison | None = None
+    name: FormatName, body: bytes, wanted: Wanted, comparison: Comparison | None = None, **origin: str
 ) -> bytes:
     """A file's content with its stamp."""
-    stamp = Stamp.of(as_text(body), comparison or COMPARED_AS_TEXT.get(name, EXACT), wanted, repository)
+    stamp = Stamp.of(as_text(body), comparison or COMPARED_AS_TEXT.get(name, EXACT), wanted, **origin)
     frame = FORMATS[name].frame
     return frame.inserted(str(stamp), body) if frame else body
+
+
+def read_stored(path: Path, name: FormatName) -> Stored:
+    return stored_file(path, name, existing_content(path))
 
 
 def stored_file(path: Path, name: FormatName, content: bytes) -> Stored:

@@ -56,7 +56,7 @@ class Follower:
         whole, drawing = output.view.whole, OutputBuilder(self._icon_options).drawing(output)
         if not (flow := drawing.sheet.pictures.get("flow")):
             return explorer_page(drawing, Arranging())
-        filters, path = Selector(whole).filters(output.selection), layout_path(self._source, whole, Disk())
+        filters, path = Selector(whole).filters(output.selection), layout_path(self._source, whole)
         pinner = Pinner(output.view, filters, drawing.showing(flow, "flow"), path)
         self._arranger = arranger = self._arranger or Arranger(pinner)
         arranger.follow(pinner)

@@ -1,6 +1,7 @@
 """What the paths that a user names stand for: each a file of its own, or one organisation together."""
 
 import os
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -33,6 +34,11 @@ class Several(_Path):
 def words_for(paths: Iterable[Path]) -> list[str]:
     """These inputs as the arguments of a command."""
     return [str(each) for path in paths for each in getattr(path, "members", ()) or (path,)]
+
+
+def stem_of(file: Path) -> str:
+    """`acme`, for acme.looparch.yaml."""
+    return re.sub(r"(?i)(\.(looparch|loopmanager))?\.[^.]*$", "", file.name)
 
 
 def members_of(path: Path, files: FileSystem) -> list[Path]:

@@ -10,16 +10,16 @@ from looparch_diagram.files import Boundary
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.index import CardKey, CardKind
 from looparch_diagram.model.pins import LAYOUT_SUFFIX, LAYOUT_VERSION, Filters, Form, PinnedView
+from looparch_diagram.project.inputs import stem_of
 from looparch_diagram.read.filesystem import FileSystem
 from looparch_diagram.read.formats.document import in_order
 from looparch_diagram.read.formats.schema import schema_findings
 from looparch_diagram.read.formats.values import data_of, items_at, text_at
-from looparch_diagram.read.syntax.source import Source
+from looparch_diagram.read.syntax.source import Source, path_error
 from looparch_diagram.read.syntax.tree import Mapping, Node, Scalar, child, items_of
 from looparch_diagram.read.syntax.yaml_tree import parse_yaml
 from looparch_diagram.words import quoted
 
-_INPUT_SUFFIX = re.compile(r"(\.(looparch|loopmanager))?\.[^.]*$", re.IGNORECASE)
 _KINDS: dict[str, CardKind] = {"systems": "system", "loops": "loop"}
 
 # What a comment stands by: a view, by its key, and one of its cards or else its first line.
@@ -36,11 +36,11 @@ class Layout(NamedTuple):
     anchors: tuple[tuple[int, Anchor], ...] = ()
 
 
-def layout_path(path: Path, whole: Architecture, files: FileSystem) -> Path:
+def layout_path(path: Path, whole: Architecture) -> Path:
     """Where the layout file of the input at `path` belongs."""
     if whole.is_repository:
         return whole.folder / (whole.id + LAYOUT_SUFFIX)
-    return path.with_name((_INPUT_SUFFIX.sub("", path.name) or "looparch") + LAYOUT_SUFFIX)
+    return path.with_name((stem_of(path) or "looparch") + LAYOUT_SUFFIX)
 
 
 def read_layout(path: Path, whole: Architecture, files: FileSystem) -> Layout:
@@ -50,8 +50,7 @@ def read_layout(path: Path, whole: Architecture, files: FileSystem) -> Layout:
     try:
         Boundary(path.parent, files.real).real(path, path.name)
     except LooparchError as error:
-        nothing = Source(str(path), "", path.parent)
-        return Layout(errors=(nothing.finding(0, 1, "unreadable", error.message, "make it a plain file"),))
+        return Layout(errors=path_error(path, "unreadable", error.message, "make it a plain file").findings)
     try:
         return _LayoutReader(files.open(path), whole).read()
     except LooparchError as error:

@@ -126,7 +126,7 @@ def read_project(
 
 def _with_pins(project: Project, path: Path) -> Project:
     whole, files = project.architecture, project.files
-    layout = read_layout(layout_path(path, whole, files), whole, files)
+    layout = read_layout(layout_path(path, whole), whole, files)
     if not (layout.views or layout.errors):
         return project
     return replace(

@@ -11,7 +11,7 @@ import yaml
 from support import DEMO, LOOPARCH, ROOT, SAMPLES, changed, commit_all, git, loop, run, write
 
 from looparch_diagram.ci.inputs import Input, deleted_files, expand, roots
-from looparch_diagram.ci.runner import write_summary
+from looparch_diagram.ci.review import write_summary
 
 INPUTS = yaml.safe_load((ROOT / "action.yml").read_bytes())["inputs"]
 WIDER = changed("[jira]", "[jira, repo]")

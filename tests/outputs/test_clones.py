@@ -74,3 +74,12 @@ def test_our_json_inside_the_repository_is_no_input():
     assert [run("render", ".", "-o", "a.json").exit_code for _ in range(2)] == [0, 0]
     write(f"<<<<<<< HEAD\n{Path('a.json').read_text()}=======\n>>>>>>> other\n", "a.json")
     assert run("render", ".", "-o", "a.json", "--force").exit_code == 0
+
+
+def test_the_pins_of_a_folder_hold_in_a_fork_with_another_name():
+    write(WORKFLOW, ".github/workflows/a.yml")
+    commit_all()
+    git("remote", "add", "origin", "https://github.com/acme/app")
+    assert (run("pin", ".").exit_code, run("render", ".", "-o", "docs/a.svg").exit_code) == (0, 0)
+    git("remote", "set-url", "origin", "https://github.com/bob/fork")
+    assert run("pin", ".", "--check").stderr == "app.layout.yaml is up to date\n"

@@ -70,6 +70,15 @@ def test_the_picture_of_a_loop_that_is_gone_fails_the_check_and_is_removed(call)
     assert sorted(map(str, Path().glob("*.svg"))) == ["demo.loop.kept.svg", "demo.loop.mine.svg"]
 
 
+@pytest.mark.parametrize("name", ["svg", "table", "json", "csv"])
+def test_each_never_removes_the_files_of_another_input(name):
+    for team in ("sales", "support"):
+        path = write(architecture(loop(team, "a", "b")), f"{team}/demo.looparch.yaml")
+        call = ("render", path, "--each", "loop", "--out-dir", "out", "-f", name)
+        assert (run(*call).exit_code, run(*call, "--check").exit_code) == (0, 0)
+    assert sorted(path.stem for path in Path("out").iterdir()) == ["demo.loop.sales", "demo.loop.support"]
+
+
 @pytest.mark.parametrize("name", ["a.svg", "a.mmd", "a.json", "a.md"])
 def test_a_checkout_on_windows_is_fresh(name):
     run("render", write(DEMO), "-o", name)
