@@ -1,4 +1,4 @@
-"""Sizes past which input is refused. docs/format.md and docs/icons.md state them."""
+"""Sizes past which input is refused. docs/reference/format.md and docs/reference/icons.md state them."""
 
 INPUT_BYTES = 5 * 1024 * 1024
 # An export of many workflows is one JSON file, and a scanned file may be as large.

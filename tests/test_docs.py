@@ -1,5 +1,6 @@
 """The manual is true: its examples work, its links lead somewhere, and it leaves nothing out."""
 
+import json
 import os
 import re
 import shlex
@@ -18,8 +19,9 @@ import looparch_diagram as looparch
 from looparch_diagram.cli import main
 
 README, DOCS = ROOT / "README.md", ROOT / "docs"
-GUIDE = DOCS / "guide.md"
-PAGES = [README, SAMPLES / "README.md", *sorted(DOCS.glob("*.md"))]
+GUIDE, REFERENCE = DOCS / "guide.md", DOCS / "reference"
+MANUAL = sorted(DOCS.rglob("*.md"))
+PAGES = [README, SAMPLES / "README.md", ROOT / "benchmarks/README.md", *MANUAL]
 MARKERS = "<!-- looparch: acme.looparch.yaml -->\n<!-- /looparch -->\n"
 
 
@@ -39,7 +41,7 @@ def commands(page):
 @pytest.mark.parametrize(
     "page",
     [page for page in PAGES if page not in (README, GUIDE) and (commands(page) or fences(page, "python"))],
-    ids=lambda page: page.name,
+    ids=lambda page: str(page.relative_to(ROOT)),
 )
 def test_commands_and_code(page, isolated):
     shutil.copytree(SAMPLES, "samples")
@@ -58,13 +60,28 @@ def test_commands_and_code(page, isolated):
         exec(code, {})
 
 
-def test_the_readmes_two_ways_in(isolated):
+def test_the_readmes_ways_in(isolated):
     shutil.copytree(SAMPLES / "repository/.github", ".github")
+    shutil.copytree(SAMPLES / "organisation", "samples/organisation")
     (ten_lines,) = fences(README, "yaml")
     write(ten_lines, "acme.looparch.yaml")
-    assert [run(*arguments).exit_code for arguments in commands(README)] == [0, 0, 0]
-    assert {path.name for path in Path().glob("*.svg")} == {f"{isolated.name}.svg", "acme.svg"}
+    assert [run(*arguments).exit_code for arguments in commands(README)] == [0, 0, 0, 0]
+    assert {path.name for path in Path().glob("*.svg")} == {
+        "organisation.svg",
+        f"{isolated.name}.svg",
+        "acme.svg",
+    }
     assert len(ten_lines.splitlines()) == 10
+
+
+def test_the_review_of_a_patch(monkeypatch):
+    page = DOCS / "review.md"
+    monkeypatch.chdir(shutil.copytree(SAMPLES / "repository", "shop"))
+    commit_all()
+    subprocess.run([program("git"), "apply"], input=fences(page, "diff")[0], text=True, check=True)
+    results = [run(*arguments) for arguments in commands(page) if arguments[0] == "diff"]
+    assert [result.exit_code for result in results] == [0, 0, 3]
+    assert results[0].stdout == fences(page, "text")[0]
 
 
 def run_the_guides_workflow():
@@ -106,15 +123,16 @@ def test_the_guide_from_top_to_bottom(monkeypatch):
     assert run_the_guides_workflow() == 1
 
 
-def test_the_example_files_and_samples_are_clean():
+def test_the_example_files_and_samples_have_only_the_findings_that_they_show():
     examples = [
         write(fences(README, "yaml")[0], "readme.yaml"),
-        write(fences(DOCS / "format.md", "yaml")[0]),
-        write(fences(DOCS / "contracts.md", "json")[0], "contract.json"),
-        write(fences(DOCS / "contracts.md", "markdown")[0], "card.md"),
+        write(fences(REFERENCE / "format.md", "yaml")[0]),
+        write(fences(REFERENCE / "contracts.md", "json")[0], "contract.json"),
+        write(fences(REFERENCE / "contracts.md", "markdown")[0], "card.md"),
         *(path for path in SAMPLES.rglob("*.looparch.yaml") if path.name != "large.looparch.yaml"),
     ]
-    assert [finding for path in examples for finding in looparch.lint(path)] == []
+    findings = [(Path(path).name, finding.rule) for path in examples for finding in looparch.lint(path)]
+    assert findings == [("sales.looparch.yaml", "open-write")]
 
 
 def names_in(command):
@@ -129,10 +147,17 @@ def names_in(command):
 
 
 def test_every_command_and_option_is_in_the_manual():
-    manual = "".join(page.read_text(encoding="utf-8") for page in DOCS.glob("*.md"))
+    manual = "".join(page.read_text(encoding="utf-8") for page in MANUAL)
     names = set(names_in(main))
     assert {"routines", "--no-descriptions"} < names
     assert [name for name in names if not re.search(rf"`(?:[\w ]+ )?{name}[` ]", manual)] == []
+
+
+def test_every_key_of_the_json_is_in_the_manual():
+    data = json.loads(looparch.render(SAMPLES / "repository", "json"))
+    keys = {*data["systems"][0], *data["loops"][0], *data["loops"][0]["links"][-1]}
+    page = (REFERENCE / "outputs.md").read_text(encoding="utf-8").partition("## JSON")[2]
+    assert [key for key in sorted(keys) if f"`{key}`" not in page] == []
 
 
 def links(page):
@@ -157,5 +182,12 @@ def test_links_lead_somewhere(page):
         assert not anchor or anchor in anchors(path), link
 
 
+def test_the_source_names_pages_that_exist():
+    source = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "looparch_diagram").rglob("*.py"))
+    named = set(re.findall(r"docs/[\w/]+\.md", source))
+    assert named
+    assert [page for page in sorted(named) if not (ROOT / page).exists()] == []
+
+
 def test_the_readme_lists_every_page():
-    assert {f"docs/{page.name}" for page in DOCS.glob("*.md")} <= set(links(README))
+    assert {page.relative_to(ROOT).as_posix() for page in MANUAL} <= set(links(README))

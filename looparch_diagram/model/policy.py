@@ -1,4 +1,4 @@
-"""A company's own rules about its loops. docs/policy.md says how they match.
+"""A company's own rules about its loops. docs/reference/policy.md says how they match.
 
 In each match, every field that is set must hold, and a set means any of its values. Names may hold `*`.
 """

@@ -210,7 +210,7 @@ def test_fail_on(edit, flags, status):
 
 
 def test_the_docs_name_every_kind():
-    page = (ROOT / "docs/diff.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/reference/diff.md").read_text(encoding="utf-8")
     assert [kind for kind in KINDS if f"`{kind}`" not in page] == []
 
 

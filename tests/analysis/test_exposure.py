@@ -229,7 +229,7 @@ def test_impact_follows_a_trigger_from_a_system():
 
 
 def test_the_example_in_the_docs():
-    page = MarkdownIt().parse((ROOT / "docs/exposure.md").read_text(encoding="utf-8"))
+    page = MarkdownIt().parse((ROOT / "docs/reference/exposure.md").read_text(encoding="utf-8"))
     example, output, *_ = (token.content for token in page if token.type == "fence")
     assert run("exposure", write(example, "shop.looparch.yaml")).stdout == output
 

@@ -139,7 +139,7 @@ def test_annotations_escape_what_github_would_act_on():
 
 
 def test_the_catalogue_has_every_rule():
-    catalogue = (ROOT / "docs/rules.md").read_text(encoding="utf-8").partition("## Errors")[0]
+    catalogue = (ROOT / "docs/reference/rules.md").read_text(encoding="utf-8").partition("## Errors")[0]
     assert sorted(re.findall(r"^\| `([a-z-]+)` \|", catalogue, re.MULTILINE)) == sorted(
         rule.id for rule in RULES
     )

@@ -11,7 +11,7 @@ from looparch_diagram.checks.matching import HAS, may_allow
 from looparch_diagram.model.wildcards import matches
 from looparch_diagram.read.formats.schema import schema_text
 
-PAGE = ROOT / "docs/policy.md"
+PAGE = ROOT / "docs/reference/policy.md"
 EXAMPLE, READY_RULES, SHORT_ROOT = fences(PAGE, "yaml")
 SYSTEMS = [
     {"id": "billing", "owner": "finance", "tags": ["production"], "sensitive": True},

@@ -52,7 +52,7 @@ def play(tmp_path, monkeypatch):
 
 
 def test_the_nightly_job(github, play, tmp_path):
-    step = yaml.safe_load(recipe("scanning.md", "schedule"))["jobs"]["scan"]["steps"][-1]
+    step = yaml.safe_load(recipe("organisation.md", "schedule"))["jobs"]["scan"]["steps"][-1]
     handbook, nights = tmp_path / "handbook", iter(range(9))
     commit(handbook, {"README.md": "<!-- looparch: acme.scan.yaml -->\n<!-- /looparch -->\n"})
 
@@ -89,6 +89,6 @@ def test_the_comment(play):
 def test_both_pass_actionlint():
     comment = yaml.safe_load(recipe("ci.md", "gh pr comment"))
     around = {"on": "pull_request", "jobs": {"loops": {"runs-on": "ubuntu-latest", "steps": comment}}}
-    files = [write(recipe("scanning.md", "schedule"), "a.yml"), write(around, "b.yml")]
+    files = [write(recipe("organisation.md", "schedule"), "a.yml"), write(around, "b.yml")]
     result = subprocess.run([program("actionlint"), *files], capture_output=True, text=True)
     assert (result.returncode, result.stdout) == (0, "")

@@ -1,4 +1,4 @@
-"""Reads the loops that a repository runs from .github/workflows. docs/repositories.md has the rules.
+"""Reads the loops that a repository runs from .github/workflows. docs/reference/workflows.md has the rules.
 
     syntax/    YAML values and `${{ }}` expressions, with no meaning attached
     actions/   what GitHub Actions makes of them: starts, barriers, tokens, steps, calls and their effects

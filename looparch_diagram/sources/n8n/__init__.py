@@ -1,4 +1,4 @@
-"""Reads the loops in n8n's workflow exports. docs/n8n.md has the rules.
+"""Reads the loops in n8n's workflow exports. docs/reference/n8n.md has the rules.
 
 `exports` turns files into workflows. On the way each node is reduced to the few facts that `effects`,
 `models` and `triggers` pick from it, so nothing else of a file can reach an output. `runs` follows the
