@@ -34,7 +34,7 @@ def command() -> None:
         annotate("error", "The input 'mode' is check or regenerate.")
         click.get_current_context().exit(2)
     for kind in (kind for kind in _fail_on() if kind not in FAIL_ON):
-        fix = suggestion(kind, FAIL_ON, "give `important`, or a kind that docs/diff.md lists")
+        fix = suggestion(kind, FAIL_ON, "give `important`, or a kind that docs/reference/diff.md lists")
         annotate("error", f"In the input 'fail-on', {quoted(kind)} is no kind of change; {fix}")
         click.get_current_context().exit(2)
     mode_flags = _MODE_FLAGS[_input("mode")]
