@@ -148,6 +148,16 @@ def test_an_mcp_server_is_one_system_for_each_address():
     assert sorted(servers) == ["handbook-own", "infrastructure-own", "mcp-docs-example-com"]
 
 
+def test_mcp_servers_on_one_host_stay_apart_and_their_paths_stay_hidden():
+    for folder in FOLDERS[:2]:
+        for name in ("wiki", "billing"):
+            text = SERVER.format(name=name, url=f"https://gateway.example.com/{name}-k3y/mcp")
+            write(text, f"{folder}/.github/workflows/{name}.md")
+    servers = [system for system in looparch.load("checkouts").systems if system.connector]
+    assert sorted(system.name for system in servers) == ["billing", "wiki"]
+    assert "k3y" not in repr(servers)
+
+
 def test_loops_of_two_repositories_never_share_an_id():
     shutil.copytree("checkouts/handbook", "checkouts/payments-explain")
     write(SERVER.format(name="a", url="x"), "checkouts/payments-explain/.github/workflows/failure.md")

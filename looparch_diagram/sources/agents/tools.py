@@ -8,6 +8,7 @@ from itertools import dropwhile
 from typing import Any
 
 from looparch_diagram.model.address import web_address
+from looparch_diagram.model.setup import digest
 from looparch_diagram.model.tools import is_open_shell
 from looparch_diagram.read.syntax.span import Span
 from looparch_diagram.sources.github.actions import api
@@ -143,11 +144,7 @@ def server_uses(server: str, settings: Any, function: str, token: Token | None, 
         if operations is None:
             return powers(token, span, "GitHub's MCP server")
         return permitted(operations, token, span)
-    address = web_address(str(dig(settings, "url") or dig(settings, "httpUrl") or ""))
-    is_public = address and re.fullmatch(r"([\w-]+\.)+[a-z]+", address.hostname or "")
-    service = Service(
-        server, f"https://{address.hostname}" if address and is_public else None, is_mcp_server=True
-    )
+    service = _mcp_service(server, str(dig(settings, "url") or dig(settings, "httpUrl") or ""))
     uses = [Use(op.reading(service, "its MCP tools" if is_any else function), span)]
     if not is_any and api.is_write(function):
         uses.append(Use(Operation(service, function), span))
@@ -175,3 +172,13 @@ def ordered_by(prompt: str, uses: list[Use]) -> list[Use]:
 def open_shell_of(step: Step, located: Located) -> list[Use]:
     """What an agent that a script starts with an open shell can reach."""
     return Toolbox(step, step.token_of(located.command)).open_shell(located.span)
+
+
+def _mcp_service(name: str, url: str) -> Service:
+    address = web_address(url)
+    if not (address and re.fullmatch(r"([\w-]+\.)+[a-z]+", address.hostname or "")):
+        return Service(name, is_mcp_server=True)
+    # These endings name only the transport, of which one server may offer both.
+    path = re.sub(r"(/(mcp|sse))*/?$", "", address.path)
+    endpoint = path if address.port in (None, 80, 443) else f":{address.port}{path}"
+    return Service(name, f"https://{address.hostname}", True, endpoint and digest(endpoint)[:6])

@@ -45,7 +45,7 @@ class Systems:
         """`repository` is the one that an area belongs to, as the workflow wrote it."""
         key: object
         if isinstance(target, Service):
-            key = self._shared_host(target) or (as_id(target.name), target.is_mcp_server)
+            key = self._shared_address(target) or (as_id(target.name), target.is_mcp_server)
             system = self._found.get(key) or self._service(target)
         elif not (other := self._other(repository)):
             key, system = target, _area(target, self._identity)
@@ -77,22 +77,20 @@ class Systems:
             sensitive=True,
         )
 
-    def _shared_host(self, service: Service) -> str | None:
-        """The host by which an organisation's repositories know one MCP server. A runner's own is none."""
+    def _shared_address(self, service: Service) -> str | None:
+        """The address by which several repositories know one MCP server. A runner's own is none."""
         address = web_address(service.url or "")
-        is_shared = address and service.is_mcp_server and self._workspace.is_organisation
-        return (
-            address.netloc.casefold()
-            if address and is_shared and not _LOCAL_HOST.fullmatch(address.hostname or "")
-            else None
-        )
+        is_shared = service.is_mcp_server and self._workspace.is_organisation
+        if not (address and is_shared) or _LOCAL_HOST.fullmatch(address.hostname or ""):
+            return None
+        return f"{address.netloc.casefold()}/{service.endpoint}"
 
     def _service(self, target: Service) -> System:
         name = one_line(without_secrets(target.name)) or "server"
         if target.is_mcp_server:
-            host = self._shared_host(target)
+            address = self._shared_address(target)
             identifier = self._free(
-                f"mcp-{as_id(host)}" if host else f"{self._identity.id}-{as_id(name) or 'server'}"
+                f"mcp-{as_id(address)}" if address else f"{self._identity.id}-{as_id(name) or 'server'}"
             )
             return System(
                 id=identifier,

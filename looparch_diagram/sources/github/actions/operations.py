@@ -28,6 +28,8 @@ class Service(NamedTuple):
     url: str | None = None
     # An MCP server's name means something only in the repository that gave it.
     is_mcp_server: bool = False
+    # Tells the MCP servers of one host apart. It is a digest, since a path may hold a key.
+    endpoint: str = ""
 
 
 WEB = Service("Web")
