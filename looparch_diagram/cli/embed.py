@@ -9,8 +9,8 @@ import click
 from looparch_diagram.cli import options, terminal
 from looparch_diagram.cli.marker_options import marker_options
 from looparch_diagram.cli.render import warn_of_unread
-from looparch_diagram.cli.writing import Files, report_stale
-from looparch_diagram.documents.embedding import Embedding, Host
+from looparch_diagram.cli.writing import OutputFiles, report_stale
+from looparch_diagram.documents.embedding import Embedding, HostDocument
 from looparch_diagram.documents.markers import Marker, filled, find_markers
 from looparch_diagram.documents.sites import syntax_of
 from looparch_diagram.errors import Finding, LooparchError
@@ -79,7 +79,7 @@ def command(documents: tuple[Path, ...], **given: Any) -> None:
                 failed = True
         pictures = list(planner.pictures.values())
         check_destinations([output.path for output, _ in pictures], [*documents, *planner.inputs])
-        files = Files(pictures, planner.left_over)
+        files = OutputFiles(pictures, planner.left_over)
         for doubt in planner.doubts:
             (terminal.error if given["check"] else terminal.warning)(doubt)
         if given["check"]:
@@ -150,7 +150,7 @@ class _Planner:
             given | {"icons": given["icons"] and self._icons, "known_as": known_as(project, folder)}
         )
         self.inputs += request.files
-        host = Host(path, syntax_of(path, marker.comment, given["syntax"]), marker.comment)
+        host = HostDocument(path, syntax_of(path, marker.comment, given["syntax"]), marker.comment)
         embedding = Embedding.of(project.valid(), given["file"], request, host)
         for output in embedding.pictures:
             confined(str(output.path.absolute()), folder)

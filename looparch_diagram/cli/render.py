@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from looparch_diagram.cli import options, terminal
-from looparch_diagram.cli.writing import Files, report_stale
+from looparch_diagram.cli.writing import OutputFiles, report_stale
 from looparch_diagram.errors import LooparchError, UsageError
 from looparch_diagram.files import STANDARD_STREAM, is_stream
 from looparch_diagram.model.architecture import Architecture
@@ -95,7 +95,7 @@ def command(files: tuple[Path, ...], **given: Any) -> None:
     _refuse_pointless(outputs, given["check"])
     with terminal.progress() as progress:
         builder = OutputBuilder(icon_options, progress)
-        planned = Files([(output, builder) for output in outputs], left_over)
+        planned = OutputFiles([(output, builder) for output in outputs], left_over)
         if given["check"]:
             failed |= report_stale(planned.staleness())
         else:

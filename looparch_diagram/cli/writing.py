@@ -25,7 +25,7 @@ from looparch_diagram.renderers import FORMATS, format_with_suffix
 from looparch_diagram.renderers.drawing import Style
 
 
-class Files:
+class OutputFiles:
     """The files that one run writes, removes or checks."""
 
     def __init__(self, outputs: list[tuple[Output, OutputBuilder]], left_over: Iterable[Stored]) -> None:

@@ -7,12 +7,12 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from looparch_diagram.documents.syntax import HTML_COMMENT, RST_COMMENT, Comment, Picture, Syntax
+from looparch_diagram.documents.syntax import HTML_COMMENT, RST_COMMENT, Comment, PictureLink, Syntax
 from looparch_diagram.errors import LooparchError
 from looparch_diagram.files import existing_content
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.outputs.builder import OutputBuilder
-from looparch_diagram.outputs.comparing import Comparison, table_outline
+from looparch_diagram.outputs.comparing import TextRules, table_outline
 from looparch_diagram.outputs.fingerprint import Fingerprint, digest
 from looparch_diagram.outputs.plan import Output, plan
 from looparch_diagram.outputs.request import Request
@@ -34,7 +34,7 @@ _LINTER_OFF = "<!-- markdownlint-capture --><!-- markdownlint-disable -->"
 _LINTER_ON = "<!-- markdownlint-restore -->"
 
 
-class Host(NamedTuple):
+class HostDocument(NamedTuple):
     """The document that holds a marker."""
 
     path: Path
@@ -55,10 +55,12 @@ class Embedding(NamedTuple):
     figures: list[_Figure]
     # The files to write. Mermaid and tables have none.
     pictures: list[Output]
-    host: Host
+    host: HostDocument
 
     @classmethod
-    def of(cls, architecture: Architecture, source: Path, request: Request, host: Host) -> "Embedding":
+    def of(
+        cls, architecture: Architecture, source: Path, request: Request, host: HostDocument
+    ) -> "Embedding":
         """Plans a marker's figures. The request's paths start from the working folder."""
         request = request._replace(style=request.style._replace(fit=request.fit or "page"))
         if not request.paths and FORMATS[request.format or "mermaid"].embedded_as in ("fence", "markdown"):
@@ -105,7 +107,7 @@ class Embedding(NamedTuple):
         return Fingerprint(digest(models), digest([options, self.host.syntax.name]), digest(icons))
 
     def stored(self, lines: list[str], margin: str) -> Stored:
-        """Takes the stamp and our other comments out of the marker's content."""
+        """What a marker holds now, without its stamp and our other comments."""
         texts = [line.lstrip(" \t>").rstrip() for line in lines]
         stamps = [text for text in texts if re.fullmatch(self.host.comment.pattern(PATTERN), text)]
         is_whole = len(stamps) == 1 and texts.count(_LINTER_OFF) == texts.count(_LINTER_ON)
@@ -124,7 +126,7 @@ class Embedding(NamedTuple):
         readings = [Stored(self.host.path, text.strip("\n"), stamp, kind) for kind in kinds]
         return next((reading for reading in readings if not reading.is_edited), readings[0])
 
-    def _comparison(self, is_table: bool) -> Comparison:
+    def _comparison(self, is_table: bool) -> TextRules:
         return self.host.syntax.comparison._replace(outline=table_outline if is_table else None)
 
     def _text(self, builder: OutputBuilder) -> str:
@@ -134,7 +136,7 @@ class Embedding(NamedTuple):
         syntax, (light, dark) = self.host.syntax, figure
         if self.pictures:
             alt = one_line(_alt_text(light))
-            return syntax.picture(Picture(alt, self._path(light), self._path(dark) if dark else None))
+            return syntax.picture(PictureLink(alt, self._path(light), self._path(dark) if dark else None))
         if FORMATS[light.format].embedded_as == "fence":
             return syntax.diagram(builder.body(light).decode().rstrip("\n"))
         return syntax.table(table_of(light.view)).rstrip("\n")

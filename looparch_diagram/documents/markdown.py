@@ -6,7 +6,7 @@ from html import escape
 from pathlib import Path
 from urllib.parse import quote
 
-from looparch_diagram.documents.syntax import Picture, Syntax
+from looparch_diagram.documents.syntax import PictureLink, Syntax
 from looparch_diagram.files import existing_content
 from looparch_diagram.outputs.comparing import MARKDOWN_TEXT
 from looparch_diagram.renderers.markdown import portable_text
@@ -34,7 +34,7 @@ def _linked_image(alt: str, path: str, fragment: str = "") -> str:
     return f"[![{portable_text(plain)}]({path}{fragment})]({path})"
 
 
-def _picture(picture: Picture) -> str:
+def _picture(picture: PictureLink) -> str:
     """A plain image, which GitHub and GitLab link to its full size themselves, or a pair by theme."""
     if picture.dark is None:
         return f"![{portable_text(picture.alt)}]({quote(picture.light)})"
@@ -61,7 +61,7 @@ def mkdocs_syntax(folder: Path, document: Path) -> Syntax | None:
     return syntax._replace(published=Path(pages), needs_for_mermaid=needs)
 
 
-def _mkdocs_picture(picture: Picture) -> str:
+def _mkdocs_picture(picture: PictureLink) -> str:
     """Images in Markdown, since MkDocs corrects their paths for each page's address, and not HTML's."""
     if picture.dark is None:
         return _linked_image(picture.alt, quote(picture.light))
@@ -81,7 +81,7 @@ def docusaurus_syntax(folder: Path, document: Path) -> Syntax | None:
     return MDX if folder != document.parent and any(folder.glob("docusaurus.config.*")) else None
 
 
-def _mdx_picture(picture: Picture) -> str:
+def _mdx_picture(picture: PictureLink) -> str:
     """Images whose paths start with a dot, so that Docusaurus bundles their files."""
 
     def image(path: str, fragment: str = "") -> str:

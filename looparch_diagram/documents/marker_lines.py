@@ -37,6 +37,8 @@ _ZERO_WIDTH = re.compile("[\u200b-\u200f\u2060\ufeff]")
 
 
 class MarkerLine(NamedTuple):
+    """A line that looks like a marker, and the code or the like that it stands in, if any."""
+
     number: int
     enclosure: Enclosure | None
 

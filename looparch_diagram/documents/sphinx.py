@@ -7,7 +7,7 @@ from pathlib import Path
 
 from looparch_diagram.documents.markdown import MARKDOWN
 from looparch_diagram.documents.syntax import (
-    Picture,
+    PictureLink,
     Syntax,
 )
 from looparch_diagram.files import existing_content
@@ -43,7 +43,7 @@ def _for_site(syntax: Syntax, settings: bytes) -> Syntax:
     )
 
 
-def _images(picture: Picture) -> list[tuple[str, list[str]]]:
+def _images(picture: PictureLink) -> list[tuple[str, list[str]]]:
     """Each path, with its options but for `alt`. Sphinx links an image with a width to its full size."""
     if picture.dark is None:
         return [(_escaped(picture.light), [":width: 100%"])]
@@ -61,7 +61,7 @@ def _myst_diagram(mermaid: str) -> str:
     return f"```{{mermaid}}\n\n{mermaid}\n```"
 
 
-def _myst_picture(picture: Picture) -> str:
+def _myst_picture(picture: PictureLink) -> str:
     alt = f":alt: {json.dumps(picture.alt, ensure_ascii=False)}"
     blocks = ([f"```{{image}} {path}", alt, *options, "```"] for path, options in _images(picture))
     return "\n\n".join(map("\n".join, blocks))
@@ -91,7 +91,7 @@ def _rst_text(text: str) -> str:
     return _MEANINGFUL.sub(r"\\\g<0>", one_line(text))
 
 
-def _rst_picture(picture: Picture) -> str:
+def _rst_picture(picture: PictureLink) -> str:
     return "\n\n".join(
         _directive(f"image:: {path}", [f":alt: {picture.alt}", *options])
         for path, options in _images(picture)

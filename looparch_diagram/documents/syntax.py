@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from looparch_diagram.outputs.comparing import Comparison
+from looparch_diagram.outputs.comparing import TextRules
 from looparch_diagram.sheet.table import Table
 
 # What may stand before a line's own text: indentation, and the marks of quotations and lists.
@@ -33,7 +33,9 @@ class Comment(NamedTuple):
 HTML_COMMENT, MDX_COMMENT, RST_COMMENT = Comment("<!--", "-->"), Comment("{/*", "*/}"), Comment("..", "")
 
 
-class Picture(NamedTuple):
+class PictureLink(NamedTuple):
+    """A link from a document to a picture, and to its dark version if there is one."""
+
     alt: str
     # Paths from the document's folder.
     light: str
@@ -46,8 +48,8 @@ class Syntax(NamedTuple):
     name: str
     diagram: Callable[[str], str]
     table: Callable[[Table], str]
-    picture: Callable[[Picture], str]
-    comparison: Comparison
+    picture: Callable[[PictureLink], str]
+    comparison: TextRules
     # The site publishes only the pictures under this folder.
     published: Path | None = None
     # What the site's settings seem to lack for a Mermaid diagram.

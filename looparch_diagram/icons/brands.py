@@ -15,6 +15,8 @@ _INK = "#24292f"
 
 
 class Brand(NamedTuple):
+    """A brand's mark, as the data of an SVG path."""
+
     slug: str
     path: str
     colour: str

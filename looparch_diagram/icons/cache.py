@@ -1,20 +1,27 @@
-"""The folder of favicons that is committed beside an architecture."""
+"""What is kept from fetching: favicons, in a folder that is committed, and failures, in the user's cache."""
 
+import json
 import os
+import time
+from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from looparch_diagram.errors import LooparchError
-from looparch_diagram.files import confined, repository_root, write_atomically
-from looparch_diagram.icons.icon import IconError
+from looparch_diagram.files import cache_folder, confined, repository_root, write_atomically
+from looparch_diagram.icons.icon import IconError, NotTriedError
 from looparch_diagram.icons.image_file import IconImage, image_of, read_image
 from looparch_diagram.icons.site import Site
 from looparch_diagram.model.system import IMAGE_SUFFIXES
-from looparch_diagram.words import quoted
+from looparch_diagram.words import one_line, quoted
 
 _FOLDER_NAME = "icons_cache"
+_DAY = 24 * 60 * 60
 
 
 class IconCache:
+    """The folder of favicons: the one that was `chosen`, or the nearest to the input."""
+
     def __init__(self, input_folder: Path, chosen: Path | None) -> None:
         self._input_folder = input_folder
         self._is_chosen = chosen is not None
@@ -71,3 +78,35 @@ def _nearest(folder: Path) -> Path:
     """The closest cache, else a new one in `folder`."""
     candidates = cache_folders(folder)
     return next(filter(os.path.isdir, candidates), candidates[0])
+
+
+def recent_failures() -> dict[str, str]:
+    """Why each origin gave no icon within the last day, so that it does not slow every render."""
+    return {origin: reason for origin, (_, reason) in _failures().items()}
+
+
+def remember_failures(outcomes: Mapping[Site, bytes | IconError]) -> None:
+    before = _failures()
+    after = dict(before)
+    for site, outcome in outcomes.items():
+        if isinstance(outcome, bytes):
+            after.pop(site.origin, None)
+        elif not isinstance(outcome, NotTriedError):
+            after[site.origin] = (time.time(), outcome.advice)
+    if after != before:
+        # Forgetting costs only time. RuntimeError means that the user has no home folder.
+        with suppress(LooparchError, RuntimeError):
+            write_atomically(_failures_file(), json.dumps(after, indent=1).encode())
+
+
+def _failures() -> dict[str, tuple[float, str]]:
+    now = time.time()
+    try:
+        entries = json.loads(_failures_file().read_bytes()).items()
+        return {origin: (when, one_line(why)) for origin, (when, why) in entries if 0 <= now - when < _DAY}
+    except (OSError, RuntimeError, ValueError, TypeError, AttributeError):
+        return {}
+
+
+def _failures_file() -> Path:
+    return cache_folder() / "icon-failures.json"

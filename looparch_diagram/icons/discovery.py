@@ -19,6 +19,8 @@ _PLAIN_SIDE = 32
 
 
 class DeclaredIcon(NamedTuple):
+    """An icon that a page or a manifest links to, with its longer side in pixels."""
+
     url: str
     side: int
     # Made for a dark tab, or padded for a launcher's mask.
@@ -30,6 +32,8 @@ class DeclaredIcon(NamedTuple):
 
 
 class PageLinks(NamedTuple):
+    """What a page says of where its icon may be found."""
+
     icons: list[DeclaredIcon]
     manifest: str | None
     # Where a `<meta http-equiv="refresh">` sends the browser.

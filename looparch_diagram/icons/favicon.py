@@ -29,7 +29,7 @@ class _UnusableImageError(IconError):
 
 
 def fetch_favicon(site: Site, session: Session) -> bytes:
-    """A PNG that is ready for the cache."""
+    """The site's best icon, as a PNG that is ready for the cache."""
     errors: list[IconError] = []
     declared = _declared_icons(site, session, errors)
     usual = f"{site.origin}/favicon.ico"

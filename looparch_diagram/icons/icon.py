@@ -15,6 +15,8 @@ SIDE = 96
 
 
 class IconOptions(NamedTuple):
+    """Where favicons are cached, and whether and from where they may be fetched."""
+
     offline: bool = False
     cache_folder: Path | None = None
     allow_private_hosts: bool = False
@@ -38,10 +40,6 @@ class Icon(NamedTuple):
     glyph: str | None = None
     # Its pictogram, brand and site by name, which stay the same when an upgrade redraws a mark.
     origin: tuple[object, ...] = ()
-
-
-class Pictogram(NamedTuple):
-    name: str
 
 
 class IconError(LooparchError):
@@ -88,4 +86,5 @@ def icon_files(systems: Iterable[System], folder: Path) -> list[Path]:
 
 
 def names_file(written: str, folder: Path) -> bool:
+    """Whether a system's `icon` value is the path of a file."""
     return is_icon_path(written) or os.path.isfile(folder / written)  # noqa: PTH113 (never raises)

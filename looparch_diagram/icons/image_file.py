@@ -17,18 +17,20 @@ _SVG_START = re.compile(
 
 
 class IconImage(NamedTuple):
+    """An icon as a PNG that is ready to draw."""
+
     png: bytes
     # Of the file as it is stored, so that no library's version can change it. None if nothing is stored.
     digest: str | None
 
 
 def read_image(path: Path) -> IconImage:
-    """The reason of an `IconError` from here continues a sentence that starts with the file's name."""
+    """The icon in a file. An `IconError` continues a sentence that starts with the file's name."""
     return image_of(_content(path))
 
 
 def image_of(content: bytes) -> IconImage:
-    decoders = map(Path(__file__).with_name, ("images.py", "svg.py", "svg_process.py"))
+    decoders = map(Path(__file__).with_name, ("images.py", "svg_process.py"))
     return IconImage(remembered(_on_white, *decoders)(content), digest_of(content))
 
 

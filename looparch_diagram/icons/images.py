@@ -1,11 +1,13 @@
 """Makes any web image into a small square PNG that shows on a white tile."""
 
 import math
+import re
 import warnings
 from collections.abc import Iterable
 from contextlib import suppress
 from importlib import import_module
 from io import BytesIO
+from pathlib import Path
 
 from PIL import Image, ImageOps
 from PIL.ImageFile import ImageFile
@@ -13,6 +15,7 @@ from PIL.ImageFile import ImageFile
 from looparch_diagram import limits
 from looparch_diagram.icons.icon import SIDE, IconError
 from looparch_diagram.icons.image_file import is_svg
+from looparch_diagram.words import one_line, quoted
 
 # Pillow knows many more formats, with rarely used decoders, and one that runs Ghostscript.
 # Each is a plugin and its class. A plugin is loaded only when those before it have refused the image.
@@ -27,6 +30,12 @@ _VISIBLE_CONTRAST = 40
 _BACKDROP = "#24292f"
 _UNREADABLE = "is not a readable image"
 _ICO_SIGNATURE = b"\0\0\1\0"
+_SVG_SCRIPT = Path(__file__).with_name("svg_process.py")
+# How resvg reports a value or a selector that it passed over. Some editors write `null` for "not set".
+_PASSED_OVER = re.compile(
+    r"Failed to parse \S+ value: '(?!(?:null|undefined|none|auto|)')(.*)'"
+    r"|'(.*)' is not supported\. Selector|(Selector) parsing failed"
+)
 
 # An ICO's directory is often wrong about its sizes. Icons are decoded in threads, where
 # `catch_warnings` is not safe.
@@ -34,20 +43,18 @@ warnings.filterwarnings("ignore", module=r"PIL\.IcoImagePlugin")
 
 
 def normalised(content: bytes, seconds: float) -> bytes:
-    """The reason of an `IconError` from here continues a sentence that starts with the image's name."""
+    """The image as a small square PNG. An `IconError` continues a sentence that starts with its name."""
     return _encoded(_fitted(content, seconds))
 
 
 def on_white(content: bytes, seconds: float) -> bytes:
-    """Normalised, and opaque so that it hides the vector fallback beneath it."""
+    """The image as a small square PNG that is opaque, and so hides the brand mark beneath it."""
     return _encoded(_on_tile(_fitted(content, seconds)).convert("RGB"))
 
 
 def _fitted(content: bytes, seconds: float) -> Image.Image:
     if is_svg(content):
-        from looparch_diagram.icons.svg import rasterised
-
-        content = rasterised(content, seconds)
+        content = _rasterised(content, seconds)
     image = _decoded(content)
     image.thumbnail((SIDE, SIDE), Image.Resampling.LANCZOS)
     if _shows_on_white(image):
@@ -55,6 +62,23 @@ def _fitted(content: bytes, seconds: float) -> Image.Image:
     if _has_outline(image):
         return _on_backdrop(_squared(image))
     raise IconError("shows nothing")
+
+
+def _rasterised(svg: bytes, seconds: float) -> bytes:
+    """An SVG as a square PNG, from a process of its own, since a small one can keep resvg busy for long."""
+    from looparch_diagram.processes import resvg_output
+
+    output = resvg_output([str(_SVG_SCRIPT), str(SIDE)], svg, seconds)
+    if output is None:
+        raise IconError("is an SVG too complex to draw")
+    text, signature, pixels = output.partition(b"\x89PNG")
+    messages = text.decode(errors="replace")
+    if not signature:
+        raise IconError(f"is an SVG with {one_line(messages)}")
+    if found := _PASSED_OVER.search(messages):
+        feature = "a CSS selector" if found[3] else quoted(found[1] or found[2])
+        raise IconError(f"is an SVG with {feature}, which looparch cannot draw")
+    return signature + pixels
 
 
 def _encoded(image: Image.Image) -> bytes:

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from looparch_diagram.icons import failures
-from looparch_diagram.icons.cache import IconCache
+from looparch_diagram.icons.cache import IconCache, remember_failures
 from looparch_diagram.icons.icon import IconError, IconOptions, NotTriedError
 from looparch_diagram.icons.site import Site
 from looparch_diagram.icons.sources import icon_sources
@@ -17,6 +16,8 @@ State = Literal["cached", "fetched", "kept", "failed", "skipped"]
 
 
 class HostResult(NamedTuple):
+    """How the favicon of one host stands, and the ids of the systems that use it."""
+
     host: str
     systems: tuple[str, ...]
     state: State
@@ -43,7 +44,7 @@ def fill_cache(
         for site, outcome in fetch_favicons(wanted, options, progress):
             outcomes[site] = outcome
             states[site] = _after_fetch(site, outcome, cache, had_icon=states[site][0] == "cached")
-        failures.remember(outcomes)
+        remember_failures(outcomes)
     return [HostResult(str(site), tuple(ids), *states[site]) for site, ids in users.items()]
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from looparch_diagram import limits
-from looparch_diagram.icons.cache import IconCache
+from looparch_diagram.icons.cache import IconCache, recent_failures, remember_failures
 from looparch_diagram.icons.icon import Icon, IconError, IconOptions, NotTriedError, StopgapError
 from looparch_diagram.icons.image_file import IconImage, image_of
 from looparch_diagram.icons.monogram import monogram
@@ -14,14 +14,16 @@ from looparch_diagram.icons.site import Site
 from looparch_diagram.icons.sources import IconSources, icon_sources, override_or_error
 from looparch_diagram.model.system import System
 from looparch_diagram.progress import Progress, silent
-from looparch_diagram.words import count, listed, quoted
+from looparch_diagram.words import count, listed, quoted, some_of
 
-_MOST_NAMES = 5
+_MOST_NAMES = 6
 _MOST_LINES = 20
 _RETRY = "`looparch icons FILE` tries again, or set `icon`"
 
 
 class IconReport(NamedTuple):
+    """The icons of an architecture, and what went wrong in finding them."""
+
     # By system id. Every system has one.
     icons: Mapping[str, Icon]
     # One line for each cause. Being offline, or having no address, is no problem.
@@ -36,6 +38,8 @@ class _Favicon(NamedTuple):
 
 
 class _Fallback(NamedTuple):
+    """A system that is drawn with another icon than it should have, and why."""
+
     system: str
     error: IconError
     drawn: Icon
@@ -80,9 +84,7 @@ def _cached(site: Site, cache: IconCache) -> _Favicon:
 def _fetched(
     sites: list[Site], cache: IconCache, options: IconOptions, progress: Progress
 ) -> dict[Site, _Favicon]:
-    from looparch_diagram.icons import failures
-
-    known = failures.recent_failures()
+    known = recent_failures()
     outcomes: dict[Site, bytes | IconError] = {
         site: IconError(known[site.origin]) for site in sites if site.origin in known
     }
@@ -90,7 +92,7 @@ def _fetched(
         from looparch_diagram.icons.fetch import fetch_favicons
 
         fresh = dict(fetch_favicons(untried, options, progress, total_seconds=limits.ICON_SECONDS))
-        failures.remember(fresh)
+        remember_failures(fresh)
         outcomes |= fresh
     return {site: _stored(site, outcome, cache) for site, outcome in outcomes.items()}
 
@@ -147,8 +149,7 @@ def _line(group: list[_Fallback]) -> str:
 
 def _names(fallbacks: Iterable[_Fallback]) -> str:
     ids = list(dict.fromkeys(fallback.system for fallback in fallbacks))
-    more = [f"{len(ids) - _MOST_NAMES:,} more"] if len(ids) > _MOST_NAMES else []
-    return listed([*map(quoted, ids[:_MOST_NAMES]), *more])
+    return some_of(list(map(quoted, ids)), _MOST_NAMES)
 
 
 def _kind(icon: Icon) -> str:

@@ -10,13 +10,23 @@ from typing import NamedTuple
 from looparch_diagram.errors import LooparchError
 from looparch_diagram.files import confined
 from looparch_diagram.icons.brands import Brand, all_slugs, brand, named_brand, related_brand
-from looparch_diagram.icons.icon import IconError, Pictogram, names_file
+from looparch_diagram.icons.icon import IconError, names_file
 from looparch_diagram.icons.image_file import IconImage, read_image
 from looparch_diagram.icons.site import Site, site_of
 from looparch_diagram.model.system import IMAGE_SUFFIXES, System
 from looparch_diagram.words import nearest, quoted
 
 _PICTOGRAM = "lucide:"
+
+
+class Pictogram(NamedTuple):
+    """One of Lucide's pictograms, which `icon: lucide:NAME` asks for."""
+
+    name: str
+
+
+# What a system's `icon` value names.
+_Override = IconImage | Brand | Pictogram
 
 
 class IconSources(NamedTuple):
@@ -43,7 +53,7 @@ def icon_sources(systems: Sequence[System], folder: Path) -> list[IconSources]:
     ]
 
 
-def override_or_error(written: str, folder: Path) -> IconImage | Brand | Pictogram | IconError:
+def override_or_error(written: str, folder: Path) -> _Override | IconError:
     """What a system's `icon` value names: an image file, a brand's slug or a pictogram."""
     try:
         return _override(written, folder)
@@ -52,10 +62,7 @@ def override_or_error(written: str, folder: Path) -> IconImage | Brand | Pictogr
 
 
 def _sources(
-    system: System,
-    override: IconImage | Brand | Pictogram | IconError | None,
-    site: Site | None,
-    is_shared: bool,
+    system: System, override: _Override | IconError | None, site: Site | None, is_shared: bool
 ) -> IconSources:
     if isinstance(override, Brand):
         return IconSources(system, override)
@@ -69,7 +76,7 @@ def _sources(
     return IconSources(system, mark, site=None if named and is_shared else site, error=override)
 
 
-def _override(written: str, folder: Path) -> IconImage | Brand | Pictogram:
+def _override(written: str, folder: Path) -> _Override:
     if "://" in written or written.startswith("data:"):
         raise IconError("an icon cannot be a URL", "save the image in the repository and give its path")
     if names_file(written, folder):

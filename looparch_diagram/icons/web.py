@@ -29,6 +29,8 @@ _GZIP_OR_ZLIB = zlib.MAX_WBITS | 32
 
 
 class Download(NamedTuple):
+    """The body of an answer."""
+
     # Where the redirects ended.
     url: httpx.URL
     content: bytes
@@ -105,8 +107,8 @@ class Session:
         for _ in range(limits.ICON_REDIRECTS + 1):
             with closing(self._send(url, deadline)) as response:
                 if response.is_success:
-                    read = _start_of_body if start_suffices else _whole_body
-                    return Download(url, read(_chunks(response, deadline)))
+                    chunks = _chunks(response, deadline)
+                    return Download(url, _start_of_body(chunks) if start_suffices else b"".join(chunks))
                 if not response.has_redirect_location:
                     is_passing = response.is_server_error or response.status_code in _TRY_LATER
                     raise (PassingError if is_passing else IconError)(
@@ -189,10 +191,6 @@ def _chunks(response: httpx.Response, deadline: float) -> Iterator[bytes]:
         if max(received, produced) > limits.ICON_BYTES:
             raise IconError(f"the site's icon is larger than {limits.ICON_BYTES:,} bytes")
         _seconds_until(deadline)
-
-
-def _whole_body(chunks: Iterator[bytes]) -> bytes:
-    return b"".join(chunks)
 
 
 def _start_of_body(chunks: Iterator[bytes]) -> bytes:

@@ -26,6 +26,7 @@ _SECRET_PARAMETER = re.compile(
 
 
 def without_credentials(address: str) -> str:
+    """The text without the names, passwords and secret parameters of the addresses in it."""
     return _SECRET_PARAMETER.sub(r"\1=", _USER_INFO.sub("", address))
 
 

@@ -145,6 +145,7 @@ class Loop:
 
 
 def links_of(loop: Loop) -> list[Link]:
+    """One link for each system that the loop observes, acts on, or both."""
     kinds: dict[str, LinkKind] = dict.fromkeys(loop.observe, "observe")
     for system in loop.act:
         kinds[system] = "both" if system in kinds else "act"

@@ -31,13 +31,13 @@ class Form(NamedTuple):
 
     @classmethod
     def of(cls, fit: str, direction: str, lines: str) -> "Form":
-        """A slide is arranged as a screen is, so they share their pins."""
+        """The form of these options. A slide is arranged as a screen is, so they share their pins."""
         return cls("screen" if fit == "slide" else fit, direction, lines)
 
 
 @dataclass(frozen=True)
 class PinnedView:
-    """Its ids need not exist any more, and the view may have cards that it does not name."""
+    """The columns of one view. Its ids need not exist any more, and it need not name every card."""
 
     filters: Filters
     form: Form

@@ -13,8 +13,8 @@ _ROW = re.compile(r"(?m)^(?:\||   [* ] -).*")
 _JSON_KEYS = {"id", "name", "description", "subtitle", "systems", "loops"}
 
 
-class Comparison(NamedTuple):
-    """What counts in one kind of text."""
+class TextRules(NamedTuple):
+    """What counts when two texts of one kind are compared."""
 
     # What the text says, without the choices that a formatter makes.
     essence: Callable[[str], str] = str
@@ -81,12 +81,12 @@ def _rst_spacing(text: str) -> str:
     return re.sub(r"\n{3,}", "\n\n", "\n".join(line.rstrip() for line in text.split("\n")))
 
 
-EXACT = Comparison()
-JSON = Comparison(_json_essence, outline=lambda text: "" if json_data(text) else text)
-CSV = Comparison(
+EXACT = TextRules()
+JSON = TextRules(_json_essence, outline=lambda text: "" if json_data(text) else text)
+CSV = TextRules(
     lambda text: text.removeprefix("\ufeff").replace("\r\n", "\n"),
     outline=lambda text: "" if is_inventory(text) else text,
 )
-MARKDOWN_TEXT = Comparison(_markdown_essence, _picture_spacing)
+MARKDOWN_TEXT = TextRules(_markdown_essence, _picture_spacing)
 MARKDOWN_TABLE = MARKDOWN_TEXT._replace(outline=table_outline)
-RST_TEXT = Comparison(lambda text: " ".join(text.split()), _rst_spacing)
+RST_TEXT = TextRules(lambda text: " ".join(text.split()), _rst_spacing)

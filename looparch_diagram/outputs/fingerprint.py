@@ -31,6 +31,8 @@ _OPTIONS = {
 
 
 class Fingerprint(NamedTuple):
+    """The three digests that tell whether a drawing is fresh."""
+
     model: str
     options: str
     icons: str
@@ -48,7 +50,7 @@ def fingerprint_of(name: FormatName, drawing: Drawing[Any], selection: Selection
 
 
 def _pins(pinned: PinnedView, sheet: Any) -> object:
-    """Without the cards and lines that are gone, which arranging passes over."""
+    """What counts of the pins: not the cards and lines that are gone, which arranging passes over."""
     flow = sheet.pictures.get("flow") if hasattr(sheet, "pictures") else sheet
     if flow is None:
         return None
@@ -86,7 +88,7 @@ def digest(value: object) -> str:
 
 
 def _plain(value: Any) -> Any:
-    """For JSON. Empty fields are left out, so that a record can gain one and keep its digest."""
+    """A value as JSON's data. Empty fields are left out, so a record can gain one and keep its digest."""
     if isinstance(value, str | int | float | None):
         return value
     if hasattr(value, "_fields"):

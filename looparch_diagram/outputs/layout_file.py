@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from looparch_diagram.model.pins import LAYOUT_VERSION, PinnedView
-from looparch_diagram.project.pins import Anchor, Layout
+from looparch_diagram.project.pins import Anchor, LayoutFile
 from looparch_diagram.read.syntax.source import LINE_END
 
 _HEADING = """\
@@ -17,7 +17,7 @@ _PLAIN = re.compile(r"(?!null$)[a-z0-9][a-z0-9:-]*(?<!:)|LR|TB")
 _COMMENT = re.compile(r"""(?:"(?:[^"\\]|\\.)*"|'[^']*'|[^#]|(?<=\S)#)*+(#.*)""")
 
 
-def layout_bytes(views: Iterable[PinnedView], former: Layout) -> bytes:
+def layout_bytes(views: Iterable[PinnedView], former: LayoutFile) -> bytes:
     """A layout file, with the comments, line ends and encoding of the `former` file."""
     rows = [row for view in sorted(views, key=lambda view: (view.filters, view.form)) for row in _rows(view)]
     opening, comments = _comments(former, {anchor for anchor, _ in rows if anchor})
@@ -57,7 +57,7 @@ def _list(values: Iterable[str]) -> str:
     return f"[{', '.join(map(_text, values))}]"
 
 
-def _comments(former: Layout, kept: set[Anchor]) -> tuple[list[str], dict[Anchor | None, list[str]]]:
+def _comments(former: LayoutFile, kept: set[Anchor]) -> tuple[list[str], dict[Anchor | None, list[str]]]:
     """Those that open the file, and the others by the card or view on their line or next below it."""
     opening: list[str] = []
     comments: dict[Anchor | None, list[str]] = defaultdict(list)

@@ -73,7 +73,7 @@ def check_replaceable(stored: Stored, force: bool) -> None:
 
 
 def _is_diagram(stored: Stored) -> bool:
-    """Whether its name says so, or it is an output that was edited, or that git could not merge."""
+    """Whether `--force` may replace it: a diagram by its name, or an output with edits or a conflict."""
     name = format_with_suffix(Path(os.path.realpath(stored.path)).suffix)
     if name and FORMATS[name].content in ("picture", "mermaid", "dot"):
         return True

@@ -17,7 +17,7 @@ from looparch_diagram.model.pins import Filters, PinnedView, with_form
 from looparch_diagram.outputs.fingerprint import digest
 from looparch_diagram.outputs.layout_file import layout_bytes
 from looparch_diagram.outputs.sheets import with_default_view
-from looparch_diagram.project.pins import Layout, read_layout
+from looparch_diagram.project.pins import LayoutFile, read_layout
 from looparch_diagram.read.filesystem import Disk
 from looparch_diagram.renderers.drawing import Drawing
 from looparch_diagram.sheet.flow import FlowSheet
@@ -86,7 +86,7 @@ class Pinner:
         """Leaves what a preview shows in the user's cache, for `pin` and the next preview."""
         with suppress(LooparchError, OSError, RuntimeError):
             note, heading = self._note()
-            write_atomically(note, heading + layout_bytes([pinned], Layout()) if pinned else b"")
+            write_atomically(note, heading + layout_bytes([pinned], LayoutFile()) if pinned else b"")
 
     def previewed(self) -> PinnedView | None:
         """What a preview last showed, if the cards, the links and the layout file's view are as they were."""

@@ -14,6 +14,8 @@ from looparch_diagram.sheet.terms import ViewName
 
 
 class Request(NamedTuple):
+    """The options of one `render`, marker or call of the API."""
+
     selection: Selection
     style: Style
     each: Each | None = None
@@ -31,7 +33,7 @@ class Request(NamedTuple):
 
     @classmethod
     def of(cls, options: Mapping[str, Any]) -> "Request":
-        """From options by name. One that is absent or `None` takes its default. It reads the palette."""
+        """The request of these options. One that is absent or `None` takes its default."""
         given = {name: value for name, value in options.items() if value is not None}
         given |= {"owners": _distinct(given.get("owner", ())), "tags": _distinct(given.get("tag", ()))}
         given["repositories"] = _distinct(given.get("repository", ()))

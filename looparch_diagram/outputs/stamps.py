@@ -18,7 +18,7 @@ from looparch_diagram.outputs.comparing import (
     EXACT,
     JSON,
     MARKDOWN_TABLE,
-    Comparison,
+    TextRules,
     is_inventory,
     json_data,
 )
@@ -36,7 +36,7 @@ _CAUSES = {
     "icons": "an icon file has changed",
 }
 # The formats that are compared as they are.
-COMPARED_AS_TEXT: Mapping[FormatName, Comparison] = {"table": MARKDOWN_TABLE, "json": JSON, "csv": CSV}
+COMPARED_AS_TEXT: Mapping[FormatName, TextRules] = {"table": MARKDOWN_TABLE, "json": JSON, "csv": CSV}
 
 # What an output should hold: a drawing with this fingerprint, or this very text.
 Wanted = Fingerprint | str
@@ -49,7 +49,7 @@ class Stamp(NamedTuple):
     fields: Mapping[str, str]
 
     @classmethod
-    def of(cls, text: str, comparison: Comparison, wanted: Wanted, **origin: str) -> "Stamp":
+    def of(cls, text: str, comparison: TextRules, wanted: Wanted, **origin: str) -> "Stamp":
         """The stamp for this text. `origin` may name its `repository` and its `input`."""
         digests = {} if isinstance(wanted, str) else wanted._asdict()
         return cls(_VERSION, {**origin, **digests, "body": _body_digest(text, comparison)})
@@ -76,7 +76,7 @@ class Stored(NamedTuple):
     # Without the stamp.
     text: str
     stamp: Stamp | None
-    comparison: Comparison = EXACT
+    comparison: TextRules = EXACT
 
     @property
     def is_vouched_for(self) -> bool:
@@ -121,7 +121,7 @@ class Stored(NamedTuple):
 
 
 def stamped(
-    name: FormatName, body: bytes, wanted: Wanted, comparison: Comparison | None = None, **origin: str
+    name: FormatName, body: bytes, wanted: Wanted, comparison: TextRules | None = None, **origin: str
 ) -> bytes:
     """A file's content with its stamp."""
     stamp = Stamp.of(as_text(body), comparison or COMPARED_AS_TEXT.get(name, EXACT), wanted, **origin)
@@ -152,7 +152,7 @@ def stored_file(path: Path, name: FormatName, content: bytes) -> Stored:
 
 def unstamped(path: Path, content: bytes) -> Stored:
     """A file of ours that is all rows and needs no stamp, as a scanned one is."""
-    return Stored(path, as_text(content).replace("\r\n", "\n"), None, Comparison(outline=lambda _: ""))
+    return Stored(path, as_text(content).replace("\r\n", "\n"), None, TextRules(outline=lambda _: ""))
 
 
 def as_text(content: bytes) -> str:
@@ -160,7 +160,7 @@ def as_text(content: bytes) -> str:
     return content.decode(errors="surrogateescape")
 
 
-def _body_digest(text: str, comparison: Comparison) -> str:
+def _body_digest(text: str, comparison: TextRules) -> str:
     counted = (comparison.outline or comparison.shown)(text)
     return counted and _digest(counted)
 

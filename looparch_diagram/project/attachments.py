@@ -8,7 +8,7 @@ from typing import TypeVar
 from looparch_diagram.errors import Finding, LooparchError
 from looparch_diagram.files import Boundary
 from looparch_diagram.model.loop import Loop
-from looparch_diagram.model.standalone import blueprints_by_id
+from looparch_diagram.project.standalone import blueprints_by_id
 from looparch_diagram.read.budget import Budget, LimitError
 from looparch_diagram.read.filesystem import FileSystem
 from looparch_diagram.read.formats.document import BlueprintFile, ContractFile, Document

@@ -17,7 +17,7 @@ from looparch_diagram.read.syntax.source import Source
 from looparch_diagram.words import quoted, some_of
 
 
-class Then(NamedTuple):
+class EarlierInput(NamedTuple):
     """An input as it was at a revision."""
 
     path: Path
@@ -26,18 +26,18 @@ class Then(NamedTuple):
     unchanged: Sequence[Path] = ()
 
 
-def organisation_at(name: str, path: Path, now: Project) -> Then | None:
+def organisation_at(name: str, path: Path, now: Project) -> EarlierInput | None:
     """The input and its files at a revision, unless it is one path with one history."""
     whole = now.architecture
     folders = [part.position(()).span.source.folder for part in now.repositories]
     if clones := _clones_among(folders, whole.folder):
         files = Revisions(name, clones, whole.folder, is_alone=whole.is_repository)
-        return Then(path, files, files.lacking)
+        return EarlierInput(path, files, files.lacking)
     if members_of(path, now.files) == [path]:
         return None
     then = Revision(name, whole.folder)
     members = [each for each in members_of(path, then) if then.is_folder(each) or then.is_file(each)]
-    return Then(as_one(members, then), then) if members else None
+    return EarlierInput(as_one(members, then), then) if members else None
 
 
 def _clones_among(checkouts: Iterable[Path], folder: Path) -> list[Path]:
@@ -51,7 +51,7 @@ class Revisions(FileSystem):
     """Each clone at the revision of that name, and all else as the repository around them had it."""
 
     def __init__(self, name: str, clones: list[Path], folder: Path, is_alone: bool) -> None:
-        """Clones that are the input alone must all have the revision. A file's may stay as they are."""
+        # Clones that are the input alone must all have the revision. A file's may stay as they are.
         super().__init__()
         self.lacking = [clone for clone in clones if not Git(clone).commit(name)]
         if self.lacking and is_alone:

@@ -64,6 +64,7 @@ class Merger:
         self._written: dict[str, tuple[System, Part]] = {}
 
     def declare(self, part: Part, is_alone: bool) -> None:
+        """Adds a part's cards. Among other parts, a repository's areas are named after it."""
         for repository in (part.id, *(each.id for each in part.repositories)) if part.is_found else ():
             self._area_ids.update(f"{repository}-{area}" for area in AREAS)
         folder = part.position(()).span.source.folder
@@ -118,6 +119,7 @@ class Merger:
         self._error(span, "duplicate-id", message.replace("{where}", where), hint)
 
     def join_repositories(self) -> None:
+        """Gives each link to a whole repository links to its areas too, if those are known."""
         loops = [card for card in self.cards.values() if isinstance(card, Loop)]
         for loop in areas.joined(loops, list(self._found.values())):
             self.cards[key_of(loop)] = loop
@@ -192,12 +194,8 @@ class Merger:
         """The systems that a source found, and to which `without` has left no link."""
         loops = [card for card in self.cards.values() if isinstance(card, Loop)]
         used = {system for loop in loops for system in (*loop.observe, *loop.act)}
-        return (
-            self._found.keys()
-            - self._written.keys()
-            - used
-            - {each.system for loop in loops for each in loop.triggers}
-        )
+        used |= {trigger.system for loop in loops for trigger in loop.triggers if trigger.system}
+        return self._found.keys() - self._written.keys() - used
 
     def _paths_from_root(self, values: Mapping[str, Any], folder: Path) -> dict[str, Any]:
         paths = {name: values[name] for name in _PATH_FIELDS if values.get(name)}
@@ -244,16 +242,13 @@ def _amended_links(loop: Loop, amendments: Sequence[Access]) -> tuple[Access, ..
     details = {(link.kind, link.system): link for link in loop.link_details}
     for new in amendments:
         old = links.get((new.kind, new.system), new)
-        details[new.kind, new.system] = replace(
-            new,
-            how=new.how or old.how,
-            does=new.does or (() if new.how else old.does),
-            source=new.source or old.source,
-            assumed=new.assumed and old.assumed,
-            raises=old.raises
-            if new.raises is None
-            else tuple(dict.fromkeys((old.raises or ()) + new.raises)),
-        )
+        said = {name: value for name, value in vars(new).items() if value}
+        said["assumed"] = new.assumed and old.assumed
+        if new.how:
+            said["does"] = new.does
+        if new.raises is not None:
+            said["raises"] = tuple(dict.fromkeys((old.raises or ()) + new.raises))
+        details[new.kind, new.system] = replace(old, **said)
     return tuple(details.values())
 
 

@@ -26,7 +26,7 @@ _KINDS: dict[str, CardKind] = {"systems": "system", "loops": "loop"}
 Anchor = tuple[tuple[Filters, Form], CardKey | None]
 
 
-class Layout(NamedTuple):
+class LayoutFile(NamedTuple):
     """A layout file as it was read."""
 
     views: tuple[PinnedView, ...] = ()
@@ -43,18 +43,20 @@ def layout_path(path: Path, whole: Architecture) -> Path:
     return path.with_name((stem_of(path) or "looparch") + LAYOUT_SUFFIX)
 
 
-def read_layout(path: Path, whole: Architecture, files: FileSystem) -> Layout:
+def read_layout(path: Path, whole: Architecture, files: FileSystem) -> LayoutFile:
     """Reads the layout file at `path`. A missing one pins nothing."""
     if not files.is_file(path):
-        return Layout()
+        return LayoutFile()
     try:
         Boundary(path.parent, files.real).real(path, path.name)
     except LooparchError as error:
-        return Layout(errors=path_error(path, "unreadable", error.message, "make it a plain file").findings)
+        return LayoutFile(
+            errors=path_error(path, "unreadable", error.message, "make it a plain file").findings
+        )
     try:
         return _LayoutReader(files.open(path), whole).read()
     except LooparchError as error:
-        return Layout(errors=error.findings)
+        return LayoutFile(errors=error.findings)
 
 
 class _LayoutReader:
@@ -65,17 +67,17 @@ class _LayoutReader:
         self._errors: list[Finding] = []
         self._anchors: list[tuple[int, Anchor]] = []
 
-    def read(self) -> Layout:
+    def read(self) -> LayoutFile:
         if conflict := re.search(r"(?m)^<{7}", self._source.text):
             hint = "take either side, as with `git checkout --ours`, and run `looparch pin` with `--all`"
             raise self._source.refusal(conflict.start(), "syntax", "the file holds a merge conflict", hint)
         tree = parse_yaml(self._source)
         if tree.root is None or not items_of(tree.root):
-            return Layout(source=self._source)
+            return LayoutFile(source=self._source)
         self._check_version(tree.root)
         breaches = [*tree.findings, *schema_findings("layout", data_of(tree.root), self._source, tree.root)]
         if breaches:
-            return Layout(errors=in_order(breaches))
+            return LayoutFile(errors=in_order(breaches))
         views: dict[tuple[Filters, Form], tuple[Node, PinnedView]] = {}
         for entry in items_at(tree.root, "views"):
             view = self._view(entry)
@@ -84,7 +86,7 @@ class _LayoutReader:
                 message = f"the view {quoted(view.flags)} is pinned twice; the first is {self._where(first)}"
                 self._error(entry, "duplicate-id", message, "keep one of them")
         pinned = tuple(view for _, view in views.values())
-        return Layout(pinned, in_order(self._errors), self._source, tuple(self._anchors))
+        return LayoutFile(pinned, in_order(self._errors), self._source, tuple(self._anchors))
 
     def _check_version(self, root: Node) -> None:
         """Refuses a later version before all else, since that may have other keys."""

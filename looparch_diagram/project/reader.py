@@ -22,13 +22,7 @@ from looparch_diagram.project.policies import merged_policy, policy_errors
 from looparch_diagram.project.references import lone_part_error, reference_errors
 from looparch_diagram.read.budget import Budget
 from looparch_diagram.read.filesystem import Disk, FileSystem
-from looparch_diagram.read.formats.document import (
-    ArchitectureFile,
-    BlueprintFile,
-    ContractFile,
-    Document,
-    in_order,
-)
+from looparch_diagram.read.formats.document import ArchitectureFile, Document, in_order
 from looparch_diagram.read.formats.parse import parse_document
 from looparch_diagram.read.formats.scanned import scan_version
 from looparch_diagram.read.part import Part
@@ -62,6 +56,7 @@ class Project:
         return [each for each in self.inputs if not isinstance(each, Document)]
 
     def valid(self) -> Architecture:
+        """The architecture. Raises if the project has errors."""
         if self.errors:
             raise LooparchError(findings=self.errors)
         return self.architecture
@@ -91,6 +86,7 @@ class NoAgentsError(LooparchError):
 
 
 def card_at(place: Place) -> CardKey | None:
+    """The card that a place such as ("loops", ID, "act") lies in, if any."""
     if len(place) < 2 or place[0] not in ("systems", "loops"):
         return None
     return CardKey("loop" if place[0] == "loops" else "system", str(place[1]))
@@ -173,7 +169,9 @@ def project_from(source: Source, path: Path, files: FileSystem) -> Project:
     budget = Budget()
     root = parse_document(budget.spend_text(source), budget)
     if not isinstance(root, ArchitectureFile):
-        architecture = _standalone(root, budget)
+        from looparch_diagram.project.standalone import standalone_architecture
+
+        architecture = standalone_architecture(root, budget)
         return Project(architecture=architecture, errors=root.errors, root=root, inputs=(root,), files=files)
     if error := lone_part_error(root):
         raise LooparchError(findings=[error])
@@ -186,20 +184,6 @@ def project_from(source: Source, path: Path, files: FileSystem) -> Project:
         folder=source.folder,
     )
     return _merged(whole, gather_parts(root, path, files, budget), files, budget)
-
-
-def _standalone(document: Document, budget: Budget) -> Architecture:
-    from looparch_diagram.model.standalone import architecture_of_blueprints, architecture_of_contracts
-
-    source = document.source
-    if isinstance(document, BlueprintFile):
-        return architecture_of_blueprints(document.blueprints, source.folder)
-    assert isinstance(document, ContractFile)
-    contracts = list(document.contracts.values())
-    architecture = architecture_of_contracts(document.id, document.title, contracts, source.folder)
-    budget.spend("systems", len(architecture.systems), source)
-    budget.spend("links", len(architecture.index.links), source)
-    return architecture
 
 
 def _merged(whole: Architecture, parts: Parts, files: FileSystem, budget: Budget) -> Project:

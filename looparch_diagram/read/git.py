@@ -68,7 +68,7 @@ class Git(NamedTuple):
         return self.ask(*_FIND_COMMIT, f"{revision}^{{commit}}")
 
 
-class Entry(NamedTuple):
+class TreeEntry(NamedTuple):
     """A file, a folder, a link or a submodule in a commit."""
 
     mode: str
@@ -126,7 +126,7 @@ class Revision(FileSystem):
                 raise UsageError(error.message) from None
             hint = "in CI, fetch it first (`fetch-depth: 0`)"
             raise UsageError(f"git knows no revision {quoted(name)}", hint=hint) from None
-        self._listings: dict[Path, dict[str, Entry]] = {}
+        self._listings: dict[Path, dict[str, TreeEntry]] = {}
         self._reals: dict[Path, Path] = {}
         self._blobs = cache(lambda store: Blobs(Git(store, variables)))
         self._is_root = cache(lambda folder: Path(os.path.realpath(folder)) == root)
@@ -150,7 +150,7 @@ class Revision(FileSystem):
             return []
         entries = self._read_tree(real, tree, "-r", "-t")
         # One run of git has then listed every folder that holds these files.
-        listings: dict[str, dict[str, Entry]] = {}
+        listings: dict[str, dict[str, TreeEntry]] = {}
         for path, entry in entries.items():
             above, _, name = path.rpartition("/")
             listings.setdefault(above, {})[name] = entry
@@ -194,7 +194,7 @@ class Revision(FileSystem):
         name = f"{self.name}:{real.relative_to(self._root).as_posix()}"
         return read_source(BytesIO(self._content(entry)), name, path.parent)
 
-    def _content(self, entry: Entry) -> bytes:
+    def _content(self, entry: TreeEntry) -> bytes:
         return self._blobs(entry.store).read(entry.object_id)
 
     def _is_file(self, path: Path) -> bool:
@@ -210,19 +210,19 @@ class Revision(FileSystem):
     def _names(self, folder: Path) -> list[str]:
         return list(self._listing(self.real(folder)))
 
-    def _entry(self, real: Path) -> Entry | None:
+    def _entry(self, real: Path) -> TreeEntry | None:
         if real == self._root:
-            return Entry(_FOLDER, self._commit, self._root)
+            return TreeEntry(_FOLDER, self._commit, self._root)
         return self._listing(real.parent).get(real.name) if steps_below(self._root, real) else None
 
-    def _listing(self, folder: Path) -> dict[str, Entry]:
+    def _listing(self, folder: Path) -> dict[str, TreeEntry]:
         if folder not in self._listings:
             entry = self._entry(folder)
             is_folder = entry and entry.mode in (_FOLDER, _SUBMODULE)
             self._listings[folder] = self._read_tree(folder, entry) if entry and is_folder else {}
         return self._listings[folder]
 
-    def _read_tree(self, folder: Path, tree: Entry, *options: str) -> dict[str, Entry]:
+    def _read_tree(self, folder: Path, tree: TreeEntry, *options: str) -> dict[str, TreeEntry]:
         store = folder if tree.is_submodule else tree.store
         try:
             listing = Git(store, self._variables).fields("ls-tree", "--full-tree", *options, tree.object_id)
@@ -235,7 +235,7 @@ class Revision(FileSystem):
         for line in listing:
             details, _, name = line.partition("\t")
             mode, _, object_id = details.split()
-            entries[name] = Entry(mode, object_id, store)
+            entries[name] = TreeEntry(mode, object_id, store)
         return entries
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from looparch_diagram.errors import LooparchError
 from looparch_diagram.progress import Progress
 from looparch_diagram.read.filesystem import Disk, FileSystem
-from looparch_diagram.read.git import Blobs, Entry, GitError, Revision
+from looparch_diagram.read.git import Blobs, GitError, Revision, TreeEntry
 from looparch_diagram.read.syntax.source import Source
 from looparch_diagram.remote.clones import Clone, Fetcher
 from looparch_diagram.remote.host import Host, Listed
@@ -58,13 +58,13 @@ class _Snapshot(Revision):
     def forget_links(self) -> None:
         self._reals.clear()
 
-    def _content(self, entry: Entry) -> bytes:
+    def _content(self, entry: TreeEntry) -> bytes:
         if entry.object_id in self._remote.clone.objects:
             return self._remote.blobs(self._remote.clone).read(entry.object_id)
         self._remote.wanted_files.add(entry.object_id)
         return b""
 
-    def _read_tree(self, folder: Path, tree: Entry, *options: str) -> dict[str, Entry]:
+    def _read_tree(self, folder: Path, tree: TreeEntry, *options: str) -> dict[str, TreeEntry]:
         return {} if tree.is_submodule else super()._read_tree(folder, tree, *options)
 
 

@@ -83,7 +83,7 @@ class Workspace:
         return callee
 
     def _files_at(self, folder: Path, ref: str) -> FileSystem | None:
-        """The branch that is checked out is read as every other repository is, with its latest edits."""
+        """A clone's files at a ref. The branch that is checked out is read with its latest edits."""
         head = small_file(git_folder(folder) / "HEAD").strip()
         if head == f"ref: refs/heads/{ref}":
             return self.files
@@ -104,6 +104,7 @@ def as_id(name: str) -> str:
 
 
 def identify(checkout: Checkout, files: FileSystem) -> Identity:
+    """Which repository a checkout is: by what was given, else by its remote, else by its folder."""
     real = checkout.folder.resolve()
     written = checkout.repository or files.known_as.get(real) or _remote(checkout.folder) or ""
     is_slug = re.fullmatch(r"[\w-]+/[\w.-]+", written)
@@ -123,7 +124,7 @@ def identify(checkout: Checkout, files: FileSystem) -> Identity:
 
 
 def _told_apart(checkouts: Sequence[Checkout], files: FileSystem) -> list[Identity]:
-    """Repositories of one name are each called after their owner too."""
+    """The checkouts' identities. Repositories of one name are each called after their owner too."""
     identities = [identify(checkout, files) for checkout in checkouts]
     uses = Counter(identity.id for identity in identities if not identity.only)
     for index, (checkout, identity) in enumerate(zip(checkouts, identities, strict=True)):

@@ -259,6 +259,6 @@ report = resolve_icons([System(id="a", name="A", url="127.0.0.1")], pathlib.Path
 assert report.icons["a"].png
 print(*{"httpx", "asyncio", "ssl", "resvg_py", "regex", "platformdirs"} & set(sys.modules) - before)
 ours = {name.rpartition(".")[2] for name in sys.modules if name.startswith("looparch_diagram.icons.")}
-print(*ours & {"failures", "fetch", "override", "summary", "svg"})
+print(*ours & {"fetch", "web"})
 """
     assert subprocess.check_output([sys.executable, "-c", script]).split() == []

@@ -25,7 +25,7 @@ from support import DEMO, changed, run, write
 
 from looparch_diagram import limits
 from looparch_diagram.icons import fetch, guard
-from looparch_diagram.icons.failures import recent_failures
+from looparch_diagram.icons.cache import recent_failures
 from looparch_diagram.icons.icon import IconOptions
 from looparch_diagram.icons.refresh import HostResult, fill_cache
 from looparch_diagram.icons.resolve import resolve_icons

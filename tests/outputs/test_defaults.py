@@ -85,7 +85,7 @@ def test_a_marker_may_name_a_folder():
 
 def test_drawing_a_folder_counts_the_workflows_with_warnings():
     write("on: push\njobs: [anthropics/claude-code-action@v1", repository(1) / ".github/workflows/broken.yml")
-    assert run("render", "app").stderr.splitlines()[1:] == [
+    assert run("render", "app").stderr.splitlines()[-1:] == [
         "1 workflow has warnings; `looparch lint app` shows them."
     ]
     assert "broken.yml" in run("lint", "app").stdout

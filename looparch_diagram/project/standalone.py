@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from itertools import count
-from pathlib import Path
 
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.blueprint import OUTCOME, Blueprint
-from looparch_diagram.model.contract import Contract
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.system import System
+from looparch_diagram.read.budget import Budget
+from looparch_diagram.read.formats.document import BlueprintFile, ContractFile, Document
 from looparch_diagram.words import kebab
 
 
@@ -30,13 +30,18 @@ class _Ids:
         return self._by_thing[thing]
 
 
-def architecture_of_contracts(
-    identifier: str, title: str, contracts: Sequence[Contract], folder: Path
-) -> Architecture:
-    """Contracts as loops.
+def standalone_architecture(file: Document, budget: Budget) -> Architecture:
+    if isinstance(file, BlueprintFile):
+        return _of_blueprints(file)
+    assert isinstance(file, ContractFile)
+    architecture = _of_contracts(file)
+    budget.spend("systems", len(architecture.systems), file.source)
+    budget.spend("links", len(architecture.index.links), file.source)
+    return architecture
 
-    Each observes its connectors and inputs, and acts on its state and triage outputs.
-    """
+
+def _of_contracts(file: ContractFile) -> Architecture:
+    """Contracts as loops, which observe their connectors and inputs, and act on their state and outputs."""
     system_ids, loop_ids = _Ids(), _Ids()
     systems: dict[str, System] = {}
 
@@ -46,7 +51,7 @@ def architecture_of_contracts(
         return key
 
     loops = []
-    for contract in contracts:
+    for contract in file.contracts.values():
         observe = [
             system("", name, "Read-only connector" if name in contract.read_only else "Connector")
             for name in contract.connectors
@@ -68,11 +73,11 @@ def architecture_of_contracts(
         )
         loops.append(loop)
     return Architecture(
-        id=kebab(identifier) or "contracts",
-        name=title or identifier or "Loop Contracts",
+        id=kebab(file.id) or "contracts",
+        name=file.title or file.id or "Loop Contracts",
         systems=tuple(systems.values()),
         loops=tuple(loops),
-        folder=folder,
+        folder=file.source.folder,
     )
 
 
@@ -85,10 +90,10 @@ def _name_of(blueprint: Blueprint) -> str:
     return blueprint.title or ("Loop card" if blueprint.is_bare else "Loop blueprint")
 
 
-def architecture_of_blueprints(blueprints: Sequence[Blueprint], folder: Path) -> Architecture:
+def _of_blueprints(file: BlueprintFile) -> Architecture:
     """Blueprints as loops with no systems, since none is guessed from their prose."""
     loops = []
-    for identifier, blueprint in blueprints_by_id(blueprints).items():
+    for identifier, blueprint in blueprints_by_id(file.blueprints).items():
         outcome = blueprint.fields.get(OUTCOME)
         loop = Loop(
             id=identifier,
@@ -103,10 +108,5 @@ def architecture_of_blueprints(blueprints: Sequence[Blueprint], folder: Path) ->
         )
         loops.append(loop)
     name = loops[0].name if len(loops) == 1 else "Loop cards"
-    return Architecture(
-        id=kebab(name) or "loop",
-        name=name,
-        systems=(),
-        loops=tuple(loops),
-        folder=folder,
-    )
+    folder = file.source.folder
+    return Architecture(id=kebab(name) or "loop", name=name, systems=(), loops=tuple(loops), folder=folder)
