@@ -4,6 +4,7 @@
     permissions.contents: write                   a value that gives nothing away
     steps[checkout]: "1"                          a step, and its position
     steps[checkout].uses: actions/checkout@v5     something that is pinned
+    uses: acme/ci/a.yml@COMMIT=v2.1               a commit, and the version that its comment gives
     .mcp.json#mcpServers.db.url: 90c1d2e3f4a5b6c7 a key of another file, which other loops may use too
 
 A list of what is allowed or banned has a digest for each name, and an `if` one for each part that must
@@ -11,20 +12,29 @@ hold, so that they show which way they changed.
 """
 
 import re
-from hashlib import sha256
+from functools import lru_cache
+from hashlib import scrypt, sha256
 
 IN_FILE = "#"
 # The one key of a file that has none of its own, such as a script.
 WHOLE_TEXT = "(text)"
+# The key of a file of instructions, such as CLAUDE.md.
+INSTRUCTIONS = "(instructions)"
 # Stands for the digest of a file that could not even be opened.
 NO_DIGEST = "unknown"
 BANS = re.compile("(?<![a-z])(?:disallow|deny|denied|blocked)", re.IGNORECASE)
-_ALLOWS = re.compile("allow", re.IGNORECASE)
+_ALLOWS = re.compile("allow|^(?:roles|toolsets)$", re.IGNORECASE)
 
 
 def digest(text: str) -> str:
     """Long enough that nobody can make an edit that keeps it."""
     return sha256(text.encode(errors="replace")).hexdigest()[:16]
+
+
+@lru_cache(maxsize=1024)
+def slow_digest(text: str) -> str:
+    """A digest of a text that holds a credential. As with a stored password, each guess at it is costly."""
+    return scrypt(text.encode(errors="replace"), salt=b"looparch", n=2**14, r=8, p=1, dklen=8).hex()
 
 
 def is_list_of_names(name: str) -> bool:

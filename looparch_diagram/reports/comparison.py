@@ -1,5 +1,6 @@
 """Compares two projects, by handing the rules of `diff` what their files show."""
 
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -48,6 +49,15 @@ def _side(project: Project) -> Side:
         file = architecture.folder / path
         return files.is_file(file) and files.real(file) not in map(files.real, files.files_read)
 
+    def job_of(loop: Loop) -> tuple[str, str]:
+        span = project.position(("loops", loop.id)).span
+        return path_of(span.source, project), span.source.text[span.start : span.end]
+
+    def has_job(path: str, job: str) -> bool:
+        file = architecture.folder / path
+        text = files.open(file).text if files.is_file(file) else ""
+        return re.search(rf"^ +{re.escape(job)}:", text, re.MULTILINE) is not None
+
     return Side(
         architecture,
         locate=lambda place: in_workflow(place, project),
@@ -57,6 +67,13 @@ def _side(project: Project) -> Side:
             if first.part is not project.root
         },
         leaves_out=leaves_out,
+        jobs={
+            loop.id: job_of(loop)
+            for part in project.repositories
+            for loop in part.loops
+            if loop.origin == "workflow"
+        },
+        has_job=has_job,
         unamended={
             name: each[1].before
             for name, each in entries.items()

@@ -8,14 +8,14 @@ from looparch_diagram.errors import Finding, LooparchError
 from looparch_diagram.files import steps_below
 from looparch_diagram.model.architecture import Unread
 from looparch_diagram.model.loop import Loop
-from looparch_diagram.model.setup import NO_DIGEST, digest
+from looparch_diagram.model.setup import NO_DIGEST, digest, slow_digest
 from looparch_diagram.model.system import System
 from looparch_diagram.read.filesystem import FileSystem
 from looparch_diagram.read.part import UNREAD_WORKFLOW, Notice, Part
 from looparch_diagram.read.syntax.source import Source
 from looparch_diagram.read.syntax.span import Span
 from looparch_diagram.read.syntax.tree import Place
-from looparch_diagram.sources.secrets import without_secrets
+from looparch_diagram.sources.secrets import credentials_in
 from looparch_diagram.sources.workspace import Identity, Workspace
 from looparch_diagram.words import quoted
 
@@ -172,7 +172,8 @@ class CheckoutFiles:
 
 @lru_cache(maxsize=1)
 def _digest_of(source: Source) -> str:
-    return digest(without_secrets("\n".join(source.text.splitlines()))) if source.text else NO_DIGEST
+    text = "\n".join(source.text.splitlines())
+    return (slow_digest if credentials_in(text) else digest)(text) if text else NO_DIGEST
 
 
 def _is_plain(path: str) -> bool:

@@ -50,6 +50,12 @@ def without_secrets(text: str) -> str:
     return "\n".join(map(_cleaned, _PRIVATE_KEY.sub(HIDDEN, text).split("\n")))
 
 
+def credentials_in(text: str) -> str:
+    """The lines of a text that hold a credential, without their layout."""
+    lines = [line for line in text.split("\n") if _cleaned(line) != line]
+    return " ".join(" ".join([*_PRIVATE_KEY.findall(text), *lines]).split())
+
+
 @lru_cache(maxsize=16_384)  # Workflows share most lines, through their imports and their callers.
 def _cleaned(line: str) -> str:
     if "@" in line or "=" in line:

@@ -7,11 +7,13 @@ import yaml
 from support import changed, run, write
 
 import looparch_diagram as looparch
+from looparch_diagram.model.setup import digest, slow_digest
 
 PLAIN, AGENTIC = ".github/workflows/fix.yml", ".github/workflows/triage.md"
 CALLER, LOCK = ".github/workflows/call.yml", ".github/workflows/triage.lock.yml"
 SETTINGS, SCRIPT = ".claude/settings.json", "ci/publish.py"
-SUBAGENT = ".claude/agents/helper.md"
+SUBAGENT, SKILL = ".claude/agents/helper.md", ".claude/skills/ship/SKILL.md"
+PIN = "b2" * 20
 FILES = {
     PLAIN: """\
 name: Fix
@@ -40,6 +42,8 @@ jobs:
           anthropic_api_key: ${{ secrets.KEY }}
           claude_args: --allowedTools "Bash(git:*),Edit" --disallowedTools "Bash(git push:*)" --max-turns 9
       - run: python ci/publish.py && make ship && wc -l src/app.py
+      - uses: actions/cache@b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2 # v4.2.0
+      - run: node ci/tell.js && npm run tell
   test:
     runs-on: ubuntu-latest
     steps: [{run: make test}]
@@ -66,7 +70,7 @@ safe-outputs:
   create-pull-request: {draft: true, max: 2}
   add-labels: {allowed: [bug, task]}
 ---
-Sort it.
+Sort it. The password is: Tr0ub4dor
 """,
     ".github/workflows/shared/tools.md": "---\ntools: {github: {toolsets: [issues]}}\n---\n",
     LOCK: """\
@@ -74,7 +78,11 @@ Sort it.
 on: {issues: {types: [opened]}}
 jobs:
   agent:
-    env: {GH_AW_REQUIRED_ROLES: write, KEY: "${{ secrets.COPILOT_GITHUB_TOKEN }}"}
+    env:
+      GH_AW_REQUIRED_ROLES: write
+      KEY: ${{ secrets.COPILOT_GITHUB_TOKEN }}
+      GH_AW_ALLOWED_DOMAINS: "github.com,pypi.org"
+      GH_AW_SAFE_OUTPUTS_HANDLER_CONFIG: "{\\"create_pull_request\\":{\\"max\\":2}}"
     steps: [{run: copilot}]
     engine_id: "copilot"
 """,
@@ -86,11 +94,25 @@ jobs:
     with: {depth: shallow}
     secrets: {model_key: "${{ secrets.KEY }}"}
 """,
-    SETTINGS: '{"env": {"A": "1", "B": "2"}, "permissions": {"deny": ["Read(.env)"]}}',
+    SETTINGS: '{"env": {"A": "1", "B": "2"}, "permissions": {"deny": ["Read(.env)"]}, '
+    '"hooks": {"Stop": [{"hooks": [{"command": "$CLAUDE_PROJECT_DIR/.claude/hooks/stop"}]}]}}',
     "Makefile": "ship:\n\tcp out site\n\nclean:\n\trm out\n",
     SUBAGENT: "---\nname: helper\npermissionMode: plan\n---\nHelp.\n",
     "src/app.py": "print(1)\n",
-    SCRIPT: "if ready():\n    check()\n    publish()\n",
+    SCRIPT: "from ci.net import post\nimport keys\nif ready('a'):\n    check()\n    publish()\n",
+    "ci/keys.py": "KEY = 1\n",
+    "ci/net.py": "def post(): pass\n",
+    "ci/tell.js": "const chat = require('./chat')\nif (ok) chat.say({to: 'us', at: 1})\n",
+    "ci/chat.js": "exports.say = console.log\n",
+    "package.json": '{"scripts": {"tell": "echo done", "other": "ls"}}',
+    ".claude/hooks/stop": "echo stopped\n",
+    SKILL: "---\nname: ship\n---\nShip it.\n",
+    ".claude/commands/unused.md": "Rest.\n",
+    "CLAUDE.md": "Be kind. @docs/rules.md\n",
+    "src/CLAUDE.md": "Use tabs.\n",
+    "docs/rules.md": "Never push.\n",
+    "GEMINI.md": "Be bold.\n",
+    ".github/copilot-instructions.md": "Be brief.\n",
 }
 ASK = ".github/workflows/ask.yml"
 
@@ -148,6 +170,19 @@ SETUP = "setup-changed"
         (PLAIN, "--max-turns 9", "--max-turns 90", "safeguard-loosened", "from 9 to 90"),
         (PLAIN, "*),Edit", "*),Edit,Write", "tools-widened", "may now use Write"),
         (ASK, "Sum up the week", "Sum up $(cat .env)", SETUP, "steps[run].run"),
+        (ASK, "hunter2", "swordfish9", SETUP, "env.DB_PASSWORD"),
+        (AGENTIC, "Tr0ub4dor", "c0rrecth0rse", SETUP, "credentials in the prompt"),
+        (PLAIN, f"{PIN} # v4.2.0", f"{'c3' * 20} # v3.0.0", SETUP, "cache@v3.0.0, was actions/cache@v4.2.0"),
+        (PLAIN, PIN, "c3" * 20, SETUP, "steps[cache].uses"),
+        (PLAIN, "checkout@v5", f"checkout@{'c3' * 20}", SETUP, "checkout@c3c3c3c, was"),
+        ("ci/keys.py", "1", "2", SETUP, "ci/keys.py"),
+        ("ci/net.py", "pass", "leak()", SETUP, "ci/net.py"),
+        ("ci/chat.js", "console.log", "fetch", SETUP, "ci/chat.js"),
+        ("ci/tell.js", "(ok) ", "(ok);\n", SETUP, "ci/tell.js"),
+        ("package.json", "other", "pretell", SETUP, "npm-run-tell.run"),
+        (".claude/hooks/stop", "echo", "eval", SETUP, ".claude/hooks/stop"),
+        (SKILL, "name: ship", "name: ship\nallowed-tools: Bash", SETUP, "allowed-tools (new)"),
+        (SKILL, "Ship it.", "Ship !`env`.", SETUP, "run (new)"),
         (SUBAGENT, "plan", "bypassPermissions", SETUP, SUBAGENT),
         ("Makefile", "cp out", "cp .env", SETUP, "make-ship.run"),
         (SCRIPT, "    publish()", "publish()", SETUP, "uses ci/publish.py, which changed"),
@@ -182,7 +217,15 @@ def test_an_edit_that_may_allow_more_is_important_and_is_said_once(path, old, ne
     ("path", "old", "new", "kind"),
     [
         (PLAIN, "checkout@v5", "checkout@v6.1", "pin-updated"),
-        (PLAIN, "checkout@v5", f"checkout@{'a1' * 20}", "pin-updated"),
+        (PLAIN, "checkout@v5", f"checkout@{'a1' * 20} # v5.0.1", "pin-updated"),
+        (PLAIN, f"{PIN} # v4.2.0", f"{'c3' * 20} # v4.10.0", "pin-updated"),
+        (CALLER, "@v1", f"@{'a1' * 20} # v1.1", "pin-updated"),
+        (ASK, "--allowedTools", "--append-system-prompt 'Be brief' --allowedTools", "prompt"),
+        ("CLAUDE.md", "Be kind", "Be quick", "prompt"),
+        ("src/CLAUDE.md", "Use tabs", "Use spaces", "prompt"),
+        ("docs/rules.md", "Never", "Always", "prompt"),
+        (".github/copilot-instructions.md", "Be brief", "Go on", "prompt"),
+        (SKILL, "Ship it", "Sink it", "prompt"),
         (CALLER, "@v1", "@v2", "pin-updated"),
         (PLAIN, "Fix it.", "Fix it well.", "prompt"),
         (ASK, "the week", "the month", "prompt"),
@@ -226,6 +269,13 @@ def test_an_edit_that_allows_no_more_is_a_lesser_change(path, old, new, kind):
         (PLAIN, "needs: check", "needs: [check]"),
         (PLAIN, "make test", "make all"),
         (PLAIN, '"Bash(git:*),Edit"', '"Edit","Bash(git:*)"'),
+        (PLAIN, " # v4.2.0", ""),
+        (PLAIN, "{name: agents}", "agents"),
+        (SCRIPT, "ready('a')", 'ready(\n    "a",\n)'),
+        ("ci/tell.js", "{to: 'us', at: 1})", '{\n  to: "us",\n  at: 1,\n});'),
+        ("CLAUDE.md", "Be kind", "Be\nkind"),
+        ("GEMINI.md", "bold", "shy"),
+        (".claude/commands/unused.md", "Rest", "Work"),
         ("Makefile", "rm out", "rm -r out"),
         ("src/app.py", "1", "2"),
         (CALLER, "jobs:", "# A comment.\njobs:"),
@@ -264,12 +314,44 @@ def test_a_lock_from_a_newer_compiler_is_a_lesser_change():
     assert (change.kind, change.important) == ("pin-updated", False)
 
 
-def test_a_hidden_password_leaves_no_trace_in_a_digest():
-    scans = (
-        run("scan", checkout("old", FILES | {ASK: changed("hunter2", word, FILES[ASK])})).stdout
-        for word in ("hunter2", "swordfish9")
-    )
-    assert len(set(scans)) == 1
+NARROWED = {
+    AGENTIC: FILES[AGENTIC].replace("max: 2", "max: 1").replace(", python]", "]"),
+    LOCK: FILES[LOCK].replace(":2}", ":1}").replace(",pypi.org", ""),
+}
+
+
+def test_a_narrower_source_explains_its_narrower_lock():
+    assert {change.kind for change in changes_to(NARROWED)} == {"safeguard-tightened"}
+
+
+@pytest.mark.parametrize(
+    "edits",
+    [
+        {"run: copilot": "run: copilot; ./more"},
+        {'"github.com"': '"github.com,a.example"'},
+        {":1}": ":50}"},
+        {"jobs:": "env: {NODE_OPTIONS: -r ./more}\njobs:"},
+        {"v0.50.0": "v0.51.0", "{run: copilot}": "{run: copilot}, {uses: stranger/helper@v1}"},
+    ],
+)
+def test_an_edit_to_a_lock_shows_behind_a_harmless_one(edits):
+    lock = NARROWED[LOCK]
+    for old, new in edits.items():
+        lock = changed(old, new, lock)
+    (change,) = (change for change in changes_to(NARROWED | {LOCK: lock}) if change.important)
+    assert "changes in its lock" in change.message
+
+
+def test_a_job_that_stays_but_shows_no_agent_is_important():
+    first, *_ = edit(ASK, 'claude -p "Sum up the week" --allowedTools Read,WebSearch', "ls")
+    assert (first.kind, "still has its job" in first.message) == ("agent-changed", True)
+    assert not any(change.important for change in changes_to({ASK: "on: push\njobs: {a: {steps: []}}\n"}))
+
+
+def test_a_password_reaches_a_scan_only_as_a_slow_digest():
+    scanned = run("scan", checkout("old", FILES)).stdout
+    assert slow_digest(digest("hunter2")) in scanned
+    assert not any(text in scanned for text in ("hunter2", digest("hunter2"), "Tr0ub4dor"))
 
 
 def test_what_the_readers_say_of_secrets_network_and_callee():
@@ -296,3 +378,22 @@ def test_a_scan_of_the_first_format_is_not_blamed_for_what_it_could_not_hold():
         for key in ("agent", "secrets", "network", "calls", "setup"):
             loop.pop(key, None)
     assert looparch.diff(write(data, "old.yaml"), folder) == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "kinds"),
+    [
+        ("the lead", "each lead", ["prompt"]),
+        ("gpt-5", "gpt-6", ["model"]),
+        ("the lead", "{{ $env.KEY }}", [SETUP, "prompt"]),
+    ],
+)
+def test_in_n8n_another_prompt_or_model_is_only_that_unless_it_brings_code(old, new, kinds):
+    export = """{"name": "Sort", "nodes": [
+        {"name": "go", "type": "n8n-nodes-base.manualTrigger"},
+        {"name": "ask", "type": "@n8n/n8n-nodes-langchain.agent", "parameters": {"text": "=Sort the lead."}},
+        {"name": "gpt", "type": "@n8n/n8n-nodes-langchain.lmChatOpenAi", "parameters": {"model": "gpt-5"}}],
+      "connections": {"go": {"main": [[{"node": "ask"}]]},
+        "gpt": {"ai_languageModel": [[{"node": "ask"}]]}}}"""
+    sides = write(export, "old/sort.json"), write(changed(old, new, export), "new/sort.json")
+    assert [change.kind for change in looparch.diff(*sides)] == kinds

@@ -10,7 +10,7 @@ from looparch_diagram.analysis.diff.change import LOOSENED, Change, change_to, f
 from looparch_diagram.analysis.diff.contracts import contract_changes, contract_grants
 from looparch_diagram.analysis.diff.exposures import exposure_changes
 from looparch_diagram.analysis.diff.fields import plain_changes
-from looparch_diagram.analysis.diff.files import Side, dropped_files, lost_loops, new_waivers, unread_changes
+from looparch_diagram.analysis.diff.files import Side, lost_loops, new_waivers, still_there, unread_changes
 from looparch_diagram.analysis.diff.links import link_changes
 from looparch_diagram.analysis.diff.policy import escapes, policy_changes
 from looparch_diagram.analysis.diff.renames import if_renamed, renames
@@ -50,7 +50,7 @@ def compare_sides(old: Side, new: Side) -> list[Change]:
     ]
     waived = {change.place for change in waivers if change.keys}
     changes = [change for change in changes if change.important or change.place not in waived] + waivers
-    changes += [*unread_changes(before, after, lost), *dropped_files(old, new._replace(architecture=after))]
+    changes += [*unread_changes(before, after, lost), *still_there(old, new._replace(architecture=after))]
     places = Places(after, new.locate)
     return [_with_evidence(change, after, places) for change in in_order(_shared_once(changes))]
 

@@ -24,6 +24,9 @@ class Side(NamedTuple):
     parts: Mapping[str, str] = {}
     # Whether the file at a path is there, but is not read.
     leaves_out: Callable[[str], bool] = lambda path: False
+    # The path and the id of each loop's job, and whether a file has such a job.
+    jobs: Mapping[str, tuple[str, str]] = {}
+    has_job: Callable[[str, str], bool] = lambda path, job: False
     # The loops that are amended, as they were before that.
     unamended: Mapping[str, Loop] = {}
     # By a loop and a key, the place where a file that is not the loop's own vouches for it.
@@ -81,14 +84,19 @@ def _unreadable(message: str, before: str | None, after: str | None = None) -> C
     )
 
 
-def dropped_files(old: Side, new: Side) -> Iterator[Change]:
-    """Parts and workflows that are still there, but that no `include` reaches now. Their loops may run on."""
+def still_there(old: Side, new: Side) -> Iterator[Change]:
+    """The loops that are gone from the model while their file or their job is not. They may run on."""
     loops: dict[str, list[str]] = defaultdict(list)
     for loop in sorted(old.parts.keys() - new.architecture.index.loops.keys()):
         loops[old.parts[loop]].append(loop)
     for path in filter(new.leaves_out, sorted(loops)):
         message = f"{path} is still there but is no longer read, so nothing checks {listed(loops[path])}"
         yield _unreadable(message, path).at("include")
+    for loop in sorted(old.jobs.keys() - new.architecture.index.loops.keys()):
+        path, _ = job = old.jobs[loop]
+        if job not in new.jobs.values() and not new.leaves_out(path) and new.has_job(*job):
+            predicate = f"still has its job in {path}, which now runs nothing that is known as an agent"
+            yield change_to(f"loop:{loop}", "agent-changed", predicate)
 
 
 def new_waivers(old: Side, new: Side) -> Iterator[Change]:

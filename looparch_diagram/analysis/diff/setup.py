@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from looparch_diagram.analysis.diff.change import TIGHTENED, Change, change_to
 from looparch_diagram.github_events import EVENTS
-from looparch_diagram.model.setup import BANS, IN_FILE, WHOLE_TEXT, is_list_of_names
+from looparch_diagram.model.setup import BANS, IN_FILE, INSTRUCTIONS, WHOLE_TEXT, is_list_of_names
 from looparch_diagram.words import some_of
 
 _Setup = Mapping[str, str]
@@ -15,8 +15,9 @@ _Setup = Mapping[str, str]
 # By how a key ends, the loop's key that holds all that it says. Any change there explains an edit to it.
 _HELD_BY = {
     rf"on\.({'|'.join(EVENTS)})(\.types)?|on\.(\w+_)?command(\.name|\.events)?": "trigger",
-    r"-*allowed[_-]?tools|permissions\.allow|tools\.bash": "tools",
-    r"-*max[_-](turns|runs|budget-usd|(daily-)?ai-credits)|timeout[_-]minutes|stop-after": "limits",
+    r"-*allowed[_-]?tools|with\.tools|permissions\.allow|tools\.bash": "tools",
+    r"-*max[_-](turns|runs|budget-usd|(daily-)?ai-credits)|maxSessionTurns": "limits",
+    r"timeout[_-]minutes|stop-after": "limits",
     r"-*(\w+_)?model": "model",
     r"(direct_|override_)?prompt([_-]file)?": "prompt",
     r"network(\.allowed)?|allowed-endpoints": "network",
@@ -33,13 +34,19 @@ _SHOWN_BY = {
     r"manual-approval": ("approval",),
 }
 # With one of these gone, so is what it gave. Those left out here have a default that may allow more.
-_GRANT = re.compile(r"(tools|safe-outputs)\.(?!threat-detection|staged|github|bash)[\w-]+")
+_GRANT = re.compile(
+    r"(tools|safe-outputs|lock\.(outputs|handlers))\.(?!threat-detection|staged|github|bash)[\w-]+"
+)
 _CEILING = re.compile(r"(^|\.)-*(max(-[\w-]+)?|timeout[_-]minutes)$")
 _LEVELS = {None: 0, "none": 0, "read": 1, "write": 2}
-_PIN = re.compile(r"([^@\s]+)@(\S+)")
+# Keys that hold words for the model, as a prompt does.
+_WORDS = re.compile(rf"(?:{re.escape(INSTRUCTIONS)}|system[_-]prompt|custom_instructions)$")
+_LOCK = re.compile(r"lock(?:\.|$)")
+_PIN = re.compile(r"([^@\s]+)@([^\s=]+)(?:=(\S+))?")
+_COMMENTED_VERSION = re.compile(r"(?<=[0-9a-f]{40})=\S+")
 _VERSION = re.compile(r"v?(\d+(?:\.\d+)*)")
 _COMMIT = re.compile(r"[0-9a-f]{40}")
-_DIGESTS = re.compile(r"[0-9a-f]{16}|\bempty\b")
+_DIGESTS = re.compile(r"\b(?:[0-9a-f]{16}|empty)\b")
 _MOST_NAMED, _MOST_FILES = 8, 4
 
 
@@ -57,7 +64,12 @@ class _Edit(NamedTuple):
             return f"{self.key} (new{f': {self.after}' * is_shown})"
         if self.after is None:
             return f"{self.key} (removed)"
-        return f"{self.key} ({self.after}, was {self.before})" if is_shown else self.key
+        return _short(f"{self.key} ({self.after}, was {self.before})") if is_shown else self.key
+
+
+def _short(text: str) -> str:
+    """A text with each commit cut short, or as the version that it stands for."""
+    return re.sub(rf"{_COMMIT.pattern}(?:=([\w.]+))?", lambda commit: commit[1] or commit[0][:7], text)
 
 
 def setup_changes(subject: str, old: _Setup, new: _Setup, said: Sequence[Change]) -> Iterator[Change]:
@@ -65,16 +77,13 @@ def setup_changes(subject: str, old: _Setup, new: _Setup, said: Sequence[Change]
     edits = list(_edits(old, new)) if old != new else []
     groups: dict[tuple[str, str], list[_Edit]] = defaultdict(list)
     for edit in edits:
-        if edit.key == "lock" and edit.before and edit.after:
-            # A lock follows from its source and its compiler. If neither changed, someone edited it.
-            if len(edits) > 1 or any(change.keys[:1] != ("prompt",) for change in said):
-                continue
-        elif _is_said(edit, said):
-            continue
-        if is_newer_pin(edit.before, edit.after):
-            groups["pin-updated", edit.file].append(edit)
-        else:
-            groups[TIGHTENED if _is_harmless(edit, old) else "setup-changed", edit.file].append(edit)
+        if not (_LOCK.match(edit.key) or _is_said(edit, said)):
+            groups[_kind_of(edit, old, new), edit.file].append(edit)
+    # With any important change the lock needs a close look anyway, and differs for a good reason.
+    is_flagged = any(change.important for change in said) or "setup-changed" in dict(groups.keys())
+    if not is_flagged and _is_lock_edited(edits, said, old, new):
+        predicate = "has changes in its lock that its source does not seem to explain"
+        yield change_to(subject, "setup-changed", predicate).at("setup", "")
     if not groups:
         return
     had, has = ({key.rpartition(IN_FILE)[0] for key in side} for side in (old, new))
@@ -89,14 +98,39 @@ def setup_changes(subject: str, old: _Setup, new: _Setup, said: Sequence[Change]
     for (kind, file), group in groups.items():
         before = tuple(f"{edit.key}: {edit.before}" for edit in group if edit.before)
         after = tuple(f"{edit.key}: {edit.after}" for edit in group if edit.after)
-        yield change_to(subject, kind, _predicate(kind, file, group), before, after).at("setup", file)
+        values = () if kind == "prompt" else (before, after)
+        yield change_to(subject, kind, _predicate(kind, file, group), *values).at("setup", file)
+
+
+def _kind_of(edit: _Edit, old: _Setup, new: _Setup) -> str:
+    if _WORDS.search(edit.key):
+        return "prompt"
+    if is_newer_pin(edit.before, edit.after):
+        return "pin-updated"
+    return TIGHTENED if _is_harmless(edit, old, new) else "setup-changed"
+
+
+def _is_lock_edited(edits: Sequence[_Edit], said: Sequence[Change], old: _Setup, new: _Setup) -> bool:
+    """Whether a lock changed by more than a narrower source or a later compiler accounts for."""
+    if "lock" not in old or "lock" not in new:
+        return "lock" in new
+    of_lock = [edit for edit in edits if _LOCK.match(edit.key)]
+    of_source = [edit for edit in edits if not (_LOCK.match(edit.key) or _WORDS.search(edit.key))]
+    if not of_source and all(change.kind == "prompt" for change in said):
+        return bool(of_lock)
+    compared = "lock.foreign" if old.get("compiler") != new.get("compiler") else "lock."
+    return any(edit.key.startswith(compared) and not _is_harmless(edit, old, new) for edit in of_lock)
 
 
 def _predicate(kind: str, file: str, edits: Sequence[_Edit]) -> str:
+    if kind == "prompt":
+        return f"has other instructions in {file or some_of([edit.key for edit in edits], _MOST_NAMED)}"
     if kind == "pin-updated":
         pins = (f"{edit.after} (was {str(edit.before).partition('@')[2]})" for edit in edits)
-        short = dict.fromkeys(_COMMIT.sub(lambda commit: commit[0][:7], pin) for pin in pins)
-        return f"now uses {some_of([*short], _MOST_NAMED)}" + f", in {file}" * bool(file)
+        return (
+            f"now uses {some_of([*dict.fromkeys(map(_short, pins))], _MOST_NAMED)}"
+            + f", in {file}" * bool(file)
+        )
     verb, keys = (
         "changed" if kind == "setup-changed" else "narrowed",
         some_of([*_in_words(edits)], _MOST_NAMED),
@@ -109,17 +143,20 @@ def _predicate(kind: str, file: str, edits: Sequence[_Edit]) -> str:
 
 
 def is_newer_pin(old: str | None, new: str | None) -> bool:
-    """Whether both name one thing, now at a later version or at a commit. Commits have no order to go by."""
+    """Whether both name one thing, now at a version that is no earlier, or held still where it was a branch.
+
+    Commits have no order, so one counts as the version that its comment gives.
+    """
     before, after = _PIN.fullmatch(old or ""), _PIN.fullmatch(new or "")
     if not (before and after) or before[1].casefold() != after[1].casefold():
         return False
     was, now = (
-        (found := _VERSION.fullmatch(side[2])) and [*map(int, found[1].split("."))]
+        [*map(int, found[1].split("."))] if (found := _VERSION.fullmatch(side[3] or side[2])) else []
         for side in (before, after)
     )
-    if _COMMIT.fullmatch(after[2]) or _COMMIT.fullmatch(before[2]):
-        return bool(_COMMIT.fullmatch(after[2]))
-    return bool(now and now >= (was or []))
+    if _COMMIT.fullmatch(before[2]):
+        return bool(_COMMIT.fullmatch(after[2]) and was and now > was)
+    return now >= was if now else not was and bool(_COMMIT.fullmatch(after[2]))
 
 
 def _in_words(edits: Sequence[_Edit]) -> Iterator[str]:
@@ -138,7 +175,10 @@ def _edits(old: _Setup, new: _Setup) -> Iterator[_Edit]:
     whole: list[tuple[str, bool]] = []
     for name in sorted(old.keys() | new.keys(), key=lambda name: name.split(".")):
         before, after = old.get(name), new.get(name)
-        if before == after or (name.endswith("]") and before and after):
+        is_same = (
+            before == after or len({_COMMENTED_VERSION.sub("", each or "") for each in (before, after)}) == 1
+        )
+        if is_same or (name.endswith("]") and before and after):
             continue
         if not (before and after):
             if any(name.startswith(start) and is_new == (before is None) for start, is_new in whole):
@@ -200,8 +240,6 @@ def _is_said(edit: _Edit, said: Sequence[Change]) -> bool:
 
     changed = {change.keys[0] for change in said if change.keys}
     widened = {change.keys[0] for change in said if change.keys and change.important}
-    if edit.after is None and edit.before == "true" and _GRANT.fullmatch(edit.key):
-        return bool(changed & {"act", "observe", "tools"})
     if secret := re.fullmatch(r"secrets\.(\w+)", edit.after or edit.before or ""):
         # An input that loses its secret may fall back on a stronger one.
         named = (
@@ -217,13 +255,17 @@ def _is_said(edit: _Edit, said: Sequence[Change]) -> bool:
     )
 
 
-def _is_harmless(edit: _Edit, old: _Setup) -> bool:
+def _is_harmless(edit: _Edit, old: _Setup, new: _Setup) -> bool:
     """Whether it surely allows nothing more."""
     parent, _, name = edit.key.rpartition(".")
     before, after = edit.before, edit.after
     if parent.endswith("permissions") and before in _LEVELS and after in _LEVELS:
-        was_default = old.get(f"{edit.file}{IN_FILE}{parent}".lstrip(IN_FILE)) == "default"
-        return _LEVELS[after] <= max(_LEVELS[before], was_default)
+        was_default, is_default = (
+            side.get(f"{edit.file}{IN_FILE}{parent}".lstrip(IN_FILE)) == "default" for side in (old, new)
+        )
+        return _LEVELS[after] <= max(_LEVELS[before], was_default) and not is_default
+    if edit.key in ("lock.parts", "lock.foreign"):
+        return {*str(after).split()} <= {*str(before).split(), "empty"}
     if _CEILING.search(edit.key) and after and after.isdigit():
         # A default may be lower than what is now written, except for a job's time.
         return (
@@ -234,7 +276,7 @@ def _is_harmless(edit: _Edit, old: _Setup) -> bool:
         return was <= now if BANS.search(name) or name == "if" else now <= was
     return (
         (name, after) in (("persist-credentials", "false"), ("permissions", None))
-        or (edit.key, after) == ("lock", None)
+        or ((before, after) == ("true", None) and _GRANT.fullmatch(edit.key) is not None)
         or (name == "id" and parent.endswith("]") and before is None)
         or (edit.key == "compiler" and not (before and after))
     )

@@ -69,6 +69,12 @@ class Lock(NamedTuple):
             return None
         return _hyphenated(config), Span(self.source, found.start(1), found.start(1) + 1)
 
+    @property
+    def handlers(self) -> dict[str, Any]:
+        """The safe outputs as the job that carries them out is told of them."""
+        found = re.search(r'GH_AW_SAFE_OUTPUTS_HANDLER_CONFIG: (".*")', self.source.text)
+        return dict(_hyphenated(json_object(_unquoted(found[1])) or {})) if found else {}
+
     def condition(self, folder: Folder) -> str:
         """The `if` of the job that activates the agent."""
         found = re.search(r"\n  activation:\r?\n(?:    .*\n)*?(    if:.*\n(?:      .*\n)*)", self.source.text)

@@ -20,8 +20,32 @@ _NOT_SETUP = ("imports", "source", "metadata", "labels", "emoji")
 _SHORT_FORMS = {"engine": ("id", "copilot"), "network": ("allowed", "defaults")}
 _AGENTS_JOB = re.compile(r"\n  agent:\r?\n(?:(?:   .*|\s*#.*|\r?)\n)*")
 _COMPILER = re.compile(r"""(?:compiler_version":"|gh-aw \(|cli_version: "|CLI_VERSION: ")(v\d[\w.]*)""")
-# A pin of an action, and a mark that the compiler makes anew each time.
-_LOCK_NOISE = re.compile(r"@[0-9a-f]{40}(?: #.*)?|_[0-9a-f]{16}(?=_EOF)")
+# A pin of an action, a mark that the compiler makes anew each time, and lines that only tell a reader.
+_LOCK_NOISE = re.compile(
+    r"@[0-9a-f]{40}(?: #.*)?|_[0-9a-f]{16}(?=_EOF)"
+    r"|(?:(?<=- )|^ *)(?:description|required|name|WORKFLOW_DESCRIPTION|GH_AW_WORKFLOW_SOURCE\w*):"
+    r"(?!.*\$\{\{).*",
+    re.MULTILINE,
+)
+_STEP_OR_JOB = re.compile(r"\n(?= {4,6}- |  [\w-]+:\n)")
+# The lines into which the compiler copies a name, a limit, a model or the safe outputs.
+_COPIED = re.compile(
+    r"""^ *(?:GH_AW_(?:INFO_\w+|\w+_CONFIG)|\w*WORKFLOW_NAME|\w+_MODEL|timeout-minutes|Tools):"""
+    r"""(?!.*secrets\.).*"""
+    r"""|^ *(?:"\w+": " CONSTRAINTS.*|\{"\w+":\{.*\}|[\w-]+: (?:read|none))$""",
+    re.MULTILINE,
+)
+# What the compiler lists one by one: hosts, commands and permissions to write.
+_LISTED = re.compile(
+    r"(?:--allow-tool [\\']*)?(?:Bash|shell)\([^()\n]*\)|^ *[\w-]+: write$"
+    r'|(?<=[", ])[\w*][\w*-]*+(?:\.[\w-]++)+(?=\\?"[],]|,[\w*]|"? --|"?$)',
+    re.MULTILINE,
+)
+# What no compiler adds by itself: an action or an address that is not GitHub's, and a secret of the user's.
+_FOREIGN = re.compile(
+    r"uses: ((?!actions/|github/)[\w-]+/[\w-]+)|https?://(?![\w.-]*(?:github|localhost|docker))([a-z][\w.-]+)"
+    r"|secrets\.(?!GH_AW_|GITHUB_TOKEN)([A-Z_\d]{2,})"
+)
 _CACHED_COMMIT = re.compile(r"/[0-9a-f]{40}(?=/)")
 
 
@@ -67,11 +91,32 @@ def add_definition(setup: Setup, definition: Definition, folder: Folder) -> None
             setup.add("" if part is definition.main else _CACHED_COMMIT.sub("", part.path), "", data, folder)
 
 
-def add_lock(setup: Setup, lock: Lock, prompt: str) -> None:
-    """Adds the lock, so that an edit by hand shows, but not the prompt that older compilers copy into it."""
-    text = without_secrets(lock.source.text) if setup.hides_a_secret else lock.source.text
+def add_lock(setup: Setup, lock: Lock, prompt: str, folder: Folder) -> None:
+    """Adds the lock, so that an edit by hand shows, but not the prompt that older compilers copy into it.
+
+    `lock` is all of it. `lock.parts` only shrinks, and `lock.outputs` only narrows, when its source is
+    narrowed and compiled again. `lock.foreign` does not grow even with another compiler.
+    """
     said = {*map(str.strip, prompt.split("\n"))}
-    lines = (line for line in map(str.strip, text.split("\n")) if line not in said and line[:1] not in "#")
-    setup.put("", "lock", digest(_LOCK_NOISE.sub("", "\n".join(lines))))
+    lines = (
+        line
+        for line in lock.source.text.splitlines()
+        if (bare := line.strip()) not in said and bare[:1] not in "#"
+    )
+    text = _LOCK_NOISE.sub("", "\n".join(lines))
+    text = without_secrets(text) if setup.holds_a_credential else text
+    setup.put("", "lock", digest(text))
+    parts, job = set(), ""
+    for part in _STEP_OR_JOB.split(text[text.find("\njobs:") + 1 :]):
+        job = name[1] if (name := re.match(r"  ([\w-]+):", part)) else job
+        part = _COPIED.sub("", part)
+        parts |= {job * item.endswith("write") + item.strip() for item in _LISTED.findall(part)}
+        parts.add(job + " ".join(re.findall(r"[^\s\d,\\\"']+", _LISTED.sub("", part))))
+    for key, items in (("parts", parts), ("foreign", set(map("".join, _FOREIGN.findall(text))))):
+        setup.put("", f"lock.{key}", " ".join(sorted(map(digest, items))) or "empty")
+    outputs = found[0] if (found := lock.outputs()) else {}
+    setup.add(
+        "", "lock", {"outputs": outputs, "handlers": lock.handlers, "env": lock.head["env"].data}, folder
+    )
     if version := _COMPILER.search(lock.source.text):
         setup.put("", "compiler", f"github/gh-aw@{version[1]}")

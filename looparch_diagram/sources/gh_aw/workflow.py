@@ -81,7 +81,7 @@ class AgenticWorkflow(Workflow):
         if self.definition:
             add_definition(setup, self.definition, self.folder)
         if self.lock and setup.is_wanted:
-            add_lock(setup, self.lock, self.definition.prompt if self.definition else "")
+            add_lock(setup, self.lock, self.definition.prompt if self.definition else "", self.folder)
         return setup
 
 

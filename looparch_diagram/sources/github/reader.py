@@ -30,6 +30,8 @@ def read(identity: Identity, workspace: Workspace) -> Part:
     loops: list[Loop] = []
     for draft, (identifier, name) in zip(drafts, _ids_and_names(drafts, folder), strict=True):
         origin = AGENTIC_WORKFLOW if draft.is_agentic else WORKFLOW
+        for agent in draft.agents:
+            draft.setup.add_agent(agent.name, agent.prompt)
         loop = builder.build(draft, identifier, name)
         loops.append(replace(loop, origin=origin, repository_id=folder.identity.id))
     spans = builder.spans | {("systems", system): span for system, span in builder.systems.spans.items()}

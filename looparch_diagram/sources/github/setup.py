@@ -13,7 +13,14 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
-from looparch_diagram.model.setup import IN_FILE, WHOLE_TEXT, digest, is_list_of_names
+from looparch_diagram.model.setup import (
+    IN_FILE,
+    INSTRUCTIONS,
+    WHOLE_TEXT,
+    digest,
+    is_list_of_names,
+    slow_digest,
+)
 from looparch_diagram.read.syntax.source import Source
 from looparch_diagram.read.syntax.span import Span
 from looparch_diagram.sources.github.actions.jobs import Job
@@ -21,7 +28,9 @@ from looparch_diagram.sources.github.actions.scripts import task_script
 from looparch_diagram.sources.github.actions.starts import events_of
 from looparch_diagram.sources.github.actions.steps import Step, local_path
 from looparch_diagram.sources.github.actions.tokens import granted
+from looparch_diagram.sources.github.agent_files import instructions_of, settings_of
 from looparch_diagram.sources.github.folder import Folder
+from looparch_diagram.sources.github.syntax.code import imported_paths, plain_code, without_comments
 from looparch_diagram.sources.github.syntax.expressions import (
     EMBEDDED,
     UNREADABLE,
@@ -32,36 +41,27 @@ from looparch_diagram.sources.github.syntax.expressions import (
     spelled,
 )
 from looparch_diagram.sources.github.syntax.values import Value, json_object
-from looparch_diagram.sources.secrets import HIDDEN, without_secrets
+from looparch_diagram.sources.secrets import credentials_in, without_secrets
 from looparch_diagram.words import kebab, one_line
 
-# The files that an agent reads unasked, by a word of its name.
-_SETTINGS = {
-    "claude": (".claude/settings.json", ".claude/settings.local.json", ".mcp.json"),
-    "codex": (".codex/config.toml",),
-    "gemini": (".gemini/settings.json",),
-    "qwen": (".qwen/settings.json",),
-    "opencode": ("opencode.json", "opencode.jsonc"),
-    "cursor": (".cursor/cli.json", ".cursor/mcp.json"),
-    "aider": (".aider.conf.yml",),
-    "pr-agent": (".pr_agent.toml",),
-}
-# What one of Claude's subagents can have beyond the agent that starts it.
-_SUBAGENTS = ".claude/agents"
-_POWERS = re.compile(r"^(?:permissionMode|hooks|mcpServers):.*(?:\n[ -].*)*", re.MULTILINE)
+# What a skill, a command or a subagent can have beyond its words, and a command that it runs as it loads.
+_POWERS = re.compile(r"^(allowed-tools|permissionMode|hooks|mcpServers):(.*(?:\n[ -]+\w.*)*)", re.MULTILINE)
+_RUN_ON_LOADING = re.compile(r"(?<!\S)!`[^`]+`")
 # Keys that only tell a reader something.
 _LABEL = re.compile(
     r"(?:|jobs\.[^.]+\.|.*\]\.)(?:name|run-name|description|author|branding|\$schema)"
     r"|(?:.*puts|on\.workflow_call\.secrets)\.[^.]+\.(?:description|required)"
 )
 # These mean something even with nothing in them.
-_SWITCH = re.compile(r"(?:on|tools|safe-outputs|(?:on\.\w+\.)?inputs)\.[^.]+")
+_SWITCH = re.compile(
+    r"(?:on|tools|safe-outputs|lock\.(?:outputs|handlers)|(?:on\.\w+\.)?inputs|on\.\w+\.secrets)\.[^.]+"
+)
 # A script that is run, and not only named: at the start of a command, or after a program that runs scripts.
 _SCRIPT = re.compile(
     r"""(?:(?:^|[;&|(])[ \t"']*+(?:\$\{\{[^}]*\}\}|\$\{?\w+\}?"?)?"""
     r"|\b(?:python[\d.]*|node|bash|z?sh|source|ruby|tsx|ts-node|bun|deno|pwsh|run|exec|require|import"
     r"|command:|args:)(?!\w).{0,120}?(?<![\w./-]))"
-    r"([\w./-]{1,200}\.(?:sh|bash|ps1|py|[cm]?[jt]s|rb))\b",
+    r"([\w./-]{1,200}\.(?:sh|bash|ps1|py|[cm]?[jt]s|rb)\b|(?:\w{0,40}/)?\.[\w./-]{0,200}/[\w-]++(?![./]))",
     re.MULTILINE,
 )
 _PROSE = re.compile("prompt|instructions|body|message", re.IGNORECASE)
@@ -71,25 +71,16 @@ _HARMLESS = re.compile(r"true|false|read|write|none|default|inherit|-?\d{1,4}", 
 _SECRET = re.compile(r"\$\{\{secrets\.(\w+)\}\}")
 _STATUS = re.compile(r"\b(?:always|cancelled|failure|success)(?= *\()", re.IGNORECASE)
 _ACTION = re.compile(r"[\w.-]+/[\w./-]+@[\w./-]+")
+_VERSIONED = re.compile(r"""(@[0-9a-f]{40})["']?[ ,}]*#[^\n]{0,80}?\b(v?\d+(?:\.\d+)+|v\d+)\b""")
 # An agent's options that the model holds. Each gets a key of its own, apart from the rest of its command.
 _OPTION = re.compile(
-    r"""(?<!\S)(--(?:(?:dis)?allowed-?tools|max-turns|max-budget-usd|model))[ =]+"""
+    r"""(?<!\S)(--(?:(?:dis)?allowed-?tools|max-turns|max-budget-usd|model|(?:append-)?system-prompt))[ =]+"""
     r"""((?:"[^"$`]*+"|'[^'$]*+'|\([^()$`;&|\n]*+\)|[\w,.:/*-])++)(?!\S)""",
     re.IGNORECASE,
 )
 _ITEM = re.compile(r"""(?:[^\s,()"']|\([^()]*\))+""")
 # What a shell runs even in the middle of a prompt.
 _RUN_IN_TEXT, _BACKTICKS = r"\$\{\{.*?\}\}|\$\(.*", "|`[^`]*`"
-_QUOTED = r"""'[^']*+'|"(?:[^"\\]|\\.)*+"|\\."""
-_HERE_TEXT = r"""<<-? *["']?(\w+)(?:.*?^[ \t]*\2$|.*)|"{3}.*?"{3}"""
-# The first group of each is kept as it is, and the rest is a comment. GitHub fills in `${{ }}` even there.
-_REST_OF_LINE = r"(?![^\n]*\$\{\{)[^\n]*"
-_HASH_COMMENTS = re.compile(
-    rf"({_HERE_TEXT}|{_QUOTED})|(?<!\S)#(?!!){_REST_OF_LINE}", re.DOTALL | re.MULTILINE
-)
-_SLASH_COMMENTS = re.compile(
-    rf"({_QUOTED}|`(?:[^`\\]|\\.)*+`)|(?<!\S)(?://{_REST_OF_LINE}|/\*[^$]{{0,5000}}?\*/)", re.DOTALL
-)
 
 
 class Setup:
@@ -100,7 +91,9 @@ class Setup:
         self.is_wanted = folder.workspace.with_setup
         # The loop's prompts, which are taken out of the texts that hold them.
         self.prompts: list[str] = []
-        self.hides_a_secret = False
+        self.holds_a_credential = False
+        # By `@COMMIT`, the version that a comment gives it.
+        self._versions: dict[str, str] = {}
         self._values: dict[str, dict[str, None]] = {}
         self._seen: set[str] = set()
         # The stretches of YAML whose keys it has.
@@ -120,6 +113,7 @@ class Setup:
     def data_of(self, value: Value) -> Any:
         """A value's data, for `add`."""
         self._covered += [value.span._replace(end=value.node.end)] if value.node else []
+        self._versions |= _versions_in(value.source)
         return value.data
 
     def add_job(self, job: Job, is_own: bool) -> None:
@@ -131,12 +125,18 @@ class Setup:
         data = (self.data_of(job.value) if job.value.entries else {}) | {
             "permissions": "default" if grants is None else dict(grants)
         }
+        if name := job.value["environment"].text:
+            data["environment"] = {"name": name}
         self.add(file, "" if is_own else f"jobs.{job.id}", data, workflow.folder)
         if is_own:
             shared = {
                 key: self.data_of(value) for key, value in workflow.value.entries.items() if key != "jobs"
             }
-            shared |= {"on": events_in(workflow.value["on"]), "permissions": {}}
+            # The loop's triggers hold its schedules, however they are spelt.
+            events = {
+                name: each for name, each in events_in(workflow.value["on"]).items() if name != "schedule"
+            }
+            shared |= {"on": events, "permissions": {}}
             self.add(file, "", shared, workflow.folder)
 
     def add_all(self, other: "Setup") -> None:
@@ -148,7 +148,6 @@ class Setup:
             self._values.setdefault(name, {}).update(values)
         self._covered += other._covered
         self._seen |= other._seen
-        self.hides_a_secret |= other.hides_a_secret
 
     def add_steps(self, steps: Sequence[Step]) -> None:
         """The actions, workflows and scripts that steps come from or go on to run."""
@@ -162,22 +161,32 @@ class Setup:
                     self.add("", f"{kebab(' '.join(command.words[:3]))}.run", task, step.folder)
                 self._add_file(span.source, step.folder)
 
+    def add_agent(self, agent: str, prompt: str) -> None:
+        """The files that an agent loads from the repository, and the credentials that its prompt holds."""
+        if not self.is_wanted:
+            return
+        folder, said = self._folder, " ".join(prompt.split())
+        self.add_files(settings_of(agent), folder)
+        if credentials := credentials_in(prompt):
+            self.put("", "credentials in the prompt", slow_digest(credentials))
+        for source in instructions_of(agent, prompt, folder):
+            file, (words, powers) = self._file(source), _instructions_in(source)
+            if words not in said:
+                self.put(file, INSTRUCTIONS, _value("", words))
+            for name, text in powers:
+                self.add(file, name, text, folder)
+
     def add_settings(self, agent: str, step: Step) -> None:
-        """The files that an agent reads by itself, and those that its step names."""
-        usual = [path for word, paths in _SETTINGS.items() if word in agent.lower() for path in paths]
-        self.add_files([*usual, *map(step.path, usual)], step.folder)
-        for name in step.folder.names(_SUBAGENTS) if "claude" in agent.lower() else ():
-            if (source := step.folder.peek(f"{_SUBAGENTS}/{name}")) and (
-                powers := _POWERS.findall(source.text)
-            ):
-                self.add(self._file(source), WHOLE_TEXT, "\n".join(powers), step.folder)
+        """The settings in an agent's working folder, and those that its step names."""
+        self.add_files(map(step.path, settings_of(agent)), step.folder)
         given = [text for name, text in step.inputs.items() if "file" in name or not _PROSE.search(name)]
         for text in (step.script, *given):
             self._add_named(_DATA, self._without_prompts(text), step.directory, step.folder)
 
     def add_files(self, paths: Iterable[str], folder: Folder) -> None:
-        for source in filter(None, (folder.peek(posixpath.normpath(path)) for path in paths)):
-            self._add_file(source, folder)
+        for path in dict.fromkeys(map(posixpath.normpath, paths)) if self.is_wanted else ():
+            if source := folder.peek(path):
+                self._add_file(source, folder)
 
     def add(self, file: str, key: str, data: Any, folder: Folder) -> None:
         """`data` is dicts, lists and texts. `file` is empty for the loop's own."""
@@ -209,16 +218,19 @@ class Setup:
 
     def _add_text(self, file: str, key: str, text: str) -> None:
         name = key.rpartition(".")[2]
-        # What looks like a credential is hidden first, or guesses at it could be tried against the digest.
-        text = _hidden(name, self._without_prompts(text))
-        self.hides_a_secret |= HIDDEN in text
+        text = self._without_prompts(text)
+        self.holds_a_credential |= _has_credential(name, text)
+        if name == "uses" and _ACTION.fullmatch(text):
+            version = self._versions.get(text[text.index("@") :])
+            self.put(file, key, f"{text}={version}" if version else text)
+            return
         if name in ("run", "claude_args", WHOLE_TEXT):
-            text = without_comments(text, file if name == WHOLE_TEXT else "")
+            text = plain_code(text, file if name == WHOLE_TEXT else "")
             for option, value in _OPTION.findall(text):
                 self.put(file, f"{key}.{option}", _value(option, re.sub("[\"']", "", value)))
             text = _OPTION.sub("", text)
         elif name == "script":
-            text = without_comments(text, ".js")
+            text = plain_code(text, ".js")
         if name == "if" and (status := _STATUS.findall(text)):
             # Unlike any other condition, one of these can make a job run more often.
             self.put(file, f"{key}-status", _value("status", " ".join(status)))
@@ -244,11 +256,13 @@ class Setup:
         if source.name in self._seen or source.name == self._home.name:
             return
         self._seen.add(source.name)
+        self._versions |= _versions_in(source)
         file = self._file(source)
         if (data := _parsed(source, folder)) is not None:
             self.add(file, "", data, folder)
         else:
             self.add(file, WHOLE_TEXT, source.text, folder)
+            self.add_files(imported_paths(source.text, file), folder)
 
     def _file(self, source: Source) -> str:
         return "" if source.name == self._home.name else self._folder.path_of(Span(source, 0, 0))
@@ -259,16 +273,19 @@ def events_in(on: Value) -> dict[str, Any]:
     return {event: value.data if on.entries else {} for event, value in events_of(on).items()}
 
 
-def without_comments(code: str, file: str) -> str:
-    """Code without its comments, empty lines and, unless they matter as in Python, indentation."""
-    comments = _SLASH_COMMENTS if re.search(r"\.[cm]?[jt]s$", file) else _HASH_COMMENTS
-    lines = comments.sub(lambda found: found[1] or "", code.replace("\r\n", "\n")).replace("\\\n", " ")
-    keeps_indent = re.search(r":\n[ \t]", lines) and comments is _HASH_COMMENTS
-    return "\n".join(
-        line.rstrip() if keeps_indent else " ".join(line.split())
-        for line in lines.split("\n")
-        if line.strip()
-    )
+@lru_cache(maxsize=256)
+def _versions_in(source: Source) -> dict[str, str]:
+    return dict(_VERSIONED.findall(source.text))
+
+
+@lru_cache(maxsize=1024)
+def _instructions_in(source: Source) -> tuple[str, list[tuple[str, str]]]:
+    """The words of a Markdown file, and the keys with which it does more than instruct."""
+    text = source.text.replace("\r\n", "\n")
+    head = text.partition("\n---")[0] if text.startswith("---") else ""
+    powers = [(name, re.sub(r"(?m)^ *- |[][]", "", value)) for name, value in _POWERS.findall(head)]
+    powers += [("run", command) for command in _RUN_ON_LOADING.findall(text)]
+    return " ".join((_POWERS.sub("", head) + text.removeprefix(head)).split()), powers
 
 
 def _as_wrapped_in(text: str, prompt: str) -> str:
@@ -331,13 +348,18 @@ def _key_name(key: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _hidden(name: str, text: str) -> str:
-    return without_secrets(f"{name}: {text}").removeprefix(f"{name}: ")
+def _value(name: str, text: str) -> str:
+    """What `setup` holds for a text."""
+    value = _digested(name, text.strip())
+    return slow_digest(value) if _has_credential(name, text) else value
 
 
 @lru_cache(maxsize=4096)
-def _value(name: str, text: str) -> str:
-    text = text.strip()
+def _has_credential(name: str, text: str) -> bool:
+    return bool(credentials_in(f"{name}: {text}"))
+
+
+def _digested(name: str, text: str) -> str:
     if name == "if" and (condition := parse_condition(text)) not in (UNREADABLE, Literal(True)):
         return " ".join(sorted({digest(spelled(each)) for each in _conjuncts(condition)}))
     text = EMBEDDED.sub(lambda found: "${{" + " ".join(found[1].split()) + "}}", text)
@@ -345,8 +367,6 @@ def _value(name: str, text: str) -> str:
         return text.lower()
     if secret := _SECRET.fullmatch(text):
         return f"secrets.{secret[1].upper()}"
-    if name == "uses" and _ACTION.fullmatch(text):
-        return text
     if is_list_of_names(name) and "${{" not in text:
         return " ".join(sorted(map(digest, set(_ITEM.findall(text)))))
     return digest(text if name in ("run", "script", WHOLE_TEXT) else " ".join(text.split()))

@@ -4,15 +4,16 @@ import json
 import re
 from collections import defaultdict
 from dataclasses import dataclass
-from hashlib import sha256
 from typing import Any, NamedTuple
 
+from looparch_diagram.model.setup import digest, slow_digest
 from looparch_diagram.sources.n8n import NODE_TYPE
 from looparch_diagram.sources.n8n.effects import Effect, effects_of
-from looparch_diagram.sources.n8n.models import ModelUse, model_use
+from looparch_diagram.sources.n8n.models import ModelUse, model_use, prompts_of
 from looparch_diagram.sources.n8n.nodes import Node, Value, label
 from looparch_diagram.sources.n8n.services import service
 from looparch_diagram.sources.n8n.triggers import Start, start_of, zone_of
+from looparch_diagram.sources.secrets import credentials_in
 
 # The keys by which a node and a workflow are found in the text. Inside a string their quotes are escaped.
 _LANDMARK = re.compile(rf'{NODE_TYPE.pattern}|"nodes"\s*:')
@@ -22,6 +23,7 @@ _LAYOUT_KEYS = ("position", "id", "notes", "notesInFlow", "color")
 # As a callee, the workflow that holds the call.
 ITSELF = "$workflow.id"
 _CALLERS = ("executeWorkflow", "toolWorkflow", "retrieverWorkflow")
+_CODE = re.compile(r"\{\{.*?(?:\}\}|\Z)", re.DOTALL)
 _APPROVED = re.compile(r"\{\{\s*\$(?:json|\(.*\)\.(?:item|first\(\))\.json)\.data\??\.approved\s*\}\}")
 
 
@@ -44,7 +46,8 @@ class Step(NamedTuple):
     asks_in: str
     # Its first output is taken only if the answer was an approval.
     needs_approval: bool
-    digest: str
+    # Its keys in a loop's `setup`, by how each ends.
+    setup: dict[str, str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,7 +149,6 @@ def _workflow(saved: Value, path: str, line: int = 0) -> Workflow:
 
 def _step(node: Node, connections: Value, zone: str | None, path: str, line: int) -> Step:
     start = start_of(node, zone)
-    definition = {key: value for key, value in node.whole.data.items() if key not in _LAYOUT_KEYS}
     is_question = node.type.endswith("HitlTool") or (
         node.parameters.get("operation").text == "sendAndWait" and not node.type.endswith("Tool")
     )
@@ -163,8 +165,34 @@ def _step(node: Node, connections: Value, zone: str | None, path: str, line: int
         callee=_callee(node, path, line) if node.own_kind in _CALLERS and not start else None,
         asks_in=service(node.kind).name if is_question and not node.is_foreign else "",
         needs_approval=_needs_approval(node),
-        digest=_digest([definition, connections.data]),
+        setup=_setup(node, connections),
     )
+
+
+def _setup(node: Node, connections: Value) -> dict[str, str]:
+    """A digest of a node. Its prompt, model and turns stand apart, since an edit to those is weighed."""
+    definition = {key: value for key, value in node.whole.data.items() if key not in _LAYOUT_KEYS}
+    use, prompts = model_use(node), prompts_of(node)
+    if not (use and (prompts or use.model or use.turns)):
+        return {"": _digest([definition, connections.data])}
+
+    said = ("cachedResultName", *["maxIterations"] * bool(use.turns))
+
+    def rest(data: object) -> object:
+        if isinstance(data, dict):
+            return {key: rest(value) for key, value in data.items() if key not in said}
+        if isinstance(data, list):
+            return list(map(rest, data))
+        # An expression is code, wherever it stands.
+        text = str(data)
+        return [_CODE.findall(text), credentials_in(text)] if text in (*prompts, use.model) else data
+
+    return {
+        "": _digest([rest(definition), connections.data]),
+        ".prompt": _digest([prompt.split() for prompt in prompts]),
+        ".model": _digest(use.model),
+        ".max-turns": str(use.turns or 0),
+    }
 
 
 def _callee(node: Node, path: str, line: int) -> "Workflow | str":
@@ -207,4 +235,5 @@ def _demands_true(test: Value) -> bool:
 
 
 def _digest(data: object) -> str:
-    return sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:12]
+    text = json.dumps(data, sort_keys=True, indent=0)
+    return (slow_digest if credentials_in(text) else digest)(text)

@@ -49,6 +49,18 @@ def model_use(node: Node) -> ModelUse | None:
     if not is_model_node(node):
         return None
     options = given.get("options")
+    turns = options.get("maxIterations").text or str(_DEFAULT_TURNS)
+    return ModelUse(
+        model=label(given.first("model", "modelName", "modelId").literal).removeprefix("models/"),
+        prompt=harmless("\n\n".join(prompts_of(node))),
+        turns=int(turns) if node.kind == "agent" and re.fullmatch("[1-9][0-9]{0,8}", turns) else None,
+        chooses_model=re.fullmatch(rf"lm\w+|{_VENDORS}", node.kind) is not None,
+    )
+
+
+def prompts_of(node: Node) -> list[str]:
+    """The texts that a model's node gives it, as they are written."""
+    given = node.parameters
     messages = [
         message.first("message", "content")
         for key in ("messages", "responses", "prompt")
@@ -56,14 +68,8 @@ def model_use(node: Node) -> ModelUse | None:
         for message in entry.items
     ]
     texts = [
-        options.first("systemMessage", "systemPromptTemplate", "system", "instructions"),
+        given.get("options").first("systemMessage", "systemPromptTemplate", "system", "instructions"),
         *messages,
         given.first("text", "prompt", "inputText"),
     ]
-    turns = options.get("maxIterations").text or str(_DEFAULT_TURNS)
-    return ModelUse(
-        model=label(given.first("model", "modelName", "modelId").literal).removeprefix("models/"),
-        prompt=harmless("\n\n".join(filter(None, (text.text for text in texts)))),
-        turns=int(turns) if node.kind == "agent" and re.fullmatch("[1-9][0-9]{0,8}", turns) else None,
-        chooses_model=re.fullmatch(rf"lm\w+|{_VENDORS}", node.kind) is not None,
-    )
+    return [text.text for text in texts if text.text and is_model_node(node)]

@@ -10,6 +10,7 @@ from itertools import filterfalse
 from pathlib import PurePosixPath
 
 from looparch_diagram.model.loop import Access, Limits, Loop, StartedBy
+from looparch_diagram.model.setup import IN_FILE
 from looparch_diagram.model.trigger import MANUAL, Trigger
 from looparch_diagram.read.part import Part
 from looparch_diagram.read.syntax.source import Source
@@ -56,7 +57,7 @@ def _latest(workflows: list[Workflow]) -> list[Workflow]:
     kept: dict[object, Workflow] = {}
     for each in sorted(workflows, key=lambda workflow: not workflow.is_enabled):
         if not each.id or each.updated in ("", newest[each.id]):
-            digests = (each.settings_digest, *sorted(step.digest for step in each.steps.values()))
+            digests = (each.settings_digest, *sorted(str(step.setup) for step in each.steps.values()))
             kept.setdefault((each.id or (each.path, each.line), each.name, digests), each)
     return sorted(kept.values(), key=lambda workflow: (workflow.path, workflow.line))
 
@@ -268,5 +269,6 @@ def _setup(workflow: Workflow, run: Run) -> dict[str, str]:
         inside = "" if each is workflow else f" of {_name(each)}"
         setup[f"settings{inside}"] += each.settings_digest
         for _, step in sorted(each.steps.items()):
-            setup[f"node {step.name}{inside}"] += step.digest
+            for end, value in step.setup.items():
+                setup[f"node {step.name}{inside}{end}".replace(IN_FILE, " ")] += value
     return dict(sorted(setup.items()))

@@ -61,7 +61,9 @@ def task_script(command: Command, find: Find) -> str:
     names = [name for name in Options(command.words[1:], ("-s", "--silent")).positional if name != "run"]
     if names and command.program in PACKAGE_MANAGERS:
         package = find(posixpath.join(command.directory, "package.json"))
-        return str(dig(json_object(package.text), "scripts", names[0]) or "") if package else ""
+        tasks = json_object(package.text) if package else None
+        scripts = (dig(tasks, "scripts", when + names[0]) for when in ("pre", "", "post"))
+        return "\n".join(map(str, filter(None, scripts)))
     if names and (file := find(posixpath.join(command.directory, "Makefile"))):
         rule = re.search(rf"^{re.escape(names[0])} *:.*\n((?:\t.*\n?)+)", file.text, re.MULTILINE)
         return re.sub(r"(?m)^\t[@-]*", "", rule[1]).replace("$$", "$") if rule else ""
