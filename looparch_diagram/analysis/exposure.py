@@ -1,4 +1,4 @@
-"""The ways from what outsiders can write to what matters. docs/exposure.md has the rules.
+"""The ways from what outsiders can write to what matters. docs/reference/exposure.md has the rules.
 
 Ways are never listed, since a real company has millions. One search finds a shortest way to every loop.
 """

@@ -1,4 +1,4 @@
-"""Every rule of `lint`. docs/rules.md describes them."""
+"""Every rule of `lint`. docs/reference/rules.md describes them."""
 
 from collections import defaultdict
 from collections.abc import Iterator

@@ -184,8 +184,9 @@ def _setup(node: Node, connections: Value) -> dict[str, str]:
         if isinstance(data, list):
             return list(map(rest, data))
         # An expression is code, wherever it stands.
-        text = str(data)
-        return [_CODE.findall(text), credentials_in(text)] if text in (*prompts, use.model) else data
+        text = Value(data).text
+        code = _CODE.findall(text) if str(data).startswith("=") else []
+        return [code, credentials_in(text)] if text and text in (*prompts, use.model) else data
 
     return {
         "": _digest([rest(definition), connections.data]),

@@ -103,7 +103,7 @@ class _Reader:
         workflows, unreadable = [], []
         paths = self.files.paths(".json")
         for path in paths if self.files.identity.only else filterfalse(_OTHER_JSON.search, paths):
-            if not (source := self.files.peek(path)):
+            if not (source := self.files.sift(path, is_export)):
                 unreadable.append(path)
             elif is_export(source):
                 workflows += self._parsed(source, path)
