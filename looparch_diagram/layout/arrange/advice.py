@@ -13,8 +13,8 @@ from looparch_diagram.words import nearest, quoted
 
 # A new arrangement is much better if it has this share of the links more as lines, or names so much larger.
 _MORE_LINES, _LARGER_NAMES = 0.15, 1.25
-# A sketch falls short of a full search, so these gains are enough to make one worth its time.
-_SKETCH_MORE_LINES, _SKETCH_LARGER_NAMES = 0.04, 1.1
+# A sketch is about as large as a full search's result but has fewer lines, so this gain in lines is enough.
+_SKETCH_MORE_LINES = 0.04
 # Up to this many cards, a full search takes little longer than a sketch.
 _QUICK_CARDS = 40
 # A picture with this share of its links as lines, and no new card, is not worth comparing at every render.
@@ -52,7 +52,7 @@ def warn_if_aged(sizes: Sizes, pinned: PinnedView, drawn: Arrangement) -> None:
     if sizes.graph.cards > _QUICK_CARDS:
         rough = sketch(estimates)
         has_more_lines = len(rough.lines) - len(drawn.lines) > _SKETCH_MORE_LINES * len(wiring.links)
-        if not has_more_lines and estimates.zoom(rough) < _SKETCH_LARGER_NAMES * estimates.zoom(drawn):
+        if not has_more_lines and estimates.zoom(rough) < _LARGER_NAMES * estimates.zoom(drawn):
             return
     if gain := gain_of(estimates, drawn, arrange(estimates)):
         advice = f"the picture would have {gain}; run `looparch pin` with `{pinned.flags} --afresh`"
