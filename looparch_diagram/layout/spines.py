@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.arrange.candidate import Settings
+from looparch_diagram.layout.arrange.column import is_heavier_below
 from looparch_diagram.layout.arrange.graph import Graph, NumberedLink
 from looparch_diagram.layout.arrange.search import search
 from looparch_diagram.sheet.overview import GroupLink, OverviewSheet
@@ -52,10 +53,16 @@ def arrange_spines(overview: OverviewSheet, spines: int) -> list[Spine]:
     links = dict(zip(graph.weights, overview.links, strict=True))
     lines = {links[min(line), max(line)]: line for line in draft.lines}
     if overview.is_brief:
-        written = {link.system for link in lines if link.kind != "observe"}
+        # A read keeps its line only where a card would have none.
+        writes = [link for link in lines if link.kind != "observe"]
+        written, writing = {link.system for link in writes}, {link.group for link in writes}
         lines = {
-            link: line for link, line in lines.items() if link.kind != "observe" or link.system not in written
+            link: line
+            for link, line in lines.items()
+            if link in writes or link.system not in written or link.group not in writing
         }
+    if is_heavier_below(graph, max(draft.columns[1::2], key=len)):
+        draft = draft._replace(columns=[column[::-1] for column in draft.columns])
     places = draft.places()
     from_the_top = sorted(lines, key=lambda link: [places[card] for card in lines[link]])
 

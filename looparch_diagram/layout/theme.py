@@ -106,7 +106,6 @@ MARK_GLYPHS: dict[Mark, str] = {
     "changed": "circle-ellipsis",
 }
 ASSUMED_DASH = "1.6 3"
-ASSUMED_PEN = Pen("muted", 1.3, ASSUMED_DASH)
 SYSTEM_PEN = Pen("system-edge", 1.2)
 SENSITIVE_PEN = Pen("sensitive", 1.4)
 UNUSED_PEN = Pen("system-edge", 1.2, "5 4")
@@ -148,7 +147,7 @@ LANE_GAP = 14
 PIECE_GAP = 56
 GUTTER = 62
 WIDEST_CURVED_GUTTER = 260
-PORT_PITCH, PORT_INSET = 13, 17
+PORT_PITCH, PORT_INSET = 15, 17
 TRACK_PITCH, TRACK_INSET = 9, 23
 CORNER = 10
 MARK_SIZE = 20

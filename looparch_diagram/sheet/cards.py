@@ -9,7 +9,7 @@ from looparch_diagram.analysis.view import Mark, View
 from looparch_diagram.model.loop import LINK_LABELS, AccessKind, Link, LinkKind, Loop
 from looparch_diagram.model.system import Role, System
 from looparch_diagram.sheet.facts import SENSITIVE, UNTRUSTED, Fact, Facts
-from looparch_diagram.words import count, listed
+from looparch_diagram.words import count, listed, some_of
 
 _FEW_LOOPS, _FEW_CARDS = 12, 26
 _BARE_VERBS = {"observe": "observe", "act": "act on", "both": "observe and act on"}
@@ -94,25 +94,21 @@ def heading_of(view: View, subtitle: str = "") -> Heading:
 def headline(view: View) -> str:
     """For a subtitle: how many loops there are, and how many of them a reviewer should look at first."""
     sensitive = {system.id: system.name for system in view.systems if system.sensitive}
-    running = {loop.id: loop for loop in view.loops if loop.enabled}
-    writes = [
-        link
-        for link in view.links
-        if link.kind != "observe" and link.system in sensitive and link.loop in running
-    ]
-    targets = sorted({sensitive[link.system] for link in writes})
-
-    def some(size: int) -> str:
-        return "it" if len(view.loops) == 1 else f"{size:,}"
-
-    sentences = [count(len(view.loops), "AI agent loop")]
-    if off := len(view.loops) - len(running):
-        sentences[0] += f", {off:,} switched off"
-    if writes:
-        what = targets[0] if len(targets) == 1 else "something sensitive"
-        sentences.append(f"{some(len({link.loop for link in writes})).capitalize()} can change {what}")
-    if open_to_all := sum(loop.started_by == "anyone" for loop in running.values()):
-        sentences.append(f"Anyone can start {some(open_to_all)}")
+    running = [loop for loop in view.loops if loop.enabled]
+    harmful = [loop for loop in running if sensitive.keys() & loop.act]
+    targets = {sensitive[key] for loop in harmful for key in loop.act if key in sensitive}
+    open_to_all = [loop for loop in running if loop.started_by == "anyone"]
+    is_one, off = len(view.loops) == 1, len(view.loops) - len(running)
+    sentences = [count(len(view.loops), "AI agent loop") + f", {off:,} switched off" * bool(off)]
+    if harmful:
+        what = targets.pop() if len(targets) == 1 else "something sensitive"
+        sentences.append(f"{'It' if is_one else f'{len(harmful):,}'} can change {what}")
+    if open_to_all:
+        both = sum(loop in harmful for loop in open_to_all)
+        which = {0: " of the others" if harmful else " of them", len(open_to_all): " of those"}.get(
+            both, f", including {both:,} of those"
+        )
+        sentences.append("Anyone can start " + ("it" if is_one else f"{len(open_to_all):,}{which}"))
     return ". ".join(sentences) + "."
 
 
@@ -128,6 +124,15 @@ def with_unread(subtitle: str, view: View) -> str:
         return subtitle
     which = files[0][1].rpartition("/")[2] if len(files) == 1 else count(len(files), "file")
     warning = f"Not fully read: {which}."
+    # Where all of them only hand over to one other repository, it is that one which is missing.
+    calls = {
+        (loop.repository_id, _LINE.sub("", loop.source or "")): loop.calls
+        for loop in view.whole.loops
+        if loop.calls
+    }
+    first, *others = {"/".join(calls.get(file, "").split("/")[:2]) for file in files}
+    if first and not others:
+        warning = f"Calls {first}, which was not read."
     return f"{subtitle.removesuffix('.')}. {warning}" if subtitle else warning
 
 
@@ -198,13 +203,18 @@ def assumed_of(loop: Loop, link: Link) -> tuple[AccessKind, ...]:
 
 
 def assumed_words(kind: LinkKind, assumed: Collection[AccessKind]) -> str | None:
-    """Such as "assumed", or "acting assumed" of a two-way link whose observing is known.
+    """Such as "assumed", or "write assumed" of a two-way link whose observing is known.
 
     A write that is known needs no doubt about the reading beside it.
     """
     if kind == "both":
-        return None if "act" not in assumed else "assumed" if "observe" in assumed else "acting assumed"
+        return None if "act" not in assumed else "assumed" if "observe" in assumed else "write assumed"
     return "assumed" if kind in assumed else None
+
+
+def can_write(names: Sequence[str]) -> str:
+    """What a card says of its assumed writes."""
+    return f"Can write to {some_of(names, 3)}"
 
 
 def badge_lead(kind: LinkKind, assumed: Collection[AccessKind], also: bool = True) -> str:

@@ -51,7 +51,7 @@ class Node(NamedTuple):
 class Edge(NamedTuple):
     link: Link
     mark: Mark | None = None
-    # Such as "assumed", or "acting assumed" of a two-way link.
+    # Such as "assumed", or "write assumed" of a two-way link.
     assumed: str | None = None
     # Such as "2 of 5", where only some loops of a group have the link.
     share: str | None = None
@@ -143,9 +143,7 @@ def _loop_node(loop: LoopCard) -> Node:
 
 def _rows(facts: Iterable[Fact]) -> list[Row]:
     """There are no glyphs, so the funnel becomes words."""
-    return [
-        Row(fact.text + " (on a condition)" * (fact.glyph == NARROWED.glyph), fact.tone) for fact in facts
-    ]
+    return [Row(fact.text + " (filtered)" * (fact.glyph == NARROWED.glyph), fact.tone) for fact in facts]
 
 
 def _marked(node: Node, mark: Mark | None) -> Node:

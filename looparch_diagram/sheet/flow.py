@@ -86,7 +86,8 @@ def loop_cards(view: View, descriptions: bool | None, labelled: bool = False) ->
 
     def card(loop: Loop) -> LoopCard:
         brief = replace(loop, owner=shorten(loop.owner or "", _LONGEST_OWNER) if has_own_owners else None)
-        rows = facts_of(brief, *ON_A_CARD, labelled=labelled)
+        topics = (topic for topic in ON_A_CARD if topic != "starters" or loop.enabled)
+        rows = facts_of(brief, *topics, labelled=labelled)
         description = loop.description if is_described and loop.description != loop.name else None
         # What was read from a definition has limits by default, and a description of any length.
         if description and loop.origin and not descriptions:

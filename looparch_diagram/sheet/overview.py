@@ -14,6 +14,7 @@ from looparch_diagram.sheet.cards import (
     SystemCard,
     assumed_of,
     badge_lead,
+    can_write,
     distinct_names,
     heading_of,
     headline,
@@ -117,13 +118,14 @@ class GroupLink(NamedTuple):
         return f"{name} ({self.label()})" if self.kind != "observe" and self.label() else name
 
     def label(self) -> str:
-        """Empty if every member has all of it. Else "3 of 8", "3 of 8 observe" or "2 of 8 act, 3 observe"."""
-        partial = [share for share in self.shares if len(share.members) < share.group_size]
-        if not partial or self.is_uniform:
-            return partial[0].label() if partial else ""
-        sizes = [partial[0].label(), f"{len(partial[-1].members):,}"]
-        verbs = [share.kind + "s" * (len(share.members) == 1) for share in partial]
-        return ", ".join(map("{} {}".format, sizes, verbs))
+        """Empty if every member has all of it. Else "3 of 8", or "3 of 8 act" if others observe.
+
+        Where writers and readers differ it counts only the writers, unless they are all.
+        """
+        share = next((share for share in self.shares if len(share.members) < share.group_size), None)
+        if share is None or self.is_uniform:
+            return share.label() if share else ""
+        return f"{share.label()} {share.kind}{'s' * (len(share.members) == 1)}"
 
 
 def lead_of(link: GroupLink, alike: Sequence[GroupLink]) -> str:
@@ -281,14 +283,14 @@ def _system_cards(
     return [*kept, merged_card(OTHER_SYSTEMS, count(len(others), "other system"), others)]
 
 
-def _group(name: str, loops: Sequence[Loop], view: View) -> LoopGroup:
+def _group(name: str, loops: Sequence[Loop], view: View, by: GroupBy) -> LoopGroup:
     """Where the writes of all its loops are assumed, its dotted lines say so, and no mark beside each."""
     is_shared, names = all(map(has_unknown_writes, loops)), distinct_names(loops)
 
     def member(loop: Loop) -> LoopCard:
         is_marked = has_unknown_starters(loop) or loop.may_write_more or not is_shared
         flags = tuple(flag for flag in flags_of(loop) if is_marked or flag.glyph != UNKNOWN.glyph)
-        rows = tuple(filter(None, [trigger_summary(loop)]))
+        rows = tuple(filter(None, [trigger_summary(loop, has_funnel=by != "writes")]))
         return LoopCard(loop.id, names[loop.id], rows=rows, flags=flags, tooltip=tooltip_of(loop))
 
     agents = [agent for agent, _ in Counter(loop.agent for loop in loops).most_common() if agent]
@@ -299,6 +301,9 @@ def _group(name: str, loops: Sequence[Loop], view: View) -> LoopGroup:
         rows += (
             Fact("pencil", deeds[0].upper() + deeds[1:], tone="sensitive" if deeds_of(harmful) else None),
         )
+    if harmful and all(link.assumed for link in harmful):
+        targets = dict.fromkeys(view.whole.index.systems[link.system].name for link in harmful)
+        rows += (Fact("pencil", can_write(list(targets)), tone="sensitive"),)
     return LoopGroup(name, tuple(map(member, loops)), rows=rows)
 
 
@@ -329,7 +334,7 @@ def _groups(
     members = defaultdict(list)
     for loop in sorted(view.loops, key=lambda loop: (priority[loop.id], loop.name.casefold())):
         members[name_of(loop)].append(loop)
-    groups = [_group(name, members[name], view) for name in sorted(members)]
+    groups = [_group(name, members[name], view, by) for name in sorted(members)]
     groups.sort(key=lambda group: -len(group.members))
     if len(groups) <= _MOST_GROUPS:
         return tuple(groups)

@@ -14,10 +14,10 @@ from looparch_diagram.model.contract import Contract
 from looparch_diagram.model.loop import Access, Limits, Loop, links_of
 from looparch_diagram.model.policy import names_somebody
 from looparch_diagram.model.system import System
+from looparch_diagram.sheet.cards import can_write
 from looparch_diagram.sheet.facts import (
     ANYONE,
     APPROVAL,
-    ASSUMED,
     MAY_WRITE_MORE,
     MEMBERS,
     OFF,
@@ -201,21 +201,19 @@ def writes_of(loop: Loop, systems: Mapping[str, System]) -> Facts:
     for link in sorted(writes, key=lambda link: (link.assumed, not systems[link.system].sensitive)):
         if (deeds := deeds_of([link])) or link.assumed:
             alike[deeds, deeds and systems[link.system].sensitive].append(link)
-    facts = []
+    facts, own = [], {link.system: link for link in links_of(loop)}
     for (deeds, _), links in alike.items():
         names = [systems[link.system].name for link in links]
         facts.append(
             Fact(
-                "pencil" if deeds else ASSUMED.glyph,
-                f"{some_of(names, 3)}: {deeds}" if deeds else f"Can write to {some_of(names, 3)}",
-                tone="sensitive" if systems[links[0].system].sensitive else None,
+                "pencil",
+                f"{some_of(names, 3)}: {deeds}" if deeds else can_write(names),
+                tone="sensitive" if systems[links[0].system].sensitive and loop.enabled else None,
                 detail="; ".join(
                     f"{name}: {link.how or deeds or 'assumed'}"
                     for name, link in zip(names, links, strict=True)
                 ),
-                links=()
-                if deeds
-                else tuple(each for each in links_of(loop) if each.system in {link.system for link in links}),
+                links=() if deeds else tuple(own[link.system] for link in links),
             )
         )
     return tuple(facts)

@@ -44,9 +44,12 @@ def brief_trigger_facts(loop: Loop) -> list[Fact]:
     return _with_state(loop, rows)
 
 
-def trigger_summary(loop: Loop) -> Fact | None:
+def trigger_summary(loop: Loop, has_funnel: bool) -> Fact | None:
     """For a row in a list: the first trigger, with "etc." if there are more than a start by hand."""
-    rows = _brief_rows([each for each in loop.triggers if each.type != "manual"] or loop.triggers, room=0)
+    triggers = [each for each in loop.triggers if each.type != "manual"] or loop.triggers
+    if not has_funnel:
+        triggers = [replace(each, only=None, started_by=None) for each in triggers]
+    rows = _brief_rows(triggers, room=0)
     rows = [_or_more(rows)] if len(rows) > 1 else rows
     return next((fact for fact in _with_state(loop, rows) if fact.glyph != OFF.glyph), None)
 

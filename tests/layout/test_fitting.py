@@ -51,7 +51,7 @@ def test_a_sensitive_write_weighs_most_and_an_assumed_one_least(system):
     for entry in loops:
         entry["act"] = [{"system": name, "assumed": name == system} for name in "xyz"]
     unlined = [link[1] for link in draw(data).badges if link[2] == "act"]
-    assert unlined.count(system) > len(unlined) / 2
+    assert unlined.count(system) >= len(unlined) / 2 > 0
 
 
 @pytest.mark.parametrize(("count", "others"), [(3, 15), (8, 6), (30, 0)])

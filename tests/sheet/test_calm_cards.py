@@ -1,6 +1,7 @@
 """What a card says, and what it leaves to its tooltips."""
 
 import random
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
@@ -9,6 +10,7 @@ from pictures import SVG, Picture, words
 from support import load, loop
 
 import looparch_diagram as looparch
+from looparch_diagram.model.architecture import Unread
 
 READ = {"origin": "workflow", "agent": "PR-Agent"}
 FILTER = "without the label later, without the label junk"
@@ -214,4 +216,14 @@ def test_the_subtitle_of_a_repository_counts_the_running_loops_to_look_at_first(
     loops[1] |= {"enabled": False, "startedBy": "anyone"}
     loops[2] |= {"startedBy": "anyone"}
     drawn = picture(*loops, systems=[{"id": "code", "name": "Code", "sensitive": True}])
-    assert "3 AI agent loops, 1 switched off. 1 can change Code. Anyone can start 1." in drawn.text
+    assert (
+        "3 AI agent loops, 1 switched off. 1 can change Code. Anyone can start 1 of the others." in drawn.text
+    )
+
+
+def test_the_subtitle_names_the_one_repository_that_all_unread_files_call():
+    entry = loop("fix", "a", "b", **READ, source="a.yml:3", calls="acme/shared/review.yml@v1")
+    whole, called = load(architecture(entry)), Unread(source="a.yml:9", reason="It is elsewhere.")
+    assert "Calls acme/shared, which was not read." in looparch.render(replace(whole, unread=(called,)))
+    unread = (called, Unread(source="b.yml:1", reason="It is broken."))
+    assert "Not fully read: 2 files." in looparch.render(replace(whole, unread=unread))

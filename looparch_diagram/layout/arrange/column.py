@@ -7,7 +7,7 @@ would leave out most writes. Here the writes are lines first, and a few of them 
 from itertools import combinations, product
 
 from looparch_diagram.layout.arrange.board import Board
-from looparch_diagram.layout.arrange.graph import READ, DraftPiece, Graph
+from looparch_diagram.layout.arrange.graph import READ, WRITE, DraftPiece, Graph
 from looparch_diagram.layout.arrange.lone import join_lone_cards
 
 _CROSSINGS_FOR_A_LOOP = 2
@@ -34,7 +34,17 @@ def arrange_column(graph: Graph) -> DraftPiece:
                     if (new := _cost(graph, moved)) < cost:
                         cost, columns = new, moved
     columns = min(columns, columns[::-1], key=lambda mirrored: _cost(graph, mirrored))
+    if is_heavier_below(graph, columns[1]):
+        columns = [column[::-1] for column in columns]
     return with_lines(Board(graph, filter(None, columns)))
+
+
+def is_heavier_below(graph: Graph, loops: list[int]) -> bool:
+    """Whether the loops that can do most harm stand low in their column, which should then be turned over."""
+    harms = [
+        max((graph.weights[loop, system] for system in graph.neighbours[loop]), default=0) for loop in loops
+    ]
+    return sum(harm * (2 * row + 1 - len(loops)) for row, harm in enumerate(harms)) > 0
 
 
 def _cost(graph: Graph, columns: list[list[int]]) -> float:
@@ -71,8 +81,10 @@ def with_lines(board: Board) -> DraftPiece:
     while wanted:
         link = min(wanted, key=lambda link: (-graph.weights[link], len(board.crossed_by(link))))
         wanted.remove(link)
-        # A link may cross as many lines as it weighs.
-        if (crossed := len(board.crossed_by(link))) <= min(spare, graph.weights[link]):
+        # A known write may cross several lines, and any other link one.
+        if (crossed := len(board.crossed_by(link))) <= min(
+            spare, graph.weights[link] if graph.weights[link] >= WRITE else 1
+        ):
             board.draw(link)
             spare -= crossed
     join_lone_cards(board, may_move=False)

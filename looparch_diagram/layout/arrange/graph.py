@@ -14,7 +14,7 @@ from looparch_diagram.sheet.terms import CardKey, Link, LinkKind
 Pair = tuple[int, int]
 
 # How much it matters that a link is a line. Reviewers look for the writes, and most for those that can harm.
-READ, _SUBJECT, _WRITE, _SENSITIVE_WRITE = 1.0, 1.5, 4.0, 8.0
+READ, _SUBJECT, WRITE, _SENSITIVE_WRITE = 1.0, 1.5, 4.0, 8.0
 # An assumed write may never happen.
 _ASSUMED = 0.5
 
@@ -69,7 +69,7 @@ def _weights(wiring: Wiring) -> list[float]:
     def weight(link: Link) -> float:
         if link.kind == "observe":
             return _SUBJECT if wiring.is_column and link in wiring.subjects else READ
-        write = _SENSITIVE_WRITE if link.system in wiring.sensitive else _WRITE
+        write = _SENSITIVE_WRITE if link.system in wiring.sensitive else WRITE
         return write * _ASSUMED if link in wiring.assumed_writes else write
 
     return list(map(weight, wiring.links))

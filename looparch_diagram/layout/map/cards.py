@@ -12,7 +12,7 @@ from looparch_diagram.layout.map.squares import (
     squares_block,
 )
 from looparch_diagram.layout.parts.badges import badge
-from looparch_diagram.layout.parts.stack import Stack, baseline
+from looparch_diagram.layout.parts.stack import Stack, baseline, glyph_colour
 from looparch_diagram.layout.parts.tiles import tile
 from looparch_diagram.layout.scene import Block, Box, Glyph, Group, Shape, Text, hooks
 from looparch_diagram.layout.text import shortened, width_of, wrap
@@ -150,7 +150,7 @@ def system_card(system: SystemCard, icons: Mapping[str, Icon], least_height: flo
     _add_name(stack, system.name, "ink")
     stack.width = SYSTEM_WIDTH - left - 6
     for row in system.rows:
-        stack.text(row.text, NOTE, "act" if row.glyph == "pencil" else "observe")
+        stack.text(row.text, NOTE, glyph_colour(row) if row.glyph else "muted")
     height = max(least_height, stack.y + 2 * _INSET + 4)
     pen = theme.SENSITIVE_PEN if system.sensitive and not is_minor else theme.SYSTEM_PEN
     shapes: list[Shape] = [

@@ -10,9 +10,9 @@ from looparch_diagram.layout.parts.badges import add_link_badges
 from looparch_diagram.layout.parts.stack import GLYPH_PITCH, Stack, glyph_run
 from looparch_diagram.layout.parts.tiles import tile
 from looparch_diagram.layout.scene import Block, Box, Group, Outline, hooks, path
-from looparch_diagram.layout.text import widest_word
+from looparch_diagram.layout.text import widest_word, width_of
 from looparch_diagram.layout.theme import Fit, Pen
-from looparch_diagram.sheet.cards import LoopCard, SystemCard, unlined_facts
+from looparch_diagram.sheet.cards import LoopCard, SystemCard, can_write, unlined_facts
 from looparch_diagram.sheet.flow import FlowSheet
 from looparch_diagram.sheet.terms import ROLE_LABELS, Link, LinkKind
 
@@ -22,6 +22,7 @@ class Cards:
 
     def __init__(self, sheet: FlowSheet, icons: Mapping[str, Icon], fit: Fit) -> None:
         self._links, self.icons, self.fit = sheet.links, icons, fit
+        self._is_column = sheet.wiring.is_column
         self.is_compact = fit == "page"
         self.systems = {system.id: system for system in sheet.systems}
         self.loops = {loop.id: loop for loop in sheet.loops}
@@ -36,6 +37,12 @@ class Cards:
         most = theme.MOST_COMPACT_WIDENING if self.is_compact else theme.MOST_WIDENING
         beside_name = 1.5 * self.padding + (self._icon + self._icon_gap if icons else 0)
         self.system_width = _widened(system_width, most, sheet.systems, beside_name)
+        if self._is_column:
+            # There is room to keep a name such as an address on one line.
+            whole = (ceil(width_of(each.name, theme.NAME) + beside_name) for each in sheet.systems)
+            self.system_width = max(
+                [self.system_width, *(need for need in whole if need <= theme.DESCRIBED_SYSTEM_WIDTH)]
+            )
         self.loop_width = _widened(loop_width, most, sheet.loops, 2 * self.padding + 2)
 
     def system(
@@ -51,7 +58,8 @@ class Cards:
             stack.skip()
             stack.flags(system.flags, theme.SMALL)
         notes = list(system.rows)
-        if badges:
+        # In one column, the loops' cards are all in sight, and each lists its writes.
+        if badges and not self._is_column:
             writers = [self.loops[link.loop].name for link in badges if link.kind != "observe"]
             lines = self._kinds[system.id] - Counter(link.kind for link in badges)
             notes += unlined_facts(len(badges), writers, lines, system.sensitive)
@@ -92,9 +100,12 @@ class Cards:
             stack.skip(2)
         stack.skip()
         for fact in loop.rows:
-            # Badges for all of its links would say the same.
-            if not fact.links or not {*fact.links} <= {*badges}:
-                stack.fact(fact, theme.DETAIL, "loop-muted")
+            # A badge says the same of its own link.
+            lined = [self.systems[link.system].name for link in fact.links if link not in badges]
+            if lined or not fact.links:
+                stack.fact(
+                    fact._replace(text=can_write(lined)) if lined else fact, theme.DETAIL, "loop-muted"
+                )
         if loop.safeguards:
             add_divider(stack)
             for fact in loop.safeguards:

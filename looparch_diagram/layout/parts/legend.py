@@ -8,9 +8,11 @@ from looparch_diagram.layout.parts.page import frame_entry, glyph_entry, legend_
 from looparch_diagram.layout.parts.stack import glyph_colour
 from looparch_diagram.layout.scene import Block
 from looparch_diagram.sheet.cards import assumed_words
-from looparch_diagram.sheet.facts import ASSUMED_MEANING, Fact
+from looparch_diagram.sheet.facts import Fact
 from looparch_diagram.sheet.flow import FlowSheet
 from looparch_diagram.sheet.terms import LINK_LABELS, AccessKind, Link, LinkKind
+
+_ASSUMED: dict[AccessKind, str] = {"observe": "Allowed to observe", "act": "Allowed to write"}
 
 
 def flow_legend(sheet: FlowSheet, lines: Collection[Link]) -> list[Block]:
@@ -34,8 +36,10 @@ def line_entries(
         for kind, label in LINK_LABELS.items()
         if kind in known
     ]
-    if any(assumed_words(*line) for line in lines):
-        entries.append(line_entry("act", ASSUMED_MEANING, "muted", assumed=["act"]))
+    doubted = {"observe" if line[0] == "observe" else "act" for line in lines if assumed_words(*line)}
+    for kind, meaning in _ASSUMED.items():
+        if kind in doubted:
+            entries.append(line_entry(kind, meaning, "muted" if is_plain else kind, [kind]))
     return entries
 
 

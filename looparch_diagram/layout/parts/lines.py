@@ -38,12 +38,13 @@ def link_hooks(note: LinkNote, *, is_badge: bool) -> tuple[tuple[str, str], ...]
 def line_shapes(
     route: Route, kind: LinkKind, pen: Pen, starts_at_loop: bool = True, assumed: Collection[AccessKind] = ()
 ) -> list[Shape]:
-    """An assumed link is a faint dotted line with hollow heads, so that what is known stands out."""
+    """An assumed link is a dotted line with hollow heads."""
     ends: tuple[AccessKind, AccessKind] = ("observe", "act") if starts_at_loop else ("act", "observe")
     has_heads = kind in (ends[0], "both"), kind in (ends[1], "both")
     if not assumed_words(kind, assumed):
         return [*arrow(*route, has_heads, pen)]
-    # A diff's colour stays.
-    pen = theme.ASSUMED_PEN._replace(colour="muted" if pen.colour == kind else pen.colour)
+    # A two-way line has the look of the write that is in doubt. A diff's colour stays.
+    colour = "act" if pen.colour == "both" else pen.colour
+    pen = Pen(colour, 1.2 if kind == "observe" else 2, theme.ASSUMED_DASH)
     line, *heads = arrow(*route, has_heads, pen)
     return [line, *(head._replace(fill="page", pen=Pen(pen.colour, 1.2)) for head in heads)]

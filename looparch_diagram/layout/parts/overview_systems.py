@@ -86,6 +86,7 @@ class SystemCards:
             stack.row(("pencil",), f"{lead} {names}", theme.SMALL, "act")
         if self.is_dense and system.id in self._observed_by_all:
             stack.text(system.rows[-1].text, theme.SMALL, "muted")
+        if has_lines or system.id in self._observed_by_all:
             del loops["observe"]
         sizes = {kind: len(names) for kind, names in loops.items() if names}
         if self.is_dense and sizes:

@@ -25,6 +25,8 @@ from looparch_diagram.sheet.terms import CardKey
 _MOST_SYSTEMS_IN_A_SPINE = 26
 # How many members a card lists. On a screen it is the first of these that fits.
 _ROWS, _ROWS_IN_A_PAGE = (24, 16, 12, 10, 8, 6, 5, 4, 3, 2), 12
+# A group that is named for its writes lists only so many.
+_BRIEF_ROWS = 7
 # Columns of this length leave the names on a screen over 13 pixels high.
 _LENGTH_ON_A_SCREEN = 1000
 
@@ -69,7 +71,7 @@ class _Body:
         self._length = max(
             length_of(each.systems, _heights(self._systems), self._system_gap) for each in spines
         )
-        for rows in [_ROWS_IN_A_PAGE] if fit == "page" else _ROWS:
+        for rows in [_BRIEF_ROWS] if overview.is_brief else [_ROWS_IN_A_PAGE] if fit == "page" else _ROWS:
             self._groups = {
                 each.name: groups.group(each, of_group[each.name], rows, leaving[each.name])
                 for each in overview.groups
@@ -79,7 +81,7 @@ class _Body:
                 for each in spines
                 for side in each.sides
             )
-            if longest <= max(self._length, _LENGTH_ON_A_SCREEN * (1.3 if overview.is_brief else 1)):
+            if longest <= max(self._length, _LENGTH_ON_A_SCREEN):
                 break
         self._length = max(self._length, longest)
 

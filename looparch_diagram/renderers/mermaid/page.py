@@ -163,7 +163,7 @@ class _ArrangedChart:
         if len(drawn) < len(self.diagram.edges):
             notes.append(Row("A link with no line is named in its loop", kind="badge"))
         if any(edge.assumed for edge in drawn):
-            notes.append(Row("Assumed: allowed, but not seen in use"))
+            notes.append(Row("Assumed: allowed, and may be unused"))
         if any(edge.share for edge in drawn):
             notes.append(Row("2 of 6: so many of the group's loops"))
         if notes:

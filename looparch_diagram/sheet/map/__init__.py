@@ -19,8 +19,8 @@ _MOST_TOTALS, _MOST_AGENTS_NAMED = 5, 4
 _OPEN = Look("read", is_open=True)
 _MEANINGS: dict[Power, str] = {
     "sensitive": "can change {}",
-    "assumed": "may: allowed, but not seen in use",
-    "write": "writes elsewhere",
+    "assumed": "is only allowed to",
+    "write": "makes other writes",
     "read": "only observes",
     "off": "switched off",
 }
@@ -129,7 +129,7 @@ def _totals(view: View, grouping: Grouping, looks: Counter[Look], at_stake: str)
     """The most telling first. A zero for `anyone` is given only where the files say who can start loops."""
     loops = [loop for loop in view.loops if loop.enabled]
     powers = Counter(look.power for look in looks.elements())
-    yield Total(len(view.loops), "loop" if len(view.loops) == 1 else "loops", "refresh-cw")
+    yield Total(len(view.loops), "AI agent loop" + "s" * (len(view.loops) != 1), "refresh-cw")
     if sensitive := powers["sensitive"] + powers["assumed"]:
         yield Total(sensitive, f"can change {at_stake}", Look("sensitive"))
     else:
@@ -137,7 +137,7 @@ def _totals(view: View, grouping: Grouping, looks: Counter[Look], at_stake: str)
     if any(loop.started_by or loop.origin for loop in loops):
         yield Total(sum(loop.started_by == "anyone" for loop in loops), "anyone can start", _OPEN)
         if unknown := sum(loop.started_by is None and is_started_by_people(loop) for loop in loops):
-            yield Total(unknown, "whose starters are not known", STARTERS_UNKNOWN.glyph or "")
+            yield Total(unknown, "unknown who can start", STARTERS_UNKNOWN.glyph or "")
     if grouping.callees:
         yield Total(len(grouping.callees), "run a shared workflow", "workflow")
     if approved := sum(names_somebody(loop.approval) for loop in loops):
@@ -155,7 +155,7 @@ def _meanings(looks: Sequence[Look], at_stake: str) -> Iterator[tuple[Look, str]
     for power in filter(powers.__contains__, POWERS):
         meaning = _MEANINGS[power].format(at_stake)
         if power == "assumed" and "sensitive" not in powers:
-            meaning = f"may change {at_stake}: allowed, but not seen in use"
+            meaning = f"is allowed to change {at_stake}"
         if power == "write" and not powers & {"sensitive", "assumed"}:
             meaning = "can change a system"
         yield Look(power), meaning

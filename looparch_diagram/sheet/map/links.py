@@ -14,7 +14,7 @@ from looparch_diagram.words import count, some_of
 
 # The id of the card for the systems that are folded away. No system's id has a space.
 MINOR_SYSTEMS = "minor systems"
-_MOST_WRITTEN, _MOST_READ = 6, 2
+_MOST_WRITTEN, _MOST_READ, _MOST_MINOR_NAMED = 6, 2, 3
 # How much one card's link counts towards a system's place on the map.
 _READ, _WRITE, _SENSITIVE_WRITE = 1, 3, 8
 
@@ -62,7 +62,11 @@ class Joins:
             parts = _parts(outside[MINOR_SYSTEMS])
             cards[MINOR_SYSTEMS] = merged_card(MINOR_SYSTEMS, count(len(parts), "other system"), parts)
         self.systems = tuple(
-            card._replace(rows=self._rows(outside[key], "them" if key == MINOR_SYSTEMS else "it"))
+            card._replace(
+                rows=self._rows(outside[key], "it")
+                if key != MINOR_SYSTEMS
+                else self._minor_rows(outside[key])
+            )
             for key, card in cards.items()
         )
 
@@ -146,6 +150,11 @@ class Joins:
             who = f"{readers:,} more" if writers else count(readers, "loop")
             rows.append(Fact("eye", f"{who} observe{'s' * (readers == 1)} {it}"))
         return tuple(rows)
+
+    def _minor_rows(self, uses: Sequence[_Use]) -> tuple[Fact, ...]:
+        """The most used of the folded systems by name, and then their users."""
+        names = [name for name, _ in Counter(use.system.name for use in uses).most_common()]
+        return (Fact(None, some_of(names, _MOST_MINOR_NAMED)), *self._rows(uses, "them"))
 
     def _links(self, target: str, name: str, uses: Sequence[_Use], is_to_group: bool) -> list[MapLink]:
         by_card: Mapping[str, list[_Use]] = defaultdict(list)
