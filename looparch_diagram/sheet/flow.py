@@ -85,7 +85,8 @@ def loop_cards(view: View, descriptions: bool | None, labelled: bool = False) ->
     names = cards.distinct_names(view.loops)
 
     def card(loop: Loop) -> LoopCard:
-        brief = replace(loop, owner=shorten(loop.owner or "", _LONGEST_OWNER) if has_own_owners else None)
+        owner = shorten(loop.owner or "", _LONGEST_OWNER) if loop.origin else loop.owner
+        brief = replace(loop, owner=owner if has_own_owners else None)
         topics = (topic for topic in ON_A_CARD if topic != "starters" or loop.enabled)
         rows = facts_of(brief, *topics, labelled=labelled)
         description = loop.description if is_described and loop.description != loop.name else None

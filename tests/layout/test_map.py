@@ -68,7 +68,7 @@ def test_each_repository_stands_once_and_lines_join_only_different_cards():
 def test_it_opens_with_its_totals_and_agents():
     text = words(Map(drawn(acme())).root)
     assert "5 loops in 4 repositories, run by Claude Code (2) and Codex (1)." in text
-    assert "5 loops 2 can change code 1 anyone can start 1 run a shared workflow" in text
+    assert "5 AI agent loops 2 can change code 1 anyone can start 1 run a shared workflow" in text
 
 
 def test_it_claims_nothing_of_starters_where_no_file_names_them():

@@ -29,9 +29,7 @@ def test_a_link_that_only_some_members_have_says_how_many():
 
 def test_a_reader_and_a_writer_are_not_one_loop_that_does_both():
     data = architecture(loop("one", "a", "b", owner="sre"), loop("two", "b", "a", owner="sre"))
-    assert {words(link) for link in having(drawn(data, view="overview"), "link-group")} == {
-        "1 of 2 acts"
-    }
+    assert {words(link) for link in having(drawn(data, view="overview"), "link-group")} == {"1 of 2 acts"}
 
 
 def test_many_groups_fold_into_a_first_page():

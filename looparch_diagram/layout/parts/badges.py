@@ -31,10 +31,9 @@ def badge(name: str, pen: Pen, room: float, font: Font) -> Block:
 def word_badge(
     name: str, room: float, font: Font, flags: Facts = (), icon: Icon | None = None, system_id: str = ""
 ) -> Block:
-    """A name that reads as a word of a sentence, between its logo and the glyphs of its `flags`."""
+    """A name that reads as a word of a sentence, between its icon and the glyphs of its `flags`."""
     pitch = font.size + 2
-    # A pictogram or a monogram would only repeat the name.
-    shapes = tile(icon, system_id, 0, 1, font.leading - 2) if icon and (icon.mark or icon.png) else []
+    shapes = tile(icon, system_id, 0, 1, font.leading - 2) if icon else []
     left = font.leading + 1 if shapes else 0
     stack = Stack(left, 0, room - left - len(flags) * pitch - _COMMA)
     stack.text(name, font, "ink")
@@ -59,9 +58,10 @@ def add_link_badges(
     reads = {each for note, _ in links if note.link.kind == "observe" for each in note.assumed}
     for note, system in links:
         kind, name = note.link.kind, f"{system.name} ({note.change})" if note.change else system.name
-        block = word_badge(
-            name, stack.width, theme.SMALL, harm_flags(system, kind), icons.get(system.id), system.id
-        )
+        icon = icons.get(system.id)
+        # A pictogram or a monogram would only repeat the name, and the system's own card has it.
+        logo = icon if icon and (icon.mark or icon.png) else None
+        block = word_badge(name, stack.width, theme.SMALL, harm_flags(system, kind), logo, system.id)
         badges.append(
             (kind, badge_lead(kind, reads if kind == "observe" else note.assumed), _hooked(block, note))
         )
