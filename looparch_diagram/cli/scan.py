@@ -81,7 +81,7 @@ def _refuse_unreadable(content: bytes) -> None:
     except LooparchError as error:
         raise LooparchError(
             f"the scan could not be read back: {error.findings[0].message}",
-            hint="scan the repositories into several files, and `include` those in one",
+            hint="scan fewer repositories into each file",
         ) from None
 
 

@@ -53,7 +53,9 @@ def _checkouts_below(folder: Path, files: FileSystem, budget: Budget, levels: in
     if any(inner.values()):
         for path, checkouts in inner.items():
             yield from checkouts or [Checkout(path)]
-        if loose := tuple(name for name in files.names(folder) if defines_loops(folder / name, files)):
+        definitions = (name for name in files.names(folder) if defines_loops(folder / name, files))
+        if loose := tuple(name for name in definitions if not files.is_ignored(folder / name, folder)):
+            _refuse_links_out([folder / name for name in loose], folder, files)
             yield Checkout(folder, only=loose)
 
 
@@ -62,12 +64,24 @@ def _subfolders(folder: Path, files: FileSystem, budget: Budget) -> list[Path]:
     budget.spend("names", len(names), Source(str(folder), "", folder))
     shown = (name for name in names if name == ".github" or not name.startswith((".", "node_modules")))
     found = [folder / name for name in shown if files.is_folder(folder / name)]
-    # Whoever can commit a link could otherwise have any repository on this machine drawn.
-    root = repository_root(folder)
-    for link in (path for path in found if root and not files.real(path).is_relative_to(root)):
-        message, hint = "this link leaves the repository", "put the checkout itself in its place"
-        raise path_error(link, "include", message, hint)
+    _refuse_links_out(found, folder, files)
     return found
+
+
+def _refuse_links_out(paths: Sequence[Path], folder: Path, files: FileSystem) -> None:
+    """Refuses a link out of the repository, with which a commit could have anything on a machine drawn."""
+    root = repository_root(folder)
+    for link in (path for path in paths if root and not files.real(path).is_relative_to(root)):
+        raise path_error(
+            link, "include", "this link leaves the repository", "put what it leads to in its place"
+        )
+
+
+def checkout_of_files(paths: Sequence[Path], top: Path) -> Checkout:
+    """Single files below the folder `top`, which are read together since they may call each other."""
+    return Checkout(
+        top, only=tuple(dict.fromkeys(Path(os.path.relpath(path, top)).as_posix() for path in paths))
+    )
 
 
 def read_checkouts(workspace: Workspace, budget: Budget) -> list[list[Part]]:

@@ -12,8 +12,8 @@ from typing import NamedTuple, TypeVar
 from looparch_diagram.errors import Finding, LooparchError
 from looparch_diagram.files import Boundary
 from looparch_diagram.model.pins import LAYOUT_SUFFIX
-from looparch_diagram.project.checkouts import checkouts_in, is_repository, read_checkouts
-from looparch_diagram.project.inputs import defines_loops, is_written
+from looparch_diagram.project.checkouts import checkout_of_files, checkouts_in, is_repository, read_checkouts
+from looparch_diagram.project.inputs import common_folder, defines_loops, is_written
 from looparch_diagram.read.budget import Budget, LimitError
 from looparch_diagram.read.filesystem import FileSystem
 from looparch_diagram.read.formats.document import ArchitectureFile, Include
@@ -142,16 +142,11 @@ class _Gatherer:
         return _Visit(file, entered_by, iter(targets), defaultdict(list))
 
     def _leave(self, visit: _Visit) -> None:
-        """Ends a file's visit.
-
-        The definitions that it names become one checkout, as they may call each other.
-        """
-        folder = visit.file.source.folder
+        """Ends a file's visit. The single files of a source that it names become checkouts."""
         for targets in visit.definitions.values():
-            top = Path(os.path.commonpath([folder.absolute(), *(each.path.absolute() for each in targets)]))
-            root = Path(os.path.normpath(folder / os.path.relpath(top, folder)))
-            only = tuple(Path(os.path.relpath(each.path, root)).as_posix() for each in targets)
-            self._want(Checkout(root, only=only), targets[0], visit.file)
+            paths = [each.path for each in targets]
+            top = common_folder([visit.file.source.folder, *paths], self._files)
+            self._want(checkout_of_files(paths, top), targets[0], visit.file)
         self._order.append(visit.file)
         self._parts.written.append(visit.file)
 

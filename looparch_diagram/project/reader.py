@@ -1,6 +1,5 @@
 """A project: the model that a root file, its parts and their attachments make together."""
 
-import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -13,7 +12,13 @@ from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.pins import LAYOUT_SUFFIX
 from looparch_diagram.model.system import System
 from looparch_diagram.model.trigger import MANUAL
-from looparch_diagram.project.checkouts import checkouts_in, no_agents, read_checkouts, repository_above
+from looparch_diagram.project.checkouts import (
+    checkout_of_files,
+    checkouts_in,
+    no_agents,
+    read_checkouts,
+    repository_above,
+)
 from looparch_diagram.project.includes import Parts, gather_parts
 from looparch_diagram.project.inputs import common_folder, defines_loops, is_written, members_of
 from looparch_diagram.project.merge import CardEntry, Merger
@@ -26,7 +31,7 @@ from looparch_diagram.read.formats.document import ArchitectureFile, Document, i
 from looparch_diagram.read.formats.parse import parse_document
 from looparch_diagram.read.formats.scanned import scan_version
 from looparch_diagram.read.part import Part
-from looparch_diagram.read.syntax.source import Source
+from looparch_diagram.read.syntax.source import Source, path_error
 from looparch_diagram.read.syntax.span import Position
 from looparch_diagram.read.syntax.tree import Place
 from looparch_diagram.sources.table import is_definition
@@ -103,7 +108,7 @@ def read_project(
     paths = members_of(path, files)
     path = paths[0]
     source = None if len(paths) > 1 or files.is_folder(path) else files.open(path)
-    if source is None or is_definition(source):
+    if source is None or (is_definition(source) and files.is_file(path)):
         budget = Budget()
         checkouts = [checkout._replace(private=private) for checkout in _checkouts(paths, files, budget)]
         folder = common_folder(paths, files)
@@ -145,8 +150,7 @@ def _checkouts(paths: Sequence[Path], files: FileSystem, budget: Budget) -> list
             raise source.refusal(0, "unsupported", message, "name the others under its `include`")
     if definitions:
         top = common_folder(definitions, files)
-        only = dict.fromkeys(Path(os.path.relpath(path, top)).as_posix() for path in definitions)
-        found[top] = Checkout(top, only=tuple(only))
+        found[top] = checkout_of_files(definitions, top)
     return list(found.values())
 
 
@@ -166,6 +170,10 @@ def project_of_workspace(workspace: Workspace, folder: Path, budget: Budget) -> 
 
 def project_from(source: Source, path: Path, files: FileSystem) -> Project:
     """The project of a root file that has been opened already, such as standard input."""
+    if is_definition(source):
+        raise path_error(
+            path, "unsupported", "an export cannot be piped in", "save it as a file, and name that"
+        )
     budget = Budget()
     root = parse_document(budget.spend_text(source), budget)
     if not isinstance(root, ArchitectureFile):

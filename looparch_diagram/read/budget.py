@@ -12,12 +12,13 @@ from looparch_diagram.errors import LooparchError
 from looparch_diagram.read.syntax.source import Source
 from looparch_diagram.read.syntax.yaml_tree import has_more_values
 
-Measure = Literal["bytes", "values", "includes", "names", "systems", "loops", "links"]
+Measure = Literal["bytes", "values", "scanned values", "includes", "names", "systems", "loops", "links"]
 
 # The most that there may be, and what a message calls it.
 _LIMITS: dict[Measure, tuple[int, str]] = {
     "bytes": (limits.INPUT_BYTES, f"{limits.INPUT_BYTES >> 20} MB of text"),
     "values": (limits.NODES, f"{limits.NODES:,} values, with its aliases written out"),
+    "scanned values": (limits.SCANNED_NODES, f"{limits.SCANNED_NODES:,} values in its scanned files"),
     "includes": (limits.INCLUDES, f"{limits.INCLUDES:,} includes"),
     "names": (limits.NAMES_SEARCHED, f"{limits.NAMES_SEARCHED:,} file names for its patterns to search"),
     "systems": (limits.SYSTEMS, f"{limits.SYSTEMS:,} systems"),
@@ -38,8 +39,6 @@ class Budget:
         self._systems: set[str] = set()
 
     def spend(self, measure: Measure, amount: int, source: Source, offset: int = 0) -> None:
-        if source.is_scanned and measure in ("bytes", "values"):
-            return
         self._spent[measure] += amount
         most, words = _LIMITS[measure]
         if self._spent[measure] > most:
@@ -62,5 +61,7 @@ class Budget:
                 self.spend("values", left + 1, sources[-1])
 
     def spend_text(self, source: Source) -> Source:
-        self.spend("bytes", len(source.text.encode(errors="replace")), source)
+        """Counts a file's text, unless it is a scan, which holds every prompt of an organisation."""
+        if not source.is_scanned:
+            self.spend("bytes", len(source.text.encode(errors="replace")), source)
         return source

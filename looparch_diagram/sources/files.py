@@ -24,12 +24,13 @@ class CheckoutFiles:
     """Reads by paths from the checkout's root, and never leaves it.
 
     A file that git ignores is not there, since no runner has it. One that cannot be read gives a notice.
+    Files that the user named are always read.
     """
 
     def __init__(self, identity: Identity, workspace: Workspace, files: FileSystem | None = None) -> None:
         self.identity, self.workspace = identity, workspace
         self._files = files or workspace.files
-        self._root = identity.folder
+        self._root, self._named_paths = identity.folder, frozenset(identity.only)
         self._real_root = self._files.real(self._root)
         self._sources: dict[str, Source | None] = {}
         self._paths: dict[str, str] = {}
@@ -72,6 +73,7 @@ class CheckoutFiles:
         # An editor empties a file for a moment as it saves, and a preview must go on watching that.
         if source is None or is_wanted(source) or not source.text.strip():
             self._files.files_read[self._root / path] = None
+            self._files.paths_seen[(self._root / path).parent] = None  # More may come beside it.
         return source
 
     def text(self, path: str) -> str | None:
@@ -138,8 +140,7 @@ class CheckoutFiles:
 
     def _open(self, path: str) -> Source | None:
         try:
-            is_there = _is_plain(path) and not self._is_ignored(path) and self._is_inside(path)
-            if not (is_there and self._files.is_file(self._root / path)):
+            if not (self._may_open(path) and self._files.is_file(self._root / path)):
                 return None
             source = self._named(self._files.open(self._root / path), path)
         except LooparchError as error:
@@ -147,6 +148,11 @@ class CheckoutFiles:
             return None
         self._paths[source.name] = path
         return source
+
+    def _may_open(self, path: str) -> bool:
+        if path in self._named_paths:
+            return True
+        return _is_plain(path) and not self._is_ignored(path) and self._is_inside(path)
 
     def _named(self, source: Source, path: str) -> Source:
         """The source, under the name that messages should give it."""

@@ -1,10 +1,10 @@
-"""What git ignores reaches no runner, so it reaches no output."""
+"""What git ignores reaches no runner, so it reaches no output unless it is named."""
 
 import shutil
 from pathlib import Path
 
 import pytest
-from support import commit_all, git, write
+from support import SAMPLES, commit_all, git, run, write
 
 import looparch_diagram as looparch
 
@@ -16,6 +16,7 @@ jobs:
       - uses: actions/checkout@v5
       - run: claude -p "$(cat {})"
 """
+EXPORT = (SAMPLES / "sales/n8n/qualify-leads.json").read_bytes()
 
 
 def prompt_from(path):
@@ -61,3 +62,26 @@ def test_the_variables_of_a_hook_in_another_repository_do_not_count(monkeypatch)
     write("a.txt\n", ".gitignore")
     monkeypatch.setenv("GIT_INDEX_FILE", str(Path("other-index").absolute()))
     assert prompt_from("a.txt") == "Tracked words"
+
+
+def test_an_ignored_export_is_read_only_if_it_is_named():
+    write("*.json\n", ".gitignore")
+    write(WORKFLOW.format("a.txt"), "all/app/.github/workflows/fix.yml")
+    commit_all()
+    write(EXPORT, "all/leads.json")
+    assert [loop.origin for loop in looparch.load("all").loops] == ["workflow"]
+    assert [loop.origin for loop in looparch.load("all/leads.json").loops] == ["n8n"]
+    assert len(looparch.load(write("id: co\ninclude: [all/app, all/leads.json]\n")).loops) == 2
+
+
+def test_a_link_to_an_export_is_followed_only_if_it_is_named(tmp_path):
+    write(WORKFLOW.format("a.txt"), "all/app/.github/workflows/fix.yml")
+    commit_all()
+    Path("all/leads.json").symlink_to(write(EXPORT, tmp_path / "leads.json"))
+    assert len(looparch.load("all/leads.json").loops) == 1
+    assert "this link leaves the repository" in run("validate", "all").stdout
+
+
+def test_an_export_on_standard_input_is_told_to_be_a_file():
+    result = run("render", "-", stdin=EXPORT)
+    assert (result.exit_code, "save it as a file" in result.stderr) == (1, True)

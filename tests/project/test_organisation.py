@@ -276,3 +276,13 @@ def test_a_picture_is_drawn_from_the_same_model_but_for_the_setup():
     )
     assert all(loop.setup for loop in full.loops)
     assert quick == replace(full, loops=tuple(replace(loop, setup={}) for loop in full.loops))
+
+
+def test_an_export_may_lie_above_the_file_that_includes_it(monkeypatch):
+    shutil.copy(SAMPLES / "sales/n8n/qualify-leads.json", "leads.json")
+    write("id: co\ninclude: [../leads.json]\n", "docs/co.yaml")
+    commit_all()
+    from_the_root = looparch.load("docs/co.yaml").loops
+    monkeypatch.chdir("docs")
+    assert len(from_the_root) == 1
+    assert looparch.load("co.yaml").loops == from_the_root

@@ -83,12 +83,13 @@ def test_a_comma_between_braces_cuts_no_text():
 
 
 def test_an_amendment_keeps_a_links_evidence_and_cannot_put_it_in_doubt():
-    act = "[{system: prod, source: 'a.py:1'}, jira, {system: repo, assumed: true}]"
+    act = "[{system: prod, source: 'a.py:1', otherSources: 'a.py:9'}, jira, {system: repo, assumed: true}]"
     part = f"loops: [{{id: z, observe: repo, act: {act}, prompt: A.}}]"
     again = "[{system: prod, how: ships}, {system: jira, assumed: true}, {system: repo, assumed: false}]"
     whole = looparch.load(company({"teams/z.yaml": part}, f"amend: {{loops: [{{id: z, act: {again}}}]}}"))
     _, prod, jira, repo = whole.loops[-1].links
     assert (prod.how, prod.source, jira.assumed, repo.assumed) == ("ships", "a.py:1", False, False)
+    assert prod.other_sources == ("a.py:9",)
 
 
 def test_only_the_root_takes_a_mark_off():

@@ -185,19 +185,6 @@ def test_an_amendment_replaces_texts_and_grows_lists():
     assert [link.how for link in deploy.links] == [None, "deploys", None]
 
 
-def test_an_amended_link_keeps_all_its_evidence():
-    link = "{system: jira, source: 'a.yml:1', otherSources: ['a.yml:9'], assumed: true}"
-    team = {"teams/qa.yaml": COMPANY["teams/qa.yaml"].replace("[jira]", f"[{link}]")}
-    root = company(team, "amend: {loops: [{id: triage, act: [{system: jira, how: files bugs}]}]}\n")
-    _, act = looparch.load(root).index.loops["triage"].links
-    assert (act.how, act.source, act.other_sources, act.assumed) == (
-        "files bugs",
-        "a.yml:1",
-        ("a.yml:9",),
-        False,
-    )
-
-
 def test_a_warning_points_at_the_amendment_only_for_what_it_adds():
     amend = "amend:\n  systems: [{id: idle, name: Idle}]\n  loops:\n    - id: deploy\n      tools: [Bash]\n"
     findings = looparch.lint(company({"teams/z.yaml": "systems: [{id: idle}]"}, root=amend))

@@ -41,7 +41,7 @@ def read_architecture(
     systems = []
     for identifier, entry in _declared(reader, root, "system"):
         budget.spend_system(identifier, source, entry.start)
-        systems.append(System(**{"id": identifier, "name": identifier, **reader.system_fields(entry)}))
+        systems.append(System(**{"id": identifier, "name": identifier, **reader.plain_fields(System, entry)}))
     loops = []
     unwritten = {"observe": (), "act": (), "prompt": "", "triggers": (), "owner": text_at(root, "owner")}
     for identifier, entry in _declared(reader, root, "loop"):
@@ -122,13 +122,12 @@ def _notices(source: Source, root: Node) -> Iterator[Notice]:
 
 
 def _amendments(reader: EntryReader, amend: Node | None) -> Iterator[Amendment]:
-    for kind, fields_of in reader.field_readers.items():
+    for kind in get_args(CardKind):
         for entry in _entries(amend, kind):
             if identifier := text_at(entry, "id"):
                 span = Span(reader.source, entry.values["id"].start, entry.values["id"].end)
-                yield Amendment(
-                    CardKey(kind, identifier), span, fields_of(entry), tuple(_removals(reader, entry))
-                )
+                fields = reader.loop_fields(entry) if kind == "loop" else reader.plain_fields(System, entry)
+                yield Amendment(CardKey(kind, identifier), span, fields, tuple(_removals(reader, entry)))
             if text_at(entry, "promptFile") and (text_at(entry, "prompt") or text_at(entry, "instructions")):
                 message = "`promptFile` cannot stand beside a prompt"
                 reader.error(entry.keys["promptFile"], "duplicate-key", message, "keep one of them")

@@ -1,14 +1,12 @@
 """What one entry of `systems` or `loops` says, with the checks that a schema cannot make."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any, get_args
 
 from looparch_diagram.errors import Finding
-from looparch_diagram.model.index import CardKind
 from looparch_diagram.model.keys import Key, keys_of
 from looparch_diagram.model.loop import Access, AccessKind, Limits, Loop, StartedBy
-from looparch_diagram.model.system import System
 from looparch_diagram.model.trigger import Trigger
 from looparch_diagram.read.budget import Budget
 from looparch_diagram.read.formats.trigger_items import read_triggers
@@ -44,10 +42,6 @@ class EntryReader:
         self.source, self._budget = source, budget
         self.findings: list[Finding] = []
         self.references: list[Scalar] = []
-        self.field_readers: dict[CardKind, Callable[[Mapping], Fields]] = {
-            "system": self.system_fields,
-            "loop": self.loop_fields,
-        }
 
     def error(self, node: Node, rule: str, message: str, hint: str) -> None:
         self.findings.append(self.source.finding(node.start, node.end, rule, message, hint))
@@ -57,9 +51,6 @@ class EntryReader:
         return _written(
             {key.field: self._value(entry, key) for key in keys_of(cls) if key.name in entry.values}
         )
-
-    def system_fields(self, entry: Mapping) -> Fields:
-        return self.plain_fields(System, entry)
 
     def loop_fields(self, entry: Mapping) -> Fields:
         observe, act = self._systems(entry, "observe"), self._systems(entry, "act")

@@ -26,7 +26,7 @@ def parse_document(source: Source, budget: Budget, is_root: bool = True) -> Docu
         message, hint = "the file is wrapped in a Markdown code fence", "remove its first and last lines"
         raise source.refusal(len(source.text) - len(source.text.lstrip()), "syntax", message, hint)
     tree = parse_json(source) if _is_json(source) else parse_yaml(source)
-    budget.spend("values", tree.nodes, source)
+    budget.spend("scanned values" if source.is_scanned else "values", tree.nodes, source)
     hint = "`looparch init ID` writes one to start from" if is_root else "write `loops: []`, or remove it"
     if tree.root is None or not items_of(tree.root):
         raise source.refusal(0, "empty", "the file is empty", hint)
