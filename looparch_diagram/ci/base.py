@@ -54,7 +54,7 @@ def _fork_point(commit: str, history: History) -> str:
 
 
 def _start_of_new_branch(event: dict[str, Any], history: History) -> str:
-    """Where it left the default branch. In a repository's first push, everything is new."""
+    """The commit at which a new branch left the default one. In a first push, everything is new."""
     default = event.get("repository", {}).get("default_branch")
     if event.get("ref") == f"refs/heads/{default}":
         return history.empty_commit()

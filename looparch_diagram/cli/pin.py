@@ -40,7 +40,7 @@ class _Wanted(NamedTuple):
 
 
 def _without_idle_options(command: click.Command) -> click.Command:
-    """They are taken, so that a picture's options can be pasted whole, but `--help` does not offer them."""
+    """Hides the options that change no pin. They are taken, so a picture's options can be pasted whole."""
     for option in command.params:
         if isinstance(option, click.Option) and option.name in ("view", "group", "theme", "palette"):
             option.hidden = True

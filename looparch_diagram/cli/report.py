@@ -52,7 +52,7 @@ def _tally(findings: Sequence[Finding]) -> str:
 
 
 def _print_text(findings: Sequence[Finding]) -> None:
-    """Of many findings, the first with each fix is in full, and the others follow it, each message once."""
+    """Prints findings for people. Of many, only the first with each fix is in full."""
     if len(findings) > _MOST_UNCOUNTED:
         rules = Counter(finding.rule for finding in findings).most_common()
         terminal.say(f"{_tally(findings)}: {listed(f'{number:,} {rule}' for rule, number in rules)}.\n")

@@ -60,7 +60,7 @@ class IconError(LooparchError):
 
 
 class NotTriedError(IconError):
-    """The host had no fair chance to answer, so nothing is held against it."""
+    """A failure that is not held against the host, which had no fair chance to answer."""
 
 
 class PassingError(IconError):

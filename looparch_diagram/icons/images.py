@@ -145,7 +145,7 @@ def _has_outline(image: Image.Image) -> bool:
 
 
 def _on_backdrop(image: Image.Image) -> Image.Image:
-    """A white shape, made for dark browser tabs, is given the dark that it expects."""
+    """The image on a dark tile: for a white shape, which was made for dark browser tabs."""
     from PIL import ImageDraw
 
     # Drawn large and then reduced, since Pillow's corners are not smoothed.

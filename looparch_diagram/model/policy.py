@@ -74,6 +74,7 @@ class PolicyRule(NamedTuple):
 
 
 def names_somebody(text: str | None) -> bool:
+    """Whether an `approval` or an `owner` names anybody, as "none" and "TBD" do not."""
     name = _REMARK.split(text or "", maxsplit=1)[0]
     words = re.findall(r"[^\W_]+", name.casefold())
     return not _NOBODY.fullmatch(" ".join(words))

@@ -96,7 +96,7 @@ def paces(cron: str) -> list[Pace]:
 
 
 def runs_per_week(cron: str) -> float:
-    """On average, as Vixie cron reads it."""
+    """How often it runs in an average week, as Vixie cron reads it."""
     return paces(cron)[0].total / (len(_YEARS) * 365.25 / 7)
 
 

@@ -21,7 +21,6 @@ from looparch_diagram.files import (
     write_atomically,
     write_new,
 )
-from looparch_diagram.outputs.comparing import json_data
 from looparch_diagram.outputs.fingerprint import digest
 from looparch_diagram.outputs.stamps import Stamp, Stored, as_text
 from looparch_diagram.renderers import FORMATS, format_with_suffix
@@ -38,7 +37,7 @@ def check_destinations(paths: Sequence[Path], inputs: Iterable[Path]) -> None:
     written = set()
     for path in paths:
         key = identity(path)
-        if key in read and not _is_our_json(path):
+        if key in read:
             raise UsageError(
                 f"{path} would overwrite the input {read[key]}", hint="choose another path with `-o`"
             )
@@ -48,12 +47,6 @@ def check_destinations(paths: Sequence[Path], inputs: Iterable[Path]) -> None:
                 f"two outputs would both go to {where}", hint="give each its own path, or its own run"
             )
         written.add(key)
-
-
-def _is_our_json(path: Path) -> bool:
-    """Whether it is JSON that we wrote. That is no input, though all JSON in a repository is looked at."""
-    text = as_text(existing_content(path))
-    return bool(json_data(text) or '\n  "fingerprint": "looparch-fingerprint:' in text)
 
 
 def check_replaceable(stored: Stored, force: bool) -> None:

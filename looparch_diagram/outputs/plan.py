@@ -19,8 +19,9 @@ from looparch_diagram.outputs.fingerprint import digest
 from looparch_diagram.outputs.request import Request
 from looparch_diagram.outputs.sheets import with_default_view
 from looparch_diagram.outputs.stamps import Stored, read_stored
-from looparch_diagram.project.inputs import stem_of, words_for
+from looparch_diagram.project.inputs import defines_loops, stem_of, words_for
 from looparch_diagram.project.reader import Project
+from looparch_diagram.read.filesystem import Disk
 from looparch_diagram.renderers import FORMATS, FormatName, check_style, format_with_suffix
 from looparch_diagram.renderers.drawing import Style
 from looparch_diagram.sheet.cycle import only_loop
@@ -82,11 +83,14 @@ def leftovers(architecture: Architecture, source: Path, request: Request) -> Ite
 
 
 def _input_digest(architecture: Architecture, source: Path, folder: Path) -> str:
-    """It counts the input's paths from the output's folder, and so is the same in every clone."""
-    paths = words_for([source])
+    """A digest of which input this is. Its paths count from the output's folder, as in any clone."""
+    disk = Disk()
+    # What a shell's `*` brings along, such as the outputs themselves, differs from run to run.
+    members = map(Path, words_for([source]))
+    paths = [each for each in members if each == source or disk.is_folder(each) or defines_loops(each, disk)]
     with suppress(ValueError):  # On Windows, no way leads from one drive to another.
-        paths = [path if source == STANDARD_STREAM else os.path.relpath(path, folder) for path in paths]
-    return digest([architecture.id, sorted(Path(path).as_posix() for path in paths)])
+        paths = [Path(os.path.relpath(path, folder)) for path in paths if path != STANDARD_STREAM]
+    return digest([architecture.id, sorted(path.as_posix() for path in paths)])
 
 
 def _targets(architecture: Architecture, source: Path, request: Request) -> list[tuple[Path, Style]]:

@@ -56,7 +56,7 @@ class Stamp(NamedTuple):
 
     @classmethod
     def found_in(cls, text: str) -> "Stamp | None":
-        """The last one, since a prompt above it may quote another."""
+        """The last stamp in a text. A prompt above it may quote another."""
         for found in reversed(re.findall(PATTERN, text)):
             version, *fields = found.partition(":")[2].split()
             pairs = (field.split("=") for field in fields)

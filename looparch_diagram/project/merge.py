@@ -154,7 +154,7 @@ class Merger:
         return key.kind == "system" and any(matches(key.id, area) for area in self._area_ids)
 
     def _refuse_unmarking(self, key: CardKey, amendment: Amendment) -> None:
-        """Keeps one team's file from switching off every rule that the company has about a system."""
+        """Refuses a part that takes a mark off a system, which would switch off every rule about it."""
         for mark in _MARKS:
             if amendment.fields.get(mark) is False and getattr(self.cards[key], mark):
                 message = f"only the root file may take `{mark}` off {quoted(key.id)}"

@@ -52,6 +52,7 @@ class Part:
     spans: Mapping[Place, Span] = field(default_factory=dict)
 
     def position(self, place: Place) -> Position:
+        """Where a place was found, or else the nearest one above it."""
         depths = [depth for depth in range(len(place), 0, -1) if place[:depth] in self.spans]
         spans = [self.spans[place[:depth]] for depth in depths] or [self.spans[()]]
         return Position(spans[0], max(depths, default=0), spans)

@@ -67,13 +67,15 @@ class CheckoutFiles:
         return source
 
     def sift(self, path: str, is_wanted: Callable[[Source], bool]) -> Source | None:
-        """Peeks at a file, which counts as an input only if it is wanted or may be on its way to that."""
+        """Peeks at a file, which counts as an input only if it turns out to be wanted."""
         with self._files.unnoted():
             source = self.peek(path)
-        # An editor empties a file for a moment as it saves, and a preview must go on watching that.
-        if source is None or is_wanted(source) or not source.text.strip():
-            self._files.files_read[self._root / path] = None
-            self._files.paths_seen[(self._root / path).parent] = None  # More may come beside it.
+        file = self._root / path
+        if source and is_wanted(source):
+            self._files.files_read[file] = None
+            self._files.paths_seen[file.parent] = None  # More may come beside it.
+        elif not (source and source.text.strip()):
+            self._files.paths_seen[file] = None  # An editor may be saving it, so a preview goes on watching.
         return source
 
     def text(self, path: str) -> str | None:

@@ -12,6 +12,7 @@ import yaml
 from support import DEMO, ROOT, SAMPLES, commit_all, git, loop, run, write
 
 from looparch_diagram.ci.hook import DEFAULT_FILES
+from looparch_diagram.ci.inputs import read_input
 
 HOOKS = {hook["id"]: hook for hook in yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_bytes())}
 CONTRACT = (ROOT / "tests/stored/1/contract.json").read_text(encoding="utf-8")
@@ -160,3 +161,11 @@ def test_the_hooks_take_the_repository_and_pass_once_it_has_no_agent():
     git("rm", "-rqf", ".github")
     done = pre_commit()
     assert (done.returncode, "No agent was found" in done.stdout) == (0, True), done.stdout
+
+
+def test_json_that_is_no_export_is_no_input():
+    shutil.copy(SAMPLES / "sales/n8n/qualify-leads.json", "leads.json")
+    write({"name": "app"}, "data/prices.json")
+    commit_all()
+    found = read_input(Path())
+    assert {path.name for path in found.reads | found.looks_for if path.suffix == ".json"} == {"leads.json"}

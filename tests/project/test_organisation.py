@@ -286,3 +286,16 @@ def test_an_export_may_lie_above_the_file_that_includes_it(monkeypatch):
     monkeypatch.chdir("docs")
     assert len(from_the_root) == 1
     assert looparch.load("co.yaml").loops == from_the_root
+
+
+def test_each_removes_its_leftovers_though_a_shells_star_brings_its_outputs_along():
+    def render():
+        run("render", *sorted(Path("checkouts").iterdir()), "--each", "loop", "-o", "checkouts/a.dot")
+        return {path.name for path in Path("checkouts").glob("*.dot")}
+
+    write(
+        "on: issues\njobs: {fix: {steps: [{run: claude -p Fix}]}}\n", f"{FOLDERS[0]}/.github/workflows/x.yml"
+    )
+    before = render()
+    Path(FOLDERS[0], ".github/workflows/x.yml").unlink()
+    assert before - render() == {"a.loop.handbook-x.dot"}
