@@ -59,27 +59,26 @@ class Way:
         """The way to its first loop."""
         return self.opening[0] if self.opening else self
 
-    def links(self) -> list[tuple[Loop, Access]]:
-        """Each read and write from the input on, with its loop."""
-        backwards = []
-        step: Way | None = self
-        while step:
-            if step.read:
-                backwards.append((step.loop, step.read))
-            if step.before and step.fed_by:
-                backwards.append((step.before.loop, step.fed_by))
-            step = step.before
+    def steps(self) -> list["Way"]:
+        """The way to each of its loops in turn."""
+        backwards = [self]
+        while before := backwards[-1].before:
+            backwards.append(before)
         return backwards[::-1]
 
+    def last_links(self) -> list[tuple[Loop, Access]]:
+        """The write and the read that lead into its last loop, each with its own loop."""
+        fed = [(self.before.loop, self.fed_by)] if self.before and self.fed_by else []
+        return [*fed, (self.loop, self.read)] if self.read else fed
+
+    def links(self) -> list[tuple[Loop, Access]]:
+        """Each read and write from the input on, with its loop."""
+        return [link for step in self.steps() for link in step.last_links()]
+
     def ids(self) -> list[str]:
-        backwards = []
-        step: Way | None = self
-        while step:
-            backwards.append(step.loop.id)
-            if step.read:
-                backwards.append(step.read.system)
-            step = step.before
-        return backwards[::-1]
+        return [
+            name for step in self.steps() for name in (step.read and step.read.system, step.loop.id) if name
+        ]
 
     def gates(self) -> dict[str, str]:
         backwards = []
@@ -244,17 +243,14 @@ def _ways_to_loops(architecture: Architecture, readers_of_secrets: Set[str]) -> 
     readers: dict[str, list[tuple[Loop, Access]]] = defaultdict(list)
     pending: deque[Way] = deque()
 
-    def as_reader(loop: Loop) -> Loop | None:
-        return loop if loop.id in readers_of_secrets else None
-
     for loop in sorted(architecture.loops, key=lambda loop: loop.id):
         for read in inputs_of(loop):
             if systems[read.system].untrusted:
-                pending.append(_beginning(loop, read, as_reader(loop)))
+                pending.append(_way_to(loop, read, loop.id in readers_of_secrets))
             else:
                 readers[read.system].append((loop, read))
         if loop.started_by == "anyone":
-            pending.append(_beginning(loop, None, as_reader(loop)))
+            pending.append(_way_to(loop, None, loop.id in readers_of_secrets))
 
     ways: dict[str, dict[tuple[Restraint, bool], Way]] = defaultdict(dict)
     written: set[tuple[str, Restraint, bool]] = set()
@@ -268,24 +264,25 @@ def _ways_to_loops(architecture: Architecture, readers_of_secrets: Set[str]) -> 
             if (state := (write.system, restraint, bool(way.reader))) not in written:
                 written.add(state)
                 for loop, read in readers[write.system]:
-                    pending.append(_extended(way, write, read, loop, as_reader(loop)))
+                    pending.append(_way_to(loop, read, loop.id in readers_of_secrets, (way, write)))
     return {loop: list(by_state.values()) for loop, by_state in ways.items()}
 
 
-def _beginning(loop: Loop, read: Access | None, reader: Loop | None) -> Way:
-    approval = approval_of(loop)
-    restraint = Restraint(bool(approval), _OPENNESS[loop.started_by], bool(read and read.assumed))
-    return Way(loop, read, restraint, approval=approval, reader=reader)
-
-
-def _extended(way: Way, write: Access, read: Access, loop: Loop, reader: Loop | None) -> Way:
-    approval = approval_of(loop) or way.approval
-    is_assumed = way.restraint.is_assumed or write.assumed or read.assumed
-    restraint = Restraint(bool(approval), way.restraint.openness, is_assumed)
+def _way_to(
+    loop: Loop, read: Access | None, is_reader: bool, before: tuple[Way, Access] | None = None
+) -> Way:
+    """A way that begins at `loop`, or goes on to it from an earlier way and that way's write."""
+    approval, reader = approval_of(loop), loop if is_reader else None
+    is_assumed = bool(read and read.assumed)
+    if before is None:
+        restraint = Restraint(bool(approval), _OPENNESS[loop.started_by], is_assumed)
+        return Way(loop, read, restraint, approval=approval, reader=reader)
+    way, write = before
+    approval, is_assumed = approval or way.approval, is_assumed or way.restraint.is_assumed or write.assumed
     return Way(
         loop,
         read,
-        restraint,
+        Restraint(bool(approval), way.restraint.openness, is_assumed),
         length=way.length + 1,
         approval=approval,
         before=way,
@@ -356,8 +353,5 @@ def _accesses(exposures: Sequence[Exposure]) -> Iterator[tuple[str, Access]]:
         for way in ends:
             while way and way not in seen:
                 seen.add(way)
-                if way.read:
-                    yield way.loop.id, way.read
-                if way.before and way.fed_by:
-                    yield way.before.loop.id, way.fed_by
+                yield from ((loop.id, link) for loop, link in way.last_links())
                 way = way.before

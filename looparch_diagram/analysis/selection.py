@@ -9,7 +9,7 @@ from looparch_diagram.analysis.view import View
 from looparch_diagram.errors import UsageError
 from looparch_diagram.model.address import repository_key
 from looparch_diagram.model.architecture import Architecture
-from looparch_diagram.model.index import CardKey
+from looparch_diagram.model.index import CardKey, key_of
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.pins import Filters, PinnedView
 from looparch_diagram.model.system import System
@@ -150,25 +150,15 @@ class Selector:
 
     @cached_property
     def _by_repository(self) -> dict[str, list[CardKey]]:
-        found = defaultdict(list)
-        for loop in self._whole.loops:
-            found[_repository_of(loop)].append(CardKey("loop", loop.id))
-        return found
+        return _grouped((_repository_of(loop), loop) for loop in self._whole.loops)
 
     @cached_property
     def _by_owner(self) -> dict[str, list[CardKey]]:
-        found = defaultdict(list)
-        for loop in self._whole.loops:
-            found[loop.owner or ""].append(CardKey("loop", loop.id))
-        return found
+        return _grouped((loop.owner or "", loop) for loop in self._whole.loops)
 
     @cached_property
     def _by_tag(self) -> dict[str, list[CardKey]]:
-        found = defaultdict(list)
-        for key, card in self._cards.items():
-            for tag in dict.fromkeys(card.tags):
-                found[tag].append(key)
-        return found
+        return _grouped((tag, card) for card in self._cards.values() for tag in dict.fromkeys(card.tags))
 
     def _around(self, start: list[CardKey], depth: int, within: set[CardKey] | None) -> set[CardKey]:
         def allowed(cards: Iterable[CardKey]) -> set[CardKey]:
@@ -200,6 +190,13 @@ class Selector:
         otherwise = f"that is {namesake}" if namesake else examples
         hint = f"did you mean {quoted(match)}?" if match else otherwise
         return UsageError(f"there is no {noun} {quoted(written)}", hint=hint)
+
+
+def _grouped(named: Iterable[tuple[str, System | Loop]]) -> dict[str, list[CardKey]]:
+    groups = defaultdict(list)
+    for name, card in named:
+        groups[name].append(key_of(card))
+    return groups
 
 
 def _repository_of(loop: Loop) -> str:

@@ -1,19 +1,20 @@
-"""Rules about a contract, and about where it and its loop disagree."""
+"""Rules about contracts and blueprints, and about where a contract and its loop disagree."""
 
 import json
 from collections.abc import Iterator
 from typing import Any
 
 from looparch_diagram.checks.rule import Problem
+from looparch_diagram.model import blueprint as terms
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.contract import Contract, ContractTrigger
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.system import System
 from looparch_diagram.model.trigger import Trigger
-from looparch_diagram.read.formats.document import ContractFile
+from looparch_diagram.read.formats.document import BlueprintFile, ContractFile
 from looparch_diagram.read.formats.schema import schema_text
 from looparch_diagram.read.syntax.tree import Mapping, Place, node_at
-from looparch_diagram.words import listed, nearest, quoted
+from looparch_diagram.words import listed, nearest, quoted, suggestion
 
 _DEPRECATED: dict[Place, str] = {
     ("cadence",): "move it to `trigger.cadence`",
@@ -30,6 +31,7 @@ _FITTING_TRIGGERS: dict[ContractTrigger, set[str]] = {
 
 
 def deprecated_key(file: ContractFile) -> Iterator[Problem]:
+    """A deprecated key in a contract."""
     for place in file.contracts:
         for key, hint in _DEPRECATED.items():
             if node_at(file.root, place + key):
@@ -37,7 +39,7 @@ def deprecated_key(file: ContractFile) -> Iterator[Problem]:
 
 
 def misspelt_key(file: ContractFile) -> Iterator[Problem]:
-    """Keys close to known ones. A contract may hold any key, so a typo would silently drop its gates."""
+    """An unknown key in a contract that is close to a known one. It could silently drop a gate."""
 
     def misspellings(place: Place, schema: dict[str, Any]) -> Iterator[Problem]:
         node, known = node_at(file.root, place), schema.get("properties", {})
@@ -57,6 +59,7 @@ def misspelt_key(file: ContractFile) -> Iterator[Problem]:
 
 
 def unapproved_command(file: ContractFile) -> Iterator[Problem]:
+    """A governed command that needs no approval."""
     for place, contract in file.contracts.items():
         if not contract.needs_approval:
             message = f"the governed command of {quoted(contract.id)} needs no approval"
@@ -64,6 +67,7 @@ def unapproved_command(file: ContractFile) -> Iterator[Problem]:
 
 
 def contract_trigger(architecture: Architecture) -> Iterator[Problem]:
+    """A trigger that is not of its contract's kind."""
     for loop, contract, _ in _governed(architecture):
         fitting = _FITTING_TRIGGERS[contract.trigger]
         kinds = {_kind(trigger, fitting) for trigger in loop.triggers}
@@ -86,6 +90,7 @@ def _kind(trigger: Trigger, fitting: set[str]) -> str:
 
 
 def contract_model(architecture: Architecture) -> Iterator[Problem]:
+    """A model that is not the one that its contract pins."""
     for loop, contract, _ in _governed(architecture):
         if loop.model and contract.model and loop.model != contract.model:
             message = (
@@ -96,6 +101,7 @@ def contract_model(architecture: Architecture) -> Iterator[Problem]:
 
 
 def contract_connector(architecture: Architecture) -> Iterator[Problem]:
+    """A contract's connector that none of the loop's systems has."""
     for loop, contract, systems in _governed(architecture):
         present = {system.connector or system.id for system in systems}
         for connector in (connector for connector in contract.connectors if connector not in present):
@@ -108,6 +114,7 @@ def contract_connector(architecture: Architecture) -> Iterator[Problem]:
 
 
 def read_only_connector(architecture: Architecture) -> Iterator[Problem]:
+    """A write through a read-only connector."""
     for loop, contract, systems in _governed(architecture):
         for system in systems:
             if system.id in loop.act and (connector := system.connector or system.id) in contract.read_only:
@@ -130,3 +137,56 @@ def _governed(architecture: Architecture) -> Iterator[tuple[Loop, Contract, list
                 loop.attached_contract,
                 [systems[identifier] for identifier in linked if identifier in systems],
             )
+
+
+def unknown_decision(file: BlueprintFile) -> Iterator[Problem]:
+    """An unknown discovery decision in a blueprint."""
+    for index, blueprint in enumerate(file.blueprints):
+        decisions = {terms.DECISION: blueprint.fields.get(terms.DECISION)}
+        decisions |= {
+            f"child {n}": card.fields.get(terms.CHILD_DECISION) for n, card in enumerate(blueprint.children)
+        }
+        for key, decision in decisions.items():
+            if (
+                decision
+                and decision.text
+                and not decision.is_gap
+                and not decision.bare.casefold().startswith(terms.DECISIONS)
+            ):
+                hint = suggestion(
+                    decision.text, terms.DECISIONS, f"the decisions are {listed(terms.DECISIONS)}"
+                )
+                yield Problem((index, key), f"{quoted(decision.text)} is not a discovery decision", hint)
+
+
+def incomplete_blueprint(file: BlueprintFile) -> Iterator[Problem]:
+    """A blueprint with a line missing or out of place."""
+    for index, blueprint in enumerate(file.blueprints):
+        expected = terms.SUMMARY_LABELS + terms.HANDOFF_LABELS
+        absent = [f"`{label}`" for label in expected if label not in blueprint.fields]
+        if absent and not blueprint.is_bare and not file.errors:
+            yield Problem(
+                (index,), f"the blueprint lacks {listed(absent)}", "add each as a line, `- LABEL: …`"
+            )
+        for number, card in enumerate(blueprint.cards):
+            if not file.errors:
+                yield from _owner_problems((index, f"owner {number}"), blueprint, card)
+            if card.unread:
+                last = list(card.fields)[-1]
+                message = f"this text follows the card's last field, and is not read as part of `{last}`"
+                hint = (
+                    "remove the blank line before it; or, if it is a remark, put a heading or `---` above it"
+                )
+                yield Problem((index, f"unread {number}"), message, hint)
+
+
+def _owner_problems(place: Place, blueprint: terms.Blueprint, card: terms.LoopCard) -> Iterator[Problem]:
+    owner = card.fields.get("Owner") or terms.Prose("")
+    decision = card.fields.get(terms.CHILD_DECISION) or blueprint.fields.get(terms.DECISION)
+    if decision and decision.term(("skip",)):
+        if owner.text and not owner.is_none:
+            message = f"the decision is Skip, but the card has the owner {quoted(owner.text)}"
+            yield Problem(place, message, "write `Owner: none — Discovery decision: Skip`")
+    elif not owner.text and blueprint.term(terms.COMPLETENESS) == "reviewable":
+        hint = "add `Owner:` with the mechanism that owns the loop, or make the completeness `partial`"
+        yield Problem(place, "the blueprint is `reviewable`, but this card has no owner", hint)

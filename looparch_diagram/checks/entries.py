@@ -22,6 +22,7 @@ _PROSE_KEYS = ("name", "description", "owner", "prompt", "instructions", "approv
 
 
 def cut_at_hash(file: ArchitectureFile) -> Iterator[Problem]:
+    """Unquoted text that YAML ended at a hash sign."""
     text = file.source.text
     for place, written, key_column in _unquoted_prose(file):
         below = _CUT_BELOW.match(text, written.end)
@@ -33,6 +34,7 @@ def cut_at_hash(file: ArchitectureFile) -> Iterator[Problem]:
 
 
 def stray_anchor(file: ArchitectureFile) -> Iterator[Problem]:
+    """Unquoted text whose first word YAML took for an anchor."""
     text = file.source.text
     found = [(place, node, _ANCHOR.match(text, node.start)) for place, node, _ in _unquoted_prose(file)]
     aliases = set(re.findall(r"\*([\w-]+)", text)) if any(anchor for *_, anchor in found) else set()
@@ -58,6 +60,7 @@ def _unquoted_prose(file: ArchitectureFile) -> Iterator[tuple[Place, Scalar, int
 
 
 def split_tool(architecture: Architecture) -> Iterator[Problem]:
+    """A tool that YAML split at a comma."""
     for loop in architecture.loops:
         closes_later = any(tool.count(")") > tool.count("(") for tool in loop.tools)
         for tool in loop.tools:
@@ -67,6 +70,7 @@ def split_tool(architecture: Architecture) -> Iterator[Problem]:
 
 
 def unused_system(architecture: Architecture) -> Iterator[Problem]:
+    """A system that no loop uses."""
     starts_a_loop = {trigger.system for loop in architecture.loops for trigger in loop.triggers}
     for system in architecture.systems:
         if system.role == "unused" and system.id not in starts_a_loop:
@@ -75,6 +79,7 @@ def unused_system(architecture: Architecture) -> Iterator[Problem]:
 
 
 def credentials(file: ArchitectureFile) -> Iterator[Problem]:
+    """A password or token in an address."""
     for entry in file.entries:
         for key in ("url", "repository", "icon"):
             written = node_at(file.root, (*entry, key))
@@ -84,6 +89,7 @@ def credentials(file: ArchitectureFile) -> Iterator[Problem]:
 
 
 def unusable_icon(architecture: Architecture) -> Iterator[Problem]:
+    """An icon that is neither an image nor a known brand."""
     for system in architecture.systems:
         if system.icon:
             from looparch_diagram.icons.resolve import icon_problem
@@ -93,6 +99,7 @@ def unusable_icon(architecture: Architecture) -> Iterator[Problem]:
 
 
 def unknown_event(architecture: Architecture) -> Iterator[Problem]:
+    """A trigger that is no event of GitHub."""
     for loop in architecture.loops:
         for trigger in loop.triggers:
             if trigger.type == "event" and not trigger.system and not is_github_event(trigger.value):

@@ -15,6 +15,7 @@ from looparch_diagram.words import listed, one_line, quoted
 
 
 def open_write(architecture: Architecture) -> Iterator[Problem]:
+    """A write to a sensitive system that anyone can start, with no approval."""
     for loop in architecture.loops:
         if loop.started_by != "anyone" or approval_of(loop):
             continue
@@ -41,6 +42,7 @@ def _known_sensitive_writes(loop: Loop, architecture: Architecture) -> list[Acce
 
 
 def unrestricted_shell(architecture: Architecture) -> Iterator[Problem]:
+    """A tool that lets a loop run any command."""
     for loop in architecture.loops:
         hint = "name the commands, as in `Bash(git *)`"
         if loop.is_agentic_workflow:
@@ -66,6 +68,7 @@ def unrestricted_shell(architecture: Architecture) -> Iterator[Problem]:
 
 
 def same_schedule(architecture: Architecture) -> Iterator[Problem]:
+    """Loops that act on one repository at the same time."""
     systems = architecture.systems
     repositories = {system.id: repository_key(system.repository) for system in systems if system.repository}
     together: dict[tuple[str, Hashable], dict[str, Trigger]] = defaultdict(dict)

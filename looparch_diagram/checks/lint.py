@@ -94,10 +94,8 @@ class _Linter:
             elif rule.id not in ignored:
                 for position, problem, cards in self._problems(rule):
                     if not self.silencer.silences(rule.id, position):
-                        yield _Found(
-                            position.span.finding(rule.id, problem.message, problem.hint, rule.severity),
-                            cards,
-                        )
+                        finding = position.span.finding(rule.id, problem.message, problem.hint, "warning")
+                        yield _Found(finding, cards)
         # With errors, part of a rule may be missing, which would change what it means.
         if not self._project.errors:
             yield from self._breaches()

@@ -6,6 +6,7 @@ A loop that lists no tools may use any, and an assumed link is a link. `require`
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from looparch_diagram.model.architecture import Architecture
@@ -16,29 +17,22 @@ from looparch_diagram.model.tools import FILE_TOOLS, is_open_shell, rules_in
 from looparch_diagram.model.trigger import Trigger
 from looparch_diagram.model.wildcards import any_matches, matches
 from looparch_diagram.read.syntax.tree import Place
-from looparch_diagram.words import listed, quoted
+from looparch_diagram.words import kebab, listed, quoted
 
+_PLAIN_KEYS = (
+    *("description", "startedBy", "agent", "secrets", "calls", "tags", "url", "source", "repository"),
+    *("prompt", "promptFile", "contract", "blueprint"),
+)
+# For each key of `has`, whether a loop has it.
 HAS: dict[str, Callable[[Loop], object]] = {
+    **{key: attrgetter(kebab(key).replace("-", "_")) for key in _PLAIN_KEYS},
     "owner": lambda loop: names_somebody(loop.owner),
     "approval": approval_of,
-    "description": lambda loop: loop.description,
     "model": lambda loop: _model_of(loop),
     "tools": lambda loop: loop.limits_tools and "*" not in loop.tools,
     # Every contract has stops.
     "limits": lambda loop: loop.limits != Limits() or loop.attached_contract,
-    "startedBy": lambda loop: loop.started_by,
-    "agent": lambda loop: loop.agent,
-    "secrets": lambda loop: loop.secrets,
     "network": lambda loop: loop.network is not None and "*" not in loop.network,
-    "calls": lambda loop: loop.calls,
-    "tags": lambda loop: loop.tags,
-    "url": lambda loop: loop.url,
-    "source": lambda loop: loop.source,
-    "repository": lambda loop: loop.repository,
-    "prompt": lambda loop: loop.prompt,
-    "promptFile": lambda loop: loop.prompt_file,
-    "contract": lambda loop: loop.contract,
-    "blueprint": lambda loop: loop.blueprint,
 }
 _WHOLE_SERVER = re.compile(r"mcp__(?:(?!__)[^*])+")
 # Each of these can do to a file what the others can.
@@ -283,6 +277,10 @@ def _named(names: _Names, patterns: frozenset[str], loop: Loop) -> list[Reason]:
         """For a network, `*` asks about an open one, and not about any host at all."""
         return name == "*" if (pattern, names.key) == ("*", "network") else _overlap(pattern, name)
 
+    if names.of(loop) is None and loop.origin and names.key != "calls":
+        # Whoever wrote a loop chose what to leave out. In one that was found, it is only not known.
+        words = f"{names.otherwise}, so it may be {_either(patterns)}"
+        return [Reason((names.key,), words, f"name its `{names.key}`")]
     found = (name for name in names.of(loop) or () if any(is_meant(pattern, name) for pattern in patterns))
     return [
         Reason((names.key,), f"{names.verb} {quoted(name)}", f"change its `{names.key}`") for name in found

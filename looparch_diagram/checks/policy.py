@@ -75,6 +75,7 @@ def foreign_claims(project: Project) -> Iterator[tuple[str, str, Position]]:
 
 
 def foreign_amend(project: Project) -> Iterator[Problem]:
+    """A safeguard that another team's file claims for a loop."""
     for loop, key, position in foreign_claims(project):
         message = (
             f"this file gives {quoted(loop)} its `{key}`, but neither declares that loop nor includes it"
@@ -88,6 +89,7 @@ def foreign_amend(project: Project) -> Iterator[Problem]:
 
 
 def unused_policy(project: Project) -> Iterator[Problem]:
+    """A rule or an exception of the policy that applies to nothing."""
     matcher, loops = Matcher(project.architecture), project.architecture.loops
     for file, written in _written_rules(project):
         rule = written.rule

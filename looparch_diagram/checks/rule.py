@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable
 from typing import Generic, NamedTuple, TypeVar
 
-from looparch_diagram.errors import Severity
 from looparch_diagram.read.syntax.span import Position
 from looparch_diagram.read.syntax.tree import Place
 
@@ -26,12 +25,10 @@ class Rule(NamedTuple, Generic[Subject]):
     """One row of the catalogue."""
 
     id: str
-    # What it finds, in a line.
-    summary: str
     # The model, for most rules; or the project or one kind of input, for a rule about what is written.
     looks_at: type[Subject]
+    # The first sentence of its docstring says what it finds.
     check: Callable[[Subject], Iterable[Problem]]
-    severity: Severity = "warning"
     # An error, such as a misspelt reference, could be the real cause of what it finds.
     needs_valid_input: bool = False
     # It finds groups of loops by their triggers, so a comment takes one trigger out and leaves the rest.

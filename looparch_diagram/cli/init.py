@@ -1,5 +1,6 @@
 """`looparch init` and `looparch schema`, which help to write a first file."""
 
+import json
 import re
 import shlex
 from pathlib import Path
@@ -18,17 +19,15 @@ from looparch_diagram.words import kebab, quoted
 @click.option("-o", "--output", type=options.PATH, help="Where to write it (default: ID.looparch.yaml).")
 def command(identifier: str, output: Path | None) -> None:
     """Write a small architecture to start from. It never overwrites."""
-    from looparch_diagram.reports.starter import starter_file
-
     if not re.fullmatch("[a-z0-9][a-z0-9-]*", identifier):
         raise UsageError(
             f"{quoted(identifier)} is not an id", hint=f"write {quoted(kebab(identifier) or 'my-company')}"
         )
     path = output or Path(f"{identifier}.looparch.yaml")
     if path == STANDARD_STREAM:
-        terminal.result(starter_file(identifier))
+        terminal.result(_starter_file(identifier))
         return
-    write_new(path, starter_file(identifier).encode())
+    write_new(path, _starter_file(identifier).encode())
     terminal.note(f"Wrote {path}. Draw it with: {shlex.join(['looparch', 'render', str(path)])}")
 
 
@@ -37,3 +36,17 @@ def command(identifier: str, output: Path | None) -> None:
 def schema(name: str) -> None:
     """Print a format's JSON Schema, for editors and other tools."""
     terminal.result(schema_text(name))
+
+
+def _starter_file(identifier: str) -> str:
+    import yaml
+
+    from looparch_diagram.renderers.templating import fill
+
+    def yaml_text(value: str) -> str:
+        """In quotes where another YAML reader might take it for a number, a date or a boolean."""
+        return value if value[0].isalpha() and yaml.safe_load(value) == value else json.dumps(value)
+
+    return fill(
+        "starter.yaml.j2", yaml_text, id=identifier, name=identifier.replace("-", " ").strip().title()
+    )

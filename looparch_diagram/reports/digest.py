@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from looparch_diagram.analysis.diff.change import Change
+from looparch_diagram.analysis.diff.change import KINDS, Change, change_to
 from looparch_diagram.analysis.places import Places
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.loop import Loop
@@ -61,41 +61,28 @@ def digest_of(changes: Sequence[Change], whole: Architecture) -> Digest:
 def _summary(changes: Sequence[Change], whole: Architecture) -> str:
     """The totals, unless they would only repeat a lone change."""
 
-    def loops_of(found: Iterator[Change]) -> list[str]:
-        subjects = {subject for change in found for subject in change.subjects}
+    def loops_with(*kinds: str, among: Iterable[Change] = changes) -> list[str]:
+        subjects = {name for each in among if each.kind in kinds for name in each.subjects}
         return sorted(subject.removeprefix("loop:") for subject in subjects if subject.startswith("loop:"))
-
-    def of_kind(kind: str) -> Iterator[Change]:
-        return (change for change in changes if change.kind == kind)
 
     if not changes:
         return "No changes."
     if len(changes) == 1 and not changes[0].shared_by and changes[0].kind not in _TOTALLED_KINDS:
         return ""
-    touched, added, removed = (
-        loops_of(iter(changes)),
-        loops_of(of_kind("added")),
-        loops_of(of_kind("removed")),
-    )
-    totals = {
-        "added": len(added),
-        "removed": len(removed),
-        "changed": len(touched) - len(added) - len(removed),
-    }
+    touched, added, removed = loops_with(*KINDS), len(loops_with("added")), len(loops_with("removed"))
+    totals = {"added": added, "removed": removed, "changed": len(touched) - added - removed}
     parts = [f"{number:,} {verb}" for verb, number in totals.items() if number]
     parts[:1] = [f"{count(number, 'loop')} {verb}" for verb, number in totals.items() if number][:1]
     places = len({whole.index.loops[loop].repository_id for loop in touched} - {None})
     sentences = [listed(parts) + f", in {places:,} repositories" * (places > 1)] if parts else []
     code = {system.id for system in whole.systems if system.area == "code"}
+    on_code = (change for change in changes if change.after in code)
     for words, loops in (
-        ("opened to anyone", loops_of(of_kind("opened-to-anyone"))),
-        (
-            "given write access to code",
-            loops_of(each for each in of_kind("write-access") if each.after in code),
-        ),
+        ("opened to anyone", loops_with("opened-to-anyone")),
+        ("given write access to code", loops_with("write-access", among=on_code)),
     ):
         sentences += [f"{len(loops):,} {words}: {some_of(loops, _MOST_NAMED)}"] if loops else []
-    if any(of_kind("unreadable")):
+    if any(change.kind == "unreadable" for change in changes):
         sentences.append("What could not be read may hide more")
     pressing = sum(change.important for change in changes)
     needs = f"{pressing:,} need{'s' * (pressing == 1)}" if pressing else "none needs"
@@ -114,16 +101,8 @@ def _new_loops_as_one(changes: Sequence[Change], whole: Architecture) -> Iterato
         elif change.subject not in said:
             said.add(change.subject)
             loop = whole.index.loops[change.place[1]]
-            predicate, place = _new_loop(loop), places.definition(loop)
-            message = f"{loop.id} {predicate}" + f"; see {place}" * bool(place)
-            yield Change(
-                kind="added",
-                important=change.important,
-                subject=change.subject,
-                message=message,
-                predicate=predicate,
-                evidence=place,
-            )
+            summed = change_to(change.subject, "added", _new_loop(loop))
+            yield replace(summed, important=change.important).with_evidence(places.definition(loop))
 
 
 def _joined(changes: Iterable[Change]) -> Iterator[Change]:
@@ -135,17 +114,10 @@ def _joined(changes: Iterable[Change]) -> Iterator[Change]:
             (change.subject, change.kind, start) if colon and change.subject != "architecture" else change
         ].append(change)
     for first, *others in alike.values():
-        tails = (each.predicate.partition(": ")[2] for each in others)
-        predicate = (
-            "; ".join(text.removesuffix(".") for text in (first.predicate, *tails))
-            if others
-            else first.predicate
-        )
-        yield replace(
-            first,
-            predicate=predicate,
-            message=first.message.replace(first.predicate.removesuffix("."), predicate.removesuffix("."), 1),
-        )
+        said = [first.predicate, *(each.predicate.partition(": ")[2] for each in others)]
+        predicate = "; ".join(text.removesuffix(".") for text in said)
+        message = first.message.replace(first.predicate.removesuffix("."), predicate, 1)
+        yield replace(first, predicate=predicate, message=message) if others else first
 
 
 def _new_loop(loop: Loop) -> str:
@@ -168,7 +140,7 @@ def _in_general(change: Change, whole: Architecture, in_any_repository: bool = T
     kind, _, name = change.subject.partition(":")
     repository = whole.index.loops[name].repository_id if kind == "loop" and in_any_repository else None
     text = re.sub(
-        rf"(?<=→ ){re.escape(name)}(?= →)|(?<=: ){re.escape(name)}(?= →)", "itself", change.predicate
+        rf"(?<=→ ){re.escape(name)}(?= →)|(?<=: ){re.escape(name)}(?= →)", "the loop", change.predicate
     )
     own = rf"(?<![\w-]){re.escape(repository or '')}-({'|'.join(AREAS)})(?![\w-])"
     return re.sub(rf"(?:the (?:sensitive|untrusted) )?{own}", r"its own \1", text) if repository else text

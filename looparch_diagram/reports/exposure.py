@@ -110,12 +110,9 @@ class _Evidence:
             if isinstance(step, int):
                 lines.append(f"… through {count(step, 'more loop')}")
                 continue
-            if step.before and step.fed_by:
-                lines.append(self._link(step.before.loop, step.fed_by))
             if not step.before and step.loop.started_by == "anyone":
                 lines.append(f"anyone can start {step.loop.id} ({self._where(step.loop, ('startedBy',))})")
-            if step.read:
-                lines.append(self._link(step.loop, step.read))
+            lines += [self._link(*link) for link in step.last_links()]
         lines += [
             self._link(exposure.reader, read) for read in exposure.sensitive_reads[: 2 * SHOWN_AT_EACH_END]
         ]

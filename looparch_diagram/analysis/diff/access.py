@@ -77,13 +77,9 @@ def _network_changes(
     subject: str, old: tuple[str, ...] | None, new: tuple[str, ...] | None
 ) -> Iterator[Change]:
     def named(hosts: tuple[str, ...] | None) -> str:
-        return (
-            "not known"
-            if hosts is None
-            else "any host"
-            if "*" in hosts
-            else listed(sorted(hosts)) or "no host"
-        )
+        if hosts is None:
+            return "not known"
+        return "any host" if "*" in hosts else listed(sorted(hosts)) or "no host"
 
     if (old is None) == (new is None) and {*(old or ())} == {*(new or ())}:
         return

@@ -29,21 +29,14 @@ IMPORTANT_KINDS = (
     "repointed",
     "unknown-added",
 )
+# An edit to one of these fields is of a lesser kind, which has the field's name.
+LABELS = ("name", "description", "owner", "model", "tags", "url", "repository", "connector", "icon", "source")
 KINDS = (
     *IMPORTANT_KINDS,
     *("added", "removed", "read-access", "access-removed", "link", "tools-changed", "trigger-changed"),
-    *(
-        "trigger-removed",
-        TIGHTENED,
-        "pin-updated",
-        "unknown-removed",
-        "policy-changed",
-        "contract",
-        "blueprint",
-    ),
-    # An edit to a plain field has the field's name.
-    *("id", "name", "description", "owner", "model", "prompt", "tags", "url", "repository", "connector"),
-    *("icon", "source"),
+    *("trigger-removed", TIGHTENED, "pin-updated", "unknown-removed", "policy-changed"),
+    *("contract", "blueprint"),
+    *("id", "prompt", *LABELS),
 )
 
 
@@ -72,11 +65,15 @@ class Change:
     def at(self, *keys: str) -> "Change":
         return replace(self, keys=keys)
 
-    def weighed(self, important: bool) -> "Change":
-        return replace(self, important=important)
+    def as_important(self) -> "Change":
+        return replace(self, important=True)
 
     def adding(self, words: str) -> "Change":
         return replace(self, message=self.message + words, predicate=self.predicate + words)
+
+    def with_evidence(self, place: str | None) -> "Change":
+        message = f"{self.message.removesuffix('.')}; see {place}"
+        return replace(self, message=message, evidence=place) if place else self
 
     @property
     def subjects(self) -> list[str]:

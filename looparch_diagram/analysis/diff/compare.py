@@ -175,6 +175,4 @@ def _with_evidence(change: Change, new: Architecture, places: Places) -> Change:
     """A change that needs a close look, with where to look, if its loop is defined in some other file."""
     kind, _, identifier = change.subject.partition(":")
     loop = new.index.loops.get(identifier) if change.important and kind == "loop" else None
-    if not loop or not (place := places.of(loop, change.keys)):
-        return change
-    return replace(change, message=f"{change.message.removesuffix('.')}; see {place}", evidence=place)
+    return change.with_evidence(places.of(loop, change.keys)) if loop else change

@@ -13,17 +13,7 @@ from looparch_diagram.analysis.diff.change import (
 )
 from looparch_diagram.model.contract import Contract, cadence_pace
 
-_PLAIN_FIELDS = (
-    "id",
-    "title",
-    "goal",
-    "state_spine",
-    "inputs",
-    "skills",
-    "connectors",
-    "triage_outputs",
-    "model",
-)
+_PLAIN_FIELDS = ("id", "title", "goal", "state_spine", "inputs", "skills", "connectors", "triage_outputs")
 
 
 def contract_changes(
@@ -41,7 +31,7 @@ def contract_changes(
         yield from _guards(subject, old, new, connectors)
         yield from _trigger(subject, old, new)
         yield from _cadence(subject, old, new)
-        yield from field_changes(subject, old, new, _PLAIN_FIELDS, "contract")
+        yield from field_changes(subject, old, new, (*_PLAIN_FIELDS, "model"), "contract")
     if new:
         yield from contract_grants(subject, old, new, connectors)
     if old and new and old.command and not new.command:

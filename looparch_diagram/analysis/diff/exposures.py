@@ -12,9 +12,9 @@ from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.index import CardKey, key_of
 from looparch_diagram.model.loop import inputs_of
 from looparch_diagram.model.policy import approval_of
-from looparch_diagram.words import listed
+from looparch_diagram.words import listed, some_of
 
-_MOST_NAMED = 3
+_MOST_NAMED = 4
 
 
 class _Entry(NamedTuple):
@@ -93,18 +93,17 @@ def _new_inputs(
     bits = {card: 1 << position for position, card in enumerate(_inputs(new))}
     before, after = _Reach(old, bits), _Reach(new, bits, reported)
     for exposure in exposures:
-        ungated = after.inputs(exposure, past_gates=False) & ~before.inputs(exposure, past_gates=False)
-        gained = ungated or after.inputs(exposure, past_gates=True) & ~before.inputs(
-            exposure, past_gates=True
+        ungated, gained = (
+            after.inputs(exposure, past) & ~before.inputs(exposure, past) for past in (False, True)
         )
-        if not gained:
+        if not (ungated or gained):
             continue
-        cards = [card for card, bit in bits.items() if bit & gained]
+        cards = [card for card, bit in bits.items() if bit & (ungated or gained)]
         names = [card.id if card.kind == "system" else f"whoever starts {card.id}" for card in cards]
-        if len(names) > _MOST_NAMED:
-            names[_MOST_NAMED:] = [f"{len(names) - _MOST_NAMED:,} more"]
         gate = "with no approval" if ungated else "behind an approval"
-        yield _change(exposure, f"{_danger(exposure)} by another way, {gate}: from {listed(names)}")
+        yield _change(
+            exposure, f"{_danger(exposure)} by another way, {gate}: from {some_of(names, _MOST_NAMED)}"
+        )
 
 
 class _Reach:

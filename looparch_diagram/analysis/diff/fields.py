@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from looparch_diagram.analysis.diff.change import TIGHTENED, Change, change_to, field_changes
+from looparch_diagram.analysis.diff.change import LABELS, TIGHTENED, Change, change_to, field_changes
 from looparch_diagram.analysis.places import file_of
 from looparch_diagram.model.address import is_respelling
 from looparch_diagram.model.keys import keys_of
@@ -10,19 +10,6 @@ from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.policy import names_somebody
 from looparch_diagram.model.system import System
 
-# An edit to one of these is of a lesser kind, which has the field's name.
-_LABELS = (
-    "name",
-    "description",
-    "owner",
-    "tags",
-    "url",
-    "repository",
-    "connector",
-    "icon",
-    "model",
-    "source",
-)
 _KINDS = {"agent": "agent-changed", "origin": "source", "repository_id": "repository"}
 # Other rules weigh these. A file counts by what it holds, and not by its name.
 _WEIGHED = (
@@ -53,10 +40,10 @@ def plain_changes(subject: str, old: System | Loop, new: System | Loop) -> Itera
             predicate = f"now points at the {key.name} {after} (was {before or 'none'})"
             yield change_to(subject, "repointed", predicate, before, after)
         else:
-            kind = key.field if key.field in _LABELS else _KINDS.get(key.field, "setup-changed")
+            kind = key.field if key.field in LABELS else _KINDS.get(key.field, "setup-changed")
             is_orphaned = key.field == "owner" and names_somebody(before) and not names_somebody(after)
             for change in field_changes(subject, old, new, (key.field,), kind=kind):
-                yield change.weighed(important=True) if is_orphaned else change
+                yield change.as_important() if is_orphaned else change
 
 
 def _points_elsewhere(field: str, before: str | None, after: str | None) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from typing import NamedTuple
 
 from looparch_diagram.analysis.diff.change import LOOSENED, Change, change_to
+from looparch_diagram.analysis.diff.links import VERBS
 from looparch_diagram.analysis.places import Locator, Places, file_of
 from looparch_diagram.model.architecture import Architecture, Unread
 from looparch_diagram.model.loop import Loop
@@ -123,18 +124,11 @@ def _denials(side: Side, name: str) -> set[tuple[tuple[str, ...], str]]:
     if not (found := side.unamended.get(name)):
         return set()
     amended = side.architecture.index.loops[name]
-    verbs, kept = (
-        {"act": "acts on", "observe": "observes"},
-        {(link.kind, link.system) for link in amended.links},
-    )
-    denials: set[tuple[tuple[str, ...], str]] = {
-        (
-            (link.kind, link.system),
-            f"{verbs[link.kind]} {link.system} by its own definition, but `amend` takes that away",
-        )
-        for link in found.links
-        if (link.kind, link.system) not in kept
-    }
+    denials: set[tuple[tuple[str, ...], str]] = set()
+    for kind, system in {(each.kind, each.system) for each in found.links}:
+        if system not in getattr(amended, kind):
+            words = f"{VERBS[kind]} {system} by its own definition, but `amend` takes that away"
+            denials.add(((kind, system), words))
     if found.origin and found.started_by == "anyone" != amended.started_by:
         words = f"can be started by anyone, by its own definition, but `amend` says {amended.started_by}"
         denials.add((("startedBy",), words))

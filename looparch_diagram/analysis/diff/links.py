@@ -8,7 +8,7 @@ from looparch_diagram.model.loop import Access, Loop
 from looparch_diagram.model.system import System
 from looparch_diagram.words import listed
 
-_VERBS = {"act": "acts on", "observe": "observes"}
+VERBS = {"act": "acts on", "observe": "observes"}
 _GAINED = {"act": "write-access", "observe": "read-access"}
 
 
@@ -30,16 +30,16 @@ def link_changes(
     for key in sorted(before | after, key=lambda key: (key[0], key not in after, key[1])):
         kind, system = key
         if key not in after:
-            yield change_to(
-                subject, "access-removed", f"no longer {_VERBS[kind]} {system}", before=system
-            ).at(*key)
-        elif key not in before and kind == "observe" and is_sensitive(after[key]):
-            predicate = f"now observes the sensitive {system}{new_loop}{_details(after[key])}"
-            change = change_to(subject, "read-access", predicate, after=system).at(*key)
-            yield change.weighed(important=True)
+            yield change_to(subject, "access-removed", f"no longer {VERBS[kind]} {system}", before=system).at(
+                *key
+            )
         elif key not in before:
-            predicate = f"now {_VERBS[kind]} {system}{new_loop}{_details(after[key])}"
-            yield change_to(subject, _GAINED[kind], predicate, after=system).at(*key)
+            is_private = kind == "observe" and is_sensitive(after[key])
+            predicate = f"now {VERBS[kind]} {'the sensitive ' * is_private}{system}{new_loop}"
+            change = change_to(subject, _GAINED[kind], predicate + _details(after[key]), after=system).at(
+                *key
+            )
+            yield change.as_important() if is_private else change
         else:
             yield from (
                 change.at(*key)
@@ -54,7 +54,7 @@ def _details(link: Access) -> str:
 
 def _detail_changes(subject: str, old: Access, new: Access, is_found: bool) -> Iterator[Change]:
     """What changed in one link. A write that is described in other words may be a wider one."""
-    link = f"{_VERBS[new.kind]} {new.system}"
+    link = f"{VERBS[new.kind]} {new.system}"
     may_widen = "write-changed" if new.kind == "act" else "link"
     # Of a loop that was found, the edit behind another read or other evidence is itself reported.
     was, now = ({*(link.how or "").split(", ")} for link in (old, new))

@@ -1,6 +1,9 @@
 """An agentic workflow's secrets, its network, and the keys of its whole definition."""
 
 import re
+from functools import lru_cache
+from itertools import dropwhile
+from typing import NamedTuple
 
 from looparch_diagram.model.setup import digest
 from looparch_diagram.sources.gh_aw.definition import Definition
@@ -25,21 +28,18 @@ _LOCK_NOISE = re.compile(
     r"@[0-9a-f]{40}(?: #.*)?|_[0-9a-f]{16}(?=_EOF)"
     r"|(?:(?<=- )|^ *)(?:description|required|name|WORKFLOW_DESCRIPTION|GH_AW_WORKFLOW_SOURCE\w*):"
     r"(?!.*\$\{\{).*",
-    re.MULTILINE,
 )
-_STEP_OR_JOB = re.compile(r"\n(?= {4,6}- |  [\w-]+:\n)")
+_STEP_OR_JOB = re.compile(r" {4,6}- |  ([\w-]+):$")
 # The lines into which the compiler copies a name, a limit, a model or the safe outputs.
 _COPIED = re.compile(
     r"""^ *(?:GH_AW_(?:INFO_\w+|\w+_CONFIG)|\w*WORKFLOW_NAME|\w+_MODEL|timeout-minutes|Tools):"""
     r"""(?!.*secrets\.).*"""
     r"""|^ *(?:"\w+": " CONSTRAINTS.*|\{"\w+":\{.*\}|[\w-]+: (?:read|none))$""",
-    re.MULTILINE,
 )
 # What the compiler lists one by one: hosts, commands and permissions to write.
 _LISTED = re.compile(
     r"(?:--allow-tool [\\']*)?(?:Bash|shell)\([^()\n]*\)|^ *[\w-]+: write$"
     r'|(?<=[", ])[\w*][\w*-]*+(?:\.[\w-]++)+(?=\\?"[],]|,[\w*]|"? --|"?$)',
-    re.MULTILINE,
 )
 # What no compiler adds by itself: an action or an address that is not GitHub's, and a secret of the user's.
 _FOREIGN = re.compile(
@@ -98,21 +98,19 @@ def add_lock(setup: Setup, lock: Lock, prompt: str, folder: Folder) -> None:
     narrowed and compiled again. `lock.foreign` does not grow even with another compiler.
     """
     said = {*map(str.strip, prompt.split("\n"))}
-    lines = (
-        line
-        for line in lock.source.text.splitlines()
-        if (bare := line.strip()) not in said and bare[:1] not in "#"
-    )
-    text = _LOCK_NOISE.sub("", "\n".join(lines))
-    text = without_secrets(text) if setup.holds_a_credential else text
-    setup.put("", "lock", digest(text))
-    parts, job = set(), ""
-    for part in _STEP_OR_JOB.split(text[text.find("\njobs:") + 1 :]):
-        job = name[1] if (name := re.match(r"  ([\w-]+):", part)) else job
-        part = _COPIED.sub("", part)
-        parts |= {job * item.endswith("write") + item.strip() for item in _LISTED.findall(part)}
-        parts.add(job + " ".join(re.findall(r"[^\s\d,\\\"']+", _LISTED.sub("", part))))
-    for key, items in (("parts", parts), ("foreign", set(map("".join, _FOREIGN.findall(text))))):
+    text = without_secrets(lock.source.text) if setup.holds_a_credential else lock.source.text
+    lines = [_read_line(line) for line in text.splitlines() if line.strip() not in said]
+    steps: list[list[str]] = []
+    listed, job = set(), ""
+    for line in dropwhile(lambda line: line.text != "jobs:", lines):
+        job = line.job or job
+        if line.is_first or not steps:
+            steps.append([job])
+        steps[-1] += line.words
+        listed.update(job * item.endswith("write") + item for item in line.listed)
+    foreign = {name for line in lines for name in line.foreign}
+    setup.put("", "lock", digest("\n".join(line.text for line in lines if line.text)))
+    for key, items in (("parts", {*map(" ".join, steps), *listed}), ("foreign", foreign)):
         setup.put("", f"lock.{key}", " ".join(sorted(map(digest, items))) or "empty")
     outputs = found[0] if (found := lock.outputs()) else {}
     setup.add(
@@ -120,3 +118,32 @@ def add_lock(setup: Setup, lock: Lock, prompt: str, folder: Folder) -> None:
     )
     if version := _COMPILER.search(lock.source.text):
         setup.put("", "compiler", f"github/gh-aw@{version[1]}")
+
+
+class _Line(NamedTuple):
+    """A line of a lock, without what is noise."""
+
+    text: str = ""
+    # Whether it starts a step or a job, and the id of that job.
+    is_first: bool = False
+    job: str = ""
+    # What stays the same when a source is narrowed, and what can only become fewer.
+    words: tuple[str, ...] = ()
+    listed: tuple[str, ...] = ()
+    foreign: tuple[str, ...] = ()
+
+
+@lru_cache(maxsize=16_384)  # Locks share most of their lines.
+def _read_line(line: str) -> _Line:
+    start, text = _STEP_OR_JOB.match(line), _LOCK_NOISE.sub("", line).strip()
+    if text.startswith("#"):
+        return _Line()
+    own = "" if _COPIED.match(text) else text
+    return _Line(
+        text=text,
+        is_first=bool(start),
+        job=(start[1] or "") if start else "",
+        words=tuple(re.findall(r"""[^\s\d,\\"']+""", _LISTED.sub("", own))),
+        listed=tuple(_LISTED.findall(own)),
+        foreign=tuple(map("".join, _FOREIGN.findall(text))),
+    )
