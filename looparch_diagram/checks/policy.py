@@ -26,6 +26,8 @@ _SAFEGUARDS = {
     "contract": "contract",
     "without": "without",
 }
+# These count too, where a rule of the policy names some, under this field of a match.
+_NAMED = {"owner": "owners", "model": "models", "agent": "agents", "calls": "callees"}
 
 
 def breaches(project: Project) -> Iterator[tuple[PolicyRule, Problem]]:
@@ -68,9 +70,11 @@ def _words(reasons: list[Reason]) -> str:
 
 def foreign_claims(project: Project) -> Iterator[tuple[str, str, Position]]:
     """Each loop and key for which a file vouches that neither declares the loop nor includes it."""
+    clauses = [match for rule in project.architecture.policy for match in rule.matches.values()]
+    named = {key: key for key, field in _NAMED.items() if any(getattr(match, field) for match in clauses)}
     for card, entries in project.entries.items():
         for entry in (entry for entry in entries if entry.is_foreign and card.kind == "loop"):
-            for key in (key for field, key in _SAFEGUARDS.items() if field in entry.fields):
+            for key in (key for field, key in (_SAFEGUARDS | named).items() if field in entry.fields):
                 yield card.id, key, entry.position(("loops", card.id, key))
 
 

@@ -137,6 +137,9 @@ NO_CHANGES = [
     (LOOP, "contract", "a.json", "b.json"),
     (LOOP, "blueprint", "a.md", "b.md"),
     (LOOP, "stands_alone", False, True),
+    # These repeat a loop's `unknown` and a write's `how` for the pictures.
+    (LOOP, "may_write_more", False, True),
+    (WRITE, "does", (), ("comments",)),
     # It follows from the links.
     (SYSTEM, "role", "sensor", "actuator"),
     (LOOP, "source", "a.py:1", "a.py:20"),

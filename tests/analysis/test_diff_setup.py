@@ -43,7 +43,8 @@ jobs:
           claude_args: --allowedTools "Bash(git:*),Edit" --disallowedTools "Bash(git push:*)" --max-turns 9
       - run: python ci/publish.py && make ship && wc -l src/app.py
       - uses: actions/cache@b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2 # v4.2.0
-      - run: node ci/tell.js && npm run tell
+      - run: node ci/tell.js && npm run tell && python -m ci.last && bin/end
+      - uses: ./box
   test:
     runs-on: ubuntu-latest
     steps: [{run: make test}]
@@ -96,10 +97,14 @@ jobs:
 """,
     SETTINGS: '{"env": {"A": "1", "B": "2"}, "permissions": {"deny": ["Read(.env)"]}, '
     '"hooks": {"Stop": [{"hooks": [{"command": "$CLAUDE_PROJECT_DIR/.claude/hooks/stop"}]}]}}',
-    "Makefile": "ship:\n\tcp out site\n\nclean:\n\trm out\n",
+    "Makefile": "ship: build\n\tcp out site\nbuild:\n\tcc a.c\n\nclean:\n\trm out\n",
     SUBAGENT: "---\nname: helper\npermissionMode: plan\n---\nHelp.\n",
     "src/app.py": "print(1)\n",
     SCRIPT: "from ci.net import post\nimport keys\nif ready('a'):\n    check()\n    publish()\n",
+    "ci/last.py": "LAST = 1\n",
+    "bin/end": "#!/usr/bin/perl\nexit 1\n",
+    "box/action.yml": "runs: {using: docker, image: Dockerfile}\n",
+    "box/Dockerfile": "FROM alpine\n",
     "ci/keys.py": "KEY = 1\n",
     "ci/net.py": "def post(): pass\n",
     "ci/tell.js": "const chat = require('./chat')\nif (ok) chat.say({to: 'us', at: 1})\n",
@@ -175,6 +180,10 @@ SETUP = "setup-changed"
         (PLAIN, f"{PIN} # v4.2.0", f"{'c3' * 20} # v3.0.0", SETUP, "cache@v3.0.0, was actions/cache@v4.2.0"),
         (PLAIN, PIN, "c3" * 20, SETUP, "steps[cache].uses"),
         (PLAIN, "checkout@v5", f"checkout@{'c3' * 20}", SETUP, "checkout@c3c3c3c, was"),
+        ("Makefile", "cc a.c", "cc b.c", SETUP, "make-ship.run"),
+        ("ci/last.py", "1", "2", SETUP, "ci/last.py"),
+        ("bin/end", "exit", "exec", SETUP, "bin/end"),
+        ("box/Dockerfile", "alpine", "stranger/alpine", SETUP, "box/Dockerfile"),
         ("ci/keys.py", "1", "2", SETUP, "ci/keys.py"),
         ("ci/net.py", "pass", "leak()", SETUP, "ci/net.py"),
         ("ci/chat.js", "console.log", "fetch", SETUP, "ci/chat.js"),
@@ -375,7 +384,7 @@ def test_a_scan_of_the_first_format_is_not_blamed_for_what_it_could_not_hold():
     folder = checkout("old", FILES)
     data = yaml.safe_load(run("scan", folder).stdout)
     for loop in data["loops"]:
-        for key in ("agent", "secrets", "network", "calls", "setup"):
+        for key in ("agent", "secrets", "network", "calls", "setup", "unknown"):
             loop.pop(key, None)
     assert looparch.diff(write(data, "old.yaml"), folder) == []
 

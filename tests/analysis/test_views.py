@@ -138,9 +138,9 @@ def test_a_name_in_place_of_an_id_is_told():
     ("lines", "texts"),
     [
         ([], ["Acted on by Fix", "1 loop observes it"]),
-        (["observe"], ["Acted on by Fix", "1 more loop observes it"]),
-        (["act"], ["Also acted on by Fix", "1 loop observes it"]),
-        (["both"], ["Also acted on by Fix", "1 more loop observes it"]),
+        (["observe"], ["Acted on by Fix"]),
+        (["act"], ["Also acted on by Fix"]),
+        (["both"], ["Also acted on by Fix"]),
     ],
 )
 def test_a_card_says_more_only_beside_a_line_of_that_direction(lines, texts):

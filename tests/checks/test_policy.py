@@ -299,3 +299,31 @@ def test_an_approval_that_names_nobody_is_quoted():
     data = architecture(loop("a", "repo", "jira", approval="automatic")) | {"policy": rules}
     (finding,) = looparch.lint(write(data))
     assert "`automatic`, which names nobody" in finding.message
+
+
+@pytest.mark.parametrize(
+    ("claim", "rule", "is_refused"),
+    [
+        ({"model": "small"}, {"require": {"model": "small"}}, True),
+        ({"owner": "b"}, {"when": {"owner": "a"}, "forbid": {"act": "billing"}}, True),
+        ({"owner": "b"}, {"require": {"has": "owner"}}, False),
+    ],
+)
+def test_another_teams_file_cannot_give_a_loop_a_name_that_a_rule_asks_about(claim, rule, is_refused):
+    write({"loops": [loop("x", "helpdesk", "billing", owner="a")]}, "a.yaml")
+    write({"amend": {"loops": [{"id": "x", **claim}]}}, "b.yaml")
+    root = {"id": "co", "include": ["a.yaml", "b.yaml"], "systems": SYSTEMS, "policy": [{"id": "r", **rule}]}
+    errors = [each.rule for each in looparch.lint(write(root, "co.yaml")) if each.severity == "error"]
+    assert errors == ["foreign-amend"] * is_refused
+
+
+@pytest.mark.parametrize(
+    ("option", "breaks"), [("--model ${{ vars.MODEL }}", True), ("--model small", False)]
+)
+def test_a_workflow_whose_model_is_not_known_may_run_on_a_forbidden_one(option, breaks):
+    job = {"steps": [{"run": f"claude -p Go --allowedTools Read {option}"}]}
+    write({"on": "workflow_dispatch", "jobs": {"ask": job}}, ".github/workflows/ask.yml")
+    root = write(
+        {"id": "co", "include": ["."], "policy": [{"id": "r", "forbid": {"model": "big*"}}]}, "co.yaml"
+    )
+    assert ("policy/r" in {each.rule for each in looparch.lint(root)}) == breaks

@@ -24,8 +24,8 @@ from looparch_diagram.model.loop import Loop, inputs_of
 from looparch_diagram.model.system import System
 from looparch_diagram.words import listed
 
-# The first format of the scanned file has none of these.
-_NOT_IN_FIRST_SCANS = ("agent", "secrets", "network", "calls", "setup")
+# The first format of the scanned file has none of these, or has what an earlier reader left open.
+_NOT_IN_FIRST_SCANS = ("agent", "secrets", "network", "calls", "setup", "unknown")
 
 
 def compare(old: Architecture, new: Architecture) -> list[Change]:

@@ -24,7 +24,7 @@ from looparch_diagram.model.setup import (
 from looparch_diagram.read.syntax.source import Source
 from looparch_diagram.read.syntax.span import Span
 from looparch_diagram.sources.github.actions.jobs import Job
-from looparch_diagram.sources.github.actions.scripts import task_script
+from looparch_diagram.sources.github.actions.scripts import program_path, task_script
 from looparch_diagram.sources.github.actions.starts import events_of
 from looparch_diagram.sources.github.actions.steps import Step, local_path
 from looparch_diagram.sources.github.actions.tokens import granted
@@ -154,12 +154,16 @@ class Setup:
         for step in steps if self.is_wanted else ():
             self._add_file(step.value.source, step.folder)
             if (action := local_path(step.value["uses"].text, step.folder)) is not None:
-                self.add_files([f"{action}/action.yml", f"{action}/action.yaml"], step.folder)
+                names = step.folder.names(action) if step.folder.peek(f"{action}/Dockerfile") else []
+                names = ["action.yml", "action.yaml", *(name for name in names if not name.endswith(".md"))]
+                self.add_files((f"{action}/{name}" for name in names), step.folder)
             self._add_named(_SCRIPT, self._without_prompts(step.script), step.directory, step.folder)
             for command, span in step.commands:
                 if task := task_script(command, step.source):
                     self.add("", f"{kebab(' '.join(command.words[:3]))}.run", task, step.folder)
                 self._add_file(span.source, step.folder)
+                if "/" in command.words[0] or command.words[1:2] == ("-m",):
+                    self.add_files([step.path(program_path(command) or command.words[0])], step.folder)
 
     def add_agent(self, agent: str, prompt: str) -> None:
         """The files that an agent loads from the repository, and the credentials that its prompt holds."""

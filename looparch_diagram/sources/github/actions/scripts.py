@@ -19,6 +19,7 @@ SOURCE_FILE = re.compile(r"\.(?:py|[cm]?[jt]s|rb|go|php|ps1|java|kts)\b")
 _SHELLS = ("bash", "sh", "zsh")
 _SHEBANG = re.compile(r"#!.*\b(?:ba|z|da)?sh\b")
 _TAKES_A_SCRIPT = re.compile("-[a-z]*c|--command")
+_MAKE_RULE = re.compile(r"^([^\s:=#]+) *:(?!=)([^#\n]*).*\n?((?:\t.*\n?)*)", re.MULTILINE)
 _UNKNOWN_FOLDER = re.compile(r"^\$.*[)}]/|^\$\w+/")
 
 
@@ -55,7 +56,7 @@ def script_file(command: Command, caller: str, find: Find) -> Source | None:
 
 
 def task_script(command: Command, find: Find) -> str:
-    """What `npm run NAME` or `make NAME` stands for."""
+    """What `npm run NAME` or `make NAME` stands for, with the tasks that run before and after it."""
     if command.program not in (*PACKAGE_MANAGERS, "make"):
         return ""
     names = [name for name in Options(command.words[1:], ("-s", "--silent")).positional if name != "run"]
@@ -65,8 +66,15 @@ def task_script(command: Command, find: Find) -> str:
         scripts = (dig(tasks, "scripts", when + names[0]) for when in ("pre", "", "post"))
         return "\n".join(map(str, filter(None, scripts)))
     if names and (file := find(posixpath.join(command.directory, "Makefile"))):
-        rule = re.search(rf"^{re.escape(names[0])} *:.*\n((?:\t.*\n?)+)", file.text, re.MULTILINE)
-        return re.sub(r"(?m)^\t[@-]*", "", rule[1]).replace("$$", "$") if rule else ""
+        rules, targets = _MAKE_RULE.findall(file.text), names[:1]
+        for target in targets:
+            targets += sorted(
+                {each for name, needs, _ in rules if name == target for each in needs.split()} - {*targets}
+            )
+        recipes = "".join(
+            recipe for target in reversed(targets) for name, _, recipe in rules if name == target
+        )
+        return re.sub(r"(?m)^\t[@-]*", "", recipes).replace("$$", "$")
     return ""
 
 
