@@ -7,6 +7,7 @@ import click
 
 from looparch_diagram.cli import options, terminal
 from looparch_diagram.errors import LooparchError
+from looparch_diagram.icons.refresh import fill_cache
 from looparch_diagram.words import printable
 
 
@@ -18,8 +19,6 @@ from looparch_diagram.words import printable
 @options.icons
 def command(files: tuple[Path, ...], refresh: bool, **given: Any) -> None:
     """Fill the icon cache, and say where each host's icon stands."""
-    from looparch_diagram.icons.refresh import fill_cache
-
     failed = False
     for path in dict.fromkeys(files):
         try:

@@ -1,6 +1,7 @@
 """What the icon stage is asked for, and what it hands on. An output without icons loads nothing else."""
 
 import os
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -12,6 +13,9 @@ from looparch_diagram.model.system import System, is_icon_path
 
 # The longest side of an embedded icon, in pixels: sharp on a card at three times its size.
 SIDE = 96
+# Bracketed asides and joining words say little about a name.
+_ASIDE = re.compile(r"\([^()]*\)")
+_MINOR_WORDS = frozenset({"a", "an", "and", "at", "for", "in", "of", "on", "the", "to"})
 
 
 class IconOptions(NamedTuple):
@@ -88,3 +92,34 @@ def icon_files(systems: Iterable[System], folder: Path) -> list[Path]:
 def names_file(written: str, folder: Path) -> bool:
     """Whether a system's `icon` value is the path of a file."""
     return is_icon_path(written) or os.path.isfile(folder / written)  # noqa: PTH113 (never raises)
+
+
+def monogram(name: str) -> str:
+    """The letters that stand for a system with no picture: `HD` for Help Desk, and `B` for Billing."""
+    words = _words(_ASIDE.sub(" ", name)) or _words(name) or ["?"]
+    major = [word for word in words if word not in _MINOR_WORDS and word != "The"] or words
+    first, *others = (_initial(word) for word in major[:2])
+    return first + others[0] if others and _is_narrow(first) and _is_narrow(others[0]) else first
+
+
+def _words(name: str) -> list[str]:
+    if name.isascii():
+        return re.findall(r"[A-Za-z0-9][A-Za-z0-9']*", name)
+    import regex
+
+    return regex.findall(r"(?:(?=[\p{L}\p{N}\p{So}\p{Extended_Pictographic}])\X['’]?)+", name)
+
+
+def _initial(word: str) -> str:
+    if word.isascii():
+        return word[0].upper()
+    import regex
+
+    letter: str = regex.findall(r"\X", word)[0]
+    # The capital of `ß` is two letters.
+    return letter.upper() if len(letter.upper()) == len(letter) else letter
+
+
+def _is_narrow(initial: str) -> bool:
+    """Whether two fit on a tile and read as initials: not emoji, ideographs or letters that join."""
+    return (initial.isupper() or initial.isdigit()) and initial[0] < "\u2000"

@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from looparch_diagram import limits
 from looparch_diagram.icons.cache import IconCache, recent_failures, remember_failures
-from looparch_diagram.icons.icon import Icon, IconError, IconOptions, NotTriedError, StopgapError
+from looparch_diagram.icons.icon import Icon, IconError, IconOptions, NotTriedError, StopgapError, monogram
 from looparch_diagram.icons.image_file import IconImage, image_of
-from looparch_diagram.icons.monogram import monogram
 from looparch_diagram.icons.site import Site
 from looparch_diagram.icons.sources import IconSources, icon_sources, override_or_error
 from looparch_diagram.model.system import System

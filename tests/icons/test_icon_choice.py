@@ -11,8 +11,7 @@ from support import DEMO, architecture, loop, write
 import looparch_diagram as looparch
 from looparch_diagram.icons.brand_names import ALIASES, WELL_KNOWN
 from looparch_diagram.icons.brands import brand
-from looparch_diagram.icons.icon import IconOptions, icon_files
-from looparch_diagram.icons.monogram import monogram
+from looparch_diagram.icons.icon import IconOptions, icon_files, monogram
 from looparch_diagram.icons.resolve import icon_problem, resolve_icons
 from looparch_diagram.icons.site import site_of
 

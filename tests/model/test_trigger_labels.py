@@ -27,6 +27,19 @@ def label(cron):
 @pytest.mark.parametrize(
     ("cron", "expected"),
     {
+        "* * * * *": "Every minute",
+        "*/5 * * * *": "Every 5 minutes",
+        "30 * * * *": "Hourly at :30",
+        "0 */2 * * 1-5": "Weekdays, every 2 hours (UTC)",
+        "15 1-23/6 * * *": "Every 6 hours from 01:15 UTC",
+        "0 6,18 * * *": "Daily 06:00 and 18:00 UTC",
+        "0 9 * * 7": "Sundays 09:00 UTC",
+        "0 9 * * 6,0": "Weekends 09:00 UTC",
+        "0 9 * * 1,3,5": "Mon, Wed, Fri 09:00 UTC",
+        "0 4 1,22 * *": "Monthly, 1st and 22nd 04:00 UTC",
+        "0 9 1 */3 *": "1 Jan, Apr, Jul, Oct 09:00 UTC",
+        "*/10 8-18 * * *": "Every 10 minutes, 08:00–18:50 UTC",
+        "0 0 L * *": "At 00:00 on the last day of every month (UTC)",
         "0 9 21 1-6 *": "At 09:00 on the 21st of Jan–Jun (UTC)",
         "0 0 31 3,6,9,12 *": "31 Mar, Dec 00:00 UTC",
         "0 0 31 * *": "At 00:00 on the 31st of Jan, Mar, May, Jul, Aug, Oct and Dec (UTC)",
@@ -41,6 +54,11 @@ def label(cron):
 )
 def test_a_schedule(cron, expected):
     assert label(cron) == expected
+
+
+def test_an_uneven_or_either_way_schedule_gets_no_short_label():
+    assert "Every 7 minutes" not in label("*/7 * * * *")
+    assert "Monday" in label("0 9 1 * 1")
 
 
 @pytest.mark.parametrize(

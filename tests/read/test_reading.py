@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from support import DEMO, architecture, changed, lint, load, loop, run, write
 
 import looparch_diagram as looparch
-from looparch_diagram import Trigger, limits
+from looparch_diagram import limits
 
 TRIGGER = '"0 6 * * *"'
 
@@ -84,33 +84,6 @@ def test_roles_are_inferred():
 def test_the_four_kinds_of_trigger(written, kind, value, label):
     (trigger,) = load(changed(TRIGGER, written)).loops[0].triggers
     assert (trigger.type, trigger.value, trigger.label) == (kind, value, label)
-
-
-@pytest.mark.parametrize(
-    ("cron", "label"),
-    {
-        "* * * * *": "Every minute",
-        "*/5 * * * *": "Every 5 minutes",
-        "30 * * * *": "Hourly at :30",
-        "0 */2 * * 1-5": "Weekdays, every 2 hours (UTC)",
-        "15 1-23/6 * * *": "Every 6 hours from 01:15 UTC",
-        "0 6,18 * * *": "Daily 06:00 and 18:00 UTC",
-        "0 9 * * 7": "Sundays 09:00 UTC",
-        "0 9 * * 6,0": "Weekends 09:00 UTC",
-        "0 9 * * 1,3,5": "Mon, Wed, Fri 09:00 UTC",
-        "0 4 1,22 * *": "Monthly, 1st and 22nd 04:00 UTC",
-        "0 9 1 */3 *": "1 Jan, Apr, Jul, Oct 09:00 UTC",
-        "*/10 8-18 * * *": "Every 10 minutes, 08:00–18:50 UTC",
-        "0 0 L * *": "At 00:00 on the last day of every month (UTC)",
-    }.items(),
-)
-def test_schedules_in_plain_words(cron, label):
-    assert Trigger(type="schedule", value=cron).label == label
-
-
-def test_an_uneven_or_either_way_schedule_gets_no_short_label():
-    assert "Every 7 minutes" not in Trigger(type="schedule", value="*/7 * * * *").label
-    assert "Monday" in Trigger(type="schedule", value="0 9 1 * 1").label
 
 
 @pytest.mark.parametrize(
