@@ -104,12 +104,19 @@ def headline(view: View) -> str:
         what = targets.pop() if len(targets) == 1 else "something sensitive"
         sentences.append(f"{'It' if is_one else f'{len(harmful):,}'} can change {what}")
     if open_to_all:
-        both = sum(loop in harmful for loop in open_to_all)
-        which = {0: " of the others" if harmful else " of them", len(open_to_all): " of those"}.get(
-            both, f", including {both:,} of those"
-        )
-        sentences.append("Anyone can start " + ("it" if is_one else f"{len(open_to_all):,}{which}"))
+        whom = "it" if is_one else "all of them" if open_to_all == running else _among(open_to_all, harmful)
+        sentences.append(f"Anyone can start {whom}")
     return ". ".join(sentences) + "."
+
+
+def _among(some: Sequence[Loop], named: Sequence[Loop]) -> str:
+    """How many `some` are, beside the loops that the sentence before has `named`."""
+    both = sum(loop in named for loop in some)
+    if both == len(some):
+        return f"{both:,} of those"
+    if both:
+        return f"{len(some):,}, including {both:,} of those"
+    return count(len(some), "other") if named else f"{len(some):,} of them"
 
 
 def is_read_whole(view: View) -> bool:
@@ -210,6 +217,15 @@ def assumed_words(kind: LinkKind, assumed: Collection[AccessKind]) -> str | None
     if kind == "both":
         return None if "act" not in assumed else "assumed" if "observe" in assumed else "write assumed"
     return "assumed" if kind in assumed else None
+
+
+def how_many(sizes: Mapping[str, int], noun: str) -> str:
+    """Such as "1 more loop observes it", or "3 more loops act, 2 observe"."""
+    (verb, size), *others = ((f"{kind}s" if size == 1 else kind, size) for kind, size in sizes.items())
+    first = f"{count(size, noun)} {verb}"
+    if others:
+        return ", ".join([first, *(f"{size:,} {verb}" for verb, size in others)])
+    return f"{first} on it" if "act" in sizes else f"{first} it"
 
 
 def can_write(names: Sequence[str]) -> str:

@@ -18,6 +18,7 @@ from looparch_diagram.sheet.cards import (
     distinct_names,
     heading_of,
     headline,
+    how_many,
     is_read_whole,
     merged_card,
     system_card,
@@ -214,15 +215,6 @@ def _use_of(card: SystemCard, users: Counter[tuple[str, AccessKind]], everyone: 
     elif readers and not writers:
         rows.append(Fact("eye", how_many({"observe": readers}, "loop")))
     return tuple(rows)
-
-
-def how_many(sizes: Mapping[str, int], noun: str) -> str:
-    """Such as "1 more loop observes it", or "3 more loops act, 2 observe"."""
-    (verb, size), *others = ((f"{kind}s" if size == 1 else kind, size) for kind, size in sizes.items())
-    first = f"{count(size, noun)} {verb}"
-    if others:
-        return ", ".join([first, *(f"{size:,} {verb}" for verb, size in others)])
-    return f"{first} on it" if "act" in sizes else f"{first} it"
 
 
 def _of(some: int, size: int) -> str:

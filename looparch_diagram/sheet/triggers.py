@@ -66,7 +66,7 @@ def _brief_rows(triggers: Sequence[Trigger], room: int) -> list[Fact]:
     ]
     plain.sort(key=lambda each: (each.type == "manual", each.value == "workflow_call"))
     rows = []
-    for alike in _alike(plain, lambda trigger: trigger.started_by):
+    for alike in _alike(plain, lambda trigger: trigger.type == "command" and trigger.started_by):
         whole = (_trigger_fact(each, each.label).sentence for each in alike)
         row = Fact(_TRIGGER_GLYPHS[alike[0].type], _label(alike), detail=" ".join(dict.fromkeys(whole)))
         if len(row.text) > max(room, _ROW):

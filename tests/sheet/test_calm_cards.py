@@ -60,7 +60,9 @@ def legend(root):
 
 def test_a_filtered_trigger_stands_once_and_its_words_are_the_tooltip():
     events = ["pull_request.opened", "pull_request_target.opened"]
-    drawn = card(**READ, trigger=[{"event": each, "system": "a", "only": FILTER} for each in events])
+    triggers = [{"event": each, "system": "a", "only": FILTER} for each in events]
+    triggers[0]["startedBy"] = "members"
+    drawn = card(**READ, trigger=triggers)
     assert rows(drawn)[1:] == ["PR-Agent", "Pull request opened", "Who can start it is not known"]
     assert any(glyph.endswith("funnel") for glyph in glyphs(drawn))
     assert FILTER in tooltips(drawn)
@@ -217,7 +219,7 @@ def test_the_subtitle_of_a_repository_counts_the_running_loops_to_look_at_first(
     loops[2] |= {"startedBy": "anyone"}
     drawn = picture(*loops, systems=[{"id": "code", "name": "Code", "sensitive": True}])
     assert (
-        "3 AI agent loops, 1 switched off. 1 can change Code. Anyone can start 1 of the others." in drawn.text
+        "3 AI agent loops, 1 switched off. 1 can change Code. Anyone can start 1 other." in drawn.text
     )
 
 

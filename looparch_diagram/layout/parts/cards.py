@@ -12,7 +12,8 @@ from looparch_diagram.layout.parts.tiles import tile
 from looparch_diagram.layout.scene import Block, Box, Group, Outline, hooks, path
 from looparch_diagram.layout.text import widest_word, width_of
 from looparch_diagram.layout.theme import Fit, Pen
-from looparch_diagram.sheet.cards import LoopCard, SystemCard, can_write, unlined_facts
+from looparch_diagram.sheet.cards import LoopCard, SystemCard, can_write, how_many, unlined_facts
+from looparch_diagram.sheet.facts import Fact
 from looparch_diagram.sheet.flow import FlowSheet
 from looparch_diagram.sheet.terms import ROLE_LABELS, Link, LinkKind
 
@@ -39,7 +40,10 @@ class Cards:
         self.system_width = _widened(system_width, most, sheet.systems, beside_name)
         if self._is_column:
             # There is room to keep a name such as an address on one line.
-            whole = (ceil(width_of(each.name, theme.NAME) + beside_name) for each in sheet.systems)
+            whole = (
+                ceil(width_of(each.name, theme.NAME) + beside_name + self.padding / 2)
+                for each in sheet.systems
+            )
             self.system_width = max(
                 [self.system_width, *(need for need in whole if need <= theme.DESCRIBED_SYSTEM_WIDTH)]
             )
@@ -58,8 +62,11 @@ class Cards:
             stack.skip()
             stack.flags(system.flags, theme.SMALL)
         notes = list(system.rows)
-        # In one column, the loops' cards are all in sight, and each lists its writes.
-        if badges and not self._is_column:
+        if badges and self._is_column:
+            # Each loop lists its writes, but a sensor's one line should not pass for all of its links.
+            readers = self._kinds[system.id].total()
+            notes += [Fact("eye", how_many({"observe": readers}, "loop"))] * (system.role == "sensor")
+        elif badges:
             writers = [self.loops[link.loop].name for link in badges if link.kind != "observe"]
             lines = self._kinds[system.id] - Counter(link.kind for link in badges)
             notes += unlined_facts(len(badges), writers, lines, system.sensitive)

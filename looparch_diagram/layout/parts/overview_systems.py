@@ -13,9 +13,9 @@ from looparch_diagram.layout.parts.tiles import tile
 from looparch_diagram.layout.route.placement import side_needed
 from looparch_diagram.layout.scene import Block, Box, Group, hooks
 from looparch_diagram.layout.text import width_of
-from looparch_diagram.sheet.cards import SystemCard
+from looparch_diagram.sheet.cards import SystemCard, how_many
 from looparch_diagram.sheet.facts import ROLE_FACTS, Facts
-from looparch_diagram.sheet.overview import GroupLink, OverviewSheet, how_many
+from looparch_diagram.sheet.overview import GroupLink, OverviewSheet
 from looparch_diagram.words import some_of
 
 _MOST_NAMES_ON_A_CARD, _WIDEST = 4, 230

@@ -76,5 +76,8 @@ class Flow(Sizes):
         start, end = self.oriented(start), self.oriented(end)
         between = [part if isinstance(part, str) else self.oriented(part) for part in between]
         middle, starts_at_loop = self.oriented(grid.middle(line)), line[0] == CardKey("loop", link.loop)
-        note, is_diff = self._sheet.links[link], bool(self._sheet.changes)
-        return link_line(note, (start, between, end), middle, starts_at_loop, is_diff)
+        note, is_grey = (
+            self._sheet.links[link],
+            bool(self._sheet.changes) or self.cards.loops[link.loop].is_off,
+        )
+        return link_line(note, (start, between, end), middle, starts_at_loop, is_grey)

@@ -19,7 +19,7 @@ _MOST_TOTALS, _MOST_AGENTS_NAMED = 5, 4
 _OPEN = Look("read", is_open=True)
 _MEANINGS: dict[Power, str] = {
     "sensitive": "can change {}",
-    "assumed": "is only allowed to",
+    "assumed": "only has the permission",
     "write": "makes other writes",
     "read": "only observes",
     "off": "switched off",

@@ -153,7 +153,9 @@ class Joins:
 
     def _minor_rows(self, uses: Sequence[_Use]) -> tuple[Fact, ...]:
         """The most used of the folded systems by name, and then their users."""
-        names = [name for name, _ in Counter(use.system.name for use in uses).most_common()]
+        names = [
+            name for (_, name), _ in Counter((use.system.id, use.system.name) for use in uses).most_common()
+        ]
         return (Fact(None, some_of(names, _MOST_MINOR_NAMED)), *self._rows(uses, "them"))
 
     def _links(self, target: str, name: str, uses: Sequence[_Use], is_to_group: bool) -> list[MapLink]:
