@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.arrange.candidate import Settings
-from looparch_diagram.layout.arrange.column import is_heavier_below
 from looparch_diagram.layout.arrange.graph import Graph, NumberedLink
 from looparch_diagram.layout.arrange.search import search
 from looparch_diagram.sheet.overview import GroupLink, OverviewSheet
@@ -61,7 +60,9 @@ def arrange_spines(overview: OverviewSheet, spines: int) -> list[Spine]:
             for link, line in lines.items()
             if link in writes or link.system not in written or link.group not in writing
         }
-    if is_heavier_below(graph, max(draft.columns[1::2], key=len)):
+    # What matters most stands in the upper half.
+    column, row = draft.places()[max(graph.weights, key=graph.weights.__getitem__, default=(0, 0))[1]]
+    if 2 * row >= len(draft.columns[column]):
         draft = draft._replace(columns=[column[::-1] for column in draft.columns])
     places = draft.places()
     from_the_top = sorted(lines, key=lambda link: [places[card] for card in lines[link]])

@@ -127,7 +127,7 @@ USUAL_SURROUND = 240
 
 SYSTEM_WIDTH, DESCRIBED_SYSTEM_WIDTH = 184, 200
 LOOP_WIDTH, DESCRIBED_LOOP_WIDTH = 244, 256
-COLUMN_LOOP_WIDTH = 320
+COLUMN_LOOP_WIDTH = 340
 # In a page, five columns of these and their gutters take about 1,150.
 COMPACT_SYSTEM_WIDTH, COMPACT_LOOP_WIDTH = 168, 204
 # How far cards grow to keep a long word of a name whole.

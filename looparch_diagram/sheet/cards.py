@@ -13,6 +13,8 @@ from looparch_diagram.words import count, listed, some_of
 
 _FEW_LOOPS, _FEW_CARDS = 12, 26
 _BARE_VERBS = {"observe": "observe", "act": "act on", "both": "observe and act on"}
+_LONGEST_FILE_NAME = 32
+CAN_WRITE = "Can write to"
 _LINE = re.compile(r":\d+$")
 
 
@@ -29,6 +31,8 @@ class LoopCard(NamedTuple):
     name: str
     description: str | None = None
     rows: Facts = ()
+    # For a card that lists what it only observes.
+    reads: Facts = ()
     # Beneath a rule.
     safeguards: Facts = ()
     # Glyphs alone, with their texts as tooltips.
@@ -119,6 +123,13 @@ def _among(some: Sequence[Loop], named: Sequence[Loop]) -> str:
     return count(len(some), "other") if named else f"{len(some):,} of them"
 
 
+def is_of_one_repository(view: View) -> bool:
+    """Whether all its loops are workflows of one repository."""
+    return len({loop.repository_id for loop in view.loops}) == 1 and all(
+        loop.is_workflow for loop in view.loops
+    )
+
+
 def is_read_whole(view: View) -> bool:
     """Whether it is all of something that was read, and not written by hand, filtered or compared."""
     return bool(view.loops) and not view.scope and all(loop.origin for loop in view.loops)
@@ -129,17 +140,17 @@ def with_unread(subtitle: str, view: View) -> str:
     files = sorted({(each.repository_id, _LINE.sub("", each.source)) for each in view.whole.unread}, key=str)
     if not files:
         return subtitle
-    which = files[0][1].rpartition("/")[2] if len(files) == 1 else count(len(files), "file")
-    warning = f"Not fully read: {which}."
-    # Where all of them only hand over to one other repository, it is that one which is missing.
-    calls = {
-        (loop.repository_id, _LINE.sub("", loop.source or "")): loop.calls
-        for loop in view.whole.loops
-        if loop.calls
-    }
-    first, *others = {"/".join(calls.get(file, "").split("/")[:2]) for file in files}
-    if first and not others:
-        warning = f"Calls {first}, which was not read."
+    name = files[0][1].rpartition("/")[2]
+    which = name if len(files) == 1 and len(name) <= _LONGEST_FILE_NAME else count(len(files), "file")
+    # A file whose loop is drawn lacks only a part, which may be all in one other repository.
+    drawn = {(loop.repository_id, _LINE.sub("", loop.source or "")): loop.calls for loop in view.whole.loops}
+    callee, *others = {"/".join((drawn.get(file) or "").split("/")[:2]) for file in files}
+    if not all(file in drawn for file in files):
+        warning = f"Not fully read: {which}."
+    else:
+        warning = (
+            f"Leaves out what {callee} does." if callee and not others else f"Leaves out part of {which}."
+        )
     return f"{subtitle.removesuffix('.')}. {warning}" if subtitle else warning
 
 
@@ -152,7 +163,6 @@ def wiring_of(view: View, descriptions: bool | None = False) -> Wiring:
     """Unless `descriptions` chooses, only a small diagram has room for them."""
     cards: tuple[Loop | System, ...] = (*view.loops, *view.systems)
     is_small = len(view.loops) <= _FEW_LOOPS and len(cards) <= _FEW_CARDS
-    homes = {loop.repository_id for loop in view.loops}
     if descriptions is None:
         descriptions = is_small and any(card.description for card in cards)
     loops = {loop.id: loop for loop in view.loops}
@@ -169,18 +179,19 @@ def wiring_of(view: View, descriptions: bool | None = False) -> Wiring:
             for link in view.links
             if any(each.system == link.system for each in loops[link.loop].triggers)
         ),
-        is_column=is_small and len(homes) == 1 and all(loop.is_workflow for loop in view.loops),
+        is_column=is_small and is_of_one_repository(view),
     )
 
 
-def distinct_names(cards: Sequence[System] | Sequence[Loop]) -> dict[str, str]:
-    """By id. A name that several have is followed by the card's repository, or failing that by its id."""
+def distinct_names(cards: Sequence[System] | Sequence[Loop], or_id: bool = True) -> dict[str, str]:
+    """By id. A name that several have is followed by the repository, or with `or_id` else by the id."""
     names = Counter(card.name for card in cards)
     homes = Counter((card.name, card.repository_id) for card in cards)
 
     def distinct(card: System | Loop) -> str:
         home = card.repository_id if homes[card.name, card.repository_id] == 1 else None
-        return card.name if names[card.name] == 1 else f"{card.name} ({home or card.id})"
+        suffix = home or (or_id and card.id)
+        return f"{card.name} ({suffix})" if suffix and names[card.name] > 1 else card.name
 
     return {card.id: distinct(card) for card in cards}
 
@@ -230,7 +241,7 @@ def how_many(sizes: Mapping[str, int], noun: str) -> str:
 
 def can_write(names: Sequence[str]) -> str:
     """What a card says of its assumed writes."""
-    return f"Can write to {some_of(names, 3)}"
+    return f"{CAN_WRITE} {some_of(names, 3)}"
 
 
 def badge_lead(kind: LinkKind, assumed: Collection[AccessKind], also: bool = True) -> str:

@@ -21,6 +21,8 @@ class Fact(NamedTuple):
     tone: Tone | None = None
     # What a card leaves to its tooltip.
     detail: str = ""
+    # The words of `text` that stand before the names of its `links`.
+    lead: str = ""
 
     @property
     def sentence(self) -> str:

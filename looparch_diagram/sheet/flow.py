@@ -1,6 +1,7 @@
 """The sheets of the flow view and the matrix, which show every loop, system and link."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple, get_args
@@ -10,7 +11,7 @@ from looparch_diagram.model.index import key_of
 from looparch_diagram.model.loop import Link, Loop
 from looparch_diagram.sheet import cards
 from looparch_diagram.sheet.cards import Heading, LinkNote, LoopCard, SystemCard, Wiring
-from looparch_diagram.sheet.facts import MAY_WRITE_MORE, NARROWED, Fact, Facts, legend_of
+from looparch_diagram.sheet.facts import MAY_WRITE_MORE, NARROWED, STARTERS_UNKNOWN, Fact, Facts, legend_of
 from looparch_diagram.sheet.topics import ON_A_CARD, SAFEGUARDS, facts_of, flags_of, tooltip_of, writes_of
 from looparch_diagram.words import count, shorten
 
@@ -59,7 +60,9 @@ def flow_sheet(view: View, descriptions: bool | None = None) -> FlowSheet:
     )
     # Every other glyph has its own words beside it.
     funnels = (row for loop in loops for row in loop.rows if row.glyph == NARROWED.glyph)
-    legend = legend_of(*(card.flags for card in systems), funnels, *(card.flags for card in loops))
+    legend = legend_of(*(card.flags for card in systems), funnels)
+    if doubts := [flag for card in loops for flag in card.flags]:
+        legend += (_doubt(doubts),)
     links = cards.link_notes(view, view.links)
     changes = tuple(mark for mark in get_args(Mark) if mark in view.marks.values())
     return FlowSheet(flow_heading(view), loops, systems, links, legend, wiring, changes)
@@ -82,13 +85,18 @@ def loop_cards(view: View, descriptions: bool | None, labelled: bool = False) ->
         cards.wiring_of(view, descriptions).has_descriptions,
         not _common_owner(view),
     )
-    names = cards.distinct_names(view.loops)
+    names, links = cards.distinct_names(view.loops, or_id=False), defaultdict(list)
+    for link in view.links:
+        links[link.loop].append(link)
 
     def card(loop: Loop) -> LoopCard:
         owner = shorten(loop.owner or "", _LONGEST_OWNER) if loop.origin else loop.owner
         brief = replace(loop, owner=owner if has_own_owners else None)
         topics = (topic for topic in ON_A_CARD if topic != "starters" or loop.enabled)
         rows = facts_of(brief, *topics, labelled=labelled)
+        doubts = [STARTERS_UNKNOWN] * (STARTERS_UNKNOWN in rows) + [MAY_WRITE_MORE] * loop.may_write_more
+        reads = tuple(link for link in links[loop.id] if link.kind == "observe")
+        lead = "Can observe" if any(cards.assumed_of(loop, link) for link in reads) else "Observes"
         description = loop.description if is_described and loop.description != loop.name else None
         # What was read from a definition has limits by default, and a description of any length.
         if description and loop.origin and not descriptions:
@@ -97,8 +105,9 @@ def loop_cards(view: View, descriptions: bool | None, labelled: bool = False) ->
             loop.id,
             names[loop.id],
             description=description,
-            rows=rows + writes_of(loop, systems),
-            flags=(MAY_WRITE_MORE,) if loop.may_write_more else (),
+            rows=tuple(row for row in rows if row not in doubts) + writes_of(loop, systems),
+            reads=(Fact("eye", lead, links=reads, lead=lead),) if reads else (),
+            flags=(_doubt(doubts),) if doubts else (),
             safeguards=facts_of(
                 loop, *(topic for topic in SAFEGUARDS if topic != "limits" or not loop.origin)
             ),
@@ -111,6 +120,12 @@ def loop_cards(view: View, descriptions: bool | None, labelled: bool = False) ->
     return tuple(map(card, view.loops))
 
 
+def _doubt(doubts: Iterable[Fact]) -> Fact:
+    """One question mark for them all."""
+    first, *others = dict.fromkeys(doubts)
+    return first._replace(text="Who can start it, or all that it writes, is not known") if others else first
+
+
 def _common_owner(view: View) -> str | None:
     """An owner that would stand on every card."""
     owners = {loop.owner for loop in view.loops}
@@ -118,7 +133,7 @@ def _common_owner(view: View) -> str | None:
 
 
 def matrix_sheet(view: View) -> MatrixSheet:
-    view, bands, names = view.by_id(), [], cards.distinct_names(view.loops)
+    view, bands, names = view.by_id(), [], cards.distinct_names(view.loops, or_id=False)
     has_owners = any(loop.owner for loop in view.loops)
     in_order = sorted(view.loops, key=lambda loop: (loop.owner is None, loop.owner or ""))
     for owner, owned in groupby(in_order, lambda loop: loop.owner):

@@ -19,6 +19,7 @@ from looparch_diagram.sheet.cards import (
     heading_of,
     headline,
     how_many,
+    is_of_one_repository,
     is_read_whole,
     merged_card,
     system_card,
@@ -41,9 +42,10 @@ OTHER_SYSTEMS = "other systems"
 # A first page holds this many. With more, it keeps fewer, and folds the rest into one card.
 _MOST_GROUPS, _KEPT_GROUPS = 16, 11
 _MOST_SYSTEMS, _KEPT_SYSTEMS = 60, 43
-_MOST_SYSTEMS_IN_FULL, _MOST_AGENTS = 10, 3
+_MOST_SYSTEMS_IN_FULL, _MOST_AGENTS, _LONGEST_DEEDS = 10, 3, 64
 _DIRECTIONS: tuple[AccessKind, ...] = ("act", "observe")
 _GROUPED_BY: dict[GroupBy, str] = {"owner": "owner", "writes": "what they act on", "repository": "repository"}
+_WORK = {"pull-requests": "Working on pull requests", "issues": "Working on issues"}
 _OTHER_GROUPS: dict[GroupBy, str] = {"owner": "owners", "writes": "groups", "repository": "repositories"}
 
 
@@ -134,7 +136,7 @@ def lead_of(link: GroupLink, alike: Sequence[GroupLink]) -> str:
     if link.kind != "observe":
         return badge_lead(link.kind, link.assumed)
     if any(each.label() for each in alike):
-        return "Some also observe"
+        return "Some observe"
     return badge_lead("observe", [kind for each in alike for kind in each.assumed])
 
 
@@ -277,7 +279,7 @@ def _system_cards(
 
 def _group(name: str, loops: Sequence[Loop], view: View, by: GroupBy) -> LoopGroup:
     """Where the writes of all its loops are assumed, its dotted lines say so, and no mark beside each."""
-    is_shared, names = all(map(has_unknown_writes, loops)), distinct_names(loops)
+    is_shared, names = all(map(has_unknown_writes, loops)), distinct_names(loops, or_id=False)
 
     def member(loop: Loop) -> LoopCard:
         is_marked = has_unknown_starters(loop) or loop.may_write_more or not is_shared
@@ -289,7 +291,7 @@ def _group(name: str, loops: Sequence[Loop], view: View, by: GroupBy) -> LoopGro
     rows: Facts = (Fact("bot", some_of(agents, _MOST_AGENTS), detail=listed(agents)),) if agents else ()
     writes = [link for loop in loops for link in loop.link_details if link.kind == "act"]
     harmful = [link for link in writes if view.whole.index.systems[link.system].sensitive]
-    if deeds := deeds_of(harmful + writes):
+    if deeds := deeds_of(harmful + writes, _LONGEST_DEEDS):
         rows += (
             Fact("pencil", deeds[0].upper() + deeds[1:], tone="sensitive" if deeds_of(harmful) else None),
         )
@@ -297,6 +299,15 @@ def _group(name: str, loops: Sequence[Loop], view: View, by: GroupBy) -> LoopGro
         targets = dict.fromkeys(view.whole.index.systems[link.system].name for link in harmful)
         rows += (Fact("pencil", can_write(list(targets)), tone="sensitive"),)
     return LoopGroup(name, tuple(map(member, loops)), rows=rows)
+
+
+def _most_serious_write(written: Sequence[System]) -> str:
+    """A repository's loops write to the same few systems in many combinations, so this makes fewer groups."""
+    if harmed := {system.area for system in written if system.sensitive}:
+        return "Changing code" if "code" in harmed else "Changing sensitive systems"
+    areas = {system.area for system in written}
+    others = "Doing other work" if written else "Only observing"
+    return next((name for area, name in _WORK.items() if area in areas), others)
 
 
 def _groups(
@@ -315,11 +326,15 @@ def _groups(
         for loop in view.loops
     }
 
+    is_one_repository = is_of_one_repository(view)
+
     def name_of(loop: Loop) -> str:
         if by == "owner":
             return loop.owner or "No owner"
         if by == "repository":
             return repositories.of(loop) or "No repository"
+        if is_one_repository:
+            return _most_serious_write([view.whole.index.systems[system.id] for system in written[loop.id]])
         names = [system.name for system in sorted(written[loop.id], key=lambda system: not system.sensitive)]
         return f"Acting on {listed(names)}" if names else "Only observing"
 

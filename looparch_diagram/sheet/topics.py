@@ -14,7 +14,7 @@ from looparch_diagram.model.contract import Contract
 from looparch_diagram.model.loop import Access, Limits, Loop, links_of
 from looparch_diagram.model.policy import names_somebody
 from looparch_diagram.model.system import System
-from looparch_diagram.sheet.cards import can_write
+from looparch_diagram.sheet.cards import CAN_WRITE, can_write
 from looparch_diagram.sheet.facts import (
     ANYONE,
     APPROVAL,
@@ -209,6 +209,7 @@ def writes_of(loop: Loop, systems: Mapping[str, System]) -> Facts:
                 "pencil",
                 f"{some_of(names, 3)}: {deeds}" if deeds else can_write(names),
                 tone="sensitive" if systems[links[0].system].sensitive and loop.enabled else None,
+                lead=CAN_WRITE,
                 detail="; ".join(
                     f"{name}: {link.how or deeds or 'assumed'}"
                     for name, link in zip(names, links, strict=True)
@@ -219,10 +220,10 @@ def writes_of(loop: Loop, systems: Mapping[str, System]) -> Facts:
     return tuple(facts)
 
 
-def deeds_of(writes: Iterable[Access]) -> str:
-    """What the known ones of these writes are, in about a row's worth of words."""
+def deeds_of(writes: Iterable[Access], letters: int = _LONGEST_DEEDS) -> str:
+    """What the known ones of these writes are, in about so many letters."""
     ways = (way for link in writes if not link.assumed for way in link.does or [link.how])
     deeds = list(dict.fromkeys(filter(None, ways)))
     lengths = accumulate(len(deed) + 2 for deed in deeds)
-    shown = deeds[: max(1, sum(length <= _LONGEST_DEEDS for length in lengths))]
-    return shorten(", ".join(shown), 2 * _LONGEST_DEEDS) + ", etc." * (shown != deeds)
+    shown = deeds[: max(1, sum(length <= letters for length in lengths))]
+    return shorten(", ".join(shown), 2 * letters) + ", etc." * (shown != deeds)

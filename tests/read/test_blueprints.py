@@ -227,9 +227,9 @@ def test_the_card_view_fills_in_nothing():
     svg = looparch.render(write(DEMO), view="card", icons=False)
     assert sorted(steps(svg)) == [
         ("check", "4 Check Missing", True),
-        ("do", "3 Do File tickets. acts on jira", False),
+        ("do", "3 Do File tickets. Acts on jira", False),
         ("leave", "6 Leave Missing", True),
-        ("see", "2 See observes repo", False),
+        ("see", "2 See Observes repo", False),
         ("stop", "5 Stop Missing", True),
         ("when", "1 When Daily 06:00 UTC", False),
     ]

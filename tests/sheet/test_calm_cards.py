@@ -63,7 +63,8 @@ def test_a_filtered_trigger_stands_once_and_its_words_are_the_tooltip():
     triggers = [{"event": each, "system": "a", "only": FILTER} for each in events]
     triggers[0]["startedBy"] = "members"
     drawn = card(**READ, trigger=triggers)
-    assert rows(drawn)[1:] == ["PR-Agent", "Pull request opened", "Who can start it is not known"]
+    assert rows(drawn)[1:] == ["PR-Agent", "Pull request opened"]
+    assert "Who can start it is not known" in tooltips(drawn)
     assert any(glyph.endswith("funnel") for glyph in glyphs(drawn))
     assert FILTER in tooltips(drawn)
 
@@ -98,7 +99,7 @@ def test_triggers_take_at_most_three_rows(triggers, said):
     ],
 )
 def test_a_write_says_what_it_is(keys, said):
-    assert rows(card(**keys))[-1].casefold() == said.casefold()
+    assert words(card(**keys)).casefold().endswith(said.casefold())
     for name in ("mermaid", "dot"):
         text = looparch.render(load(architecture(loop("fix", "a", "b") | keys)), name)
         assert said.casefold() in text.replace("#36;", "$").casefold()
@@ -218,14 +219,32 @@ def test_the_subtitle_of_a_repository_counts_the_running_loops_to_look_at_first(
     loops[1] |= {"enabled": False, "startedBy": "anyone"}
     loops[2] |= {"startedBy": "anyone"}
     drawn = picture(*loops, systems=[{"id": "code", "name": "Code", "sensitive": True}])
-    assert (
-        "3 AI agent loops, 1 switched off. 1 can change Code. Anyone can start 1 other." in drawn.text
-    )
+    assert "3 AI agent loops, 1 switched off. 1 can change Code. Anyone can start 1 other." in drawn.text
 
 
 def test_the_subtitle_names_the_one_repository_that_all_unread_files_call():
     entry = loop("fix", "a", "b", **READ, source="a.yml:3", calls="acme/shared/review.yml@v1")
     whole, called = load(architecture(entry)), Unread(source="a.yml:9", reason="It is elsewhere.")
-    assert "Calls acme/shared, which was not read." in looparch.render(replace(whole, unread=(called,)))
+    assert "Leaves out what acme/shared does." in looparch.render(replace(whole, unread=(called,)))
     unread = (called, Unread(source="b.yml:1", reason="It is broken."))
     assert "Not fully read: 2 files." in looparch.render(replace(whole, unread=unread))
+
+
+def test_a_repositorys_overview_groups_loops_by_their_most_serious_write():
+    areas = {"code": "code", "a": "pull-requests", "b": "issues"}
+    systems = [{"id": key, "area": area, "sensitive": key == "code"} for key, area in areas.items()]
+    loops = workflows(("c", "code b"), ("c", "code a"), ("c", "a b"), ("c", "a"), ("c", "b"), ("c", "d"))
+    root = ElementTree.fromstring(
+        looparch.render(load(architecture(*loops, systems=systems)), group="writes")
+    )
+    members = {
+        group.get("data-group"): [row.get("data-member") for row in group.iter() if row.get("data-member")]
+        for group in root.iter()
+        if group.get("data-group")
+    }
+    assert members == {
+        "Changing code": ["l0", "l1"],
+        "Working on pull requests": ["l2", "l3"],
+        "Working on issues": ["l4"],
+        "Doing other work": ["l5"],
+    }

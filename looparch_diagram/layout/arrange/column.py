@@ -34,12 +34,12 @@ def arrange_column(graph: Graph) -> DraftPiece:
                     if (new := _cost(graph, moved)) < cost:
                         cost, columns = new, moved
     columns = min(columns, columns[::-1], key=lambda mirrored: _cost(graph, mirrored))
-    if is_heavier_below(graph, columns[1]):
+    if _is_heavier_below(graph, columns[1]):
         columns = [column[::-1] for column in columns]
     return with_lines(Board(graph, filter(None, columns)))
 
 
-def is_heavier_below(graph: Graph, loops: list[int]) -> bool:
+def _is_heavier_below(graph: Graph, loops: list[int]) -> bool:
     """Whether the loops that can do most harm stand low in their column, which should then be turned over."""
     harms = [
         max((graph.weights[loop, system] for system in graph.neighbours[loop]), default=0) for loop in loops
@@ -72,23 +72,29 @@ def _cost(graph: Graph, columns: list[list[int]]) -> float:
 
 
 def with_lines(board: Board) -> DraftPiece:
-    """The writes, and the links to what starts each loop, while few cross.
+    """The writes, while few cross. Then all the reads if none of them crosses, or else only those of sensors.
 
-    Then the other reads of each system, if all of them can be lines and cross nothing.
+    A sensor has its lines to the loops that it starts, or to all its readers, where they cross nothing.
     """
     graph, spare = board.graph, _CROSSINGS_FOR_A_LOOP * board.graph.loops
-    wanted = [link for link, weight in graph.weights.items() if weight > READ]
-    while wanted:
-        link = min(wanted, key=lambda link: (-graph.weights[link], len(board.crossed_by(link))))
-        wanted.remove(link)
-        # A known write may cross several lines, and any other link one.
+    writes = [link for link, kind in graph.kinds.items() if kind != "observe"]
+    written = {system for _, system in writes}
+    while writes:
+        link = min(writes, key=lambda link: (-graph.weights[link], len(board.crossed_by(link))))
+        writes.remove(link)
+        # A known write may cross several lines, and an assumed one only one.
         if (crossed := len(board.crossed_by(link))) <= min(
             spare, graph.weights[link] if graph.weights[link] >= WRITE else 1
         ):
             board.draw(link)
             spare -= crossed
+    reads = [link for link, kind in graph.kinds.items() if kind == "observe"]
+    board.draw_all_or_none(reads)
+    reads = [link for link in reads if link[1] not in written and link not in board.lines]
+    for link in reads:
+        if graph.weights[link] > READ:
+            board.draw_if_free(link)
     join_lone_cards(board, may_move=False)
-    for system in range(graph.loops, graph.cards):
-        links = [(loop, system) for loop in graph.neighbours[system]]
-        board.draw_all_or_none([link for link in links if link not in board.lines])
+    for system in sorted({system for _, system in reads}):
+        board.draw_all_or_none([link for link in reads if link[1] == system and link not in board.lines])
     return board.draft()

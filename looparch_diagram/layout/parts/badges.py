@@ -6,13 +6,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.parts.lines import link_hooks
-from looparch_diagram.layout.parts.stack import Stack, baseline
+from looparch_diagram.layout.parts.stack import Stack, baseline, glyph_run
 from looparch_diagram.layout.parts.tiles import tile
 from looparch_diagram.layout.scene import Block, Box, Glyph, Group, Text
 from looparch_diagram.layout.text import width_of, wrap
 from looparch_diagram.layout.theme import Font, Pen
 from looparch_diagram.sheet.cards import LinkNote, SystemCard, badge_lead
-from looparch_diagram.sheet.facts import SENSITIVE, Facts
+from looparch_diagram.sheet.facts import SENSITIVE, Fact, Facts
 from looparch_diagram.sheet.terms import AccessKind, LinkKind
 
 _WRITES_FIRST: tuple[LinkKind, ...] = ("act", "both", "observe")
@@ -29,14 +29,20 @@ def badge(name: str, pen: Pen, room: float, font: Font) -> Block:
 
 
 def word_badge(
-    name: str, room: float, font: Font, flags: Facts = (), icon: Icon | None = None, system_id: str = ""
+    name: str,
+    room: float,
+    font: Font,
+    flags: Facts = (),
+    icon: Icon | None = None,
+    system_id: str = "",
+    colour: str = "ink",
 ) -> Block:
     """A name that reads as a word of a sentence, between its icon and the glyphs of its `flags`."""
     pitch = font.size + 2
     shapes = tile(icon, system_id, 0, 1, font.leading - 2) if icon else []
     left = font.leading + 1 if shapes else 0
     stack = Stack(left, 0, room - left - len(flags) * pitch - _COMMA)
-    stack.text(name, font, "ink")
+    stack.text(name, font, colour)
     width = left + max(width_of(line, font) for line in wrap(name, font, stack.width))
     for flag in flags:
         top = (font.leading - font.size) / 2
@@ -97,15 +103,38 @@ def add_sentences(stack: Stack, badges: Sequence[tuple[LinkKind, str, Block]], f
     for kind, lead, block in sorted(badges, key=lambda each: (_WRITES_FIRST.index(each[0]), each[1])):
         sentences[kind, lead].append(block)
     for (kind, lead), blocks in sentences.items():
-        stack.shapes.append(Text(stack.x, baseline(stack.y + font.leading / 2, font), lead, font, kind))
-        used, height = width_of(lead, font) + _SPACE, font.leading
-        for block in blocks:
-            if used + block.width + _SPACE > stack.width:
-                stack.skip(height)
-                used = height = 0
-            stack.shapes.append(block.at(stack.x + used, stack.y))
-            if block is not blocks[-1]:
-                level = baseline(stack.y + block.height - font.leading / 2, font)
-                stack.shapes.append(Text(stack.x + used + block.width, level, ",", font, "ink"))
-            used, height = used + block.width + _COMMA, max(height, block.height)
-        stack.skip(height + 1)
+        _add_sentence(stack, lead, blocks, font, kind, "ink")
+        stack.skip(1)
+
+
+def add_link_row(stack: Stack, fact: Fact, names: Sequence[tuple[str, LinkNote | None]]) -> None:
+    """A fact's glyph and words, and then the names of systems. A name with a note is that link's badge."""
+    font, indent, colour = theme.DETAIL, theme.GLYPH + theme.GLYPH_GAP, fact.tone or "loop-muted"
+    row = Stack(stack.x + indent, stack.y, stack.width - indent)
+    blocks = []
+    for name, note in names:
+        block = word_badge(
+            f"{name} ({note.change})" if note and note.change else name, row.width, font, colour=colour
+        )
+        blocks.append(_hooked(block, note) if note else block)
+    _add_sentence(row, fact.text, blocks, font, colour, colour)
+    glyph = glyph_run([fact], stack.x, stack.y + font.leading / 2)
+    stack.shapes.append(Group((*glyph, *row.shapes), title=fact.detail or None))
+    stack.y = row.y
+
+
+def _add_sentence(
+    stack: Stack, lead: str, blocks: Sequence[Block], font: Font, colour: str, ink: str
+) -> None:
+    stack.shapes.append(Text(stack.x, baseline(stack.y + font.leading / 2, font), lead, font, colour))
+    used, height = width_of(lead, font) + _SPACE, font.leading
+    for block in blocks:
+        if used + block.width + _SPACE > stack.width:
+            stack.skip(height)
+            used = height = 0
+        stack.shapes.append(block.at(stack.x + used, stack.y))
+        if block is not blocks[-1]:
+            level = baseline(stack.y + block.height - font.leading / 2, font)
+            stack.shapes.append(Text(stack.x + used + block.width, level, ",", font, ink))
+        used, height = used + block.width + _COMMA, max(height, block.height)
+    stack.skip(height)

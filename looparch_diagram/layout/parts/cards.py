@@ -6,14 +6,14 @@ from math import ceil
 
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout import theme
-from looparch_diagram.layout.parts.badges import add_link_badges
-from looparch_diagram.layout.parts.stack import GLYPH_PITCH, Stack, glyph_run
+from looparch_diagram.layout.parts.badges import add_link_badges, add_link_row
+from looparch_diagram.layout.parts.stack import GLYPH_PITCH, Stack, baseline, glyph_run
 from looparch_diagram.layout.parts.tiles import tile
-from looparch_diagram.layout.scene import Block, Box, Group, Outline, hooks, path
+from looparch_diagram.layout.scene import Block, Box, Group, Outline, Text, hooks, path
 from looparch_diagram.layout.text import widest_word, width_of
 from looparch_diagram.layout.theme import Fit, Pen
-from looparch_diagram.sheet.cards import LoopCard, SystemCard, can_write, how_many, unlined_facts
-from looparch_diagram.sheet.facts import Fact
+from looparch_diagram.sheet.cards import LoopCard, SystemCard, how_many, unlined_facts
+from looparch_diagram.sheet.facts import Fact, Facts
 from looparch_diagram.sheet.flow import FlowSheet
 from looparch_diagram.sheet.terms import ROLE_LABELS, Link, LinkKind
 
@@ -91,28 +91,31 @@ class Cards:
         stack.x, stack.width = pad, width - 1.5 * pad
         return stack
 
-    def loop(self, loop: LoopCard, badges: Sequence[Link] = (), least: tuple[float, float] = (0, 0)) -> Block:
+    def loop(
+        self,
+        loop: LoopCard,
+        badges: Sequence[Link] = (),
+        least: tuple[float, float] = (0, 0),
+        lists_reads: bool = False,
+    ) -> Block:
         width = max(self.loop_width, least[0])
         stack = Stack(self.padding + 2, self.padding, width - 2 * self.padding - 2)
-        stack.width -= (corner := GLYPH_PITCH * len(loop.flags))
-        stack.text(loop.name, theme.NAME, "loop-ink")
-        stack.shapes += glyph_run(
-            loop.flags, stack.x + stack.width + 4, self.padding + theme.NAME.leading / 2
-        )
-        stack.titled(0, loop.tooltip)
-        stack.width += corner
+        rows = self._add_name(stack, loop)
         if loop.description:
             stack.skip(2)
             stack.text(loop.description, theme.DETAIL, "loop-muted")
             stack.skip(2)
         stack.skip()
-        for fact in loop.rows:
-            # A badge says the same of its own link.
-            lined = [self.systems[link.system].name for link in fact.links if link not in badges]
-            if lined or not fact.links:
-                stack.fact(
-                    fact._replace(text=can_write(lined)) if lined else fact, theme.DETAIL, "loop-muted"
-                )
+        for fact in (*rows, *(loop.reads if lists_reads else ())):
+            if not fact.links:
+                stack.fact(fact, theme.DETAIL, "loop-muted")
+                continue
+            names = [
+                (self.systems[link.system].name, self._links[link] if link in badges else None)
+                for link in fact.links
+            ]
+            add_link_row(stack, fact._replace(text=fact.lead), names)
+            badges = [link for link in badges if link not in fact.links]
         if loop.safeguards:
             add_divider(stack)
             for fact in loop.safeguards:
@@ -125,6 +128,25 @@ class Cards:
         fill, pen = ("band", theme.GAP_PEN) if loop.is_off else ("loop", theme.LOOP_PEN)
         frame = Box(0, 0, width, least[1], theme.LOOP_RADIUS, fill, pen)
         return self._framed(loop, frame, stack, {"loop": loop.id})
+
+    def _add_name(self, stack: Stack, loop: LoopCard) -> Facts:
+        """Its name and flags, with its agent between them if there is room. Gives the rows that are left."""
+        rows, width, middle = loop.rows, stack.width, stack.y + theme.NAME.leading / 2
+        stack.width -= GLYPH_PITCH * len(loop.flags)
+        stack.text(loop.name, theme.NAME, "loop-ink")
+        stack.shapes += glyph_run(loop.flags, stack.x + stack.width + 4, middle)
+        if self._is_column and rows and (agent := rows[0]).glyph == "bot":
+            spare = stack.width - width_of(loop.name, theme.NAME) - width_of(agent.text, theme.SMALL)
+            if agent.text.casefold() in loop.name.casefold():
+                rows = rows[1:]
+            elif spare >= self.padding:
+                level, rows = baseline(middle, theme.SMALL), rows[1:]
+                stack.shapes.append(
+                    Text(stack.x + stack.width, level, agent.text, theme.SMALL, "accent", "end")
+                )
+        stack.titled(0, loop.tooltip)
+        stack.width = width
+        return rows
 
     def _framed(
         self, card: LoopCard | SystemCard, frame: Box, stack: Stack, values: dict[str, str | None]

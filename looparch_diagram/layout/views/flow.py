@@ -63,10 +63,13 @@ class Flow(Sizes):
             by_loop[link.loop].append(link)
             by_system[link.system].append(link)
 
+        # The cards of a column list all their reads, or none if each has a line.
+        lists_reads = self.wiring.is_column and any(link.kind == "observe" for link in badges)
+
         def block(card: CardKey) -> Block:
             least = self.oriented((0, side_needed(max(leaving[card], meeting[card]))))
             if card.kind == "loop":
-                return self.cards.loop(self.cards.loops[card.id], by_loop[card.id], least)
+                return self.cards.loop(self.cards.loops[card.id], by_loop[card.id], least, lists_reads)
             return self.cards.system(self.cards.systems[card.id], by_system[card.id], least)
 
         return {card: block(card) for card in self.graph.keys}

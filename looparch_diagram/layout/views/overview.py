@@ -26,7 +26,7 @@ _MOST_SYSTEMS_IN_A_SPINE = 26
 # How many members a card lists. On a screen it is the first of these that fits.
 _ROWS, _ROWS_IN_A_PAGE = (24, 16, 12, 10, 8, 6, 5, 4, 3, 2), 12
 # A group that is named for its writes lists only so many.
-_BRIEF_ROWS = 7
+_BRIEF_ROWS = 8
 # Columns of this length leave the names on a screen over 13 pixels high.
 _LENGTH_ON_A_SCREEN = 1000
 
