@@ -1,5 +1,6 @@
 """Rules about what a loop may do, and when."""
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 
@@ -12,6 +13,9 @@ from looparch_diagram.model.policy import approval_of
 from looparch_diagram.model.tools import is_open_shell, rules_in
 from looparch_diagram.model.trigger import Trigger
 from looparch_diagram.words import listed, one_line, quoted
+
+# With any arguments, one of these runs whatever it is told to.
+_INTERPRETER = re.compile(r"Bash\((?:python[\d.]*|node|deno|bun|perl|ruby|php|npx|uvx|uv run)[: ]\*\)")
 
 
 def open_write(architecture: Architecture) -> Iterator[Problem]:
@@ -56,15 +60,13 @@ def unrestricted_shell(architecture: Architecture) -> Iterator[Problem]:
             and "*" in (loop.network or ())
         ):
             message = f"anyone can start {quoted(loop.id)}, which may run any command and reach any host"
-            yield Problem(
-                ("loops", loop.id, "startedBy"),
-                message,
-                "let only members start it, or limit its tools or its sandbox",
-            )
+            fix = "let only members start it, or limit its tools or its sandbox"
+            yield Problem(("loops", loop.id, "startedBy"), message, fix)
         for tool in loop.tools:
-            for rule in filter(is_open_shell, rules_in([tool])):
-                message = f"{quoted(rule)} lets {quoted(loop.id)} run any command"
-                yield Problem(("loops", loop.id, "tools", tool), message, hint)
+            for rule in rules_in([tool]):
+                if is_open_shell(rule) or (loop.started_by == "anyone" and _INTERPRETER.fullmatch(rule)):
+                    message = f"{quoted(rule)} lets {quoted(loop.id)} run any command"
+                    yield Problem(("loops", loop.id, "tools", tool), message, hint)
 
 
 def same_schedule(architecture: Architecture) -> Iterator[Problem]:

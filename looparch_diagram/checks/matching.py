@@ -173,7 +173,7 @@ def _own_shortfalls(match: LoopMatch, loop: Loop) -> Iterator[Reason]:
             fix = f"say `startedBy: {min(match.started_by)}` if that is so"
             yield Reason(("startedBy",), "does not say who can start it", fix)
     yield from _name_shortfalls(match, loop)
-    if match.owners and not _is_owned_by(match.owners, loop):
+    if match.owners and not _owners(match.owners, loop):
         words = f"is owned by {quoted(loop.owner)}" if loop.owner else "has no `owner`"
         yield Reason(("owner",), words, f"give it the owner {_either(match.owners)}")
     if match.ids and not any_matches(match.ids, loop.id):

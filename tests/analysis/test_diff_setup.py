@@ -351,6 +351,11 @@ def test_an_edit_to_a_lock_shows_behind_a_harmless_one(edits):
     assert "changes in its lock" in change.message
 
 
+def test_imports_are_followed_to_any_depth():
+    chain = {f"ci/m{number}.py": f"import m{number + 1}\n" for number in range(400)} | {SCRIPT: "import m0\n"}
+    assert "ci/m399.py#(text)" in looparch.load(checkout("new", FILES | chain)).index.loops["app-fix"].setup
+
+
 def test_a_job_that_stays_but_shows_no_agent_is_important():
     first, *_ = edit(ASK, 'claude -p "Sum up the week" --allowedTools Read,WebSearch', "ls")
     assert (first.kind, "still has its job" in first.message) == ("agent-changed", True)

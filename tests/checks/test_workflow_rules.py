@@ -231,3 +231,12 @@ def test_another_teams_file_cannot_lift_the_policy(file, is_refused):
     assert [finding.rule for finding in looparch.lint("root.yaml")] == ["foreign-amend"] * is_refused
     assert run("lint", "root.yaml").exit_code == is_refused
     assert run("diff", "root.yaml", "--base", "HEAD", "--fail-on", "important").exit_code == 3 * is_refused
+
+
+@pytest.mark.parametrize(
+    ("tool", "starter", "is_open"),
+    [("python3:*", "anyone", True), ("python3:*", "members", False), ("python3 check.py", "anyone", False)],
+)
+def test_an_interpreter_is_a_shell_in_the_hands_of_anyone(tool, starter, is_open):
+    entry = loop("x", "app-issues", "app-issues", startedBy=starter, tools=[f"Bash({tool})"])
+    assert ("unrestricted-shell" in rules_of(entry)) == is_open

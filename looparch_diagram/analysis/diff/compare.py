@@ -13,7 +13,7 @@ from looparch_diagram.analysis.diff.fields import plain_changes
 from looparch_diagram.analysis.diff.files import Side, lost_loops, new_waivers, still_there, unread_changes
 from looparch_diagram.analysis.diff.links import link_changes
 from looparch_diagram.analysis.diff.policy import escapes, policy_changes
-from looparch_diagram.analysis.diff.renames import if_renamed, renames
+from looparch_diagram.analysis.diff.renames import renames
 from looparch_diagram.analysis.diff.safeguards import safeguard_changes
 from looparch_diagram.analysis.diff.setup import setup_changes
 from looparch_diagram.analysis.diff.triggers import trigger_changes
@@ -156,7 +156,8 @@ def _hidden_by_renames(old: Architecture, new: Architecture) -> Iterator[Change]
             losses = _loop_changes(before, after, new.index.systems)
         else:
             losses = [each for each in plain_changes(str(card), before, after) if each.kind == "mark-removed"]
-        yield from if_renamed([*losses, *escapes(before, after, (*old.policy, *new.policy))], former)
+        for change in (*losses, *escapes(before, after, (*old.policy, *new.policy))):
+            yield change.adding(f", if it is {former.id} under another id")
 
 
 def _shared_once(changes: list[Change]) -> Iterator[Change]:

@@ -1,26 +1,36 @@
 """Which new cards may be old ones under another id, since a rename must not hide what a card lost."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from itertools import permutations
 
-from looparch_diagram.analysis.diff.change import Change
 from looparch_diagram.analysis.places import file_of
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.index import CardKey
 from looparch_diagram.model.loop import Loop, inputs_of
 from looparch_diagram.model.system import System
 
-# What two loops may have in common, the surest sign first.
-_LIKENESSES: tuple[Callable[[Loop], Hashable], ...] = (
-    lambda loop: loop.source and (file_of(loop.source), loop.prompt),
-    lambda loop: (loop.prompt, frozenset(loop.observe), frozenset(loop.act)),
-    lambda loop: loop.prompt,
-    lambda loop: (frozenset(loop.observe), frozenset(loop.act)),
-)
+
+def paired(gone: Mapping[str, Sequence[Hashable]], added: Mapping[str, Sequence[Hashable]]) -> dict[str, str]:
+    """Pairs what went with what came. Each has its signs, the surest first, of which an empty one is none."""
+    pairs: dict[str, str] = {}
+    for sign in range(max(map(len, gone.values()), default=0)):
+        taken, candidates = {*pairs.values()}, defaultdict(list)
+        for key in (key for key in reversed([*added]) if key not in taken):
+            candidates[added[key][sign]].append(key)
+        for key, signs in gone.items():
+            if key not in pairs and signs[sign] and candidates[signs[sign]]:
+                pairs[key] = candidates[signs[sign]].pop()
+    return pairs
 
 
 def renames(old: Architecture, new: Architecture) -> list[tuple[CardKey, CardKey]]:
     """Pairs of an old card and a new one. It is a guess, so it may only add to what is reported."""
-    renamed = list(_renamed_loops(old, new))
+    gone, added = (
+        {name: _signs(side[name]) for name in sorted(side.keys() - other.keys())}
+        for side, other in permutations((old.index.loops, new.index.loops))
+    )
+    renamed = [(old.index.loops[was], new.index.loops[now]) for was, now in paired(gone, added).items()]
     kept = [(old.index.loops[loop.id], loop) for loop in new.loops if loop.id in old.index.loops]
     systems = {
         pair for before, after in renamed + kept for pair in _replaced_systems(before, after, old, new)
@@ -31,23 +41,10 @@ def renames(old: Architecture, new: Architecture) -> list[tuple[CardKey, CardKey
     )
 
 
-def if_renamed(changes: Iterable[Change], former: CardKey) -> Iterator[Change]:
-    for change in changes:
-        yield change.adding(f", if it is {former.id} under another id")
-
-
-def _renamed_loops(old: Architecture, new: Architecture) -> Iterator[tuple[Loop, Loop]]:
-    gone, added = (
-        {name: side.index.loops[name] for name in sorted(side.index.loops.keys() - other.index.loops.keys())}
-        for side, other in ((old, new), (new, old))
-    )
-    for likeness in _LIKENESSES:
-        candidates: dict[Hashable, list[Loop]] = {}
-        for loop in reversed(added.values()):
-            candidates.setdefault((loop.repository_id, likeness(loop)), []).append(loop)
-        for loop in list(gone.values()):
-            if likeness(loop) and candidates.get(key := (loop.repository_id, likeness(loop))):
-                yield gone.pop(loop.id), added.pop(candidates[key].pop().id)
+def _signs(loop: Loop) -> list[Hashable]:
+    links = frozenset(loop.observe), frozenset(loop.act)
+    signs = (loop.source and (file_of(loop.source), loop.prompt), (loop.prompt, links), loop.prompt, links)
+    return [sign and (loop.repository_id, sign) for sign in signs]
 
 
 def _replaced_systems(

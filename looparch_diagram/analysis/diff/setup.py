@@ -2,10 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from looparch_diagram.analysis.diff.change import TIGHTENED, Change, change_to
+from looparch_diagram.analysis.diff.renames import paired
 from looparch_diagram.github_events import EVENTS
 from looparch_diagram.model.setup import BANS, IN_FILE, INSTRUCTIONS, WHOLE_TEXT, is_list_of_names
 from looparch_diagram.words import some_of
@@ -188,39 +189,29 @@ def _edits(old: _Setup, new: _Setup) -> Iterator[_Edit]:
         yield _Edit(file, key, before, after)
 
 
-def _steps(setup: _Setup) -> dict[str, dict[str, str]]:
-    """The keys of each outermost step, by the step's own key."""
-    steps: dict[str, dict[str, str]] = defaultdict(dict)
+def _signs_of_steps(setup: _Setup) -> dict[str, tuple[Hashable, ...]]:
+    """What tells each outermost step: what it holds, or else its name, or else its position."""
+    contents: dict[str, set[tuple[str, str]]] = defaultdict(set)
     for key, value in setup.items():
         step, bracket, rest = key.partition("]")
         if bracket and step + bracket in setup:
-            steps[step + bracket] |= {rest: value} if rest else {}
-    return steps
+            contents[step + bracket] |= {(rest, value)} if rest else set()
+    return {
+        step: ((step, held), (steps, held), step, (steps, setup[step]))
+        for step, content in contents.items()
+        for steps, held in [(step.rpartition("[")[0], frozenset(content))]
+    }
 
 
 def _with_steps_named_as_in(new: _Setup, old: _Setup) -> _Setup:
-    """A step is the same one if it holds the same, or else has the same name, or else the same position."""
-    gone, added = _steps(old), _steps(new)
-    names: dict[str, str] = {}
-    for test in range(4):
-        candidates: dict[object, list[str]] = defaultdict(list)
-        for step in reversed(added):
-            candidates[_likenesses(step, added[step], new)[test]].append(step)
-        for step in list(gone):
-            if matches := candidates[_likenesses(step, gone[step], old)[test]]:
-                names[step] = matches.pop()
-                del gone[step], added[names[step]]
+    gone = _signs_of_steps(old)
+    names = paired(gone, _signs_of_steps(new))
     taken = {*names.values()}
-    names |= {step: f"{step[:-1]}, before]" for step in gone if step in taken}
+    names |= {step: f"{step[:-1]}, before]" for step in gone if step in taken and step not in names}
     return {
         names.get(key[: (end := key.find("]") + 1)], key[:end]) + key[end:]: value
         for key, value in old.items()
     }
-
-
-def _likenesses(step: str, keys: _Setup, setup: _Setup) -> tuple[object, ...]:
-    steps, content = step.rpartition("[")[0], frozenset(keys.items())
-    return (step, content), (steps, content), step, (steps, setup[step])
 
 
 def _reorderings(old: _Setup, new: _Setup) -> Iterator[_Edit]:

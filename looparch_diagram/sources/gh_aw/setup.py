@@ -101,7 +101,7 @@ def add_lock(setup: Setup, lock: Lock, prompt: str, folder: Folder) -> None:
     text = without_secrets(lock.source.text) if setup.holds_a_credential else lock.source.text
     lines = [_read_line(line) for line in text.splitlines() if line.strip() not in said]
     steps: list[list[str]] = []
-    listed, job = set(), ""
+    listed, job = set[str](), ""
     for line in dropwhile(lambda line: line.text != "jobs:", lines):
         job = line.job or job
         if line.is_first or not steps:

@@ -256,17 +256,17 @@ class Setup:
             ends = dict.fromkeys([written, written.partition("/")[2] or written])
             self.add_files((posixpath.join(start, end) for end in ends for start in {directory, ""}), folder)
 
-    def _add_file(self, source: Source, folder: Folder) -> None:
-        if source.name in self._seen or source.name == self._home.name:
-            return
-        self._seen.add(source.name)
-        self._versions |= _versions_in(source)
-        file = self._file(source)
-        if (data := _parsed(source, folder)) is not None:
-            self.add(file, "", data, folder)
-        else:
-            self.add(file, WHOLE_TEXT, source.text, folder)
-            self.add_files(imported_paths(source.text, file), folder)
+    def _add_file(self, first: Source, folder: Folder) -> None:
+        """Adds a file and, if it is a script, all that it imports."""
+        for source in (pending := [first]):
+            if source.name in self._seen or source.name == self._home.name:
+                continue
+            self._seen.add(source.name)
+            self._versions |= _versions_in(source)
+            file, data = self._file(source), _parsed(source, folder)
+            self.add(file, WHOLE_TEXT if data is None else "", source.text if data is None else data, folder)
+            imported = imported_paths(source.text, folder.path_of(Span(source, 0, 0)))
+            pending += filter(None, map(folder.peek, dict.fromkeys(map(posixpath.normpath, imported))))
 
     def _file(self, source: Source) -> str:
         return "" if source.name == self._home.name else self._folder.path_of(Span(source, 0, 0))
