@@ -61,7 +61,9 @@ def links(loop):
 BASIC = flow(node("gmailTrigger"), AGENT, POST)
 
 
-@pytest.mark.parametrize("shape", [BASIC, [BASIC], {"data": [BASIC], "nextCursor": None}])
+@pytest.mark.parametrize(
+    "shape", [BASIC, [BASIC], {"data": [BASIC], "nextCursor": None}, {"workflow": BASIC}]
+)
 def test_each_shape_of_export(shape):
     path = write(shape, "leads.json")
     (loop,) = looparch.load(path).loops
@@ -86,6 +88,38 @@ def test_a_source_control_folder_with_other_json_and_a_broken_export():
     read = looparch.load("n8n")
     assert [(loop.id, loop.owner, loop.enabled) for loop in read.loops] == [("sort-leads", "Sales", False)]
     assert [each.source.partition(":")[0] for each in read.unread] == ["page.json", "workflows/c3.json"]
+
+
+@pytest.mark.parametrize(
+    "broken",
+    [
+        '{"pinData": "planted", "nodes": [{"parameters": {',
+        "<<<<<<< HEAD\n" + json.dumps(BASIC),
+        BASIC | {"nodes": "planted"},
+        BASIC | {"connections": ["planted"]},
+        BASIC | {"nodes": BASIC["nodes"] * 2},
+    ],
+)
+def test_a_broken_export_is_unread_and_is_never_quoted(broken):
+    write(broken, "n8n/broken.json"), write(BASIC, "n8n/good.json")
+    write({"nodes": [{"id": 1}], "connections": {"a": 1}}, "n8n/graph.json")
+    for path in ("n8n", "n8n/*.json"):
+        read = looparch.load(path)
+        assert ([each.source.partition(":")[0] for each in read.unread], len(read.loops)) == (
+            ["broken.json"],
+            1,
+        )
+    assert "planted" not in run("lint", "n8n/broken.json").output
+
+
+def test_a_broken_workflow_in_an_array_takes_no_other_with_it():
+    read = looparch.load(write([BASIC | {"nodes": BASIC["nodes"] * 2}, BASIC], "all.json"))
+    assert (len(read.unread), len(read.loops)) == (1, 1)
+
+
+def test_a_broken_graph_in_a_folder_with_no_export_is_none():
+    write('{"nodes": [', "app/graph.json")
+    assert "no-agents" in run("lint", "app").output
 
 
 def test_an_array_may_be_larger_than_other_inputs():
@@ -140,6 +174,11 @@ def test_a_namesake_never_takes_an_id_over():
         ),
         (node("httpRequest", url="https://News.example/a"), "<news-example"),
         (node("httpRequest", url="={{ $json.url }}"), "<web"),
+        (node("httpRequest", url="=https://me:{{ $env.A }}@a.example", method="PUT"), ">a-example"),
+        (node("httpRequest", url="https://me:p@ss@a.example", method="PUT"), ">a-example"),
+        (node("httpRequest", url="https://a.example?to=me@b.example", method="PUT"), ">a-example"),
+        (node("acme", operation="searchReplace"), ">acme"),
+        (node("acme", operation="checkIn"), ">acme"),
         (node("httpRequest", url="={{ $json.url }}", method="DELETE"), ">unknown-host"),
         (node("httpRequest", url="=https://{{ $json.a }}.example", method="PUT"), ">unknown-host"),
         (node("httpRequest", url="={{ 'https://api.hubapi.com/' + $json.a }}", method="PATCH"), ">hubspot"),
@@ -164,6 +203,7 @@ def test_what_a_node_reads_and_writes(step, expected):
         ("WITH b AS (UPDATE a SET c = 1) TABLE b", ">postgres"),
         ("={{ $json.query }}", "<postgres? >postgres?"),
         ("=SELECT {{ $FromAI('rest') }}", "<postgres? >postgres?"),
+        ("SELECT delete_user(7)", "<postgres? >postgres?"),
         ("VACUUM a", "<postgres? >postgres?"),
     ],
 )
@@ -212,6 +252,17 @@ def test_so_is_a_model_that_code_calls():
     code = """await fetch('https://api.openai.com/v1/responses', {model: 'gpt-5', input: "a"})"""
     loop = loop_of(flow(MANUAL, node("code", jsCode=code), POST))
     assert (links(loop), loop.model) == (">slack", "gpt-5")
+
+
+def test_so_is_a_request_or_a_community_node_with_a_models_credential():
+    request = node("httpRequest", url="={{ $env.GATEWAY }}", nodeCredentialType="openAiApi")
+    community = node("n8n-nodes-acme.ask") | {"credentials": {"anthropicApi": {}}}
+    assert len(loops(flow(MANUAL, request, POST), flow(MANUAL, community, POST))) == 2
+
+
+def test_a_sub_workflow_with_no_trigger_for_calls_starts_at_its_manual_one():
+    caller = flow(MANUAL, AGENT, node("executeWorkflow", workflowId="b"))
+    assert links(loop_of(caller, flow(MANUAL, node("hubspot"), id="b", name="Callee"))) == ">hubspot"
 
 
 def test_a_sub_workflows_links_and_model_count_for_its_callers():
@@ -294,6 +345,8 @@ def test_a_schedule_is_in_utc_only_if_the_file_says_so(zone, label):
         (node("telegramTrigger"), "anyone", "<telegram"),
         (node("telegramTrigger", additionalFields={"userIds": "1"}), "members", "<telegram"),
         (node("telegramTrigger", additionalFields={"chatIds": "1"}), None, "<telegram"),
+        (node("telegramTrigger", version=1.1, additionalFields={"userIds": "1"}), None, "<telegram"),
+        (node("n8n-nodes-acme.listener"), None, "<listener"),
         (node("jiraTrigger"), None, "<jira"),
     ],
 )
@@ -305,21 +358,42 @@ def test_who_can_start_it(trigger, started_by, expected):
 ASK = node("slack", "Ask", operation="sendAndWait")
 
 
-def checking(operation="true", combinator="and", also=()):
+def checking(operation="true", combinator="and", also=(), left="$json.data.approved"):
     test = {
-        "leftValue": "={{ $json.data.approved }}",
+        "leftValue": f"={{{{ {left} }}}}",
         "operator": {"type": "boolean", "operation": operation},
     }
     return node("if", conditions={"combinator": combinator, "conditions": [test, *also]})
 
 
-HUBSPOT = node("hubspot")
+HUBSPOT, FORM = node("hubspot"), node("formTrigger")
+ASK_ANYONE = node("slack", "Ask", operation="sendAndWait", user="={{ $json.manager }}")
+OLD_TESTS = {
+    "boolean": [{"value1": "={{ $json.data.approved }}", "value2": True}],
+    "string": [{"value1": "a"}],
+}
+SWITCH = node("switch", rules={"values": [checking()["parameters"], checking("false")["parameters"]]})
 
 
 @pytest.mark.parametrize(
     ("workflow", "is_approved"),
     [
         (flow(MANUAL, AGENT, ASK, checking(), HUBSPOT), True),
+        (flow(FORM, AGENT, ASK, node("noOp"), checking(left='$json["data"]["approved"]'), HUBSPOT), True),
+        (
+            flow(FORM, AGENT, ASK, node("code"), checking(left="$('Ask').item.json.data.approved"), HUBSPOT),
+            True,
+        ),
+        (flow(FORM, AGENT, ASK, checking(left="$('agent').item.json.data.approved"), HUBSPOT), False),
+        (flow(FORM, AGENT, ASK, node("set", name_="data.approved"), checking(), HUBSPOT), False),
+        (flow(FORM, ASK, AGENT, checking(), HUBSPOT), False),
+        (flow(FORM, AGENT, ASK, checking() | {"alwaysOutputData": True}, HUBSPOT), False),
+        (flow(FORM, AGENT, ASK, node("if", conditions=OLD_TESTS), HUBSPOT), True),
+        (flow(FORM, AGENT, ASK, node("if", conditions=OLD_TESTS, combineOperation="any"), HUBSPOT), False),
+        (flow(FORM, AGENT, ASK, SWITCH, HUBSPOT), True),
+        (flow(FORM, AGENT, ASK, SWITCH, HUBSPOT, edges=[("switch", "hubspot", 1, "main")]), False),
+        (flow(MANUAL, AGENT, ASK_ANYONE, checking(), HUBSPOT), True),
+        (flow(FORM, AGENT, ASK_ANYONE, checking(), HUBSPOT), False),
         (flow(MANUAL, AGENT, ASK, HUBSPOT), False),
         (flow(MANUAL, AGENT, checking(), HUBSPOT), False),
         (flow(MANUAL, AGENT, ASK | {"disabled": True}, checking(), HUBSPOT), False),
@@ -371,7 +445,7 @@ def test_diff_sees_every_edit_but_one_to_the_canvas(edit, is_seen):
 
 def test_nothing_private_reaches_any_output():
     credentials = {"credentials": {"gmailOAuth2": {"id": "planted", "name": "planted"}}}
-    prompt = "Write to planted@acme.example, and see https://wiki.example/planted?key=planted."
+    prompt = "To planted@acme.example: https://wiki.example/planted?key=planted or a.example/planted."
     request = {"url": "https://u:planted@api.example/planted?planted", "method": "PUT", "jsonBody": "planted"}
     workflow = flow(
         node("webhook", path="planted") | {"webhookId": "planted"},

@@ -9,10 +9,16 @@ import re
 
 from looparch_diagram.read.syntax.source import Source
 
-NODE_TYPE = re.compile(r'"type"\s*:\s*"(?:[\w@./-]*n8n-nodes-|CUSTOM\.)')
+NODE_TYPE = re.compile(r'"type"\s*:\s*"(?:[\w@./\\-]*n8n-nodes-|CUSTOM\.)')
+NODES_KEY = re.compile(r'"nodes"\s*:')
+_OWN_KEY = re.compile(r'"(?:loops|systems)"\s*:')
 
 
 def is_export(source: Source) -> bool:
-    """Whether it is meant as one. It may still be broken."""
+    """Whether it may be meant as one. It may be empty, or cut off before its first node's type."""
     text = source.text
-    return '"nodes"' in text and bool(re.match(r"\s*[{\[]", text) and NODE_TYPE.search(text))
+    if not (
+        NODES_KEY.search(text) and (source.name.lower().endswith(".json") or re.match(r"\s*[{\[]", text))
+    ):
+        return False
+    return bool(NODE_TYPE.search(text) or not _OWN_KEY.search(text))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from looparch_diagram.model.loop import AccessKind
 from looparch_diagram.sources.n8n.models import is_model_address, is_model_node
-from looparch_diagram.sources.n8n.nodes import Node, Value, label
+from looparch_diagram.sources.n8n.nodes import Json, Node, label
 from looparch_diagram.sources.n8n.services import Service, service, service_at, service_of_credential
 from looparch_diagram.words import kebab
 
@@ -28,18 +28,25 @@ _TARGETS = ("documentId", "table", "tableId", "dataTableId", "channelId", "proje
 _READING = re.compile(
     "(?:get|list|search|read|download|find|lookup|query|select|fetch|retrieve|count|check|load|info|history"
     "|replies|availability|keys|translate|enrich|extract|media-url-get|row-(?:not-)?exists|domain-search"
-    "|current-weather)(?!.*-(?:and|or)-)(?:-.*)?"
+    "|current-weather)(?!.*-(?:and|or|in|out|add|create|update|delete|remove|replace|send|write|execute)\\b)"
+    "(?:-.*)?"
 )
 _WRITING_PATH = re.compile(
     r"hook|/exec\b|/(?:send|create|add|update|delete|set|post|trigger)(?:[A-Z_./?]|$)|\.post[A-Z]"
 )
 _URL = re.compile(
-    r"""(?:\{\{\s*["'`])?https?://(?:[^/@\s]*@)?([\w.-]*\w)(?=[:/?"'`\s]|\{\{|$)(?::\d+)?(.*)"""
+    r"""(?:\{\{\s*["'`])?(?i:https?)://(?:(?:\{\{[^{}]*\}\}|[^/?#{])*@)?"""
+    r"""([\w.-]*\w)(?=:[\d{]|[/?#"'`\s]|\{\{|$)(?::\d+)?(.*)"""
 )
 _SQL_TEXT = re.compile(r"--[^\n]*|/\*.*?(?:\*/|\Z)|'[^']*'|\"[^\"]*\"", re.DOTALL)
 _SQL_READ = re.compile(r"\s*(?:\(*\s*(?:select|with|show|describe|explain|values)\b|\Z)", re.IGNORECASE)
 _SQL_WRITE = re.compile(
     r"\b(?:insert|(?<!for )update|delete|merge|into|create|drop|alter|truncate|grant|call)\b", re.IGNORECASE
+)
+
+_SQL_FUNCTION = re.compile(
+    r"\b(?:(?:add|create|insert|update|upsert|delete|remove|set|send|mark|exec)_\w+|setval|nextval)\s*\(",
+    re.I,
 )
 
 
@@ -80,7 +87,7 @@ def _is_reading(operation: str) -> bool:
 def _of_operation(node: Node) -> list[Effect]:
     """A service's node, which says what it does by `resource` and `operation`, or leaves that to defaults."""
     given, reached = node.parameters, service(node.kind)
-    defaults = {} if node.is_foreign else reached.default_operations(node.is_first_version)
+    defaults = {} if node.is_foreign else reached.default_operations(node.version.partition(".")[0] == "1")
     resource = given.get("resource").text or next(iter(defaults), "")
     operation = given.get("operation").text or _implied_operation(node) or defaults.get(resource, "")
     if not operation or "{{" in operation + resource:
@@ -130,7 +137,8 @@ def _of_sql(reached: Service, query: str) -> list[Effect]:
     if _SQL_WRITE.search(bare):
         reads = [Effect(reached, "observe")] if re.search(r"\b(?:select|returning)\b", bare, re.I) else []
         return [*reads, Effect(reached, "act", "runs SQL")]
-    if "$fromai" in query.lower() or not query or not all(map(_SQL_READ.match, bare.split(";"))):
+    only_reads = query and all(map(_SQL_READ.match, bare.split(";"))) and not _SQL_FUNCTION.search(bare)
+    if "$fromai" in query.lower() or not only_reads:
         return _either(reached, "runs SQL")
     return [Effect(reached, "observe")]
 
@@ -177,7 +185,7 @@ def _of_request(node: Node, address: str) -> list[Effect]:
 def _of_mcp_server(node: Node) -> list[Effect]:
     given = node.parameters
     reached = _at(given.first("endpointUrl", "sseEndpoint").text) or service("unknownHost")
-    chosen: list[Value] = given.get("includeTools").items if given.get("include").text == "selected" else []
+    chosen: list[Json] = given.get("includeTools").items if given.get("include").text == "selected" else []
     tools = [tool.literal for tool in chosen or [given.get("tool")]]
     if not all(tools):
         return _either(reached, "uses MCP tools")

@@ -3,20 +3,21 @@
 import json
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from looparch_diagram.model.setup import digest, slow_digest
-from looparch_diagram.sources.n8n import NODE_TYPE
+from looparch_diagram.sources.n8n import NODE_TYPE, NODES_KEY
+from looparch_diagram.sources.n8n.approvals import Question, approved_outputs, keeps_the_answer, question_of
 from looparch_diagram.sources.n8n.effects import Effect, effects_of
 from looparch_diagram.sources.n8n.models import ModelUse, model_use, prompts_of
-from looparch_diagram.sources.n8n.nodes import Node, Value, label
-from looparch_diagram.sources.n8n.services import service
+from looparch_diagram.sources.n8n.nodes import Json, Node, label
 from looparch_diagram.sources.n8n.triggers import Start, start_of, zone_of
 from looparch_diagram.sources.secrets import credentials_in
 
 # The keys by which a node and a workflow are found in the text. Inside a string their quotes are escaped.
-_LANDMARK = re.compile(rf'{NODE_TYPE.pattern}|"nodes"\s*:')
+_LANDMARK = re.compile(f"{NODE_TYPE.pattern}|{NODES_KEY.pattern}")
 _LINE = "\0line"
 # Where a node stands on the canvas, and what people noted on it.
 _LAYOUT_KEYS = ("position", "id", "notes", "notesInFlow", "color")
@@ -24,7 +25,6 @@ _LAYOUT_KEYS = ("position", "id", "notes", "notesInFlow", "color")
 ITSELF = "$workflow.id"
 _CALLERS = ("executeWorkflow", "toolWorkflow", "retrieverWorkflow")
 _CODE = re.compile(r"\{\{.*?(?:\}\}|\Z)", re.DOTALL)
-_APPROVED = re.compile(r"\{\{\s*\$(?:json|\(.*\)\.(?:item|first\(\))\.json)\.data\??\.approved\s*\}\}")
 
 
 class Step(NamedTuple):
@@ -42,10 +42,9 @@ class Step(NamedTuple):
     credentials: list[str]
     # The workflow that it runs: written out, or by its id. An id that no file says is empty.
     callee: "Workflow | str | None"
-    # The service in which it asks a person for an answer.
-    asks_in: str
-    # Its first output is taken only if the answer was an approval.
-    needs_approval: bool
+    question: Question | None
+    keeps_the_answer: bool
+    approved_outputs: dict[int, str]
     # Its keys in a loop's `setup`, by how each ends.
     setup: dict[str, str]
 
@@ -79,15 +78,36 @@ class _Placed(dict[str, Any]):
     line: int
 
 
-def parse_export(text: str, path: str) -> tuple[list[Workflow], bool]:
-    """Its workflows, and whether it is one page of several. Raises `ValueError` if it is not JSON."""
-    whole = _with_lines(text)
-    listed = whole.items or whole.get("data").items or [whole]
-    workflows = [_workflow(each, path) for each in listed if each.get("nodes").items]
-    return workflows, bool(whole.get("nextCursor").text)
+class Export(NamedTuple):
+    workflows: list[Workflow]
+    # The lines of those that n8n could not load either.
+    broken: list[int]
+    is_one_page: bool
 
 
-def _with_lines(text: str) -> Value:
+def parse_export(text: str, path: str) -> Export:
+    """Raises `ValueError` if it is not JSON."""
+    whole, workflows, broken = _with_lines(text), [], []
+    for saved in _saved_in(whole):
+        try:
+            workflows.append(_workflow(saved, path))
+        except ValueError:
+            broken.append(getattr(saved.data, "line", 1))
+    return Export(workflows, broken, bool(whole.get("nextCursor").text))
+
+
+def _saved_in(part: Json) -> Iterator[Json]:
+    """The workflows, however they are wrapped: in an array, in the API's `data`, or in a template."""
+    nodes = part.get("nodes")
+    has_nodes = any(isinstance(node.data, _Placed) for node in nodes.items)
+    if has_nodes or (part.get("connections").entries and nodes.data and not nodes.items):
+        yield part
+    else:
+        for inner in (*part.items, *part.entries.values()):
+            yield from _saved_in(inner)
+
+
+def _with_lines(text: str) -> Json:
     """Parses JSON, in which workflows and nodes get their lines by a key that is slipped into the text."""
     line, counted = 1, 0
 
@@ -102,24 +122,24 @@ def _with_lines(text: str) -> Value:
             data.line = data.pop(_LINE)
         return data
 
-    return Value(json.loads(_LANDMARK.sub(marked, text), object_hook=placed, strict=False))
+    return Json(json.loads(_LANDMARK.sub(marked, text), object_hook=placed, strict=False))
 
 
-def _workflow(saved: Value, path: str, line: int = 0) -> Workflow:
-    """`line` is given for a workflow that is written out inside a node."""
+def _workflow(saved: Json, path: str, line: int = 0) -> Workflow:
+    """Raises `ValueError` if it is broken. `line` is given for one that is written out inside a node."""
     # The top level holds the draft. Once a version is published, that one runs.
     running = saved.get("activeVersion") if saved.get("activeVersion", "nodes").items else saved
     connections, settings = running.get("connections"), saved.get("settings")
-    zone = zone_of(settings)
-    steps, outputs, helpers = {}, {}, defaultdict(list)
-    for node in map(Node.of, running.get("nodes").items):
-        name = node.whole.get("name").text
-        if node.type == "stickyNote":
-            continue
-        if not node.type or name in steps:
-            raise ValueError("a node has no type, or two have one name")
-        at = line or getattr(node.whole.data, "line", 1)
-        steps[name] = _step(node, connections.get(name), zone, path, at)
+    nodes = [node for node in map(Node.of, running.get("nodes").items) if node.type != "stickyNote"]
+    by_name = {node.whole.get("name").text: node for node in nodes if node.type}
+    if (
+        len(by_name) < len(nodes)
+        or not running.get("nodes").items
+        or (connections.data and not connections.entries)
+    ):
+        raise ValueError
+    outputs, helpers = {}, defaultdict(list)
+    for name in by_name:
         for kind, ports in connections.get(name).entries.items():
             ends = [[end.get("node").text for end in port.items] for port in ports.items]
             if kind == "main":
@@ -127,6 +147,13 @@ def _workflow(saved: Value, path: str, line: int = 0) -> Workflow:
             else:
                 for user in (user for port in ends for user in port):
                     helpers[user].append(name)
+    fed = {name for ends in outputs.values() for port in ends for name in port}
+    zone, steps = zone_of(settings), {}
+    for name, node in by_name.items():
+        start = start_of(node, zone, is_first=name in outputs and name not in fed)
+        steps[name] = _step(
+            node, start, connections.get(name), path, line or getattr(node.whole.data, "line", 1)
+        )
     timeout = settings.get("executionTimeout").text
     return Workflow(
         path=path,
@@ -147,11 +174,8 @@ def _workflow(saved: Value, path: str, line: int = 0) -> Workflow:
     )
 
 
-def _step(node: Node, connections: Value, zone: str | None, path: str, line: int) -> Step:
-    start = start_of(node, zone)
-    is_question = node.type.endswith("HitlTool") or (
-        node.parameters.get("operation").text == "sendAndWait" and not node.type.endswith("Tool")
-    )
+def _step(node: Node, start: Start | None, connections: Json, path: str, line: int) -> Step:
+    use = model_use(node)
     return Step(
         name=label(node.whole.get("name").text),
         type=label(node.type),
@@ -159,20 +183,21 @@ def _step(node: Node, connections: Value, zone: str | None, path: str, line: int
         is_disabled=node.whole.get("disabled").data is True,
         effects=[] if start else effects_of(node),
         start=start,
-        model=model_use(node),
+        model=use,
         is_opaque=node.is_opaque,
         credentials=[label(kind) for kind in node.whole.get("credentials").entries],
         callee=_callee(node, path, line) if node.own_kind in _CALLERS and not start else None,
-        asks_in=service(node.kind).name if is_question and not node.is_foreign else "",
-        needs_approval=_needs_approval(node),
-        setup=_setup(node, connections),
+        question=question_of(node),
+        keeps_the_answer=keeps_the_answer(node),
+        approved_outputs=approved_outputs(node),
+        setup=_setup(node, use, connections),
     )
 
 
-def _setup(node: Node, connections: Value) -> dict[str, str]:
+def _setup(node: Node, use: ModelUse | None, connections: Json) -> dict[str, str]:
     """A digest of a node. Its prompt, model and turns stand apart, since an edit to those is weighed."""
     definition = {key: value for key, value in node.whole.data.items() if key not in _LAYOUT_KEYS}
-    use, prompts = model_use(node), prompts_of(node)
+    prompts = prompts_of(node) if use else []
     if not (use and (prompts or use.model or use.turns)):
         return {"": _digest([definition, connections.data])}
 
@@ -184,13 +209,15 @@ def _setup(node: Node, connections: Value) -> dict[str, str]:
         if isinstance(data, list):
             return list(map(rest, data))
         # An expression is code, wherever it stands.
-        text = Value(data).text
+        text = Json(data).text
         code = _CODE.findall(text) if str(data).startswith("=") else []
         return [code, credentials_in(text)] if text and text in (*prompts, use.model) else data
 
+    # A prompt is shown but for its credentials, so those could be guessed from a quick digest.
+    is_slow = any(map(credentials_in, prompts))
     return {
-        "": _digest([rest(definition), connections.data]),
-        ".prompt": _digest([prompt.split() for prompt in prompts]),
+        "": _digest([rest(definition), connections.data], is_slow),
+        ".prompt": _digest([prompt.split() for prompt in prompts], is_slow),
         ".model": _digest(use.model),
         ".max-turns": str(use.turns or 0),
     }
@@ -205,36 +232,12 @@ def _callee(node: Node, path: str, line: int) -> "Workflow | str":
             return given.get("workflowId").literal
         case "parameter":
             try:
-                written = _workflow(Value(json.loads(given.get("workflowJson").text)), path, line)
+                written = _workflow(Json(json.loads(given.get("workflowJson").text)), path, line)
             except ValueError:
                 return ""
             return written if written.steps else ""
     return ""
 
 
-def _needs_approval(node: Node) -> bool:
-    """Whether it is a test that must find `approved` true. A refusal and a timeout both fail that one."""
-    if node.own_kind not in ("if", "filter"):
-        return False
-    conditions = node.parameters.get("conditions")
-    tests = conditions.first("conditions", "boolean").items
-    is_any = (
-        conditions.get("combinator").text == "or" or node.parameters.get("combineOperation").text == "any"
-    )
-    passed = [
-        _APPROVED.fullmatch(test.first("leftValue", "value1").text) is not None and _demands_true(test)
-        for test in tests
-    ]
-    return bool(passed) and (all(passed) if is_any else any(passed))
-
-
-def _demands_true(test: Value) -> bool:
-    operation = test.get("operator", "operation").text or test.get("operation").text or "equals"
-    wanted = test.first("rightValue", "value2")
-    is_true = wanted.data is True or wanted.text.strip("{} ") == "true"
-    return operation == "true" or (operation in ("equal", "equals") and is_true)
-
-
-def _digest(data: object) -> str:
-    text = json.dumps(data, sort_keys=True, indent=0)
-    return (slow_digest if credentials_in(text) else digest)(text)
+def _digest(data: object, is_slow: bool = False) -> str:
+    return (slow_digest if is_slow else digest)(json.dumps(data, sort_keys=True))

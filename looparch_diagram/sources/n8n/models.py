@@ -16,6 +16,10 @@ _MODEL_ADDRESS = re.compile(
     r"|generativelanguage\.googleapis\.com|(?:api-inference|router)\.huggingface\.co)(?![\w.-])",
     re.IGNORECASE,
 )
+_MODEL_CREDENTIAL = re.compile(
+    "(?:(?:azure)?openAi|anthropic|googlePalm|openRouter|groq|mistralCloud|deepSeek|xAi|ollama)Api",
+    re.IGNORECASE,
+)
 _MODEL_IN_REQUEST = re.compile(
     r"""(?:\bmodel\\?["']?\s*[:,]\s*(?:'value': )?\\?["']|/models/)(\w[\w./-]{1,60})"""
 )
@@ -42,7 +46,9 @@ def is_model_address(address: str) -> bool:
 
 def model_use(node: Node) -> ModelUse | None:
     given = node.parameters
-    if any(map(is_model_address, node.addresses)):
+    credentials = [*node.whole.get("credentials").entries] if node.is_foreign else []
+    has_a_key = any(map(_MODEL_CREDENTIAL.fullmatch, [*credentials, given.get("nodeCredentialType").text]))
+    if has_a_key or any(map(is_model_address, node.addresses)):
         # The prompt is in the body, which is never copied.
         named = _MODEL_IN_REQUEST.search(str(given.data))
         return ModelUse(label(named[1]) if named else "")

@@ -13,31 +13,35 @@ _NETWORK_CALL = re.compile(
 )
 _ROLE = re.compile(r"(?<=.)(?:HitlTool|Tool|Trigger)$")
 _ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
-_PATH_OF_URL = re.compile(r"""(://[^\s/?#]+)[/?#](?:\{\{[^{}]*\}\}|[^\s"'<>)])+""")
+# With no scheme, a host is told from "Node.js/Python" by its ending.
+_PATH_OF_URL = re.compile(
+    r"(://[^\s/?#]+|\w\.(?:com|org|net|io|ai|co|app|dev|cloud|example)(?::\d+)?(?=/))"
+    r"""[/?#](?:\{\{[^{}]*\}\}|[^\s"'<>)])+"""
+)
 
 
-class Value(NamedTuple):
+class Json(NamedTuple):
     """A way through JSON: what is absent, or of another type than the one asked for, is empty."""
 
     data: Any = None
 
-    def get(self, *keys: str) -> "Value":
+    def get(self, *keys: str) -> "Json":
         data = self.data
         for key in keys:
             data = data.get(key) if isinstance(data, dict) else None
-        return Value(data)
+        return Json(data)
 
-    def first(self, *keys: str) -> "Value":
+    def first(self, *keys: str) -> "Json":
         """The value of the first of these keys that has one."""
-        return next((found for key in keys if (found := self.get(key)).data not in (None, "")), Value())
+        return next((found for key in keys if (found := self.get(key)).data not in (None, "")), Json())
 
     @property
-    def items(self) -> list["Value"]:
-        return list(map(Value, self.data)) if isinstance(self.data, list) else []
+    def items(self) -> list["Json"]:
+        return list(map(Json, self.data)) if isinstance(self.data, list) else []
 
     @property
-    def entries(self) -> dict[str, "Value"]:
-        return {key: Value(data) for key, data in self.data.items()} if isinstance(self.data, dict) else {}
+    def entries(self) -> dict[str, "Json"]:
+        return {key: Json(data) for key, data in self.data.items()} if isinstance(self.data, dict) else {}
 
     @property
     def text(self) -> str:
@@ -52,7 +56,7 @@ class Value(NamedTuple):
 
 
 class Node(NamedTuple):
-    whole: Value
+    whole: Json
     # The end of its type, such as `gmailTool`.
     type: str
     # It comes from another package than n8n's own two, and nothing is known of its code.
@@ -60,7 +64,7 @@ class Node(NamedTuple):
     is_langchain: bool
 
     @classmethod
-    def of(cls, whole: Value) -> "Node":
+    def of(cls, whole: Json) -> "Node":
         package, _, name = whole.get("type").text.rpartition(".")
         return cls(whole, name, package not in _OWN_PACKAGES, package == _OWN_PACKAGES[1])
 
@@ -75,7 +79,7 @@ class Node(NamedTuple):
         return "" if self.is_foreign else self.kind
 
     @property
-    def parameters(self) -> Value:
+    def parameters(self) -> Json:
         return self.whole.get("parameters")
 
     @property
@@ -95,8 +99,8 @@ class Node(NamedTuple):
         return [self.parameters.first("url", "endpoint").text] if is_request else []
 
     @property
-    def is_first_version(self) -> bool:
-        return self.whole.get("typeVersion").text.partition(".")[0] in ("", "1")
+    def version(self) -> str:
+        return self.whole.get("typeVersion").text or "1"
 
 
 def harmless(text: str) -> str:

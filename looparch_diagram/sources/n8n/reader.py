@@ -17,7 +17,7 @@ from looparch_diagram.read.syntax.source import Source
 from looparch_diagram.read.syntax.span import Span
 from looparch_diagram.read.syntax.tree import Place
 from looparch_diagram.sources.files import CheckoutFiles
-from looparch_diagram.sources.n8n import is_export
+from looparch_diagram.sources.n8n import NODE_TYPE, is_export
 from looparch_diagram.sources.n8n.effects import Effect
 from looparch_diagram.sources.n8n.exports import Step, Workflow, parse_export
 from looparch_diagram.sources.n8n.nodes import label
@@ -100,36 +100,45 @@ class _Reader:
         self._outlines: dict[str, Source] = {}
 
     def workflows(self) -> list[Workflow]:
-        workflows, unreadable = [], []
+        workflows, doubtful = [], []
         paths = self.files.paths(".json")
         for path in paths if self.files.identity.only else filterfalse(_OTHER_JSON.search, paths):
-            if not (source := self.files.sift(path, is_export)):
-                unreadable.append(path)
-            elif is_export(source):
+            source = self.files.sift(path, is_export)
+            if source and not is_export(source):
+                continue
+            if source and (self.files.identity.only or NODE_TYPE.search(source.text)):
                 workflows += self._parsed(source, path)
-        if self._outlines:
-            for path in unreadable:  # Among exports it may be one too, so reading it gives a notice.
-                self.files.read(path)
+            else:
+                doubtful.append(path)
+        # Among exports, a file that is cut off or cannot be opened may be one too.
+        for path in doubtful if self._outlines else ():
+            if source := self.files.read(path):
+                self._parsed(source, path)
         return workflows
 
     def _parsed(self, source: Source, path: str) -> list[Workflow]:
         # Messages quote the line that they point at, and any line here may be private. So they get none.
         self._outlines[path] = replace(source, text="\n" * source.text.count("\n"))
+
+        def warn(line: int, message: str, hint: str = "export it again") -> None:
+            self.files.warn(self._span(path, line), message, hint)
+
         try:
-            workflows, has_more = parse_export(source.text, path)
-        except (ValueError, RecursionError) as error:
-            line, cause = 1, str(error)
-            if isinstance(error, json.JSONDecodeError):
-                line, cause = error.lineno, f"it is not JSON ({error.msg.lower()})"
-            message = f"this n8n export cannot be read: {cause}"
-            self.files.warn(self._span(path, line), message, "export it again")
+            export = parse_export(source.text, path)
+        except json.JSONDecodeError as error:
+            warn(error.lineno, f"this n8n export cannot be read: it is not JSON ({error.msg.lower()})")
             return []
-        if has_more:
-            message = "this is one page of a longer list of workflows"
-            self.files.warn(
-                self._span(path, 1), message, "join the pages, or use `n8n export:workflow --all`"
+        except (ValueError, RecursionError):
+            warn(1, "this n8n export cannot be read: it nests too deeply, or has too long a number")
+            return []
+        for line in export.broken:
+            warn(
+                line, "this n8n workflow needs `connections`, and `nodes` with a type and a name of their own"
             )
-        return workflows
+        if export.is_one_page:
+            hint = "join the pages, or use `n8n export:workflow --all`"
+            warn(1, "this is one page of a longer list of workflows", hint)
+        return export.workflows
 
     def loop(self, identifier: str, workflow: Workflow, run: Run) -> Loop:
         steps = [stop.step for stop in run.reached]
@@ -140,9 +149,9 @@ class _Reader:
         links = self._links(identifier, run, unapproved)
         uses = [step.model for step in steps if step.model]
         turns = [use.turns for use in uses if use.turns]
-        writers = [stop for stop in run.reached if not stop.step.asks_in and _writes(stop, run)]
+        writers = [stop for stop in run.reached if not run.asks(stop) and _writes(stop, run)]
         is_approved = writers and not any(stop in unapproved for stop in writers)
-        asked = listed(dict.fromkeys(step.asks_in for step in steps if step.asks_in))
+        asked = listed(dict.fromkeys(step.question.place for step in steps if step.question))
 
         here = ("loops", identifier)
         self.spans[here] = self._span(workflow.path, workflow.line)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from looparch_diagram.model.loop import StartedBy
 from looparch_diagram.model.trigger import LOCAL_TIME, MANUAL, Trigger
 from looparch_diagram.read.formats.triggers import TriggerError, is_cron, parse_timezone
-from looparch_diagram.sources.n8n.nodes import Node, Value, label
+from looparch_diagram.sources.n8n.nodes import Json, Node, label
 from looparch_diagram.sources.n8n.services import Service, service
 from looparch_diagram.words import count
 
@@ -37,10 +37,12 @@ class Start(NamedTuple):
     answers: bool = False
 
 
-def start_of(node: Node, zone: str | None) -> Start | None:
-    """`zone` is that of the workflow's schedules."""
+def start_of(node: Node, zone: str | None, is_first: bool) -> Start | None:
+    """`zone` is that of the workflow's schedules. A node is first if it feeds others, and none feeds it."""
     kind, given = node.own_kind, node.parameters
-    if not (node.type.endswith("Trigger") or kind in _UNMARKED):
+    # A community's trigger may have any name.
+    may_be_one = is_first and node.is_foreign and not given.get("operation").text
+    if not (node.type.endswith("Trigger") or kind in _UNMARKED or may_be_one):
         return None
     if kind in ("manual", "manualChat", "start", "evaluation") or (
         kind == "chat" and not given.get("public").data
@@ -49,7 +51,7 @@ def start_of(node: Node, zone: str | None) -> Start | None:
     if kind == "executeWorkflow":
         return Start([CALLED], None)
     if kind == "schedule":
-        rules = given.get("rule", "interval").items or [Value()]
+        rules = given.get("rule", "interval").items or [Json()]
         return Start([_of_rule(rule, zone) for rule in rules])
     if kind == "cron":
         return Start([_of_old_rule(rule, zone) for rule in given.get("triggerTimes", "item").items])
@@ -79,16 +81,16 @@ def _of_service(node: Node) -> Start:
     events = [event for event in named if re.fullmatch(r"[\w.:/-]{1,40}", event, re.ASCII)] or [default]
     stem = source.id if source.id[0].isalpha() else f"event-{source.id}"
     values = (".".join([stem, *re.findall(r"[\w-]+", event)]) for event in events)
+    triggers = [Trigger(type="event", value=value, system=source.id) for value in values]
     limits = given.get("additionalFields")
-    who: StartedBy | None = "anyone" if source.untrusted and not limits.get("chatIds").text else None
-    return Start(
-        [Trigger(type="event", value=value, system=source.id) for value in values],
-        "members" if node.own_kind == "telegram" and limits.get("userIds").text else who,
-        source,
-    )
+    # Version 1.1 of Telegram's trigger shows these fields, but does not apply them.
+    if node.own_kind == "telegram" and limits.get("userIds").text and node.version != "1.1":
+        return Start(triggers, "members", source)
+    is_open = source.untrusted and not limits.first("chatIds", "userIds").text
+    return Start(triggers, "anyone" if is_open else None, source)
 
 
-def _of_rule(rule: Value, zone: str | None) -> Trigger:
+def _of_rule(rule: Json, zone: str | None) -> Trigger:
     unit = rule.get("field").text or "days"
     if unit == "cronExpression":
         return _of_expression(rule.get("expression").text, zone)
@@ -104,7 +106,7 @@ def _of_rule(rule: Value, zone: str | None) -> Trigger:
     )
 
 
-def _of_old_rule(rule: Value, zone: str | None) -> Trigger:
+def _of_old_rule(rule: Json, zone: str | None) -> Trigger:
     mode = rule.get("mode").text or "everyDay"
     if mode == "custom":
         return _of_expression(rule.get("cronExpression").text or "* * * * * *", zone)
@@ -151,13 +153,13 @@ def _cadence(number: int, unit: str) -> Trigger:
     return Trigger(type="cadence", value=f"every {count(number, unit[:-1]).removeprefix('1 ')}")
 
 
-def _number(written: Value, default: int) -> int:
+def _number(written: Json, default: int) -> int:
     """0 if it is chosen at run time."""
     text = written.text or str(default)
     return int(text) if re.fullmatch("[0-9]{1,9}", text) else 0
 
 
-def zone_of(settings: Value) -> str | None:
+def zone_of(settings: Json) -> str | None:
     """Without a zone of its own, a workflow has that of its n8n instance, which no export gives."""
     try:
         return parse_timezone(settings.get("timezone").text.removeprefix("DEFAULT") or LOCAL_TIME)
