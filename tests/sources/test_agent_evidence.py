@@ -1,7 +1,7 @@
 """Agents that are known only by their evidence, hand-offs to hosted ones, and jobs that only hold a key."""
 
 import pytest
-from checkouts import COMMENTED, OWN_TOKEN, WRITE, claude, links, loop_of, problems, read, workflow
+from checkouts import AGENT, COMMENTED, OWN_TOKEN, WRITE, claude, links, loop_of, problems, read, workflow
 
 SECRET = "${{ secrets.VALUE }}"
 TOKEN = {"GH_TOKEN": OWN_TOKEN}
@@ -13,6 +13,7 @@ FILES = {
     "bot/sdk.py": "from google.adk.runners import Runner\n",
     "bot/cli.py": 'subprocess.run(["llm", "-m", "small"])\n',
     "bot/cloud.js": 'const sdk = require("@aws-sdk/client-bedrock-runtime");\n',
+    "e2e/ask.py": "import openai\n",
     "bot/main.py": "from bot import work\n",
     "bot/give.py": 'query("replaceActorsForAssignable", login="copilot-swe-agent")\n',
     "/package.json": '{"scripts": {"start": "tsx bot/index.ts", "test": "node run.js"}}',
@@ -44,6 +45,13 @@ def assert_no_loop(*steps, name="bot.yml", **job):
         script("await fetch('https://api.openai.com/v1/chat/completions')") | {"env": {"ANY_NAME": SECRET}},
         {"run": "docker run --rm -e OPENAI_API_KEY acme/scribe", "env": {"OPENAI_API_KEY": SECRET}},
         {"run": "worker go", "name": "Ask the AI", "env": {"OPENAI_API_KEY": SECRET}},
+        {"run": "scribe answer", "env": {"OPENAI_API_KEY": SECRET}},
+        {"run": "python bot/main.py --version 2", "env": {"AWS_BEARER_TOKEN_BEDROCK": SECRET}},
+        {"run": "cat > a.py <<'END'\nimport openai\nEND\npython a.py", "env": {"ANY_NAME": SECRET}},
+        {"run": "python e2e/ask.py", "env": {"ANY_NAME": SECRET, "PROMPT": "${{ github.event.issue.body }}"}},
+        {"run": "wget --post-file=body.json https://api.cohere.com/v2/chat"},
+        {"uses": "anthropics/scribe@v1", "with": {"key": SECRET}},
+        {"uses": "acme/request@v1", "with": {"url": "https://api.openai.com/v1/responses"}},
         {"run": "llm -m small 'Sum it up' < notes.md"},
         {"run": "ollama run small < notes.md"},
         {"uses": "acme/scribe@v1", "with": {"claude_code_oauth_token": SECRET}},
@@ -63,6 +71,8 @@ def test_evidence_of_a_model_is_a_loop_if_something_is_written(step):
     [
         {"run": "uv run pytest", "env": KEYED},
         {"run": "npm test", "env": KEYED},
+        {"run": "make check", "env": KEYED},
+        {"run": "python e2e/ask.py", "env": KEYED},
         {"run": "python -m pip install openai && npm run build", "env": KEYED},
         {"run": "npx vercel --prod", "env": KEYED},
         {"run": "npx semantic-release", "env": KEYED},
@@ -241,3 +251,29 @@ def test_a_remote_workflow_that_answers_with_a_cloud_role(file, loops):
     grants = {"id-token": "write", "issues": "write"}
     job = {"uses": f"acme/shared/.github/workflows/{file}@v1", "permissions": grants}
     assert len(read({"a.yml": {"on": "issues", "jobs": {"call": job}}}).loops) == loops
+
+
+@pytest.mark.parametrize("text", ["`@jules\\n\\n${body}`", "`@jules\n${body}`"])
+def test_a_mention_may_stand_on_a_line_of_its_own(text):
+    assert loop_of(script(f"github.rest.issues.createComment({{body: {text}}})")).agent == "Jules"
+
+
+@pytest.mark.parametrize(("command", "system"), [("scp out host:", "ssh-server"), ("mail a < out", "email")])
+def test_a_client_of_another_machine_writes_with_no_token(command, system):
+    assert system in links(loop_of({"run": "llm 'Sum it up' > out"}, {"run": command}))
+
+
+@pytest.mark.parametrize(
+    ("on", "command", "started_by"),
+    [
+        ("workflow_dispatch", 'gh workflow run "$WHICH"', None),
+        ("workflow_dispatch", "gh workflow run other.yml", "members"),
+        ({"issues": {"types": ["labeled"]}}, 'gh issue edit 1 --add-label "$(cat label)"', None),
+        ({"issues": {"types": ["labeled"]}}, "gh issue edit 1 --add-label other", "members"),
+        ({"issues": {"types": ["assigned"]}}, "gh issue edit 1 --add-assignee bot", None),
+    ],
+)
+def test_an_open_workflow_may_start_it_by_a_name_that_it_works_out(on, command, started_by):
+    relay = workflow({"run": command, "env": {"GH_TOKEN": "${{ secrets.PAT }}"}}, on=COMMENTED)
+    only = {"if": "github.event.action != 'labeled' || github.event.label.name == 'go'"}
+    assert loop_of(AGENT, on=on, files={"relay.yml": relay}, **only).started_by == started_by

@@ -50,7 +50,7 @@ _PROGRAMS: dict[str, Callable[[Step, Located], Agent | None]] = {
     **dict.fromkeys(("aider", "aider-chat"), others.aider),
     **{name: row.describe for name, row in others.PROGRAMS.items()},
     "gh": others.gh_models,
-    "curl": others.model_request,
+    **dict.fromkeys(("curl", "wget"), others.model_request),
 }
 # Behind a program that is not known, such as `docker run`, only these plain forms count as an agent.
 _UNATTENDED = re.compile(

@@ -18,12 +18,10 @@ from looparch_diagram.sources.agents.vendors import (
     any_word,
     product_in,
 )
-from looparch_diagram.sources.github.actions.effects import (
-    Program,
-    action_token,
-    programs_of,
-)
+from looparch_diagram.sources.github.actions.commands import MODEL_ENDPOINT
+from looparch_diagram.sources.github.actions.effects import Program, action_token, programs_of
 from looparch_diagram.sources.github.actions.jobs import LOCK_SUFFIX, Job
+from looparch_diagram.sources.github.actions.operations import service_in
 from looparch_diagram.sources.github.actions.scripts import has
 from looparch_diagram.sources.github.actions.starts import Barrier, Who
 from looparch_diagram.sources.github.actions.steps import Step, local_path
@@ -40,6 +38,7 @@ _TASK = any_word(r"review\w*|triag\w+|summar\w+|translat\w+|(?:auto)?fix|heal|ge
 _ORDER = any_word("review|triage|summari[sz]e|translate|(?:auto)?fix|heal|generate|analy[sz]e")
 _TROUBLE = any_word("fail(?:ures?|ed|ing)|flaky")
 _AGENT = any_word("agents?|assistant|bot")
+_VENDOR = re.compile("(?:anthropics|openai|mistralai|google-gemini|cohere-ai|xai-org|deepseek-ai)/")
 _CONVERSATION = any_word("(?<!dependency-)review|respond|reply|answer|triage")
 _TESTS = (
     "(?:py|vi|unit)?tests?|testing|jest|mocha|tox|nox|e2e|evals?|bench(?:marks?)?|smoke|integration"
@@ -49,21 +48,23 @@ _TEST = any_word(_TESTS)
 _CHORE = any_word(
     rf"{_TESTS}|setup|install|ci|build|lint|format|deploy\w*|publish|semantic-release|changesets?|login|tmate"
     r"|secrets?|vercel|netlify|wrangler|playwright|cypress|prisma|migrat\w+|mkdocs|sphinx|ssh"
-    "|validate|plugin|pkg"
+    "|validate|plugin|pkg|(?:make|gradlew?|mvnw?|cargo) (?:check|verify)"
 )
+# These pass a key on to what they build or set up, when they run no code of the repository.
+_TOOLCHAIN = re.compile(r"p?npm|yarn|bun|pip3?|uv|poetry|go|cargo|dotnet|docker\S*|podman|gh|(?:ba)?sh")
 _PROMPT = re.compile(r"(?:^|[_-])prompt(?:[_-](?:file|path|text))?$|^(?:custom[_-])?instructions?$")
 _CLOUD_ROLE = re.compile("role|workload.identity")
 _SECRET = re.compile(r"secrets\.(?!\w*(?:github|gh)_)\w+")
 _CLOUD_LOGIN = re.compile("configure-aws-credentials|google-github-actions/auth|azure/login|ollama")
 
 
-class Key(IntEnum):
+class Credential(IntEnum):
     """What a step holds with which it could call a model."""
 
     NONE = 0
-    ANY_CREDENTIAL = 1
-    OF_JOB = 2
-    OF_STEP = 3
+    ANY = 1
+    KEY_OF_JOB = 2
+    KEY_OF_STEP = 3
 
 
 def suspects(job: Job, steps: list[Step]) -> Iterator[tuple[int, Agent]]:
@@ -79,9 +80,13 @@ def suspects(job: Job, steps: list[Step]) -> Iterator[tuple[int, Agent]]:
                 yield at, agent
         elif not is_test and INSTALLS_AN_AGENT.search(step.script):
             is_left_behind = True
-        if not (agent or is_test) and (key := max(_key_of(step), Key.OF_JOB if is_left_behind else Key.NONE)):
+        if not (agent or is_test) and (
+            key := max(_key_of(step), Credential.KEY_OF_JOB if is_left_behind else Credential.NONE)
+        ):
             programs += [(_weight(each, step, key, title), at, each) for each in programs_of(step)]
-            is_left_behind |= key is Key.OF_STEP and bool(re.search(r"GITHUB_ENV|\.env\b", step.script))
+            is_left_behind |= key is Credential.KEY_OF_STEP and bool(
+                re.search(r"GITHUB_ENV|\.env\b", step.script)
+            )
     # A key that the whole job holds is for its tests, if it has any.
     has_tests = any(_is_named(_TEST, program.name) for _, _, program in programs)
     most = max([2 if has_tests else 1, *(weight for weight, _, _ in programs)])
@@ -101,8 +106,8 @@ def remote_agent(job: Job) -> Agent | None:
     file = name.rpartition("/")[2]
     is_likely = _signs(name, given, job.run.workflow.folder) and not _is_named(_CHORE, file)
     # One that answers in threads may fetch its key from a cloud.
-    is_likely = is_likely or ("id-token" in (job.grants or {}) and _CONVERSATION.search(file))
-    if not (is_likely or file.endswith(LOCK_SUFFIX) or _has_prompt(given)):
+    answers = "id-token" in (job.grants or {}) and _CONVERSATION.search(file)
+    if not (is_likely or answers or file.endswith(LOCK_SUFFIX) or _has_prompt(given)):
         return None
     return _unread(name, uses.span, Token(Holder.WORKFLOW, job.grants), given)
 
@@ -111,7 +116,7 @@ def _of_action(step: Step) -> Agent | None:
     """Two signs make an agent. One does if something is written."""
     if not step.action or step.script or step.action.startswith("actions/"):
         return None
-    given = {**step.inputs, **{name.lower(): step.env[name] for name in step.value["env"].entries}}
+    given = {**step.inputs, **{name.lower(): text for name, text in step.own_env.items()}}
     # A key that the whole job has says little of a step that is not named for a model.
     is_named = product_in(step.action) or _AI.search(step.action.partition("/")[2])
     has_key_around = is_named and not _has_key(given) and (_has_key(step.env) or _has_github_models(step))
@@ -146,21 +151,22 @@ def _signs(name: str, given: Mapping[str, str], folder: Folder) -> int:
     is_foreign = not (folder.identity.slug or "").lower().startswith(f"{name.lower().partition('/')[0]}/")
     is_named = product_in(name if is_foreign else own_name) or _AI.search(own_name)
     is_hinted = is_equipped and (product_in(name) or _AGENT.search(own_name) or _TASK.search(own_name))
-    return sum(map(bool, (has_key, _has_prompt(given), MODEL.search(model_in(given)), is_named or is_hinted)))
+    is_vendors = is_foreign and _VENDOR.match(name) and any(map(_SECRET.search, given.values()))
+    has_model = MODEL.search(model_in(given)) or any(map(MODEL_ENDPOINT.search, given.values()))
+    return sum(map(bool, (has_key, _has_prompt(given), has_model, is_named or is_hinted or is_vendors)))
 
 
-def _key_of(step: Step) -> Key:
-    own = {name: step.env[name] for name in step.value["env"].entries}
-    if _has_key(own) or any(KEY.search(name) for name in _SECRET.findall(step.script.lower())):
-        return Key.OF_STEP
+def _key_of(step: Step) -> Credential:
+    if _has_key(step.own_env) or any(KEY.search(name) for name in _SECRET.findall(step.script.lower())):
+        return Credential.KEY_OF_STEP
     if _has_key(step.env) or _has_github_models(step) or MODEL.search(model_in(step.env)):
-        return Key.OF_JOB
+        return Credential.KEY_OF_JOB
     text = " ".join([step.script, *step.env.values(), *step.inputs.values()]).lower()
     has_any = _SECRET.search(text) or _CLOUD_LOGIN.search(step.value.source.text)
-    return Key.ANY_CREDENTIAL if has_any else Key.NONE
+    return Credential.ANY if has_any else Credential.NONE
 
 
-def _weight(program: Program, step: Step, key: Key, title: str) -> int:
+def _weight(program: Program, step: Step, key: Credential, title: str) -> int:
     """How surely a program calls a model: 3 if its code does, 2 or 1 by its key and its name, or else 0."""
     source, start, end = program.span
     # A program is also known by the task or the script that starts it, as in `npm test`.
@@ -168,9 +174,11 @@ def _weight(program: Program, step: Step, key: Key, title: str) -> int:
         source.text[start:end].split()[:3] if source is step.value.source else source.name.split("/")[-1:]
     )
     about, label = " ".join([program.name, *starter]), step.value["name"].text
-    is_prompted = key >= Key.OF_JOB and Options(program.words).has("--prompt", "--prompt-file")
+    is_prompted = key >= Credential.KEY_OF_JOB and Options(program.words).has("--prompt", "--prompt-file")
     if is_prompted or has(program.code, CALLS_A_MODEL):
-        return 0 if _is_named(_TEST, about) and not _ORDER.search(title) else 3
+        # A test has its prompts in its code.
+        is_asked = _has_prompt({name.lower(): text for name, text in step.own_env.items() if "$" in text})
+        return 0 if _is_named(_TEST, about) and not (is_asked or _ORDER.search(title)) else 3
     if _is_named(_CHORE, f"{about} {label}"):
         return 0
     name = program.name if program.is_own else program.name.partition(" ")[0]
@@ -179,9 +187,11 @@ def _weight(program: Program, step: Step, key: Key, title: str) -> int:
     # The key of a whole job needs more to point to this program than a key that it is given does.
     is_found = program.is_own and (program.code or "-m" in program.words)
     hints = (program.is_own, is_found, _AI.search(f"{title} {label}") or product_in(label))
-    is_hinted = sum(map(bool, hints)) >= (1 if key is Key.OF_STEP else 2)
-    is_for_a_task = _TASK.search(program.name if key is Key.OF_STEP else name)
-    return key - 1 if is_hinted or is_for_a_task or _AGENT.search(name) else 0
+    is_hinted = sum(map(bool, hints)) >= (1 if key is Credential.KEY_OF_STEP else 2)
+    is_for_a_task = _TASK.search(program.name if key is Credential.KEY_OF_STEP else name)
+    if is_hinted or is_for_a_task or _AGENT.search(name):
+        return key - 1
+    return int(key is Credential.KEY_OF_STEP and not (_TOOLCHAIN.fullmatch(name) or service_in(name)))
 
 
 def _of_program(program: Program, step: Step) -> Agent:
@@ -199,9 +209,9 @@ def _of_program(program: Program, step: Step) -> Agent:
 
 
 def _unread(name: str, span: Span, token: Token | None, given: Mapping[str, str]) -> Agent:
+    repository = "/".join(name.removeprefix("docker://").split("/")[:2])
     return Agent(
-        name=product_in(name)
-        or ("Custom action" if name.startswith((".", "$")) else "/".join(name.split("/")[:2])),
+        name=product_in(name) or ("Custom action" if name.startswith((".", "$")) else repository),
         span=span,
         unread=name,
         prompt=given.get("prompt") or given.get("direct_prompt") or given.get("instructions", ""),

@@ -56,12 +56,13 @@ _ACCOUNTS = {
     "coderabbitai": "CodeRabbit",
     "greptile": "Greptile",
     "greptileai": "Greptile",
+    "sourcery-ai": "Sourcery",
     "gemini-code-assist": "Gemini Code Assist",
 }
 # It opens a text that is sent, and not one that is looked for.
 _MENTION = re.compile(
     r"""(?:^|(?<![=!])[:=]|[\[,]|--body|-b|echo|printf)[ \t]{0,40}["'`]?"""
-    rf"@({'|'.join(_ACCOUNTS)})[,:]? +\w",
+    rf"@({'|'.join(_ACCOUNTS)})[,:]?(?: +\w|\\n|[ \t]*\n)",
     re.IGNORECASE | re.MULTILINE,
 )
 _SEARCH = re.compile(r"(?:contains|startsWith)\([^()]{0,300}\)")
@@ -72,14 +73,14 @@ _ANY_SIGN = re.compile(
 _APP = Token(Holder.APP, APP_GRANTS)
 _OPERATIONS = {
     "Copilot": (op.OPEN_PULL_REQUEST, op.PUSH_NEW_BRANCH),
-    **dict.fromkeys((_REVIEWER, "CodeRabbit", "Greptile", "Gemini Code Assist"), (op.REVIEW,)),
+    **dict.fromkeys((_REVIEWER, "CodeRabbit", "Greptile", "Sourcery", "Gemini Code Assist"), (op.REVIEW,)),
 }
 
 
 def handed_off_by(step: Step) -> Agent | None:
     """The hosted agent to which a step gives work: by its API, by an assignment or by a mention."""
     programs = programs_of(step)
-    given = [*step.inputs.values(), *(step.env[name] for name in step.value["env"].entries)]
+    given = [*step.inputs.values(), *step.own_env.values()]
     code = [
         *(" ".join(each.words) for each, _ in step.commands if not is_local(each)),
         *dict.fromkeys(each.code for each in programs),

@@ -46,7 +46,7 @@ class Action(NamedTuple):
         return agent
 
 
-class Program(NamedTuple):
+class Cli(NamedTuple):
     """An agent's command whose options are not read, so that its shell is taken to be open."""
 
     name: str
@@ -89,26 +89,26 @@ ACTIONS = {
 }
 _PRINTS = "(?:.* )?(?:-p|--print|--prompt)"
 PROGRAMS = {
-    "amp": Program("Amp", "(?:.* )?(?:-x|--execute)"),
-    "auggie": Program("Auggie", _PRINTS),
-    "cline": Program("Cline", "(?:.* )?(?:-y|--yolo)"),
-    "cn": Program("Continue", f"{_PRINTS}|remote"),
-    "codebuddy": Program("CodeBuddy", _PRINTS),
-    "crush": Program("Crush", "run"),
-    "droid": Program("Droid", "exec"),
-    "goose": Program("goose", "run"),
-    "iflow": Program("iFlow", _PRINTS),
-    "kimi": Program("Kimi", _PRINTS),
-    "kiro-cli": Program("Kiro", "(?:.* )?--no-interactive"),
-    "openhands": Program("OpenHands", "(?:.* )?--headless"),
-    "oz": Program("Warp", "agent run(?:-cloud)?"),
-    "pi": Program("pi", _PRINTS),
-    "q": Program("Amazon Q", "chat"),
-    "vibe": Program("Mistral Vibe", _PRINTS),
-    **dict.fromkeys(("kilo", "kilocode"), Program("Kilo Code", "run|(?:.* )?--auto")),
-    "llm": Program("LLM", r"(?!(?:install|keys|models|plugins|logs|aliases|templates|embed\S*)\b).*", False),
-    "ollama": Program("Ollama", "run", False),
-    "aws": Program("Bedrock", "bedrock-runtime", False),
+    "amp": Cli("Amp", "(?:.* )?(?:-x|--execute)"),
+    "auggie": Cli("Auggie", _PRINTS),
+    "cline": Cli("Cline", "(?:.* )?(?:-y|--yolo)"),
+    "cn": Cli("Continue", f"{_PRINTS}|remote"),
+    "codebuddy": Cli("CodeBuddy", _PRINTS),
+    "crush": Cli("Crush", "run"),
+    "droid": Cli("Droid", "exec"),
+    "goose": Cli("goose", "run"),
+    "iflow": Cli("iFlow", _PRINTS),
+    "kimi": Cli("Kimi", _PRINTS),
+    "kiro-cli": Cli("Kiro", "(?:.* )?--no-interactive"),
+    "openhands": Cli("OpenHands", "(?:.* )?--headless"),
+    "oz": Cli("Warp", "agent run(?:-cloud)?"),
+    "pi": Cli("pi", _PRINTS),
+    "q": Cli("Amazon Q", "chat"),
+    "vibe": Cli("Mistral Vibe", _PRINTS),
+    **dict.fromkeys(("kilo", "kilocode"), Cli("Kilo Code", "run|(?:.* )?--auto")),
+    "llm": Cli("LLM", r"(?!(?:install|keys|models|plugins|logs|aliases|templates|embed\S*)\b).*", False),
+    "ollama": Cli("Ollama", "run", False),
+    "aws": Cli("Bedrock", "bedrock-runtime", False),
 }
 _COPILOT_LISTS = (
     "--allow-tool",
@@ -232,7 +232,7 @@ def gh_models(_step: Step, located: Located) -> Agent | None:
 def model_request(step: Step, located: Located) -> Agent | None:
     """A request to a model's API, to a gateway, or with a payload that its script gives a model's name."""
     words = located.command.words
-    sends = any(word.startswith(("-d", "--data", "--json", "-F")) for word in words)
+    sends = any(word.startswith(("-d", "--data", "--json", "-F", "--post-")) for word in words)
     is_own_model = sends and (any(map(GATEWAY.search, words)) or _MODEL_IN_PAYLOAD.search(step.script))
     if not (is_own_model or any(map(MODEL_ENDPOINT.search, words))):
         return None

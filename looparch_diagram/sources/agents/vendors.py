@@ -34,12 +34,13 @@ _MAKERS = (
     "|deepseek|mistral|groq|grok|xai|cohere|perplexity|together|fireworks|cerebras|moonshot|kimi|dashscope"
     "|qwen|zhipu|glm|zai|minimax|siliconflow|nvidia|ollama|litellm|llm|(?:gen)?ai|inference|copilot|cursor"
     "|opencode|openhands|devin|jules|junie|factory|augment|amp|warp|kiro|continue|qodo|codegen|sourcery"
+    "|sambanova|deepinfra|nebius|novita|hyperbolic|poe|requesty|portkey|dify|manus|doubao|volcengine|watsonx"
 )
 # The name of a model's key, of a cloud role for one, or of its gateway.
 KEY = re.compile(
     rf"(?<![a-z])(?:{_MAKERS})(?![\w.-]{{0,40}}?(?:slack|discord|telegram|webhook))"
     rf"(?:[_.-][\w.-]{{0,30}}?|api)?(?:key|token|auth|role|arn|secret)s?(?![a-z])"
-    rf"|models?[_.-](?:api[_-]?)?(?:key|token)|{GATEWAY.pattern}"
+    rf"|models?[_.-](?:api[_-]?)?(?:key|token)|bearer_token_bedrock|{GATEWAY.pattern}"
 )
 MODEL = re.compile(
     r"\b(?:gpt-?\d|claude-|gemini-\d|deepseek|llama-?\d|qwen|mistral-|glm-\d|kimi-|sonnet|opus)"

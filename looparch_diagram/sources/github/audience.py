@@ -29,7 +29,13 @@ from looparch_diagram.sources.github.syntax.values import Value
 _FORM_FOLDERS = {"issue_template": "issues", "discussion_template": "discussion"}
 # What a form can set in the name of whoever fills it in, by the action that this raises.
 _FORM_KEYS = {"labeled": "labels", "assigned": "assignees", "typed": "type"}
-_MAY_RELAY = re.compile(r"dispatches|workflow[ _-]?run |(?:workflow|repository|create)-?dispatch|label", re.I)
+_MAY_RELAY = re.compile(
+    r"dispatches|workflow[ _-]?run |(?:workflow|repository|create)-?dispatch|label|assign", re.I
+)
+# A label or a workflow that a step works out as it runs, and which may therefore be any.
+_CHOSEN_LATER = re.compile(
+    r"""(?:--add-label|workflow run)[ =]["']?\$|\b(?:labels|workflow_id): *\[? *[a-zA-Z]"""
+)
 
 
 class _Relay(NamedTuple):
@@ -112,19 +118,23 @@ class Audience:
         ]
 
     def _through_relays(self, start: Start) -> Iterator[Who]:
-        """Another workflow may dispatch this one, or add its label, on an outsider's word."""
-        event = f"{start.event.removesuffix('_target')}.labeled" if start.action == "labeled" else start.event
-        if start.gate.own_branch or not event.endswith(("_dispatch", ".labeled")):
+        """Another workflow may dispatch this one, or add its label or assignee, on an outsider's word."""
+        is_added = start.action in ("labeled", "assigned")
+        event = f"{start.event.removesuffix('_target')}.{start.action}" if is_added else start.event
+        if start.gate.own_branch or not (is_added or event.endswith("_dispatch")):
             return
         for relay in self._relays.get(event, ()):
             is_refused = start.gate.refuses_bots and not relay.is_a_person
-            if not is_refused and any(_names(relay.text, sign) for sign in self._signs(start)):
+            is_named = any(_names(relay.text, sign) for sign in self._signs(start))
+            if not is_refused and (is_named or _CHOSEN_LATER.search(relay.text)):
                 yield Who.UNKNOWN
 
     def _signs(self, start: Start) -> list[str]:
         """A step that raises this start has to name one of these. The empty text stands for any."""
         if start.event != "workflow_dispatch":
-            return start.gate.texts_for(LABEL) or [start.action.removesuffix("labeled")]
+            return start.gate.texts_for(LABEL) or [
+                start.action if start.event == "repository_dispatch" else ""
+            ]
         path = re.sub(r"\.md$", LOCK_SUFFIX, self._folder.path_of(start.span))
         name = self._workflows[path].name if path in self._workflows else ""
         return [path.rpartition("/")[2], name or path]

@@ -75,8 +75,8 @@ class Command(NamedTuple):
 
     @property
     def is_question(self) -> bool:
-        """Whether it only asks the program about itself."""
-        return not {"--version", "--help", "-h"}.isdisjoint(self.words)
+        """Whether it only asks the program about itself. Before a value, `--version` and `-h` mean more."""
+        return "--help" in self.words or self.words[-1] in ("--version", "-h")
 
     @property
     def printed(self) -> str | None:

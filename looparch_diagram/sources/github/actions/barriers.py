@@ -36,7 +36,7 @@ TAKEN_FOR_TEXT = Name("taken-for-text")
 
 _OUTSIDERS_ROLES = ("NONE", "FIRST_TIMER", "FIRST_TIME_CONTRIBUTOR", "CONTRIBUTOR")
 _ACTOR = re.compile(
-    r"github\.(triggering_)?actor|(sender|comment|review)\.|workflow_run\.(triggering_)?actor\."
+    r"(github|workflow_run)\.(triggering_)?actor|sender\.|(comment|review)\.(user\.|author_association)"
 )
 _AUTHOR = re.compile(r"(issue|pull_request|discussion)\.(user\.|author_association)")
 _HEAD = re.compile(

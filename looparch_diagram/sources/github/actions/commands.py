@@ -35,12 +35,19 @@ _PUBLISHERS = {
     ("cargo", "publish"): Service("crates.io", "https://crates.io"),
     ("docker", "push"): op.CONTAINERS,
 }
+# Programs whose whole purpose is to do something on another machine.
+_CLIENTS = {
+    **dict.fromkeys(
+        ("ssh", "scp", "sftp"), Operation(Service("SSH server"), "runs commands or copies files")
+    ),
+    **dict.fromkeys(("mail", "mailx", "sendmail"), Operation(op.EMAIL, "sends messages")),
+}
 _DEPLOYS = re.compile(
     r"deploy|apply|up|install|upgrade|rollout|destroy|sync|cp|mv|rm|--prod|(?:create|update|put|delete|set)(?:-.*)?"
 )
 MODEL_ENDPOINT = re.compile(
     r"/chat/completions|/v1/(?:messages|responses)\b|[:.](?:streamG|g)enerateContent|:11434/api/(?:chat|generate)"
-    r"|api\.(?:openai|anthropic|deepseek|groq|mistral|perplexity|x)\.(?:com|ai)(?![\w/]*/models)|openrouter\.ai/api"
+    r"|api\.(?:openai|anthropic|deepseek|groq|mistral|cohere|together|fireworks|perplexity|x)\.(?:com|ai)(?![\w/]*/models)|openrouter\.ai/api"
     r"|models\.github\.ai|models\.inference\.ai|generativelanguage\.googleapis|/ai/run/"
 )
 # The name of a secret or a variable that holds the address of a company's own model.
@@ -72,6 +79,8 @@ def effect_of(command: Command) -> Effect:
         return _curl(arguments)
     if registry := _PUBLISHERS.get((command.program, "".join(arguments[:1]))):
         return Effect([Operation(registry, "publishes packages")])
+    if command.program in _CLIENTS:
+        return Effect([_CLIENTS[command.program]])
     program = program_name(command.words[0])
     cloud = op.service_in(program, op.CLOUDS) if program.isalpha() else None
     if cloud and any(map(_DEPLOYS.fullmatch, arguments[:5])):
@@ -120,6 +129,8 @@ def _separated(arguments: Sequence[str]) -> list[str]:
 
 
 def _edit(options: Options) -> Operation:
+    if options.has("--add-assignee"):
+        return op.EDIT._replace(raises=op.EDIT.raises + op.ASSIGN.raises)
     only_labels = options.has("--add-label", "--remove-label") and not options.has("--title", "--body")
     return op.LABEL if only_labels else op.EDIT
 

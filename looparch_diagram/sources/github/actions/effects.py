@@ -6,11 +6,7 @@ from typing import NamedTuple
 
 from looparch_diagram.read.syntax.span import Span
 from looparch_diagram.sources.github.actions import operations as op
-from looparch_diagram.sources.github.actions.commands import (
-    Effect,
-    effect_of,
-    remote_in,
-)
+from looparch_diagram.sources.github.actions.commands import Effect, effect_of, remote_in
 from looparch_diagram.sources.github.actions.javascript import effects_of_javascript
 from looparch_diagram.sources.github.actions.operations import Area, Operation, Service
 from looparch_diagram.sources.github.actions.scripts import SOURCE_FILE, has, program_path, program_text
@@ -82,7 +78,9 @@ def programs_of(step: Step) -> list[Program]:
 
 def _program(step: Step, located: Located) -> Program:
     command, path = located.command, program_path(located.command)
-    code = program_text(command, step.source)
+    # The script may have written the file itself, as with `cat > FILE <<END`.
+    written = (each.printed or "" for each, _ in step.commands if path and each.output == path)
+    code = program_text(command, step.source) or "\n".join(written)
     words = (word for word in command.words[:4] if re.fullmatch(r"-m|[\w@./][\w@./:-]*", word))
     name = path if path in command.words else " ".join(words)
     is_a_task = command.runs_a_container and "-d" not in command.words

@@ -38,6 +38,7 @@ LINEAR = Service("Linear", "https://linear.app")
 AZURE_DEVOPS = Service("Azure DevOps", "https://dev.azure.com")
 PYPI = Service("PyPI", "https://pypi.org")
 NPM = Service("npm", "https://www.npmjs.com")
+EMAIL = Service("Email")
 CONTAINERS = Service("Container registry")
 # By the words in the names of their actions, programs, addresses and credentials.
 CHATS = {
@@ -46,10 +47,10 @@ CHATS = {
     "(?:ms)?teams": Service("Microsoft Teams", "https://teams.microsoft.com"),
     "telegram": Service("Telegram", "https://telegram.org"),
     "feishu|lark": Service("Feishu", "https://www.feishu.cn"),
-    "smtp|g?mail|email|sender|sendgrid|resend|mailgun": Service("Email"),
+    "smtp|g?mail|email|sender|sendgrid|resend|mailgun": EMAIL,
 }
 CLOUDS = {
-    "aws|s3|cdk": Service("AWS", "https://aws.amazon.com"),
+    "aws(?!.bearer.token)|s3|cdk": Service("AWS", "https://aws.amazon.com"),
     "gcloud|gsutil|gcp|cloudrun|appengine": Service("Google Cloud", "https://cloud.google.com"),
     "az|azure(?!.(?:open)?ai)": Service("Azure", "https://azure.microsoft.com"),
     "kubectl|helm|kube|kubeconfig|k8s": Service("Kubernetes", "https://kubernetes.io"),

@@ -85,6 +85,11 @@ class Step:
         return (self.value["uses"] or self.value["run"]).span
 
     @property
+    def own_env(self) -> dict[str, str]:
+        """The variables that it sets itself, and not its job or its workflow."""
+        return {name: self.env[name] for name in self.value["env"].entries}
+
+    @property
     def token(self) -> Token | None:
         """The token in its environment."""
         return self.tokens.among(self.env)
