@@ -1,7 +1,9 @@
-"""Small pieces of English for messages and labels."""
+"""Small pieces of English for messages and labels, and the matching of names."""
 
 import re
 from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
+from functools import lru_cache
 
 # Control characters, lone surrogates, non-characters and direction overrides: XML refuses most of
 # them, and the rest can redraw a terminal or reorder the text around them.
@@ -67,3 +69,24 @@ def kebab(text: str) -> str:
     spaced = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "-", text)
     unaccented = re.sub("[\u0300-\u036f]", "", normalize("NFKD", spaced.casefold()))
     return "-".join(re.findall("[a-z0-9]+", unaccented))
+
+
+def matches(pattern: str, text: str) -> bool:
+    """Whether a name fits a pattern, in which `*` stands for any text. Case does not count."""
+    return matches_with_case(pattern.casefold(), text.casefold())
+
+
+def matches_with_case(pattern: str, text: str) -> bool:
+    # To `fnmatch`, `?` and `[` would have a meaning too.
+    return fnmatchcase(text, pattern.replace("[", "[[]").replace("?", "[?]"))
+
+
+def any_matches(patterns: frozenset[str], text: str) -> bool:
+    names, starred = _names_and_patterns(patterns)
+    return text.casefold() in names or any(matches(pattern, text) for pattern in starred)
+
+
+@lru_cache(maxsize=64)
+def _names_and_patterns(patterns: frozenset[str]) -> tuple[set[str], list[str]]:
+    """The plain names, to look up, and the patterns, to try one by one."""
+    return {pattern.casefold() for pattern in patterns}, [pattern for pattern in patterns if "*" in pattern]

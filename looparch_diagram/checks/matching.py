@@ -15,9 +15,8 @@ from looparch_diagram.model.policy import LoopMatch, SystemMatch, approval_of, n
 from looparch_diagram.model.system import System
 from looparch_diagram.model.tools import FILE_TOOLS, is_open_shell, rules_in
 from looparch_diagram.model.trigger import Trigger
-from looparch_diagram.model.wildcards import any_matches, matches
 from looparch_diagram.read.syntax.tree import Place
-from looparch_diagram.words import kebab, listed, quoted
+from looparch_diagram.words import any_matches, kebab, listed, matches, quoted
 
 _PLAIN_KEYS = (
     *("description", "startedBy", "agent", "secrets", "calls", "tags", "url", "source", "repository"),

@@ -7,11 +7,10 @@ from looparch_diagram.checks.rule import Problem
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.policy import PolicyRule
-from looparch_diagram.model.wildcards import any_matches, matches
 from looparch_diagram.project.reader import Project
 from looparch_diagram.read.formats.document import ArchitectureFile, WrittenRule
 from looparch_diagram.read.syntax.span import Position
-from looparch_diagram.words import listed, quoted
+from looparch_diagram.words import any_matches, listed, matches, quoted
 
 # Before its id, in the rule of a finding.
 POLICY_PREFIX = "policy/"

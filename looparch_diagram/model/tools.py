@@ -6,7 +6,7 @@ One rule covers another only where the syntax proves it. A rule that is not unde
 import re
 from collections.abc import Iterable, Sequence
 
-from looparch_diagram.model.wildcards import matches_with_case
+from looparch_diagram.words import matches_with_case
 
 _SHELLS = ("Bash", "PowerShell")
 FILE_TOOLS = ("Read", "Edit", "Write", "MultiEdit", "NotebookEdit", "Glob", "Grep")

@@ -12,7 +12,6 @@ from looparch_diagram.errors import Finding
 from looparch_diagram.model.index import CardKey, key_of
 from looparch_diagram.model.loop import Access, Loop, with_links
 from looparch_diagram.model.system import AREAS, System, area_name, is_icon_path
-from looparch_diagram.model.wildcards import matches
 from looparch_diagram.project import areas
 from looparch_diagram.project.references import Suggester
 from looparch_diagram.read.filesystem import FileSystem
@@ -20,7 +19,7 @@ from looparch_diagram.read.formats.document import Amendment, ArchitectureFile
 from looparch_diagram.read.part import Part
 from looparch_diagram.read.syntax.span import Position, Span
 from looparch_diagram.read.syntax.tree import Place
-from looparch_diagram.words import listed, quoted
+from looparch_diagram.words import listed, matches, quoted
 
 _Card = TypeVar("_Card", bound=System | Loop)
 _PATH_FIELDS = ("icon", "contract", "blueprint", "prompt_file")

@@ -8,8 +8,8 @@ from test_docs import fences
 
 import looparch_diagram as looparch
 from looparch_diagram.checks.matching import HAS, may_allow
-from looparch_diagram.model.wildcards import matches
 from looparch_diagram.read.formats.schema import schema_text
+from looparch_diagram.words import matches
 
 PAGE = ROOT / "docs/reference/policy.md"
 EXAMPLE, READY_RULES, SHORT_ROOT = fences(PAGE, "yaml")

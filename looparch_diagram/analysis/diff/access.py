@@ -6,8 +6,7 @@ from looparch_diagram.analysis.diff.change import TIGHTENED, Change, change_to
 from looparch_diagram.analysis.diff.setup import is_newer_pin
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.tools import covered_by, rules_in
-from looparch_diagram.model.wildcards import any_matches
-from looparch_diagram.words import listed
+from looparch_diagram.words import any_matches, listed
 
 
 def access_changes(subject: str, old: Loop | None, new: Loop) -> Iterator[Change]:

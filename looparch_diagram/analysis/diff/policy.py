@@ -9,8 +9,7 @@ from looparch_diagram.model.index import CardKey, key_of
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.policy import LoopMatch, PolicyRule, SystemMatch, names_in
 from looparch_diagram.model.system import System
-from looparch_diagram.model.wildcards import any_matches
-from looparch_diagram.words import listed
+from looparch_diagram.words import any_matches, listed
 
 _ANY_LOOP = LoopMatch()
 
