@@ -208,3 +208,20 @@ def test_a_refusal_names_its_limit():
 def test_a_script_with_thousands_of_variables_is_read():
     script = "".join(f"V{n}=go; echo $V{n}\n" for n in range(3000))
     assert loop_of({"run": f"{script}claude -p $V0"}).prompt == "go"
+
+
+def test_githubs_mcp_server_reads_with_the_jobs_token_unless_it_is_given_another():
+    step = AGENT | {"with": {"prompt": "Sum it up.", "enable-github-mcp": True}}
+    assert "discussions?" in links(loop_of(step, permissions={"discussions": "read"}), "observe")
+
+
+@pytest.mark.parametrize(("program", "name"), [("qwen", "Qwen Code"), ("gemini", "Gemini CLI")])
+def test_qwen_is_told_from_gemini(program, name):
+    assert loop_of({"run": f"{program} -p 'Sum it up'"}).agent == name
+
+
+def test_two_tokens_of_known_powers_reach_no_further_than_both():
+    app = {"id": "app", "uses": "actions/create-github-app-token@v2", "with": {"permission-issues": "write"}}
+    tokens = {"GH_TOKEN": "${{ steps.app.outputs.token }}", "GITHUB_TOKEN": OWN_TOKEN}
+    agent = {"run": "claude -p 'Fix it' --allowedTools Bash", "env": tokens}
+    assert links(loop_of(app, agent, permissions={"discussions": "write"})) == {"issues?", "discussions?"}

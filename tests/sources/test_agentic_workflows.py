@@ -1,5 +1,25 @@
+from pathlib import Path
+
 import pytest
-from checkouts import COMMENTED, OPENED, agentic, links, lock, problems, raised, read, source, triggers
+from checkouts import (
+    AGENT,
+    COMMENTED,
+    OPENED,
+    agentic,
+    links,
+    lock,
+    problems,
+    put,
+    raised,
+    read,
+    source,
+    triggers,
+    workflow,
+)
+
+from looparch_diagram.read.filesystem import Disk
+from looparch_diagram.sources.github import reader
+from looparch_diagram.sources.workspace import Checkout, Workspace
 
 ROLES = "      GH_AW_REQUIRED_ROLES: admin\n"
 
@@ -207,3 +227,33 @@ def test_fragments_and_notes_are_no_loops():
         "check.lock.yml": {"on": "push", "jobs": {"a": {"steps": [{"run": "true"}]}}},
     }
     assert agentic("on: push", files).id == "app-bot"
+
+
+def test_a_locks_opening_comment_names_its_engine():
+    compiled = lock("push", {}).replace("metadata: {}", 'metadata: {"agent_id":"codex"}')
+    assert read({"bot.lock.yml": compiled}).loops[0].agent == "Codex"
+
+
+def test_a_workflows_own_output_wins_over_an_imported_one():
+    files = {".github/workflows/shared/out.md": source("safe-outputs: {create-issue: {staged: true}}")}
+    loop = agentic("on: daily\nimports: [shared/out.md]\nsafe-outputs: {create-issue: {}}", files)
+    assert links(loop) == {"issues"}
+
+
+def test_a_lock_dispatches_to_the_repositories_of_its_tools():
+    outputs = {"dispatch_repository": {"max": 1, "tools": {"deploy": {"repository": "acme/infra"}}}}
+    assert links(read({"bot.lock.yml": lock("push", outputs)}).loops[0]) == {"acme-infra"}
+
+
+@pytest.mark.parametrize(("checkout", "reads_code"), [("", True), ("checkout: false", False)])
+def test_the_code_is_checked_out_unless_that_is_switched_off(checkout, reads_code):
+    loop = agentic(f"on: issues\ntools: {{github: false}}\n{checkout}")
+    assert ("code" in links(loop, "observe")) == reads_code
+
+
+def test_a_setup_is_gathered_only_if_it_is_wanted():
+    put({"bot.md": source("on: daily\nsteps: [{run: make}]"), "plain.yml": workflow(AGENT)})
+    for is_wanted in (True, False):
+        workspace = Workspace([Checkout(Path("app"))], Disk(), with_setup=is_wanted)
+        loops = reader.read(workspace.identities[0], workspace).loops
+        assert [bool(loop.setup) for loop in loops] == [is_wanted] * 2

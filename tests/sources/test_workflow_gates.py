@@ -671,3 +671,28 @@ def test_parallel_steps_are_steps_of_the_job():
     assert links(
         loop_of({"parallel": [AGENT, {"run": "make lint"}]}, {"parallel": [{"run": "git push"}]})
     ) == {"code"}
+
+
+def test_a_step_is_judged_by_itself_when_the_agent_waits_for_its_word():
+    greeting = {"run": 'echo "Hello, $GITHUB_ACTOR"'}
+    changes = {"id": "changes", "run": 'echo "any=$(git diff --stat)" >> "$GITHUB_OUTPUT"'}
+    assert loop_of(greeting, changes, AGENT | {"if": "steps.changes.outputs.any"}).started_by == "anyone"
+
+
+def test_a_push_stays_closed_though_an_open_workflow_labels_and_pushes():
+    relay = {"run": "gh issue edit 1 --add-label bug && git push", "env": {"GH_TOKEN": KEY}}
+    checkout = {"uses": "actions/checkout@v5", "with": {"token": KEY}}
+    assert loop_of(AGENT, on="push", files={"relay.yml": workflow(checkout, relay)}).started_by == "members"
+
+
+def test_only_an_if_has_a_status_in_the_setup():
+    step = {"if": "always()", "run": "echo 'on failure(s)'"}
+    (key,) = (key for key in loop_of(AGENT, step).setup if key.endswith("-status"))
+    assert key.endswith(".if-status")
+
+
+def test_json_in_a_text_is_the_same_setup_in_any_order():
+    first, second = ('{"a": "x", "b": "y"}', '{"b": "y", "a": "x"}')
+    setups = [loop_of(AGENT | {"env": {"CONFIG": text}}).setup for text in (first, second)]
+    assert setups[0] == setups[1]
+    assert any(key.endswith("CONFIG.a") for key in setups[0])

@@ -158,3 +158,8 @@ def test_cycles_of_calls_are_warned_of():
     repository = read({"bot.yml": workflow({"uses": "./again"}), **files})
     assert len(repository.loops) == 1
     assert [name for _, name, _ in problems(repository)] == ["a.yml", "b.yml", "action.yml"]
+
+
+def test_a_shell_whose_script_is_not_there_may_write_what_its_token_allows():
+    later = {"run": "bash made-at-run-time.sh", "env": {"GH_TOKEN": "${{ github.token }}"}}
+    assert links(loop_of(AGENT, later, permissions={"issues": "write"})) == {"issues?"}

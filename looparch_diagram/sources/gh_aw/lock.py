@@ -49,9 +49,9 @@ class Lock(NamedTuple):
 
     @property
     def engine(self) -> str:
-        """The id of its engine, which older compilers write only in a script."""
-        older = re.search(r'engine_id: "([\w-]+)"', self.source.text)
-        return self.setting("INFO_ENGINE_ID") or (older[1] if older else "")
+        """The id of its engine, which some compilers write only in a script or in the opening comment."""
+        elsewhere = re.search(r'(?:engine_id: |"agent_id":)"([\w-]+)"', self.source.text)
+        return self.setting("INFO_ENGINE_ID") or (elsewhere[1] if elsewhere else "")
 
     def setting(self, name: str) -> str:
         """The agent's value of one of gh-aw's variables. Of `vars.X || '5'`, the default."""

@@ -31,8 +31,7 @@ def simplify(expression: Expression, known: Callable[[str], Expression | None]) 
     if isinstance(expression, Name):
         return known(expression.key) or expression
     if isinstance(expression, Literal):
-        is_template = isinstance(expression.value, str) and "${{" in expression.value
-        return Literal(_filled(str(expression.value), known)) if is_template else expression
+        return Literal(_filled(expression.value, known)) if isinstance(expression.value, str) else expression
     name, arguments = expression.name, [simplify(argument, known) for argument in expression.arguments]
     if name in ("&&", "||"):
         return _short_circuit(name, arguments)
