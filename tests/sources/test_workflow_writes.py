@@ -161,5 +161,5 @@ def test_cycles_of_calls_are_warned_of():
 
 
 def test_a_shell_whose_script_is_not_there_may_write_what_its_token_allows():
-    later = {"run": "bash made-at-run-time.sh", "env": {"GH_TOKEN": "${{ github.token }}"}}
+    later = {"run": "echo Posting; bash made-at-run-time.sh", "env": {"GH_TOKEN": "${{ github.token }}"}}
     assert links(loop_of(AGENT, later, permissions={"issues": "write"})) == {"issues?"}
