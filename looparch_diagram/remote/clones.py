@@ -20,8 +20,6 @@ _SETTINGS = (
     ("core.hooksPath", os.devnull),
     # Git sees what the API sees, and asks nobody for a password.
     ("credential.helper", ""),
-    # After a redirect, git would send the token to the new host.
-    ("http.followRedirects", "false"),
     ("http.lowSpeedLimit", "1"),
     ("http.lowSpeedTime", "60"),
     # Only this version lets any commit or file be asked for.
@@ -52,7 +50,9 @@ class Fetcher:
     def run(self, clone: "Clone", *arguments: str) -> str:
         """It tries twice, since one lost connection among hundreds should not fail a scan."""
         host = self.host
-        settings = [*_SETTINGS, ("remote.origin.url", f"{clone.url}.git")]
+        url = f"{clone.url}.git"
+        # After a redirect, git would send the token to the new host. The longest URL's setting wins.
+        settings = [*_SETTINGS, ("remote.origin.url", url), (f"http.{url}.followRedirects", "false")]
         if host.token:
             key = f"http.{host.origin}/.extraHeader"
             settings += [(key, ""), (key, f"Authorization: Basic {host.basic}")]

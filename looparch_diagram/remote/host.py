@@ -38,7 +38,7 @@ def names_on_one_host(urls: Sequence[str]) -> tuple[str, list[str]]:
     """The host as SCHEME://HOST, and for each URL an OWNER or an OWNER/NAME."""
     origins, names = set(), []
     for url in urls:
-        if url.lower().startswith("http") and without_credentials(url) != url:
+        if without_credentials(url) != url:
             raise UsageError("a URL holds a password or a token", hint="put the token in GH_TOKEN instead")
         address = web_address(url)
         found = address and _PATH.fullmatch(address.path.strip("/").removesuffix(".git"))
@@ -75,13 +75,21 @@ class Host:
         # The token as git sends it.
         self.basic = b64encode(f"x-access-token:{self.token}".encode()).decode()
         headers = {"Accept": "application/vnd.github+json", "User-Agent": "looparch"}
-        # A redirect to another host loses the token.
         self.client = httpx.Client(
             headers=headers | ({"Authorization": f"Bearer {self.token}"} if self.token else {}),
             verify=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
             follow_redirects=True,
+            event_hooks={"request": [self._refuse_other_host]},
             timeout=_TIMEOUT_SECONDS,
         )
+
+    def _refuse_other_host(self, request: httpx.Request) -> None:
+        """Stops a redirect or a next page that leaves the API. It judges the URL as the client reads it."""
+        url, api = request.url, httpx.URL(self.api)
+        if (url.scheme, url.netloc) != (api.scheme, api.netloc):
+            other = self.without_token(f"{url.scheme}://{url.netloc.decode()}")
+            hint = "if that is right, scan it there, or set GITHUB_SERVER_URL and GITHUB_API_URL"
+            raise LooparchError(f"{self.api} leads to another host, {other}", hint=hint)
 
     @property
     def advice(self) -> str:
@@ -123,7 +131,7 @@ class Host:
             return None
         try:
             return [_listed(entry) for page in self._pages(first) for entry in page]
-        except (ValueError, LookupError, TypeError):
+        except (ValueError, LookupError, TypeError, httpx.InvalidURL):
             message = f"{self.api} does not answer as GitHub's API does"
             raise LooparchError(message, hint="set GITHUB_SERVER_URL and GITHUB_API_URL") from None
 
@@ -136,8 +144,8 @@ class Host:
             if not (link := response.links.get("next")):
                 return
             url = str(response.url.join(link["url"]))
-            if url in seen or _origin(url) != _origin(self.api):
-                raise ValueError("the next page is no new page of this API")
+            if url in seen:
+                raise ValueError("the pages go round in a circle")
             seen.add(url)
             response = self._get(url)
 

@@ -199,7 +199,9 @@ def test_the_token_goes_to_no_other_host(github, monkeypatch, tmp_path):
 
 
 @pytest.mark.parametrize("what", ["/api/", "/info/refs", "next page"])
-def test_the_token_follows_no_redirect_or_link(github, tmp_path, what):
+def test_the_token_follows_no_redirect_or_link(github, tmp_path_factory, monkeypatch, what):
+    settings = f'[http "{github.url}/acme"]\nfollowRedirects = true\n'
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(write(settings, tmp_path_factory.mktemp("git") / "settings")))
     with serving(github.root) as other:
         other.entries = github.entries
 
@@ -209,8 +211,15 @@ def test_the_token_follows_no_redirect_or_link(github, tmp_path, what):
             return what in request.path and (301, {"Location": other.url + request.path}, b"")
 
         github.intercept = intercept
-        assert scan(github).exit_code == (0 if what == "/api/" else 1)
-        assert not any(request.authorization for request in other.requests)
+        refusal(github)
+        assert not other.requests
+
+
+@pytest.mark.parametrize("command", ["scan", "render", "lint"])
+@pytest.mark.parametrize("start", ["http://", "http://me:", "me:", "git://me:"])
+def test_a_token_in_a_url_is_in_no_message(github, command, start):
+    result = run(command, f"{start}{TOKEN}@{github.url.removeprefix('http://')}/acme")
+    assert (bool(result.exit_code), TOKEN in result.output, github.requests) == (True, False, [])
 
 
 def test_the_token_is_in_no_file_or_argument_and_nothing_is_run(github, tmp_path, monkeypatch):

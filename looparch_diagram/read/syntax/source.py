@@ -12,7 +12,7 @@ from typing import IO
 
 from looparch_diagram import limits
 from looparch_diagram.errors import Finding, LooparchError, Severity
-from looparch_diagram.model.address import masked
+from looparch_diagram.model.address import masked, without_credentials
 from looparch_diagram.words import printable
 
 LINE_END = re.compile(r"\r\n?|\n")
@@ -128,6 +128,8 @@ def open_source(path: Path) -> Source:
         message, hint = "no such file", "check the path, or start a file with `looparch init ID`"
         if path.parts[0] in ("http:", "https:"):
             hint = "only `looparch scan URL -o FILE` fetches; then name that file here"
+        # A path has lost the second slash of a URL.
+        path = Path(without_credentials(str(path).replace(":/", "://", 1)))
     except OSError as error:
         message, hint = f"cannot read the file: {error.strerror}", "check the path and its permissions"
     raise path_error(path, "unreadable", message, hint)
