@@ -37,8 +37,11 @@ def _by_size(style: Style, name: FormatName, view: View) -> Style:
         return style._replace(view="overview", group="writes")
     if view.pins or style.lines == "all":
         return style
-    if content_of(name, style) in ("picture", "mermaid"):
-        return style._replace(view="map") if is_organisation or size > _MOST_LOOPS_IN_A_FLOW else style
+    content = content_of(name, style)
+    if is_organisation and content in ("picture", "mermaid", "explorer"):
+        return style._replace(view="map")
+    if content in ("picture", "mermaid"):
+        return style._replace(view="map") if size > _MOST_LOOPS_IN_A_FLOW else style
     if view.whole.is_repository and is_busy:
         return style._replace(view="overview", group="repository")
     return style

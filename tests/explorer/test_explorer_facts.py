@@ -161,6 +161,8 @@ def test_a_workflow_that_could_not_be_read_is_said(explore):
     expect(explore("app").locator("#unread")).to_be_hidden()
     write(WORKFLOW + "  : [", "app/.github/workflows/slip.yml")
     page = explore("app", "--theme", "dark")
+    stage, message = (page.locator(name).bounding_box() for name in ("#stage", "#unread"))
+    assert stage["y"] + stage["height"] <= message["y"]
     page.get_by_text("1 place could not be read").click()
     expect(page.locator("#unread li")).to_be_visible()
     expect(page.locator("#unread li")).to_contain_text(".github/workflows/slip.yml:")

@@ -8,9 +8,8 @@ from support import SAMPLES, write
 NORTHWIND = SAMPLES / "organisation/northwind"
 
 
-def test_an_organisation_offers_its_map_and_a_square_opens_its_loop(explore):
+def test_an_organisation_opens_on_its_map_and_a_square_opens_its_loop(explore):
     page = explore(NORTHWIND)
-    page.get_by_role("button", name="Map", exact=True).click()
     square = page.locator("[data-group=handbook] [data-member]")
     square.click()
     expect(page.locator("#details code").first).to_have_text(square.get_attribute("data-member"))
