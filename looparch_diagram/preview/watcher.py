@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 _POLL_SECONDS = 0.05
+# An organisation has thousands of paths, and polling them all at that rate would keep a core busy.
+_SECONDS_FOR_A_PATH = 0.0002
 
 
 class Watcher:
@@ -30,7 +32,7 @@ class Watcher:
 
     def wait_for_change(self, is_interrupted: Callable[[], bool]) -> None:
         while not is_interrupted() and all(_state(path) == state for path, state in self._states.items()):
-            time.sleep(_POLL_SECONDS)
+            time.sleep(max(_POLL_SECONDS, len(self._states) * _SECONDS_FOR_A_PATH))
         time.sleep(_POLL_SECONDS)  # A save may take several steps.
 
 

@@ -15,6 +15,8 @@ from PIL import Image
 from playwright.sync_api import expect
 from support import DEMO, LOOPARCH, SAMPLES, architecture, changed, loop, run, write
 
+from looparch_diagram.preview import watcher
+
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 
 
@@ -302,3 +304,12 @@ def test_the_advice_of_check_works_on_a_download(watch):
     command = [*LOOPARCH, "render", "demo.looparch.yaml", "--check"]
     advice = re.search("run: .*?(render .*)", subprocess.run(command, capture_output=True, text=True).stderr)
     assert run(*advice[1].split()).exit_code == run(*command[-3:]).exit_code == 0
+
+
+def test_many_paths_are_polled_less_often(monkeypatch):
+    pauses = []
+    monkeypatch.setattr(watcher.time, "sleep", pauses.append)
+    for size in (10, 5000):
+        pauses.clear()
+        watcher.Watcher(Path(f"{n}.yml") for n in range(size)).wait_for_change(lambda: bool(pauses))
+        assert pauses[0] == pytest.approx(0.05 if size == 10 else 1)
