@@ -133,4 +133,7 @@ def no_agents(folder: Path, repositories: int, files: FileSystem) -> Finding:
         hint = f"name {quoted(str(above))} instead"
     elif names := [quoted(str(folder / n)) for n in files.names(folder) if n.endswith(_ARCHITECTURE_FILES)]:
         hint = f"to use an architecture file, name it: {some_of(names, 4)}"
+    elif repositories == 1 and any(files.is_folder(folder / n / ".github") for n in files.names(folder)):
+        pattern = quoted(str(folder / "*"))
+        hint = f"this is one repository; to read the folders in it as repositories, name {pattern}"
     return path_error(folder, "no-agents", message, hint).findings[0]

@@ -115,6 +115,22 @@ def test_a_marker_may_name_a_pattern():
     assert "Explain a failure" in Path("README.md").read_text()
 
 
+def test_folders_in_one_repository_are_read_by_a_pattern(monkeypatch):
+    whole = ids(drawn("checkouts"))
+    monkeypatch.chdir("checkouts")
+    commit_all()
+    assert "as repositories, name `*`" in run("render", ".").stderr
+    assert ids(drawn("*")) == whole
+
+
+def test_the_explorer_opens_on_the_map():
+    def page(*options):
+        return run("render", "checkouts", "--no-icons", "-f", "html", "-o", "-", *options).stdout
+
+    assert page() == page("--view", "map") != page("--view", "flow")
+    assert page("--repository", "payments") == page("--repository", "payments", "--view", "flow")
+
+
 def test_a_repository_filters_by_any_of_its_names():
     clone_all()
     for name in ("payments", "Northwind/Payments", "git@github.com:northwind/payments.git"):
