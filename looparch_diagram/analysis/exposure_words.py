@@ -8,7 +8,7 @@ from looparch_diagram.analysis.exposure import Exposure, Way, public_code
 from looparch_diagram.analysis.places import Places
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.index import CardKey
-from looparch_diagram.model.loop import Access, Loop, StartedBy
+from looparch_diagram.model.loop import Access, Loop
 from looparch_diagram.words import count, listed
 
 _STARTERS = {
@@ -102,15 +102,11 @@ def summary_of(exposures: Sequence[Exposure], architecture: Architecture) -> str
     loops = {exposure.loop: exposure.way.loop.repository_id for exposure in exposures}
     places = len({*loops.values()} - {None})
     where = f", in {places:,} repositories" if places > 1 else ""
-    starters = Counter(exposure.worst_way.beginning.loop.started_by for exposure in exposures)
-    who: dict[StartedBy | None, str] = {
-        "anyone": "anyone can start {:,}",
-        None: "who starts {:,} is not known",
-        "members": "only members start {:,}",
-    }
-    starts = listed(words.format(starters[key]) for key, words in who.items() if key in starters)
+    starters = Counter[str | None](exposure.worst_way.beginning.loop.started_by for exposure in exposures)
+    who = {"anyone": "anyone", None: "not known", "members": "members only"}
+    starts = ", ".join(f"{words} {starters[key]:,}" for key, words in who.items() if key in starters)
     ends = f"They end at {len(loops):,} of {count(len(architecture.loops), 'loop')}{where}"
-    return f"{summary} {ends}. Of the ways, {starts}."
+    return f"{summary} {ends}. By who can start them: {starts}."
 
 
 def notes_on(architecture: Architecture) -> list[str]:

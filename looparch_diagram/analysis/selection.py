@@ -135,9 +135,10 @@ class Selector:
         """The id of a repository that is given by its id, its name, OWNER/NAME or its address."""
         if (name := self._repository_names.get(repository_key(written), written)) in self._by_repository:
             return name
-        if any(name == each.id for each in self._whole.repositories):
+        known = {*filter(None, self._by_repository), *(each.id for each in self._whole.repositories)}
+        if name in known:
             raise UsageError(f"the repository {quoted(written)} runs no agent")
-        raise self._unknown("repository", written, filter(None, self._by_repository))
+        raise self._unknown("repository", written, known)
 
     @cached_property
     def _repository_names(self) -> dict[str, str]:

@@ -28,7 +28,7 @@ def open_write(architecture: Architecture) -> Iterator[Problem]:
             message = (
                 f"anyone can start {quoted(loop.id)}, which writes to the sensitive system "
                 f"{quoted(link.system)}{how}, and no approval is known"
-            )
+            ) + ("" if loop.enabled else " (it is switched off)")
             if loop.is_workflow:
                 hint = (
                     "let only members start it, or take the write away; if a reviewer must agree first, "

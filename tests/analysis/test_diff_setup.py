@@ -180,6 +180,7 @@ SETUP = "setup-changed"
         (PLAIN, f"{PIN} # v4.2.0", f"{'c3' * 20} # v3.0.0", SETUP, "cache@v3.0.0, was actions/cache@v4.2.0"),
         (PLAIN, PIN, "c3" * 20, SETUP, "steps[cache].uses"),
         (PLAIN, "checkout@v5", f"checkout@{'c3' * 20}", SETUP, "checkout@c3c3c3c, was"),
+        (PLAIN, "checkout@v5", f"checkout@{'12' * 20}", SETUP, "checkout@1212121, was"),
         ("Makefile", "cc a.c", "cc b.c", SETUP, "make-ship.run"),
         ("ci/last.py", "1", "2", SETUP, "ci/last.py"),
         ("bin/end", "exit", "exec", SETUP, "bin/end"),

@@ -304,7 +304,7 @@ def test_many_exposures_open_with_their_totals_and_share_entries():
     ]
     text = run("exposure", write(architecture(*loops, systems=systems))).stdout
     assert (
-        "They end at 12 of 12 loops, in 12 repositories. Of the ways, anyone can start 12."
+        "They end at 12 of 12 loops, in 12 repositories. By who can start them: anyone 12."
         in text.split("\n")[0]
     )
     assert (text.count("evidence"), text.count("can write to")) == (1, 12)

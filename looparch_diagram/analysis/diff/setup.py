@@ -45,7 +45,7 @@ _WORDS = re.compile(rf"(?:{re.escape(INSTRUCTIONS)}|system[_-]prompt|custom_inst
 _LOCK = re.compile(r"lock(?:\.|$)")
 _PIN = re.compile(r"([^@\s]+)@([^\s=]+)(?:=(\S+))?")
 _COMMENTED_VERSION = re.compile(r"(?<=[0-9a-f]{40})=\S+")
-_VERSION = re.compile(r"v?(\d+(?:\.\d+)*)")
+_VERSION = re.compile(r"v?(\d{1,12}(?:\.\d{1,12})*)")
 _COMMIT = re.compile(r"[0-9a-f]{40}")
 _DIGESTS = re.compile(r"\b(?:[0-9a-f]{16}|empty)\b")
 _MOST_NAMED, _MOST_FILES = 8, 4
