@@ -1,7 +1,7 @@
 """Who can start a loop. For some events, that depends on other files of the repository."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import NamedTuple
@@ -25,6 +25,7 @@ from looparch_diagram.sources.github.actions.tokens import Holder
 from looparch_diagram.sources.github.folder import Folder
 from looparch_diagram.sources.github.links import raised_by
 from looparch_diagram.sources.github.syntax.values import Value
+from looparch_diagram.sources.github.workflows import Workflows
 
 _FORM_FOLDERS = {"issue_template": "issues", "discussion_template": "discussion"}
 # What a form can set in the name of whoever fills it in, by the action that this raises.
@@ -47,10 +48,11 @@ class _Relay(NamedTuple):
 
 
 class Audience:
-    def __init__(self, folder: Folder, workflows: Mapping[str, Workflow]) -> None:
-        """`workflows` are those of the repository, by their paths."""
+    """Tells who can cause a start, by the repository's forms and its other workflows."""
+
+    def __init__(self, folder: Folder, workflows: Workflows) -> None:
         self._folder = folder
-        self._workflows = workflows
+        self._workflows, self._runs = workflows.by_path, workflows.runs
 
     def started_by(self, starts: list[Start]) -> StartedBy | None:
         by_who: dict[Who, StartedBy] = {Who.ANYONE: "anyone", Who.MEMBERS: "members"}
@@ -142,14 +144,11 @@ class Audience:
     @cached_property
     def _relays(self) -> dict[str, list[_Relay]]:
         found: dict[str, list[_Relay]] = {}
-        for workflow in self._workflows.values():
-            if (
-                workflow.jobs
-                and _MAY_RELAY.search(workflow.value["jobs"].written)
-                and self._is_open(workflow.starts)
-            ):
-                with self._folder.within_limits(workflow.value["jobs"].span):
-                    for event, relay in self._relays_in(Run(workflow)):
+        for run in self._runs:
+            jobs = run.workflow.value["jobs"]
+            if run.workflow.jobs and _MAY_RELAY.search(jobs.written) and self._is_open(run.starts):
+                with self._folder.within_limits(jobs.span):
+                    for event, relay in self._relays_in(run):
                         found.setdefault(event, []).append(relay)
         return found
 

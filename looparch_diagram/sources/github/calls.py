@@ -20,7 +20,7 @@ from looparch_diagram.words import listed, quoted
 def drafts_of(workflows: Workflows) -> list[Draft]:
     """The drafts of a repository's loops: those that something can start."""
     groups: dict[object, list[Run]] = {}
-    for run in workflows.runs():
+    for run in workflows.runs:
         route = tuple((job.run.workflow, job.id) for job in run.route)
         groups.setdefault((run.workflow, route), []).append(run)
     drafts = []

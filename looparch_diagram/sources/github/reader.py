@@ -26,7 +26,7 @@ def read(identity: Identity, workspace: Workspace) -> Part:
         return folder.part((), (), {})
     drafts.sort(key=lambda draft: (draft.stem, folder.path_of(draft.span), draft.span.start))
 
-    builder = LoopBuilder(folder, Audience(folder, workflows.by_path))
+    builder = LoopBuilder(folder, Audience(folder, workflows))
     loops: list[Loop] = []
     for draft, (identifier, name) in zip(drafts, _ids_and_names(drafts, folder), strict=True):
         origin = AGENTIC_WORKFLOW if draft.is_agentic else WORKFLOW

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
 
 from looparch_diagram.sources.agents import is_agent_action
 from looparch_diagram.sources.gh_aw.lock import is_lock
@@ -31,6 +32,7 @@ class Workflows:
         for workflow in self.by_path.values():
             _check(workflow)
 
+    @cached_property
     def runs(self) -> list[Run]:
         """Each workflow's own run, and one for each route of calls. A template's callers stand for it."""
         runs: list[Run] = []
