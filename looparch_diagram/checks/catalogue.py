@@ -10,9 +10,8 @@ from looparch_diagram.checks.rule import Problem, Rule
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.project.reader import Project
 from looparch_diagram.read.formats.document import ArchitectureFile, BlueprintFile, ContractFile
-from looparch_diagram.read.part import UNREAD_WORKFLOW, Part
+from looparch_diagram.read.part import IGNORED_SETTING, NOT_COMPILED, STALE_LOCK, UNREAD_WORKFLOW, Part
 from looparch_diagram.read.syntax.span import Position
-from looparch_diagram.sources.github.rules import IGNORED_SETTING, NOT_COMPILED, STALE_LOCK
 
 
 def _notices(rule: str, project: Project) -> Iterator[Problem]:

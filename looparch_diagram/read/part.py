@@ -11,8 +11,11 @@ from looparch_diagram.model.system import System
 from looparch_diagram.read.syntax.span import Position, Span
 from looparch_diagram.read.syntax.tree import Place
 
-# The rule of a notice that something could not be read.
+# The rules of notices. The first says that something could not be read.
 UNREAD_WORKFLOW = "unread-workflow"
+IGNORED_SETTING = "ignored-setting"
+NOT_COMPILED = "not-compiled"
+STALE_LOCK = "stale-lock"
 
 
 class Notice(NamedTuple):

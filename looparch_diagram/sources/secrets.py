@@ -7,6 +7,7 @@ import re
 from functools import lru_cache
 
 from looparch_diagram.model.address import without_credentials
+from looparch_diagram.words import one_line
 
 HIDDEN = "[hidden]"
 
@@ -48,6 +49,11 @@ _LABELS = re.compile("token|secret|pass|pw|pat[\"':=]|key|bearer|auth|cred|cooki
 
 def without_secrets(text: str) -> str:
     return "\n".join(map(_cleaned, _PRIVATE_KEY.sub(HIDDEN, text).split("\n")))
+
+
+def public_line(text: str) -> str:
+    """A text as one line that is fit to show."""
+    return one_line(without_secrets(text))
 
 
 def credentials_in(text: str) -> str:

@@ -231,6 +231,11 @@ def test_a_disabled_node_passes_its_input_on_and_an_unconnected_one_is_noted():
     assert loop.unknown == ("No trigger leads to `Refund`, so what is done there is not drawn.",)
 
 
+def test_a_connection_to_no_node_is_noted():
+    loop = loop_of(flow(MANUAL, AGENT, POST, edges=[("agent", "Gone", 0, "main")]))
+    assert loop.unknown == ("A connection leads to a node that is not in the export.",)
+
+
 def test_a_disabled_trigger_leaves_the_editor():
     loop = loop_of(flow(node("webhook", disabled=True), AGENT, POST))
     assert ([each.type for each in loop.triggers], loop.started_by) == (["manual"], "members")

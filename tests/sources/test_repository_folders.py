@@ -158,7 +158,7 @@ def test_a_folder_with_no_agent_says_what_was_looked_for():
 
 
 def test_the_rules_ids_load_no_parser():
-    code = "import sys, looparch_diagram.sources.github.rules; sys.exit('tree_sitter' in sys.modules)"
+    code = "import sys, looparch_diagram.checks.catalogue; sys.exit('tree_sitter' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 

@@ -334,3 +334,15 @@ def test_the_owners_forms_count_for_a_repository_that_has_none():
         app=labelled, own=labelled | {form: "name: Bug"}, **{".github": {form: "labels: [bug]"}}
     )
     assert {loop.id: loop.started_by for loop in found.loops} == {"app-ask": "anyone", "own-ask": "members"}
+
+
+def test_a_called_workflow_may_start_another_on_an_outsiders_word():
+    dispatch = {"run": "gh workflow run fix.yml", "env": {"GH_TOKEN": "${{ github.token }}"}}
+    app = {"ask.yml": caller(), "fix.yml": workflow(AGENT, on="workflow_dispatch")}
+    assert only_loop(app=app, shared={"review.yml": workflow(dispatch, on=CALLED)}).started_by is None
+
+
+def test_an_action_that_its_repository_lacks_is_unread():
+    app = {"ask.yml": workflow({"uses": "acme/shared/gone@main"}, {"uses": "acme/shared/image@main"})}
+    (unread,) = organisation(app=app, shared={"image/Dockerfile": "FROM scratch"}).unread
+    assert "acme/shared/gone@main" in unread.reason

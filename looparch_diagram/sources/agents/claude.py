@@ -8,17 +8,15 @@ from dataclasses import replace
 from looparch_diagram.model.loop import Limits
 from looparch_diagram.model.tools import FILE_TOOLS, covered_by
 from looparch_diagram.read.syntax.span import Span
-from looparch_diagram.sources.agents.checks import write_access
 from looparch_diagram.sources.agents.settings import Settings, given_settings, settings_in, warn_ignored
 from looparch_diagram.sources.agents.tools import Toolbox, split_tools
-from looparch_diagram.sources.gh_aw.frontmatter import split_frontmatter
 from looparch_diagram.sources.github.actions import operations as op
-from looparch_diagram.sources.github.actions.starts import COMMENT_EVENTS, PULL_REQUEST_EVENTS
+from looparch_diagram.sources.github.actions.starts import COMMENT_EVENTS, PULL_REQUEST_EVENTS, write_access
 from looparch_diagram.sources.github.actions.steps import Located, Step
 from looparch_diagram.sources.github.actions.tokens import APP_GRANTS, Holder, Token, grants_in, widest
 from looparch_diagram.sources.github.actions.uses import permitted, powers
 from looparch_diagram.sources.github.draft import Agent
-from looparch_diagram.sources.github.syntax.values import dig, strings, whole_number
+from looparch_diagram.sources.github.syntax.values import dig, split_frontmatter, strings, table, whole_number
 from looparch_diagram.sources.shell.options import Options
 from looparch_diagram.sources.shell.parser import split_words
 from looparch_diagram.words import quoted
@@ -149,10 +147,8 @@ def _configure(agent: Agent, step: Step, options: Options, token: Token | None, 
         settings_in(step, ".mcp.json"),
         *(given_settings(step, each, span) for each in options.values("--mcp-config")),
     ]
-    servers = [dig(config, "mcpServers") for config in configs]
-    toolbox = Toolbox(
-        step, token, {k: v for each in servers if isinstance(each, dict) for k, v in each.items()}
-    )
+    servers = {name: each for config in configs for name, each in table(dig(config, "mcpServers")).items()}
+    toolbox = Toolbox(step, token, servers)
 
     def listed(flags: tuple[str, ...], key: str) -> list[str]:
         in_settings = [tool for each in settings for tool in strings(dig(each, "permissions", key))]

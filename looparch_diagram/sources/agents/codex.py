@@ -2,12 +2,12 @@
 
 import re
 
-from looparch_diagram.sources.agents.checks import write_access
 from looparch_diagram.sources.agents.settings import settings_in
 from looparch_diagram.sources.agents.tools import Toolbox, open_shell_of
+from looparch_diagram.sources.github.actions.starts import write_access
 from looparch_diagram.sources.github.actions.steps import Located, Step
 from looparch_diagram.sources.github.draft import Agent
-from looparch_diagram.sources.github.syntax.values import dig
+from looparch_diagram.sources.github.syntax.values import dig, table
 from looparch_diagram.sources.shell.options import Options
 
 _NO_SANDBOX = ("--dangerously-bypass-approvals-and-sandbox", "--yolo")
@@ -42,8 +42,7 @@ def action(step: Step) -> Agent:
     if step.input("allow-users") != "*":
         trusted = _GITHUBS_BOT if step.input("allow-bots") not in ("", "false") else ""
         agent.barrier = write_access(step.input("allow-users"), f"{step.input('allow-bot-users')} {trusted}")
-    servers = dig(config, "mcp_servers")
-    toolbox = Toolbox(step, step.token, servers if isinstance(servers, dict) else {})
+    toolbox = Toolbox(step, step.token, table(dig(config, "mcp_servers")))
     span = step.span_of("sandbox", "permission-profile", "codex-args")
     agent.uses = toolbox.uses({f"mcp__{name}": span for name in toolbox.servers})
     if _SEARCHES.search(f"{step.input('codex-args')} {config}"):

@@ -9,7 +9,7 @@ from looparch_diagram.sources.agents.tools import Toolbox, shell_rule
 from looparch_diagram.sources.github.actions.steps import Located, Step
 from looparch_diagram.sources.github.actions.tokens import Token
 from looparch_diagram.sources.github.draft import Agent
-from looparch_diagram.sources.github.syntax.values import dig, strings, whole_number
+from looparch_diagram.sources.github.syntax.values import dig, strings, table, whole_number
 from looparch_diagram.sources.shell.options import Options
 
 _TOOLS = {"web_fetch": "WebFetch", "google_web_search": "WebSearch"}
@@ -85,8 +85,7 @@ def _configure(agent: Agent, step: Step, settings: Settings, token: Token | None
 
     agent.limits = Limits(turns=whole_number(setting("maxSessionTurns")))
     agent.model = agent.model or step.env.get("GEMINI_MODEL") or str(dig(settings, "model", "name") or "")
-    servers = dig(settings, "mcpServers")
-    toolbox = Toolbox(step, token, servers if isinstance(servers, dict) else {})
+    toolbox = Toolbox(step, token, table(dig(settings, "mcpServers")))
     of_servers = [
         f"mcp__{name}__{function}".removesuffix("__")
         for name, server in toolbox.servers.items()

@@ -3,11 +3,10 @@
 from collections.abc import Mapping
 
 from looparch_diagram.read.syntax.span import Span
-from looparch_diagram.sources.agents.checks import write_access
 from looparch_diagram.sources.agents.settings import given_settings, settings_in
 from looparch_diagram.sources.agents.tools import Toolbox, shell_rule
 from looparch_diagram.sources.github.actions import operations as op
-from looparch_diagram.sources.github.actions.starts import PULL_REQUEST_EVENTS
+from looparch_diagram.sources.github.actions.starts import PULL_REQUEST_EVENTS, write_access
 from looparch_diagram.sources.github.actions.steps import Located, Step
 from looparch_diagram.sources.github.actions.tokens import APP_GRANTS, Holder, Token
 from looparch_diagram.sources.github.actions.uses import Use, permitted

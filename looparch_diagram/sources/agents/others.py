@@ -3,7 +3,6 @@
 import re
 from typing import NamedTuple
 
-from looparch_diagram.sources.agents.checks import write_access
 from looparch_diagram.sources.agents.settings import model_in
 from looparch_diagram.sources.agents.tools import Toolbox, open_shell_of, shell_rule, split_tools
 from looparch_diagram.sources.agents.vendors import MODEL
@@ -11,6 +10,7 @@ from looparch_diagram.sources.github.actions import operations as op
 from looparch_diagram.sources.github.actions.commands import GATEWAY, MODEL_ENDPOINT
 from looparch_diagram.sources.github.actions.effects import action_token
 from looparch_diagram.sources.github.actions.operations import Area, Operation
+from looparch_diagram.sources.github.actions.starts import write_access
 from looparch_diagram.sources.github.actions.steps import Located, Step
 from looparch_diagram.sources.github.actions.tokens import APP_GRANTS, Holder, Token
 from looparch_diagram.sources.github.actions.uses import Use, permitted, powers

@@ -5,9 +5,9 @@ import tomllib
 from collections.abc import Mapping
 from typing import Any
 
+from looparch_diagram.read.part import IGNORED_SETTING
 from looparch_diagram.read.syntax.span import Span
 from looparch_diagram.sources.github.actions.steps import Step
-from looparch_diagram.sources.github.rules import IGNORED_SETTING
 from looparch_diagram.sources.github.syntax.values import json_object
 from looparch_diagram.words import quoted
 

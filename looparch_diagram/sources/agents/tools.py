@@ -54,6 +54,8 @@ def shell_rule(prefix: str) -> str:
 
 @dataclass
 class Toolbox:
+    """Says what the tools of one step's agent reach."""
+
     step: Step
     # The token that its tools are given.
     token: Token | None

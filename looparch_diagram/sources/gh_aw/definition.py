@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 from looparch_diagram.read.syntax.source import Source
 from looparch_diagram.read.syntax.span import Span
-from looparch_diagram.sources.gh_aw.frontmatter import opens_frontmatter, split_frontmatter
 from looparch_diagram.sources.github.folder import WORKFLOWS, Folder
 from looparch_diagram.sources.github.syntax.evaluation import replace_within_limit
-from looparch_diagram.sources.github.syntax.values import Value
+from looparch_diagram.sources.github.syntax.values import Value, opens_frontmatter, split_frontmatter
 from looparch_diagram.words import quoted
 
 _INPUT = re.compile(r"\$\{\{\s*github\.aw\.(?:import-)?inputs\.([\w-]+)\s*\}\}")
@@ -40,6 +39,8 @@ class _Import(NamedTuple):
 
 @dataclass
 class Definition:
+    """The source of an agentic workflow: its own file and its imports."""
+
     main: MarkdownFile
     imported: list[MarkdownFile] = field(default_factory=list)
     prompt: str = ""

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from looparch_diagram.model.loop import Limits
+from looparch_diagram.read.part import NOT_COMPILED
 from looparch_diagram.sources.agents.vendors import product_in
 from looparch_diagram.sources.gh_aw.definition import Definition
 from looparch_diagram.sources.gh_aw.lock import Lock
@@ -25,7 +26,6 @@ from looparch_diagram.sources.github.actions.scripted_checks import behind_scrip
 from looparch_diagram.sources.github.actions.starts import Barrier, Start
 from looparch_diagram.sources.github.actions.uses import USUAL_AREAS, Use
 from looparch_diagram.sources.github.draft import Agent, Draft
-from looparch_diagram.sources.github.rules import NOT_COMPILED
 from looparch_diagram.sources.github.setup import Setup
 from looparch_diagram.sources.github.syntax.evaluation import Scope, fill, simplify
 from looparch_diagram.sources.github.syntax.expressions import parse_condition
@@ -46,7 +46,9 @@ def draft_of(workflow: AgenticWorkflow, runs: list[Run]) -> Draft:
         runs_as=lock.path if lock else None,
         setup=Setup(runs[0].home_source or workflow.span.source, runs[0].home),
         is_agentic=True,
-        calls=[stem for each in workflow.outputs if each.name == "call-workflow" for stem in each.workflows],
+        may_call=[
+            name for each in workflow.outputs if each.name == "call-workflow" for name in each.workflows
+        ],
     )
     draft.setup.add_all(workflow.setup)
     if definition:
@@ -103,11 +105,11 @@ def _describe(draft: Draft, definition: Definition, workflow: AgenticWorkflow) -
 
 def follow_calls(drafts: list[Draft]) -> None:
     """A workflow that an agent calls with `call-workflow` has that agent's triggers."""
-    own = {draft.stem: draft.starts for draft in drafts if draft.calls}
+    own = {draft.stem: draft.starts for draft in drafts if draft.may_call}
     for draft in drafts:
         calls = [start for start in draft.starts if start.event == "workflow_call"]
         callers = [
-            caller for caller in drafts if calls and draft.stem in caller.calls and caller is not draft
+            caller for caller in drafts if calls and draft.stem in caller.may_call and caller is not draft
         ]
         if callers:
             draft.starts = [start for start in draft.starts if start not in calls] + [

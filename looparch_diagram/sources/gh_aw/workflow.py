@@ -6,9 +6,9 @@ The source says what is meant, and the lock what really runs. Either may be miss
 from dataclasses import dataclass
 from functools import cached_property
 
+from looparch_diagram.read.part import STALE_LOCK
 from looparch_diagram.read.syntax.span import Span
 from looparch_diagram.sources.gh_aw.definition import Definition, MarkdownFile, read_markdown, with_imports
-from looparch_diagram.sources.gh_aw.frontmatter import opens_frontmatter
 from looparch_diagram.sources.gh_aw.lock import Lock, is_lock, read_lock
 from looparch_diagram.sources.gh_aw.outputs import SafeOutput, outputs_of_lock, outputs_of_source
 from looparch_diagram.sources.gh_aw.setup import add_definition, add_lock, secrets_of
@@ -16,9 +16,8 @@ from looparch_diagram.sources.gh_aw.triggers import has_trigger, starts_of_sourc
 from looparch_diagram.sources.github.actions.jobs import LOCK_SUFFIX, Workflow
 from looparch_diagram.sources.github.actions.starts import Start, starts_of
 from looparch_diagram.sources.github.folder import Folder
-from looparch_diagram.sources.github.rules import STALE_LOCK
 from looparch_diagram.sources.github.setup import Setup
-from looparch_diagram.sources.github.syntax.values import Value
+from looparch_diagram.sources.github.syntax.values import Value, opens_frontmatter
 from looparch_diagram.words import listed, quoted
 
 COMPILE = "run `gh aw compile`, and commit the lock"
@@ -57,13 +56,9 @@ class AgenticWorkflow(Workflow):
 
     @cached_property
     def condition(self) -> str:
-        return (
-            self.main.frontmatter["if"].text
-            if self.main
-            else self.lock.condition(self.folder)
-            if self.lock
-            else ""
-        )
+        if self.main:
+            return self.main.frontmatter["if"].text
+        return self.lock.condition(self.folder) if self.lock else ""
 
     @cached_property
     def outputs(self) -> list[SafeOutput]:

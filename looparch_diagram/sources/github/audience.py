@@ -10,7 +10,6 @@ from looparch_diagram.errors import LooparchError
 from looparch_diagram.model.loop import StartedBy
 from looparch_diagram.read.syntax.source import Source
 from looparch_diagram.read.syntax.yaml_tree import parse_yaml
-from looparch_diagram.sources.gh_aw.frontmatter import split_frontmatter
 from looparch_diagram.sources.github.actions.effects import writes_of
 from looparch_diagram.sources.github.actions.jobs import LOCK_SUFFIX, Run, Workflow
 from looparch_diagram.sources.github.actions.starts import (
@@ -24,7 +23,7 @@ from looparch_diagram.sources.github.actions.starts import (
 from looparch_diagram.sources.github.actions.tokens import Holder
 from looparch_diagram.sources.github.folder import Folder
 from looparch_diagram.sources.github.links import raised_by
-from looparch_diagram.sources.github.syntax.values import Value
+from looparch_diagram.sources.github.syntax.values import Value, split_frontmatter
 from looparch_diagram.sources.github.workflows import Workflows
 
 _FORM_FOLDERS = {"issue_template": "issues", "discussion_template": "discussion"}

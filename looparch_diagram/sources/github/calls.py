@@ -60,9 +60,9 @@ def _as_callers(draft: Draft, run: Run) -> Draft:
     draft.callee = job.value["uses"].text
     for each in run.route:
         draft.note_call(each.value["uses"].text, each.called.workflow.folder if each.called else run.home)
-    if draft.calls:
+    if draft.may_call:
         draft.unknown.append(
-            f"What {listed(map(quoted, draft.calls))} does when its agent calls it was not read."
+            f"What {listed(map(quoted, draft.may_call))} does when its agent calls it was not read."
         )
-        draft.calls = []
+        draft.may_call = []
     return draft

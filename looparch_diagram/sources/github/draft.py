@@ -58,7 +58,7 @@ class Agent(_Doubts):
 
 @dataclass(kw_only=True)
 class Draft(_Doubts):
-    """A job that is called in several ways, or runs several agents, has them all here."""
+    """A loop as it is found. A job that is called in several ways, or runs several agents, is one."""
 
     # Where it is defined.
     span: Span
@@ -76,7 +76,7 @@ class Draft(_Doubts):
     uses: list[Use] = field(default_factory=list)
     minutes: int | None = None
     # The stems of the workflows that its agent may choose to call.
-    calls: list[str] = field(default_factory=list)
+    may_call: list[str] = field(default_factory=list)
     setup: Setup
     secrets: set[str] = field(default_factory=set)
     # The hosts that each of its runs is held to, where that is known.

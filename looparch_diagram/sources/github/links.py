@@ -11,8 +11,7 @@ from looparch_diagram.sources.github.actions.uses import Use
 from looparch_diagram.sources.github.draft import Draft
 from looparch_diagram.sources.github.folder import Folder
 from looparch_diagram.sources.github.systems import Systems
-from looparch_diagram.sources.secrets import without_secrets
-from looparch_diagram.words import one_line
+from looparch_diagram.sources.secrets import public_line
 
 # The only events that a write with the workflow's own token raises.
 _RAISED_BY_ANY_TOKEN = ("workflow_dispatch", "repository_dispatch")
@@ -102,7 +101,7 @@ def _places(evidence: list[Use], folder: Folder) -> list[str]:
 
 
 def _ways(evidence: list[Use]) -> list[str]:
-    return list(dict.fromkeys(one_line(without_secrets(use.operation.how)) for use in evidence))
+    return list(dict.fromkeys(public_line(use.operation.how) for use in evidence))
 
 
 def _how(group: list[Use], evidence: list[Use]) -> str:

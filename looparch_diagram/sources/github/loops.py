@@ -22,8 +22,8 @@ from looparch_diagram.sources.github.links import links_from_uses, uses_of_draft
 from looparch_diagram.sources.github.syntax.expressions import EMBEDDED
 from looparch_diagram.sources.github.systems import Systems
 from looparch_diagram.sources.github.triggers import triggers_of
-from looparch_diagram.sources.secrets import without_secrets
-from looparch_diagram.words import one_line, printable, quoted
+from looparch_diagram.sources.secrets import public_line, without_secrets
+from looparch_diagram.words import printable, quoted
 
 _SHELL_VALUE = re.compile(r"\$\([^()]*\)|\$\{?\w+\}?")
 _CHOSEN_LATER = re.compile(r"\*|\b(?:inputs|matrix|needs|steps|vars)\.|\$\{?(?!GITHUB_REPOSITORY)[A-Za-z]")
@@ -57,23 +57,24 @@ class LoopBuilder:
         self.spans |= {(*place, "tools", tool): span for tool, span in (tools or {}).items()}
         loop = Loop(
             id=identifier,
-            name=_line(name),
-            description=_line(draft.description) or None,
-            agent=_line(", ".join(dict.fromkeys(each.name for each in draft.agents if each.name))) or None,
+            name=public_line(name),
+            description=public_line(draft.description) or None,
+            agent=public_line(", ".join(dict.fromkeys(each.name for each in draft.agents if each.name)))
+            or None,
             observe=tuple(link.system for link in links if link.kind == "observe"),
             act=tuple(link.system for link in links if link.kind == "act"),
             link_details=tuple(links),
             triggers=tuple(triggers),
             started_by=self._audience.started_by(draft.starts),
-            approval=_line(draft.approval) or None,
+            approval=public_line(draft.approval) or None,
             prompt=_prompt(draft.agents),
-            model=_line(", ".join(dict.fromkeys(models))) or None,
+            model=public_line(", ".join(dict.fromkeys(models))) or None,
             tools=tuple(tools or ()),
             limits_tools=tools is not None,
             limits=_limits(draft),
-            secrets=tuple(sorted(map(_line, draft.secrets))),
+            secrets=tuple(sorted(map(public_line, draft.secrets))),
             network=_network(draft.networks),
-            calls=_line(draft.callee) or None,
+            calls=public_line(draft.callee) or None,
             enabled=draft.enabled,
             may_write_more=any(each.may_write_more for each in (draft, *draft.agents)),
             setup=draft.setup.keys,
@@ -82,7 +83,7 @@ class LoopBuilder:
             repository=url,
             url=f"{url}/actions/workflows/{file}" if url and file else None,
         )
-        return replace(loop, unknown=tuple(dict.fromkeys(map(_line, self._unknown(draft, loop, uses)))))
+        return replace(loop, unknown=tuple(dict.fromkeys(map(public_line, self._unknown(draft, loop, uses)))))
 
     def _unknown(self, draft: Draft, loop: Loop, uses: list[Use]) -> Iterator[str]:
         yield from draft.unknown
@@ -111,7 +112,7 @@ class LoopBuilder:
             yield f"It waits for the workflow {quoted(name)}, and none here has that name."
 
     def _owner(self, path: str) -> str | None:
-        return _line(", ".join(name for _, name in self._code_owners.of(path))) or None
+        return public_line(", ".join(name for _, name in self._code_owners.of(path))) or None
 
     @cached_property
     def _code_owners(self) -> CodeOwners:
@@ -147,10 +148,6 @@ def _is_a_persons_write(use: Use) -> bool:
     return use.operation.kind == "act" and use.token is not None and use.token.holder is Holder.PERSON
 
 
-def _line(text: str) -> str:
-    return one_line(without_secrets(text))
-
-
 def _prompt(agents: list[Agent]) -> str:
     """A prompt that is nothing but placeholders is not known."""
     texts = dict.fromkeys(agent.prompt.strip() for agent in agents)
@@ -162,12 +159,15 @@ def _tools(agents: list[Agent]) -> dict[str, Span] | None:
     if any(agent.tools is None for agent in agents):
         return None
     return {
-        _line(tool): span for agent in agents for tool, span in (agent.tools or {}).items() if tool.strip()
+        public_line(tool): span
+        for agent in agents
+        for tool, span in (agent.tools or {}).items()
+        if tool.strip()
     }
 
 
 def _network(networks: list[set[str] | None]) -> tuple[str, ...] | None:
-    hosts = {_line(host) for network in networks for host in network or ()}
+    hosts = {public_line(host) for network in networks for host in network or ()}
     if "*" in hosts:
         return ("*",)
     return None if None in networks or not networks else tuple(sorted(hosts))

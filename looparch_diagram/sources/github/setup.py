@@ -41,8 +41,8 @@ from looparch_diagram.sources.github.syntax.expressions import (
     spelled,
 )
 from looparch_diagram.sources.github.syntax.values import Value, json_object
-from looparch_diagram.sources.secrets import credentials_in, without_secrets
-from looparch_diagram.words import kebab, one_line
+from looparch_diagram.sources.secrets import credentials_in, public_line, without_secrets
+from looparch_diagram.words import kebab
 
 # What a skill, a command or a subagent can have beyond its words, and a command that it runs as it loads.
 _POWERS = re.compile(r"^(allowed-tools|permissionMode|hooks|mcpServers):(.*(?:\n[ -]+\w.*)*)", re.MULTILINE)
@@ -348,7 +348,7 @@ def _flat(data: Any) -> str:
 
 @lru_cache(maxsize=4096)
 def _key_name(key: str) -> str:
-    return one_line(without_secrets(key)).replace(IN_FILE, " ")
+    return public_line(key).replace(IN_FILE, " ")
 
 
 @lru_cache(maxsize=4096)

@@ -9,9 +9,8 @@ from looparch_diagram.model.address import web_address
 from looparch_diagram.model.system import WHOLE_REPOSITORY, System, area_name
 from looparch_diagram.read.syntax.span import Span
 from looparch_diagram.sources.github.actions.operations import THREADS, WEB, Area, Service
-from looparch_diagram.sources.secrets import without_secrets
+from looparch_diagram.sources.secrets import public_line
 from looparch_diagram.sources.workspace import Identity, Workspace, as_id
-from looparch_diagram.words import one_line
 
 # Each area's name, its page and its pictogram.
 _AREAS = {
@@ -86,7 +85,7 @@ class Systems:
         return f"{address.netloc.casefold()}/{service.endpoint}"
 
     def _service(self, target: Service) -> System:
-        name = one_line(without_secrets(target.name)) or "server"
+        name = public_line(target.name) or "server"
         if target.is_mcp_server:
             address = self._shared_address(target)
             identifier = self._free(

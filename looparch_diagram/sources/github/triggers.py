@@ -11,7 +11,7 @@ from looparch_diagram.sources.github.actions.starts import (
 )
 from looparch_diagram.sources.github.audience import Audience
 from looparch_diagram.sources.github.systems import Systems
-from looparch_diagram.sources.secrets import without_secrets
+from looparch_diagram.sources.secrets import public_line
 from looparch_diagram.words import one_line
 
 
@@ -47,7 +47,7 @@ def _trigger(start: Start, systems: Systems) -> Trigger:
         return Trigger(type="cadence", value=one_line(start.cadence))
     system = systems.id_of(start.area, start.span)
     if start.gate.command and start.event != "workflow_call":
-        return Trigger(type="command", value=one_line(without_secrets(start.gate.command)), system=system)
+        return Trigger(type="command", value=public_line(start.gate.command), system=system)
     name = f"{start.event}.{start.action}" if start.action else start.event
     return Trigger(type="event", value=one_line(name) or "unknown", system=system)
 
@@ -61,4 +61,4 @@ def _only(starts: list[Start], names_bots: bool) -> str | None:
     rest = dict.fromkeys(" and ".join(words for words in way if words not in shared) for way in ways)
     # A way with no filter of its own admits all that the others do.
     either = [any_of(list(rest))] if all(rest) else []
-    return one_line(without_secrets(", ".join([*either, *shared]))) or None
+    return public_line(", ".join([*either, *shared])) or None

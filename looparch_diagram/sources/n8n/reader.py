@@ -266,6 +266,9 @@ def _unknown(workflow: Workflow, run: Run) -> Iterator[str]:
     for stop in run.starts:
         if stop in run.reached and stop.step.start and not stop.step.start.started_by:
             yield f"The export does not say who can set off {quoted(stop.step.name)}."
+    ends = (name for outputs in workflow.outputs.values() for names in outputs for name in names)
+    if any(name not in workflow.steps for name in ends):
+        yield "A connection leads to a node that is not in the export."
     idle = (step for name, step in workflow.steps.items() if Stop(workflow, name) not in run.reached)
     if unconnected := _names(step for step in idle if step.effects and not step.is_disabled):
         yield f"No trigger leads to {unconnected}, so what is done there is not drawn."

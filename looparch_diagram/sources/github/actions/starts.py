@@ -11,7 +11,15 @@ from looparch_diagram.read.syntax.span import Span
 from looparch_diagram.sources.github.actions.operations import Area
 from looparch_diagram.sources.github.folder import Folder
 from looparch_diagram.sources.github.syntax.evaluation import outcome
-from looparch_diagram.sources.github.syntax.expressions import Call, Expression, Literal, Name, names, parts
+from looparch_diagram.sources.github.syntax.expressions import (
+    EMBEDDED,
+    Call,
+    Expression,
+    Literal,
+    Name,
+    names,
+    parts,
+)
 from looparch_diagram.sources.github.syntax.values import Value
 from looparch_diagram.words import listed, quoted, suggestion
 
@@ -221,6 +229,12 @@ def members_and(users: Sequence[str] = (), bots: Sequence[str] = ()) -> Barrier:
     else:
         who = Who.BOTS if {bot.removesuffix("[bot]") for bot in bots} - {"github-actions"} else Who.MEMBERS
     return Barrier(who, refuses_bots=not bots, users=tuple(users), bots=tuple(bots))
+
+
+def write_access(other_users: str = "", bots: str = "") -> Barrier:
+    """An action's check: those who may write to the repository get through, and those that it lists."""
+    users, named_bots = (EMBEDDED.sub("$", each).replace(",", " ").split() for each in (other_users, bots))
+    return Barrier(refuses_bots=not named_bots) if "*" in users else members_and(users, named_bots)
 
 
 def label_barrier(labels: list[str], action: str = "labeled") -> Barrier:

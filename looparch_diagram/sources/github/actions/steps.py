@@ -50,12 +50,16 @@ class RemoteCall(NamedTuple):
 
 
 class Located(NamedTuple):
+    """A command, and where it is written."""
+
     command: Command
     span: Span
 
 
 @dataclass(frozen=True)
 class Step:
+    """A step of a job, with the inputs and variables that the files settle filled in."""
+
     value: Value
     folder: Folder
     tokens: JobTokens
@@ -328,6 +332,8 @@ class _Job:
                 )
             elif action and action["runs"]["steps"]:
                 return folder, path, action
+            elif folder.callee and "@" in uses and not (action or folder.read(f"{path}/Dockerfile")):
+                self._folder.warn(step.span, f"the action {quoted(uses)} cannot be read", "check the path")
         return None
 
     def _add_composite(self, folder: Folder, path: str, action: Value, step: Step, around: Setting) -> None:

@@ -9,12 +9,14 @@ from looparch_diagram.read.syntax.source import Source
 from looparch_diagram.read.syntax.span import Span
 from looparch_diagram.read.syntax.tree import Mapping, Node, Scalar, Sequence, items_of
 
+_OPENING = re.compile(r"---[ \t]*\r?\n")
+_CLOSING = re.compile(r"^---[ \t]*\r?$", re.MULTILINE)
 _STRING_OR_EXPRESSION = re.compile(r'("(?:[^"\\]|\\.)*+"?)|\$\{\{[^}]*+\}\}|\$\{\w+\}')
 
 
 @dataclass(slots=True)  # Frozen, it would take three times as long to make, and there are very many.
 class Value:
-    """True if it was written, even as null."""
+    """A part of a YAML file, with its place. It is true if it was written, even as null."""
 
     source: Source
     node: Node | None
@@ -91,6 +93,16 @@ class Value:
         return Span(self.source, start, start + len(text)) if start >= 0 else self.span
 
 
+def opens_frontmatter(text: str) -> bool:
+    return _OPENING.match(text) is not None
+
+
+def split_frontmatter(text: str) -> tuple[int, str]:
+    """Where the YAML at the top of a Markdown file ends, which is 0 if there is none, and the rest."""
+    closing = _CLOSING.search(text, 4) if opens_frontmatter(text) else None
+    return (closing.start(), text[closing.end() :]) if closing else (0, text)
+
+
 def json_object(text: str) -> dict[str, Any] | None:
     """A JSON object, in which an expression may stand for a value."""
     try:
@@ -101,6 +113,7 @@ def json_object(text: str) -> dict[str, Any] | None:
 
 
 def dig(data: Any, *keys: str) -> Any:
+    """The value under these keys of parsed JSON, or nothing."""
     for key in keys:
         data = data.get(key) if isinstance(data, dict) else None
     return data
@@ -113,6 +126,10 @@ def texts_in(data: Any) -> list[str]:
             text for item in (data.values() if isinstance(data, dict) else data) for text in texts_in(item)
         ]
     return [str(data)]
+
+
+def table(data: Any) -> dict[str, Any]:
+    return data if isinstance(data, dict) else {}
 
 
 def strings(data: Any) -> list[str]:
