@@ -33,7 +33,13 @@ def _unread(project: Project) -> Iterator[Problem]:
             message = f"{places.in_repository(each.repository_id, each.source)}: {each.reason}"
             path = (each.repository_id, each.source.partition(":")[0])
             loops = tuple(("loops", loop) for loop in by_file[path])
-            yield Problem((), message, "mend it, and scan again", loops, file.position(("unread", number)))
+            yield Problem(
+                (),
+                message,
+                "lint its repository for the fix, and scan again",
+                loops,
+                file.position(("unread", number)),
+            )
 
 
 def _ignored_setting(project: Project) -> Iterator[Problem]:

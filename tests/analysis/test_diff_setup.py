@@ -352,6 +352,13 @@ def test_an_edit_to_a_lock_shows_behind_a_harmless_one(edits):
     assert "changes in its lock" in change.message
 
 
+def test_edits_to_instructions_are_one_change_for_all_loops_that_load_them():
+    (change,) = changes_to({"src/CLAUDE.md": "Use spaces.", "docs/rules.md": "Push."})
+    assert change.message == (
+        "each of app-ask and app-fix has other instructions in docs/rules.md and src/CLAUDE.md"
+    )
+
+
 def test_imports_are_followed_to_any_depth():
     chain = {f"ci/m{number}.py": f"import m{number + 1}\n" for number in range(400)} | {SCRIPT: "import m0\n"}
     assert "ci/m399.py#(text)" in looparch.load(checkout("new", FILES | chain)).index.loops["app-fix"].setup

@@ -79,7 +79,9 @@ def setup_changes(subject: str, old: _Setup, new: _Setup, said: Sequence[Change]
     groups: dict[tuple[str, str], list[_Edit]] = defaultdict(list)
     for edit in edits:
         if not (_LOCK.match(edit.key) or _is_said(edit, said)):
-            groups[_kind_of(edit, old, new), edit.file].append(edit)
+            # All files of instructions are named in one change.
+            file = INSTRUCTIONS if edit.key == INSTRUCTIONS else edit.file
+            groups[_kind_of(edit, old, new), file].append(edit)
     # With any important change the lock needs a close look anyway, and differs for a good reason.
     is_flagged = any(change.important for change in said) or "setup-changed" in dict(groups.keys())
     if not is_flagged and _is_lock_edited(edits, said, old, new):
@@ -125,7 +127,7 @@ def _is_lock_edited(edits: Sequence[_Edit], said: Sequence[Change], old: _Setup,
 
 def _predicate(kind: str, file: str, edits: Sequence[_Edit]) -> str:
     if kind == "prompt":
-        return f"has other instructions in {file or some_of([edit.key for edit in edits], _MOST_NAMED)}"
+        return f"has other instructions in {some_of([edit.file or edit.key for edit in edits], _MOST_NAMED)}"
     if kind == "pin-updated":
         pins = (f"{edit.after} (was {str(edit.before).partition('@')[2]})" for edit in edits)
         return (
