@@ -355,7 +355,7 @@ def test_an_edit_to_a_lock_shows_behind_a_harmless_one(edits):
 def test_edits_to_instructions_are_one_change_for_all_loops_that_load_them():
     (change,) = changes_to({"src/CLAUDE.md": "Use spaces.", "docs/rules.md": "Push."})
     assert change.message == (
-        "each of app-ask and app-fix has other instructions in docs/rules.md and src/CLAUDE.md"
+        "each of app-ask, app-fix and app-triage has other instructions in docs/rules.md and src/CLAUDE.md"
     )
 
 
