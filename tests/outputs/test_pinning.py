@@ -236,3 +236,16 @@ def test_a_page_follows_the_screen_if_it_has_room_and_no_pins_of_its_own():
     for on_screen, on_page, follows in ((narrow, "", True), (wide, "", False), (narrow, own, False)):
         write(f"version: 1\nviews:\n- columns: {on_screen}\n{on_page}", LAYOUT)
         assert (columns(draw(data, fit="page")) == columns(draw(data))) == follows
+
+
+@pytest.mark.parametrize("keys", [{}, {"origin": "workflow"}], ids=["written", "workflows"])
+@pytest.mark.parametrize("seed", range(5))
+def test_pinning_a_small_crowded_picture_keeps_the_lines_that_cross(seed, keys):
+    chance = random.Random(seed)
+    sides = [[" ".join(chance.sample("abcdefg", size)) for size in (5, 3)] for _ in range(2 + seed)]
+    data = architecture(*(loop(f"l{number}", *pair, **keys) for number, pair in enumerate(sides)))
+    before = draw(data)
+    pin(data)
+    after = draw(data)
+    assert columns(after) == columns(before)
+    assert after.lines.keys() >= before.lines.keys()
