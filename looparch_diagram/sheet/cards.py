@@ -31,8 +31,6 @@ class LoopCard(NamedTuple):
     name: str
     description: str | None = None
     rows: Facts = ()
-    # For a card that lists what it only observes.
-    reads: Facts = ()
     # Beneath a rule.
     safeguards: Facts = ()
     # Glyphs alone, with their texts as tooltips.
@@ -120,7 +118,7 @@ def _among(some: Sequence[Loop], named: Sequence[Loop]) -> str:
         return f"{both:,} of those"
     if both:
         return f"{len(some):,}, including {both:,} of those"
-    return count(len(some), "other") if named else f"{len(some):,} of them"
+    return "one" if len(some) == 1 else f"{len(some):,}"
 
 
 def is_of_one_repository(view: View) -> bool:
@@ -142,15 +140,11 @@ def with_unread(subtitle: str, view: View) -> str:
         return subtitle
     name = files[0][1].rpartition("/")[2]
     which = name if len(files) == 1 and len(name) <= _LONGEST_FILE_NAME else count(len(files), "file")
-    # A file whose loop is drawn lacks only a part, which may be all in one other repository.
-    drawn = {(loop.repository_id, _LINE.sub("", loop.source or "")): loop.calls for loop in view.whole.loops}
-    callee, *others = {"/".join((drawn.get(file) or "").split("/")[:2]) for file in files}
-    if not all(file in drawn for file in files):
-        warning = f"Not fully read: {which}."
-    else:
-        warning = (
-            f"Leaves out what {callee} does." if callee and not others else f"Leaves out part of {which}."
-        )
+    # A loop that is drawn has its own notes on what of its file was not read.
+    drawn = {
+        (loop.repository_id, _LINE.sub("", loop.source or "")) for loop in view.whole.loops if loop.unknown
+    }
+    warning = "Partly unread." if drawn >= {*files} else f"Not read in full: {which}."
     return f"{subtitle.removesuffix('.')}. {warning}" if subtitle else warning
 
 

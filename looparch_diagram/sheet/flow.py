@@ -1,6 +1,5 @@
 """The sheets of the flow view and the matrix, which show every loop, system and link."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import groupby
@@ -85,9 +84,7 @@ def loop_cards(view: View, descriptions: bool | None, labelled: bool = False) ->
         cards.wiring_of(view, descriptions).has_descriptions,
         not _common_owner(view),
     )
-    names, links = cards.distinct_names(view.loops, or_id=False), defaultdict(list)
-    for link in view.links:
-        links[link.loop].append(link)
+    names = cards.distinct_names(view.loops, or_id=False)
 
     def card(loop: Loop) -> LoopCard:
         owner = shorten(loop.owner or "", _LONGEST_OWNER) if loop.origin else loop.owner
@@ -95,8 +92,6 @@ def loop_cards(view: View, descriptions: bool | None, labelled: bool = False) ->
         topics = (topic for topic in ON_A_CARD if topic != "starters" or loop.enabled)
         rows = facts_of(brief, *topics, labelled=labelled)
         doubts = [STARTERS_UNKNOWN] * (STARTERS_UNKNOWN in rows) + [MAY_WRITE_MORE] * loop.may_write_more
-        reads = tuple(link for link in links[loop.id] if link.kind == "observe")
-        lead = "Can observe" if any(cards.assumed_of(loop, link) for link in reads) else "Observes"
         description = loop.description if is_described and loop.description != loop.name else None
         # What was read from a definition has limits by default, and a description of any length.
         if description and loop.origin and not descriptions:
@@ -106,7 +101,6 @@ def loop_cards(view: View, descriptions: bool | None, labelled: bool = False) ->
             names[loop.id],
             description=description,
             rows=tuple(row for row in rows if row not in doubts) + writes_of(loop, systems),
-            reads=(Fact("eye", lead, links=reads, lead=lead),) if reads else (),
             flags=(_doubt(doubts),) if doubts else (),
             safeguards=facts_of(
                 loop, *(topic for topic in SAFEGUARDS if topic != "limits" or not loop.origin)

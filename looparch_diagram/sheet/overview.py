@@ -45,7 +45,7 @@ _MOST_SYSTEMS, _KEPT_SYSTEMS = 60, 43
 _MOST_SYSTEMS_IN_FULL, _MOST_AGENTS, _LONGEST_DEEDS = 10, 3, 64
 _DIRECTIONS: tuple[AccessKind, ...] = ("act", "observe")
 _GROUPED_BY: dict[GroupBy, str] = {"owner": "owner", "writes": "what they act on", "repository": "repository"}
-_WORK = {"pull-requests": "Working on pull requests", "issues": "Working on issues"}
+_WORK = {"code": "Changing code", "pull-requests": "Working on pull requests", "issues": "Working on issues"}
 _OTHER_GROUPS: dict[GroupBy, str] = {"owner": "owners", "writes": "groups", "repository": "repositories"}
 
 
@@ -301,13 +301,23 @@ def _group(name: str, loops: Sequence[Loop], view: View, by: GroupBy) -> LoopGro
     return LoopGroup(name, tuple(map(member, loops)), rows=rows)
 
 
-def _most_serious_write(written: Sequence[System]) -> str:
+def _most_serious_write(loop: Loop, systems: Mapping[str, System]) -> str:
     """A repository's loops write to the same few systems in many combinations, so this makes fewer groups."""
-    if harmed := {system.area for system in written if system.sensitive}:
-        return "Changing code" if "code" in harmed else "Changing sensitive systems"
-    areas = {system.area for system in written}
-    others = "Doing other work" if written else "Only observing"
-    return next((name for area, name in _WORK.items() if area in areas), others)
+    subjects = {trigger.system for trigger in loop.triggers}
+
+    def seriousness(system: System) -> tuple[bool, ...]:
+        """Among threads, it is those that start the loop."""
+        is_thread = system.area in _WORK
+        return (
+            system.area == "code",
+            system.sensitive,
+            is_thread,
+            system.id in subjects,
+            system.area != "issues",
+        )
+
+    first = max(map(systems.__getitem__, sorted(loop.act)), key=seriousness, default=None)
+    return _WORK.get(first.area or "", f"Writing to {first.name}") if first else "Only observing"
 
 
 def _groups(
@@ -334,7 +344,7 @@ def _groups(
         if by == "repository":
             return repositories.of(loop) or "No repository"
         if is_one_repository:
-            return _most_serious_write([view.whole.index.systems[system.id] for system in written[loop.id]])
+            return _most_serious_write(loop, view.whole.index.systems)
         names = [system.name for system in sorted(written[loop.id], key=lambda system: not system.sensitive)]
         return f"Acting on {listed(names)}" if names else "Only observing"
 

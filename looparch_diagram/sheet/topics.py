@@ -224,6 +224,8 @@ def deeds_of(writes: Iterable[Access], letters: int = _LONGEST_DEEDS) -> str:
     """What the known ones of these writes are, in about so many letters."""
     ways = (way for link in writes if not link.assumed for way in link.does or [link.how])
     deeds = list(dict.fromkeys(filter(None, ways)))
+    # "Pushes a branch through Copilot" adds little to "pushes a branch".
+    deeds = [deed for deed in deeds if not any(deed.startswith(f"{other} ") for other in deeds)]
     lengths = accumulate(len(deed) + 2 for deed in deeds)
     shown = deeds[: max(1, sum(length <= letters for length in lengths))]
-    return shorten(", ".join(shown), 2 * letters) + ", etc." * (shown != deeds)
+    return shorten(", ".join(shown), 2 * letters) + " and more" * (shown != deeds)

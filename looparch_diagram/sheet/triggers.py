@@ -16,6 +16,7 @@ _MOST_TRIGGERS_UNFOLDED = _MOST_ROWS = 3
 # About as many letters as one row holds, of a card and of a workflow's, which is usually wider.
 _ROW, _WIDE_ROW = 33, 45
 _LONGEST_NOTE = 24
+_MORE = " and more"
 _DISABLED = OFF._replace(text="Trigger disabled")
 
 
@@ -35,7 +36,9 @@ def folded_trigger_facts(loop: Loop) -> list[Fact]:
 def brief_trigger_facts(loop: Loop) -> list[Fact]:
     """For a card: at most three rows, whose tooltips have the rest."""
     room = _WIDE_ROW if loop.is_workflow else _ROW
-    rows = _brief_rows(loop.triggers, room)
+    # That one trigger is for members is news only on a loop that anyone can start.
+    is_open = loop.started_by == "anyone"
+    rows = _brief_rows([each if is_open else replace(each, started_by=None) for each in loop.triggers], room)
     if rows[1:] and rows[-1].text == MANUAL.label and len(joined := f"{rows[-2].text}, or manual") <= room:
         rows[-2:] = [rows[-2]._replace(text=joined, detail=f"{rows[-2].detail} {rows[-1].detail}")]
     if rest := rows[_MOST_ROWS - 1 :] * (len(rows) > _MOST_ROWS):
@@ -45,7 +48,7 @@ def brief_trigger_facts(loop: Loop) -> list[Fact]:
 
 
 def trigger_summary(loop: Loop, has_funnel: bool) -> Fact | None:
-    """For a row in a list: the first trigger, with "etc." if there are more than a start by hand."""
+    """For a row in a list: the first trigger, with "and more" if there are more than a start by hand."""
     triggers = [each for each in loop.triggers if each.type != "manual"] or loop.triggers
     if not has_funnel:
         triggers = [replace(each, only=None, started_by=None) for each in triggers]
@@ -55,7 +58,7 @@ def trigger_summary(loop: Loop, has_funnel: bool) -> Fact | None:
 
 
 def _or_more(rows: Sequence[Fact]) -> Fact:
-    return rows[0]._replace(text=f"{rows[0].text.removesuffix(', etc.')}, etc.")
+    return rows[0]._replace(text=f"{rows[0].text.removesuffix(_MORE)}{_MORE}")
 
 
 def _brief_rows(triggers: Sequence[Trigger], room: int) -> list[Fact]:
@@ -91,9 +94,9 @@ def _alike(triggers: Iterable[Trigger], also_by: Callable[[Trigger], Hashable]) 
 
 
 def _label(alike: Sequence[Trigger], most: int | None = None) -> str:
-    """Such as "Issue opened or edited", or "Issue opened, edited, etc." with more endings than `most`."""
+    """Such as "Issue opened or edited", or "Issue opened, edited and more" with more endings than `most`."""
     endings = list(dict.fromkeys(_subject_and_ending(each)[1] for each in alike))
-    words = listed(endings, "or") if endings == endings[:most] else ", ".join(endings[:most]) + ", etc."
+    words = listed(endings, "or") if endings == endings[:most] else ", ".join(endings[:most]) + _MORE
     subject = _subject_and_ending(alike[0])[0]
     return subject.replace("{}", words, 1) if words else subject
 

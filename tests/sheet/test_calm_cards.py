@@ -77,9 +77,9 @@ def test_a_filtered_trigger_stands_once_and_its_words_are_the_tooltip():
         (["issues.opened", "issues.edited"], ["Issue opened or edited"]),
         (
             [f"issues.{each}" for each in ("opened", "edited", "closed", "pinned")],
-            ["Issue opened, edited, etc."],
+            ["Issue opened, edited and more"],
         ),
-        (["push", "fork", "release", "0 6 * * *"], ["On push", "On fork", "On release, etc."]),
+        (["push", "fork", "release", "0 6 * * *"], ["On push", "On fork", "On release and more"]),
     ],
 )
 def test_triggers_take_at_most_three_rows(triggers, said):
@@ -109,7 +109,7 @@ def test_a_sensitive_write_is_named_before_those_that_do_not_fit():
     chatter = {"system": "b", "does": [f"says thing number {number}" for number in range(5)]}
     entry = loop("fix", "a", "b") | {"act": [chatter, {"system": "c", "how": "pushes commits"}]}
     drawn = picture(entry, systems=[{"id": "c", "sensitive": True}]).cards["loop", "fix"]
-    assert words(drawn).casefold().endswith("c: pushes commits b: says thing number 0, etc.")
+    assert words(drawn).casefold().endswith("c: pushes commits b: says thing number 0 and more")
 
 
 @pytest.mark.parametrize("view", ["flow", "overview", "matrix"])
@@ -219,15 +219,15 @@ def test_the_subtitle_of_a_repository_counts_the_running_loops_to_look_at_first(
     loops[1] |= {"enabled": False, "startedBy": "anyone"}
     loops[2] |= {"startedBy": "anyone"}
     drawn = picture(*loops, systems=[{"id": "code", "name": "Code", "sensitive": True}])
-    assert "3 AI agent loops, 1 switched off. 1 can change Code. Anyone can start 1 other." in drawn.text
+    assert "3 AI agent loops, 1 switched off. 1 can change Code. Anyone can start one." in drawn.text
 
 
-def test_the_subtitle_names_the_one_repository_that_all_unread_files_call():
-    entry = loop("fix", "a", "b", **READ, source="a.yml:3", calls="acme/shared/review.yml@v1")
+def test_the_subtitle_names_an_unread_file_unless_its_loop_is_drawn_with_notes():
+    entry = loop("fix", "a", "b", **READ, source="a.yml:3", unknown=["It calls what was not read."])
     whole, called = load(architecture(entry)), Unread(source="a.yml:9", reason="It is elsewhere.")
-    assert "Leaves out what acme/shared does." in looparch.render(replace(whole, unread=(called,)))
+    assert "1 AI agent loop. Partly unread." in looparch.render(replace(whole, unread=(called,)))
     unread = (called, Unread(source="b.yml:1", reason="It is broken."))
-    assert "Not fully read: 2 files." in looparch.render(replace(whole, unread=unread))
+    assert "Not read in full: 2 files." in looparch.render(replace(whole, unread=unread))
 
 
 def test_a_repositorys_overview_groups_loops_by_their_most_serious_write():
@@ -246,5 +246,5 @@ def test_a_repositorys_overview_groups_loops_by_their_most_serious_write():
         "Changing code": ["l0", "l1"],
         "Working on pull requests": ["l2", "l3"],
         "Working on issues": ["l4"],
-        "Doing other work": ["l5"],
+        "Writing to d": ["l5"],
     }

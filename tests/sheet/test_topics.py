@@ -70,7 +70,7 @@ def test_a_card_says_when_a_definition_leaves_its_starters_open(keys, is_said):
 def test_an_output_says_that_files_could_not_be_read(name, view, sources, words):
     unread = tuple(Unread(source=source, reason="It is broken.") for source in sources)
     whole = replace(load(architecture(loop("fix", "a", "b"))), unread=unread)
-    assert f"Not fully read: {words}." in looparch.render(whole, name, **({"view": view} if view else {}))
+    assert f"Not read in full: {words}." in looparch.render(whole, name, **({"view": view} if view else {}))
 
 
 def test_a_trigger_that_only_members_may_use_is_marked_on_an_open_loop():

@@ -11,6 +11,8 @@ from looparch_diagram.layout.arrange.graph import READ, WRITE, DraftPiece, Graph
 from looparch_diagram.layout.arrange.lone import join_lone_cards
 
 _CROSSINGS_FOR_A_LOOP = 2
+# With so few readers, each of a sensor's lines may cross one other.
+_FEW_READERS = 3
 # What it costs that a system stands on the side against its flow, that one side is a card longer,
 # and that a line runs the whole height.
 _AGAINST_FLOW, _UNEVEN, _SLOPE = 0.3, 0.2, 1.0
@@ -96,5 +98,12 @@ def with_lines(board: Board) -> DraftPiece:
             board.draw_if_free(link)
     join_lone_cards(board, may_move=False)
     for system in sorted({system for _, system in reads}):
-        board.draw_all_or_none([link for link in reads if link[1] == system and link not in board.lines])
+        rest = [link for link in reads if link[1] == system and link not in board.lines]
+        if len(graph.neighbours[system]) <= _FEW_READERS and all(
+            len(board.crossed_by(link)) <= 1 for link in rest
+        ):
+            for link in rest:
+                board.draw(link)
+        else:
+            board.draw_all_or_none(rest)
     return board.draft()

@@ -12,7 +12,7 @@ from looparch_diagram.layout.parts.tiles import tile
 from looparch_diagram.layout.scene import Block, Box, Group, Outline, Text, hooks, path
 from looparch_diagram.layout.text import widest_word, width_of
 from looparch_diagram.layout.theme import Fit, Pen
-from looparch_diagram.sheet.cards import LoopCard, SystemCard, how_many, unlined_facts
+from looparch_diagram.sheet.cards import LoopCard, SystemCard, badge_lead, unlined_facts
 from looparch_diagram.sheet.facts import Fact, Facts
 from looparch_diagram.sheet.flow import FlowSheet
 from looparch_diagram.sheet.terms import ROLE_LABELS, Link, LinkKind
@@ -48,6 +48,9 @@ class Cards:
                 [self.system_width, *(need for need in whole if need <= theme.DESCRIBED_SYSTEM_WIDTH)]
             )
         self.loop_width = _widened(loop_width, most, sheet.loops, 2 * self.padding + 2)
+        # The agent stands beside the name on every card, or on none.
+        room = self.loop_width - 3 * self.padding
+        self._has_tags = self._is_column and all(_width_with_agent(loop) <= room for loop in sheet.loops)
 
     def system(
         self, system: SystemCard, badges: Sequence[Link] = (), least: tuple[float, float] = (0, 0)
@@ -62,11 +65,8 @@ class Cards:
             stack.skip()
             stack.flags(system.flags, theme.SMALL)
         notes = list(system.rows)
-        if badges and self._is_column:
-            # Each loop lists its writes, but a sensor's one line should not pass for all of its links.
-            readers = self._kinds[system.id].total()
-            notes += [Fact("eye", how_many({"observe": readers}, "loop"))] * (system.role == "sensor")
-        elif badges:
+        # The cards of a column are all in sight, and each names its own badges.
+        if badges and not self._is_column:
             writers = [self.loops[link.loop].name for link in badges if link.kind != "observe"]
             lines = self._kinds[system.id] - Counter(link.kind for link in badges)
             notes += unlined_facts(len(badges), writers, lines, system.sensitive)
@@ -91,13 +91,7 @@ class Cards:
         stack.x, stack.width = pad, width - 1.5 * pad
         return stack
 
-    def loop(
-        self,
-        loop: LoopCard,
-        badges: Sequence[Link] = (),
-        least: tuple[float, float] = (0, 0),
-        lists_reads: bool = False,
-    ) -> Block:
+    def loop(self, loop: LoopCard, badges: Sequence[Link] = (), least: tuple[float, float] = (0, 0)) -> Block:
         width = max(self.loop_width, least[0])
         stack = Stack(self.padding + 2, self.padding, width - 2 * self.padding - 2)
         rows = self._add_name(stack, loop)
@@ -106,7 +100,10 @@ class Cards:
             stack.text(loop.description, theme.DETAIL, "loop-muted")
             stack.skip(2)
         stack.skip()
-        for fact in (*rows, *(loop.reads if lists_reads else ())):
+        if self._is_column and (reads := tuple(link for link in badges if link.kind == "observe")):
+            lead = badge_lead("observe", [kind for link in reads for kind in self._links[link].assumed])
+            rows += (Fact("eye", lead, links=reads, lead=lead),)
+        for fact in rows:
             if not fact.links:
                 stack.fact(fact, theme.DETAIL, "loop-muted")
                 continue
@@ -130,22 +127,18 @@ class Cards:
         return self._framed(loop, frame, stack, {"loop": loop.id})
 
     def _add_name(self, stack: Stack, loop: LoopCard) -> Facts:
-        """Its name and flags, with its agent between them if there is room. Gives the rows that are left."""
+        """Its name and flags, and its agent if that is a tag. Gives the rows that are left."""
         rows, width, middle = loop.rows, stack.width, stack.y + theme.NAME.leading / 2
         stack.width -= GLYPH_PITCH * len(loop.flags)
         stack.text(loop.name, theme.NAME, "loop-ink")
-        stack.shapes += glyph_run(loop.flags, stack.x + stack.width + 4, middle)
-        if self._is_column and rows and (agent := rows[0]).glyph == "bot":
-            spare = stack.width - width_of(loop.name, theme.NAME) - width_of(agent.text, theme.SMALL)
-            if agent.text.casefold() in loop.name.casefold():
-                rows = rows[1:]
-            elif spare >= self.padding:
-                level, rows = baseline(middle, theme.SMALL), rows[1:]
-                stack.shapes.append(
-                    Text(stack.x + stack.width, level, agent.text, theme.SMALL, "accent", "end")
-                )
-        stack.titled(0, loop.tooltip)
+        after_name = stack.x + min(width_of(loop.name, theme.NAME), stack.width) + theme.GLYPH_GAP
+        stack.shapes += glyph_run(loop.flags, after_name, middle)
         stack.width = width
+        if self._has_tags and rows and rows[0].glyph == "bot":
+            agent, level, rows = rows[0].text, baseline(middle, theme.SMALL), rows[1:]
+            if agent.casefold() != loop.name.casefold():
+                stack.shapes.append(Text(stack.x + width, level, agent, theme.SMALL, "accent", "end"))
+        stack.titled(0, loop.tooltip)
         return rows
 
     def _framed(
@@ -164,6 +157,11 @@ class Cards:
             content = (Group(content, y=(frame.height - needed) / 2),)
         group = Group((frame, *content), hooks=hooks(values | {"change": mark}), title=card.name)
         return Block(group, frame.width, frame.height)
+
+
+def _width_with_agent(loop: LoopCard) -> float:
+    agents = (width_of(row.text, theme.SMALL) for row in loop.rows if row.glyph == "bot")
+    return width_of(loop.name, theme.NAME) + GLYPH_PITCH * len(loop.flags) + sum(agents)
 
 
 def system_pen(system: SystemCard) -> Pen:

@@ -12,7 +12,11 @@ from looparch_diagram.sheet.facts import Fact
 from looparch_diagram.sheet.flow import FlowSheet
 from looparch_diagram.sheet.terms import LINK_LABELS, AccessKind, Link, LinkKind
 
-_ASSUMED: dict[AccessKind, str] = {"observe": "Allowed to observe", "act": "Allowed to write"}
+_ASSUMED: dict[LinkKind, str] = {
+    "observe": "Allowed to observe",
+    "act": "Allowed to write",
+    "both": "Allowed to write",
+}
 
 
 def flow_legend(sheet: FlowSheet, lines: Collection[Link]) -> list[Block]:
@@ -36,10 +40,11 @@ def line_entries(
         for kind, label in LINK_LABELS.items()
         if kind in known
     ]
-    doubted = {"observe" if line[0] == "observe" else "act" for line in lines if assumed_words(*line)}
+    doubted = {kind for kind, assumed in lines if assumed_words(kind, assumed)}
+    # Writes that are assumed have one entry, with two heads if any of them has.
     for kind, meaning in _ASSUMED.items():
-        if kind in doubted:
-            entries.append(line_entry(kind, meaning, "muted" if is_plain else kind, [kind]))
+        if kind in doubted and not (kind == "act" and "both" in doubted):
+            entries.append(line_entry(kind, meaning, "muted" if is_plain else kind, ["act", "observe"]))
     return entries
 
 

@@ -13,12 +13,12 @@ from looparch_diagram.sheet.terms import AccessKind, LinkKind
 Route = tuple[Point, Sequence[PathPart], Point]
 
 
-def link_line(note: LinkNote, route: Route, middle: Point, starts_at_loop: bool, is_grey: bool) -> Group:
+def link_line(note: LinkNote, route: Route, middle: Point, starts_at_loop: bool, is_diff: bool) -> Group:
     """A link's line. `middle` is a point on it, where a diff puts its mark."""
     mark, pen = note.change, theme.LINK_PENS[note.link.kind]
     if mark:
         pen = pen._replace(colour=mark, width=pen.width + 1)
-    elif is_grey:
+    elif is_diff:
         pen = pen._replace(colour="muted")
     shapes = line_shapes(route, note.link.kind, pen, starts_at_loop, note.assumed)
     if mark:

@@ -63,13 +63,10 @@ class Flow(Sizes):
             by_loop[link.loop].append(link)
             by_system[link.system].append(link)
 
-        # The cards of a column list all their reads, or none if each has a line.
-        lists_reads = self.wiring.is_column and any(link.kind == "observe" for link in badges)
-
         def block(card: CardKey) -> Block:
             least = self.oriented((0, side_needed(max(leaving[card], meeting[card]))))
             if card.kind == "loop":
-                return self.cards.loop(self.cards.loops[card.id], by_loop[card.id], least, lists_reads)
+                return self.cards.loop(self.cards.loops[card.id], by_loop[card.id], least)
             return self.cards.system(self.cards.systems[card.id], by_system[card.id], least)
 
         return {card: block(card) for card in self.graph.keys}
@@ -79,8 +76,5 @@ class Flow(Sizes):
         start, end = self.oriented(start), self.oriented(end)
         between = [part if isinstance(part, str) else self.oriented(part) for part in between]
         middle, starts_at_loop = self.oriented(grid.middle(line)), line[0] == CardKey("loop", link.loop)
-        note, is_grey = (
-            self._sheet.links[link],
-            bool(self._sheet.changes) or self.cards.loops[link.loop].is_off,
-        )
-        return link_line(note, (start, between, end), middle, starts_at_loop, is_grey)
+        note, is_diff = self._sheet.links[link], bool(self._sheet.changes)
+        return link_line(note, (start, between, end), middle, starts_at_loop, is_diff)
