@@ -25,7 +25,8 @@ _INSTRUCTIONS = {
     "qwen": r"QWEN\.md",
     "opencode": r"(AGENTS|CLAUDE)\.md|\.opencode/agents?/.*",
     "cursor": r"(AGENTS|CLAUDE)\.md|\.cursor/rules/.*",
-    "copilot": r"(AGENTS|CLAUDE)\.md|\.github/(copilot-instructions\.md|instructions/.*|skills/.*/SKILL\.md)",
+    "copilot": r"(AGENTS|CLAUDE)\.md|\.github/(copilot-instructions\.md|instructions/.*|agents/.*)"
+    r"|\.(github|claude|agents)/skills/.*/SKILL\.md",
 }
 _COMMAND = re.compile(r"(?<![\w/])/([\w:-]+)")
 _MARKDOWN = re.compile(r"(?<![\w./-])(@?)([\w./-]{1,200}\.md)\b")
