@@ -257,3 +257,8 @@ def test_a_setup_is_gathered_only_if_it_is_wanted():
         workspace = Workspace([Checkout(Path("app"))], Disk(), with_setup=is_wanted)
         loops = reader.read(workspace.identities[0], workspace).loops
         assert [bool(loop.setup) for loop in loops] == [is_wanted] * 2
+
+
+def test_a_schedule_that_only_the_lock_has_still_runs():
+    files = {"bot.lock.yml": lock({"push": None, "schedule": [{"cron": "0 6 * * *"}]}, {})}
+    assert set(triggers(agentic("on: push", files))) == {"push", "0 6 * * *"}

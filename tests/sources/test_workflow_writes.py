@@ -163,3 +163,9 @@ def test_cycles_of_calls_are_warned_of():
 def test_a_shell_whose_script_is_not_there_may_write_what_its_token_allows():
     later = {"run": "echo Posting; bash made-at-run-time.sh", "env": {"GH_TOKEN": "${{ github.token }}"}}
     assert links(loop_of(AGENT, later, permissions={"issues": "write"})) == {"issues?"}
+
+
+def test_a_write_that_names_this_repository_goes_to_its_own_system():
+    repository = read({"bot.yml": workflow(AGENT, {"run": "gh issue create --repo Acme/App --title Done"})})
+    assert links(repository.loops[0]) == {"issues"}
+    assert [system.id for system in repository.systems] == ["app-issues"]

@@ -113,7 +113,7 @@ def follow_calls(drafts: list[Draft]) -> None:
         ]
         if callers:
             draft.starts = [start for start in draft.starts if start not in calls] + [
-                start.behind(call.gate & Barrier(only=(f"if {caller.name} calls it",)))
+                start.behind(call.barrier & Barrier(only=(f"if {caller.name} calls it",)))
                 for caller in callers
                 for start in own[caller.stem]
                 for call in calls

@@ -133,7 +133,7 @@ def _commands(names: list[str], events: list[str], span: Span) -> Iterator[Start
     places = [place for name, place in _COMMAND_PLACES.items() if name in events] or _COMMAND_PLACES.values()
     for name in names:
         barrier = Barrier(command="/" + name.removeprefix("/"))
-        yield from (Start(event, span, area=area, gate=barrier) for event, area in places)
+        yield from (Start(event, span, area=area, barrier=barrier) for event, area in places)
 
 
 def _label_commands(labels: list[str], events: list[str], span: Span) -> Iterator[Start]:
@@ -170,5 +170,5 @@ def _phrase(text: str, span: Span) -> list[Start]:
                 barrier = label_barrier(re.split(", *", what), action)
             upstream = (what,) if what and event == "workflow_run" else ()
             starts = event_starts(event, [action] if action else [], span)
-            return [start._replace(gate=barrier, upstream=upstream) for start in starts]
+            return [start._replace(barrier=barrier, upstream=upstream) for start in starts]
     return []

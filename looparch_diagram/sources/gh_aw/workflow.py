@@ -109,7 +109,7 @@ def _as_compiled(starts: list[Start], lock: Lock | None, folder: Folder) -> list
     ):
         folder.warn(written[0].span, "the lock has another schedule than this file", COMPILE, STALE_LOCK)
     if not lock.refuses_forks:
-        starts = [start._replace(gate=start.gate._replace(own_branch=False)) for start in starts]
+        starts = [start._replace(barrier=start.barrier._replace(own_branch=False)) for start in starts]
     timed = [cron._replace(span=written[0].span) for cron in crons] if written else []
     return [*timed, *(start for start in starts if start.event != "schedule"), *added]
 

@@ -48,9 +48,9 @@ def _is_a_secret(text: str) -> bool:
 
 
 def _with_mentions(start: Start, agent: Agent) -> list[Start]:
-    if agent.label and start.action == "labeled" and not start.gate.texts_for(LABEL):
+    if agent.label and start.action == "labeled" and not start.barrier.texts_for(LABEL):
         return [start.behind(label_barrier([agent.label]))]
     has_text = start.event in COMMENT_EVENTS or start.action in ("opened", "edited")
-    if not agent.mentions or start.gate.command or not has_text or start.event in agent.unprompted_on:
+    if not agent.mentions or start.barrier.command or not has_text or start.event in agent.unprompted_on:
         return [start]
     return [start.behind(Barrier(command=mention)) for mention in agent.mentions]

@@ -68,7 +68,7 @@ class Audience:
 
     def _directly(self, start: Start, downstream: tuple[Start, ...]) -> Who:
         if start.event == "workflow_run" and start not in downstream:
-            return max(start.gate.who, self._behind_upstream(start, (*downstream, start)))
+            return max(start.barrier.who, self._behind_upstream(start, (*downstream, start)))
         return min([start.who, *self._through_forms(start)])
 
     def _named(self, pattern: str) -> list[Workflow]:
@@ -82,11 +82,13 @@ class Audience:
         guessed = [Start(event, start.span) for event in KNOWN_EVENTS] if is_missing else []
 
         def who(cause: Start) -> Who:
-            admitted = start.gate.admits("github.event.workflow_run.event", cause.event)
+            admitted = start.barrier.admits("github.event.workflow_run.event", cause.event)
             # A workflow that is called ends under its caller's name.
             if admitted is False or cause.event == "workflow_call":
                 return Who.MEMBERS
-            found = self._directly(cause._replace(gate=Barrier(own_branch=start.gate.own_branch)), downstream)
+            found = self._directly(
+                cause._replace(barrier=Barrier(own_branch=start.barrier.own_branch)), downstream
+            )
             is_plain = admitted and cause.event in PULL_REQUEST_EVENTS and cause not in guessed
             return found if is_plain else max(found, Who.UNKNOWN)
 
@@ -100,11 +102,11 @@ class Audience:
                 values = (
                     [each.strip() for text in form[key].texts for each in text.split(",")] if form else []
                 )
-                admitted = {start.gate.admits(LABEL, value) for value in values} if form else {None}
+                admitted = {start.barrier.admits(LABEL, value) for value in values} if form else {None}
                 if True in admitted and (event, key) == ("issues", "labels"):
-                    yield start.gate.who
+                    yield start.barrier.who
                 elif admitted - {False}:
-                    yield max(start.gate.who, Who.UNKNOWN)
+                    yield max(start.barrier.who, Who.UNKNOWN)
 
     @cached_property
     def _forms(self) -> list[tuple[str, Value | None]]:
@@ -122,10 +124,10 @@ class Audience:
         """Another workflow may dispatch this one, or add its label or assignee, on an outsider's word."""
         is_added = start.action in ("labeled", "assigned")
         event = f"{start.event.removesuffix('_target')}.{start.action}" if is_added else start.event
-        if start.gate.own_branch or not (is_added or event.endswith("_dispatch")):
+        if start.barrier.own_branch or not (is_added or event.endswith("_dispatch")):
             return
         for relay in self._relays.get(event, ()):
-            is_refused = start.gate.refuses_bots and not relay.is_a_person
+            is_refused = start.barrier.refuses_bots and not relay.is_a_person
             is_named = any(_names(relay.text, sign) for sign in self._signs(start))
             if not is_refused and (is_named or _CHOSEN_LATER.search(relay.text)):
                 yield Who.UNKNOWN
@@ -133,7 +135,7 @@ class Audience:
     def _signs(self, start: Start) -> list[str]:
         """A step that raises this start has to name one of these. The empty text stands for any."""
         if start.event != "workflow_dispatch":
-            return start.gate.texts_for(LABEL) or [
+            return start.barrier.texts_for(LABEL) or [
                 start.action if start.event == "repository_dispatch" else ""
             ]
         path = re.sub(r"\.md$", LOCK_SUFFIX, self._folder.path_of(start.span))

@@ -106,7 +106,7 @@ class LoopBuilder:
             yield "Who can start it depends on a check that the files do not settle."
         if loop.started_by != "anyone":
             yield from _guest_notes(draft.starts)
-        if any(start.gate.decided_by for start in draft.starts):
+        if any(start.barrier.decided_by for start in draft.starts):
             yield "An earlier step decides which of its triggers reach the agent."
         for name in self._audience.missing_upstream(draft.starts):
             yield f"It waits for the workflow {quoted(name)}, and none here has that name."
@@ -134,7 +134,7 @@ def _is_owners_rule(line: str) -> bool:
 
 def _guest_notes(starts: list[Start]) -> Iterator[str]:
     """One for each account, so that `diff` tells a longer list from a shorter one."""
-    barriers = [start.gate for start in starts if start.event not in CLOSED_EVENTS]
+    barriers = [start.barrier for start in starts if start.event not in CLOSED_EVENTS]
     for guest in (guest for barrier in barriers for guest in (*barrier.users, *barrier.bots)):
         if guest == "*":
             yield "Its check also admits every bot."

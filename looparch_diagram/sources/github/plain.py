@@ -189,7 +189,7 @@ def _other_home(later: Job, job: Job) -> str:
     here = job.run.home.identity.slug
     if not here or later.runs_in(here) or not job.runs_in(here):
         return ""
-    texts = (text for start in later.starts for text in start.gate.texts_for("github.repository"))
+    texts = (text for start in later.starts for text in start.barrier.texts_for("github.repository"))
     return next((text for text in texts if "/" in text and later.runs_in(text)), "")
 
 

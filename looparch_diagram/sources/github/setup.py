@@ -215,8 +215,6 @@ class Setup:
                 self._add_named(_SCRIPT, self._without_prompts(text), posixpath.dirname(file), folder)
 
     def put(self, file: str, key: str, value: str) -> None:
-        if not self.is_wanted:
-            return
         name = _key_name(key)
         self._values.setdefault(f"{file}{IN_FILE}{name}" if file else name, {})[value] = None
 

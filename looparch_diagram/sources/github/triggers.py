@@ -21,11 +21,11 @@ def triggers_of(
     """Starts that differ only in their barriers are one trigger, as open as the most open of them."""
     groups: dict[Trigger, list[Start]] = {}
     who = {start: audience.who(start) for start in starts}
-    always = [start for start in who if not (start.gate.command or start.gate.only)]
+    always = [start for start in who if not (start.barrier.command or start.barrier.only)]
     for start in sorted(who, key=lambda start: start.event == "workflow_dispatch"):
         # A command adds nothing where the same people start the loop with its event anyway.
         same = (each for each in always if (each.event, each.action) == (start.event, start.action))
-        if not (start.gate.command and any(who[each] <= who[start] for each in same)):
+        if not (start.barrier.command and any(who[each] <= who[start] for each in same)):
             groups.setdefault(_trigger(start, systems), []).append(start)
     triggers, is_closed = {}, min(who.values()) is Who.MEMBERS
     for trigger, group in groups.items():
@@ -46,15 +46,15 @@ def _trigger(start: Start, systems: Systems) -> Trigger:
     if start.cadence:
         return Trigger(type="cadence", value=one_line(start.cadence))
     system = systems.id_of(start.area, start.span)
-    if start.gate.command and start.event != "workflow_call":
-        return Trigger(type="command", value=public_line(start.gate.command), system=system)
+    if start.barrier.command and start.event != "workflow_call":
+        return Trigger(type="command", value=public_line(start.barrier.command), system=system)
     name = f"{start.event}.{start.action}" if start.action else start.event
     return Trigger(type="event", value=one_line(name) or "unknown", system=system)
 
 
 def _only(starts: list[Start], names_bots: bool) -> str | None:
     ways = [
-        (*start.gate.only, *(["not from bots"] if names_bots and start.gate.refuses_bots else []))
+        (*start.barrier.only, *(["not from bots"] if names_bots and start.barrier.refuses_bots else []))
         for start in starts
     ]
     shared = [words for words in ways[0] if all(words in way for way in ways)]

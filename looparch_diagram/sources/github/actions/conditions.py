@@ -54,7 +54,9 @@ def narrow(starts: Iterable[Start], condition: Expression, earlier: Earlier | No
     for written in starts:
         for start in _by_action(written, condition, earlier or {}):
             ways = _Judge(start, earlier or {}).barriers(condition)
-            found.setdefault(start._replace(gate=Barrier()), []).extend(start.gate & way for way in ways)
+            found.setdefault(start._replace(barrier=Barrier()), []).extend(
+                start.barrier & way for way in ways
+            )
     return [start.behind(way) for start, ways in found.items() for way in _fewest(ways)]
 
 
@@ -107,7 +109,7 @@ class _Judge(NamedTuple):
         """A test that fails when an earlier job or step is skipped has that one's barriers too."""
         for holder in holders_in(test):
             if holder in self.earlier and outcome(test, partial(_when_skipped, holder)) is False:
-                yield [other.gate for other in self.earlier[holder] if other.overlaps(self.start)]
+                yield [other.barrier for other in self.earlier[holder] if other.overlaps(self.start)]
 
 
 def _fact(start: Start, name: str) -> Expression | None:

@@ -259,7 +259,9 @@ class Job:
         return bool(by_script) or any("download-artifact" in step.action for step in self.steps)
 
     def runs_in(self, repository: str) -> bool:
-        return any(start.gate.admits("github.repository", repository) is not False for start in self.starts)
+        return any(
+            start.barrier.admits("github.repository", repository) is not False for start in self.starts
+        )
 
     def starts_of_step(self, steps: list[Step]) -> list[Start]:
         """Those that reach the last of these steps of the job, or the job itself if there are none."""

@@ -35,7 +35,7 @@ def behind_scripted_checks(starts: list[Start], earlier: Mapping[str, str]) -> l
 
     return [
         start.behind(Barrier(Who.UNKNOWN))
-        if has_a_check or any(map(may_be_a_check, start.gate.decided_by))
+        if has_a_check or any(map(may_be_a_check, start.barrier.decided_by))
         else start
         for start in starts
     ]

@@ -133,7 +133,7 @@ class Start(NamedTuple):
     span: Span
     action: str = ""
     area: Area = Area.CODE
-    gate: Barrier = Barrier()
+    barrier: Barrier = Barrier()
     # A schedule has a cron, or else only words such as `daily`.
     cron: str = ""
     cadence: str = ""
@@ -142,7 +142,7 @@ class Start(NamedTuple):
     upstream: tuple[str, ...] = ()
 
     def behind(self, barrier: Barrier) -> "Start":
-        return self._replace(gate=self.gate & barrier)
+        return self._replace(barrier=self.barrier & barrier)
 
     def overlaps(self, other: "Start") -> bool:
         """Whether one run can have been started by both."""
@@ -152,11 +152,11 @@ class Start(NamedTuple):
     @property
     def who(self) -> Who:
         """Who can get through, by the event itself and by its barrier."""
-        if self.event in CLOSED_EVENTS or (self.event in PULL_REQUEST_EVENTS and self.gate.own_branch):
+        if self.event in CLOSED_EVENTS or (self.event in PULL_REQUEST_EVENTS and self.barrier.own_branch):
             return Who.MEMBERS
         if self.event not in _OPEN_EVENTS or self.action in _CAUSED_ACTIONS:
-            return max(Who.UNKNOWN, self.gate.who)
-        return Who.MEMBERS if _MEMBERS_ACTIONS.fullmatch(self.action) else self.gate.who
+            return max(Who.UNKNOWN, self.barrier.who)
+        return Who.MEMBERS if _MEMBERS_ACTIONS.fullmatch(self.action) else self.barrier.who
 
 
 def events_of(on: Value) -> dict[str, Value]:
@@ -179,7 +179,7 @@ def starts_of_event(event: str, settings: Value, folder: Folder) -> list[Start]:
     barrier = Barrier(only=tuple(_filters(settings)))
     upstream = tuple(settings["workflows"].texts)
     starts = event_starts(event, settings["types"].texts, settings.span)
-    return [start._replace(gate=barrier, upstream=upstream) for start in starts]
+    return [start._replace(barrier=barrier, upstream=upstream) for start in starts]
 
 
 def event_starts(event: str, actions: list[str], span: Span) -> list[Start]:
