@@ -15,6 +15,7 @@ from looparch_diagram.project.inputs import stem_of
 from looparch_diagram.project.reader import Project
 from looparch_diagram.read.filesystem import Disk
 from looparch_diagram.renderers import FORMATS, format_with_suffix
+from looparch_diagram.sources.workspace import Checkout, identify
 
 
 def recorded_in(stamps: Iterable[Stamp | None]) -> str | None:
@@ -54,7 +55,10 @@ def earlier_stamps(source: Path, request: Request) -> Iterable[Stamp | None]:
         glob.escape(stem) + ("*" if request.each or not (stem or request.paths) else "") + glob.escape(suffix)
     )
     folder, name = output_folder(source, request), request.format or format_with_suffix(suffix) or "svg"
-    for found in sorted(glob.glob(pattern, root_dir=folder)):  # noqa: PTH207 (never raises)
+    # The picture that has the folder's present name is surely its own.
+    own = f"{stem or identify(Checkout(source), Disk()).id}{suffix}"
+    matches = glob.glob(pattern, root_dir=folder)  # noqa: PTH207 (never raises)
+    for found in sorted(matches, key=lambda each: (each != own, each)):
         yield read_stored(folder / found, name).stamp
 
 

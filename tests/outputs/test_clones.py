@@ -83,3 +83,14 @@ def test_the_pins_of_a_folder_hold_in_a_fork_with_another_name():
     assert (run("pin", ".").exit_code, run("render", ".", "-o", "docs/a.svg").exit_code) == (0, 0)
     git("remote", "set-url", "origin", "https://github.com/bob/fork")
     assert run("pin", ".", "--check").stderr == "app.layout.yaml is up to date\n"
+
+
+def test_another_repositorys_picture_beside_its_own_does_not_rename_it():
+    for name in ("app", "web"):
+        write(WORKFLOW, f"{name}/.github/workflows/a.yml")
+        git("init", "-q", name)
+        assert run("render", name).exit_code == 0
+    theirs = write(Path("app/app.svg").read_bytes(), "web/app.svg").read_bytes()
+    write(WORKFLOW.replace("issues", "push"), "web/.github/workflows/a.yml")
+    assert "web.svg" in run("render", "web").output
+    assert Path("web/app.svg").read_bytes() == theirs
