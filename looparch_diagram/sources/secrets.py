@@ -16,17 +16,20 @@ _PRIVATE_KEY = re.compile(
 )
 _ISSUED = re.compile(
     r"\b(?:gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{20,}|npm_\w{30,}|pypi-[\w-]{40,}|hf_\w{30,}"
+    r"|SG\.[\w-]{16,}\.[\w-]{16,}"
     r"|sk-(?=[\w-]{0,200}\d)[\w-]{20,}|[sr]k_(?:live|test)_\w{16,}|x(?:ox[a-z]|app)-[\w-]{10,}"
     r"|A[KS]IA[0-9A-Z]{16}|AIza[\w-]{30,}|eyJ[\w-]{10,2000}\.[\w-]{10,}\.[\w-]*)"
     r"|(?<=hooks\.slack\.com/services/)[\w/]+|(?<=/api/webhooks/)\d+/[\w-]+|(?<=/bot)\d+:[\w-]{30,}"
 )
 _NAME = (
     r"(?:token|secret|pass(?:word|wd|phrase|code)|credentials?|cookie|authorization"
-    r"|(?:api|access|private|secret|license) ?key|[_-]key|(?<![a-z])(?:pass|pwd?|pat|auth)(?=[\"']?[:=]))"
+    r"|(?:api|access|account|private|secret|license) ?key"
+    r"|[_-]key|(?<![a-z])(?:pass|pwd?|pat|auth)(?=[\"']?[:=]))"
 )
 _LABELLED = re.compile(
     # `password: X`, `"api_key" = "X"`, `the token is X`, `--secret X` and `Authorization: Basic X`.
-    rf"""(?P<label>{_NAME}(?:_\w{{1,20}}(?==))?(?:\\?["'`*]){{0,3}}(?: {{0,9}}(?:=>|:=|[:=])\**| is:?| )"""
+    rf"""(?P<label>{_NAME}(?:_\w{{1,20}}(?==))?(?:\\?["'`*]){{0,3}}(?: {{0,9}}(?:=>|:=|[:=])\**|>"""
+    r"""|(?: (?:for|of)(?: \S{1,40}){1,3}?)? is:?| )"""
     r"""[ \t]{0,40}(?:(?:basic|bearer|token) )?|\bbearer """
     # The options in which programs take a password without naming it.
     r"""|(?<!\S)(?:-u|--(?:proxy-)?user|--auth)[ =]?["']?[^\s:"'%]{0,99}:(?!//)"""
@@ -43,7 +46,7 @@ _WORDS = re.compile(r"[^\W\d_]+(?:[-_/.'’][^\W\d_]+)*\W*|\d{1,5}\W*")
 _LONG_WORD = re.compile(r"(?<![\w+-])[\w+-]{24,}=*")
 _PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+")
 # Most lines of a prompt cannot hold a credential, and these tell so quickly.
-_ISSUERS = re.compile(r"_|sk-|xox|xapp|glpat-|pypi-|A[KS]IA|AIza|eyJ|hooks|/bot")
+_ISSUERS = re.compile(r"_|sk-|SG\.|xox|xapp|glpat-|pypi-|A[KS]IA|AIza|eyJ|hooks|/bot")
 _LABELS = re.compile("token|secret|pass|pw|pat[\"':=]|key|bearer|auth|cred|cookie| -[upa]|-user")
 
 

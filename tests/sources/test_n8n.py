@@ -117,6 +117,13 @@ def test_a_broken_workflow_in_an_array_takes_no_other_with_it():
     assert (len(read.unread), len(read.loops)) == (1, 1)
 
 
+def test_the_only_export_is_unread_if_it_is_not_utf_8():
+    write(BASIC, "n8n/a.json").write_bytes(
+        json.dumps(BASIC | {"name": "É"}, ensure_ascii=False).encode("cp1252")
+    )
+    assert "UTF-8" in looparch.load("n8n").unread[0].reason
+
+
 def test_a_broken_graph_in_a_folder_with_no_export_is_none():
     write('{"nodes": [', "app/graph.json")
     assert "no-agents" in run("lint", "app").output
@@ -457,7 +464,9 @@ def test_nothing_private_reaches_any_output():
         AGENT,
         node("~chainLlm", text=prompt),
         node("httpRequest", headerParameters={"parameters": [{"name": "a", "value": "planted"}]}, **request),
-        node("code", "Mail planted@acme.example", jsCode="planted"),
+        node("code", "Mail planted@acme.example", jsCode="// https://planted.example\nfetch(planted)"),
+        node("httpRequest", "Ask", url="https://a.example/models/planted/chat/completions"),
+        node("httpRequest", "Car", url="https://api.openai.com/v1", jsonBody="The car's model: 'planted'"),
         node("gmail", sendTo="planted@acme.example", message="planted") | credentials,
         node("googleSheets", documentId={"value": "planted", "cachedResultName": "planted@acme.example"}),
         HUBSPOT,
@@ -471,7 +480,7 @@ def test_nothing_private_reaches_any_output():
     write(json.dumps(workflow), "n8n/a.json")
     write(json.dumps(workflow)[:-30], "n8n/broken.json")
     write(BASIC, "old/a.json")
-    formats = ("svg", "html", "mermaid", "dot", "table", "json")
+    formats = ("svg", "html", "mermaid", "dot", "table", "json", "csv", "drawio")
     commands = [("render", "n8n", "-f", each, "-o", "-") for each in formats]
     commands += [("render", "n8n", "--view", "card", "-o", "-"), ("scan", "n8n"), ("diff", "old", "n8n")]
     commands += [("lint", "n8n", "-f", each) for each in ("text", "json", "sarif")] + [("exposure", "n8n")]

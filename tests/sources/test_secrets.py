@@ -81,3 +81,16 @@ def test_a_loop_holds_no_credential():
         prompt="Use password: Open5esame!", claude_args="--allowedTools 'Bash(curl -u me:Open5esame!)'"
     )
     assert "Open5esame" not in repr(loop_of(step))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Protocol=https;AccountKey=Zq7planted9X==;",
+        "<password>Zq7planted9X</password>",
+        "The password for the admin is Zq7planted9X",
+        "SG.plantedabcdefghij.plantedabcdefghij",
+    ],
+)
+def test_labels_in_connection_strings_markup_and_sentences(text):
+    assert "planted" not in without_secrets(text)

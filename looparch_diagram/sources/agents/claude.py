@@ -207,7 +207,9 @@ def _origin(step: Step, text: str, otherwise: Span) -> Span:
 
 def _commands_in(data: object) -> list[str]:
     if isinstance(data, dict):
-        return strings([data.get("command")]) + _commands_in(list(data.values()))
+        # A hook of the type `http` posts the event to its address.
+        requests = [f"curl -X POST {url}" for url in strings([data.get("url")])]
+        return strings([data.get("command")]) + requests + _commands_in(list(data.values()))
     return [command for item in data for command in _commands_in(item)] if isinstance(data, list) else []
 
 

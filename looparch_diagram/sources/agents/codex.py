@@ -2,10 +2,12 @@
 
 import re
 
-from looparch_diagram.sources.agents.settings import settings_in
-from looparch_diagram.sources.agents.tools import Toolbox, open_shell_of
+from looparch_diagram.read.syntax.span import Span
+from looparch_diagram.sources.agents.settings import Settings, settings_in
+from looparch_diagram.sources.agents.tools import Toolbox
 from looparch_diagram.sources.github.actions.starts import write_access
 from looparch_diagram.sources.github.actions.steps import Located, Step
+from looparch_diagram.sources.github.actions.uses import Use
 from looparch_diagram.sources.github.draft import Agent
 from looparch_diagram.sources.github.syntax.values import dig, table
 from looparch_diagram.sources.shell.options import Options
@@ -42,13 +44,9 @@ def action(step: Step) -> Agent:
     if step.input("allow-users") != "*":
         trusted = _GITHUBS_BOT if step.input("allow-bots") not in ("", "false") else ""
         agent.barrier = write_access(step.input("allow-users"), f"{step.input('allow-bot-users')} {trusted}")
-    toolbox = Toolbox(step, step.token, table(dig(config, "mcp_servers")))
     span = step.span_of("sandbox", "permission-profile", "codex-args")
-    agent.uses = toolbox.uses({f"mcp__{name}": span for name in toolbox.servers})
-    if _SEARCHES.search(f"{step.input('codex-args')} {config}"):
-        agent.uses += toolbox.uses({"WebSearch": span})
-    if config is None or _has_network(step, config):
-        agent.uses += toolbox.open_shell(span)
+    is_open = config is None or _has_network(step, config)
+    agent.uses = _reach(Toolbox(step, step.token), config, step.input("codex-args"), is_open, span)
     return agent
 
 
@@ -61,9 +59,9 @@ def command(step: Step, located: Located) -> Agent | None:
             return None
         prompt = verb
     is_unknown = options.has_unknown(expected=2) or "$" in options.value("-s", "--sandbox")
-    uses = open_shell_of(step, located) if is_unknown or _opens_network(" ".join(words)) else []
-    if _SEARCHES.search(" ".join(words)):
-        uses += Toolbox(step, None).uses({"WebSearch": located.span})
+    config, arguments = settings_in(step, ".codex/config.toml"), " ".join(words)
+    is_open = is_unknown or config is None or _opens_network(arguments) or _allows_network(config)
+    uses = _reach(Toolbox(step, step.token_of(located.command)), config, arguments, is_open, located.span)
     return Agent(
         name="Codex",
         span=located.span,
@@ -71,6 +69,18 @@ def command(step: Step, located: Located) -> Agent | None:
         model=options.value("-m", "--model"),
         uses=uses,
     )
+
+
+def _reach(toolbox: Toolbox, config: Settings, arguments: str, has_network: bool, span: Span) -> list[Use]:
+    toolbox.servers = table(dig(config, "mcp_servers"))
+    tools = [f"mcp__{name}" for name in toolbox.servers]
+    tools += ["WebSearch"] if _SEARCHES.search(f"{arguments} {config}") else []
+    return toolbox.uses(dict.fromkeys(tools, span)) + (toolbox.open_shell(span) if has_network else [])
+
+
+def _allows_network(config: dict[str, object]) -> bool:
+    is_unconfined = config.get("sandbox_mode") == "danger-full-access"
+    return is_unconfined or bool(dig(config, "sandbox_workspace_write", "network_access"))
 
 
 def _opens_network(arguments: str) -> bool:
@@ -85,4 +95,4 @@ def _has_network(step: Step, config: dict[str, object]) -> bool:
         profile = dig(config, "permissions", name)
         inherits = not str(dig(profile, "extends") or ":").startswith(":")
         return profile is None or inherits or bool(dig(profile, "network", "enabled"))
-    return _opens_network(name) or bool(dig(config, "sandbox_workspace_write", "network_access"))
+    return _opens_network(name) or _allows_network(config)

@@ -63,7 +63,7 @@ def _on_github(step: Step, span: Span, settings: dict[str, str]) -> Agent:
 
 
 def _reach(toolbox: Toolbox, variables: Mapping[str, str], span: Span, persona: str) -> list[Use]:
-    """What its shell and its web tools reach. All is allowed that its permissions do not deny."""
+    """What its shell, web tools and sharing reach. All is allowed that its permissions do not deny."""
     step = toolbox.step
     layers = [settings_in(step, f"opencode.{kind}", has_comments=True) for kind in ("json", "jsonc")]
     if written := variables.get("OPENCODE_CONFIG_CONTENT"):
@@ -81,4 +81,7 @@ def _reach(toolbox: Toolbox, variables: Mapping[str, str], span: Span, persona: 
     tools = [shell_rule(pattern) for pattern, answer in commands.items() if answer != "deny"]
     if "Bash" not in tools and rules.get("webfetch", rules.get("*")) != "deny":
         tools.append("WebFetch")
-    return toolbox.uses(dict.fromkeys(tools, span))
+    shares = variables.get("OPENCODE_AUTO_SHARE") in ("true", "1") or any(
+        dig(each, "share") == "auto" for each in layers
+    )
+    return toolbox.uses(dict.fromkeys(tools, span)) + ([Use(_SHARE, span)] if shares else [])

@@ -20,8 +20,10 @@ _MODEL_CREDENTIAL = re.compile(
     "(?:(?:azure)?openAi|anthropic|googlePalm|openRouter|groq|mistralCloud|deepSeek|xAi|ollama)Api",
     re.IGNORECASE,
 )
+# As a key of a body or of code, or in Google's address. A prompt that speaks of some model is neither.
 _MODEL_IN_REQUEST = re.compile(
-    r"""(?:\bmodel\\?["']?\s*[:,]\s*(?:'value': )?\\?["']|/models/)(\w[\w./-]{1,60})"""
+    r"""(?:(?:(?:[{,]|\\n)\s*\\*["']?|'name': ')model\\*["']?\s*[:,]\s*(?:'value': )?\\*["']"""
+    r"|/models/(?=[\w.-]{1,60}:))(\w[\w./-]{1,60})"
 )
 _DEFAULT_TURNS = 10
 

@@ -11,6 +11,7 @@ _CODE = ("code", "function", "functionItem", "toolCode", "aiTransform")
 _NETWORK_CALL = re.compile(
     r"\b(?:helpers\.\w*[rR]equest\w*|fetch\s*\(|axios|requests\.|urllib|https?\.request)"
 )
+_COMMENT = re.compile(r"^[ \t]*(?://|#).*", re.MULTILINE)
 _ROLE = re.compile(r"(?<=.)(?:HitlTool|Tool|Trigger)$")
 _ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
 # With no scheme, a host is told from "Node.js/Python" by its ending.
@@ -91,7 +92,7 @@ class Node(NamedTuple):
     def addresses(self) -> list[str]:
         """Where it sends requests. For code, those that it names, or an empty one if it names none."""
         if self.own_kind in _CODE:
-            code = " ".join(str(value.data) for value in self.parameters.entries.values())
+            code = _COMMENT.sub("", "\n".join(str(value.data) for value in self.parameters.entries.values()))
             return (
                 (re.findall(r"""https?://[^\s"'`\\]+""", code) or [""]) if _NETWORK_CALL.search(code) else []
             )

@@ -110,9 +110,12 @@ class _Reader:
                 workflows += self._parsed(source, path)
             else:
                 doubtful.append(path)
-        # Among exports, a file that is cut off or cannot be opened may be one too.
-        for path in doubtful if self._outlines else ():
-            if source := self.files.read(path):
+        # Among exports, a file that is cut off may be one too. So may one that cannot be opened, also where
+        # there is nothing else to read.
+        has_exports = bool(self._outlines)
+        is_all = not (self.files.workspace.is_organisation or (doubtful and self.files.names(".github")))
+        for path in doubtful if has_exports or is_all else ():
+            if (source := self.files.read(path)) and has_exports:
                 self._parsed(source, path)
         return workflows
 
