@@ -31,8 +31,8 @@ class Trigger:
     system: str | None = key("text")
     # What narrows it, in words, such as "with the label bug".
     only: str | None = key("text")
-    # Who may use it, where that is fewer than may start the loop.
-    started_by: str | None = key("text")
+    # Only members may use it, though others may start the loop in other ways.
+    members_only: bool = key("flag", False)
 
     @property
     def label(self) -> str:

@@ -29,7 +29,7 @@ def folded_trigger_facts(loop: Loop) -> list[Fact]:
     """With all that narrows each, but "Issue opened or edited" is one row, and equal labels stand once."""
     if len(loop.triggers) <= _MOST_TRIGGERS_UNFOLDED and not any(each.system for each in loop.triggers):
         return trigger_facts(loop)
-    alike = _alike(loop.triggers, lambda trigger: (trigger.only, trigger.started_by))
+    alike = _alike(loop.triggers, lambda trigger: (trigger.only, trigger.members_only))
     return _with_state(loop, [_trigger_fact(triggers[0], _label(triggers)) for triggers in alike])
 
 
@@ -38,7 +38,9 @@ def brief_trigger_facts(loop: Loop) -> list[Fact]:
     room = _WIDE_ROW if loop.is_workflow else _ROW
     # That one trigger is for members is news only on a loop that anyone can start.
     is_open = loop.started_by == "anyone"
-    rows = _brief_rows([each if is_open else replace(each, started_by=None) for each in loop.triggers], room)
+    rows = _brief_rows(
+        [each if is_open else replace(each, members_only=False) for each in loop.triggers], room
+    )
     if rows[1:] and rows[-1].text == MANUAL.label and len(joined := f"{rows[-2].text}, or manual") <= room:
         rows[-2:] = [rows[-2]._replace(text=joined, detail=f"{rows[-2].detail} {rows[-1].detail}")]
     if rest := rows[_MOST_ROWS - 1 :] * (len(rows) > _MOST_ROWS):
@@ -51,7 +53,7 @@ def trigger_summary(loop: Loop, has_funnel: bool) -> Fact | None:
     """For a row in a list: the first trigger, with "and more" if there are more than a start by hand."""
     triggers = [each for each in loop.triggers if each.type != "manual"] or loop.triggers
     if not has_funnel:
-        triggers = [replace(each, only=None, started_by=None) for each in triggers]
+        triggers = [replace(each, only=None, members_only=False) for each in triggers]
     rows = _brief_rows(triggers, room=0)
     rows = [_or_more(rows)] if len(rows) > 1 else rows
     return next((fact for fact in _with_state(loop, rows) if fact.glyph != OFF.glyph), None)
@@ -69,7 +71,7 @@ def _brief_rows(triggers: Sequence[Trigger], room: int) -> list[Fact]:
     ]
     plain.sort(key=lambda each: (each.type == "manual", each.value == "workflow_call"))
     rows = []
-    for alike in _alike(plain, lambda trigger: trigger.type == "command" and trigger.started_by):
+    for alike in _alike(plain, lambda trigger: trigger.type == "command" and trigger.members_only):
         whole = (_trigger_fact(each, each.label).sentence for each in alike)
         row = Fact(_TRIGGER_GLYPHS[alike[0].type], _label(alike), detail=" ".join(dict.fromkeys(whole)))
         if len(row.text) > max(room, _ROW):
@@ -113,7 +115,7 @@ def _subject_and_ending(trigger: Trigger) -> tuple[str, str]:
 
 
 def _narrowing(trigger: Trigger) -> str:
-    return ", ".join(filter(None, (trigger.only, "members only" * (trigger.started_by == "members"))))
+    return ", ".join(filter(None, (trigger.only, "members only" * trigger.members_only)))
 
 
 def _trigger_fact(trigger: Trigger, label: str) -> Fact:

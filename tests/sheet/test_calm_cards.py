@@ -61,7 +61,7 @@ def legend(root):
 def test_a_filtered_trigger_stands_once_and_its_words_are_the_tooltip():
     events = ["pull_request.opened", "pull_request_target.opened"]
     triggers = [{"event": each, "system": "a", "only": FILTER} for each in events]
-    triggers[0]["startedBy"] = "members"
+    triggers[0]["membersOnly"] = True
     drawn = card(**READ, trigger=triggers)
     assert rows(drawn)[1:] == ["PR-Agent", "Pull request opened"]
     assert "Who can start it is not known" in tooltips(drawn)

@@ -76,7 +76,7 @@ def test_an_output_says_that_files_could_not_be_read(name, view, sources, words)
 def test_a_trigger_that_only_members_may_use_is_marked_on_an_open_loop():
     triggers = [
         {"command": "/ask", "system": "a"},
-        {"command": "/fix", "system": "a", "startedBy": "members"},
+        {"command": "/fix", "system": "a", "membersOnly": True},
     ]
     text = Picture(drawn("svg", trigger=triggers, startedBy="anyone")).text
     assert "On /ask On /fix (members only) Anyone can start it" in text

@@ -94,15 +94,15 @@ def test_a_gate_must_hold_for_every_trigger():
 def test_a_trigger_that_only_members_may_use_is_marked_in_an_open_loop():
     def marks(condition):
         loop = loop_of(AGENT, on=OPENED | COMMENTED | {"workflow_dispatch": None}, **{"if": condition})
-        return {trigger.value: trigger.started_by for trigger in loop.triggers}
+        return {trigger.value: trigger.members_only for trigger in loop.triggers}
 
     assert marks(f"!github.event.comment || ({ASKED} && {MEMBER})") == {
-        "issues.opened": None,
-        "/fix": "members",
-        "manual": None,
+        "issues.opened": False,
+        "/fix": True,
+        "manual": False,
     }
-    assert marks(f"{ASKED} || {MEMBER}") == {"/fix": None, "issue_comment.created": "members"}
-    assert marks(f"{ASKED} && {MEMBER}") == {"/fix": None}
+    assert marks(f"{ASKED} || {MEMBER}") == {"/fix": False, "issue_comment.created": True}
+    assert marks(f"{ASKED} && {MEMBER}") == {"/fix": False}
 
 
 def test_a_fork_gets_no_secret_unless_the_event_is_pull_request_target():

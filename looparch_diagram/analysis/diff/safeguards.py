@@ -40,9 +40,7 @@ def _audience_changes(subject: str, old: Loop | None, new: Loop) -> Iterator[Cha
 
 def _trigger_audience_changes(subject: str, old: Loop, new: Loop) -> Iterator[Change]:
     """The triggers that are kept to members, in a loop that others can start in some other way."""
-    before, after = (
-        {each.value: each.started_by == "members" for each in loop.triggers} for loop in (old, new)
-    )
+    before, after = ({each.value: each.members_only for each in loop.triggers} for loop in (old, new))
     if opened := [name for name in after if before.get(name) and not after[name]]:
         kind = "opened-to-anyone" if new.started_by else LOOSENED
         yield change_to(

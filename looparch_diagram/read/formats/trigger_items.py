@@ -7,7 +7,7 @@ from itertools import pairwise, takewhile
 from looparch_diagram.errors import Finding
 from looparch_diagram.model.trigger import Trigger
 from looparch_diagram.read.formats.triggers import TriggerError, is_cron, parse_timezone, parse_trigger
-from looparch_diagram.read.formats.values import text_at
+from looparch_diagram.read.formats.values import flag_at, text_at
 from looparch_diagram.read.syntax.source import Source
 from looparch_diagram.read.syntax.tree import Mapping, Node, Scalar
 from looparch_diagram.words import one_line, quoted
@@ -53,9 +53,9 @@ def _described(item: Mapping) -> Iterator[Trigger]:
     if system and kind not in ("event", "command"):
         raise TriggerError("only an `event` or a `command` comes from a system", "remove `system`", "system")
     trigger = _of_kind(kind, one_line(text), system)
-    only, started_by = text_at(item, "only"), text_at(item, "startedBy")
+    only, members_only = text_at(item, "only"), bool(flag_at(item, "membersOnly"))
     yield replace(
-        trigger, timezone=zone and parse_timezone(zone), system=system, only=only, started_by=started_by
+        trigger, timezone=zone and parse_timezone(zone), system=system, only=only, members_only=members_only
     )
 
 

@@ -33,8 +33,8 @@ def triggers_of(
         names_bots = trigger.type == "event" and trigger.value != "workflow_call" and not writes_as_a_person
         only = _only(group, names_bots) if trigger.type != "manual" else None
         is_marked = trigger.type in ("event", "command") and not is_closed
-        started_by = "members" if is_marked and all(who[each] is Who.MEMBERS for each in group) else None
-        triggers[replace(trigger, only=only, started_by=started_by)] = group[0].span
+        members_only = is_marked and all(who[each] is Who.MEMBERS for each in group)
+        triggers[replace(trigger, only=only, members_only=members_only)] = group[0].span
     return triggers
 
 

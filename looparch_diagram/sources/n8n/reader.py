@@ -247,7 +247,7 @@ def _writes(stop: Stop, run: Run) -> bool:
 def _triggers(start: Start, loop_started_by: StartedBy | None) -> list[Trigger]:
     """An event for members only says so, if the loop has other triggers that are not."""
     is_narrower = start.service and start.started_by == "members" != loop_started_by
-    return [replace(each, started_by="members") if is_narrower else each for each in start.triggers]
+    return [replace(each, members_only=True) if is_narrower else each for each in start.triggers]
 
 
 def _most_open(starters: set[StartedBy | None]) -> StartedBy | None:
