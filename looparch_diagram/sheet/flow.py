@@ -92,10 +92,10 @@ def loop_cards(view: View, descriptions: bool | None, labelled: bool = False) ->
         topics = (topic for topic in ON_A_CARD if topic != "starters" or loop.enabled)
         rows = facts_of(brief, *topics, labelled=labelled)
         doubts = [STARTERS_UNKNOWN] * (STARTERS_UNKNOWN in rows) + [MAY_WRITE_MORE] * loop.may_write_more
-        description = loop.description if is_described and loop.description != loop.name else None
+        description = loop.description if is_described else None
         # What was read from a definition has limits by default, and a description of any length.
         if description and loop.origin and not descriptions:
-            description = shorten(description, _LONGEST_DESCRIPTION)
+            description = shorten(description, _LONGEST_DESCRIPTION) if description != loop.name else None
         return LoopCard(
             loop.id,
             names[loop.id],
