@@ -158,7 +158,7 @@ def test_mermaid(draw_mermaid, text):
     drawn = draw_mermaid(looparch.render(load(data_with(text)), "mermaid"))
     typed = shown(text)
     assert sorted(shown(unmarked(node)) for node in drawn["nodes"]) == sorted(
-        [f"{typed}Sensor{typed}", "graph-dbActuator", "nodeActuator", f"{typed}{typed}ManualOwner:{typed}"]
+        [f"{typed}Sensor{typed}", "graph-dbActuator", "nodeActuator", f"{typed}{typed}Owner:{typed}Manual"]
     )
     assert sorted(drawn["edges"]) == ["acts on", "acts on", "observes"]
     assert shown(drawn["title"]).replace("\u2060", "") == typed.replace("<", "＜").replace("\u2060", "")
