@@ -86,7 +86,7 @@ EDITS = [
     (LOOP, "repository_id", None, "app", False, False),
     (SYSTEM, "repository_id", None, "app", False, False),
     (SYSTEM, "area", None, "code", True, True),
-    (EVENT, "started_by", "members", None, True, False),
+    (EVENT, "members_only", True, False, True, False),
     (LOOP, "link_details", (replace(WRITE, how="comments"),), (), True, False),
     (LOOP, "attached_contract", CONTRACT, None, True, None),
     (LOOP, "attached_blueprint", BLUEPRINT, None, True, None),

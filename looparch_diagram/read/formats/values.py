@@ -9,11 +9,12 @@ from looparch_diagram.model.address import without_credentials
 from looparch_diagram.model.keys import keys_of
 from looparch_diagram.model.loop import Access, Limits, Loop
 from looparch_diagram.model.system import System
+from looparch_diagram.model.trigger import Trigger
 from looparch_diagram.read.syntax.source import Source
 from looparch_diagram.read.syntax.tree import Mapping, Node, Scalar, Sequence, child, items_of
 from looparch_diagram.words import quoted
 
-_KEYS = [key for cls in (System, Loop, Access, Limits) for key in keys_of(cls)]
+_KEYS = [key for cls in (System, Loop, Trigger, Access, Limits) for key in keys_of(cls)]
 _FLAG_KEYS = {"private", *(key.name for key in _KEYS if key.shape == "flag")}
 _NUMBER_KEYS = {key.name for key in _KEYS if key.shape == "number"}
 _FLAGS = {"true": True, "yes": True, "false": False, "no": False}
