@@ -10,7 +10,14 @@ from looparch_diagram.checks.rule import Problem, Rule
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.project.reader import Project
 from looparch_diagram.read.formats.document import ArchitectureFile, BlueprintFile, ContractFile
-from looparch_diagram.read.part import IGNORED_SETTING, NOT_COMPILED, STALE_LOCK, UNREAD_WORKFLOW, Part
+from looparch_diagram.read.part import (
+    IGNORED_SETTING,
+    NOT_COMPILED,
+    STALE_LOCK,
+    UNFAMILIAR_AGENT,
+    UNREAD_WORKFLOW,
+    Part,
+)
 from looparch_diagram.read.syntax.span import Position
 
 
@@ -47,6 +54,11 @@ def _ignored_setting(project: Project) -> Iterator[Problem]:
     return _notices(IGNORED_SETTING, project)
 
 
+def _unfamiliar_agent(project: Project) -> Iterator[Problem]:
+    """A script or an action that seems to run an agent, whose links are assumed."""
+    return _notices(UNFAMILIAR_AGENT, project)
+
+
 def _not_compiled(project: Project) -> Iterator[Problem]:
     """An agentic workflow that has no lock file."""
     return _notices(NOT_COMPILED, project)
@@ -72,6 +84,7 @@ RULES: tuple[Rule[Any], ...] = (
     Rule("unused-policy", Project, policy.unused_policy, needs_valid_input=True),
     Rule("foreign-amend", Project, policy.foreign_amend, guards_policy=True),
     Rule(IGNORED_SETTING, Project, _ignored_setting),
+    Rule(UNFAMILIAR_AGENT, Project, _unfamiliar_agent),
     Rule(NOT_COMPILED, Project, _not_compiled),
     Rule(STALE_LOCK, Project, _stale_lock),
     Rule(UNREAD_WORKFLOW, Project, _unread, guards_policy=True),

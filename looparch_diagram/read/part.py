@@ -14,6 +14,7 @@ from looparch_diagram.read.syntax.tree import Place
 # The rules of notices. The first says that something could not be read.
 UNREAD_WORKFLOW = "unread-workflow"
 IGNORED_SETTING = "ignored-setting"
+UNFAMILIAR_AGENT = "unfamiliar-agent"
 NOT_COMPILED = "not-compiled"
 STALE_LOCK = "stale-lock"
 

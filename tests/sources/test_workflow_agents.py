@@ -198,7 +198,10 @@ def test_an_unfamiliar_agent_is_drawn_from_its_token_and_warned_of(job):
         {"bot.yml": {"on": "issues", "permissions": {"issues": "write"}, "jobs": {"work": job}}}
     )
     assert links(repository.loops[0]) == {"issues?"}
-    assert [rule for rule, _, _ in problems(repository)] == ["unread-workflow"]
+    assert [rule for rule, _, _ in problems(repository)] == [
+        "unread-workflow" if "uses" in job else "unfamiliar-agent"
+    ]
+    assert bool(repository.unread) == ("uses" in job)
 
 
 def test_a_fork_of_an_action_is_that_agent():

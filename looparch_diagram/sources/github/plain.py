@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
+from looparch_diagram.read.part import UNFAMILIAR_AGENT, UNREAD_WORKFLOW
 from looparch_diagram.sources.agents import (
     agents_in,
     agents_of,
@@ -119,7 +120,9 @@ def _warn_if_unread(agent: Agent, folder: Folder) -> None:
     if agent.unread and any(use.operation.kind == "act" for use in agent.uses):
         message = "seems to run an agent that looparch cannot read, so its links are assumed"
         hint = "say what else it reads and writes with `amend`, in a file that includes this folder"
-        folder.warn(agent.span, f"{quoted(agent.unread)} {message}", hint)
+        # The doubt about a step stays on its card. A workflow elsewhere may hold loops that have no card.
+        rule = UNREAD_WORKFLOW if "/.github/workflows/" in agent.unread else UNFAMILIAR_AGENT
+        folder.warn(agent.span, f"{quoted(agent.unread)} {message}", hint, rule)
 
 
 def _add_setup(setup: Setup, job: Job, steps: list[Step], agents: list[tuple[int, Agent]]) -> None:
