@@ -13,8 +13,9 @@ from looparch_diagram.words import count, listed, some_of
 
 _FEW_LOOPS, _FEW_CARDS = 12, 26
 _BARE_VERBS = {"observe": "observe", "act": "act on", "both": "observe and act on"}
-_LONGEST_FILE_NAME = 32
+_LONGEST_NAME = 32
 CAN_WRITE = "Can write to"
+_HOST = re.compile(r"[\w-]+(?:\.[\w-]+)+")
 _LINE = re.compile(r":\d+$")
 
 
@@ -95,30 +96,37 @@ def heading_of(view: View, subtitle: str = "") -> Heading:
 
 def headline(view: View) -> str:
     """For a subtitle: how many loops there are, and how many of them a reviewer should look at first."""
-    sensitive = {system.id: system.name for system in view.systems if system.sensitive}
+    sensitive = {system.id: system for system in view.systems if system.sensitive}
     running = [loop for loop in view.loops if loop.enabled]
     harmful = [loop for loop in running if sensitive.keys() & loop.act]
     targets = {sensitive[key] for loop in harmful for key in loop.act if key in sensitive}
+    names = {"code" if system.area == "code" else short_name(system) for system in targets}
     open_to_all = [loop for loop in running if loop.started_by == "anyone"]
-    is_one, off = len(view.loops) == 1, len(view.loops) - len(running)
-    sentences = [count(len(view.loops), "AI agent loop") + f", {off:,} switched off" * bool(off)]
+
+    def which(loops: Sequence[Loop]) -> str:
+        everyone = {1: "it", 2: "both"}.get(len(loops), f"all {len(loops):,}")
+        return everyone if len(loops) == len(view.loops) else f"{len(loops):,}"
+
+    clauses = []
     if harmful:
-        what = targets.pop() if len(targets) == 1 else "something sensitive"
-        sentences.append(f"{'It' if is_one else f'{len(harmful):,}'} can change {what}")
-    if open_to_all:
-        whom = "it" if is_one else "all of them" if open_to_all == running else _among(open_to_all, harmful)
-        sentences.append(f"Anyone can start {whom}")
-    return ". ".join(sentences) + "."
+        clauses.append(
+            f"{which(harmful)} can change {names.pop() if len(names) == 1 else 'something sensitive'}"
+        )
+    if len(open_to_all) == 1 < len(view.loops) and len(open_to_all[0].name) <= _LONGEST_NAME:
+        clauses.append(f"anyone can start {open_to_all[0].name}")
+    elif open_to_all:
+        clauses.append(f"anyone can start {which(open_to_all)}")
+    off = len(view.loops) - len(running)
+    total = count(len(view.loops), "AI agent loop") + f", {off:,} switched off" * bool(off)
+    return f"{total}: {', and '.join(clauses)}." if clauses else f"{total}."
 
 
-def _among(some: Sequence[Loop], named: Sequence[Loop]) -> str:
-    """How many `some` are, beside the loops that the sentence before has `named`."""
-    both = sum(loop in named for loop in some)
-    if both == len(some):
-        return f"{both:,} of those"
-    if both:
-        return f"{len(some):,}, including {both:,} of those"
-    return "one" if len(some) == 1 else f"{len(some):,}"
+def short_name(system: System) -> str:
+    """Its name, without the middle of a long host's."""
+    name, half = system.name, _LONGEST_NAME // 2
+    return (
+        f"{name[: half // 2]}…{name[-half:]}" if len(name) > _LONGEST_NAME and _HOST.fullmatch(name) else name
+    )
 
 
 def is_of_one_repository(view: View) -> bool:
@@ -139,7 +147,7 @@ def with_unread(subtitle: str, view: View) -> str:
     if not files:
         return subtitle
     name = files[0][1].rpartition("/")[2]
-    which = name if len(files) == 1 and len(name) <= _LONGEST_FILE_NAME else count(len(files), "file")
+    which = name if len(files) == 1 and len(name) <= _LONGEST_NAME else count(len(files), "file")
     # A loop that is drawn has its own notes on what of its file was not read.
     drawn = {
         (loop.repository_id, _LINE.sub("", loop.source or "")) for loop in view.whole.loops if loop.unknown
@@ -197,7 +205,7 @@ def system_flags(system: System) -> Facts:
 
 def system_card(system: System) -> SystemCard:
     """With only what every view shows."""
-    return SystemCard(system.id, system.name, system.role, system_flags(system))
+    return SystemCard(system.id, short_name(system), system.role, system_flags(system))
 
 
 def merged_card(identifier: str, name: str, parts: Sequence[SystemCard]) -> SystemCard:

@@ -1,5 +1,6 @@
 """The sheets of the flow view and the matrix, which show every loop, system and link."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import groupby
@@ -12,9 +13,9 @@ from looparch_diagram.sheet import cards
 from looparch_diagram.sheet.cards import Heading, LinkNote, LoopCard, SystemCard, Wiring
 from looparch_diagram.sheet.facts import MAY_WRITE_MORE, NARROWED, STARTERS_UNKNOWN, Fact, Facts, legend_of
 from looparch_diagram.sheet.topics import ON_A_CARD, SAFEGUARDS, facts_of, flags_of, tooltip_of, writes_of
-from looparch_diagram.words import count, shorten
+from looparch_diagram.words import count, one_line, shorten
 
-_LONGEST_OWNER, _LONGEST_DESCRIPTION = 40, 72
+_LONGEST_OWNER, _LONGEST_DESCRIPTION = 40, 110
 
 
 class FlowSheet(NamedTuple):
@@ -95,7 +96,7 @@ def loop_cards(view: View, descriptions: bool | None, labelled: bool = False) ->
         description = loop.description if is_described else None
         # What was read from a definition has limits by default, and a description of any length.
         if description and loop.origin and not descriptions:
-            description = shorten(description, _LONGEST_DESCRIPTION) if description != loop.name else None
+            description = _first_sentence(description) if description != loop.name else None
         return LoopCard(
             loop.id,
             names[loop.id],
@@ -112,6 +113,12 @@ def loop_cards(view: View, descriptions: bool | None, labelled: bool = False) ->
         )
 
     return tuple(map(card, view.loops))
+
+
+def _first_sentence(text: str) -> str | None:
+    """Nothing, if that is too long for a card."""
+    first = re.split(r"(?<=[.!?]) (?=[A-Z])| [—–] ", one_line(text), maxsplit=1)[0]
+    return first if len(first) <= _LONGEST_DESCRIPTION else None
 
 
 def _doubt(doubts: Iterable[Fact]) -> Fact:

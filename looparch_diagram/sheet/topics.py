@@ -14,7 +14,7 @@ from looparch_diagram.model.contract import Contract
 from looparch_diagram.model.loop import Access, Limits, Loop, links_of
 from looparch_diagram.model.policy import names_somebody
 from looparch_diagram.model.system import System
-from looparch_diagram.sheet.cards import CAN_WRITE, can_write
+from looparch_diagram.sheet.cards import CAN_WRITE, can_write, short_name
 from looparch_diagram.sheet.facts import (
     ANYONE,
     APPROVAL,
@@ -175,7 +175,8 @@ def facts_of(loop: Loop, *topics: str, labelled: bool = False) -> Facts:
 
 
 def tooltip_of(loop: Loop) -> str:
-    facts = (Fact(None, loop.name), *facts_of(loop, *IN_A_TOOLTIP, labelled=True))
+    texts = filter(None, (loop.name, loop.origin and loop.description))
+    facts = (*(Fact(None, text) for text in texts), *facts_of(loop, *IN_A_TOOLTIP, labelled=True))
     return " ".join(fact.sentence for fact in facts)
 
 
@@ -196,6 +197,8 @@ def flags_of(loop: Loop) -> Facts:
 
 def writes_of(loop: Loop, systems: Mapping[str, System]) -> Facts:
     """Such as "Issues: comments, labels". Sensitive systems come first, and assumed writes last."""
+    if loop.origin and not loop.act:
+        return (Fact("eye", "No write was found" if loop.may_write_more else "Only observes"),)
     writes = [link for link in loop.link_details if link.kind == "act"]
     alike = defaultdict(list)
     for link in sorted(writes, key=lambda link: (link.assumed, not systems[link.system].sensitive)):
@@ -203,11 +206,14 @@ def writes_of(loop: Loop, systems: Mapping[str, System]) -> Facts:
             alike[deeds, deeds and systems[link.system].sensitive].append(link)
     facts, own = [], {link.system: link for link in links_of(loop)}
     for (deeds, _), links in alike.items():
-        names = [systems[link.system].name for link in links]
+        names = [short_name(systems[link.system]) for link in links]
+        # "Opens issues" has named its system already.
+        is_named = len(names) == 1 and deeds.casefold().endswith(f" {names[0].casefold()}")
+        text = deeds[:1].upper() + deeds[1:] if is_named else f"{some_of(names, 3)}: {deeds}"
         facts.append(
             Fact(
                 "pencil",
-                f"{some_of(names, 3)}: {deeds}" if deeds else can_write(names),
+                text if deeds else can_write(names),
                 tone="sensitive" if systems[links[0].system].sensitive and loop.enabled else None,
                 lead=CAN_WRITE,
                 detail="; ".join(
@@ -228,4 +234,6 @@ def deeds_of(writes: Iterable[Access], letters: int = _LONGEST_DEEDS) -> str:
     deeds = [deed for deed in deeds if not any(deed.startswith(f"{other} ") for other in deeds)]
     lengths = accumulate(len(deed) + 2 for deed in deeds)
     shown = deeds[: max(1, sum(length <= letters for length in lengths))]
-    return shorten(", ".join(shown), 2 * letters) + " and more" * (shown != deeds)
+    return shorten(", ".join(shown), 2 * letters) + f" and {len(deeds) - len(shown):,} more" * (
+        shown != deeds
+    )

@@ -7,7 +7,7 @@ from dataclasses import replace
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.trigger import MANUAL, Trigger
 from looparch_diagram.sheet.facts import NARROWED, OFF, Fact
-from looparch_diagram.words import listed
+from looparch_diagram.words import count, listed
 
 _TRIGGER_GLYPHS = {"schedule": "clock", "once": "calendar", "event": "zap", "manual": "hand"}
 _TRIGGER_GLYPHS |= {"command": "message-square", "cadence": "clock"}
@@ -15,8 +15,7 @@ _TRIGGER_GLYPHS |= {"scheduled": "clock", "external-signal": "zap", "goal": "tar
 _MOST_TRIGGERS_UNFOLDED = _MOST_ROWS = 3
 # About as many letters as one row holds, of a card and of a workflow's, which is usually wider.
 _ROW, _WIDE_ROW = 33, 45
-_LONGEST_NOTE = 24
-_MORE = " and more"
+_LONGEST_NOTE, _LONGEST_LABEL_NOTE = 24, 44
 _DISABLED = OFF._replace(text="Trigger disabled")
 
 
@@ -45,7 +44,9 @@ def brief_trigger_facts(loop: Loop) -> list[Fact]:
         rows[-2:] = [rows[-2]._replace(text=joined, detail=f"{rows[-2].detail} {rows[-1].detail}")]
     if rest := rows[_MOST_ROWS - 1 :] * (len(rows) > _MOST_ROWS):
         detail = " ".join(row.sentence for row in rest)
-        rows[_MOST_ROWS - 1 :] = [_or_more(rest)._replace(detail=detail)]
+        rows[_MOST_ROWS - 1 :] = [
+            rest[0]._replace(text=f"{rest[0].text}, or {count(len(rest) - 1, 'other')}", detail=detail)
+        ]
     return _with_state(loop, rows)
 
 
@@ -55,12 +56,8 @@ def trigger_summary(loop: Loop, has_funnel: bool) -> Fact | None:
     if not has_funnel:
         triggers = [replace(each, only=None, members_only=False) for each in triggers]
     rows = _brief_rows(triggers, room=0)
-    rows = [_or_more(rows)] if len(rows) > 1 else rows
+    rows = [rows[0]._replace(text=f"{rows[0].text} and more")] if len(rows) > 1 else rows
     return next((fact for fact in _with_state(loop, rows) if fact.glyph != OFF.glyph), None)
-
-
-def _or_more(rows: Sequence[Fact]) -> Fact:
-    return rows[0]._replace(text=f"{rows[0].text.removesuffix(_MORE)}{_MORE}")
 
 
 def _brief_rows(triggers: Sequence[Trigger], room: int) -> list[Fact]:
@@ -77,9 +74,11 @@ def _brief_rows(triggers: Sequence[Trigger], room: int) -> list[Fact]:
         if len(row.text) > max(room, _ROW):
             row = row._replace(text=_label(alike, most=2))
         notes = {_narrowing(each) for each in alike if each.type != "manual"}
-        if len(notes) == 1 and 0 < len(note := min(notes)) <= min(
-            _LONGEST_NOTE, room - len(f"{row.text} ()")
-        ):
+        longest = min(_LONGEST_NOTE, room - len(f"{row.text} ()"))
+        if room and all(each.value.endswith(".labeled") for each in alike):
+            # Which label it takes is what tells such loops apart.
+            longest = _LONGEST_LABEL_NOTE
+        if len(notes) == 1 and 0 < len(note := min(notes)) <= longest:
             row = row._replace(text=f"{row.text} ({note})")
         elif any(notes):
             row = row._replace(glyph=NARROWED.glyph)
@@ -96,9 +95,10 @@ def _alike(triggers: Iterable[Trigger], also_by: Callable[[Trigger], Hashable]) 
 
 
 def _label(alike: Sequence[Trigger], most: int | None = None) -> str:
-    """Such as "Issue opened or edited", or "Issue opened, edited and more" with more endings than `most`."""
+    """Such as "Issue opened or edited", or "Issue opened, edited or 2 others" past `most` endings."""
     endings = list(dict.fromkeys(_subject_and_ending(each)[1] for each in alike))
-    words = listed(endings, "or") if endings == endings[:most] else ", ".join(endings[:most]) + _MORE
+    rest = endings[most:] if most else []
+    words = listed([*endings[:most], count(len(rest), "other")] if len(rest) > 1 else endings, "or")
     subject = _subject_and_ending(alike[0])[0]
     return subject.replace("{}", words, 1) if words else subject
 

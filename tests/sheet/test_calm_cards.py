@@ -77,9 +77,9 @@ def test_a_filtered_trigger_stands_once_and_its_words_are_the_tooltip():
         (["issues.opened", "issues.edited"], ["Issue opened or edited"]),
         (
             [f"issues.{each}" for each in ("opened", "edited", "closed", "pinned")],
-            ["Issue opened, edited and more"],
+            ["Issue opened, edited or 2 others"],
         ),
-        (["push", "fork", "release", "0 6 * * *"], ["On push", "On fork", "On release and more"]),
+        (["push", "fork", "release", "0 6 * * *"], ["On push", "On fork", "On release, or 1 other"]),
     ],
 )
 def test_triggers_take_at_most_three_rows(triggers, said):
@@ -109,7 +109,7 @@ def test_a_sensitive_write_is_named_before_those_that_do_not_fit():
     chatter = {"system": "b", "does": [f"says thing number {number}" for number in range(5)]}
     entry = loop("fix", "a", "b") | {"act": [chatter, {"system": "c", "how": "pushes commits"}]}
     drawn = picture(entry, systems=[{"id": "c", "sensitive": True}]).cards["loop", "fix"]
-    assert words(drawn).casefold().endswith("c: pushes commits b: says thing number 0 and more")
+    assert words(drawn).casefold().endswith("c: pushes commits b: says thing number 0 and 4 more")
 
 
 @pytest.mark.parametrize("view", ["flow", "overview", "matrix"])
@@ -219,7 +219,10 @@ def test_the_subtitle_of_a_repository_counts_the_running_loops_to_look_at_first(
     loops[1] |= {"enabled": False, "startedBy": "anyone"}
     loops[2] |= {"startedBy": "anyone"}
     drawn = picture(*loops, systems=[{"id": "code", "name": "Code", "sensitive": True}])
-    assert "3 AI agent loops, 1 switched off. 1 can change Code. Anyone can start one." in drawn.text
+    assert (
+        "3 AI agent loops, 1 switched off: 1 can change Code, and anyone can start l2.".casefold()
+        in drawn.text.casefold()
+    )
 
 
 def test_the_subtitle_names_an_unread_file_unless_its_loop_is_drawn_with_notes():
@@ -248,3 +251,30 @@ def test_a_repositorys_overview_groups_loops_by_their_most_serious_write():
         "Working on issues": ["l4"],
         "Writing to d": ["l5"],
     }
+
+
+@pytest.mark.parametrize(
+    ("keys", "said"),
+    [
+        ({"description": "Sorts new issues. It reads each first."}, "Sorts new issues. Manual"),
+        ({"description": "Sorts " + "very " * 30 + "many issues."}, "PR-Agent Manual"),
+        (
+            {"trigger": [{"event": "issues.labeled", "only": "with the label bug, not from bots"}]},
+            "label bug",
+        ),
+        ({"act": []}, "Only observes"),
+        ({"act": [], "mayWriteMore": True}, "No write was found"),
+    ],
+)
+def test_a_workflows_card_has_whole_sentences(keys, said):
+    assert said.casefold() in words(card(**READ, **keys)).casefold()
+
+
+def test_a_write_does_not_name_its_system_twice_and_a_long_host_loses_its_middle():
+    act = [{"system": "b", "how": "writes releases"}, {"system": "c", "how": "posts"}]
+    systems = [
+        {"id": "b", "name": "Releases"},
+        {"id": "c", "name": "0123456789abcdef0123456789.tunnel.example"},
+    ]
+    drawn = picture(loop("fix", "a", "b") | READ | {"act": act}, systems=systems)
+    assert rows(drawn.cards["loop", "fix"])[-2:] == ["Writes releases", "01234567…9.tunnel.example: posts"]
