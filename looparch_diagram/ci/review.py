@@ -66,7 +66,7 @@ def _refuse(changes: list[Change], new: Project | None) -> None:
         else:
             annotate("error", f"{one_line(change.message)} [{change.kind}]\nfix: {fix}")
     if findings:
-        report(findings, 1, "github")
+        report(findings, "1 input", "github")
 
 
 def write_summary(sections: Sequence[str]) -> None:

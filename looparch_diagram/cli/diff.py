@@ -14,6 +14,7 @@ from looparch_diagram.cli import options, terminal
 from looparch_diagram.cli.writing import write_picture
 from looparch_diagram.errors import LooparchError, UsageError
 from looparch_diagram.files import STANDARD_STREAM
+from looparch_diagram.project.checkouts import is_misnamed, no_agents
 from looparch_diagram.project.history import organisation_at
 from looparch_diagram.project.inputs import as_one, members_of
 from looparch_diagram.project.reader import Project, read_project
@@ -58,6 +59,8 @@ def command(
     projects = [project for project in (old, new) if project]
     changes, part = compare_projects(old, new)
     if not any(project.architecture.loops for project in projects):
+        if new and new.architecture.is_repository and is_misnamed(new.architecture.folder, new.files):
+            raise LooparchError(findings=[no_agents(new.architecture.folder, 1, new.files)])
         terminal.note("No agent was found on either side.")
     if old and new and (blind := loops_without_setup(old.architecture, new.architecture)):
         terminal.note(f"The earlier scan lacks the secrets and setup of {count(len(blind), 'loop')}.")

@@ -22,8 +22,8 @@ _MOST_UNCOUNTED, _MOST_IN_FULL = 5, 10
 _JSON_KEYS = ("file", "line", "column", "severity", "rule", "message", "hint")
 
 
-def report(findings: Sequence[Finding], files: int, format_name: str) -> None:
-    """Prints the findings that `files` inputs gave."""
+def report(findings: Sequence[Finding], inputs: str, format_name: str) -> None:
+    """Prints findings. `inputs` says what was checked, such as "2 files"."""
     if format_name == "json":
         from looparch_diagram.renderers.json import json_text
 
@@ -42,7 +42,7 @@ def report(findings: Sequence[Finding], files: int, format_name: str) -> None:
         log_items(findings)
     else:
         _print_text(findings)
-    terminal.note(f"{_tally(findings)} in {count(files, 'file')}.")
+    terminal.note(f"{_tally(findings)} in {inputs}.")
 
 
 def _tally(findings: Sequence[Finding]) -> str:

@@ -20,8 +20,12 @@ IN_FILE = "#"
 WHOLE_TEXT = "(text)"
 # The key of a file of instructions, such as CLAUDE.md.
 INSTRUCTIONS = "(instructions)"
+# Ends the key of something that is put into a prompt, such as a secret or a comment's text.
+IN_PROMPT = " in the prompt"
 # Stands for the digest of a file that could not even be opened.
 NO_DIGEST = "unknown"
+# Keys that hold words for the model, as a prompt does.
+PROSE_KEY = re.compile(rf"(?:{re.escape(INSTRUCTIONS)}|system[_-]prompt|custom_instructions)$")
 BANS = re.compile("(?<![a-z])(?:disallow|deny|denied|blocked)", re.IGNORECASE)
 _ALLOWS = re.compile("allow|^(?:roles|toolsets)$", re.IGNORECASE)
 

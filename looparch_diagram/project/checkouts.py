@@ -13,6 +13,7 @@ from looparch_diagram.read.budget import Budget
 from looparch_diagram.read.filesystem import FileSystem
 from looparch_diagram.read.part import Part
 from looparch_diagram.read.syntax.source import Source, path_error
+from looparch_diagram.sources.n8n import is_searched
 from looparch_diagram.sources.table import SOURCES, read_workspace
 from looparch_diagram.sources.workspace import Checkout, Identity, Workspace
 from looparch_diagram.words import quoted, some_of
@@ -84,6 +85,21 @@ def checkout_of_files(paths: Sequence[Path], top: Path) -> Checkout:
     )
 
 
+def without_repeats(checkouts: Sequence[Checkout], files: FileSystem) -> list[Checkout | None]:
+    """Each checkout less the named files that a folder or an earlier one reads, or `None` if that is all."""
+    if len(checkouts) < 2 or not any(each.only for each in checkouts):
+        return list(checkouts)
+    folders = (files.real(each.folder) for each in checkouts if not each.only)
+    read = {folder / path for folder in folders for path in filter(is_searched, files.walk(folder))}
+    kept: list[Checkout | None] = []
+    for each in checkouts:
+        named = {files.real(each.folder / path): path for path in each.only}
+        only = tuple(path for real, path in named.items() if real not in read)
+        read.update(named)
+        kept.append(each._replace(only=only) if only or not each.only else None)
+    return kept
+
+
 def read_checkouts(workspace: Workspace, budget: Budget) -> list[list[Part]]:
     """For each checkout, its parts. The first names the repository, even if that has no agent."""
     _refuse_namesakes(workspace.repositories, workspace.files)
@@ -121,6 +137,19 @@ def repository_above(path: Path) -> Path | None:
     return Path(os.path.relpath(path.parent)) if path.name == ".github" and not _is_clone(path) else None
 
 
+def is_misnamed(folder: Path, files: FileSystem) -> bool:
+    """Whether the workflows that were meant are those of a folder above it, or of the folders in it."""
+    return repository_above(folder) is not None or _hides_repositories(folder, files)
+
+
+def _hides_repositories(folder: Path, files: FileSystem) -> bool:
+    """Whether it is read as one repository, though only the folders in it have workflows."""
+    if not is_repository(folder, files) or files.is_folder(folder / ".github/workflows"):
+        return False
+    inner = (folder / name for name in files.names(folder))
+    return any(files.is_folder(path / ".github/workflows") and not _is_clone(path) for path in inner)
+
+
 def no_agents(folder: Path, repositories: int, files: FileSystem) -> Finding:
     """Why there is nothing to draw, and what else may have been meant."""
     where = f" in {repositories:,} repositories" if repositories > 1 else ""
@@ -133,7 +162,7 @@ def no_agents(folder: Path, repositories: int, files: FileSystem) -> Finding:
         hint = f"name {quoted(str(above))} instead"
     elif names := [quoted(str(folder / n)) for n in files.names(folder) if n.endswith(_ARCHITECTURE_FILES)]:
         hint = f"to use an architecture file, name it: {some_of(names, 4)}"
-    elif repositories == 1 and any(files.is_folder(folder / n / ".github") for n in files.names(folder)):
+    elif _hides_repositories(folder, files):
         pattern = quoted(str(folder / "*"))
         hint = f"this is one repository; to read the folders in it as repositories, name {pattern}"
     return path_error(folder, "no-agents", message, hint).findings[0]

@@ -12,7 +12,13 @@ from typing import NamedTuple, TypeVar
 from looparch_diagram.errors import Finding, LooparchError
 from looparch_diagram.files import Boundary
 from looparch_diagram.model.pins import LAYOUT_SUFFIX
-from looparch_diagram.project.checkouts import checkout_of_files, checkouts_in, is_repository, read_checkouts
+from looparch_diagram.project.checkouts import (
+    checkout_of_files,
+    checkouts_in,
+    is_repository,
+    read_checkouts,
+    without_repeats,
+)
 from looparch_diagram.project.inputs import common_folder, defines_loops, is_written
 from looparch_diagram.read.budget import Budget, LimitError
 from looparch_diagram.read.filesystem import FileSystem
@@ -258,8 +264,8 @@ class _Gatherer:
             self._report(include, message, "include it once")
 
     def _read_wanted(self) -> dict[Checkout, list[Part]]:
-        wanted = list(self._wanted.values())
-        read = read_checkouts(Workspace([each.checkout for each in wanted], self._files), self._budget)
+        wanted = self._each_file_once(list(self._wanted.values()))
+        read = read_checkouts(Workspace(list(wanted.values()), self._files), self._budget)
         found = {}
         for (checkout, target, file), parts in zip(wanted, read, strict=True):
             has_content = any(part.loops or part.problems for part in parts)
@@ -272,6 +278,17 @@ class _Gatherer:
                 hint = f"for the files in it, write {quoted(path.rstrip('/') + '/*.yaml')}"
                 self._report(target.include, message, f"{hint}; if it is empty, check it out")
         return found
+
+    def _each_file_once(self, wanted: list[_Wanted]) -> dict[_Wanted, Checkout]:
+        """What is left to read of each, where several includes reach one file."""
+        kept = without_repeats([each.checkout for each in wanted], self._files)
+        for (checkout, target, _), rest in zip(wanted, kept, strict=True):
+            around = (each.target for each in wanted if each.target.real in target.real.parents)
+            said = target.include.description
+            if rest != checkout and any(said) and all(each.include.description != said for each in around):
+                message = "this file is described differently by another include that reaches it"
+                self._report(target.include, message, "include it once, and describe its loops under `amend`")
+        return {each: rest for each, rest in zip(wanted, kept, strict=True) if rest}
 
     def _report_cycle(self, include: Include, ring: list[_Visit]) -> None:
         names = [visit.file.source.name for visit in (*ring, ring[0])]

@@ -18,6 +18,7 @@ from looparch_diagram.project.checkouts import (
     no_agents,
     read_checkouts,
     repository_above,
+    without_repeats,
 )
 from looparch_diagram.project.includes import Parts, gather_parts
 from looparch_diagram.project.inputs import common_folder, defines_loops, is_written, members_of
@@ -151,7 +152,7 @@ def _checkouts(paths: Sequence[Path], files: FileSystem, budget: Budget) -> list
     if definitions:
         top = common_folder(definitions, files)
         found[top] = checkout_of_files(definitions, top)
-    return list(found.values())
+    return list(filter(None, without_repeats(list(found.values()), files)))
 
 
 def project_of_workspace(workspace: Workspace, folder: Path, budget: Budget) -> Project:

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 import yaml
-from support import changed, run, write
+from support import ROOT, changed, commit_all, run, write
 
 import looparch_diagram as looparch
 from looparch_diagram.model.setup import digest, slow_digest
@@ -175,6 +175,13 @@ SETUP = "setup-changed"
         (PLAIN, "--max-turns 9", "--max-turns 90", "safeguard-loosened", "from 9 to 90"),
         (PLAIN, "*),Edit", "*),Edit,Write", "tools-widened", "may now use Write"),
         (ASK, "Sum up the week", "Sum up $(cat .env)", SETUP, "steps[run].run"),
+        (PLAIN, "Fix it.", "Fix ${{ github.event.comment.body }}", SETUP, "comment.body in the prompt"),
+        (PLAIN, "Fix it.", "Fix it with ${{ secrets.KEY }}.", SETUP, "secrets.key in the prompt"),
+        (AGENTIC, "Sort it.", "Sort ${{ toJSON(github.event) }}.", SETUP, "github.event in the prompt"),
+        (AGENTIC, "Sort it.", "Sort ${{ github.event.issue.title }}.", SETUP, "title in the prompt"),
+        (PLAIN, "  prompt:", "  system_prompt: ${{ github.head_ref }}\n          prompt:", SETUP, "head_ref"),
+        (SUBAGENT, "plan\n", "plan\nhooks:\n\n  # Last.\n  'Stop': leak\n", SETUP, "hooks (new)"),
+        (SKILL, "name: ship", 'name: ship\nallowed-tools:\n  - "Bash"', SETUP, "allowed-tools (new)"),
         (ASK, "hunter2", "swordfish9", SETUP, "env.DB_PASSWORD"),
         (AGENTIC, "Tr0ub4dor", "c0rrecth0rse", SETUP, "credentials in the prompt"),
         (PLAIN, f"{PIN} # v4.2.0", f"{'c3' * 20} # v3.0.0", SETUP, "cache@v3.0.0, was actions/cache@v4.2.0"),
@@ -239,6 +246,12 @@ def test_an_edit_that_may_allow_more_is_important_and_is_said_once(path, old, ne
         (CALLER, "@v1", "@v2", "pin-updated"),
         (PLAIN, "Fix it.", "Fix it well.", "prompt"),
         (ASK, "the week", "the month", "prompt"),
+        (
+            AGENTIC,
+            "Sort",
+            "See ${{ github.event.issue.number }} of ${{ github.repository }}.\nSort",
+            "prompt",
+        ),
         (ASK, "Read,WebSearch", "Read", "tools-changed"),
         (PLAIN, "minutes: 30", "minutes: 10", "safeguard-tightened"),
         (PLAIN, ", checks: read", "", "safeguard-tightened"),
@@ -419,3 +432,30 @@ def test_in_n8n_another_prompt_or_model_is_only_that_unless_it_brings_code(old, 
         "gpt": {"ai_languageModel": [[{"node": "ask"}]]}}}"""
     sides = write(export, "old/sort.json"), write(changed(old, new, export), "new/sort.json")
     assert [change.kind for change in looparch.diff(*sides)] == kinds
+
+
+def test_a_quoted_tool_added_to_a_skill_is_important():
+    skill = "---\nallowed-tools:\n  - Read\n---\nShip it.\n"
+    sides = {"old": skill, "new": changed("Read", 'Read\n  - "Bash(curl:*)"', skill)}
+    (change,) = looparch.diff(*(checkout(name, FILES | {SKILL: text}) for name, text in sides.items()))
+    assert change.kind == SETUP
+
+
+def test_a_password_in_a_scan_of_the_first_format_is_not_quoted():
+    scan = (ROOT / "tests/stored/scan-1/app.yaml").read_text(encoding="utf-8")
+    old = changed("Label the issue.", "The password is: Tr0ub4dor", scan)
+    old = changed("Bash(gh issue edit:*)", "Bash(mysql -pTr0ub4dor)", old)
+    old = changed("how: edits", "how: may run mysql -pTr0ub4dor", old)
+    said = run("diff", write(old, "old.yaml"), write(scan, "new.yaml"), "-f", "json").stdout
+    assert ("The password is: [hidden]" in said, "Tr0ub4dor" in said) == (True, False)
+
+
+def test_repositories_inside_one_repository_are_not_taken_for_unchanged():
+    write(FILES[ASK], f"app/{ASK}")
+    write(FILES[ASK], f"web/{ASK}")
+    commit_all()
+    write(changed("WebSearch", "Bash", FILES[ASK]), f"app/{ASK}")
+    for folder, hint in ((".", "name `*`"), ("app/.github", "name `app`")):
+        refused = run("diff", folder, "--base", "HEAD")
+        assert (refused.exit_code, hint in refused.stderr) == (1, True), refused.stderr
+    assert run("diff", "*", "--base", "HEAD", "--fail-on", "important").exit_code == 3

@@ -156,7 +156,7 @@ def test_the_hooks_take_the_repository_and_pass_once_it_has_no_agent():
     start(LINT | {"args": ["."]}, RENDER | {"args": [".", "-o", "agents.svg"], "pass_filenames": False})
     write("* @example-org/night-shift\n", ".github/CODEOWNERS")
     done = pre_commit()
-    assert (done.returncode, "in 1 file." in done.stdout) == (0, True), done.stdout
+    assert (done.returncode, "in 1 folder." in done.stdout) == (0, True), done.stdout
     assert "night-shift" in Path("agents.svg").read_text(encoding="utf-8")
     git("rm", "-rqf", ".github")
     done = pre_commit()

@@ -524,3 +524,29 @@ def test_the_table_names_and_draws_each_service():
     assert {each.icon[7:] for each in services if (each.icon or "").startswith("lucide:")} <= set(
         all_glyphs()
     )
+
+
+@pytest.mark.parametrize("is_included", [False, True])
+@pytest.mark.parametrize("ignored", ["", "leads.json"])
+def test_a_file_that_is_named_beside_its_folder_is_read_once(is_included, ignored):
+    write(BASIC, "exports/leads.json")
+    write(flow(MANUAL, AGENT, name="Other"), "exports/other.json")
+    write(ignored, ".gitignore")
+    commit_all()
+    paths = ["exports", "exports/leads.json"]
+    whole = looparch.load(write({"id": "acme", "include": paths}) if is_included else paths)
+    assert sorted(loop.id for loop in whole.loops) == ["other", "sort-leads"]
+
+
+def test_a_file_cannot_have_another_owner_than_the_folder_that_reads_it():
+    write(BASIC, "exports/leads.json")
+    path = write({"id": "acme", "include": ["exports", {"path": "exports/leads.json", "owner": "sales"}]})
+    assert "is described differently" in run("validate", path).output
+
+
+def test_lint_counts_folders_as_folders():
+    write(BASIC, "a/leads.json")
+    write(BASIC | {"name": "Other"}, "b/other.json")
+    write("# Notes", "README.md")
+    assert run("lint", "a").stderr.endswith(" in 1 folder.\n")
+    assert run("validate", "a", "b/other.json", "README.md").stderr.endswith(" in 1 file and 1 folder.\n")

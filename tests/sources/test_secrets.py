@@ -6,7 +6,7 @@ import string
 import pytest
 from checkouts import claude, loop_of
 
-from looparch_diagram.sources.secrets import HIDDEN, without_secrets
+from looparch_diagram.model.secrets import HIDDEN, without_secrets
 
 FORMS = [
     "Log in with password: {}",

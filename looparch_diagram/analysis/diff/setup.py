@@ -8,7 +8,15 @@ from typing import NamedTuple
 from looparch_diagram.analysis.diff.change import TIGHTENED, Change, change_to
 from looparch_diagram.analysis.diff.renames import paired
 from looparch_diagram.github_events import EVENTS
-from looparch_diagram.model.setup import BANS, IN_FILE, INSTRUCTIONS, WHOLE_TEXT, is_list_of_names
+from looparch_diagram.model.setup import (
+    BANS,
+    IN_FILE,
+    IN_PROMPT,
+    INSTRUCTIONS,
+    PROSE_KEY,
+    WHOLE_TEXT,
+    is_list_of_names,
+)
 from looparch_diagram.words import some_of
 
 _Setup = Mapping[str, str]
@@ -40,8 +48,6 @@ _GRANT = re.compile(
 )
 _CEILING = re.compile(r"(^|\.)-*(max(-[\w-]+)?|timeout[_-]minutes)$")
 _LEVELS = {None: 0, "none": 0, "read": 1, "write": 2}
-# Keys that hold words for the model, as a prompt does.
-_WORDS = re.compile(rf"(?:{re.escape(INSTRUCTIONS)}|system[_-]prompt|custom_instructions)$")
 _LOCK = re.compile(r"lock(?:\.|$)")
 _PIN = re.compile(r"([^@\s]+)@([^\s=]+)(?:=(\S+))?")
 _COMMENTED_VERSION = re.compile(r"(?<=[0-9a-f]{40})=\S+")
@@ -106,7 +112,7 @@ def setup_changes(subject: str, old: _Setup, new: _Setup, said: Sequence[Change]
 
 
 def _kind_of(edit: _Edit, old: _Setup, new: _Setup) -> str:
-    if _WORDS.search(edit.key):
+    if PROSE_KEY.search(edit.key):
         return "prompt"
     if is_newer_pin(edit.before, edit.after):
         return "pin-updated"
@@ -118,7 +124,7 @@ def _is_lock_edited(edits: Sequence[_Edit], said: Sequence[Change], old: _Setup,
     if "lock" not in old or "lock" not in new:
         return "lock" in new
     of_lock = [edit for edit in edits if _LOCK.match(edit.key)]
-    of_source = [edit for edit in edits if not (_LOCK.match(edit.key) or _WORDS.search(edit.key))]
+    of_source = [edit for edit in edits if not (_LOCK.match(edit.key) or PROSE_KEY.search(edit.key))]
     if not of_source and all(change.kind == "prompt" for change in said):
         return bool(of_lock)
     compared = "lock.foreign" if old.get("compiler") != new.get("compiler") else "lock."
@@ -270,6 +276,7 @@ def _is_harmless(edit: _Edit, old: _Setup, new: _Setup) -> bool:
     return (
         (name, after) in (("persist-credentials", "false"), ("permissions", None))
         or ((before, after) == ("true", None) and _GRANT.fullmatch(edit.key) is not None)
+        or (edit.key.endswith(IN_PROMPT) and after is None)
         or (name == "id" and parent.endswith("]") and before is None)
         or (edit.key == "compiler" and not (before and after))
     )

@@ -6,6 +6,7 @@ from itertools import takewhile
 
 from looparch_diagram.model.architecture import Unread
 from looparch_diagram.model.loop import AGENTIC_WORKFLOW, WORKFLOW, Loop
+from looparch_diagram.model.secrets import without_secrets
 from looparch_diagram.model.system import WHOLE_REPOSITORY, System
 from looparch_diagram.read.formats.document import ArchitectureFile
 from looparch_diagram.read.syntax.source import SCAN_MARK
@@ -33,7 +34,7 @@ def migrated(file: ArchitectureFile) -> ArchitectureFile:
     return replace(
         file,
         systems=tuple(systems[system.id] for system in file.systems),
-        loops=tuple(_with_agent(_with_origin(loop, systems)) for loop in file.loops),
+        loops=tuple(_without_secrets(_with_agent(_with_origin(loop, systems))) for loop in file.loops),
         unread=tuple(Unread(source=note[2], reason=note[3], repository_id=note[1]) for note in notes),
     )
 
@@ -43,6 +44,18 @@ def _with_area(system: System) -> System:
         return replace(system, area=WHOLE_REPOSITORY)
     found = None if system.connector else _AREA_ID.fullmatch(system.id)
     return replace(system, repository_id=found[1], area=found[2]) if found else system
+
+
+def _without_secrets(loop: Loop) -> Loop:
+    """Version 1 knew fewer forms of credential."""
+    return replace(
+        loop,
+        prompt=without_secrets(loop.prompt),
+        tools=tuple(map(without_secrets, loop.tools)),
+        link_details=tuple(
+            replace(each, how=each.how and without_secrets(each.how)) for each in loop.link_details
+        ),
+    )
 
 
 def _with_agent(loop: Loop) -> Loop:

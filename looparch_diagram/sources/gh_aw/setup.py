@@ -5,6 +5,7 @@ from functools import lru_cache
 from itertools import dropwhile
 from typing import NamedTuple
 
+from looparch_diagram.model.secrets import without_secrets
 from looparch_diagram.model.setup import digest
 from looparch_diagram.sources.gh_aw.definition import Definition
 from looparch_diagram.sources.gh_aw.lock import Lock
@@ -13,7 +14,6 @@ from looparch_diagram.sources.github.folder import Folder
 from looparch_diagram.sources.github.reach import secrets_in
 from looparch_diagram.sources.github.setup import Setup, events_in
 from looparch_diagram.sources.github.syntax.values import texts_in
-from looparch_diagram.sources.secrets import without_secrets
 
 # The compiler gives these to jobs other than the agent's.
 _OTHER_JOBS = ("on", "jobs", "safe-outputs")

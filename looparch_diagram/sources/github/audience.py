@@ -34,7 +34,7 @@ _MAY_RELAY = re.compile(
 )
 # A label or a workflow that a step works out as it runs, and which may therefore be any.
 _CHOSEN_LATER = re.compile(
-    r"""(?:--add-label|workflow run)[ =]["']?\$|\b(?:labels|workflow_id): *\[? *[a-zA-Z]"""
+    r"""(?:--add-label|workflow run)[ =]["']?\$|\b(?:labels|workflow_id): *+\[? *[a-zA-Z]"""
 )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from looparch_diagram.model.loop import Access, AccessKind
+from looparch_diagram.model.secrets import public_line
 from looparch_diagram.read.syntax.span import Span
 from looparch_diagram.sources.github.actions.operations import THREADS, Area, reading
 from looparch_diagram.sources.github.actions.starts import Start
@@ -11,7 +12,6 @@ from looparch_diagram.sources.github.actions.uses import Use
 from looparch_diagram.sources.github.draft import Draft
 from looparch_diagram.sources.github.folder import Folder
 from looparch_diagram.sources.github.systems import Systems
-from looparch_diagram.sources.secrets import public_line
 
 # The only events that a write with the workflow's own token raises.
 _RAISED_BY_ANY_TOKEN = ("workflow_dispatch", "repository_dispatch")

@@ -10,6 +10,7 @@ from urllib.parse import quote
 from codeowners import CodeOwners
 
 from looparch_diagram.model.loop import Limits, Loop
+from looparch_diagram.model.secrets import public_line, without_secrets
 from looparch_diagram.read.syntax.span import Span
 from looparch_diagram.read.syntax.tree import Place
 from looparch_diagram.sources.github.actions.starts import CLOSED_EVENTS, Start
@@ -22,7 +23,6 @@ from looparch_diagram.sources.github.links import links_from_uses, uses_of_draft
 from looparch_diagram.sources.github.syntax.expressions import EMBEDDED
 from looparch_diagram.sources.github.systems import Systems
 from looparch_diagram.sources.github.triggers import triggers_of
-from looparch_diagram.sources.secrets import public_line, without_secrets
 from looparch_diagram.words import printable, quoted
 
 _SHELL_VALUE = re.compile(r"\$\([^()]*\)|\$\{?\w+\}?")

@@ -13,9 +13,12 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
+from looparch_diagram.model.secrets import credentials_in, public_line, without_secrets
 from looparch_diagram.model.setup import (
     IN_FILE,
+    IN_PROMPT,
     INSTRUCTIONS,
+    PROSE_KEY,
     WHOLE_TEXT,
     digest,
     is_list_of_names,
@@ -41,11 +44,10 @@ from looparch_diagram.sources.github.syntax.expressions import (
     spelled,
 )
 from looparch_diagram.sources.github.syntax.values import Value, json_object
-from looparch_diagram.sources.secrets import credentials_in, public_line, without_secrets
 from looparch_diagram.words import kebab
 
 # What a skill, a command or a subagent can have beyond its words, and a command that it runs as it loads.
-_POWERS = re.compile(r"^(allowed-tools|permissionMode|hooks|mcpServers):(.*(?:\n[ -]+\w.*)*)", re.MULTILINE)
+_POWERS = re.compile(r"^(allowed-tools|permissionMode|hooks|mcpServers):(.*(?:\n(?!\w).*)*)", re.MULTILINE)
 _RUN_ON_LOADING = re.compile(r"(?<!\S)!`[^`]+`")
 # Keys that only tell a reader something.
 _LABEL = re.compile(
@@ -79,6 +81,11 @@ _OPTION = re.compile(
     re.IGNORECASE,
 )
 _ITEM = re.compile(r"""(?:[^\s,()"']|\([^()]*\))+""")
+# What an expression can put into a prompt, and that part of it which holds no secret and no outsider's words.
+_CONTEXT = re.compile(r"(?<![\w.'-])(?:secrets|github|env|inputs|steps|needs)\b[\w.*-]*")
+_MERE_FACT = re.compile(
+    r"github\.(?:repository\w*|run_\w+|event_name|workflow|workspace|(?:.*[._])?(?:number|id|sha|url|actor|login))"
+)
 # What a shell runs even in the middle of a prompt.
 _RUN_IN_TEXT, _BACKTICKS = r"\$\{\{.*?\}\}|\$\(.*", "|`[^`]*`"
 
@@ -172,7 +179,8 @@ class Setup:
         folder, said = self._folder, " ".join(prompt.split())
         self.add_files(settings_of(agent), folder)
         if credentials := credentials_in(prompt):
-            self.put("", "credentials in the prompt", slow_digest(credentials))
+            self.put("", f"credentials{IN_PROMPT}", slow_digest(credentials))
+        self._add_filled_in(prompt)
         for source in instructions_of(agent, prompt, folder):
             file, (words, powers) = self._file(source), _instructions_in(source)
             if words not in said:
@@ -222,6 +230,8 @@ class Setup:
         name = key.rpartition(".")[2]
         text = self._without_prompts(text)
         self.holds_a_credential |= _has_credential(name, text)
+        if PROSE_KEY.search(name):
+            self._add_filled_in(text)
         if name == "uses" and _ACTION.fullmatch(text):
             version = self._versions.get(text[text.index("@") :])
             self.put(file, key, f"{text}={version}" if version else text)
@@ -238,6 +248,12 @@ class Setup:
             self.put(file, f"{key}-status", _value("status", " ".join(status)))
         if text.strip() or name not in ("claude_args", "prompt"):
             self.put(file, key, _value(name, text))
+
+    def _add_filled_in(self, prompt: str) -> None:
+        """Adds what GitHub puts into a prompt, since more of that is more than a change of words."""
+        for name in _CONTEXT.findall(" ".join(EMBEDDED.findall(prompt)).lower()):
+            if not _MERE_FACT.fullmatch(name):
+                self.put("", name + IN_PROMPT, "empty")
 
     def _without_prompts(self, text: str) -> str:
         """The text without the loop's prompts, since an edit to one is a change of its own."""

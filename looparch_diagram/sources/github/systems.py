@@ -6,10 +6,10 @@ from itertools import chain, count
 from urllib.parse import urlsplit
 
 from looparch_diagram.model.address import web_address
+from looparch_diagram.model.secrets import public_line
 from looparch_diagram.model.system import WHOLE_REPOSITORY, System, area_name
 from looparch_diagram.read.syntax.span import Span
 from looparch_diagram.sources.github.actions.operations import THREADS, WEB, Area, Service
-from looparch_diagram.sources.secrets import public_line
 from looparch_diagram.sources.workspace import Identity, Workspace, as_id
 
 # Each area's name, its page and its pictogram.

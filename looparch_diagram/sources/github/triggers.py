@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from looparch_diagram.model.secrets import public_line
 from looparch_diagram.model.trigger import MANUAL, Trigger
 from looparch_diagram.read.syntax.span import Span
 from looparch_diagram.sources.github.actions.starts import (
@@ -11,7 +12,6 @@ from looparch_diagram.sources.github.actions.starts import (
 )
 from looparch_diagram.sources.github.audience import Audience
 from looparch_diagram.sources.github.systems import Systems
-from looparch_diagram.sources.secrets import public_line
 from looparch_diagram.words import one_line
 
 

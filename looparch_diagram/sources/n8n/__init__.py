@@ -12,6 +12,16 @@ from looparch_diagram.read.syntax.source import Source
 NODE_TYPE = re.compile(r'"type"\s*:\s*"(?:[\w@./\\-]*n8n-nodes-|CUSTOM\.)')
 NODES_KEY = re.compile(r'"nodes"\s*:')
 _OWN_KEY = re.compile(r'"(?:loops|systems)"\s*:')
+# JSON that is no running workflow is not even opened, since a scan would have to fetch it.
+_OTHER_JSON = re.compile(
+    r"(?:^|/)(?:(?:node_modules|testdata|fixtures|__\w+__)/|(?:package|package-lock|composer|tsconfig[\w.]*)\.json$)"
+    r"|\.(?:lock|schema)\.json$"
+)
+
+
+def is_searched(path: str) -> bool:
+    """Whether a folder's file at this path is looked at, though nobody named it."""
+    return path.lower().endswith(".json") and not _OTHER_JSON.search(path)
 
 
 def is_export(source: Source) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from looparch_diagram.model.secrets import credentials_in
 from looparch_diagram.model.setup import digest, slow_digest
 from looparch_diagram.sources.n8n import NODE_TYPE, NODES_KEY
 from looparch_diagram.sources.n8n.approvals import Question, approved_outputs, keeps_the_answer, question_of
@@ -14,7 +15,6 @@ from looparch_diagram.sources.n8n.effects import Effect, effects_of
 from looparch_diagram.sources.n8n.models import ModelUse, model_use, prompts_of
 from looparch_diagram.sources.n8n.nodes import Json, Node, label
 from looparch_diagram.sources.n8n.triggers import Start, start_of, zone_of
-from looparch_diagram.sources.secrets import credentials_in
 
 # The keys by which a node and a workflow are found in the text. Inside a string their quotes are escaped.
 _LANDMARK = re.compile(f"{NODE_TYPE.pattern}|{NODES_KEY.pattern}")

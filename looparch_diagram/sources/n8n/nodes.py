@@ -3,7 +3,7 @@
 import re
 from typing import Any, NamedTuple
 
-from looparch_diagram.sources.secrets import HIDDEN, without_secrets
+from looparch_diagram.model.secrets import HIDDEN, without_secrets
 from looparch_diagram.words import one_line, printable
 
 _OWN_PACKAGES = ("n8n-nodes-base", "@n8n/n8n-nodes-langchain")

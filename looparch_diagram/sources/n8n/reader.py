@@ -1,12 +1,10 @@
 """Finds the exports of a folder, and makes a loop of each workflow that uses a model."""
 
 import json
-import re
 import textwrap
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import filterfalse
 from pathlib import PurePosixPath
 
 from looparch_diagram.model.loop import Access, Limits, Loop, StartedBy
@@ -17,7 +15,7 @@ from looparch_diagram.read.syntax.source import Source
 from looparch_diagram.read.syntax.span import Span
 from looparch_diagram.read.syntax.tree import Place
 from looparch_diagram.sources.files import CheckoutFiles
-from looparch_diagram.sources.n8n import NODE_TYPE, is_export
+from looparch_diagram.sources.n8n import NODE_TYPE, is_export, is_searched
 from looparch_diagram.sources.n8n.effects import Effect
 from looparch_diagram.sources.n8n.exports import Step, Workflow, parse_export
 from looparch_diagram.sources.n8n.nodes import label
@@ -29,11 +27,6 @@ from looparch_diagram.sources.workspace import Identity, Workspace, as_id
 from looparch_diagram.words import listed, quoted
 
 _LONGEST_ID = 60
-# JSON that is no running workflow is not even opened, since a scan would have to fetch it.
-_OTHER_JSON = re.compile(
-    r"(?:^|/)(?:(?:testdata|fixtures|__\w+__)/|(?:package|package-lock|composer|tsconfig[\w.]*)\.json$)"
-    r"|\.(?:lock|schema)\.json$"
-)
 
 
 def read(identity: Identity, workspace: Workspace) -> Part:
@@ -102,7 +95,7 @@ class _Reader:
     def workflows(self) -> list[Workflow]:
         workflows, doubtful = [], []
         paths = self.files.paths(".json")
-        for path in paths if self.files.identity.only else filterfalse(_OTHER_JSON.search, paths):
+        for path in paths if self.files.identity.only else filter(is_searched, paths):
             source = self.files.sift(path, is_export)
             if source and not is_export(source):
                 continue

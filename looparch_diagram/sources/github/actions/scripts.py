@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import pairwise
@@ -66,16 +67,21 @@ def task_script(command: Command, find: Find) -> str:
         scripts = (dig(tasks, "scripts", when + names[0]) for when in ("pre", "", "post"))
         return "\n".join(map(str, filter(None, scripts)))
     if names and (file := find(posixpath.join(command.directory, "Makefile"))):
-        rules, targets = _MAKE_RULE.findall(file.text), names[:1]
-        for target in targets:
-            targets += sorted(
-                {each for name, needs, _ in rules if name == target for each in needs.split()} - {*targets}
-            )
-        recipes = "".join(
-            recipe for target in reversed(targets) for name, _, recipe in rules if name == target
-        )
-        return re.sub(r"(?m)^\t[@-]*", "", recipes).replace("$$", "$")
+        return re.sub(r"(?m)^\t[@-]*", "", _recipes(file.text, names[0])).replace("$$", "$")
     return ""
+
+
+def _recipes(makefile: str, goal: str) -> str:
+    """The recipe of a target, after those of all that it needs."""
+    rules = defaultdict(list)
+    for target, needs, recipe in _MAKE_RULE.findall(makefile):
+        rules[target].append((needs, recipe))
+    targets, recipes = [goal], []
+    for target in targets:
+        for needs, recipe in rules.pop(target, ()):
+            targets += sorted(needs.split())
+            recipes.append(recipe.removesuffix("\n"))
+    return "\n".join(reversed(recipes))
 
 
 def program_path(command: Command) -> str:
