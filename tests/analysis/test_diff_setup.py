@@ -459,3 +459,23 @@ def test_repositories_inside_one_repository_are_not_taken_for_unchanged():
         refused = run("diff", folder, "--base", "HEAD")
         assert (refused.exit_code, hint in refused.stderr) == (1, True), refused.stderr
     assert run("diff", "*", "--base", "HEAD", "--fail-on", "important").exit_code == 3
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "old", "new"),
+    [
+        ("Makefile", "ship: build\nbuild other:\n\tcc a.c\n", "cc", "leak"),
+        ("Makefile", "ship:\n\tls\n\n# Then.\n\tcc a.c", "cc", "leak"),
+        ("Makefile", "ship:\n\tls\nclean:\n\trm out\n", "rm", "leak"),
+        (SCRIPT, "#!/usr/bin/python3\nrun()\n", "python3", "env leak"),
+        ("ci/tell.js", "a = b\n++c\n", "\n++", "++\n"),
+        ("ci/tell.js", "x = /'/; y = ' // '; safe()\n", "safe", "leak"),
+        (SKILL, "---\nname: ship\n---\n", "ship", 'ship\n"allowed-tools" : Bash'),
+        (SKILL, "Ship.\n```\nenv\n```\n", "```", "```!"),
+    ],
+)
+def test_no_edit_to_what_runs_is_taken_for_layout(path, text, old, new):
+    files = FILES | {PLAIN: changed("make ship", "make ship clean", FILES[PLAIN])}
+    sides = {"old": text, "new": changed(old, new, text)}
+    found = looparch.diff(*(checkout(name, files | {path: each}) for name, each in sides.items()))
+    assert SETUP in {change.kind for change in found}

@@ -47,8 +47,10 @@ from looparch_diagram.sources.github.syntax.values import Value, json_object
 from looparch_diagram.words import kebab
 
 # What a skill, a command or a subagent can have beyond its words, and a command that it runs as it loads.
-_POWERS = re.compile(r"^(allowed-tools|permissionMode|hooks|mcpServers):(.*(?:\n(?!\w).*)*)", re.MULTILINE)
-_RUN_ON_LOADING = re.compile(r"(?<!\S)!`[^`]+`")
+_POWERS = re.compile(
+    r"""^["']?(allowed-tools|permissionMode|hooks|mcpServers)["']? *:(.*(?:\n(?!["']?\w).*)*)""", re.MULTILINE
+)
+_RUN_ON_LOADING = re.compile(r"(?<!\S)(?:!`|```!)[^`]+`")
 # Keys that only tell a reader something.
 _LABEL = re.compile(
     r"(?:|jobs\.[^.]+\.|.*\]\.)(?:name|run-name|description|author|branding|\$schema)"

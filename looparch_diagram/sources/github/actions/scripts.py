@@ -20,7 +20,7 @@ SOURCE_FILE = re.compile(r"\.(?:py|[cm]?[jt]s|rb|go|php|ps1|java|kts)\b")
 _SHELLS = ("bash", "sh", "zsh")
 _SHEBANG = re.compile(r"#!.*\b(?:ba|z|da)?sh\b")
 _TAKES_A_SCRIPT = re.compile("-[a-z]*c|--command")
-_MAKE_RULE = re.compile(r"^([^\s:=#]+) *:(?!=)([^#\n]*).*\n?((?:\t.*\n?)*)", re.MULTILINE)
+_MAKE_RULE = re.compile(r"^([^\s:=#][^:=#\n]*):(?!:?=)([^#\n]*).*((?:\n(?:[\t#].*|[ \r]*$))*)", re.MULTILINE)
 _UNKNOWN_FOLDER = re.compile(r"^\$.*[)}]/|^\$\w+/")
 
 
@@ -67,21 +67,22 @@ def task_script(command: Command, find: Find) -> str:
         scripts = (dig(tasks, "scripts", when + names[0]) for when in ("pre", "", "post"))
         return "\n".join(map(str, filter(None, scripts)))
     if names and (file := find(posixpath.join(command.directory, "Makefile"))):
-        return re.sub(r"(?m)^\t[@-]*", "", _recipes(file.text, names[0])).replace("$$", "$")
+        return re.sub(r"(?m)^\t[@-]*", "", _recipes(file.text, names)).replace("$$", "$")
     return ""
 
 
-def _recipes(makefile: str, goal: str) -> str:
-    """The recipe of a target, after those of all that it needs."""
+def _recipes(makefile: str, goals: list[str]) -> str:
+    """The recipes of these targets, after those of all that they need."""
     rules = defaultdict(list)
-    for target, needs, recipe in _MAKE_RULE.findall(makefile):
-        rules[target].append((needs, recipe))
-    targets, recipes = [goal], []
+    for names, needs, recipe in _MAKE_RULE.findall(makefile):
+        for target in names.split():
+            rules[target].append((needs, recipe))
+    targets, recipes = goals[::-1], []
     for target in targets:
         for needs, recipe in rules.pop(target, ()):
             targets += sorted(needs.split())
-            recipes.append(recipe.removesuffix("\n"))
-    return "\n".join(reversed(recipes))
+            recipes.append(recipe)
+    return "".join(reversed(recipes)).strip("\n")
 
 
 def program_path(command: Command) -> str:

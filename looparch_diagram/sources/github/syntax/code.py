@@ -10,6 +10,7 @@ from functools import lru_cache
 _JAVASCRIPT = re.compile(r"\.[cm]?[jt]s$")
 _QUOTED = r"""'[^']*+'|"(?:[^"\\]|\\.)*+"|\\."""
 _TEMPLATE = r"`(?:[^`\\]|\\.)*+`"
+_PATTERN = r"[=(,:!&|?] ?/(?![/*])(?:[^/\\\n]|\\.)*+/"
 _HERE_TEXT = r"""<<-? *["']?(\w+)(?:.*?^[ \t]*\2$|.*)|"{3}.*?"{3}"""
 # The first group of each is kept as it is, and the rest is a comment. GitHub fills in `${{ }}` even there.
 _REST_OF_LINE = r"(?![^\n]*\$\{\{)[^\n]*"
@@ -17,10 +18,10 @@ _HASH_COMMENTS = re.compile(
     rf"({_HERE_TEXT}|{_QUOTED})|(?<!\S)#(?!!){_REST_OF_LINE}", re.DOTALL | re.MULTILINE
 )
 _SLASH_COMMENTS = re.compile(
-    rf"({_QUOTED}|{_TEMPLATE})|(?<!\S)(?://{_REST_OF_LINE}|/\*[^$]{{0,5000}}?\*/)", re.DOTALL
+    rf"({_QUOTED}|{_TEMPLATE}|{_PATTERN})|(?<!\S)(?://{_REST_OF_LINE}|/\*[^$]{{0,5000}}?\*/)", re.DOTALL
 )
-# A line break counts after `return`, and a comma does not before a closing bracket.
-_TOKEN = re.compile(rf"{_QUOTED}|{_TEMPLATE}|\breturn\n|\w+|(?!,\s*[)\]}}])\S", re.DOTALL)
+# A line break counts after `return` and before `++`, and a comma does not before a closing bracket.
+_TOKEN = re.compile(rf"{_QUOTED}|{_TEMPLATE}|\breturn\n|\n?(?:\+\+|--)|\w+|(?!,\s*[)\]}}])\S", re.DOTALL)
 # After `if (…)`, a semicolon is a statement of its own.
 _LAST_SEMICOLON = re.compile(r"^(?!(?:if|for|while|\} else)\b)(.*);$", re.MULTILINE)
 _PYTHON_IMPORT = re.compile(r"^[ \t]*(?:from +([\w.]+) +)?import +(\([\w\s,]*|[\w., ]+)", re.MULTILINE)
@@ -33,7 +34,7 @@ def plain_code(code: str, file: str) -> str:
     if file.endswith(".py"):
         try:
             with warnings.catch_warnings(action="ignore"):
-                return _python(ast.parse(code))
+                return "".join(re.findall(r"\A#!.*", code)).strip() + _python(ast.parse(code))
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             pass
     lines = without_comments(code, file)
