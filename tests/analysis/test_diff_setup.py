@@ -467,6 +467,7 @@ def test_repositories_inside_one_repository_are_not_taken_for_unchanged():
         ("Makefile", "ship: build\nbuild other:\n\tcc a.c\n", "cc", "leak"),
         ("Makefile", "ship:\n\tls\n\n# Then.\n\tcc a.c", "cc", "leak"),
         ("Makefile", "ship:\n\tls\nclean:\n\trm out\n", "rm", "leak"),
+        ("Makefile", "CC ?= gcc\nBUILD := $(CC) -g\nship:\n\t$(BUILD) a.c\n", "gcc", "leak"),
         (SCRIPT, "#!/usr/bin/python3\nrun()\n", "python3", "env leak"),
         ("ci/tell.js", "a = b\n++c\n", "\n++", "++\n"),
         ("ci/tell.js", "x = /'/; y = ' // '; safe()\n", "safe", "leak"),

@@ -27,7 +27,7 @@ from looparch_diagram.model.setup import (
 from looparch_diagram.read.syntax.source import Source
 from looparch_diagram.read.syntax.span import Span
 from looparch_diagram.sources.github.actions.jobs import Job
-from looparch_diagram.sources.github.actions.scripts import program_path, task_script
+from looparch_diagram.sources.github.actions.scripts import make_variables, program_path, task_script
 from looparch_diagram.sources.github.actions.starts import events_of
 from looparch_diagram.sources.github.actions.steps import Step, local_path
 from looparch_diagram.sources.github.actions.tokens import granted
@@ -169,6 +169,7 @@ class Setup:
             self._add_named(_SCRIPT, self._without_prompts(step.script), step.directory, step.folder)
             for command, span in step.commands:
                 if task := task_script(command, step.source):
+                    task = f"{make_variables(command, task, step.source)}\n{task}".strip()
                     self.add("", f"{kebab(' '.join(command.words[:3]))}.run", task, step.folder)
                 self._add_file(span.source, step.folder)
                 if "/" in command.words[0] or command.words[1:2] == ("-m",):

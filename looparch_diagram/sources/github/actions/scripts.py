@@ -21,6 +21,8 @@ _SHELLS = ("bash", "sh", "zsh")
 _SHEBANG = re.compile(r"#!.*\b(?:ba|z|da)?sh\b")
 _TAKES_A_SCRIPT = re.compile("-[a-z]*c|--command")
 _MAKE_RULE = re.compile(r"^([^\s:=#][^:=#\n]*):(?!:?=)([^#\n]*).*((?:\n(?:[\t#].*|[ \r]*$))*)", re.MULTILINE)
+_MAKE_VARIABLE = re.compile(r"^(?:export +|override +)?(\w+) *[:?+!]{0,2}=(?:.*\\\r?\n)*.*", re.MULTILINE)
+_MAKE_REFERENCE = re.compile(r"\$[({](\w+)")
 _UNKNOWN_FOLDER = re.compile(r"^\$.*[)}]/|^\$\w+/")
 
 
@@ -69,6 +71,17 @@ def task_script(command: Command, find: Find) -> str:
     if names and (file := find(posixpath.join(command.directory, "Makefile"))):
         return re.sub(r"(?m)^\t[@-]*", "", _recipes(file.text, names)).replace("$$", "$")
     return ""
+
+
+def make_variables(command: Command, script: str, find: Find) -> str:
+    """The lines of a Makefile that set the variables of a task's script, and those that they use in turn."""
+    file = find(posixpath.join(command.directory, "Makefile")) if command.program == "make" else None
+    settings = defaultdict(list)
+    for found in _MAKE_VARIABLE.finditer(file.text if file else ""):
+        settings[found[1]].append(found[0])
+    for text in (texts := [script]):
+        texts += (line for name in _MAKE_REFERENCE.findall(text) for line in settings.pop(name, ()))
+    return "\n".join(texts[1:])
 
 
 def _recipes(makefile: str, goals: list[str]) -> str:
