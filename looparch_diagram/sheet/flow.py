@@ -1,7 +1,7 @@
 """The sheets of the flow view and the matrix, which show every loop, system and link."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple, get_args
@@ -11,7 +11,7 @@ from looparch_diagram.model.index import key_of
 from looparch_diagram.model.loop import Link, Loop
 from looparch_diagram.sheet import cards
 from looparch_diagram.sheet.cards import Heading, LinkNote, LoopCard, SystemCard, Wiring
-from looparch_diagram.sheet.facts import MAY_WRITE_MORE, NARROWED, STARTERS_UNKNOWN, Fact, Facts, legend_of
+from looparch_diagram.sheet.facts import MAY_WRITE_MORE, NARROWED, Fact, Facts, legend_of
 from looparch_diagram.sheet.topics import ON_A_CARD, SAFEGUARDS, facts_of, flags_of, tooltip_of, writes_of
 from looparch_diagram.words import count, one_line, shorten
 
@@ -60,9 +60,7 @@ def flow_sheet(view: View, descriptions: bool | None = None) -> FlowSheet:
     )
     # Every other glyph has its own words beside it.
     funnels = (row for loop in loops for row in loop.rows if row.glyph == NARROWED.glyph)
-    legend = legend_of(*(card.flags for card in systems), funnels)
-    if doubts := [flag for card in loops for flag in card.flags]:
-        legend += (_doubt(doubts),)
+    legend = legend_of(*(card.flags for card in systems), funnels, *(card.flags for card in loops))
     links = cards.link_notes(view, view.links)
     changes = tuple(mark for mark in get_args(Mark) if mark in view.marks.values())
     return FlowSheet(flow_heading(view), loops, systems, links, legend, wiring, changes)
@@ -92,7 +90,6 @@ def loop_cards(view: View, descriptions: bool | None, labelled: bool = False) ->
         brief = replace(loop, owner=owner if has_own_owners else None)
         topics = (topic for topic in ON_A_CARD if topic != "starters" or loop.enabled)
         rows = facts_of(brief, *topics, labelled=labelled)
-        doubts = [STARTERS_UNKNOWN] * (STARTERS_UNKNOWN in rows) + [MAY_WRITE_MORE] * loop.may_write_more
         description = loop.description if is_described else None
         # What was read from a definition has limits by default, and a description of any length.
         if description and loop.origin and not descriptions:
@@ -101,8 +98,8 @@ def loop_cards(view: View, descriptions: bool | None, labelled: bool = False) ->
             loop.id,
             names[loop.id],
             description=description,
-            rows=tuple(row for row in rows if row not in doubts) + writes_of(loop, systems),
-            flags=(_doubt(doubts),) if doubts else (),
+            rows=rows + writes_of(loop, systems),
+            flags=(MAY_WRITE_MORE,) if loop.may_write_more else (),
             safeguards=facts_of(
                 loop, *(topic for topic in SAFEGUARDS if topic != "limits" or not loop.origin)
             ),
@@ -119,12 +116,6 @@ def _first_sentence(text: str) -> str | None:
     """Nothing, if that is too long for a card."""
     first = re.split(r"(?<=[.!?]) (?=[A-Z])| [—–] ", one_line(text), maxsplit=1)[0]
     return first if len(first) <= _LONGEST_DESCRIPTION else None
-
-
-def _doubt(doubts: Iterable[Fact]) -> Fact:
-    """One question mark for them all."""
-    first, *others = dict.fromkeys(doubts)
-    return first._replace(text="Who can start it, or all that it writes, is not known") if others else first
 
 
 def _common_owner(view: View) -> str | None:

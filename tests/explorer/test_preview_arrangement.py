@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import yaml
 from browsing import MEDIUM, camera, save
-from companies import chain, company, with_one_more_loop
+from companies import company, with_one_more_loop
 from pictures import Picture
 from playwright.sync_api import expect
 from support import architecture, loop, run, write
@@ -131,7 +131,7 @@ def test_what_is_kept_is_what_render_and_embed_draw(watch):
 
 
 def test_keeping_says_if_a_document_is_too_narrow(watch):
-    page = watch(write(chain(3)))
+    page = watch(write(company(20)))
     page.get_by_role("button", name="Keep").click()
     expect(page.locator("#notice")).to_contain_text("too narrow for it: preview that with --fit page")
 

@@ -61,14 +61,16 @@ def start_of(node: Node, zone: str | None, is_first: bool) -> Start | None:
 
 
 def _of_endpoint(node: Node) -> Start:
-    given, event = node.parameters, f"{node.kind}.{_ENDPOINTS[node.kind]}"
+    given, event = node.parameters, _ENDPOINTS[node.kind]
     authentication = given.get("authentication")
     if authentication.literal not in ("", "none"):
         guarded = service(f"guarded{node.kind}")
-        return Start([Trigger(type="event", value=event, system=guarded.id)], "members", guarded)
+        return Start(
+            [Trigger(type="event", value=f"{guarded.id}.{event}", system=guarded.id)], "members", guarded
+        )
     is_narrowed = given.get("options").first("ipWhitelist", "onlyRunIf").data or "{{" in authentication.text
     answers = node.kind in ("chat", "mcp") or given.get("responseMode").text not in ("", "onReceived")
-    trigger = Trigger(type="event", value=event, system=node.kind)
+    trigger = Trigger(type="event", value=f"{node.kind}.{event}", system=node.kind)
     return Start([trigger], None if is_narrowed else "anyone", service(node.kind), answers)
 
 
