@@ -60,7 +60,7 @@ if __name__ == "__main__":
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as scratch:
         source = write_with_icons(company(1000), Path(scratch))
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS)
-        commands = [[sys.executable, "-m", "looparch_diagram"], *([other] for other in sys.argv[1:])]
+        commands = [[sys.executable, "-P", "-m", "looparch_diagram"], *([other] for other in sys.argv[1:])]
         for number, command in enumerate(commands):
             file = Path(scratch, f"explorer-{number}.html")
             subprocess.run([*command, "render", source, "-o", file, "--offline"], check=True)

@@ -52,7 +52,7 @@ CASES = {
 def row(name, loops, folder):
     path = folder / f"{name}.looparch.yaml"
     path.write_text(as_yaml(CASES[name](loops)), encoding="utf-8")
-    command = [sys.executable, "-m", "looparch_diagram", "exposure", path, "-f"]
+    command = [sys.executable, "-P", "-m", "looparch_diagram", "exposure", path, "-f"]
     results = {form: [measure([*command, form]) for _ in range(RUNS)] for form in FORMATS}
     times = [f"{statistics.median(seconds for seconds, _ in runs):.2f} s" for runs in results.values()]
     peak = max(megabytes for runs in results.values() for _, megabytes in runs)

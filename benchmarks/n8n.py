@@ -87,7 +87,16 @@ def time_many(exports):
                 copy.write_text(json.dumps(workflow, indent=2))
             except ValueError:
                 shutil.copy(path, copy)
-        command = [sys.executable, "-m", "looparch_diagram", "render", scratch, "-o", f"{scratch}/all.json"]
+        command = [
+            sys.executable,
+            "-P",
+            "-m",
+            "looparch_diagram",
+            "render",
+            scratch,
+            "-o",
+            f"{scratch}/all.json",
+        ]
         start = time.perf_counter()
         _, status, usage = os.wait4(os.posix_spawn(sys.executable, command, os.environ), 0)
         assert status == 0

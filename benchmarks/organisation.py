@@ -19,7 +19,7 @@ from pathlib import Path
 
 import looparch_diagram as looparch
 
-LOOPARCH = [sys.executable, "-m", "looparch_diagram"]
+LOOPARCH = [sys.executable, "-P", "-m", "looparch_diagram"]
 SAMPLE = Path(__file__).parent.parent / "samples/organisation/northwind"
 LIBRARY = "shared-agents"
 SIZES = (50, 125, 250, 500)

@@ -27,7 +27,7 @@ from looparch_diagram.sources.github.folder import WORKFLOWS, Folder
 from looparch_diagram.sources.workspace import Checkout, Workspace
 
 LABELS = yaml.safe_load(Path(__file__).with_name("repository_labels.yaml").read_text())
-LOOPARCH = [sys.executable, "-m", "looparch_diagram"]
+LOOPARCH = [sys.executable, "-P", "-m", "looparch_diagram"]
 CHECKS = ("files", "times", "outputs", "triggers", "gate", "writes", "scan")
 # What a lock lists beside its safe outputs.
 BOOKKEEPING = re.compile(r"noop|missing|incomplete|mentions|push_repo_memory|max_bot")
