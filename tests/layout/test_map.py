@@ -4,6 +4,7 @@ import copy
 import random
 import re
 from dataclasses import replace
+from xml.etree import ElementTree
 
 import pytest
 from companies import chain, company, dense, organisation
@@ -203,3 +204,13 @@ def test_a_pinned_flow_stays_the_default():
     load(chain(81))
     assert run("pin", "demo.looparch.yaml").exit_code == 0
     assert "data-loop=" in looparch.render("demo.looparch.yaml", icons=False)
+
+
+def test_a_square_whose_starters_are_unknown_does_not_pass_for_one_of_members():
+    def rims(**keys):
+        entry = loop("fix", "a", "b", trigger="issues", origin="workflow", **keys)
+        square = ElementTree.fromstring(drawn(architecture(entry))).find(".//*[@data-member]")
+        return [rect.get("stroke-dasharray") for rect in square.iter(f"{SVG}rect")]
+
+    assert any(rims())
+    assert not any(rims(startedBy="members") + rims(startedBy="anyone"))

@@ -26,13 +26,19 @@ _BAR_HEIGHT, _BAR_PADDING, _BAR_GAP = 18, 4, 8
 
 
 def square_shapes(look: Look, x: float = 0, y: float = 0) -> list[Shape]:
-    """By its power: with an exclamation mark, half full, full, empty or struck. An open one is round."""
-    colour, inset = COLOURS[look.power], -0.5 if look.is_open else 0.5
+    """By its power: with an exclamation mark, half full, full, empty or struck.
+
+    One that anyone can start is round, and has a broken rim if that is only possible.
+    """
+    is_round = look.is_open or look.may_be_open
+    colour, inset = COLOURS[look.power], -0.5 if is_round else 0.5
     left, top, side = x + inset, y + inset, SIDE - 2 * inset
     right, bottom, middle = left + side, top + side, left + side / 2
-    pen = Pen("ink", 2.2) if look.is_open else Pen(colour, 1 if look.power in _FILLS else 1.4)
+    pen = Pen(colour, 1 if look.power in _FILLS else 1.4)
+    if is_round:
+        pen = Pen("ink", 2.2) if look.is_open else Pen("ink", 1.8, "2.6 2.7")
     frame = Box(
-        left, top, side, side, side / 2 if look.is_open else _CORNER, _FILLS.get(look.power, "badge"), pen
+        left, top, side, side, side / 2 if is_round else _CORNER, _FILLS.get(look.power, "badge"), pen
     )
     if look.power == "sensitive":
         return [

@@ -120,7 +120,7 @@ class _MapChart:
 
 
 def _sign(look: Look) -> str:
-    return _SIGNS[look.power][look.is_open]
+    return _SIGNS[look.power][look.is_open] + "?" * look.may_be_open
 
 
 def _signs(squares: Sequence[Square]) -> str:

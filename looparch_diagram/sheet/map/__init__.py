@@ -17,6 +17,7 @@ from looparch_diagram.words import count, listed
 
 _MOST_TOTALS, _MOST_AGENTS_NAMED = 5, 4
 _OPEN = Look("read", is_open=True)
+_MAYBE_OPEN = Look("read", may_be_open=True)
 _MEANINGS: dict[Power, str] = {
     "sensitive": "can change {}",
     "assumed": "only has the permission",
@@ -161,3 +162,5 @@ def _meanings(looks: Sequence[Look], at_stake: str) -> Iterator[tuple[Look, str]
         yield Look(power), meaning
     if any(look.is_open for look in looks):
         yield _OPEN, "round: anyone can start it"
+    if any(look.may_be_open for look in looks):
+        yield _MAYBE_OPEN, "unknown who can start it"
