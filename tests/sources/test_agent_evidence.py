@@ -296,3 +296,8 @@ def test_a_commands_settings_file_gives_it_a_write(command, path, settings, syst
     step = {"run": command, "env": TOKEN}
     assert system not in links(loop_of(step, permissions=ISSUES))
     assert system in links(loop_of(step, permissions=ISSUES, files={path: settings}))
+
+
+def test_a_vendors_key_shuts_forks_out_whatever_the_vendor_calls_it():
+    step = {"uses": "augmentcode/review@v1", "with": {"augment_session_auth": SECRET}}
+    assert loop_of(step, on="pull_request", permissions=WRITE).started_by == "members"

@@ -131,6 +131,12 @@ def test_opencode_has_the_shell_that_its_permissions_leave(permission, writes):
     assert links(loop_of(step | {"env": TOKEN}, permissions=WRITE)) == writes
 
 
+def test_opencode_with_no_shell_has_a_list_of_tools():
+    step = {"run": "opencode run go", "env": {"OPENCODE_PERMISSION": '{"bash": "deny"}'}}
+    assert loop_of(step).tools == ("Read", "Edit", "WebFetch")
+    assert not loop_of({"run": "opencode run go"}).limits_tools
+
+
 def test_opencode_reviews_without_a_mention_and_may_publish_its_session():
     loop = loop_of(OPENCODE | {"with": {"share": True}}, on={"pull_request": {"types": ["opened"]}})
     assert (list(triggers(loop)), "opencode" in loop.act) == (["pull_request.opened"], True)

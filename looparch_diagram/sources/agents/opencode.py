@@ -31,13 +31,15 @@ def command(step: Step, located: Located) -> Agent | None:
         return None
     toolbox = Toolbox(step, step.token_of(located.command))
     shared = [Use(_SHARE, located.span)] if options.has("--share") else []
-    return Agent(
+    agent = Agent(
         name="opencode",
         span=located.span,
         prompt=" ".join(options.positional[1:]) or located.command.input,
         model=options.value("-m", "--model"),
-        uses=_reach(toolbox, located.command.variables, located.span, options.value("--agent")) + shared,
+        uses=shared,
     )
+    _equip(agent, toolbox, located.command.variables, options.value("--agent"))
+    return agent
 
 
 def _on_github(step: Step, span: Span, settings: dict[str, str]) -> Agent:
@@ -52,9 +54,9 @@ def _on_github(step: Step, span: Span, settings: dict[str, str]) -> Agent:
         barrier=write_access("*" if settings.get("permissions") == "any" else ""),
         mentions=() if settings.get("prompt") else tuple(filter(None, mentions)),
         unprompted_on=PULL_REQUEST_EVENTS,
-        uses=permitted(_OPERATIONS, token, span)
-        + _reach(Toolbox(step, token), step.env, span, settings.get("agent", "")),
+        uses=permitted(_OPERATIONS, token, span),
     )
+    _equip(agent, Toolbox(step, token), step.env, settings.get("agent", ""))
     if settings.get("share") == "true":
         agent.uses.append(Use(_SHARE, step.span_of("share")))
     elif settings.get("share") != "false" and not step.folder.identity.is_private:
@@ -62,9 +64,9 @@ def _on_github(step: Step, span: Span, settings: dict[str, str]) -> Agent:
     return agent
 
 
-def _reach(toolbox: Toolbox, variables: Mapping[str, str], span: Span, persona: str) -> list[Use]:
-    """What its shell, web tools and sharing reach. All is allowed that its permissions do not deny."""
-    step = toolbox.step
+def _equip(agent: Agent, toolbox: Toolbox, variables: Mapping[str, str], persona: str) -> None:
+    """Adds what its shell, web tools and sharing reach. All is allowed that its permissions do not deny."""
+    step, span = toolbox.step, agent.span
     layers = [settings_in(step, f"opencode.{kind}", has_comments=True) for kind in ("json", "jsonc")]
     if written := variables.get("OPENCODE_CONFIG_CONTENT"):
         layers.append(given_settings(step, written, span, has_comments=True))
@@ -84,4 +86,7 @@ def _reach(toolbox: Toolbox, variables: Mapping[str, str], span: Span, persona: 
     shares = variables.get("OPENCODE_AUTO_SHARE") in ("true", "1") or any(
         dig(each, "share") == "auto" for each in layers
     )
-    return toolbox.uses(dict.fromkeys(tools, span)) + ([Use(_SHARE, span)] if shares else [])
+    agent.uses += toolbox.uses(dict.fromkeys(tools, span)) + ([Use(_SHARE, span)] if shares else [])
+    if "Bash" not in tools:
+        edits = [] if rules.get("edit", rules.get("*")) == "deny" else ["Edit"]
+        agent.tools = dict.fromkeys(["Read", *edits, *tools], span)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 
+from looparch_diagram.sources.agents.vendors import KEY
 from looparch_diagram.sources.github.actions.jobs import Job
 from looparch_diagram.sources.github.actions.starts import (
     COMMENT_EVENTS,
@@ -35,7 +36,7 @@ def starts_of_agent(job: Job, steps: list[Step], agent: Agent) -> list[Start]:
 
 def without_forks(starts: list[Start], secrets: Collection[str]) -> list[Start]:
     """A pull request from a fork gets no secrets. That stops an agent whose key is one, and maybe others."""
-    has_key = any(map(_OPENS_A_MODEL.search, secrets))
+    has_key = any(_OPENS_A_MODEL.search(secret) or KEY.search(secret.lower()) for secret in secrets)
     barrier = Barrier(Who.UNKNOWN if secrets else Who.ANYONE, own_branch=has_key)
     return [start.behind(barrier) if start.event == "pull_request" else start for start in starts]
 
