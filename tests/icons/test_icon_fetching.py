@@ -346,12 +346,12 @@ def test_a_host_whose_turn_never_came_is_no_failure(serve, impatient, monkeypatc
 
 
 HANGING_LOOKUP = """
-import pathlib, socket, sys, threading
+import os, pathlib, socket, sys, threading
 from looparch_diagram import limits
 from looparch_diagram.icons.resolve import IconOptions, System, resolve_icons
 
 def hang(*_, **__):
-    print("looking up", flush=True)
+    os.write(1, b"looking up\\n")  # `print` holds a lock, which Python needs in order to exit.
     threading.Event().wait()
 
 socket.getaddrinfo = hang
