@@ -7,14 +7,13 @@ from importlib import import_module
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
-from zlib import crc32
 
 from looparch_diagram.read.filesystem import Disk
 from looparch_diagram.read.part import Part
 from looparch_diagram.read.syntax.source import Source
 from looparch_diagram.read.syntax.span import Span
 from looparch_diagram.sources import n8n
-from looparch_diagram.sources.workspace import Identity, Workspace
+from looparch_diagram.sources.workspace import Identity, Workspace, marked
 
 _FEWEST_IN_PARALLEL = 4
 
@@ -84,14 +83,6 @@ def _in_parallel(workspace: Workspace) -> list[list[Part]]:
             [replace(part, spans={at: shared(span) for at, span in part.spans.items()}) for part in parts]
         )
     return found
-
-
-def marked(identifier: str, definition: str) -> str:
-    """An id that several loops want, with a mark of where this one is defined.
-
-    None keeps the plain id, so a new loop can never take over what was approved for an old one.
-    """
-    return f"{identifier}-{crc32(definition.encode(errors='replace')) >> 8:06x}"
 
 
 def _with_own_ids(part: Part, uses: Counter[str]) -> Part:

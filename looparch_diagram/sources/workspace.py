@@ -103,6 +103,14 @@ def as_id(name: str) -> str:
     return kebab(name.lower())
 
 
+def marked(identifier: str, definition: str) -> str:
+    """An id that several loops want, with a mark of where this one is defined.
+
+    None keeps the plain id, so a new loop can never take over what was approved for an old one.
+    """
+    return f"{identifier}-{crc32(definition.encode(errors='replace')) >> 8:06x}"
+
+
 def identify(checkout: Checkout, files: FileSystem) -> Identity:
     """Which repository a checkout is: by what was given, else by its remote, else by its folder."""
     real = checkout.folder.resolve()
@@ -136,7 +144,7 @@ def _told_apart(checkouts: Sequence[Checkout], files: FileSystem) -> list[Identi
     for index, (checkout, identity) in enumerate(zip(checkouts, identities, strict=True)):
         slug = (identity.slug or "").lower()
         if uses[identity.id] > 1 and slug and slug.replace("/", "-") != identity.id and not checkout.id:
-            identities[index] = identity._replace(id=f"{identity.id}-{crc32(slug.encode()) >> 8:06x}")
+            identities[index] = identity._replace(id=marked(identity.id, slug))
     return identities
 
 

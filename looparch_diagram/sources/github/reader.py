@@ -12,8 +12,7 @@ from looparch_diagram.sources.github.draft import Draft
 from looparch_diagram.sources.github.folder import Folder
 from looparch_diagram.sources.github.loops import LoopBuilder
 from looparch_diagram.sources.github.workflows import Workflows
-from looparch_diagram.sources.table import marked
-from looparch_diagram.sources.workspace import Identity, Workspace, as_id
+from looparch_diagram.sources.workspace import Identity, Workspace, as_id, marked
 
 
 def read(identity: Identity, workspace: Workspace) -> Part:

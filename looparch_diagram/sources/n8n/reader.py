@@ -22,8 +22,7 @@ from looparch_diagram.sources.n8n.nodes import label
 from looparch_diagram.sources.n8n.runs import Run, Stop
 from looparch_diagram.sources.n8n.services import Service, service
 from looparch_diagram.sources.n8n.triggers import Start
-from looparch_diagram.sources.table import marked
-from looparch_diagram.sources.workspace import Identity, Workspace, as_id
+from looparch_diagram.sources.workspace import Identity, Workspace, as_id, marked
 from looparch_diagram.words import listed, quoted
 
 _LONGEST_ID = 60
@@ -73,16 +72,13 @@ def _ids(workflows: Iterable[Workflow]) -> dict[Workflow, str]:
         if all(other.created > first.created > "" for other in others):
             ids[first] = plain
         copies = Counter(workflow.id for workflow in sharing)
+        in_file = Counter((workflow.path, workflow.id) for workflow in sharing)
         for place, each in enumerate(sharing):
             mark = each.id if each.id and copies[each.id] == 1 else each.path
-            ids.setdefault(each, marked(plain, f"{mark}#{place}" if _shares_file(each, sharing) else mark))
+            ids.setdefault(
+                each, marked(plain, f"{mark}#{place}" if in_file[each.path, each.id] > 1 else mark)
+            )
     return ids
-
-
-def _shares_file(workflow: Workflow, others: list[Workflow]) -> bool:
-    return any(
-        each is not workflow and (each.path, each.id) == (workflow.path, workflow.id) for each in others
-    )
 
 
 class _Reader:
