@@ -20,8 +20,6 @@ from looparch_diagram.model.setup import (
     INSTRUCTIONS,
     PROSE_KEY,
     WHOLE_TEXT,
-    digest,
-    is_list_of_names,
     slow_digest,
 )
 from looparch_diagram.read.syntax.source import Source
@@ -33,15 +31,10 @@ from looparch_diagram.sources.github.actions.steps import Step, local_path
 from looparch_diagram.sources.github.actions.tokens import granted
 from looparch_diagram.sources.github.agent_files import instructions_of, settings_of
 from looparch_diagram.sources.github.folder import Folder
+from looparch_diagram.sources.github.setup_values import has_credential, setup_value
 from looparch_diagram.sources.github.syntax.code import imported_paths, plain_code, without_comments
 from looparch_diagram.sources.github.syntax.expressions import (
     EMBEDDED,
-    UNREADABLE,
-    Call,
-    Expression,
-    Literal,
-    parse_condition,
-    spelled,
 )
 from looparch_diagram.sources.github.syntax.values import Value, json_object
 from looparch_diagram.words import kebab
@@ -71,8 +64,6 @@ _SCRIPT = re.compile(
 _PROSE = re.compile("prompt|instructions|body|message", re.IGNORECASE)
 _DATA = re.compile(r"(?<![\w./-])[\w./-]{1,200}\.(?:jsonc?|toml|ya?ml)\b")
 
-_HARMLESS = re.compile(r"true|false|read|write|none|default|inherit|-?\d{1,4}", re.IGNORECASE)
-_SECRET = re.compile(r"\$\{\{secrets\.(\w+)\}\}")
 _STATUS = re.compile(r"\b(?:always|cancelled|failure|success)(?= *\()", re.IGNORECASE)
 _ACTION = re.compile(r"[\w.-]+/[\w./-]+@[\w./-]+")
 _VERSIONED = re.compile(r"""(@[0-9a-f]{40})["']?[ ,}]*#[^\n]{0,80}?\b(v?\d+(?:\.\d+)+|v\d+)\b""")
@@ -82,7 +73,6 @@ _OPTION = re.compile(
     r"""((?:"[^"$`]*+"|'[^'$]*+'|\([^()$`;&|\n]*+\)|[\w,.:/*-])++)(?!\S)""",
     re.IGNORECASE,
 )
-_ITEM = re.compile(r"""(?:[^\s,()"']|\([^()]*\))+""")
 # What an expression can put into a prompt, and that part of it which holds no secret and no outsider's words.
 _CONTEXT = re.compile(r"(?<![\w.'-])(?:secrets|github|env|inputs|steps|needs)\b[\w.*-]*")
 _MERE_FACT = re.compile(
@@ -187,7 +177,7 @@ class Setup:
         for source in instructions_of(agent, prompt, folder):
             file, (words, powers) = self._file(source), _instructions_in(source)
             if words not in said:
-                self.put(file, INSTRUCTIONS, _value("", words))
+                self.put(file, INSTRUCTIONS, setup_value("", words))
             for name, text in powers:
                 self.add(file, name, text, folder)
 
@@ -232,7 +222,7 @@ class Setup:
     def _add_text(self, file: str, key: str, text: str) -> None:
         name = key.rpartition(".")[2]
         text = self._without_prompts(text)
-        self.holds_a_credential |= _has_credential(name, text)
+        self.holds_a_credential |= has_credential(name, text)
         if PROSE_KEY.search(name):
             self._add_filled_in(text)
         if name == "uses" and _ACTION.fullmatch(text):
@@ -242,15 +232,15 @@ class Setup:
         if name in ("run", "claude_args", WHOLE_TEXT):
             text = plain_code(text, file if name == WHOLE_TEXT else "")
             for option, value in _OPTION.findall(text):
-                self.put(file, f"{key}.{option}", _value(option, re.sub("[\"']", "", value)))
+                self.put(file, f"{key}.{option}", setup_value(option, re.sub("[\"']", "", value)))
             text = _OPTION.sub("", text)
         elif name == "script":
             text = plain_code(text, ".js")
         if name == "if" and (status := _STATUS.findall(text)):
             # Unlike any other condition, one of these can make a job run more often.
-            self.put(file, f"{key}-status", _value("status", " ".join(status)))
+            self.put(file, f"{key}-status", setup_value("status", " ".join(status)))
         if text.strip() or name not in ("claude_args", "prompt"):
-            self.put(file, key, _value(name, text))
+            self.put(file, key, setup_value(name, text))
 
     def _add_filled_in(self, prompt: str) -> None:
         """Adds what GitHub puts into a prompt, since more of that is more than a change of words."""
@@ -347,12 +337,6 @@ def _labels(steps: list[Any]) -> list[str]:
     return labels
 
 
-def _conjuncts(condition: Expression) -> list[Expression]:
-    if isinstance(condition, Call) and condition.name == "&&":
-        return [each for argument in condition.arguments for each in _conjuncts(argument)]
-    return [condition]
-
-
 def _flat(data: Any) -> str:
     """Data as one text. A list counts in any order, unless it has options or exclusions."""
     if isinstance(data, dict):
@@ -366,28 +350,3 @@ def _flat(data: Any) -> str:
 @lru_cache(maxsize=4096)
 def _key_name(key: str) -> str:
     return public_line(key).replace(IN_FILE, " ")
-
-
-@lru_cache(maxsize=4096)
-def _value(name: str, text: str) -> str:
-    """What `setup` holds for a text."""
-    value = _digested(name, text.strip())
-    return slow_digest(value) if _has_credential(name, text) else value
-
-
-@lru_cache(maxsize=4096)
-def _has_credential(name: str, text: str) -> bool:
-    return bool(credentials_in(f"{name}: {text}"))
-
-
-def _digested(name: str, text: str) -> str:
-    if name == "if" and (condition := parse_condition(text)) not in (UNREADABLE, Literal(True)):
-        return " ".join(sorted({digest(spelled(each)) for each in _conjuncts(condition)}))
-    text = EMBEDDED.sub(lambda found: "${{" + " ".join(found[1].split()) + "}}", text)
-    if _HARMLESS.fullmatch(text):
-        return text.lower()
-    if secret := _SECRET.fullmatch(text):
-        return f"secrets.{secret[1].upper()}"
-    if is_list_of_names(name) and "${{" not in text:
-        return " ".join(sorted(map(digest, set(_ITEM.findall(text)))))
-    return digest(text if name in ("run", "script", WHOLE_TEXT) else " ".join(text.split()))
