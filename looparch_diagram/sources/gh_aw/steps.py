@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from looparch_diagram.sources.gh_aw.definition import Definition
 from looparch_diagram.sources.github.actions.effects import reads_of, uses_of, writes_of
 from looparch_diagram.sources.github.actions.javascript import effects_of_javascript
-from looparch_diagram.sources.github.actions.steps import Setting, Step, steps_of
+from looparch_diagram.sources.github.actions.job_steps import Setting, steps_of
+from looparch_diagram.sources.github.actions.steps import Step
 from looparch_diagram.sources.github.actions.tokens import Holder, Token, granted
 from looparch_diagram.sources.github.actions.uses import Use
 from looparch_diagram.sources.github.folder import Folder

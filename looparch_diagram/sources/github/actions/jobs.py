@@ -13,11 +13,12 @@ from looparch_diagram.sources.github.actions.conditions import (
     is_switched_off,
     narrow,
 )
+from looparch_diagram.sources.github.actions.job_steps import Setting, steps_of
 from looparch_diagram.sources.github.actions.matrix import combinations
 from looparch_diagram.sources.github.actions.routers import output_of, step_named
 from looparch_diagram.sources.github.actions.scripted_checks import behind_scripted_checks
 from looparch_diagram.sources.github.actions.starts import Start, starts_of
-from looparch_diagram.sources.github.actions.steps import Setting, Step, steps_of
+from looparch_diagram.sources.github.actions.steps import Step
 from looparch_diagram.sources.github.actions.tokens import Grants, Holder, Token, granted
 from looparch_diagram.sources.github.folder import Folder
 from looparch_diagram.sources.github.syntax.evaluation import (
