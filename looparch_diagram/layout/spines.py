@@ -11,6 +11,7 @@ from looparch_diagram.layout import theme
 from looparch_diagram.layout.arrange.candidate import Settings
 from looparch_diagram.layout.arrange.graph import Graph, NumberedLink
 from looparch_diagram.layout.arrange.search import search
+from looparch_diagram.layout.route.placement import spread
 from looparch_diagram.sheet.overview import GroupLink, OverviewSheet
 from looparch_diagram.sheet.terms import CardKey
 
@@ -51,15 +52,6 @@ def arrange_spines(overview: OverviewSheet, spines: int) -> list[Spine]:
     draft = search(graph, list(range(graph.cards)), lengths, settings, _STEPS_FOR_A_CARD * graph.cards)
     links = dict(zip(graph.weights, overview.links, strict=True))
     lines = {links[min(line), max(line)]: line for line in draft.lines}
-    if overview.is_brief:
-        # A read keeps its line only where a card would have none.
-        writes = [link for link in lines if link.kind != "observe"]
-        written, writing = {link.system for link in writes}, {link.group for link in writes}
-        lines = {
-            link: line
-            for link, line in lines.items()
-            if link in writes or link.system not in written or link.group not in writing
-        }
     # What matters most stands in the upper half.
     column, row = draft.places()[max(graph.weights, key=graph.weights.__getitem__, default=(0, 0))[1]]
     if 2 * row >= len(draft.columns[column]):
@@ -122,16 +114,16 @@ def place_spine(
         wanted = [
             fmean([system_at[key], *(group_at[name] for name in groups_of[key])]) for key in spine.systems
         ]
-        middles = _spread(wanted, [systems[key] for key in spine.systems], system_gap, 0, length)
+        middles = spread(wanted, [systems[key] for key in spine.systems], system_gap, 0, length)
         system_at = dict(zip(spine.systems, middles, strict=True))
         for side in spine.sides:
             wanted = [fmean([group_at[name], *(system_at[key] for key in systems_of[name])]) for name in side]
-            middles = _spread(wanted, [groups[name] for name in side], theme.GROUP_GAP, 0, length)
+            middles = spread(wanted, [groups[name] for name in side], theme.GROUP_GAP, 0, length)
             group_at.update(zip(side, middles, strict=True))
 
     def ends(wanted: list[float], middle: float, height: float, pitch: float, inset: float) -> list[float]:
         reach = height / 2 - inset + pitch / 2
-        return _spread(wanted, [pitch] * len(wanted), 0, middle - reach, middle + reach)
+        return spread(wanted, [pitch] * len(wanted), 0, middle - reach, middle + reach)
 
     at_group: dict[GroupLink, float] = {}
     at_system: dict[GroupLink, float] = {}
@@ -158,23 +150,3 @@ def _evenly(column: Sequence[str], heights: Mapping[str, float], length: float) 
     total = sum(heights[card] for card in column)
     bottoms = accumulate(heights[card] for card in column)
     return {card: (at - heights[card] / 2) * length / total for card, at in zip(column, bottoms, strict=True)}
-
-
-def _spread(
-    wanted: Sequence[float], sizes: Sequence[float], gap: float, low: float, high: float
-) -> list[float]:
-    """Middles near those wanted, in order, apart and within bounds: halfway between pushing down and up."""
-    down, up = [], []
-    edge = low
-    for middle, size in zip(wanted, sizes, strict=True):
-        down.append(max(middle, edge + size / 2))
-        edge = down[-1] + size / 2 + gap
-    edge = high
-    for middle, size in zip(reversed(wanted), reversed(sizes), strict=True):
-        up.append(min(middle, edge - size / 2))
-        edge = up[-1] - size / 2 - gap
-    middles, above, below = [], low, high - (sum(sizes) + gap * (len(sizes) - 1))
-    for pushed_down, pushed_up, size in zip(down, reversed(up), sizes, strict=True):
-        middles.append(min(max(round((pushed_down + pushed_up) / 2, 2), above + size / 2), below + size / 2))
-        above, below = above + size + gap, below + size + gap
-    return middles

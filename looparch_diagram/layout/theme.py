@@ -127,7 +127,11 @@ USUAL_SURROUND = 240
 
 SYSTEM_WIDTH, DESCRIBED_SYSTEM_WIDTH = 184, 200
 LOOP_WIDTH, DESCRIBED_LOOP_WIDTH = 244, 256
-COLUMN_LOOP_WIDTH = 340
+# A repository's column: the widths of its loops, of an upright system, and of a row of systems.
+NARROWEST_COLUMN, WIDEST_SHORT_COLUMN, WIDEST_COLUMN = 300, 400, 560
+UPRIGHT_SYSTEM_WIDTH, WIDEST_COLUMN_ROW = 122, 930
+# The gap between its cards, the length of a line from that row, and the gap between facts side by side.
+COLUMN_GAP, COLUMN_STEM, FACT_GAP = 10, 32, 16
 # In a page, five columns of these and their gutters take about 1,150.
 COMPACT_SYSTEM_WIDTH, COMPACT_LOOP_WIDTH = 168, 204
 # How far cards grow to keep a long word of a name whole.
@@ -154,11 +158,10 @@ MARK_SIZE = 20
 ARROW_LENGTH, ARROW_HALF_WIDTH = 9, 4.5
 LEGEND_SAMPLE, LEGEND_GAP, LEGEND_ROW = 32, 22, 26
 
-BRIEF_GROUP = 310
 NARROWEST_GROUP, WIDEST_GROUP, WIDEST_COMPACT_GROUP = 300, 460, 372
 GROUP_GAP, DENSE_GAP, DENSE_PADDING, DENSE_ICON = 16, 8, 6, 22
-# In an overview: how far apart the ends of lines are, and how far from a card's corners.
-GROUP_PORTS, SYSTEM_PORTS = (18, 20), (12, 11)
+# In an overview and a column: how far apart the ends of lines are, and how far from a card's corners.
+GROUP_PORTS, SYSTEM_PORTS, COLUMN_PORTS = (18, 20), (12, 11), (16, 14)
 
 STEP_WIDTH, STEP_GAP, STEP_NUMBER, RING_PADDING, STAGE_HEIGHT = 340, 48, 24, 28, 54
 MATRIX_CELL, MATRIX_ROW, MATRIX_MARK = 42, 30, 22

@@ -1,7 +1,7 @@
 """The parts that sheets share: a heading, the cards of loops and systems, and what is said of a link."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
@@ -9,12 +9,12 @@ from looparch_diagram.analysis.view import Mark, View
 from looparch_diagram.model.loop import LINK_LABELS, AccessKind, Link, LinkKind, Loop
 from looparch_diagram.model.system import Role, System
 from looparch_diagram.sheet.facts import SENSITIVE, UNTRUSTED, Fact, Facts
-from looparch_diagram.words import count, listed, some_of
+from looparch_diagram.words import count, listed
 
 _FEW_LOOPS, _FEW_CARDS = 12, 26
+_MOST_SYSTEMS_OF_A_COLUMN = 12
 _BARE_VERBS = {"observe": "observe", "act": "act on", "both": "observe and act on"}
-_LONGEST_NAME = 32
-CAN_WRITE = "Can write to"
+_LONGEST_NAME, _MOST_TARGETS = 32, 2
 _HOST = re.compile(r"[\w-]+(?:\.[\w-]+)+")
 _LINE = re.compile(r":\d+$")
 
@@ -41,6 +41,8 @@ class LoopCard(NamedTuple):
     change: Mark | None = None
     is_focus: bool = False
     is_off: bool = False
+    # The loops that it stands for, if it is a group's card.
+    members: tuple["LoopCard", ...] = ()
 
 
 class SystemCard(NamedTuple):
@@ -52,6 +54,8 @@ class SystemCard(NamedTuple):
     flags: Facts = ()
     description: str | None = None
     rows: Facts = ()
+    # How many loops use it, for a card whose lines do not show that.
+    usage: Facts = ()
     parts: tuple["SystemCard", ...] = ()
     # The system whose icon it wears, if that is one of its parts.
     icon_of: str | None = None
@@ -71,6 +75,15 @@ class LinkNote(NamedTuple):
     assumed: tuple[AccessKind, ...]
     tooltip: str
     change: Mark | None = None
+    is_off: bool = False
+    # Whether its `link` starts at a group's name, in place of a loop's id.
+    is_of_group: bool = False
+    # The one direction that its line shows, if the other is said in words.
+    shown: AccessKind | None = None
+
+    @property
+    def look(self) -> LinkKind:
+        return self.shown or self.link.kind
 
 
 class Wiring(NamedTuple):
@@ -86,6 +99,8 @@ class Wiring(NamedTuple):
     has_descriptions: bool = False
     # Whether it is a few workflows of one repository, which stand in one column of wide cards.
     is_column: bool = False
+    # The loops that do not run.
+    off: frozenset[str] = frozenset()
     # The links to the systems whose events start their loops.
     subjects: frozenset[Link] = frozenset()
 
@@ -96,29 +111,39 @@ def heading_of(view: View, subtitle: str = "") -> Heading:
 
 def headline(view: View) -> str:
     """For a subtitle: how many loops there are, and how many of them a reviewer should look at first."""
-    sensitive = {system.id: system for system in view.systems if system.sensitive}
     running = [loop for loop in view.loops if loop.enabled]
-    harmful = [loop for loop in running if sensitive.keys() & loop.act]
-    targets = {sensitive[key] for loop in harmful for key in loop.act if key in sensitive}
-    names = {"code" if system.area == "code" else short_name(system) for system in targets}
-    open_to_all = [loop for loop in running if loop.started_by == "anyone"]
 
-    def which(loops: Sequence[Loop]) -> str:
-        everyone = {1: "it", 2: "both"}.get(len(loops), f"all {len(loops):,}")
-        return everyone if len(loops) == len(view.loops) else f"{len(loops):,}"
+    def which(size: int) -> str:
+        everyone = {1: "it", 2: "both"}.get(size, f"all {size:,}")
+        return everyone if size == len(view.loops) else f"{size:,}"
 
-    clauses = []
-    if harmful:
-        clauses.append(
-            f"{which(harmful)} can change {names.pop() if len(names) == 1 else 'something sensitive'}"
-        )
-    if len(open_to_all) == 1 < len(view.loops) and len(open_to_all[0].name) <= _LONGEST_NAME:
-        clauses.append(f"anyone can start {open_to_all[0].name}")
-    elif open_to_all:
-        clauses.append(f"anyone can start {which(open_to_all)}")
+    writers = defaultdict(set)
+    for system in sorted(view.systems, key=lambda system: system.area != "code"):
+        for loop in running:
+            if system.sensitive and system.id in loop.act:
+                writers["code" if system.area == "code" else short_name(system)].add(loop.id)
+    if len(writers) > _MOST_TARGETS:
+        writers = defaultdict(set, {"something sensitive": set().union(*writers.values())})
+    clauses = [f"{which(len(loops))} can change {target}" for target, loops in writers.items()]
+    is_sure = not view.whole.unread and not any(loop.may_write_more for loop in running)
+    if not clauses and is_sure and all(loop.is_workflow for loop in view.loops):
+        clauses.append({1: "it cannot", 2: "neither can"}.get(len(view.loops), "none can") + " change code")
+    harmful = set().union(*writers.values())
+    if open_to_all := {loop.id for loop in running if loop.started_by == "anyone"}:
+        size = len(open_to_all)
+        who = which(size)
+        if harmful and open_to_all.isdisjoint(harmful):
+            who = count(size, "other")
+        elif open_to_all <= harmful and len(harmful) < len(view.loops):
+            who = "it" if len(harmful) == 1 else f"{size:,} of those"
+        clauses.append(f"anyone can start {who}")
     off = len(view.loops) - len(running)
     total = count(len(view.loops), "AI agent loop") + f", {off:,} switched off" * bool(off)
-    return f"{total}: {', and '.join(clauses)}." if clauses else f"{total}."
+    return (
+        f"{total}: {', and '.join(filter(None, (', '.join(clauses[:-1]), clauses[-1])))}."
+        if clauses
+        else f"{total}."
+    )
 
 
 def short_name(system: System) -> str:
@@ -136,6 +161,10 @@ def is_of_one_repository(view: View) -> bool:
     )
 
 
+def fits_a_column(view: View) -> bool:
+    return is_of_one_repository(view) and len(view.systems) <= _MOST_SYSTEMS_OF_A_COLUMN
+
+
 def is_read_whole(view: View) -> bool:
     """Whether it is all of something that was read, and not written by hand, filtered or compared."""
     return bool(view.loops) and not view.scope and all(loop.origin for loop in view.loops)
@@ -148,11 +177,16 @@ def with_unread(subtitle: str, view: View) -> str:
         return subtitle
     name = files[0][1].rpartition("/")[2]
     which = name if len(files) == 1 and len(name) <= _LONGEST_NAME else count(len(files), "file")
-    # A loop that is drawn has its own notes on what of its file was not read.
-    drawn = {
-        (loop.repository_id, _LINE.sub("", loop.source or "")) for loop in view.whole.loops if loop.unknown
+    callees = {
+        (loop.repository_id, _LINE.sub("", loop.source or "")): "/".join(loop.calls.split("/")[:2])
+        for loop in view.whole.loops
+        if loop.calls and loop.unknown
     }
-    warning = "Partly unread." if drawn >= {*files} else f"Not read in full: {which}."
+    warning = f"Not read in full: {which}."
+    if callees.keys() >= {*files}:
+        homes = sorted({callees[file] for file in files})
+        which = homes[0] if len(homes) == 1 else f"{len(homes):,} repositories"
+        warning = f"Drawn without the shared workflows of {which}."
     return f"{subtitle.removesuffix('.')}. {warning}" if subtitle else warning
 
 
@@ -176,12 +210,13 @@ def wiring_of(view: View, descriptions: bool | None = False) -> Wiring:
         assumed_writes=frozenset(link for link in view.links if "act" in assumed_of(loops[link.loop], link)),
         governed=frozenset(loop.id for loop in view.loops if loop.attached_contract),
         has_descriptions=descriptions,
+        off=frozenset(loop.id for loop in view.loops if not loop.enabled),
         subjects=frozenset(
             link
             for link in view.links
             if any(each.system == link.system for each in loops[link.loop].triggers)
         ),
-        is_column=is_small and is_of_one_repository(view),
+        is_column=len(view.loops) <= _FEW_LOOPS and fits_a_column(view),
     )
 
 
@@ -241,9 +276,13 @@ def how_many(sizes: Mapping[str, int], noun: str) -> str:
     return f"{first} on it" if "act" in sizes else f"{first} it"
 
 
-def can_write(names: Sequence[str]) -> str:
-    """What a card says of its assumed writes."""
-    return f"{CAN_WRITE} {some_of(names, 3)}"
+def usage(users: int, loops: int, kind: AccessKind, is_assumed: bool) -> str:
+    """Such as "2 loops act on it", or "All 6 can observe it"."""
+    who = f"All {loops:,}" if users == loops > 2 else count(users, "loop")
+    verb = (
+        f"can {_BARE_VERBS[kind]}" if is_assumed else LINK_LABELS[kind] if users == 1 else _BARE_VERBS[kind]
+    )
+    return f"{who} {verb} it"
 
 
 def badge_lead(kind: LinkKind, assumed: Collection[AccessKind], also: bool = True) -> str:
@@ -267,7 +306,7 @@ def link_notes(view: View, links: Sequence[Link]) -> Mapping[Link, LinkNote]:
         details = (each for each in loop.link_details if each.system == link.system)
         if hows := [each.how for each in details if each.how and link.kind in (each.kind, "both")]:
             tooltip += f": {'; '.join(hows)}"
-        notes[link] = LinkNote(link, assumed, tooltip, view.marks.get(link))
+        notes[link] = LinkNote(link, assumed, tooltip, view.marks.get(link), not loop.enabled)
     return notes
 
 

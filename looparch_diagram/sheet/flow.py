@@ -1,6 +1,7 @@
 """The sheets of the flow view and the matrix, which show every loop, system and link."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import groupby
@@ -8,11 +9,12 @@ from typing import NamedTuple, get_args
 
 from looparch_diagram.analysis.view import Mark, View
 from looparch_diagram.model.index import key_of
-from looparch_diagram.model.loop import Link, Loop
+from looparch_diagram.model.loop import AccessKind, Link, Loop
 from looparch_diagram.sheet import cards
 from looparch_diagram.sheet.cards import Heading, LinkNote, LoopCard, SystemCard, Wiring
 from looparch_diagram.sheet.facts import MAY_WRITE_MORE, NARROWED, Fact, Facts, legend_of
-from looparch_diagram.sheet.topics import ON_A_CARD, SAFEGUARDS, facts_of, flags_of, tooltip_of, writes_of
+from looparch_diagram.sheet.topics import ON_A_CARD, SAFEGUARDS, facts_of, flags_of, tooltip_of
+from looparch_diagram.sheet.writes import writes_of
 from looparch_diagram.words import count, one_line, shorten
 
 _LONGEST_OWNER, _LONGEST_DESCRIPTION = 40, 110
@@ -28,7 +30,19 @@ class FlowSheet(NamedTuple):
     legend: Facts
     wiring: Wiring
     # The kinds of change that it marks, if it is a diff's.
-    changes: tuple[Mark, ...]
+    changes: tuple[Mark, ...] = ()
+    # For a column, by system, the most used first: what it is to all the loops together.
+    shared: Mapping[str, LinkNote] = {}
+
+    @property
+    def has_groups(self) -> bool:
+        return any(loop.members for loop in self.loops)
+
+    @property
+    def reads_lead(self) -> str:
+        """The words before the systems that a card of a column observes. They are the same on every card."""
+        is_known = not any("observe" in note.assumed for note in self.links.values())
+        return "Observes" if is_known else "Can observe"
 
 
 class Band(NamedTuple):
@@ -63,7 +77,32 @@ def flow_sheet(view: View, descriptions: bool | None = None) -> FlowSheet:
     legend = legend_of(*(card.flags for card in systems), funnels, *(card.flags for card in loops))
     links = cards.link_notes(view, view.links)
     changes = tuple(mark for mark in get_args(Mark) if mark in view.marks.values())
-    return FlowSheet(flow_heading(view), loops, systems, links, legend, wiring, changes)
+    sheet = FlowSheet(flow_heading(view), loops, systems, links, legend, wiring, changes)
+    return with_usage(sheet, view) if wiring.is_column else sheet
+
+
+def with_usage(sheet: FlowSheet, view: View) -> FlowSheet:
+    """With what a column says of each system for all its loops together. Writes go before reads."""
+    notes = cards.link_notes(view, view.links).values()
+    systems, shared = [], {}
+    for system in sheet.systems:
+        own = [note for note in notes if note.link.system == system.id]
+        writes = [note for note in own if note.link.kind != "observe"]
+        kind: AccessKind = "act" if writes else "observe"
+        users = writes or own
+        assumed = (kind,) * all(kind in note.assumed for note in users)
+        usage = Fact(
+            None, cards.usage(len(users), len(view.loops), kind, any(kind in note.assumed for note in users))
+        )
+        systems.append(system._replace(usage=(usage,)))
+        if own:
+            tooltip = ". ".join(note.tooltip for note in users)
+            shared[system.id] = LinkNote(Link("", system.id, kind), assumed, tooltip, is_of_group=True)
+    uses = Counter(link.system for link in view.links)
+    return sheet._replace(
+        systems=tuple(systems),
+        shared={key: shared[key] for key in sorted(shared, key=lambda key: -uses[key])},
+    )
 
 
 def flow_heading(view: View) -> Heading:

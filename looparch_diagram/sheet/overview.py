@@ -5,17 +5,19 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from looparch_diagram.analysis.view import GroupBy, View
-from looparch_diagram.model.loop import LINK_LABELS, AccessKind, LinkKind, Loop
+from looparch_diagram.model.loop import LINK_LABELS, AccessKind, Link, LinkKind, Loop
 from looparch_diagram.model.policy import names_somebody
 from looparch_diagram.model.system import System
 from looparch_diagram.sheet.cards import (
     Heading,
+    LinkNote,
     LoopCard,
     SystemCard,
+    Wiring,
     assumed_of,
     badge_lead,
-    can_write,
     distinct_names,
+    fits_a_column,
     heading_of,
     headline,
     how_many,
@@ -24,16 +26,28 @@ from looparch_diagram.sheet.cards import (
     merged_card,
     system_card,
 )
-from looparch_diagram.sheet.facts import ANYONE, APPROVAL, UNKNOWN, Fact, Facts, legend_of
+from looparch_diagram.sheet.facts import (
+    ANYONE,
+    APPROVAL,
+    MEMBERS,
+    STARTERS_UNKNOWN,
+    UNKNOWN,
+    Fact,
+    Facts,
+    legend_of,
+)
+from looparch_diagram.sheet.flow import FlowSheet, with_usage
 from looparch_diagram.sheet.repositories import Repositories
 from looparch_diagram.sheet.topics import (
-    deeds_of,
     flags_of,
     has_unknown_starters,
     has_unknown_writes,
+    is_started_by_people,
     tooltip_of,
+    unknown_starters,
 )
 from looparch_diagram.sheet.triggers import trigger_summary
+from looparch_diagram.sheet.writes import group_writes
 from looparch_diagram.words import count, listed, some_of
 
 # The id of the card for the systems that are folded away. No system's id has a space.
@@ -42,7 +56,7 @@ OTHER_SYSTEMS = "other systems"
 # A first page holds this many. With more, it keeps fewer, and folds the rest into one card.
 _MOST_GROUPS, _KEPT_GROUPS = 16, 11
 _MOST_SYSTEMS, _KEPT_SYSTEMS = 60, 43
-_MOST_SYSTEMS_IN_FULL, _MOST_AGENTS, _LONGEST_DEEDS = 10, 3, 64
+_MOST_SYSTEMS_IN_FULL, _MOST_AGENTS = 10, 3
 _DIRECTIONS: tuple[AccessKind, ...] = ("act", "observe")
 _GROUPED_BY: dict[GroupBy, str] = {"owner": "owner", "writes": "what they act on", "repository": "repository"}
 _WORK = {"code": "Changing code", "pull-requests": "Working on pull requests", "issues": "Working on issues"}
@@ -148,8 +162,8 @@ class OverviewSheet(NamedTuple):
     # By system. Its card says so, and `links` leave out the groups that only observe it.
     observed_by_all: Mapping[str, Share]
     legend: Facts
-    # Whether its groups are named for their writes. Reads then stay in the background, and cards are narrow.
-    is_brief: bool = False
+    # How a repository's groups of `writes` are drawn: as its few loops would be.
+    column: FlowSheet | None = None
 
     @property
     def loops(self) -> dict[str, LoopCard]:
@@ -185,15 +199,41 @@ def overview_sheet(view: View, by: GroupBy) -> OverviewSheet:
                 users[system, kind] += len(share.members)
         links += [GroupLink(group.name, system, tuple(shares)) for system, shares in by_system.items()]
     in_sight = [loop for group in groups if not group.folded for loop in group.members]
-    return OverviewSheet(
+    sheet = OverviewSheet(
         heading_of(view, _subtitle(view, by)),
         groups,
         tuple(card._replace(rows=_use_of(card, users, common.get(card.id))) for card in cards),
         tuple(links),
         common,
         legend_of(*(card.flags for card in cards), *(loop.flags + loop.rows for loop in in_sight)),
-        is_brief=by == "writes",
     )
+    if by == "writes" and fits_a_column(view):
+        return sheet._replace(column=_as_column(sheet, view, accesses))
+    return sheet
+
+
+def _as_column(overview: OverviewSheet, view: View, accesses: "_Accesses") -> FlowSheet:
+    """Each group stands in for a loop."""
+    notes = {}
+    for group in overview.groups:
+        shares = defaultdict(list)
+        for (system, _), share in accesses.shares([loop.id for loop in group.members]).items():
+            shares[system].append(share)
+        for system, own in shares.items():
+            whole = GroupLink(group.name, system, tuple(own))
+            link = Link(group.name, system, whole.kind)
+            notes[link] = LinkNote(link, whole.assumed, whole.tooltip, is_of_group=True)
+    loops = tuple(group_card(group, view) for group in overview.groups)
+    wiring = Wiring(
+        tuple(loop.id for loop in loops),
+        tuple(system.id for system in overview.systems),
+        tuple(notes),
+        sensitive=frozenset(system.id for system in overview.systems if system.sensitive),
+        assumed_writes=frozenset(link for link, note in notes.items() if "act" in note.assumed),
+        is_column=True,
+    )
+    systems = tuple(system._replace(rows=()) for system in overview.systems)
+    return with_usage(FlowSheet(overview.heading, loops, systems, notes, overview.legend, wiring), view)
 
 
 def _subtitle(view: View, by: GroupBy) -> str:
@@ -289,16 +329,23 @@ def _group(name: str, loops: Sequence[Loop], view: View, by: GroupBy) -> LoopGro
 
     agents = [agent for agent, _ in Counter(loop.agent for loop in loops).most_common() if agent]
     rows: Facts = (Fact("bot", some_of(agents, _MOST_AGENTS), detail=listed(agents)),) if agents else ()
-    writes = [link for loop in loops for link in loop.link_details if link.kind == "act"]
-    harmful = [link for link in writes if view.whole.index.systems[link.system].sensitive]
-    if deeds := deeds_of(harmful + writes, _LONGEST_DEEDS):
-        rows += (
-            Fact("pencil", deeds[0].upper() + deeds[1:], tone="sensitive" if deeds_of(harmful) else None),
-        )
-    if harmful and all(link.assumed for link in harmful):
-        targets = dict.fromkeys(view.whole.index.systems[link.system].name for link in harmful)
-        rows += (Fact("pencil", can_write(list(targets)), tone="sensitive"),)
+    rows += group_writes(loops, view.whole.index.systems)
     return LoopGroup(name, tuple(map(member, loops)), rows=rows)
+
+
+def group_card(group: LoopGroup, view: View) -> LoopCard:
+    """A group as one loop's card of a column. It says who can start them, if people can."""
+    size, keys = len(group.members), {member.id for member in group.members}
+    running = [loop for loop in view.loops if loop.id in keys and loop.enabled]
+    starters = list(group.flags)
+    if unknown := [unknown_starters(loop) for loop in running if has_unknown_starters(loop)]:
+        fact = unknown[0] if len(set(unknown)) == 1 else STARTERS_UNKNOWN
+        which = "it" if size == 1 else "them" if len(unknown) == size else f"{len(unknown):,} of them"
+        starters.append(fact._replace(text=fact.text.replace("start it", f"start {which}", 1)))
+    elif any(map(is_started_by_people, running)) and all(loop.started_by == "members" for loop in running):
+        starters.append(MEMBERS if size == 1 else MEMBERS._replace(text="Only members can start them"))
+    name = f"{group.name} ({size:,})"
+    return LoopCard(group.name, name, rows=(*starters, *group.rows), tooltip=name, members=group.members)
 
 
 def _most_serious_write(loop: Loop, systems: Mapping[str, System]) -> str:

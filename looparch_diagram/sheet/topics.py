@@ -4,17 +4,13 @@ A new fact is a row of `TOPICS`. The explorer's panel shows every row that has a
 shows it once it is named in that view's list below.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import accumulate
+from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from looparch_diagram.model.blueprint import STAGE
 from looparch_diagram.model.contract import Contract
-from looparch_diagram.model.loop import Access, Limits, Loop, links_of
+from looparch_diagram.model.loop import Limits, Loop
 from looparch_diagram.model.policy import names_somebody
-from looparch_diagram.model.system import System
-from looparch_diagram.sheet.cards import CAN_WRITE, can_write, short_name
 from looparch_diagram.sheet.facts import (
     ANYONE,
     APPROVAL,
@@ -27,12 +23,10 @@ from looparch_diagram.sheet.facts import (
     Facts,
 )
 from looparch_diagram.sheet.triggers import brief_trigger_facts, folded_trigger_facts, trigger_facts
-from looparch_diagram.words import count, listed, shorten, some_of
+from looparch_diagram.words import count, listed
 
 # The value of a list that is known to be empty.
 NONE = "none"
-# A card names as many writes as fit in so many letters.
-_LONGEST_DEEDS = 40
 
 
 class Topic(NamedTuple):
@@ -59,8 +53,22 @@ def _starters(loop: Loop) -> list[Fact]:
     if loop.started_by == "anyone":
         return [ANYONE]
     if has_unknown_starters(loop):
-        return [STARTERS_UNKNOWN]
+        return [unknown_starters(loop)]
     return [MEMBERS] if loop.started_by == "members" and is_started_by_people(loop) else []
+
+
+def unknown_starters(loop: Loop) -> Fact:
+    """That it is not known who can start it, with where the answer lies if that is another workflow."""
+    events = {trigger.value.partition(".")[0] for trigger in loop.triggers}
+    places = {
+        "the shared workflow": loop.calls,
+        "its callers": "workflow_call" in events,
+        "the earlier run": "workflow_run" in events,
+    }
+    if place := next(filter(places.get, places), None):
+        detail = f"{STARTERS_UNKNOWN.text}: it depends on {place}"
+        return STARTERS_UNKNOWN._replace(text=f"Who can start it depends on {place}", detail=detail)
+    return STARTERS_UNKNOWN
 
 
 def _network(loop: Loop) -> Sequence[str]:
@@ -193,47 +201,3 @@ def flags_of(loop: Loop) -> Facts:
     if doubts:
         flags.append(UNKNOWN._replace(text=" ".join(fact.sentence for fact in doubts)))
     return tuple(flags)
-
-
-def writes_of(loop: Loop, systems: Mapping[str, System]) -> Facts:
-    """Such as "Issues: comments, labels". Sensitive systems come first, and assumed writes last."""
-    if loop.origin and not loop.act:
-        return (Fact("eye", "No write was found" if loop.may_write_more else "Only observes"),)
-    writes = [link for link in loop.link_details if link.kind == "act"]
-    alike = defaultdict(list)
-    for link in sorted(writes, key=lambda link: (link.assumed, not systems[link.system].sensitive)):
-        if (deeds := deeds_of([link])) or link.assumed:
-            alike[deeds, deeds and systems[link.system].sensitive].append(link)
-    facts, own = [], {link.system: link for link in links_of(loop)}
-    for (deeds, _), links in alike.items():
-        names = [short_name(systems[link.system]) for link in links]
-        # "Opens issues" has named its system already.
-        is_named = len(names) == 1 and deeds.casefold().endswith(f" {names[0].casefold()}")
-        text = deeds[:1].upper() + deeds[1:] if is_named else f"{some_of(names, 3)}: {deeds}"
-        facts.append(
-            Fact(
-                "pencil",
-                text if deeds else can_write(names),
-                tone="sensitive" if systems[links[0].system].sensitive and loop.enabled else None,
-                lead=CAN_WRITE,
-                detail="; ".join(
-                    f"{name}: {link.how or deeds or 'assumed'}"
-                    for name, link in zip(names, links, strict=True)
-                ),
-                links=() if deeds else tuple(own[link.system] for link in links),
-            )
-        )
-    return tuple(facts)
-
-
-def deeds_of(writes: Iterable[Access], letters: int = _LONGEST_DEEDS) -> str:
-    """What the known ones of these writes are, in about so many letters."""
-    ways = (way for link in writes if not link.assumed for way in link.does or [link.how])
-    deeds = list(dict.fromkeys(filter(None, ways)))
-    # "Pushes a branch through Copilot" adds little to "pushes a branch".
-    deeds = [deed for deed in deeds if not any(deed.startswith(f"{other} ") for other in deeds)]
-    lengths = accumulate(len(deed) + 2 for deed in deeds)
-    shown = deeds[: max(1, sum(length <= letters for length in lengths))]
-    return shorten(", ".join(shown), 2 * letters) + f" and {len(deeds) - len(shown):,} more" * (
-        shown != deeds
-    )

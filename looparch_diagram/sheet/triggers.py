@@ -1,21 +1,27 @@
 """What starts a loop, as facts: each trigger, folded for a card, or summed up in one."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 
 from looparch_diagram.model.loop import Loop
-from looparch_diagram.model.trigger import MANUAL, Trigger
+from looparch_diagram.model.trigger import MANUAL, NOT_FROM_BOTS, Trigger
 from looparch_diagram.sheet.facts import NARROWED, OFF, Fact
-from looparch_diagram.words import count, listed
+from looparch_diagram.words import listed
 
 _TRIGGER_GLYPHS = {"schedule": "clock", "once": "calendar", "event": "zap", "manual": "hand"}
 _TRIGGER_GLYPHS |= {"command": "message-square", "cadence": "clock"}
 _TRIGGER_GLYPHS |= {"scheduled": "clock", "external-signal": "zap", "goal": "target"}
 _MOST_TRIGGERS_UNFOLDED = _MOST_ROWS = 3
 # About as many letters as one row holds, of a card and of a workflow's, which is usually wider.
-_ROW, _WIDE_ROW = 33, 45
-_LONGEST_NOTE, _LONGEST_LABEL_NOTE = 24, 44
+_ROW, _WIDE_ROW = 33, 52
+_LONGEST_NOTE, _LONGEST_TELLING_NOTE, _MOST_ENDINGS = 24, 52, 2
+# The first of a trigger's conditions, if it names a run, with how that must end, or labels.
+_TELLING = re.compile(
+    r"(?:(?P<run>after .+?(?:, on (?:failure|success))?)|with the label (?P<label>.+?))"
+    r"(?=$|, (?:on|of|not|if|by|for|when|with|without|members) )"
+)
 _DISABLED = OFF._replace(text="Trigger disabled")
 
 
@@ -44,46 +50,74 @@ def brief_trigger_facts(loop: Loop) -> list[Fact]:
         rows[-2:] = [rows[-2]._replace(text=joined, detail=f"{rows[-2].detail} {rows[-1].detail}")]
     if rest := rows[_MOST_ROWS - 1 :] * (len(rows) > _MOST_ROWS):
         detail = " ".join(row.sentence for row in rest)
-        rows[_MOST_ROWS - 1 :] = [
-            rest[0]._replace(text=f"{rest[0].text}, or {count(len(rest) - 1, 'other')}", detail=detail)
-        ]
+        rows[_MOST_ROWS - 1 :] = [rest[0]._replace(text=f"{rest[0].text}, and more", detail=detail)]
     return _with_state(loop, rows)
 
 
 def trigger_summary(loop: Loop, has_funnel: bool) -> Fact | None:
     """For a row in a list: the first trigger, with "and more" if there are more than a start by hand."""
     triggers = [each for each in loop.triggers if each.type != "manual"] or loop.triggers
-    if not has_funnel:
-        triggers = [replace(each, only=None, members_only=False) for each in triggers]
     rows = _brief_rows(triggers, room=0)
-    rows = [rows[0]._replace(text=f"{rows[0].text} and more")] if len(rows) > 1 else rows
+    if rows and not has_funnel:
+        rows[0] = rows[0]._replace(glyph=_TRIGGER_GLYPHS[min(triggers, key=_lateness).type])
+    rows = [rows[0]._replace(text=f"{rows[0].text}, and more")] if len(rows) > 1 else rows
     return next((fact for fact in _with_state(loop, rows) if fact.glyph != OFF.glyph), None)
 
 
+def _lateness(trigger: Trigger) -> tuple[bool, bool]:
+    """A call and a start by hand are named last."""
+    return trigger.type == "manual", trigger.value == "workflow_call"
+
+
 def _brief_rows(triggers: Sequence[Trigger], room: int) -> list[Fact]:
-    """One for each kind. What narrows it stays in words if the row has `room`, and is a funnel otherwise."""
+    """One for each kind. An issue's and a pull request's share one if they are otherwise the same."""
     # Which copy of the workflow a pull request runs is no part of what starts it.
     plain = [
         replace(each, value=each.value.replace("pull_request_target", "pull_request")) for each in triggers
     ]
-    plain.sort(key=lambda each: (each.type == "manual", each.value == "workflow_call"))
-    rows = []
-    for alike in _alike(plain, lambda trigger: trigger.type == "command" and trigger.members_only):
-        whole = (_trigger_fact(each, each.label).sentence for each in alike)
-        row = Fact(_TRIGGER_GLYPHS[alike[0].type], _label(alike), detail=" ".join(dict.fromkeys(whole)))
-        if len(row.text) > max(room, _ROW):
-            row = row._replace(text=_label(alike, most=2))
-        notes = {_narrowing(each) for each in alike if each.type != "manual"}
-        longest = min(_LONGEST_NOTE, room - len(f"{row.text} ()"))
-        if room and all(each.value.endswith(".labeled") for each in alike):
-            # Which label it takes is what tells such loops apart.
-            longest = _LONGEST_LABEL_NOTE
-        if len(notes) == 1 and 0 < len(note := min(notes)) <= longest:
-            row = row._replace(text=f"{row.text} ({note})")
-        elif any(notes):
-            row = row._replace(glyph=NARROWED.glyph)
-        rows.append(row)
-    return rows
+    plain.sort(key=_lateness)
+    kinds = _alike(plain, lambda trigger: trigger.type == "command" and trigger.members_only)
+    rows = {row.text: row for row in (_brief_row(alike, room) for alike in kinds)}
+    for text, row in list(rows.items()):
+        if text.startswith("Issue ") and (twin := rows.pop(text.replace("Issue", "Pull request", 1), None)):
+            glyph = row.glyph if row.glyph == twin.glyph else NARROWED.glyph
+            rows[text] = Fact(
+                glyph, text.replace(" ", " or pull request ", 1), detail=f"{row.detail} {twin.detail}"
+            )
+    return list(rows.values())
+
+
+def _brief_row(alike: Sequence[Trigger], room: int) -> Fact:
+    """What narrows it stays in words if the row has `room`, and is a funnel otherwise."""
+    first, notes = alike[0], {_narrowing(each) for each in alike if each.type != "manual"}
+    whole = " ".join(dict.fromkeys(_trigger_fact(each, each.label).sentence for each in alike))
+    row = Fact(_TRIGGER_GLYPHS[first.type], _brief_label(alike, max(room, _ROW)), detail=whole)
+    if not any(notes):
+        return row
+    note = min(notes) if len(notes) == 1 else ""
+    # Which label it takes, or which run it follows, is what tells such loops apart.
+    telling = _TELLING.match(note) if first.value.endswith((".labeled", "workflow_run.completed")) else None
+    if telling and len(telling["run"] or telling["label"]) <= _LONGEST_TELLING_NOTE:
+        text = f"After{telling[0][5:]}" if telling["run"] else f"{row.text} {telling['label']}"
+        row = row._replace(text=text.replace(" or with the label ", " or "))
+        return row if telling[0] == note else row._replace(glyph=NARROWED.glyph)
+    if 0 < len(note) <= min(_LONGEST_NOTE, room - len(f"{row.text} ()")) and note != NOT_FROM_BOTS:
+        return row._replace(text=f"{row.text} ({note})")
+    return row._replace(glyph=NARROWED.glyph)
+
+
+def _brief_label(alike: Sequence[Trigger], room: int) -> str:
+    """Many things that happen to one subject are summed up, as in "Pull request opened or updated"."""
+    subject = _subject_and_ending(alike[0])[0]
+    endings = list(dict.fromkeys(_subject_and_ending(each)[1] for each in alike))
+    if alike[0].type == "event":
+        endings = [each for each in endings if not (each == "reopened" and "opened" in endings)]
+        endings = (
+            endings if len(endings) <= _MOST_ENDINGS else ["opened"] * ("opened" in endings) + ["updated"]
+        )
+    elif len(_label(alike)) > room:
+        endings = endings if len(endings) <= _MOST_ENDINGS else [*endings[:_MOST_ENDINGS], "others"]
+    return subject.replace("{}", listed(endings, "or"), 1) if all(endings) else subject
 
 
 def _alike(triggers: Iterable[Trigger], also_by: Callable[[Trigger], Hashable]) -> list[list[Trigger]]:
@@ -94,11 +128,9 @@ def _alike(triggers: Iterable[Trigger], also_by: Callable[[Trigger], Hashable]) 
     return list(found.values())
 
 
-def _label(alike: Sequence[Trigger], most: int | None = None) -> str:
-    """Such as "Issue opened or edited", or "Issue opened, edited or 2 others" past `most` endings."""
-    endings = list(dict.fromkeys(_subject_and_ending(each)[1] for each in alike))
-    rest = endings[most:] if most else []
-    words = listed([*endings[:most], count(len(rest), "other")] if len(rest) > 1 else endings, "or")
+def _label(alike: Sequence[Trigger]) -> str:
+    """Such as "Issue opened or edited"."""
+    words = listed(dict.fromkeys(_subject_and_ending(each)[1] for each in alike), "or")
     subject = _subject_and_ending(alike[0])[0]
     return subject.replace("{}", words, 1) if words else subject
 

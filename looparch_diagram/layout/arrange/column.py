@@ -1,109 +1,151 @@
 """Arranges a repository's few loops in one column between its systems, which fits a README.
 
-Such loops all use the same few systems, so there is no flow to show, and lines that could not cross
-would leave out most writes. Here the writes are lines first, and a few of them may cross.
+Such loops all use the same few systems, so a line for each link would be a tangle. Unless all links fit,
+the lines are the writes. A system has a line for each of its writers, or for none.
 """
 
-from itertools import combinations, product
+from collections.abc import Collection, Mapping
+from itertools import chain, combinations, product
+from operator import attrgetter
+from typing import NamedTuple
 
 from looparch_diagram.layout.arrange.board import Board
-from looparch_diagram.layout.arrange.graph import READ, WRITE, DraftPiece, Graph
-from looparch_diagram.layout.arrange.lone import join_lone_cards
+from looparch_diagram.layout.arrange.graph import READ, WRITE, DraftPiece, Graph, Pair
 
-_CROSSINGS_FOR_A_LOOP = 2
-# With so few readers, each of a sensor's lines may cross one other.
-_FEW_READERS = 3
-# What it costs that a system stands on the side against its flow, that one side is a card longer,
-# and that a line runs the whole height.
-_AGAINST_FLOW, _UNEVEN, _SLOPE = 0.3, 0.2, 1.0
+# Reads are lines too, up to so many links.
+_FEW_LINKS = 12
+_MOST_CROSSINGS = 2
+# What it costs that a line runs against its flow, that a side has a card too many, that a system's lines
+# are spread over the whole height, and that a serious write stands at the bottom.
+_AGAINST_FLOW, _CROWDED, _SPREAD, _LOW = 0.1, 1.0, 2.0, 0.15
+# The share of its weight with which a link counts that is not meant to be a line.
+_FAINT = 0.02
+_COST = attrgetter("cost")
 
 
 def arrange_column(graph: Graph) -> DraftPiece:
-    """Moves one card at a time to its best place, for as long as that gains."""
-    columns = [list(range(graph.loops, graph.cards)), list(range(graph.loops)), []]
-    cost, last = _cost(graph, columns), None
-    while cost != last:
-        last = cost
-        for card in reversed(range(graph.cards)):
-            rest = [[other for other in column if other != card] for column in columns]
-            for index in [1] if card < graph.loops else [0, 2]:
-                for gap in range(len(rest[index]) + 1):
-                    moved = [
-                        *rest[:index],
-                        [*rest[index][:gap], card, *rest[index][gap:]],
-                        *rest[index + 1 :],
-                    ]
-                    if (new := _cost(graph, moved)) < cost:
-                        cost, columns = new, moved
-    columns = min(columns, columns[::-1], key=lambda mirrored: _cost(graph, mirrored))
-    if _is_heavier_below(graph, columns[1]):
-        columns = [column[::-1] for column in columns]
-    return with_lines(Board(graph, filter(None, columns)))
-
-
-def _is_heavier_below(graph: Graph, loops: list[int]) -> bool:
-    """Whether the loops that can do most harm stand low in their column, which should then be turned over."""
-    harms = [
-        max((graph.weights[loop, system] for system in graph.neighbours[loop]), default=0) for loop in loops
+    """Tries an order for all links, and for the writes of each number of systems, and keeps the best."""
+    writes = _writes_by_system(graph)
+    aims = [list(graph.weights)] * (len(graph.links) <= _FEW_LINKS) + [list(chain(*writes))]
+    aims += [
+        [link for links in writes[:size] for link in _firm(graph, links)] for size in (len(writes), 3, 2)
     ]
-    return sum(harm * (2 * row + 1 - len(loops)) for row, harm in enumerate(harms)) > 0
+    boards = [Board(graph, filter(None, _ordered(graph, aim))) for aim in dict.fromkeys(map(frozenset, aims))]
+
+    def worth(board: Board) -> float:
+        draw_lines(board)
+        return sum(graph.weights[link] - len(board.crossed_by(link)) / 2 for link in board.lines)
+
+    return max(boards, key=worth).draft()
 
 
-def _cost(graph: Graph, columns: list[list[int]]) -> float:
-    """Mostly the weight of the links that would cross."""
-    depth = {card: (row + 0.5) / len(column) for column in columns for row, card in enumerate(column)}
-    cost = _UNEVEN * abs(len(columns[0]) - len(columns[2]))
-    for side, against in ((columns[0], "act"), (columns[2], "observe")):
-        fans = []
-        for system in side:
-            # Many reads of one system are likely to be badges, so together they count as one.
-            weights = {loop: graph.weights[loop, system] for loop in graph.neighbours[system]}
-            fans.append(
-                [
-                    (depth[loop], each if each > READ else each / len(weights))
-                    for loop, each in weights.items()
-                ]
+def _ordered(graph: Graph, lines: Collection[Pair]) -> list[list[int]]:
+    """Moves a loop to another row, or a system or two to the other side, for as long as that gains."""
+    weights = {link: weight if link in lines else weight * _FAINT for link, weight in graph.weights.items()}
+    systems = range(graph.loops, graph.cards)
+    best, last = _Order.of(graph, weights, list(range(graph.loops)), frozenset()), None
+    while best != last:
+        last = best
+        for crossing in (*combinations(systems, 1), *combinations(systems, 2), systems):
+            best = min(
+                best, _Order.of(graph, weights, best.loops, frozenset(best.left) ^ {*crossing}), key=_COST
             )
-            cost += _AGAINST_FLOW * sum(graph.kinds[loop, system] == against for loop in weights)
-            cost += _SLOPE * sum(weight * (at - depth[system]) ** 2 for at, weight in fans[-1])
-        for uppers, lowers in combinations(fans, 2):
-            cost += sum(
-                upper[1] * lower[1] for upper, lower in product(uppers, lowers) if upper[0] > lower[0]
+        for loop, row in product(range(graph.loops), repeat=2):
+            rest = [other for other in best.loops if other != loop]
+            best = min(
+                best, _Order.of(graph, weights, [*rest[:row], loop, *rest[row:]], best.left), key=_COST
             )
-    return round(cost, 6)
+        best = min(best, _Order.of(graph, weights, best.loops[::-1], best.left), key=_COST)
+    return [best.left, best.loops, best.right]
 
 
-def with_lines(board: Board) -> DraftPiece:
-    """The writes, while few cross. Then all the reads if none of them crosses, or else only those of sensors.
+class _Order(NamedTuple):
+    """The three columns. Their cost is mostly the weight of the links that would cross."""
 
-    A sensor has its lines to the loops that it starts, or to all its readers, where they cross nothing.
+    left: list[int]
+    loops: list[int]
+    right: list[int]
+    cost: float
+
+    @classmethod
+    def of(
+        cls, graph: Graph, weights: Mapping[Pair, float], loops: list[int], left: Collection[int]
+    ) -> "_Order":
+        """Each system stands level with the middle of its loops."""
+        depth = {loop: (row + 0.5) / graph.loops for row, loop in enumerate(loops)}
+        cost, fans = 0.0, {}
+        for loop in loops:
+            harm = max((graph.weights[loop, system] for system in graph.neighbours[loop]), default=0)
+            # A loop that only observes, or does not run, belongs at the bottom.
+            cost += (_LOW * harm if harm >= 2 * READ else -1) * depth[loop]
+        for system in range(graph.loops, graph.cards):
+            own = graph.neighbours[system]
+            fans[system] = fan = [(depth[loop], weights[loop, system]) for loop in own]
+            depth[system] = sum(at * weight for at, weight in fan) / sum(weight for _, weight in fan)
+            cost += _SPREAD * sum(weight * (at - depth[system]) ** 2 for at, weight in fan)
+            is_written = any(graph.kinds[loop, system] != "observe" for loop in own)
+            cost += _AGAINST_FLOW * (is_written == (system in left))
+        in_order = sorted(fans, key=lambda system: round(depth[system], 6))
+        sides = [[system for system in in_order if (system in left) == is_left] for is_left in (True, False)]
+        for side in sides:
+            lined = sum(min(1, max(weight for _, weight in fans[system])) for system in side)
+            cost += _CROWDED * max(0, lined - graph.loops) ** 2
+            for upper, lower in combinations(side, 2):
+                cost += sum(
+                    one * other for at, one in fans[upper] for level, other in fans[lower] if at > level
+                )
+        return cls(sides[0], loops, sides[1], round(cost, 6))
+
+
+def draw_lines(board: Board) -> None:
+    """All links, or else each system's writes, the most serious first. Assumed writes give way to known ones.
+
+    A loop that is left with no line gets one.
     """
-    graph, spare = board.graph, _CROSSINGS_FOR_A_LOOP * board.graph.loops
-    writes = [link for link, kind in graph.kinds.items() if kind != "observe"]
-    written = {system for _, system in writes}
-    while writes:
-        link = min(writes, key=lambda link: (-graph.weights[link], len(board.crossed_by(link))))
-        writes.remove(link)
-        # A known write may cross several lines, and an assumed one only one.
-        if (crossed := len(board.crossed_by(link))) <= min(
-            spare, graph.weights[link] if graph.weights[link] >= WRITE else 1
-        ):
-            board.draw(link)
-            spare -= crossed
-    reads = [link for link, kind in graph.kinds.items() if kind == "observe"]
-    board.draw_all_or_none(reads)
-    reads = [link for link in reads if link[1] not in written and link not in board.lines]
-    for link in reads:
-        if graph.weights[link] > READ:
-            board.draw_if_free(link)
-    join_lone_cards(board, may_move=False)
-    for system in sorted({system for _, system in reads}):
-        rest = [link for link in reads if link[1] == system and link not in board.lines]
-        if len(graph.neighbours[system]) <= _FEW_READERS and all(
-            len(board.crossed_by(link)) <= 1 for link in rest
-        ):
-            for link in rest:
-                board.draw(link)
-        else:
-            board.draw_all_or_none(rest)
-    return board.draft()
+    graph, weights = board.graph, board.graph.weights
+    if len(weights) <= _FEW_LINKS and _draw_all(board, list(weights), 0):
+        return
+    rest = []
+    for links in _writes_by_system(graph):
+        if _draw_all(board, firm := _firm(graph, links), _MOST_CROSSINGS):
+            rest += [link for link in links if link not in firm]
+    _draw_all(board, rest, _crossings(board))
+    for loop in range(graph.loops):
+        own = [(loop, system) for system in graph.neighbours[loop]]
+        if own and board.lines.keys().isdisjoint(own):
+            joined = {system for _, system in board.lines}
+            board.draw(
+                min(
+                    own, key=lambda link: (-weights[link], link[1] not in joined, len(board.crossed_by(link)))
+                )
+            )
+
+
+def _writes_by_system(graph: Graph) -> list[list[Pair]]:
+    """The system with the most serious write comes first, and then the one with the most."""
+    writes = (
+        [(loop, system) for loop in graph.neighbours[system] if graph.kinds[loop, system] != "observe"]
+        for system in range(graph.loops, graph.cards)
+    )
+    return sorted(
+        filter(None, writes), key=lambda links: (-max(graph.weights[each] for each in links), -len(links))
+    )
+
+
+def _firm(graph: Graph, writes: list[Pair]) -> list[Pair]:
+    """Of one system's writes, those that are known or can do harm, or else all of them."""
+    return [link for link in writes if graph.weights[link] >= WRITE] or writes
+
+
+def _crossings(board: Board) -> int:
+    return sum(len(board.crossed_by(link)) for link in board.lines) // 2
+
+
+def _draw_all(board: Board, links: list[Pair], most_crossings: int) -> bool:
+    """Draws all of them, or none if the picture would then have more crossings."""
+    for link in links:
+        board.draw(link)
+    fits = _crossings(board) <= most_crossings
+    for link in [] if fits else links:
+        board.erase(link)
+    return fits

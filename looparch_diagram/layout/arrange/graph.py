@@ -67,6 +67,8 @@ class Graph:
 
 def _weights(wiring: Wiring) -> list[float]:
     def weight(link: Link) -> float:
+        if wiring.is_column and link.loop in wiring.off:
+            return READ / 2 if link.kind == "observe" else READ
         if link.kind == "observe":
             return _SUBJECT if wiring.is_column and link in wiring.subjects else READ
         write = _SENSITIVE_WRITE if link.system in wiring.sensitive else WRITE

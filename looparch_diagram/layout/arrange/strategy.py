@@ -55,17 +55,14 @@ def arrange(sizes: Sizes, all_lines: bool = False, progress: Progress = silent) 
         return Arrangement(())
     pinned = sizes.pinned
     if pinned and (kept := arrange_pinned(graph, metrics, pinned)):
-        return finished(
-            sizes, [[kept]], curved=(all_lines or graph.is_column) and is_tangled(kept), keeps_order=True
-        )
+        return finished(sizes, [[kept]], curved=all_lines and is_tangled(kept), keeps_order=True)
     if all_lines:
         progress("Arranging", 0, 1)
         ranks = rank(graph, PAGE_COLUMNS - 1 if metrics.limits_columns else None)
         draft = arrange_all_lines(graph, metrics, ranks)
         return finished(sizes, [[draft]], curved=is_tangled(draft))
     if graph.is_column:
-        draft = arrange_column(graph)
-        return finished(sizes, [[draft]], curved=is_tangled(draft))
+        return finished(sizes, [[arrange_column(graph)]])
     legible = 1 if sizes.fit == "page" else _legible_zoom(graph.cards)
     for draft in _clean_drafts(graph, metrics):
         clean = finished(sizes, [[draft]])

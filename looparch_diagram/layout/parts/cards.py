@@ -6,14 +6,14 @@ from math import ceil
 
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout import theme
-from looparch_diagram.layout.parts.badges import add_link_badges, add_link_row
+from looparch_diagram.layout.parts.badges import add_link_badges, link_row
 from looparch_diagram.layout.parts.stack import GLYPH_PITCH, Stack, baseline, glyph_run
 from looparch_diagram.layout.parts.tiles import tile
 from looparch_diagram.layout.scene import Block, Box, Group, Outline, Text, hooks, path
 from looparch_diagram.layout.text import widest_word, width_of
 from looparch_diagram.layout.theme import Fit, Pen
-from looparch_diagram.sheet.cards import LoopCard, SystemCard, badge_lead, unlined_facts
-from looparch_diagram.sheet.facts import Fact, Facts
+from looparch_diagram.sheet.cards import LoopCard, SystemCard, unlined_facts
+from looparch_diagram.sheet.facts import Fact
 from looparch_diagram.sheet.flow import FlowSheet
 from looparch_diagram.sheet.terms import ROLE_LABELS, Link, LinkKind
 
@@ -23,7 +23,6 @@ class Cards:
 
     def __init__(self, sheet: FlowSheet, icons: Mapping[str, Icon], fit: Fit) -> None:
         self._links, self.icons, self.fit = sheet.links, icons, fit
-        self._is_column = sheet.wiring.is_column
         self.is_compact = fit == "page"
         self.systems = {system.id: system for system in sheet.systems}
         self.loops = {loop.id: loop for loop in sheet.loops}
@@ -34,76 +33,62 @@ class Cards:
         self._icon = theme.COMPACT_ICON if self.is_compact else theme.ICON
         self._icon_gap = theme.COMPACT_ICON_GAP if self.is_compact else theme.ICON_GAP
         system_width, loop_width = theme.card_widths(fit, sheet.wiring.has_descriptions)
-        loop_width = theme.COLUMN_LOOP_WIDTH if sheet.wiring.is_column else loop_width
         most = theme.MOST_COMPACT_WIDENING if self.is_compact else theme.MOST_WIDENING
         beside_name = 1.5 * self.padding + (self._icon + self._icon_gap if icons else 0)
         self.system_width = _widened(system_width, most, sheet.systems, beside_name)
-        if self._is_column:
-            # There is room to keep a name such as an address on one line.
-            whole = (
-                ceil(width_of(each.name, theme.NAME) + beside_name + self.padding / 2)
-                for each in sheet.systems
-            )
-            self.system_width = max(
-                [self.system_width, *(need for need in whole if need <= theme.DESCRIBED_SYSTEM_WIDTH)]
-            )
         self.loop_width = _widened(loop_width, most, sheet.loops, 2 * self.padding + 2)
-        # The agent stands beside the name on every card, or on none.
-        room = self.loop_width - 3 * self.padding
-        self._has_tags = self._is_column and all(_width_with_agent(loop) <= room for loop in sheet.loops)
 
     def system(
         self, system: SystemCard, badges: Sequence[Link] = (), least: tuple[float, float] = (0, 0)
     ) -> Block:
         """`badges` are its links that are no lines. `least` is the width and height that its lines need."""
-        width = max(self.system_width, least[0])
-        stack = self._system_heading(system, width)
+        notes = list(system.rows)
+        if badges:
+            writers = [self.loops[link.loop].name for link in badges if link.kind != "observe"]
+            lines = self._kinds[system.id] - Counter(link.kind for link in badges)
+            notes += unlined_facts(len(badges), writers, lines, system.sensitive)
+        return self.sized_system(system, notes, (max(self.system_width, least[0]), least[1]))
+
+    def sized_system(
+        self, system: SystemCard, notes: Sequence[Fact], size: tuple[float, float], is_upright: bool = False
+    ) -> Block:
+        """Of this width and at least this height. An upright card has its icon above its name."""
+        pad, icon, width = self.padding, self.icons.get(system.id), size[0]
+        left = pad + (self._icon + self._icon_gap if icon and not is_upright else 0)
+        top = pad + (self._icon + theme.ROW_GAP if icon and is_upright else 0)
+        stack = Stack(left, top, width - left - pad / 2)
+        stack.text(system.name, theme.NAME, "ink")
+        add_role(stack, system)
+        if icon:
+            level = pad if is_upright else (pad + stack.y - self._icon) / 2
+            stack.shapes += tile(icon, system.id, pad, level, self._icon)
+        stack.x, stack.width = pad, width - 1.5 * pad
         if system.description:
             stack.skip(2 * theme.ROW_GAP)
             stack.text(system.description, theme.DETAIL, "muted")
         if system.flags:
             stack.skip()
             stack.flags(system.flags, theme.SMALL)
-        notes = list(system.rows)
-        # The cards of a column are all in sight, and each names its own badges.
-        if badges and not self._is_column:
-            writers = [self.loops[link.loop].name for link in badges if link.kind != "observe"]
-            lines = self._kinds[system.id] - Counter(link.kind for link in badges)
-            notes += unlined_facts(len(badges), writers, lines, system.sensitive)
         if notes:
             stack.skip(2 if self.is_compact else theme.ROW_GAP)
         for note in notes:
-            colour = "act" if note.glyph == "pencil" else "muted"
-            stack.row((note.glyph or "",), note.text, theme.SMALL, colour)
-        frame = Box(0, 0, width, least[1], theme.SYSTEM_RADIUS, "system", system_pen(system))
-        values: dict[str, str | None] = {"system": system.id, "role": system.role}
-        return self._framed(system, frame, stack, values)
-
-    def _system_heading(self, system: SystemCard, width: float) -> Stack:
-        """Its icon, beside its name and its role."""
-        pad, icon = self.padding, self.icons.get(system.id)
-        left = pad + (self._icon + self._icon_gap if icon else 0)
-        stack = Stack(left, pad, width - left - pad / 2)
-        stack.text(system.name, theme.NAME, "ink")
-        add_role(stack, system)
-        if icon:
-            stack.shapes += tile(icon, system.id, pad, (pad + stack.y - self._icon) / 2, self._icon)
-        stack.x, stack.width = pad, width - 1.5 * pad
-        return stack
+            if note.glyph:
+                stack.row((note.glyph,), note.text, theme.SMALL, "act" if note.glyph == "pencil" else "muted")
+            else:
+                stack.text(note.text, theme.SMALL, "muted")
+        frame = Box(0, 0, *size, theme.SYSTEM_RADIUS, "system", system_pen(system))
+        return framed(system, frame, stack, {"system": system.id, "role": system.role}, pad)
 
     def loop(self, loop: LoopCard, badges: Sequence[Link] = (), least: tuple[float, float] = (0, 0)) -> Block:
         width = max(self.loop_width, least[0])
         stack = Stack(self.padding + 2, self.padding, width - 2 * self.padding - 2)
-        rows = self._add_name(stack, loop)
+        add_name(stack, loop)
         if loop.description:
             stack.skip(2)
             stack.text(loop.description, theme.DETAIL, "loop-muted")
             stack.skip(2)
         stack.skip()
-        if self._is_column and (reads := tuple(link for link in badges if link.kind == "observe")):
-            lead = badge_lead("observe", [kind for link in reads for kind in self._links[link].assumed])
-            rows += (Fact("eye", lead, links=reads, lead=lead),)
-        for fact in rows:
+        for fact in loop.rows:
             if not fact.links:
                 stack.fact(fact, theme.DETAIL, "loop-muted")
                 continue
@@ -111,7 +96,7 @@ class Cards:
                 (self.systems[link.system].name, self._links[link] if link in badges else None)
                 for link in fact.links
             ]
-            add_link_row(stack, fact._replace(text=fact.lead), names)
+            stack.flow([[link_row(fact, names, stack.width)]])
             badges = [link for link in badges if link not in fact.links]
         if loop.safeguards:
             add_divider(stack)
@@ -122,52 +107,51 @@ class Cards:
             add_link_badges(
                 stack, [(self._links[link], self.systems[link.system]) for link in badges], self.icons
             )
-        fill, pen = ("band", theme.GAP_PEN) if loop.is_off else ("loop", theme.LOOP_PEN)
-        frame = Box(0, 0, width, least[1], theme.LOOP_RADIUS, fill, pen)
-        return self._framed(loop, frame, stack, {"loop": loop.id})
-
-    def _add_name(self, stack: Stack, loop: LoopCard) -> Facts:
-        """Its name and flags, and its agent if that is a tag. Gives the rows that are left."""
-        rows, width, middle = loop.rows, stack.width, stack.y + theme.NAME.leading / 2
-        stack.width -= GLYPH_PITCH * len(loop.flags)
-        stack.text(loop.name, theme.NAME, "loop-ink")
-        after_name = stack.x + min(width_of(loop.name, theme.NAME), stack.width) + theme.GLYPH_GAP
-        stack.shapes += glyph_run(loop.flags, after_name, middle)
-        stack.width = width
-        if self._has_tags and rows and rows[0].glyph == "bot":
-            agent, level, rows = rows[0].text, baseline(middle, theme.SMALL), rows[1:]
-            if agent.casefold() != loop.name.casefold():
-                stack.shapes.append(Text(stack.x + width, level, agent, theme.SMALL, "accent", "end"))
-        stack.titled(0, loop.tooltip)
-        return rows
-
-    def _framed(
-        self, card: LoopCard | SystemCard, frame: Box, stack: Stack, values: dict[str, str | None]
-    ) -> Block:
-        """`frame` comes with the least height, and grows to hold the stack."""
-        mark = card.change
-        if mark:
-            stack.skip()
-            stack.row((theme.MARK_GLYPHS[mark],), mark.capitalize(), theme.DETAIL_BOLD, mark)
-        needed = stack.y + self.padding - 1
-        pen = theme.MARK_PENS[mark] if mark else theme.FOCUS_PEN if card.is_focus else frame.pen
-        frame = frame._replace(height=max(needed, frame.height), pen=pen)
-        content = tuple(stack.shapes)
-        if frame.height > needed:
-            content = (Group(content, y=(frame.height - needed) / 2),)
-        group = Group((frame, *content), hooks=hooks(values | {"change": mark}), title=card.name)
-        return Block(group, frame.width, frame.height)
+        return framed(loop, loop_frame(loop, width, least[1]), stack, {"loop": loop.id}, self.padding)
 
 
-def _width_with_agent(loop: LoopCard) -> float:
-    agents = (width_of(row.text, theme.SMALL) for row in loop.rows if row.glyph == "bot")
-    return width_of(loop.name, theme.NAME) + GLYPH_PITCH * len(loop.flags) + sum(agents)
+def add_name(stack: Stack, loop: LoopCard, agent: str = "") -> None:
+    """Its name and flags, with its tooltip. The `agent` stands at the far end of the row."""
+    width, middle = stack.width, stack.y + theme.NAME.leading / 2
+    stack.width -= GLYPH_PITCH * len(loop.flags)
+    stack.text(loop.name, theme.NAME, "loop-ink")
+    after_name = stack.x + min(width_of(loop.name, theme.NAME), stack.width) + theme.GLYPH_GAP
+    stack.shapes += glyph_run(loop.flags, after_name, middle)
+    stack.width = width
+    if agent and agent.casefold() != loop.name.casefold():
+        stack.shapes.append(
+            Text(stack.x + width, baseline(middle, theme.SMALL), agent, theme.SMALL, "accent", "end")
+        )
+    stack.titled(0, loop.tooltip)
+
+
+def loop_frame(loop: LoopCard, width: float, height: float) -> Box:
+    fill, pen = ("band", theme.GAP_PEN) if loop.is_off else ("loop", theme.LOOP_PEN)
+    return Box(0, 0, width, height, theme.LOOP_RADIUS, fill, pen)
+
+
+def framed(
+    card: LoopCard | SystemCard, frame: Box, stack: Stack, values: Mapping[str, str | None], padding: float
+) -> Block:
+    """A card with these hooks. `frame` comes with the least height, and grows to hold the stack."""
+    mark = card.change
+    if mark:
+        stack.skip()
+        stack.row((theme.MARK_GLYPHS[mark],), mark.capitalize(), theme.DETAIL_BOLD, mark)
+    needed = stack.y + padding - 1
+    pen = theme.MARK_PENS[mark] if mark else theme.FOCUS_PEN if card.is_focus else frame.pen
+    frame = frame._replace(height=max(needed, frame.height), pen=pen)
+    content = tuple(stack.shapes)
+    if frame.height > needed:
+        content = (Group(content, y=(frame.height - needed) / 2),)
+    group = Group((frame, *content), hooks=hooks({**values, "change": mark}), title=card.name)
+    return Block(group, frame.width, frame.height)
 
 
 def system_pen(system: SystemCard) -> Pen:
     if system.role == "unused":
         return theme.UNUSED_PEN
-    return theme.SENSITIVE_PEN if system.sensitive else theme.SYSTEM_PEN
+    return theme.SENSITIVE_PEN if system.sensitive and system.role != "sensor" else theme.SYSTEM_PEN
 
 
 def add_role(stack: Stack, system: SystemCard) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from math import ceil
+from typing import TypeVar
 
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.parts.badges import add_sentences, harm_flags, word_badge
@@ -19,6 +20,7 @@ _MOST_BADGES = 7
 # A trigger may take this share of its row.
 _TRIGGER_SHARE = 0.42
 _HANGING = 10
+_Item = TypeVar("_Item")
 
 
 class GroupCards:
@@ -30,14 +32,8 @@ class GroupCards:
         names = ceil(max(needs, default=0))
         triggers = width_for_most([width_of(row.text, theme.SMALL) for loop in listed for row in loop.rows])
         self._trigger_width = min(triggers + theme.GLYPH + theme.GLYPH_GAP, widest * _TRIGGER_SHARE)
-        self._is_brief = overview.is_brief
-        self.width = (
-            theme.BRIEF_GROUP
-            if self._is_brief
-            else round(
-                min(widest, max(theme.NARROWEST_GROUP, names + self._trigger_width + 4 * theme.PADDING))
-            )
-        )
+        needed = names + self._trigger_width + 4 * theme.PADDING
+        self.width = round(min(widest, max(theme.NARROWEST_GROUP, needed)))
 
     def group(self, group: LoopGroup, badges: Sequence[GroupLink], most_rows: int, lines: int) -> Block:
         stack = Stack(theme.PADDING + 2, theme.COMPACT_PADDING, self.width - 2 * theme.PADDING - 4)
@@ -50,20 +46,12 @@ class GroupCards:
             add_divider(stack)
         else:
             stack.skip(2)
-        size = len(group.folded or group.members)
-        shown = size if size <= most_rows + 1 else most_rows
         if group.folded:
-            for inner in group.folded[:shown]:
+            for inner in _first(group.folded, most_rows):
                 _add_pair(stack, inner.name, theme.MEMBER, count(len(inner.members), "loop"), theme.SMALL)
+            _add_rest(stack, group.folded, most_rows)
         else:
-            for loop in group.members[:shown]:
-                self._add_member(stack, loop)
-        if shown < size:
-            more = Stack(stack.x, stack.y, stack.width)
-            more.text(f"and {size - shown:,} more", theme.DETAIL, "loop-muted")
-            names = [each.name for each in (group.folded or group.members)[shown:]]
-            stack.shapes.append(Group(tuple(more.shapes), title=some_of(names)))
-            stack.y = more.y
+            add_members(stack, group.members, most_rows, self._trigger_width)
         if badges:
             add_divider(stack)
             self._add_badges(stack, badges)
@@ -71,33 +59,6 @@ class GroupCards:
         frame = Box(0, 0, self.width, height, theme.LOOP_RADIUS, "loop", theme.LOOP_PEN)
         values = hooks({"group": group.name})
         return Block(Group((frame, *stack.shapes), hooks=values, title=group.name), self.width, height)
-
-    def _add_member(self, stack: Stack, loop: LoopCard) -> None:
-        marks, left = loop.flags, stack.x + stack.width - self._trigger_width
-        row = Stack(stack.x, stack.y, left - stack.x - theme.GLYPH_GAP - len(marks) * GLYPH_PITCH)
-        if self._is_brief:
-            # Of its trigger there is room only for the glyph, which stands as a bullet.
-            bullet = theme.GLYPH + theme.GLYPH_GAP
-            row = Stack(stack.x + bullet, stack.y, stack.width - bullet - len(marks) * GLYPH_PITCH)
-            row.shapes += glyph_run(loop.rows, stack.x, stack.y + theme.MEMBER.leading / 2)
-        # A name's further lines are indented, so that none is taken for another loop.
-        indent = _HANGING * (not self._is_brief and width_of(loop.name, theme.MEMBER) > row.width)
-        for number, line in enumerate(wrap(loop.name, theme.MEMBER, row.width - indent)):
-            level = baseline(row.y + theme.MEMBER.leading / 2, theme.MEMBER)
-            last = Text(row.x + (indent if number else 0), level, line, theme.MEMBER, "loop-ink")
-            row.shapes.append(last)
-            row.skip(theme.MEMBER.leading)
-        after_name = last.x + width_of(last.text, theme.MEMBER) + theme.GLYPH_GAP
-        row.shapes += glyph_run(marks, after_name, row.y - theme.MEMBER.leading / 2)
-        for trigger in () if self._is_brief else loop.rows:
-            beside = Stack(
-                left, stack.y + (theme.MEMBER.leading - theme.SMALL.leading) / 2, self._trigger_width + 1
-            )
-            text = shortened(trigger.text, theme.SMALL, self._trigger_width - theme.GLYPH - theme.GLYPH_GAP)
-            beside.fact(trigger._replace(text=text), theme.SMALL, "loop-muted")
-            row.shapes += beside.shapes
-        stack.shapes.append(Group(tuple(row.shapes), hooks=hooks({"member": loop.id}), title=loop.tooltip))
-        stack.y = row.y
 
     def _add_badges(self, stack: Stack, links: Sequence[GroupLink]) -> None:
         """A two-way link that its members have in different ways is two badges, each with its own count."""
@@ -119,6 +80,44 @@ class GroupCards:
         block = word_badge(link.counted(system.name), room, theme.SMALL, harm_flags(system, link.kind))
         group = block.group._replace(hooks=group_link_hooks(link, is_badge=True), title=link.tooltip)
         return block._replace(group=group)
+
+
+def add_members(stack: Stack, loops: Sequence[LoopCard], most_rows: int, trigger_width: float) -> None:
+    """A row for each of the first loops, with its trigger at the far end."""
+    left = stack.x + stack.width - trigger_width
+    for loop in _first(loops, most_rows):
+        row = Stack(stack.x, stack.y, left - stack.x - theme.GLYPH_GAP - len(loop.flags) * GLYPH_PITCH)
+        # A name's further lines are indented, so that none is taken for another loop.
+        indent = _HANGING * (width_of(loop.name, theme.MEMBER) > row.width)
+        for number, line in enumerate(wrap(loop.name, theme.MEMBER, row.width - indent)):
+            level = baseline(row.y + theme.MEMBER.leading / 2, theme.MEMBER)
+            last = Text(row.x + (indent if number else 0), level, line, theme.MEMBER, "loop-ink")
+            row.shapes.append(last)
+            row.skip(theme.MEMBER.leading)
+        after_name = last.x + width_of(last.text, theme.MEMBER) + theme.GLYPH_GAP
+        row.shapes += glyph_run(loop.flags, after_name, row.y - theme.MEMBER.leading / 2)
+        for trigger in loop.rows:
+            beside = Stack(
+                left, stack.y + (theme.MEMBER.leading - theme.SMALL.leading) / 2, trigger_width + 1
+            )
+            text = shortened(trigger.text, theme.SMALL, trigger_width - theme.GLYPH - theme.GLYPH_GAP)
+            beside.fact(trigger._replace(text=text), theme.SMALL, "loop-muted")
+            row.shapes += beside.shapes
+        stack.shapes.append(Group(tuple(row.shapes), hooks=hooks({"member": loop.id}), title=loop.tooltip))
+        stack.y = row.y
+    _add_rest(stack, loops, most_rows)
+
+
+def _first(items: Sequence[_Item], most: int) -> Sequence[_Item]:
+    """The last of a list takes the row that would count it."""
+    return items if len(items) <= most + 1 else items[:most]
+
+
+def _add_rest(stack: Stack, items: Sequence[LoopCard] | Sequence[LoopGroup], most: int) -> None:
+    if len(items) > most + 1:
+        first = len(stack.shapes)
+        stack.text(f"and {len(items) - most:,} more", theme.DETAIL, "loop-muted")
+        stack.titled(first, some_of([each.name for each in items[most:]]))
 
 
 def group_link_hooks(link: GroupLink, *, is_badge: bool) -> tuple[tuple[str, str], ...]:

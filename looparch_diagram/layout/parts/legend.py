@@ -7,10 +7,10 @@ from looparch_diagram.layout.parts.lines import line_shapes
 from looparch_diagram.layout.parts.page import frame_entry, glyph_entry, legend_entry
 from looparch_diagram.layout.parts.stack import glyph_colour
 from looparch_diagram.layout.scene import Block
-from looparch_diagram.sheet.cards import assumed_words
+from looparch_diagram.sheet.cards import LinkNote, assumed_words
 from looparch_diagram.sheet.facts import Fact
 from looparch_diagram.sheet.flow import FlowSheet
-from looparch_diagram.sheet.terms import LINK_LABELS, AccessKind, Link, LinkKind
+from looparch_diagram.sheet.terms import LINK_LABELS, AccessKind, LinkKind
 
 _ASSUMED: dict[LinkKind, str] = {
     "observe": "Allowed to observe",
@@ -19,11 +19,15 @@ _ASSUMED: dict[LinkKind, str] = {
 }
 
 
-def flow_legend(sheet: FlowSheet, lines: Collection[Link]) -> list[Block]:
-    entries = [frame_entry("loop", theme.LOOP_PEN, 8, "AI agent loop")] if sheet.loops else []
+def flow_legend(sheet: FlowSheet, lines: Iterable[LinkNote]) -> list[Block]:
+    entries = (
+        [frame_entry("loop", theme.LOOP_PEN, 8, "Loops" if sheet.has_groups else "AI agent loop")]
+        if sheet.loops
+        else []
+    )
     if sheet.systems:
         entries.append(frame_entry("system", theme.SYSTEM_PEN, 3, "System"))
-    links = [(link.kind, sheet.links[link].assumed) for link in lines]
+    links = [(note.look, note.assumed) for note in lines]
     entries += line_entries(links, is_plain=bool(sheet.changes)) + fact_entries(sheet.legend)
     return entries + [
         glyph_entry([theme.MARK_GLYPHS[mark]], mark, mark.capitalize()) for mark in sheet.changes

@@ -15,12 +15,12 @@ Route = tuple[Point, Sequence[PathPart], Point]
 
 def link_line(note: LinkNote, route: Route, middle: Point, starts_at_loop: bool, is_diff: bool) -> Group:
     """A link's line. `middle` is a point on it, where a diff puts its mark."""
-    mark, pen = note.change, theme.LINK_PENS[note.link.kind]
+    mark, pen = note.change, theme.LINK_PENS[note.look]
     if mark:
         pen = pen._replace(colour=mark, width=pen.width + 1)
-    elif is_diff:
+    elif is_diff or note.is_off:
         pen = pen._replace(colour="muted")
-    shapes = line_shapes(route, note.link.kind, pen, starts_at_loop, note.assumed)
+    shapes = line_shapes(route, note.look, pen, starts_at_loop, note.assumed)
     if mark:
         radius = theme.MARK_SIZE / 2
         disc = Box(middle[0] - radius, middle[1] - radius, theme.MARK_SIZE, theme.MARK_SIZE, radius, "page")
@@ -30,7 +30,11 @@ def link_line(note: LinkNote, route: Route, middle: Point, starts_at_loop: bool,
 
 def link_hooks(note: LinkNote, *, is_badge: bool) -> tuple[tuple[str, str], ...]:
     link = note.link
-    values = {"link": link.kind, "link-loop": link.loop, "link-system": link.system}
+    values = {
+        "link": link.kind,
+        "link-group" if note.is_of_group else "link-loop": link.loop,
+        "link-system": link.system,
+    }
     assumed = " ".join(note.assumed) or None
     return hooks(values | {"badge": "" if is_badge else None, "change": note.change, "assumed": assumed})
 

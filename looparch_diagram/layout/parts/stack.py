@@ -1,9 +1,9 @@
 """Text set downwards in a column."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from looparch_diagram.layout import theme
-from looparch_diagram.layout.scene import Box, Glyph, Group, Shape, Text
+from looparch_diagram.layout.scene import Block, Box, Glyph, Group, Shape, Text
 from looparch_diagram.layout.text import width_of, wrap
 from looparch_diagram.layout.theme import Font
 from looparch_diagram.sheet.facts import Fact
@@ -11,6 +11,7 @@ from looparch_diagram.sheet.facts import Fact
 # Arimo's capitals are this share of its size; centring them looks right.
 _CAP_HEIGHT = 0.716
 GLYPH_PITCH = theme.GLYPH + 3
+_TINTED = ("open", "guarded")
 _GLYPH_COLOURS: dict[str | None, str] = {"pencil": "act", "eye": "observe"}
 
 
@@ -56,7 +57,7 @@ class Stack:
         self.text(text, font, colour, indent=len(glyphs) * pitch + theme.GLYPH_GAP / 2)
 
     def fact(self, fact: Fact, font: Font, colour: str) -> None:
-        if fact.tone and fact.tone != "sensitive":
+        if fact.tone in _TINTED:
             self.flags([fact], font)
             self.skip(2)
             return
@@ -73,6 +74,41 @@ class Stack:
             ]
         if fact.detail and fact.detail != f"{fact.text}.":
             self.titled(first, fact.detail)
+
+    def fact_block(self, fact: Fact) -> Block:
+        """A loop's fact, no wider than it needs."""
+        inner, is_tinted = Stack(0, 0, self.width), fact.tone in _TINTED
+        inner.fact(fact, theme.DETAIL, "loop-muted")
+        # A tint reaches a little beyond the text, and so the row keeps its height.
+        rim = 2 * theme.BADGE_PADDING - 1 if is_tinted else 0
+        width = theme.GLYPH + theme.GLYPH_GAP + width_of(fact.text, theme.DETAIL) + 2 * rim + is_tinted
+        shapes = Group(tuple(inner.shapes), y=-rim + is_tinted)
+        return Block(Group((shapes,)), min(width, self.width), inner.y - 2 * rim + 2 * is_tinted)
+
+    def flow(self, paragraphs: Iterable[Iterable[Block]], last: Iterable[Block] = ()) -> None:
+        """Blocks side by side, on as many rows as they need. Each of `last` ends the lowest row with room."""
+        rows: list[list[tuple[float, Block]]] = []
+
+        def free_from(row: list[tuple[float, Block]]) -> float:
+            return row[-1][0] + row[-1][1].width + theme.FACT_GAP
+
+        for paragraph in paragraphs:
+            for index, block in enumerate(paragraph):
+                if index and free_from(rows[-1]) + block.width <= self.width:
+                    rows[-1].append((free_from(rows[-1]), block))
+                else:
+                    rows.append([(0, block)])
+        for block in last:
+            left = self.width - block.width
+            if not (roomy := [row for row in rows if free_from(row) <= left]):
+                rows += (roomy := [[]])
+            roomy[-1].append((left, block))
+        for row in rows:
+            height = max(block.height for _, block in row)
+            self.shapes += [
+                block.at(self.x + left, self.y + (height - block.height) / 2) for left, block in row
+            ]
+            self.skip(height + 1)
 
     def titled(self, first: int, tooltip: str) -> None:
         """Gives the shapes from `first` on a tooltip."""

@@ -96,6 +96,26 @@ def side_needed(lines: int, pitch: float = theme.PORT_PITCH, inset: float = them
     return 2 * inset + (lines - 1) * pitch
 
 
+def spread(
+    wanted: Sequence[float], sizes: Sequence[float], gap: float, low: float, high: float
+) -> list[float]:
+    """Middles near those wanted, in order, apart and within bounds: halfway between pushing down and up."""
+    down, up = [], []
+    edge = low
+    for middle, size in zip(wanted, sizes, strict=True):
+        down.append(max(middle, edge + size / 2))
+        edge = down[-1] + size / 2 + gap
+    edge = high
+    for middle, size in zip(reversed(wanted), reversed(sizes), strict=True):
+        up.append(min(middle, edge - size / 2))
+        edge = up[-1] - size / 2 - gap
+    middles, above, below = [], low, high - (sum(sizes) + gap * (len(sizes) - 1))
+    for pushed_down, pushed_up, size in zip(down, reversed(up), sizes, strict=True):
+        middles.append(min(max(round((pushed_down + pushed_up) / 2, 2), above + size / 2), below + size / 2))
+        above, below = above + size + gap, below + size + gap
+    return middles
+
+
 def _packed(column: Sequence[Slot], length: Mapping[Slot, float]) -> list[float]:
     steps = (
         length[upper] + (theme.CARD_GAP if length[upper] and length[lower] else theme.LANE_GAP)

@@ -16,6 +16,8 @@ from looparch_diagram.layout.parts.unlinked import with_unlinked
 from looparch_diagram.layout.route.grid import Grid
 from looparch_diagram.layout.route.placement import side_needed
 from looparch_diagram.layout.scene import Block, Group, Scene
+from looparch_diagram.layout.views.column import Column, is_one_column
+from looparch_diagram.sheet.cards import LinkNote
 from looparch_diagram.sheet.flow import FlowSheet
 from looparch_diagram.sheet.terms import CardKey, Link, PinnedView
 
@@ -32,7 +34,7 @@ class Flow(Sizes):
         pinned: PinnedView | None,
     ) -> None:
         super().__init__(sheet.wiring, downwards, fit, pinned)
-        self._sheet, self.cards = sheet, Cards(sheet._replace(wiring=self.wiring), icons, fit)
+        self._sheet, self.cards = sheet, Cards(sheet, icons, fit)
         linked = {link.system for link in sheet.links}
         self.unlinked = [self.cards.system(system) for system in sheet.systems if system.id not in linked]
         # The arrangement that is chosen has usually been drawn already, for its zoom.
@@ -46,15 +48,21 @@ class Flow(Sizes):
         return min(self.screen[0] / scene.width, self.screen[1] / scene.height)
 
     def _scene(self, arrangement: Arrangement) -> Scene:
+        if self.wiring.is_column and is_one_column(arrangement):
+            column = Column(self._sheet, arrangement, self.cards.icons)
+            return self._page(column.block(), column.notes)
         lines, badges = arrangement.lines, arrangement.badges(self.wiring.links)
         blocks = self._blocks(badges, lines.values())
         sizes = {card: self.oriented((block.width, block.height)) for card, block in blocks.items()}
         grid = Grid(arrangement, sizes, self.usual)
         shapes = [self._line(link, lines[link], grid) for link in self.wiring.links if link in lines]
         shapes += [block.at(*self.oriented(grid.corners[card])) for card, block in blocks.items()]
-        body = with_unlinked(Block(Group(tuple(shapes)), *self.oriented(grid.size)), self.unlinked)
+        body = Block(Group(tuple(shapes)), *self.oriented(grid.size))
+        return self._page(body, [self._sheet.links[link] for link in lines])
+
+    def _page(self, body: Block, lines: Sequence[LinkNote]) -> Scene:
         legend = flow_legend(self._sheet, lines)
-        return page(self._sheet.heading, body, legend, self.fit)
+        return page(self._sheet.heading, with_unlinked(body, self.unlinked), legend, self.fit)
 
     def _blocks(self, badges: Sequence[Link], lines: Collection[Sequence[Slot]]) -> dict[Slot, Block]:
         leaving, meeting = Counter(line[0] for line in lines), Counter(line[-1] for line in lines)

@@ -6,6 +6,7 @@ from math import ceil
 
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout import theme
+from looparch_diagram.layout.arrange.strategy import arrange
 from looparch_diagram.layout.parts import legend
 from looparch_diagram.layout.parts.groups import GroupCards, group_link_hooks, line_label
 from looparch_diagram.layout.parts.lines import line_shapes
@@ -17,7 +18,8 @@ from looparch_diagram.layout.route.placement import Segment
 from looparch_diagram.layout.scene import Block, Glyph, Group, Scene, Shape, Text
 from looparch_diagram.layout.spines import Levels, Spine, arrange_spines, length_of, place_spine
 from looparch_diagram.layout.text import width_of
-from looparch_diagram.sheet.facts import ROLE_FACTS, TRIGGER_LEGEND
+from looparch_diagram.layout.views.flow import Flow
+from looparch_diagram.sheet.facts import ROLE_FACTS
 from looparch_diagram.sheet.overview import GroupLink, OverviewSheet
 from looparch_diagram.sheet.terms import CardKey
 
@@ -25,13 +27,14 @@ from looparch_diagram.sheet.terms import CardKey
 _MOST_SYSTEMS_IN_A_SPINE = 26
 # How many members a card lists. On a screen it is the first of these that fits.
 _ROWS, _ROWS_IN_A_PAGE = (24, 16, 12, 10, 8, 6, 5, 4, 3, 2), 12
-# A group that is named for its writes lists only so many.
-_BRIEF_ROWS = 8
 # Columns of this length leave the names on a screen over 13 pixels high.
 _LENGTH_ON_A_SCREEN = 1000
 
 
 def overview_scene(overview: OverviewSheet, icons: Mapping[str, Icon], fit: theme.Fit) -> Scene:
+    if overview.column:
+        flow = Flow(overview.column, icons, downwards=False, fit=fit, pinned=None)
+        return flow.scene(arrange(flow))
     wanted = 1 if fit == "page" else min(2, ceil(len(overview.systems) / _MOST_SYSTEMS_IN_A_SPINE))
     spines = arrange_spines(overview, max(1, min(wanted, len(overview.groups))))
     is_narrow = fit == "page" or len(spines) > 1
@@ -52,7 +55,6 @@ class _Body:
         fit: theme.Fit,
     ) -> None:
         self._spines, self._group_cards, self._system_width = spines, groups, systems.width
-        self._is_brief = overview.is_brief
         self._system_gap = theme.DENSE_GAP if systems.is_dense else theme.GROUP_GAP
         sides = [lines for spine in spines for lines in spine.lines]
         lined = {link for lines in sides for link in lines}
@@ -71,7 +73,7 @@ class _Body:
         self._length = max(
             length_of(each.systems, _heights(self._systems), self._system_gap) for each in spines
         )
-        for rows in [_BRIEF_ROWS] if overview.is_brief else [_ROWS_IN_A_PAGE] if fit == "page" else _ROWS:
+        for rows in [_ROWS_IN_A_PAGE] if fit == "page" else _ROWS:
             self._groups = {
                 each.name: groups.group(each, of_group[each.name], rows, leaving[each.name])
                 for each in overview.groups
@@ -118,7 +120,7 @@ class _Body:
 
     def _gutter(self, links: Sequence[GroupLink], levels: Levels, groups_first: bool) -> Block:
         """The lines of one side. Each has its label on a straight stretch beside its group."""
-        labels = {link: label for link in links if not self._is_brief and (label := line_label(link))}
+        labels = {link: label for link in links if (label := line_label(link))}
         stretch = ceil(max((label.width for label in labels.values()), default=0))
         segments = {link: (CardKey("loop", link.group), CardKey("system", link.system)) for link in links}
         ports: dict[Segment, tuple[float, float]] = {
@@ -148,18 +150,15 @@ def _heights(blocks: Mapping[str, Block]) -> dict[str, float]:
 def _legend(overview: OverviewSheet, spines: Sequence[Spine], body: Block) -> list[Block]:
     lines = {link for spine in spines for side in spine.lines for link in side}
     entries = legend.line_entries([(link.kind, link.assumed) for link in lines])
-    if not overview.is_brief and any(link.label() for link in lines):
+    if any(link.label() for link in lines):
         sample = Text(0, baseline(0, theme.SMALL_BOLD), "2 of 5", theme.SMALL_BOLD, "ink")
         entries.append(legend_entry([sample], width_of(sample.text, sample.font), "Only some of the group"))
     roles = {
         fact: None for system in overview.systems if overview.is_dense for fact in ROLE_FACTS[system.role]
     }
-    starts = TRIGGER_LEGEND if overview.is_brief else ()
     # A list that is cut short may hide the only rows with some glyph.
     drawn = set(_glyphs(body.group))
-    return entries + legend.fact_entries(
-        fact for fact in (*roles, *starts, *overview.legend) if fact.glyph in drawn
-    )
+    return entries + legend.fact_entries(fact for fact in (*roles, *overview.legend) if fact.glyph in drawn)
 
 
 def _glyphs(shape: Shape) -> Iterator[str]:

@@ -1,0 +1,129 @@
+"""The cards of a column, whose facts stand side by side: what starts a loop, and below that what it does."""
+
+from collections.abc import Collection, Mapping, Sequence
+from math import ceil
+
+from looparch_diagram.icons.icon import Icon
+from looparch_diagram.layout import theme
+from looparch_diagram.layout.parts.badges import icon_row, link_row
+from looparch_diagram.layout.parts.cards import add_divider, add_name, framed, loop_frame
+from looparch_diagram.layout.parts.groups import add_members
+from looparch_diagram.layout.parts.stack import GLYPH_PITCH, Stack
+from looparch_diagram.layout.route.placement import side_needed
+from looparch_diagram.layout.scene import Block
+from looparch_diagram.layout.text import width_of
+from looparch_diagram.sheet.cards import LinkNote, LoopCard, badge_lead
+from looparch_diagram.sheet.facts import Fact
+from looparch_diagram.sheet.flow import FlowSheet
+from looparch_diagram.sheet.terms import Link
+
+_PADDING, _TOP_PADDING = 14, 9
+# Groups list about so many loops in all. Each lists at least so many, or more if they can do harm.
+_MOST_MEMBERS, _LEAST_MEMBERS, _LEAST_HARMFUL_MEMBERS = 20, 3, 10
+# The triggers of a group's loops may take this share of its width.
+_TRIGGER_SHARE = 0.45
+
+
+def wide_cards(
+    sheet: FlowSheet, order: Sequence[str], lines: Collection[Link], icons: Mapping[str, Icon], widest: float
+) -> dict[str, Block]:
+    """By id, in that order. They are all as wide as the one that needs most."""
+    cards = _WideCards(sheet, lines, icons, widest - 2 * _PADDING)
+    loops = {loop.id: loop for loop in sheet.loops}
+    width = min(max(theme.NARROWEST_COLUMN, *map(cards.needed, sheet.loops)), widest)
+    return {key: cards.card(loops[key], width) for key in order}
+
+
+class _WideCards:
+    def __init__(
+        self, sheet: FlowSheet, lines: Collection[Link], icons: Mapping[str, Icon], room: float
+    ) -> None:
+        self._sheet, self._lines, self._icons, self._room = sheet, lines, icons, room
+        self._names = {system.id: system.name for system in sheet.systems}
+        sizes = [len(loop.members) for loop in sheet.loops]
+        fitting = (
+            most for most in range(_MOST_MEMBERS) if sum(min(most, size) for size in sizes) <= _MOST_MEMBERS
+        )
+        self._most_members = max(_LEAST_MEMBERS, *fitting)
+        triggers = [row.text for loop in sheet.loops for member in loop.members for row in member.rows]
+        widest = max((width_of(text, theme.SMALL) for text in triggers), default=0)
+        self._trigger_width = min(ceil(widest) + theme.GLYPH + theme.GLYPH_GAP, room * _TRIGGER_SHARE)
+
+    def needed(self, loop: LoopCard) -> float:
+        """The width at which nothing wraps."""
+        starts, deeds, reads = self._blocks(loop, self._room)
+        rows = [
+            sum(block.width + theme.FACT_GAP for block in row) - theme.FACT_GAP for row in (starts, deeds)
+        ]
+        rows += [min(rows) + theme.FACT_GAP + block.width for block in reads]
+        rows += [
+            _title_width(loop),
+            width_of(loop.description or "", theme.DETAIL),
+            self._room * bool(loop.members),
+        ]
+        return ceil(max(rows)) + 2 * _PADDING + 1
+
+    def card(self, loop: LoopCard, width: float) -> Block:
+        stack, agent = Stack(_PADDING, _TOP_PADDING, width - 2 * _PADDING), _agent_of(loop)
+        has_tag = _title_width(loop) <= stack.width
+        add_name(stack, loop, agent.text if agent and has_tag else "")
+        stack.skip(2)
+        if loop.description:
+            stack.text(loop.description, theme.DETAIL, "loop-muted")
+        starts, deeds, reads = self._blocks(loop, stack.width)
+        starts[:0] = [stack.fact_block(agent)] if agent and not has_tag else []
+        stack.flow([starts, deeds, list(map(stack.fact_block, loop.safeguards))], last=reads)
+        if loop.members:
+            add_divider(stack)
+            is_harmful = any(row.tone == "sensitive" for row in loop.rows)
+            most = max(self._most_members, _LEAST_HARMFUL_MEMBERS * is_harmful)
+            add_members(stack, loop.members, most, self._trigger_width)
+        lines = sum(link.loop == loop.id for link in self._lines)
+        frame = loop_frame(loop, width, side_needed(lines, *theme.COLUMN_PORTS))
+        return framed(loop, frame, stack, {"group" if loop.members else "loop": loop.id}, _TOP_PADDING)
+
+    def _blocks(self, loop: LoopCard, room: float) -> tuple[list[Block], list[Block], list[Block]]:
+        """What starts it, what it writes, and what it observes unless lines show that.
+
+        A link with no line is a badge where the card first names its system.
+        """
+        stack, rows = Stack(0, 0, room), [row for row in loop.rows if row is not _agent_of(loop)]
+        # In the same order on every card.
+        links = [
+            link for key in self._sheet.shared for link in self._sheet.links if link[:2] == (loop.id, key)
+        ]
+        badges = {link for link in links if link not in self._lines}
+
+        def named(some: Sequence[Link]) -> list[tuple[str, LinkNote | None]]:
+            notes = [self._sheet.links[link] if link in badges else None for link in some]
+            badges.difference_update(some)
+            return [(self._names[link.system], note) for link, note in zip(some, notes, strict=True)]
+
+        writes = [row for row in rows if row.glyph in ("pencil", "eye")]
+        deeds = [
+            link_row(row, named(row.links), room) if row.links else stack.fact_block(row) for row in writes
+        ]
+        if rest := [link for link in links if link.kind == "act" and link in badges]:
+            deeds.append(link_row(Fact("pencil", "", lead=badge_lead("act", ())), named(rest), room))
+        reads, observed = [], [link for link in links if link.kind != "act"]
+        if observed and len(self._lines) < len(self._sheet.links):
+            lead = self._sheet.reads_lead
+            # A diff says in words which of them have changed.
+            if self._icons and not self._sheet.changes:
+                reads = [
+                    icon_row(
+                        lead, named(observed), {link.system: self._icons[link.system] for link in observed}
+                    )
+                ]
+            else:
+                deeds.append(link_row(Fact("eye", "", lead=lead), named(observed), room))
+        return [stack.fact_block(row) for row in rows if row not in writes], deeds, reads
+
+
+def _agent_of(loop: LoopCard) -> Fact | None:
+    return next((row for row in loop.rows if row.glyph == "bot"), None)
+
+
+def _title_width(loop: LoopCard) -> float:
+    name, agent = width_of(loop.name, theme.NAME) + GLYPH_PITCH * len(loop.flags), _agent_of(loop)
+    return name + (theme.FACT_GAP + width_of(agent.text, theme.SMALL) if agent else 0)
