@@ -127,11 +127,11 @@ USUAL_SURROUND = 240
 
 SYSTEM_WIDTH, DESCRIBED_SYSTEM_WIDTH = 184, 200
 LOOP_WIDTH, DESCRIBED_LOOP_WIDTH = 244, 256
-# A repository's column: the widths of its loops, of an upright system, and of a row of systems.
+# A repository's column: the widths of its loops, and of an upright system.
 NARROWEST_COLUMN, WIDEST_SHORT_COLUMN, WIDEST_COLUMN = 300, 400, 560
-UPRIGHT_SYSTEM_WIDTH, WIDEST_COLUMN_ROW = 122, 930
-# The gap between its cards, the length of a line from that row, and the gap between facts side by side.
-COLUMN_GAP, COLUMN_STEM, FACT_GAP = 10, 32, 16
+UPRIGHT_SYSTEM_WIDTH = 122
+# The gap between its cards, the length of a shelf's line, and the gap between facts side by side.
+COLUMN_GAP, COLUMN_STEM, FACT_GAP = 10, 26, 16
 # In a page, five columns of these and their gutters take about 1,150.
 COMPACT_SYSTEM_WIDTH, COMPACT_LOOP_WIDTH = 168, 204
 # How far cards grow to keep a long word of a name whole.

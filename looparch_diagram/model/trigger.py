@@ -13,7 +13,6 @@ from looparch_diagram.words import kebab
 TriggerType = Literal["schedule", "once", "event", "manual", "command", "cadence"]
 # The zone of a schedule that follows the clock of whatever runs it.
 LOCAL_TIME = "local"
-NOT_FROM_BOTS = "not from bots"
 
 
 @dataclass(frozen=True, kw_only=True)

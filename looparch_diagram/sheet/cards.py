@@ -15,6 +15,7 @@ _FEW_LOOPS, _FEW_CARDS = 12, 26
 _MOST_SYSTEMS_OF_A_COLUMN = 12
 _BARE_VERBS = {"observe": "observe", "act": "act on", "both": "observe and act on"}
 _LONGEST_NAME, _MOST_TARGETS = 32, 2
+_ANY_TARGET = "something sensitive"
 _HOST = re.compile(r"[\w-]+(?:\.[\w-]+)+")
 _LINE = re.compile(r":\d+$")
 
@@ -54,8 +55,10 @@ class SystemCard(NamedTuple):
     flags: Facts = ()
     description: str | None = None
     rows: Facts = ()
-    # How many loops use it, for a card whose lines do not show that.
-    usage: Facts = ()
+    # How many loops observe it, for a column whose lines do not show that.
+    readers: str = ""
+    # Whether it is an MCP server.
+    is_server: bool = False
     parts: tuple["SystemCard", ...] = ()
     # The system whose icon it wears, if that is one of its parts.
     icon_of: str | None = None
@@ -123,20 +126,22 @@ def headline(view: View) -> str:
             if system.sensitive and system.id in loop.act:
                 writers["code" if system.area == "code" else short_name(system)].add(loop.id)
     if len(writers) > _MOST_TARGETS:
-        writers = defaultdict(set, {"something sensitive": set().union(*writers.values())})
-    clauses = [f"{which(len(loops))} can change {target}" for target, loops in writers.items()]
-    is_sure = not view.whole.unread and not any(loop.may_write_more for loop in running)
-    if not clauses and is_sure and all(loop.is_workflow for loop in view.loops):
+        writers = defaultdict(set, {_ANY_TARGET: set().union(*writers.values())})
+    clauses = [
+        f"{which(len(loops))} can {'change' if target in ('code', _ANY_TARGET) else 'write to'} {target}"
+        for target, loops in writers.items()
+    ]
+    # A claim that comforts is made only of workflows whose writes are all known.
+    harmless = {loop.id for loop in running if loop.is_workflow and not loop.may_write_more}.difference(
+        *writers.values()
+    )
+    if len(harmless) == len(running) > 0 and not view.whole.unread:
         clauses.append({1: "it cannot", 2: "neither can"}.get(len(view.loops), "none can") + " change code")
-    harmful = set().union(*writers.values())
-    if open_to_all := {loop.id for loop in running if loop.started_by == "anyone"}:
-        size = len(open_to_all)
-        who = which(size)
-        if harmful and open_to_all.isdisjoint(harmful):
-            who = count(size, "other")
-        elif open_to_all <= harmful and len(harmful) < len(view.loops):
-            who = "it" if len(harmful) == 1 else f"{size:,} of those"
-        clauses.append(f"anyone can start {who}")
+    if open_to_all := [loop for loop in running if loop.started_by == "anyone"]:
+        is_named = len(open_to_all) == 1 < len(view.loops) and len(open_to_all[0].name) <= _LONGEST_NAME
+        who = open_to_all[0].name if is_named else which(len(open_to_all))
+        is_safe = bool(writers) and all(loop.id in harmless for loop in open_to_all)
+        clauses.append(f"anyone can start {who}" + ", which cannot" * is_safe)
     off = len(view.loops) - len(running)
     total = count(len(view.loops), "AI agent loop") + f", {off:,} switched off" * bool(off)
     return (
@@ -177,16 +182,17 @@ def with_unread(subtitle: str, view: View) -> str:
         return subtitle
     name = files[0][1].rpartition("/")[2]
     which = name if len(files) == 1 and len(name) <= _LONGEST_NAME else count(len(files), "file")
-    callees = {
+    warning = f"Not read in full: {which}."
+    # A call that could not be followed is drawn all the same, from what its job grants.
+    called = {
         (loop.repository_id, _LINE.sub("", loop.source or "")): "/".join(loop.calls.split("/")[:2])
         for loop in view.whole.loops
-        if loop.calls and loop.unknown
+        if loop.calls
     }
-    warning = f"Not read in full: {which}."
-    if callees.keys() >= {*files}:
-        homes = sorted({callees[file] for file in files})
-        which = homes[0] if len(homes) == 1 else f"{len(homes):,} repositories"
-        warning = f"Drawn without the shared workflows of {which}."
+    homes = [called.get((each.repository_id, _LINE.sub("", each.source))) for each in view.whole.unread]
+    if all(home and home in each.reason for home, each in zip(homes, view.whole.unread, strict=True)):
+        which = homes[0] if len(set(homes)) == 1 else f"{len(set(homes)):,} other repositories"
+        warning = f"Of the workflows in {which}, only permissions are shown."
     return f"{subtitle.removesuffix('.')}. {warning}" if subtitle else warning
 
 
@@ -240,7 +246,9 @@ def system_flags(system: System) -> Facts:
 
 def system_card(system: System) -> SystemCard:
     """With only what every view shows."""
-    return SystemCard(system.id, short_name(system), system.role, system_flags(system))
+    return SystemCard(
+        system.id, short_name(system), system.role, system_flags(system), is_server=bool(system.connector)
+    )
 
 
 def merged_card(identifier: str, name: str, parts: Sequence[SystemCard]) -> SystemCard:
@@ -274,15 +282,6 @@ def how_many(sizes: Mapping[str, int], noun: str) -> str:
     if others:
         return ", ".join([first, *(f"{size:,} {verb}" for verb, size in others)])
     return f"{first} on it" if "act" in sizes else f"{first} it"
-
-
-def usage(users: int, loops: int, kind: AccessKind, is_assumed: bool) -> str:
-    """Such as "2 loops act on it", or "All 6 can observe it"."""
-    who = f"All {loops:,}" if users == loops > 2 else count(users, "loop")
-    verb = (
-        f"can {_BARE_VERBS[kind]}" if is_assumed else LINK_LABELS[kind] if users == 1 else _BARE_VERBS[kind]
-    )
-    return f"{who} {verb} it"
 
 
 def badge_lead(kind: LinkKind, assumed: Collection[AccessKind], also: bool = True) -> str:

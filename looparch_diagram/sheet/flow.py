@@ -1,8 +1,8 @@
 """The sheets of the flow view and the matrix, which show every loop, system and link."""
 
 import re
-from collections import Counter
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple, get_args
@@ -18,6 +18,8 @@ from looparch_diagram.sheet.writes import writes_of
 from looparch_diagram.words import count, one_line, shorten
 
 _LONGEST_OWNER, _LONGEST_DESCRIPTION = 40, 110
+# How many rows of loops the groups of a column have in all. More loops stand in pairs, with no trigger's words.
+MOST_ROWS = 18
 
 
 class FlowSheet(NamedTuple):
@@ -43,6 +45,14 @@ class FlowSheet(NamedTuple):
         """The words before the systems that a card of a column observes. They are the same on every card."""
         is_known = not any("observe" in note.assumed for note in self.links.values())
         return "Observes" if is_known else "Can observe"
+
+    def names_of(self, reads: Sequence[LinkNote]) -> list[tuple[str, list[LinkNote]]]:
+        """The name of each one's system. Several MCP servers are counted, and come last."""
+        systems = {system.id: system for system in self.systems}
+        servers = [note for note in reads if systems[note.link.system].is_server and not note.change]
+        servers = servers if len(servers) > 1 else []
+        names = [(systems[note.link.system].name, [note]) for note in reads if note not in servers]
+        return names + [(count(len(servers), "MCP server"), servers)] * bool(servers)
 
 
 class Band(NamedTuple):
@@ -83,26 +93,20 @@ def flow_sheet(view: View, descriptions: bool | None = None) -> FlowSheet:
 
 def with_usage(sheet: FlowSheet, view: View) -> FlowSheet:
     """With what a column says of each system for all its loops together. Writes go before reads."""
-    notes = cards.link_notes(view, view.links).values()
-    systems, shared = [], {}
+    notes, systems, shared = defaultdict(list), [], {}
+    for note in cards.link_notes(view, view.links).values():
+        notes[note.link.system].append(note)
     for system in sheet.systems:
-        own = [note for note in notes if note.link.system == system.id]
-        writes = [note for note in own if note.link.kind != "observe"]
+        reads = [note for note in notes[system.id] if note.link.kind != "act"]
+        who = "all" if len(reads) == len(view.loops) else f"{len(reads):,} of {len(view.loops):,}"
+        systems.append(system._replace(readers=f"Read by {who}" if reads else ""))
+    for key in sorted(filter(notes.get, notes), key=lambda key: (-len(notes[key]), key)):
+        writes = [note for note in notes[key] if note.link.kind != "observe"]
         kind: AccessKind = "act" if writes else "observe"
-        users = writes or own
-        assumed = (kind,) * all(kind in note.assumed for note in users)
-        usage = Fact(
-            None, cards.usage(len(users), len(view.loops), kind, any(kind in note.assumed for note in users))
-        )
-        systems.append(system._replace(usage=(usage,)))
-        if own:
-            tooltip = ". ".join(note.tooltip for note in users)
-            shared[system.id] = LinkNote(Link("", system.id, kind), assumed, tooltip, is_of_group=True)
-    uses = Counter(link.system for link in view.links)
-    return sheet._replace(
-        systems=tuple(systems),
-        shared={key: shared[key] for key in sorted(shared, key=lambda key: -uses[key])},
-    )
+        assumed = (kind,) * all(kind in note.assumed for note in writes or notes[key])
+        tooltip = ". ".join(note.tooltip for note in writes or notes[key])
+        shared[key] = LinkNote(Link("", key, kind), assumed, tooltip, is_of_group=True)
+    return sheet._replace(systems=tuple(systems), shared=shared)
 
 
 def flow_heading(view: View) -> Heading:

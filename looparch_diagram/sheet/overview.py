@@ -30,13 +30,13 @@ from looparch_diagram.sheet.facts import (
     ANYONE,
     APPROVAL,
     MEMBERS,
-    STARTERS_UNKNOWN,
+    TRIGGER_LEGEND,
     UNKNOWN,
     Fact,
     Facts,
     legend_of,
 )
-from looparch_diagram.sheet.flow import FlowSheet, with_usage
+from looparch_diagram.sheet.flow import MOST_ROWS, FlowSheet, with_usage
 from looparch_diagram.sheet.repositories import Repositories
 from looparch_diagram.sheet.topics import (
     flags_of,
@@ -44,7 +44,6 @@ from looparch_diagram.sheet.topics import (
     has_unknown_writes,
     is_started_by_people,
     tooltip_of,
-    unknown_starters,
 )
 from looparch_diagram.sheet.triggers import trigger_summary
 from looparch_diagram.sheet.writes import group_writes
@@ -233,7 +232,21 @@ def _as_column(overview: OverviewSheet, view: View, accesses: "_Accesses") -> Fl
         is_column=True,
     )
     systems = tuple(system._replace(rows=()) for system in overview.systems)
-    return with_usage(FlowSheet(overview.heading, loops, systems, notes, overview.legend, wiring), view)
+    return with_usage(
+        FlowSheet(overview.heading, loops, systems, notes, _column_legend(overview), wiring), view
+    )
+
+
+def _column_legend(overview: OverviewSheet) -> Facts:
+    """The question mark is explained in its own words, if it means the same beside every loop."""
+    flags = [flag for loop in overview.loops.values() for flag in loop.flags]
+    doubts = {flag.text.removesuffix(".") for flag in flags if flag.glyph == UNKNOWN.glyph}
+    is_plain = len(doubts) == 1 and ". " not in min(doubts)
+    legend = [
+        fact._replace(text=min(doubts)) if is_plain and fact.glyph == UNKNOWN.glyph else fact
+        for fact in overview.legend
+    ]
+    return (*(TRIGGER_LEGEND if len(overview.loops) > MOST_ROWS else ()), *legend)
 
 
 def _subtitle(view: View, by: GroupBy) -> str:
@@ -338,11 +351,7 @@ def group_card(group: LoopGroup, view: View) -> LoopCard:
     size, keys = len(group.members), {member.id for member in group.members}
     running = [loop for loop in view.loops if loop.id in keys and loop.enabled]
     starters = list(group.flags)
-    if unknown := [unknown_starters(loop) for loop in running if has_unknown_starters(loop)]:
-        fact = unknown[0] if len(set(unknown)) == 1 else STARTERS_UNKNOWN
-        which = "it" if size == 1 else "them" if len(unknown) == size else f"{len(unknown):,} of them"
-        starters.append(fact._replace(text=fact.text.replace("start it", f"start {which}", 1)))
-    elif any(map(is_started_by_people, running)) and all(loop.started_by == "members" for loop in running):
+    if any(map(is_started_by_people, running)) and all(loop.started_by == "members" for loop in running):
         starters.append(MEMBERS if size == 1 else MEMBERS._replace(text="Only members can start them"))
     name = f"{group.name} ({size:,})"
     return LoopCard(group.name, name, rows=(*starters, *group.rows), tooltip=name, members=group.members)
@@ -364,7 +373,7 @@ def _most_serious_write(loop: Loop, systems: Mapping[str, System]) -> str:
         )
 
     first = max(map(systems.__getitem__, sorted(loop.act)), key=seriousness, default=None)
-    return _WORK.get(first.area or "", f"Writing to {first.name}") if first else "Only observing"
+    return _WORK.get(first.area or "", "Writing elsewhere") if first else "Only observing"
 
 
 def _groups(

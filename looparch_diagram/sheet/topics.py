@@ -61,7 +61,7 @@ def unknown_starters(loop: Loop) -> Fact:
     """That it is not known who can start it, with where the answer lies if that is another workflow."""
     events = {trigger.value.partition(".")[0] for trigger in loop.triggers}
     places = {
-        "the shared workflow": loop.calls,
+        "the shared workflow": "/.github/workflows/" in (loop.calls or "").removeprefix("./"),
         "its callers": "workflow_call" in events,
         "the earlier run": "workflow_run" in events,
     }
@@ -195,7 +195,9 @@ def has_unknown_writes(loop: Loop) -> bool:
 def flags_of(loop: Loop) -> Facts:
     """What a row in a list says of it by glyphs alone. Their texts are for tooltips."""
     flags = [fact for fact in facts_of(loop, "starters", "approval") if fact.tone]
-    doubts = [STARTERS_UNKNOWN] * has_unknown_starters(loop) + [MAY_WRITE_MORE] * has_unknown_writes(loop)
+    doubts = [unknown_starters(loop)._replace(detail="")] * has_unknown_starters(loop) + [
+        MAY_WRITE_MORE
+    ] * has_unknown_writes(loop)
     if not loop.enabled:
         flags.append(OFF)
     if doubts:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 
 from looparch_diagram.model.loop import Loop
-from looparch_diagram.model.trigger import MANUAL, NOT_FROM_BOTS, Trigger
+from looparch_diagram.model.trigger import MANUAL, Trigger
 from looparch_diagram.sheet.facts import NARROWED, OFF, Fact
 from looparch_diagram.words import listed
 
@@ -22,6 +22,8 @@ _TELLING = re.compile(
     r"(?:(?P<run>after .+?(?:, on (?:failure|success))?)|with the label (?P<label>.+?))"
     r"(?=$|, (?:on|of|not|if|by|for|when|with|without|members) )"
 )
+# How a condition starts that only leaves a few cases out.
+_EXCEPTIONS = ("not ", "without ")
 _DISABLED = OFF._replace(text="Trigger disabled")
 
 
@@ -101,7 +103,7 @@ def _brief_row(alike: Sequence[Trigger], room: int) -> Fact:
         text = f"After{telling[0][5:]}" if telling["run"] else f"{row.text} {telling['label']}"
         row = row._replace(text=text.replace(" or with the label ", " or "))
         return row if telling[0] == note else row._replace(glyph=NARROWED.glyph)
-    if 0 < len(note) <= min(_LONGEST_NOTE, room - len(f"{row.text} ()")) and note != NOT_FROM_BOTS:
+    if 0 < len(note) <= min(_LONGEST_NOTE, room - len(f"{row.text} ()")) and not note.startswith(_EXCEPTIONS):
         return row._replace(text=f"{row.text} ({note})")
     return row._replace(glyph=NARROWED.glyph)
 

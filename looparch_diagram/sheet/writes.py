@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate
 
 from looparch_diagram.model.loop import Access, Loop, links_of
-from looparch_diagram.model.system import AREAS, System
+from looparch_diagram.model.system import AREAS, WHOLE_REPOSITORY, System
 from looparch_diagram.sheet.cards import short_name
-from looparch_diagram.sheet.facts import Fact, Facts
+from looparch_diagram.sheet.facts import Fact, Facts, Tone
 from looparch_diagram.words import listed, shorten, some_of
 
 _CAN_WRITE = "Can write to"
@@ -70,7 +70,7 @@ def known_writes(loops: Sequence[Loop], systems: Mapping[str, System]) -> Facts:
 
 def assumed_writes(writes: Sequence[Access], systems: Mapping[str, System]) -> Fact:
     names = dict.fromkeys(short_name(systems[link.system]) for link in writes)
-    return _fact(f"{_CAN_WRITE} {some_of(list(names), 3)}", writes, systems)
+    return _fact(f"{_CAN_WRITE} {some_of(list(names), 4)}", writes, systems)
 
 
 def _writes(loops: Sequence[Loop], systems: Mapping[str, System]) -> list[Access]:
@@ -82,8 +82,18 @@ def _fact(text: str, writes: Sequence[Access], systems: Mapping[str, System]) ->
     whole = (
         f"{systems[link.system].name}: {link.how or ', '.join(link.does) or 'assumed'}" for link in writes
     )
-    tone = "sensitive" if systems[writes[0].system].sensitive else None
+    tone: Tone | None = "sensitive" if any(_can_harm(link, systems[link.system]) for link in writes) else None
     return Fact("pencil", text, tone=tone, detail="; ".join(dict.fromkeys(whole)))
+
+
+def _can_harm(write: Access, system: System) -> bool:
+    """Another repository is sensitive for its code, which a comment or a label leaves alone."""
+    is_mild = (
+        system.area == WHOLE_REPOSITORY
+        and (deeds := _deeds([write]))
+        and not any(deed.startswith(("pushes", "merges")) for deed in deeds)
+    )
+    return system.sensitive and not is_mild
 
 
 def _deeds(writes: Iterable[Access]) -> list[str]:
@@ -105,12 +115,13 @@ def _phrases(writes: Sequence[Access], systems: Mapping[str, System], homes: set
             phrases.append(f"{listed(deeds)} {preposition} {short_name(system)}")
             continue
         for deed in deeds:
-            if " " not in deed and system.area in _THREADS:
-                objects[deed].append(_THREADS[system.area])
+            noun = _THREADS.get(system.area)
+            if noun and " " not in (verb := deed.removesuffix(f" {noun}")):
+                objects[verb].append(noun)
             else:
                 phrases.append(deed)
     verbs = defaultdict(list)
-    for verb in sorted(objects, key=lambda verb: verb == "comments"):
+    for verb in sorted(objects, key=lambda verb: (verb != "opens", verb == "comments")):
         verbs[listed(objects[verb])].append("comments on" if verb == "comments" else verb)
     return [*dict.fromkeys(phrases), *(f"{listed(alike)} {nouns}" for nouns, alike in verbs.items())]
 

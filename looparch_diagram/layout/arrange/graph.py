@@ -15,8 +15,8 @@ Pair = tuple[int, int]
 
 # How much it matters that a link is a line. Reviewers look for the writes, and most for those that can harm.
 READ, _SUBJECT, WRITE, _SENSITIVE_WRITE = 1.0, 1.5, 4.0, 8.0
-# An assumed write may never happen.
-_ASSUMED = 0.5
+# An assumed write may never happen. In a column, one that can do harm still outweighs a harmless write.
+_ASSUMED, _ASSUMED_IN_A_COLUMN = 0.5, 0.6
 
 
 class NumberedLink(NamedTuple):
@@ -72,7 +72,8 @@ def _weights(wiring: Wiring) -> list[float]:
         if link.kind == "observe":
             return _SUBJECT if wiring.is_column and link in wiring.subjects else READ
         write = _SENSITIVE_WRITE if link.system in wiring.sensitive else WRITE
-        return write * _ASSUMED if link in wiring.assumed_writes else write
+        doubt = _ASSUMED_IN_A_COLUMN if wiring.is_column else _ASSUMED
+        return write * doubt if link in wiring.assumed_writes else write
 
     return list(map(weight, wiring.links))
 

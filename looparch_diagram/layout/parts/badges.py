@@ -8,7 +8,7 @@ from looparch_diagram.layout import theme
 from looparch_diagram.layout.parts.lines import link_hooks
 from looparch_diagram.layout.parts.stack import Stack, baseline, glyph_run
 from looparch_diagram.layout.parts.tiles import tile
-from looparch_diagram.layout.scene import Block, Box, Glyph, Group, Shape, Text
+from looparch_diagram.layout.scene import Block, Box, Glyph, Group, Text
 from looparch_diagram.layout.text import width_of, wrap
 from looparch_diagram.layout.theme import Font, Pen
 from looparch_diagram.sheet.cards import LinkNote, SystemCard, badge_lead
@@ -107,31 +107,27 @@ def add_sentences(stack: Stack, badges: Sequence[tuple[LinkKind, str, Block]], f
         stack.skip(1)
 
 
-def link_row(fact: Fact, names: Sequence[tuple[str, LinkNote | None]], room: float) -> Block:
-    """A fact's glyph and lead, and then the names of systems. A name with a note is that link's badge."""
+def link_row(fact: Fact, names: Sequence[tuple[str, Sequence[LinkNote]]], room: float) -> Block:
+    """A fact's glyph and lead, and then the names of systems. A name with notes is the badge of those links."""
     font, indent, colour = theme.DETAIL, theme.GLYPH + theme.GLYPH_GAP, fact.tone or "loop-muted"
     row = Stack(indent, 0, room - indent)
     blocks = []
-    for name, note in names:
-        block = word_badge(
-            f"{name} ({note.change})" if note and note.change else name, row.width, font, colour=colour
-        )
-        blocks.append(_hooked(block, note) if note else block)
+    for name, notes in names:
+        change = notes[0].change if notes else None
+        block = word_badge(f"{name} ({change})" if change else name, row.width, font, colour=colour)
+        blocks.append(_hooked(block, notes[0]) if len(notes) == 1 else shared_badge(block, notes))
     _add_sentence(row, fact.lead, blocks, font, colour, colour)
     group = Group((*glyph_run([fact], 0, font.leading / 2), *row.shapes), title=fact.detail or None)
     width = indent + width_of(fact.lead, font) + sum(block.width + _COMMA for block in blocks)
     return Block(group, min(width, room), row.y)
 
 
-def icon_row(lead: str, names: Sequence[tuple[str, LinkNote | None]], icons: Mapping[str, Icon]) -> Block:
-    """As `link_row`, with the icon of each system in place of its name. `icons` are in the same order."""
-    size, left = theme.DETAIL.leading, width_of(lead, theme.SMALL) + _SPACE
-    shapes: list[Shape] = [Text(0, baseline(size / 2, theme.SMALL), lead, theme.SMALL, "loop-muted")]
-    for (name, note), (key, icon) in zip(names, icons.items(), strict=True):
-        block = Block(Group(tuple(tile(icon, key, 0, 0, size)), title=name), size, size)
-        shapes.append((_hooked(block, note) if note else block).at(left + 2, 0))
-        left += size + 2
-    return Block(Group(tuple(shapes)), left, size)
+def shared_badge(block: Block, notes: Sequence[LinkNote]) -> Block:
+    """Words that stand for several links, such as "2 MCP servers". Each link has a slice of them."""
+    width = block.width / max(len(notes), 1)
+    piece = Block(Group((Box(0, 0, width, block.height, 0, None),)), width, block.height)
+    slices = (_hooked(piece, note).at(index * width, 0) for index, note in enumerate(notes))
+    return block._replace(group=Group((block.group, *slices)))
 
 
 def _add_sentence(

@@ -50,7 +50,12 @@ class Cards:
         return self.sized_system(system, notes, (max(self.system_width, least[0]), least[1]))
 
     def sized_system(
-        self, system: SystemCard, notes: Sequence[Fact], size: tuple[float, float], is_upright: bool = False
+        self,
+        system: SystemCard,
+        notes: Sequence[Fact],
+        size: tuple[float, float],
+        is_upright: bool = False,
+        footer: Block | None = None,
     ) -> Block:
         """Of this width and at least this height. An upright card has its icon above its name."""
         pad, icon, width = self.padding, self.icons.get(system.id), size[0]
@@ -72,10 +77,12 @@ class Cards:
         if notes:
             stack.skip(2 if self.is_compact else theme.ROW_GAP)
         for note in notes:
-            if note.glyph:
-                stack.row((note.glyph,), note.text, theme.SMALL, "act" if note.glyph == "pencil" else "muted")
-            else:
-                stack.text(note.text, theme.SMALL, "muted")
+            stack.row(
+                (note.glyph or "",), note.text, theme.SMALL, "act" if note.glyph == "pencil" else "muted"
+            )
+        if footer:
+            stack.skip()
+            stack.flow([[footer]])
         frame = Box(0, 0, *size, theme.SYSTEM_RADIUS, "system", system_pen(system))
         return framed(system, frame, stack, {"system": system.id, "role": system.role}, pad)
 
@@ -93,7 +100,7 @@ class Cards:
                 stack.fact(fact, theme.DETAIL, "loop-muted")
                 continue
             names = [
-                (self.systems[link.system].name, self._links[link] if link in badges else None)
+                (self.systems[link.system].name, [self._links[link]] * (link in badges))
                 for link in fact.links
             ]
             stack.flow([[link_row(fact, names, stack.width)]])

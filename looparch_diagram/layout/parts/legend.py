@@ -1,12 +1,12 @@
 """What the legend of each view explains."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.parts.lines import line_shapes
 from looparch_diagram.layout.parts.page import frame_entry, glyph_entry, legend_entry
 from looparch_diagram.layout.parts.stack import glyph_colour
-from looparch_diagram.layout.scene import Block
+from looparch_diagram.layout.scene import Block, Glyph, Group, Shape
 from looparch_diagram.sheet.cards import LinkNote, assumed_words
 from looparch_diagram.sheet.facts import Fact
 from looparch_diagram.sheet.flow import FlowSheet
@@ -19,7 +19,7 @@ _ASSUMED: dict[LinkKind, str] = {
 }
 
 
-def flow_legend(sheet: FlowSheet, lines: Iterable[LinkNote]) -> list[Block]:
+def flow_legend(sheet: FlowSheet, lines: Iterable[LinkNote], body: Block) -> list[Block]:
     entries = (
         [frame_entry("loop", theme.LOOP_PEN, 8, "Loops" if sheet.has_groups else "AI agent loop")]
         if sheet.loops
@@ -28,7 +28,7 @@ def flow_legend(sheet: FlowSheet, lines: Iterable[LinkNote]) -> list[Block]:
     if sheet.systems:
         entries.append(frame_entry("system", theme.SYSTEM_PEN, 3, "System"))
     links = [(note.look, note.assumed) for note in lines]
-    entries += line_entries(links, is_plain=bool(sheet.changes)) + fact_entries(sheet.legend)
+    entries += line_entries(links, is_plain=bool(sheet.changes)) + fact_entries(sheet.legend, body)
     return entries + [
         glyph_entry([theme.MARK_GLYPHS[mark]], mark, mark.capitalize()) for mark in sheet.changes
     ]
@@ -58,5 +58,16 @@ def line_entry(kind: LinkKind, meaning: str, colour: str, assumed: Collection[Ac
     return legend_entry(sample, theme.LEGEND_SAMPLE, meaning)
 
 
-def fact_entries(legend: Iterable[Fact]) -> list[Block]:
-    return [glyph_entry([fact.glyph or ""], glyph_colour(fact), fact.text) for fact in legend]
+def fact_entries(legend: Iterable[Fact], body: Block | None = None) -> list[Block]:
+    """Only of the glyphs in `body`, if it is given: a list that is cut short may hide some."""
+    drawn = body and set(_glyphs(body.group))
+    facts = (fact for fact in legend if drawn is None or fact.glyph in drawn)
+    return [glyph_entry([fact.glyph or ""], glyph_colour(fact), fact.text) for fact in facts]
+
+
+def _glyphs(shape: Shape) -> Iterator[str]:
+    if isinstance(shape, Glyph):
+        yield shape.name
+    elif isinstance(shape, Group):
+        for inner in shape.shapes:
+            yield from _glyphs(inner)

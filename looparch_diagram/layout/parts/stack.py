@@ -85,12 +85,20 @@ class Stack:
         shapes = Group(tuple(inner.shapes), y=-rim + is_tinted)
         return Block(Group((shapes,)), min(width, self.width), inner.y - 2 * rim + 2 * is_tinted)
 
-    def flow(self, paragraphs: Iterable[Iterable[Block]], last: Iterable[Block] = ()) -> None:
-        """Blocks side by side, on as many rows as they need. Each of `last` ends the lowest row with room."""
+    def flow(
+        self,
+        paragraphs: Iterable[Iterable[Block]],
+        last: Iterable[Block] = (),
+        gaps: tuple[float, float] = (theme.FACT_GAP, 1),
+    ) -> float:
+        """Blocks side by side, on as many rows as they need. Each of `last` ends the lowest row with room.
+
+        Returns how far to the right they reach.
+        """
         rows: list[list[tuple[float, Block]]] = []
 
         def free_from(row: list[tuple[float, Block]]) -> float:
-            return row[-1][0] + row[-1][1].width + theme.FACT_GAP
+            return row[-1][0] + row[-1][1].width + gaps[0]
 
         for paragraph in paragraphs:
             for index, block in enumerate(paragraph):
@@ -108,7 +116,8 @@ class Stack:
             self.shapes += [
                 block.at(self.x + left, self.y + (height - block.height) / 2) for left, block in row
             ]
-            self.skip(height + 1)
+            self.skip(height + gaps[1])
+        return self.x + max(map(free_from, rows), default=0) - gaps[0]
 
     def titled(self, first: int, tooltip: str) -> None:
         """Gives the shapes from `first` on a tooltip."""

@@ -1,34 +1,31 @@
 """The cards of a column, whose facts stand side by side: what starts a loop, and below that what it does."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from math import ceil
 
-from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout import theme
-from looparch_diagram.layout.parts.badges import icon_row, link_row
+from looparch_diagram.layout.parts.badges import link_row
 from looparch_diagram.layout.parts.cards import add_divider, add_name, framed, loop_frame
-from looparch_diagram.layout.parts.groups import add_members
+from looparch_diagram.layout.parts.groups import add_member_columns, add_members
 from looparch_diagram.layout.parts.stack import GLYPH_PITCH, Stack
 from looparch_diagram.layout.route.placement import side_needed
 from looparch_diagram.layout.scene import Block
 from looparch_diagram.layout.text import width_of
-from looparch_diagram.sheet.cards import LinkNote, LoopCard, badge_lead
+from looparch_diagram.sheet.cards import LinkNote, LoopCard
 from looparch_diagram.sheet.facts import Fact
-from looparch_diagram.sheet.flow import FlowSheet
+from looparch_diagram.sheet.flow import MOST_ROWS, FlowSheet
 from looparch_diagram.sheet.terms import Link
 
 _PADDING, _TOP_PADDING = 14, 9
-# Groups list about so many loops in all. Each lists at least so many, or more if they can do harm.
-_MOST_MEMBERS, _LEAST_MEMBERS, _LEAST_HARMFUL_MEMBERS = 20, 3, 10
 # The triggers of a group's loops may take this share of its width.
 _TRIGGER_SHARE = 0.45
 
 
 def wide_cards(
-    sheet: FlowSheet, order: Sequence[str], lines: Collection[Link], icons: Mapping[str, Icon], widest: float
+    sheet: FlowSheet, order: Sequence[str], lines: Collection[Link], badges: Sequence[Link], widest: float
 ) -> dict[str, Block]:
-    """By id, in that order. They are all as wide as the one that needs most."""
-    cards = _WideCards(sheet, lines, icons, widest - 2 * _PADDING)
+    """By id, in that order, with the `badges` that stand on them. All are as wide as the one that needs most."""
+    cards = _WideCards(sheet, lines, badges, widest - 2 * _PADDING)
     loops = {loop.id: loop for loop in sheet.loops}
     width = min(max(theme.NARROWEST_COLUMN, *map(cards.needed, sheet.loops)), widest)
     return {key: cards.card(loops[key], width) for key in order}
@@ -36,15 +33,19 @@ def wide_cards(
 
 class _WideCards:
     def __init__(
-        self, sheet: FlowSheet, lines: Collection[Link], icons: Mapping[str, Icon], room: float
+        self, sheet: FlowSheet, lines: Collection[Link], badges: Sequence[Link], room: float
     ) -> None:
-        self._sheet, self._lines, self._icons, self._room = sheet, lines, icons, room
-        self._names = {system.id: system.name for system in sheet.systems}
+        self._sheet, self._lines, self._badges, self._room = sheet, lines, badges, room
+        self._systems = {system.id: system for system in sheet.systems}
         sizes = [len(loop.members) for loop in sheet.loops]
+        # Many loops are listed in two columns, with only the glyphs of their triggers.
+        self._is_dense = sum(sizes) > MOST_ROWS
         fitting = (
-            most for most in range(_MOST_MEMBERS) if sum(min(most, size) for size in sizes) <= _MOST_MEMBERS
+            most
+            for most in range(1, MOST_ROWS)
+            if sum(min(most, ceil(size / 2)) for size in sizes) <= MOST_ROWS
         )
-        self._most_members = max(_LEAST_MEMBERS, *fitting)
+        self._most_members = 2 * max(fitting, default=1)
         triggers = [row.text for loop in sheet.loops for member in loop.members for row in member.rows]
         widest = max((width_of(text, theme.SMALL) for text in triggers), default=0)
         self._trigger_width = min(ceil(widest) + theme.GLYPH + theme.GLYPH_GAP, room * _TRIGGER_SHARE)
@@ -75,48 +76,42 @@ class _WideCards:
         stack.flow([starts, deeds, list(map(stack.fact_block, loop.safeguards))], last=reads)
         if loop.members:
             add_divider(stack)
-            is_harmful = any(row.tone == "sensitive" for row in loop.rows)
-            most = max(self._most_members, _LEAST_HARMFUL_MEMBERS * is_harmful)
-            add_members(stack, loop.members, most, self._trigger_width)
+            if self._is_dense:
+                add_member_columns(stack, loop.members, self._most_members)
+            else:
+                add_members(stack, loop.members, MOST_ROWS, self._trigger_width)
         lines = sum(link.loop == loop.id for link in self._lines)
         frame = loop_frame(loop, width, side_needed(lines, *theme.COLUMN_PORTS))
         return framed(loop, frame, stack, {"group" if loop.members else "loop": loop.id}, _TOP_PADDING)
 
     def _blocks(self, loop: LoopCard, room: float) -> tuple[list[Block], list[Block], list[Block]]:
-        """What starts it, what it writes, and what it observes unless lines show that.
+        """What starts it, what it writes, and what it observes on a shelf.
 
         A link with no line is a badge where the card first names its system.
         """
         stack, rows = Stack(0, 0, room), [row for row in loop.rows if row is not _agent_of(loop)]
-        # In the same order on every card.
-        links = [
-            link for key in self._sheet.shared for link in self._sheet.links if link[:2] == (loop.id, key)
-        ]
-        badges = {link for link in links if link not in self._lines}
+        badges = [link for link in self._badges if link.loop == loop.id]
 
-        def named(some: Sequence[Link]) -> list[tuple[str, LinkNote | None]]:
-            notes = [self._sheet.links[link] if link in badges else None for link in some]
-            badges.difference_update(some)
-            return [(self._names[link.system], note) for link, note in zip(some, notes, strict=True)]
+        def named(links: Iterable[Link]) -> list[tuple[str, list[LinkNote]]]:
+            names = [
+                (self._systems[link.system].name, [self._sheet.links[link]] * (link in badges))
+                for link in links
+            ]
+            badges[:] = (link for link in badges if link not in links)
+            return names
 
         writes = [row for row in rows if row.glyph in ("pencil", "eye")]
         deeds = [
             link_row(row, named(row.links), room) if row.links else stack.fact_block(row) for row in writes
         ]
-        if rest := [link for link in links if link.kind == "act" and link in badges]:
-            deeds.append(link_row(Fact("pencil", "", lead=badge_lead("act", ())), named(rest), room))
-        reads, observed = [], [link for link in links if link.kind != "act"]
-        if observed and len(self._lines) < len(self._sheet.links):
-            lead = self._sheet.reads_lead
-            # A diff says in words which of them have changed.
-            if self._icons and not self._sheet.changes:
-                reads = [
-                    icon_row(
-                        lead, named(observed), {link.system: self._icons[link.system] for link in observed}
-                    )
-                ]
-            else:
-                deeds.append(link_row(Fact("eye", "", lead=lead), named(observed), room))
+        if rest := [link for link in badges if link.kind != "observe"]:
+            deeds.append(link_row(Fact("pencil", "", lead="Acts on"), named(rest), room))
+        notes = [self._sheet.links[link] for link in badges]
+        reads = (
+            [link_row(Fact("eye", "", lead=self._sheet.reads_lead), self._sheet.names_of(notes), room)]
+            if notes
+            else []
+        )
         return [stack.fact_block(row) for row in rows if row not in writes], deeds, reads
 
 

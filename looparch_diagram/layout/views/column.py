@@ -1,6 +1,7 @@
 """A repository's flow: a column of wide cards, with a tall card beside it for each system that has lines.
 
-The other systems stand in a row above a frame around the column, and each has one line to that frame.
+The other systems stand on shelves, sensors above the column and the rest below. A shelf has one line, to a
+frame around all the loops, and their cards say which of them have the link.
 """
 
 from collections import defaultdict
@@ -11,19 +12,19 @@ from math import ceil
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.arrangement import Arrangement
+from looparch_diagram.layout.parts.badges import shared_badge, word_badge
 from looparch_diagram.layout.parts.cards import Cards
 from looparch_diagram.layout.parts.lines import link_line
+from looparch_diagram.layout.parts.shelves import shelf
 from looparch_diagram.layout.parts.wide_cards import wide_cards
 from looparch_diagram.layout.route.gutters import Gutter
 from looparch_diagram.layout.route.placement import Segment, side_needed, spread
-from looparch_diagram.layout.scene import Block, Box, Group, Point, Shape
+from looparch_diagram.layout.scene import Block, Box, Group, Point, Shape, hooks
 from looparch_diagram.layout.text import width_of
 from looparch_diagram.layout.theme import COLUMN_GAP as GAP
 from looparch_diagram.sheet.cards import LinkNote
 from looparch_diagram.sheet.flow import FlowSheet
 from looparch_diagram.sheet.terms import Link, ends
-
-_MOST_IN_A_ROW = 6
 
 
 def is_one_column(arrangement: Arrangement) -> bool:
@@ -40,7 +41,20 @@ class Column:
         # Of the lines that are drawn, for the legend.
         self.notes: list[LinkNote] = []
         joined = {link.system for link in self._lines}
-        self._apart = [key for key in sheet.shared if key not in joined]
+        self._shelved = [key for key in sheet.shared if key not in joined]
+        # A system with lines counts its other readers itself, unless a diff has marked their links.
+        badges = [
+            link
+            for key in sheet.shared
+            for link in sheet.links
+            if link.system == key and link not in self._lines
+        ]
+        self._counted = [
+            link
+            for link in badges
+            if link.kind == "observe" and link.system in joined and not sheet.links[link].change
+        ]
+        badges = [link for link in badges if link not in self._counted]
         columns = arrangement.columns
         middle = [column[0].kind for column in columns].index("loop")
         self._sides = [
@@ -49,7 +63,9 @@ class Column:
         ]
         # Upright systems leave the loops more width, but need a long column.
         for self._is_upright, widest in ((True, theme.WIDEST_COLUMN), (False, theme.WIDEST_SHORT_COLUMN)):
-            self._loops = wide_cards(sheet, [card.id for card in columns[middle]], self._lines, icons, widest)
+            self._loops = wide_cards(
+                sheet, [card.id for card in columns[middle]], self._lines, badges, widest
+            )
             self._height = _length([card.height for card in self._loops.values()])
             if all(
                 _length([self._beside(key, side).height for key in side]) <= self._height
@@ -65,13 +81,13 @@ class Column:
         parts = [self._side(keys, keys is self._sides[0]) for keys in self._sides if keys]
         cards = Group(tuple(card.at(0, self._tops[key]) for key, card in self._loops.items()))
         parts.append(Block(cards, self._width, self._height))
-        if apart := self._apart:
+        if self._shelved:
             size = self._width + 2 * GAP, self._height + 2 * GAP
             frame = Box(0, 0, *size, theme.LOOP_RADIUS + GAP / 2, "band", theme.SYSTEM_PEN)
-            parts.insert(0, Block(Group((frame,), -GAP, -GAP), *size))
-            above = len(apart) if len(apart) <= _MOST_IN_A_ROW else ceil(len(apart) / 2)
-            rows = (apart[:above], True), (apart[above:], False)
-            parts += [self._row(keys, is_above, _bounds(parts)) for keys, is_above in rows if keys]
+            parts.insert(0, Block(Group((frame,), -GAP, -GAP, hooks({"frame": "loops"})), *size))
+        for kind in ("observe", "act"):
+            if keys := [key for key in self._shelved if self._sheet.shared[key].link.kind == kind]:
+                parts.append(self._shelf(keys, is_above=kind == "observe"))
         left, top, right, bottom = _bounds(parts)
         return Block(
             Group((Group(tuple(part.group for part in parts), -left, -top),)), right - left, bottom - top
@@ -86,7 +102,13 @@ class Column:
                 for each in side
             )
             width = ceil(min(max(theme.UPRIGHT_SYSTEM_WIDTH, *names), width))
-        return self._cards.sized_system(system, system.rows, (width, height), self._is_upright)
+        footer = None
+        if len(self._lines) < len(self._sheet.links) and system.readers:
+            words = word_badge(system.readers, width - self._cards.padding / 2, theme.SMALL, colour="muted")
+            footer = shared_badge(
+                words, [self._sheet.links[link] for link in self._counted if link.system == key]
+            )
+        return self._cards.sized_system(system, system.rows, (width, height), self._is_upright, footer)
 
     def _side(self, keys: Sequence[str], is_left: bool) -> Block:
         """Each card reaches from its first loop to its last, so that most lines are short and straight."""
@@ -97,7 +119,7 @@ class Column:
         for link in links:
             of_loop[link.loop].append(link)
         # A loop's lines share its height.
-        shares = {}
+        shares: dict[Link, tuple[float, float]] = {}
         for key, own in of_loop.items():
             top, share = self._tops[key], self._loops[key].height / len(own)
             shares |= {
@@ -145,45 +167,19 @@ class Column:
         group = Group((Group(tuple(shapes), y=overhang),), -width if is_left else self._width, -overhang)
         return Block(group, width, self._height + 2 * overhang)
 
-    def _row(self, keys: Sequence[str], is_above: bool, bounds: tuple[float, float, float, float]) -> Block:
-        """It is as near the middle of the frame as it can be without widening the picture."""
-        left, top, right, bottom = bounds
-        width = min(self._cards.system_width, (theme.WIDEST_COLUMN_ROW + GAP) // len(keys) - GAP)
-        systems = [self._cards.systems[key] for key in keys]
-
-        def cards(height: float) -> list[Block]:
-            return [
-                self._cards.sized_system(each, each.rows + each.usage, (width, height)) for each in systems
-            ]
-
-        height, length = max(card.height for card in cards(0)), _length([width] * len(keys))
-        first = min(max((self._width - length) / 2, left), right - length)
-        first = max(first, (left + right - length) / 2) if length > right - left else first
-        middles = [index * (width + GAP) + width / 2 for index in range(len(keys))]
-        at_frame = _ports(middles, theme.LOOP_RADIUS - first, self._width - 2 * theme.LOOP_RADIUS)
-        notes = [self._sheet.shared[key] for key in keys]
-        ports = {ends(note.link): (middles[at], at_frame[at]) for at, note in enumerate(notes)}
-        gutter = Gutter(ports, curved=False)
-        # A side that is longer than the frame keeps the row further off.
-        depth = (-top if is_above else bottom - self._height) - GAP
-        depth += theme.COLUMN_STEM if middles == at_frame else gutter.width
-
-        def placed(onwards: float, along: float) -> Point:
-            return along, height + onwards if is_above else depth - onwards
-
-        shapes: list[Shape] = []
-        for note, (segment, (leaves, meets)) in zip(notes, ports.items(), strict=True):
-            between = [
-                part if isinstance(part, str) else placed(*part) for part in gutter.path_parts(segment, 0)
-            ]
-            route = placed(0, leaves), between, placed(depth, meets)
-            shapes.append(link_line(note, route, route[0], False, self._is_diff))
+    def _shelf(self, keys: Sequence[str], is_above: bool) -> Block:
+        """The lines of its systems lie on one another, so they are dotted only if all are assumed."""
+        box = shelf([self._cards.systems[key] for key in keys], self._cards.icons, self._width + 2 * GAP)
+        notes, middle, stem = [self._sheet.shared[key] for key in keys], box.width / 2, theme.COLUMN_STEM
+        if not all(note.assumed for note in notes):
+            notes = [note._replace(assumed=()) for note in notes]
         self.notes += notes
-        shapes += [
-            card.at(at * (width + GAP), depth * (not is_above)) for at, card in enumerate(cards(height))
-        ]
-        level = -GAP - depth - height if is_above else self._height + GAP
-        return Block(Group(tuple(shapes), first, level), length, height + depth)
+        start, end = (box.height, box.height + stem) if is_above else (stem, 0)
+        route = (middle, start), (), (middle, end)
+        lines = (link_line(note, route, route[0], False, self._is_diff) for note in notes)
+        level = -GAP - stem - box.height if is_above else self._height + GAP
+        group = Group((*lines, box.at(0, stem * (not is_above))), (self._width - box.width) / 2, level)
+        return Block(group, box.width, box.height + stem)
 
     @property
     def _is_diff(self) -> bool:

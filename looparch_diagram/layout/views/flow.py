@@ -61,8 +61,8 @@ class Flow(Sizes):
         return self._page(body, [self._sheet.links[link] for link in lines])
 
     def _page(self, body: Block, lines: Sequence[LinkNote]) -> Scene:
-        legend = flow_legend(self._sheet, lines)
-        return page(self._sheet.heading, with_unlinked(body, self.unlinked), legend, self.fit)
+        body = with_unlinked(body, self.unlinked)
+        return page(self._sheet.heading, body, flow_legend(self._sheet, lines, body), self.fit)
 
     def _blocks(self, badges: Sequence[Link], lines: Collection[Sequence[Slot]]) -> dict[Slot, Block]:
         leaving, meeting = Counter(line[0] for line in lines), Counter(line[-1] for line in lines)

@@ -1,7 +1,7 @@
 """The overview: a card for each group of loops, on either side of the systems that they use."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from math import ceil
 
 from looparch_diagram.icons.icon import Icon
@@ -15,7 +15,7 @@ from looparch_diagram.layout.parts.page import legend_entry, page
 from looparch_diagram.layout.parts.stack import baseline
 from looparch_diagram.layout.route.gutters import Gutter
 from looparch_diagram.layout.route.placement import Segment
-from looparch_diagram.layout.scene import Block, Glyph, Group, Scene, Shape, Text
+from looparch_diagram.layout.scene import Block, Group, Scene, Shape, Text
 from looparch_diagram.layout.spines import Levels, Spine, arrange_spines, length_of, place_spine
 from looparch_diagram.layout.text import width_of
 from looparch_diagram.layout.views.flow import Flow
@@ -156,14 +156,4 @@ def _legend(overview: OverviewSheet, spines: Sequence[Spine], body: Block) -> li
     roles = {
         fact: None for system in overview.systems if overview.is_dense for fact in ROLE_FACTS[system.role]
     }
-    # A list that is cut short may hide the only rows with some glyph.
-    drawn = set(_glyphs(body.group))
-    return entries + legend.fact_entries(fact for fact in (*roles, *overview.legend) if fact.glyph in drawn)
-
-
-def _glyphs(shape: Shape) -> Iterator[str]:
-    if isinstance(shape, Glyph):
-        yield shape.name
-    elif isinstance(shape, Group):
-        for inner in shape.shapes:
-            yield from _glyphs(inner)
+    return entries + legend.fact_entries((*roles, *overview.legend), body)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from looparch_diagram.model.secrets import public_line
-from looparch_diagram.model.trigger import MANUAL, NOT_FROM_BOTS, Trigger
+from looparch_diagram.model.trigger import MANUAL, Trigger
 from looparch_diagram.read.syntax.span import Span
 from looparch_diagram.sources.github.actions.starts import (
     Start,
@@ -54,7 +54,7 @@ def _trigger(start: Start, systems: Systems) -> Trigger:
 
 def _only(starts: list[Start], names_bots: bool) -> str | None:
     ways = [
-        (*start.barrier.only, *([NOT_FROM_BOTS] if names_bots and start.barrier.refuses_bots else []))
+        (*start.barrier.only, *(["not from bots"] if names_bots and start.barrier.refuses_bots else []))
         for start in starts
     ]
     shared = [words for words in ways[0] if all(words in way for way in ways)]

@@ -56,6 +56,10 @@ GATEWAY = re.compile(
     r"(?:(?:api|base|gateway|proxy|server|service)_){0,2}(?:url|endpoint|host|base)(?![a-z])",
     re.IGNORECASE,
 )
+# A request to one of these starts the loop's own agent, so its vendor is no system.
+_HOSTED_AGENT = re.compile(
+    r"//(?:api2?\.(?:devin\.ai|continue\.dev|cursor\.(?:com|sh)|codegen\.com)|app\.all-hands\.dev|jules\.googleapis\.com)/"
+)
 _REPOSITORY_PATH = re.compile(r"repos/(\$[^/]*|[^/]+/[^/]+)/?(.*)")
 _VARIABLE = re.compile(r"\$?\{[^{}]*\}|\$\([^()]*\)|\$\w+")
 _REMOTE = re.compile(r"github\.com[:/]([\w.-]+/[\w.-]+?|\$.*?)(?:\.git)?/?$")
@@ -186,7 +190,7 @@ def effect_of_address(method: str, address: str) -> Effect:
     if _GITHUB_API.search(address):
         # An event's payload has addresses such as `issue.comments_url`, whose names say what they are.
         return effect_of_request(method, re.sub(r"\$\{\{ *github\.event\.([\w.]+) *\}\}", r"\1", address))
-    is_a_model = MODEL_ENDPOINT.search(address) or GATEWAY.search(address)
+    is_a_model = MODEL_ENDPOINT.search(address) or GATEWAY.search(address) or _HOSTED_AGENT.search(address)
     service = None if method in ("GET", "HEAD") or is_a_model else _service(address)
     return Effect([Operation(service, "sends requests")] if service else [])
 
