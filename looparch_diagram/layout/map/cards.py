@@ -7,7 +7,6 @@ from looparch_diagram.layout import theme
 from looparch_diagram.layout.map.squares import (
     COLOURS,
     SIDE,
-    named_squares_block,
     square_shapes,
     squares_block,
 )
@@ -18,78 +17,72 @@ from looparch_diagram.layout.scene import Block, Box, Glyph, Group, Shape, Text,
 from looparch_diagram.layout.text import shortened, width_of, wrap
 from looparch_diagram.layout.theme import Font, Pen
 from looparch_diagram.sheet.cards import SystemCard
-from looparch_diagram.sheet.facts import APPROVAL, STARTERS_UNKNOWN
+from looparch_diagram.sheet.facts import APPROVAL
 from looparch_diagram.sheet.map import Total
 from looparch_diagram.sheet.map.groups import MapGroup
-from looparch_diagram.sheet.map.links import MINOR_SYSTEMS, VERBS, MapLink, MapLinkKind
+from looparch_diagram.sheet.map.links import VERBS, MapLink, MapLinkKind
 from looparch_diagram.words import some_of
 
 # At this size a name is still 12 pixels high when the map is shrunk into a document's column.
-NAME, NUMBER, NOTE = Font(19, 22, bold=True), Font(36, 42, bold=True), Font(14, 18)
+NAME, NUMBER, NOTE = Font(19, 22, bold=True), Font(36, 42, bold=True), Font(15, 19)
+WORDS = Font(16, 20)
 PENS: dict[MapLinkKind, Pen] = {
     "act": Pen("act", 1.8),
     "observe": Pen("observe", 1.6, "5 4"),
     "call": Pen("accent", 3),
 }
-SYSTEM_WIDTH, PADDING = 250, 16
-_LEAST_HEIGHT, _INSET, _ROOMY_INSET, _COUNT_WIDTH, _RADIUS = 52, 7, 12, 44, 12
-_TOTAL_HEIGHT, _TOTAL_GAP, _SIGN = 80, 12, 22
-_ICON = 34
-_SIGN_COLOURS = {STARTERS_UNKNOWN.glyph: "muted", APPROVAL.glyph: "guarded"}
+SYSTEM_WIDTH, PADDING = 230, 16
+_LEAST_HEIGHT, _INSET, _COUNT_WIDTH, _RADIUS = 52, 8, 36, 12
+_TOTAL_GAP, _SIGN, _ICON = 12, 22, 34
 
 
 def totals_block(totals: Sequence[Total], width: float) -> Block:
     """A tile for each, side by side."""
     each = (width + _TOTAL_GAP) / len(totals) - _TOTAL_GAP
-    tiles = (_total(total, each).at(index * (each + _TOTAL_GAP), 0) for index, total in enumerate(totals))
-    return Block(Group(tuple(tiles)), width, _TOTAL_HEIGHT)
+    insides = [_total(total, each) for total in totals]
+    height = max(inside.y for inside in insides) + 12
+    frame = Box(0, 0, each, height, _RADIUS, "system", Pen("rule", 1.2))
+    tiles = (
+        Group((frame, *inside.shapes), index * (each + _TOTAL_GAP), hooks=hooks({"total": total.words}))
+        for index, (total, inside) in enumerate(zip(totals, insides, strict=True))
+    )
+    return Block(Group(tuple(tiles)), width, height)
 
 
-def _total(total: Total, width: float) -> Block:
-    middle, right = 10 + NUMBER.leading / 2, width - PADDING
+def _total(total: Total, width: float) -> Stack:
+    stack = Stack(PADDING, 8, width - 2 * PADDING)
+    middle, right = stack.y + NUMBER.leading / 2, width - PADDING
     if isinstance(total.sign, str):
-        colour = _SIGN_COLOURS.get(total.sign, "accent")
-        sign: list[Shape] = [Glyph(right - _SIGN, middle - _SIGN / 2, _SIGN, total.sign, colour)]
+        colour = "guarded" if total.sign == APPROVAL.glyph else "accent"
+        stack.shapes.append(Glyph(right - _SIGN, middle - _SIGN / 2, _SIGN, total.sign, colour))
     else:
         colour = "ink" if total.sign.is_open else COLOURS[total.sign.power]
-        sign = square_shapes(total.sign, right - SIDE - 2, middle - SIDE / 2)
-    words = shortened(total.words, NOTE, width - PADDING)
-    shapes = (
-        Box(0, 0, width, _TOTAL_HEIGHT, _RADIUS, "system", Pen("rule", 1.2)),
-        Text(PADDING, baseline(middle, NUMBER), f"{total.number:,}", NUMBER, colour),
-        Text(PADDING, baseline(_TOTAL_HEIGHT - 21, NOTE), words, NOTE, "muted"),
-        *sign,
-    )
-    return Block(Group(shapes, hooks=hooks({"total": total.words})), width, _TOTAL_HEIGHT)
+        stack.shapes += square_shapes(total.sign, right - SIDE - 2, middle - SIDE / 2)
+    stack.text(f"{total.number:,}", NUMBER, colour)
+    stack.text(total.words, WORDS, "ink")
+    if total.caveat:
+        stack.text(total.caveat, NOTE, "muted")
+    return stack
 
 
 def group_card(
-    group: MapGroup, badges: Sequence[MapLink], width: float, name_width: float, most_lines: int | None
+    group: MapGroup, badges: Sequence[MapLink], width: float, name_width: float, most_lines: int
 ) -> Block:
-    """Its name and notes, its squares with its badges beside or beneath them, and how many loops it has.
-
-    With no `most_lines`, each square has its loop's name beside it.
-    """
-    room = name_width if group.squares else width - 2 * PADDING
-    words = Stack(PADDING, 0, room)
-    _add_name(words, group.name, "loop-ink")
+    """Its name and notes, its loops and badges on at most so many lines, and how many loops it has."""
+    words = Stack(PADDING, 0, name_width if group.squares else width - 2 * PADDING)
+    _add_words(words, group.name, NAME, "loop-ink")
     for note in group.notes:
-        words.text(shortened(note, NOTE, room), NOTE, "loop-muted")
-    left = 2 * PADDING + name_width
+        _add_words(words, note, NOTE, "loop-muted")
+    left = 2.5 * PADDING + name_width
     middle = Stack(left, 0, width - left - PADDING - _COUNT_WIDTH)
-    if most_lines:
-        squares = squares_block(group.squares, middle.width, most_lines)
-    else:
-        squares = named_squares_block(group.squares, middle.width)
-    named = _badges(badges, middle.width)
-    if badges and squares.width + PADDING + named.width <= middle.width:
-        level = (named.height - squares.height) / 2
-        middle.shapes += [squares.at(left, level), named.at(left + middle.width - named.width, 0)]
-        middle.skip(named.height)
-    else:
-        middle.shapes += [squares.at(left, 0), *([named.at(left, squares.height + 5)] if badges else [])]
-        middle.skip(squares.height + (5 + named.height if badges else 0))
-    height = max(_LEAST_HEIGHT, max(words.y, middle.y) + 2 * (_INSET if most_lines else _ROOMY_INSET))
+    squares = squares_block(group.squares, middle.width, max(most_lines - bool(badges), 1))
+    middle.shapes.append(squares.at(left, 0))
+    middle.skip(squares.height)
+    if badges:
+        named = _badges(badges, middle.width)
+        middle.shapes.append(named.at(left, middle.y + 6))
+        middle.skip(named.height + 4)
+    height = max(_LEAST_HEIGHT, words.y + 2 * _INSET, middle.y + 2 * _INSET + 4)
     shapes: list[Shape] = [
         Box(0, 0, width, height, _RADIUS, "loop" if group.squares else "system", theme.LOOP_PEN),
         *(Group(tuple(stack.shapes), y=(height - stack.y) / 2) for stack in (words, middle)),
@@ -100,23 +93,22 @@ def group_card(
     return Block(Group(tuple(shapes), hooks=hooks({"group": group.key}), title=group.tooltip), width, height)
 
 
-def _add_name(stack: Stack, name: str, colour: str) -> None:
-    """On two lines at most. The card's tooltip has all of it."""
-    first, *rest = wrap(name, NAME, stack.width) or [""]
-    stack.text(first, NAME, colour)
+def _add_words(stack: Stack, text: str, font: Font, colour: str) -> None:
+    """On two lines at most."""
+    first, *rest = wrap(text, font, stack.width) or [""]
+    stack.text(first, font, colour)
     if rest:
-        stack.text(shortened(rest[0] + " …" * (len(rest) > 1), NAME, stack.width), NAME, colour)
+        stack.text(shortened(rest[0] + " …" * (len(rest) > 1), font, stack.width), font, colour)
 
 
 def _badges(links: Sequence[MapLink], width: float) -> Block:
     """One line of them, each kind after its verb, and a count of those that do not fit."""
-    font, height, used = theme.SMALL, theme.SMALL.leading + 2 * theme.BADGE_PADDING + 1, 0.0
+    font, height, used = NOTE, NOTE.leading + 2 * theme.BADGE_PADDING + 1, 0.0
     shapes: list[Shape] = []
     level, more_width = baseline(height / 2, font), width_of("+99", font) + theme.BADGE_GAP
     for index, link in enumerate(links):
-        pen = PENS[link.kind]._replace(width=1)
-        pen = pen._replace(dash=theme.ASSUMED_DASH if link.is_assumed else pen.dash and "3 2")
-        block = badge(shortened(link.name, font, width / 2), pen, width, font)
+        pen = Pen(PENS[link.kind].colour, 1, theme.ASSUMED_DASH if link.is_assumed else None)
+        block = badge(shortened(link.name, font, width * 0.6), pen, width, font)
         verb = VERBS[link.kind] if not index or links[index - 1].kind != link.kind else ""
         lead = width_of(verb, font) + theme.BADGE_GAP + (3 if index else 0) if verb else 0
         if used + lead + block.width + (more_width if link is not links[-1] else 0) > width:
@@ -142,17 +134,15 @@ def link_hooks(link: MapLink, *, is_badge: bool) -> tuple[tuple[str, str], ...]:
 
 
 def system_card(system: SystemCard, icons: Mapping[str, Icon], least_height: float) -> Block:
-    is_minor = system.id == MINOR_SYSTEMS
-    icon = Icon("", glyph="boxes") if is_minor and icons else icons.get(system.icon_of or system.id)
-    flags = () if is_minor else system.flags
+    icon, flags = icons.get(system.icon_of or system.id), system.flags
     left, pitch = 12 + (_ICON + 10 if icon else 2), theme.GLYPH + 4
     stack = Stack(left, 0, SYSTEM_WIDTH - left - 10 - len(flags) * pitch)
-    _add_name(stack, system.name, "ink")
+    _add_words(stack, system.name, NAME, "ink")
     stack.width = SYSTEM_WIDTH - left - 6
     for row in system.rows:
-        stack.text(row.text, NOTE, glyph_colour(row) if row.glyph else "muted")
+        stack.text(row.text, NOTE, glyph_colour(row))
     height = max(least_height, stack.y + 2 * _INSET + 4)
-    pen = theme.SENSITIVE_PEN if system.sensitive and not is_minor else theme.SYSTEM_PEN
+    pen = theme.SENSITIVE_PEN if system.sensitive else theme.SYSTEM_PEN
     shapes: list[Shape] = [
         Box(0, 0, SYSTEM_WIDTH, height, theme.SYSTEM_RADIUS, "system", pen),
         Group(tuple(stack.shapes), y=(height - stack.y) / 2),

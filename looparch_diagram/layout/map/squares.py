@@ -1,129 +1,100 @@
-"""Draws the map's squares. Their filling and their corners tell them apart without colour."""
+"""Draws a card's loops as squares, whose filling, sign and corners tell them apart without colour."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from math import ceil
 
-from looparch_diagram.layout import theme
 from looparch_diagram.layout.parts.stack import baseline
 from looparch_diagram.layout.scene import Block, Box, Group, Outline, Shape, Text, hooks, path
 from looparch_diagram.layout.text import shortened, width_of
-from looparch_diagram.layout.theme import Pen
+from looparch_diagram.layout.theme import Font, Pen
 from looparch_diagram.sheet.map.squares import Look, Power, Square
 
-SIDE, PITCH = 16, 21
-COLOURS: dict[Power, str] = {
-    "sensitive": "sensitive",
-    "assumed": "sensitive",
-    "write": "act",
-    "read": "observe",
-    "off": "muted",
-}
+SIDE, _PITCH, _LINE, _GAP, _CORNER = 18, 22, 25, 14, 4
+COLOURS: dict[Power, str] = {"sensitive": "sensitive", "write": "act", "read": "observe", "off": "muted"}
 _FILLS: dict[Power, str] = {"sensitive": "sensitive", "write": "act-fill"}
-_CORNER = 3.5
-_NAMED_COLUMNS, _NAMED_PITCH, _NAMED_GAP = 3, 23, 10
-_BAR_HEIGHT, _BAR_PADDING, _BAR_GAP = 18, 4, 8
+_NAME, _SIGN = Font(16, 20), Font(13, 13, bold=True)
+_LEAST_COLUMN = 270
+# A card with so few loops names them all, and any other at least so many.
+_FEW, _FEWEST_NAMED = 8, 2
+_MOST_BARE = 60
 
 
 def square_shapes(look: Look, x: float = 0, y: float = 0) -> list[Shape]:
-    """By its power: with an exclamation mark, half full, full, empty or struck.
-
-    One that anyone can start is round, and has a broken rim if that is only possible.
-    """
-    is_round = look.is_open or look.may_be_open
-    colour, inset = COLOURS[look.power], -0.5 if is_round else 0.5
-    left, top, side = x + inset, y + inset, SIDE - 2 * inset
-    right, bottom, middle = left + side, top + side, left + side / 2
-    pen = Pen(colour, 1 if look.power in _FILLS else 1.4)
-    if is_round:
-        pen = Pen("ink", 2.2) if look.is_open else Pen("ink", 1.8, "2.6 2.7")
-    frame = Box(
-        left, top, side, side, side / 2 if is_round else _CORNER, _FILLS.get(look.power, "badge"), pen
-    )
-    if look.power == "sensitive":
-        return [
-            frame,
-            Box(middle - 1, y + 3.5, 2, 5.5, 1, "badge"),
-            Box(middle - 1, y + 10.5, 2, 2, 1, "badge"),
+    """By its power it is dark with "!", light, empty or struck. It is round if anyone can start it."""
+    fill, pen = _FILLS.get(look.power, "badge"), Pen(COLOURS[look.power], 1.2)
+    shapes: list[Shape] = [Box(x, y, SIDE, SIDE, _CORNER, fill, pen)]
+    if look.is_open:
+        shapes = [
+            Box(x - 2, y - 2, SIDE + 4, SIDE + 4, SIDE / 2 + 2, "badge", Pen("ink", 2)),
+            Box(x + 1.5, y + 1.5, SIDE - 3, SIDE - 3, SIDE / 2 - 1.5, fill, pen),
         ]
-    if look.power == "assumed":
-        bend, pull = frame.radius, 0.45 * frame.radius
-        half = path(
-            *("M", (middle, top), "L", (left + bend, top), "C", (left + pull, top), (left, top + pull)),
-            *(
-                (left, top + bend),
-                "L",
-                (left, bottom - bend),
-                "C",
-                (left, bottom - pull),
-                (left + pull, bottom),
-            ),
-            *((left + bend, bottom), "L", (middle, bottom), "Z"),
-        )
-        return [frame, Outline(half, fill=colour)]
+    if sign := "!" * (look.power == "sensitive") + "?" * look.may_be_open:
+        colour = "badge" if look.power == "sensitive" else "ink"
+        shapes.append(Text(x + SIDE / 2, baseline(y + SIDE / 2, _SIGN), sign, _SIGN, colour, "middle"))
     if look.power == "off":
-        return [frame, Outline(path("M", (left + 1, bottom - 1), "L", (right - 1, top + 1)), pen)]
-    return [frame]
-
-
-def named_squares_block(squares: Sequence[Square], width: float) -> Block:
-    """Each square with its loop's name beside it, in columns. A long name takes two."""
-    shapes, column = [], width / _NAMED_COLUMNS
-    x = y = end = 0.0
-    for square in squares:
-        name = shortened(square.name, theme.MEMBER, width - PITCH - 1)
-        length = PITCH + 1 + width_of(name, theme.MEMBER)
-        if x and x + length > width:
-            x, y = 0, y + _NAMED_PITCH
-        words = Text(PITCH + 1, baseline(SIDE / 2, theme.MEMBER), name, theme.MEMBER, "loop-ink")
-        parts = (Box(-2, -2, length + 4, SIDE + 4, _CORNER, "loop"), *square_shapes(square.look), words)
-        shapes.append(Group(parts, x, y, hooks({"member": square.loop}), square.name))
-        end, x = x + length, ceil((x + length + _NAMED_GAP) / column) * column
-    return Block(Group(tuple(shapes)), width if y else end, y + SIDE if squares else 0)
+        shapes.append(Outline(path("M", (x + 1, y + SIDE - 1), "L", (x + SIDE - 1, y + 1)), pen))
+    return shapes
 
 
 def squares_block(squares: Sequence[Square], width: float, most_lines: int) -> Block:
-    """The squares in lines, or a bar that counts them if they would take more than `most_lines`."""
-    across = int((width + PITCH - SIDE) // PITCH)
-    lines = ceil(len(squares) / across)
-    if lines > most_lines:
-        return _bar(squares, width)
-    shapes = tuple(
-        Group(
-            tuple(square_shapes(square.look)),
-            x=index % across * PITCH,
-            y=index // across * PITCH,
-            hooks=hooks({"member": square.loop}),
-            title=square.name,
-        )
-        for index, square in enumerate(squares)
+    """The loops that matter by name, as far as they fit. The rest are bare squares, or else counted."""
+    namesakes = [list(same) for _, same in groupby(squares, lambda each: (each.look, each.name))]
+    wanted = max(sum(same[0].look.matters for same in namesakes), _FEWEST_NAMED)
+    columns = max(int(width // _LEAST_COLUMN), 2)
+    wanted = min(len(namesakes) if len(namesakes) <= _FEW else wanted, most_lines * columns)
+    named = [_named(same, width) for same in namesakes[:wanted]]
+    for number in range(wanted, -1, -1):
+        rest = [square for same in namesakes[number:] for square in same]
+        for others in (_bare, _counted) if 0 < len(rest) <= _MOST_BARE else (_counted,):
+            block = _in_lines(named[:number], list(others(rest, " more" * bool(number))), width, columns)
+            if block.height <= most_lines * _LINE:
+                return block
+    return block
+
+
+def _in_lines(named: Sequence[Block], others: Sequence[Block], width: float, columns: int) -> Block:
+    """The named in columns, of which a long name takes two. The others follow, on one line if they can."""
+    shapes, column = [], width / columns
+    x = y = 0.0
+    for index, block in enumerate((*named, *others)):
+        length = sum(each.width for each in others) if index == len(named) else block.width
+        if x and x + length > width:
+            x, y = 0, y + _LINE
+        shapes.append(block.at(x, y))
+        x = ceil((x + block.width + _GAP) / column) * column if index < len(named) else x + block.width
+    return Block(Group(tuple(shapes)), width, y + SIDE if shapes else 0)
+
+
+def _named(same: Sequence[Square], width: float) -> Block:
+    """Loops that have one name and one look, as in repositories that run the same, are counted."""
+    times = f" ×{len(same):,}" * (len(same) > 1)
+    font = _NAME._replace(bold=same[0].look.is_open)
+    return _labelled(same, shortened(same[0].name, font, width - _LINE - width_of(times, font)) + times, font)
+
+
+def _bare(squares: Sequence[Square], more: str) -> Iterator[Block]:
+    for look, name, loop in squares:
+        group = Group(tuple(square_shapes(look)), hooks=hooks({"member": loop}), title=name)
+        yield Block(group, _PITCH + 3 * look.is_open, SIDE)
+    label = Text(_CORNER, baseline(SIDE / 2, _NAME), f"{len(squares):,}{more}", _NAME, "loop-muted")
+    yield Block(Group((label,)), label.x + width_of(label.text, _NAME), SIDE)
+
+
+def _counted(squares: Sequence[Square], more: str) -> Iterator[Block]:
+    for same in (list(each) for _, each in groupby(squares, lambda square: square.look)):
+        block = _labelled(same, f"{len(same):,}{more}", _NAME, "loop-muted")
+        yield block._replace(width=block.width + _GAP)
+
+
+def _labelled(same: Sequence[Square], label: str, font: Font, colour: str = "loop-ink") -> Block:
+    """One square for them all. Its frame is what the explorer lights."""
+    (look, name, loop), width = same[0], _LINE + width_of(label, font)
+    shapes = (
+        Box(-3, -3, width + 6, SIDE + 6, _CORNER, "loop"),
+        *square_shapes(look),
+        Text(_LINE, baseline(SIDE / 2, font), label, font, colour),
     )
-    return Block(Group(shapes), min(len(squares) * PITCH, width), max(lines * PITCH - (PITCH - SIDE), 0))
-
-
-def _bar(squares: Sequence[Square], width: float) -> Block:
-    """A stretch for each look, with its square and its number. They share the spare length by number."""
-    sizes = Counter(square.look for square in squares)
-    least = {
-        look: PITCH + width_of(f"{size:,}", theme.DETAIL_BOLD) + _BAR_PADDING for look, size in sizes.items()
-    }
-    spare = width - sum(least.values()) - len(sizes) * (3 * _BAR_PADDING + _BAR_GAP) + _BAR_GAP
-    shapes: list[Shape] = []
-    left, level = 0.0, baseline(_BAR_HEIGHT / 2, theme.DETAIL_BOLD)
-    for look, size in sizes.items():
-        length, colour = least[look] + 3 * _BAR_PADDING + spare * size / len(squares), COLOURS[look.power]
-        stretch = (
-            *square_shapes(look, 0, (_BAR_HEIGHT - SIDE) / 2),
-            Text(PITCH, level, f"{size:,}", theme.DETAIL_BOLD, colour),
-            Box(
-                least[look],
-                (_BAR_HEIGHT - 8) / 2,
-                length - least[look] - _BAR_PADDING,
-                8,
-                4,
-                _FILLS.get(look.power, colour),
-            ),
-        )
-        shapes.append(Group(stretch, left, hooks=hooks({"count": str(size)})))
-        left += length + _BAR_GAP
-    return Block(Group(tuple(shapes)), width, _BAR_HEIGHT)
+    if len(same) > 1:
+        return Block(Group(shapes, hooks=hooks({"count": str(len(same))})), width, SIDE)
+    return Block(Group(shapes, hooks=hooks({"member": loop}), title=name), width, SIDE)

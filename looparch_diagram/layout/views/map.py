@@ -8,35 +8,34 @@ from statistics import mean
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.map import cards
-from looparch_diagram.layout.map.lines import MapLines, choose_lines
 from looparch_diagram.layout.map.squares import SIDE, square_shapes
 from looparch_diagram.layout.parts.arrows import arrow
-from looparch_diagram.layout.parts.legend import fact_entries
-from looparch_diagram.layout.parts.page import legend_entry, page
-from looparch_diagram.layout.scene import Block, Group, Outline, PathPart, Point, Scene, Shape
+from looparch_diagram.layout.parts.page import page
+from looparch_diagram.layout.parts.stack import Stack, baseline, glyph_colour
+from looparch_diagram.layout.scene import Block, Glyph, Group, Outline, PathPart, Point, Scene, Shape, Text
 from looparch_diagram.layout.text import width_of
 from looparch_diagram.sheet.map import MapSheet
 from looparch_diagram.sheet.map.links import VERBS, MapLink
 
 # With its margins, a map of this width keeps its names 12 pixels high in a document's column.
-_WIDTH, _GUTTER, _INDENT = 1220, 120, 40
+_WIDTH, _GUTTER, _INDENT = 1300, 80, 40
+# For a page, a map with no systems is narrower, so that its words are larger.
+_PAGE_WIDTH = 1000
 _NARROWEST_NAME, _WIDEST_NAME = 150, 340
-_ROW_GAP, _FAMILY_GAP, _SYSTEM_GAP, _BELOW_TOTALS = 8, 18, 12, 26
+_ROW_GAP, _FAMILY_GAP, _SYSTEM_GAP, _BELOW_TOTALS = 7, 16, 12, 20
 _PORT_PITCH, _ARC = 11, 26
-# The tallest picture whose names are 16 pixels high on a screen.
-_TALLEST = theme.SCREEN[1] * cards.NAME.size / 16
-_MOST_LINES_OF_SQUARES = 4
-# While no card has more loops, each is named.
-_MOST_NAMED = 8
+# The tallest picture whose names are 16 pixels high on a screen, and the tallest for a page.
+_TALLEST, _TALLEST_PAGE = theme.SCREEN[1] * cards.NAME.size / 16, 1500
+_MOST_LINES_OF_LOOPS = 5
+_ALLOWED = {"act": "is allowed to act on", "observe": "is allowed to observe"}
 
 
 def map_scene(sheet: MapSheet, icons: Mapping[str, Icon], fit: theme.Fit) -> Scene:
-    """The map with as much of each card's loops as fits a screen: their names, their squares, or a bar."""
-    lines = choose_lines(sheet)
-    has_room_for_names = all(len(group.squares) <= _MOST_NAMED for group in sheet.groups)
-    for most_lines in [*[None] * has_room_for_names, *range(_MOST_LINES_OF_SQUARES, 0, -1)]:
-        scene = page(sheet.heading, _Body(sheet, lines, icons, most_lines).block(), _legend(sheet), fit)
-        if scene.height <= _TALLEST:
+    """The map, with as many lines for each card's loops as its height allows."""
+    width = _PAGE_WIDTH if fit == "page" and not sheet.systems else _WIDTH
+    for most_lines in range(_MOST_LINES_OF_LOOPS, 0, -1):
+        scene = page(sheet.heading, _Body(sheet, icons, width, most_lines).block(), _legend(sheet), fit)
+        if scene.height <= (_TALLEST_PAGE if fit == "page" else _TALLEST):
             break
     return scene
 
@@ -44,16 +43,16 @@ def map_scene(sheet: MapSheet, icons: Mapping[str, Icon], fit: theme.Fit) -> Sce
 class _Body:
     """Sizes and places the cards, and gives each line a level at either end."""
 
-    def __init__(
-        self, sheet: MapSheet, lines: MapLines, icons: Mapping[str, Icon], most_lines: int | None
-    ) -> None:
-        self._sheet, self._lines = sheet, lines
-        self._edge = _WIDTH - (_GUTTER + cards.SYSTEM_WIDTH if sheet.systems else _ARC * bool(lines.arcs))
+    def __init__(self, sheet: MapSheet, icons: Mapping[str, Icon], width: int, most_lines: int) -> None:
+        self._sheet, self._lines, self._arcs = sheet, sheet.across, sheet.between("act")
+        self._width = width
+        self._edge = width - (_GUTTER + cards.SYSTEM_WIDTH if sheet.systems else _ARC * bool(self._arcs))
         self._indents = {group.key: _INDENT if group.library else 0 for group in sheet.groups}
         name_width, self._groups, self._tops = self._name_width(), {}, {}
         top, family = 0.0, None
         for group in sheet.groups:
-            indent, badges = self._indents[group.key], lines.badges(sheet, group.key)
+            indent = self._indents[group.key]
+            badges = [link for link in sheet.badges if link.group == group.key]
             card = cards.group_card(group, badges, self._edge - indent, name_width - indent, most_lines)
             top += _FAMILY_GAP - _ROW_GAP if family and not group.library else 0
             self._groups[group.key], self._tops[group.key] = card, top
@@ -61,10 +60,10 @@ class _Body:
         self._length = max(top - _ROW_GAP, 0)
         self._ports = dict(self._group_ports())
 
-        meeting = Counter(link.target for link in lines.across)
-        systems = {system.id: system for system in sheet.systems}
+        meeting = Counter(link.target for link in self._lines)
         self._systems = [
-            cards.system_card(systems[key], icons, (meeting[key] + 1) * _PORT_PITCH) for key in lines.systems
+            cards.system_card(system, icons, (meeting[system.id] + 1) * _PORT_PITCH)
+            for system in sheet.systems
         ]
         self._length = max(
             self._length, sum(card.height + _SYSTEM_GAP for card in self._systems) - _SYSTEM_GAP
@@ -82,9 +81,9 @@ class _Body:
     def _group_ports(self) -> Iterator[tuple[tuple[MapLink, str], float]]:
         """The level of each line at a group's right side: rising arcs, lines to systems, falling arcs."""
         ends = defaultdict(list)
-        for index, link in enumerate(self._lines.across):
+        for index, link in enumerate(self._lines):
             ends[link.group].append((0, index, link))
-        for link in self._lines.arcs:
+        for link in self._arcs:
             upper, lower = sorted((link.group, link.target), key=self._tops.__getitem__)
             ends[upper].append((1, 0, link))
             ends[lower].append((-1, 0, link))
@@ -95,8 +94,8 @@ class _Body:
     def _system_tops(self) -> list[float]:
         """Each as near as it can be to the middle of its lines."""
         tops, floor = [], 0.0
-        for key, card in zip(self._lines.systems, self._systems, strict=True):
-            middle = mean(self._ports[link, link.group] for link in self._lines.across if link.target == key)
+        for system, card in zip(self._sheet.systems, self._systems, strict=True):
+            middle = mean(self._ports[link, link.group] for link in self._lines if link.target == system.id)
             tops.append(max(middle - card.height / 2, floor))
             floor = tops[-1] + card.height + _SYSTEM_GAP
         ceiling = self._length
@@ -106,21 +105,27 @@ class _Body:
         return tops
 
     def block(self) -> Block:
-        shapes: list[Shape] = [*map(self._call, self._lines.calls), *map(self._arc, self._lines.arcs)]
-        left = _WIDTH - cards.SYSTEM_WIDTH
-        for key, card, top in zip(self._lines.systems, self._systems, self._system_tops(), strict=True):
-            own = [link for link in self._lines.across if link.target == key]
+        shapes: list[Shape] = [*map(self._call, self._sheet.between("call")), *map(self._arc, self._arcs)]
+        left = self._width - cards.SYSTEM_WIDTH
+        for system, card, top in zip(self._sheet.systems, self._systems, self._system_tops(), strict=True):
+            own = [link for link in self._lines if link.target == system.id]
             shapes += map(self._across, own, _spread(top, card.height, len(own)))
             shapes.append(card.at(left, top))
         shapes += (card.at(self._indents[key], self._tops[key]) for key, card in self._groups.items())
-        totals = cards.totals_block(self._sheet.totals, _WIDTH)
+        totals = cards.totals_block(self._sheet.totals, self._width)
         below = totals.height + _BELOW_TOTALS
-        return Block(Group((totals.group, Group(tuple(shapes), y=below))), _WIDTH, below + self._length)
+        others = Stack(0, below + self._length, self._width)
+        for fact in self._sheet.others:
+            others.skip(_SYSTEM_GAP)
+            others.row((fact.glyph or "",), fact.text, cards.WORDS, "ink", glyph_colour(fact))
+        return Block(
+            Group((totals.group, Group(tuple(shapes), y=below), *others.shapes)), self._width, others.y
+        )
 
     def _across(self, link: MapLink, meets: float) -> Group:
         """A curve between two straight stubs. The first is as long as an arc is wide."""
         leaves, end = self._ports[link, link.group], self._edge + _GUTTER
-        first, last = self._edge + (_ARC + 4 if self._lines.arcs else 12), end - 12
+        first, last = self._edge + (_ARC + 4 if self._arcs else 12), end - 12
         middle = (first + last) / 2
         between = ("L", (first, leaves), "C", (middle, leaves), (middle, meets), (last, meets))
         return _line(link, (self._edge, leaves), between, (end, meets))
@@ -163,14 +168,22 @@ def _line(link: MapLink, start: Point, between: Sequence[PathPart], end: Point) 
 
 
 def _legend(sheet: MapSheet) -> list[Block]:
-    entries = [legend_entry([], -theme.GLYPH_GAP - 2, "A square is a loop:")] if sheet.looks else []
-    entries += (
-        legend_entry(square_shapes(look, 0, -SIDE / 2), SIDE, meaning) for look, meaning in sheet.looks
-    )
-    samples = {VERBS[link.kind]: link._replace(is_assumed=False) for link in sheet.links}
-    if assumed := next((link for link in sheet.links if link.is_assumed), None):
-        samples["assumed"] = assumed
+    entries = [_entry([], -theme.GLYPH_GAP, "Each mark is a loop:")] if sheet.looks else []
+    entries += (_entry(square_shapes(look, 2, -SIDE / 2), SIDE + 4, meaning) for look, meaning in sheet.looks)
+    samples = {VERBS[link.kind]: link for link in sheet.links if link.is_line and not link.is_assumed}
+    shown = (*sheet.badges, *(link for link in sheet.links if link.is_line))
+    samples |= {_ALLOWED[link.kind]: link for link in shown if link.is_assumed}
     for meaning, link in samples.items():
-        shapes = _line_shapes(link, (0, 0), (), (theme.LEGEND_SAMPLE, 0))
-        entries.append(legend_entry(shapes, theme.LEGEND_SAMPLE, meaning))
-    return entries + fact_entries(sheet.legend)
+        entries.append(
+            _entry(_line_shapes(link, (0, 0), (), (theme.LEGEND_SAMPLE, 0)), theme.LEGEND_SAMPLE, meaning)
+        )
+    for fact in sheet.legend:
+        glyph = Glyph(0, -theme.GLYPH / 2, theme.GLYPH, fact.glyph or "", glyph_colour(fact))
+        entries.append(_entry([glyph], theme.GLYPH, fact.text))
+    return entries
+
+
+def _entry(sample: Sequence[Shape], width: float, label: str) -> Block:
+    """An entry of the legend, in larger type than other views need, since a page shrinks the map."""
+    text = Text(width + theme.GLYPH_GAP, baseline(0, cards.NOTE), label, cards.NOTE, "muted")
+    return Block(Group((*sample, text)), text.x + width_of(label, cards.NOTE), theme.LEGEND_ROW)

@@ -1,10 +1,9 @@
 """The map as a Mermaid flowchart: the libraries, then the totals and the groups, then the systems."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import groupby
 
-from looparch_diagram.layout.map.lines import MapLines, choose_lines
 from looparch_diagram.layout.text import shortened, width_of, wrap
 from looparch_diagram.layout.theme import Font
 from looparch_diagram.renderers.drawing import Drawing
@@ -22,13 +21,13 @@ from looparch_diagram.renderers.mermaid.syntax import escaped, in_quotes
 from looparch_diagram.sheet.cards import SystemCard
 from looparch_diagram.sheet.map import MapSheet
 from looparch_diagram.sheet.map.groups import MapGroup
-from looparch_diagram.sheet.map.links import MINOR_SYSTEMS, VERBS, MapLink, MapLinkKind
+from looparch_diagram.sheet.map.links import VERBS, MapLink, MapLinkKind
 from looparch_diagram.sheet.map.squares import Look, Power, Square
 from looparch_diagram.words import count, listed
 
 # A square, and the round form for a loop that anyone can start.
-_SIGNS: dict[Power, str] = {"sensitive": "■●", "assumed": "◧◐", "write": "▣◉", "read": "□○", "off": "⊠⊠"}
-_MOST_SIGNS, _MOST_LINES = 16, 6
+_SIGNS: dict[Power, str] = {"sensitive": "■●", "write": "▣◉", "read": "□○", "off": "⊠⊠"}
+_MOST_SIGNS, _MOST_LINES = 6, 6
 # No arrow of Mermaid's points backwards in every version, so only a write has a head.
 _LINES: dict[MapLinkKind, tuple[str, str, str]] = {
     "act": ("-->", "act", "arrow"),
@@ -44,32 +43,37 @@ _Line = tuple[str, str]
 
 
 def map_text(drawing: Drawing[MapSheet]) -> str:
-    """A line that Mermaid would draw beneath a card becomes words, unless it is its system's only one."""
-    sheet, lines = drawing.sheet, choose_lines(drawing.sheet, has_arcs=False)
+    """If Mermaid would draw one of a system's lines beneath a card, all its links become words."""
+    sheet, lines = drawing.sheet, drawing.sheet.across
     while True:
         chart = _MapChart(sheet, lines)
         hidden = hidden_lines(chart.boxes, chart.edges, downwards=False)
-        meeting = Counter(link.target for link in lines.across)
-        spare = [link for link in lines.across if chart.edge(link) in hidden and meeting[link.target] > 1]
-        if not spare:
+        lost = [link for link in lines if chart.edge(link) in hidden]
+        if not lost:
             sections = [Section("", chart.boxes), Section("", lines=chart.edges)]
             return chart_text(drawing, sections, is_arranged=True, wrapping=2 * _GROUP_WIDTH, gap=_GAP)
-        lines.across.remove(max(spare, key=lambda link: (link.kind == "observe", not link.is_sensitive)))
+        least = max(lost, key=lambda link: (link.kind == "observe", not link.is_sensitive))
+        lines = [link for link in lines if link.target != least.target]
 
 
 class _MapChart:
     """Its boxes and edges. To keep the groups in one column, a library leads to each, if only invisibly."""
 
-    def __init__(self, sheet: MapSheet, lines: MapLines) -> None:
+    def __init__(self, sheet: MapSheet, lines: Sequence[MapLink]) -> None:
+        systems = [system for system in sheet.systems if any(link.target == system.id for link in lines)]
+        calls = {link.group: link for link in sheet.between("call")}
         self._ids = {(True, group.key): f"g{number}" for number, group in enumerate(sheet.groups, 1)}
-        self._ids |= {(False, system): f"s{number}" for number, system in enumerate(lines.systems, 1)}
-        self._libraries = {link.target for link in lines.calls}
-        systems = {system.id: system for system in sheet.systems}
-        groups = [self._group(group, lines.badges(sheet, group.key)) for group in sheet.groups]
-        totals = ChartNode("totals", _label(_totals(sheet, lines)), False, "legend")
-        self.boxes = [totals, *groups, *(self._system(systems[key]) for key in lines.systems)]
-        calls = {link.group: link for link in lines.calls}
-        library = self._ids[True, lines.calls[0].target] if lines.calls else None
+        self._ids |= {(False, system.id): f"s{number}" for number, system in enumerate(systems, 1)}
+        self._libraries = {link.target for link in calls.values()}
+        drawn = {*lines, *calls.values()}
+        unlined = [link for link in sheet.links if link not in drawn]
+        groups = [
+            self._group(group, [link for link in unlined if link.group == group.key])
+            for group in sheet.groups
+        ]
+        totals = ChartNode("totals", _label(_totals(sheet, drawn)), False, "legend")
+        self.boxes = [totals, *groups, *map(self._system, systems)]
+        library = groups[0].id if calls else None
         self.edges = [ChartEdge(library, INVISIBLE, totals.id)] if library else []
         for group, box in zip(sheet.groups, groups, strict=True):
             if group.key in self._libraries:
@@ -78,7 +82,7 @@ class _MapChart:
                 self.edges.append(self.edge(calls[group.key]))
             elif library:
                 self.edges.append(ChartEdge(library, INVISIBLE, box.id))
-            self.edges += (self.edge(link) for link in lines.across if link.group == group.key)
+            self.edges += (self.edge(link) for link in lines if link.group == group.key)
 
     def edge(self, link: MapLink) -> ChartEdge:
         ends = self._ids[True, link.group], self._ids[link.is_to_group, link.target]
@@ -93,24 +97,27 @@ class _MapChart:
             f"{VERBS[kind]} {listed(link.name + '?' * link.is_assumed for link in links)}"
             for kind, links in groupby(badges, lambda link: link.kind)
         )
-        signs, others = _signs(group.squares), "; ".join(unlined)
+        others = "; ".join(unlined)
         if group.key in self._libraries:
             parts = _wrapped(
-                _LIBRARY_WIDTH, group.name, " · ".join(filter(None, (signs, *size))), *group.notes, others
+                _LIBRARY_WIDTH,
+                group.name,
+                " · ".join(filter(None, (_signs(group.squares), *size))),
+                *group.notes,
+                others,
             )
         else:
             name = shortened(group.name, _BOLD, _GROUP_WIDTH * 0.7)
             about = shortened(
                 " · ".join(["", *size, *group.notes]), _PLAIN, _GROUP_WIDTH - width_of(name, _BOLD)
             )
-            parts = [
-                (name, about),
-                ("", shortened(" · ".join(filter(None, (signs, others))), _PLAIN, _GROUP_WIDTH)),
-            ]
+            others = shortened(others, _PLAIN, _GROUP_WIDTH * 0.6) if others else ""
+            loops = _loops(group.squares, _GROUP_WIDTH - width_of(f" · {others}", _PLAIN))
+            parts = [(name, about), ("", " · ".join(filter(None, (loops, others))))]
         return ChartNode(self._ids[True, group.key], _label(parts), True, "loop")
 
     def _system(self, system: SystemCard) -> ChartNode:
-        flags = () if system.id == MINOR_SYSTEMS else system.flags
+        flags = system.flags
         texts = ", ".join(flag.text for flag in flags), *(row.text for row in system.rows)
         look = "actuator" if system.rows[0].glyph == "pencil" else "sensor"
         look += f"_{flags[0].tone}" if flags else ""
@@ -123,6 +130,21 @@ def _sign(look: Look) -> str:
     return _SIGNS[look.power][look.is_open] + "?" * look.may_be_open
 
 
+def _loops(squares: Sequence[Square], width: float) -> str:
+    """As many as fit by name, those that matter first, and then the signs of the rest."""
+    named: list[str] = []
+    line, done = _signs(squares), 0
+    for (look, name), same in groupby(squares, lambda square: square[:2]):
+        size = len(list(same))
+        named.append(f"{_sign(look)} {name}" + f" ×{size:,}" * (size > 1))
+        done += size
+        longer = " · ".join(filter(None, (*named, _signs(squares[done:]))))
+        if width_of(longer, _PLAIN) > width:
+            break
+        line = longer
+    return line
+
+
 def _signs(squares: Sequence[Square]) -> str:
     """One for each loop, or for many loops each sign with its number."""
     if len(squares) <= _MOST_SIGNS:
@@ -132,14 +154,14 @@ def _signs(squares: Sequence[Square]) -> str:
     )
 
 
-def _totals(sheet: MapSheet, lines: MapLines) -> list[_Line]:
+def _totals(sheet: MapSheet, lines: Collection[MapLink]) -> list[_Line]:
     """The subtitle and the totals, and then what the signs and the lines mean."""
-    totals = [f"{total.number:,} {total.words}" for total in sheet.totals[1:]]
+    totals = [total.text for total in sheet.totals[1:]]
     key = [f"{_sign(look)} {meaning}" for look, meaning in sheet.looks]
-    kinds = {link.kind for link in (*lines.across, *lines.calls)}
+    kinds = {link.kind for link in lines}
     key += (f"{name}: {VERBS[kind]}" for kind, (*_, name) in _LINES.items() if kind in kinds)
     key += ["?: assumed"] * any(link.is_assumed for link in sheet.links)
-    heading = _wrapped(_GROUP_WIDTH, sheet.heading.subtitle)
+    heading = _wrapped(_GROUP_WIDTH, sheet.heading.subtitle, *(fact.text for fact in sheet.others))
     return heading + [("", line) for items in (totals, key) for line in _in_lines(items)]
 
 

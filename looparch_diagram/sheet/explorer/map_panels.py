@@ -4,31 +4,34 @@ from collections.abc import Callable, Iterator
 
 from looparch_diagram.model.index import CardKey
 from looparch_diagram.sheet.explorer.panels import Item, Panel
-from looparch_diagram.sheet.facts import ANYONE, ASSUMED
+from looparch_diagram.sheet.facts import ANYONE, ASSUMED, STARTERS_UNKNOWN
 from looparch_diagram.sheet.map import MapSheet
-from looparch_diagram.sheet.map.links import VERBS, MapLink
+from looparch_diagram.sheet.map.links import MERGED, VERBS, MapLink
+from looparch_diagram.sheet.map.squares import Look
 from looparch_diagram.words import count, one_line
 
 
 def map_panels(sheet: MapSheet, name: Callable[[CardKey], str]) -> Iterator[Panel]:
     """Each lists its loops by what they can do. A library with none stands for the loops of its callers."""
-    headings = {
-        look.power: meaning[0].upper() + meaning[1:] for look, meaning in sheet.looks if not look.is_open
-    }
+    meanings = dict(sheet.looks)
     names = {group.key: group.name for group in sheet.groups}
     for group in sheet.groups:
         sections: dict[str, list[Item]] = {}
         for square in group.squares:
             key = CardKey("loop", square.loop)
-            item = Item(name(key), card=key, facts=[ANYONE] * square.look.is_open)
-            sections.setdefault(headings[square.look.power], []).append(item)
+            facts = [ANYONE] * square.look.is_open + [STARTERS_UNKNOWN] * square.look.may_be_open
+            meaning = meanings[Look(square.look.power)]
+            sections.setdefault(meaning[0].upper() + meaning[1:], []).append(
+                Item(name(key), card=key, facts=facts)
+            )
         callers = {
             link.group: link for link in sheet.links if link.kind == "call" and link.target == group.key
         }
         sections["Called by"] = [_item(names[key], link) for key, link in callers.items()]
         for link in (link for link in sheet.links if link.group == group.key):
             item = _item(link.name, link)
-            if not link.is_to_group and link.kind != "call":
+            # Several systems of one repository have a panel only if they have a card.
+            if not link.is_to_group and (link.is_line or not link.target.startswith(MERGED)):
                 item = item._replace(card=CardKey("system", link.target), access=link.kind)
             sections.setdefault(VERBS[link.kind].capitalize(), []).append(item)
         beneath = [other for other in sheet.groups if other.library == group.key]

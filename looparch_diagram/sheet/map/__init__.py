@@ -1,30 +1,30 @@
 """The sheet of the map, an organisation's first page: totals, and a square for each loop on its card."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from looparch_diagram.analysis.view import GroupBy, View
 from looparch_diagram.model.policy import names_somebody
+from looparch_diagram.model.system import WHOLE_REPOSITORY
 from looparch_diagram.sheet.cards import Heading, SystemCard, heading_of
-from looparch_diagram.sheet.facts import APPROVAL, STARTERS_UNKNOWN, Facts, legend_of
+from looparch_diagram.sheet.facts import APPROVAL, Facts, legend_of
 from looparch_diagram.sheet.map.groups import Grouping, MapGroup, agents_of
-from looparch_diagram.sheet.map.links import Joins, MapLink
-from looparch_diagram.sheet.map.squares import POWERS, Look, Power, Square
+from looparch_diagram.sheet.map.links import Joins, MapLink, MapLinkKind
+from looparch_diagram.sheet.map.squares import POWERS, Look, Power
 from looparch_diagram.sheet.repositories import Repositories
-from looparch_diagram.sheet.topics import is_started_by_people
 from looparch_diagram.words import count, listed
 
 _MOST_TOTALS, _MOST_AGENTS_NAMED = 5, 4
-_OPEN = Look("read", is_open=True)
-_MAYBE_OPEN = Look("read", may_be_open=True)
-_MEANINGS: dict[Power, str] = {
-    "sensitive": "can change {}",
-    "assumed": "only has the permission",
-    "write": "makes other writes",
-    "read": "only observes",
-    "off": "switched off",
+# In letters: a longer list of what loops can change gives way to general words.
+_LONGEST_TARGETS = 40
+_AREAS = {
+    "pull-requests": "pull requests",
+    "ci": "CI",
+    "security": "alerts",
+    WHOLE_REPOSITORY: "another repository",
 }
+_OPEN, _MAYBE_OPEN = Look("write", is_open=True), Look("write", may_be_open=True)
 
 
 class Total(NamedTuple):
@@ -33,13 +33,20 @@ class Total(NamedTuple):
     number: int
     words: str
     sign: Look | str
+    caveat: str = ""
+
+    @property
+    def text(self) -> str:
+        return f"{self.number:,} {self.words}" + f" ({self.caveat})" * bool(self.caveat)
 
 
 class MapSheet(NamedTuple):
     heading: Heading
     totals: tuple[Total, ...]
     groups: tuple[MapGroup, ...]
+    # The systems that lines lead to, from the top, and sentences on the others.
     systems: tuple[SystemCard, ...]
+    others: Facts
     links: tuple[MapLink, ...]
     # What each look of a square means, and each glyph.
     looks: tuple[tuple[Look, str], ...]
@@ -52,7 +59,24 @@ class MapSheet(NamedTuple):
     @property
     def summary(self) -> str:
         """For those who cannot see it. It holds none of the user's words."""
-        return ", ".join(f"{total.number:,} {total.words}" for total in self.totals)
+        return self.totals[0].text
+
+    @property
+    def across(self) -> list[MapLink]:
+        """The lines from a group to a system, from the top."""
+        row = {group.key: index for index, group in enumerate(self.groups)}
+        place = {system.id: index for index, system in enumerate(self.systems)}
+        lines = (link for link in self.links if link.is_line and not link.is_to_group)
+        return sorted(lines, key=lambda link: (row[link.group], place[link.target]))
+
+    def between(self, kind: MapLinkKind) -> list[MapLink]:
+        """The lines of one kind from a group to another."""
+        return [link for link in self.links if link.is_line and link.is_to_group and link.kind == kind]
+
+    @property
+    def badges(self) -> list[MapLink]:
+        """The writes and calls that have no line. Reads that have none are left to `others`."""
+        return [link for link in self.links if not link.is_line and link.kind != "observe"]
 
 
 def usual_grouping(view: View) -> GroupBy:
@@ -66,17 +90,19 @@ def usual_grouping(view: View) -> GroupBy:
 def map_sheet(view: View, by: GroupBy | None) -> MapSheet:
     view = view.by_id()
     grouping = Grouping(view, by or usual_grouping(view))
-    groups, joins = grouping.cards(), Joins(view, grouping)
+    groups = grouping.cards()
+    joins = Joins(view, grouping, groups)
     looks = Counter(square.look for group in groups for square in group.squares)
-    at_stake = _at_stake(view)
+    meanings = _meanings(view)
     return MapSheet(
         heading_of(view, _subtitle(view, grouping)),
-        tuple(_totals(view, grouping, looks, at_stake))[:_MOST_TOTALS],
+        tuple(_totals(view, grouping, looks, meanings))[:_MOST_TOTALS],
         groups,
         joins.systems,
+        joins.others,
         joins.links,
-        tuple(_meanings(list(looks), at_stake)),
-        legend_of(*(system.flags for system in joins.systems if not system.parts or system.icon_of)),
+        tuple(_key(looks, meanings)),
+        legend_of(*(system.flags for system in joins.systems)),
     )
 
 
@@ -86,11 +112,13 @@ def bare_map_sheet(view: View, by: GroupBy | None) -> MapSheet:
     return sheet._replace(
         heading=Heading(view.whole.name, None, sheet.heading.subtitle),
         groups=tuple(
-            group._replace(tooltip="", squares=tuple(Square(square.look) for square in group.squares))
+            group._replace(tooltip="", squares=tuple(square._replace(loop="") for square in group.squares))
             for group in sheet.groups
         ),
         systems=tuple(system._replace(parts=(), role="unused") for system in sheet.systems),
-        links=tuple(link._replace(tooltip="") for link in sheet.links),
+        links=tuple(
+            link._replace(tooltip="") for link in sheet.links if link.is_line or link.kind != "observe"
+        ),
     )
 
 
@@ -119,30 +147,49 @@ def _subtitle(view: View, grouping: Grouping) -> str:
     return subtitle
 
 
-def _at_stake(view: View) -> str:
-    """What every loop with a sensitive write can change."""
-    systems = view.whole.index.systems
-    areas = ({systems[key].area for key in loop.act if systems[key].sensitive} for loop in view.loops)
-    return "code" if all("code" in each for each in areas if each) else "something sensitive"
+def _meanings(view: View) -> dict[Power, str]:
+    """What a loop of each power can do, such as "can change issues or pull requests"."""
+    loops = [loop for loop in view.loops if loop.enabled]
+    written = [view.whole.index.systems[key] for loop in loops for key in loop.act]
+
+    def targets(is_sensitive: bool, otherwise: str) -> str:
+        uses = Counter(
+            _AREAS.get(each.area, each.area) if each.area else each.name
+            for each in written
+            if each.sensitive == is_sensitive
+        )
+        names = listed(sorted(uses, key=lambda name: (-uses[name], name)), "or")
+        return names if 0 < len(names) <= _LONGEST_TARGETS else otherwise
+
+    lesser = "something else" if any(each.sensitive for each in written) else "a system"
+    is_known = not any(loop.may_write_more and not loop.act for loop in loops)
+    return {
+        "sensitive": f"can change {targets(True, 'something sensitive')}",
+        "write": f"can change {targets(False, lesser) if is_known else lesser}",
+        "read": "only observes",
+        "off": "is switched off",
+    }
 
 
-def _totals(view: View, grouping: Grouping, looks: Counter[Look], at_stake: str) -> Iterator[Total]:
-    """The most telling first. A zero for `anyone` is given only where the files say who can start loops."""
+def _totals(
+    view: View, grouping: Grouping, looks: Counter[Look], meanings: dict[Power, str]
+) -> Iterator[Total]:
+    """The most telling first. Those beside a square are counted from the squares."""
     loops = [loop for loop in view.loops if loop.enabled]
     powers = Counter(look.power for look in looks.elements())
     yield Total(len(view.loops), "AI agent loop" + "s" * (len(view.loops) != 1), "refresh-cw")
-    if sensitive := powers["sensitive"] + powers["assumed"]:
-        yield Total(sensitive, f"can change {at_stake}", Look("sensitive"))
-    else:
-        yield Total(powers["write"], "can change a system", Look("write"))
-    if any(loop.started_by or loop.origin for loop in loops):
-        yield Total(sum(loop.started_by == "anyone" for loop in loops), "anyone can start", _OPEN)
-        if unknown := sum(loop.started_by is None and is_started_by_people(loop) for loop in loops):
-            yield Total(unknown, "unknown who can start", STARTERS_UNKNOWN.glyph or "")
+    power: Power = "sensitive" if powers["sensitive"] else "write"
+    yield Total(powers[power], meanings[power], Look(power))
+    if grouping.tells_starters:
+        unknown = sum(look.may_be_open for look in looks.elements())
+        caveat = f"not known for {count(unknown, 'other')}" if unknown else ""
+        yield Total(sum(look.is_open for look in looks.elements()), "that anyone can start", _OPEN, caveat)
     if grouping.callees:
-        yield Total(len(grouping.callees), "run a shared workflow", "workflow")
+        yield Total(
+            len(grouping.callees), f"run{'s' * (len(grouping.callees) == 1)} a shared workflow", "workflow"
+        )
     if approved := sum(names_somebody(loop.approval) for loop in loops):
-        yield Total(approved, "wait for approval", APPROVAL.glyph or "")
+        yield Total(approved, f"wait{'s' * (approved == 1)} for approval", APPROVAL.glyph or "")
     if grouping.by != "repository":
         users = Counter(
             system for system, _ in {(link.system, grouping.home_of[link.loop]) for link in view.links}
@@ -151,16 +198,10 @@ def _totals(view: View, grouping: Grouping, looks: Counter[Look], at_stake: str)
         yield Total(shared, f"of {count(len(users), 'system')} are shared", "share-2")
 
 
-def _meanings(looks: Sequence[Look], at_stake: str) -> Iterator[tuple[Look, str]]:
+def _key(looks: Collection[Look], meanings: dict[Power, str]) -> Iterator[tuple[Look, str]]:
     powers = {look.power for look in looks}
-    for power in filter(powers.__contains__, POWERS):
-        meaning = _MEANINGS[power].format(at_stake)
-        if power == "assumed" and "sensitive" not in powers:
-            meaning = f"is allowed to change {at_stake}"
-        if power == "write" and not powers & {"sensitive", "assumed"}:
-            meaning = "can change a system"
-        yield Look(power), meaning
+    yield from ((Look(power), meanings[power]) for power in POWERS if power in powers)
     if any(look.is_open for look in looks):
-        yield _OPEN, "round: anyone can start it"
+        yield _OPEN, "anyone can start it"
     if any(look.may_be_open for look in looks):
-        yield _MAYBE_OPEN, "unknown who can start it"
+        yield _MAYBE_OPEN, "not known who can start it"

@@ -45,7 +45,8 @@ class Grouping:
             view.whole.index.systems,
             {loop.id: loop.calls or "" for loop in view.loops},
         )
-        self._squares = {loop.id: square_of(loop, self._systems) for loop in view.loops}
+        self.tells_starters = any(loop.started_by or loop.origin for loop in view.loops)
+        self._squares = {loop.id: square_of(loop, self._systems, self.tells_starters) for loop in view.loops}
         # The loops of each repository or owner, and the repository that each loop calls into.
         self.members: dict[str, list[Loop]] = defaultdict(list)
         for loop in view.loops:
@@ -137,7 +138,7 @@ class Grouping:
     def _claim(self, names: Sequence[str]) -> tuple[bool, int]:
         """Sorts first the cards that most deserve a place: libraries, and then by their loops' weight."""
         looks = [self._squares[loop.id].look for loop in self._loops(names)]
-        weights = (1 + (look.power in ("sensitive", "assumed")) + 3 * look.is_open for look in looks)
+        weights = (1 + (look.power == "sensitive") + 3 * look.is_open for look in looks)
         return names[0] not in self.libraries, -sum(weights)
 
     def _loops(self, names: Iterable[str]) -> list[Loop]:
@@ -150,18 +151,16 @@ class Grouping:
             name = f"{len(names):,} other {NOUNS[self.by][1]}"
         elif len(names) > 1:
             name = f"{self.counted(len(names))}, {count(len(loops) // len(names), 'loop')} each"
-            runs = some_of(sorted(loop.name for loop in self.members[names[0]]), _MOST_NAMED)
-            notes = [": ".join(filter(None, (*notes, runs)))]
         if key in self.libraries:
             callers = [loop for loop, callee in self.callees.items() if callee == key]
             homes = {self.home_of[loop] for loop in callers}
             notes.append(f"Called by {count(len(callers), 'loop')} in {self.counted(len(homes))}")
             if not loops:
                 files = sorted({self._calls[loop].partition("@")[0].rpartition("/")[2] for loop in callers})
-                notes[-1] += f", for {some_of(files, _MOST_NAMED)}"
+                notes[-1] = f"Shared workflows: {some_of(files, _MOST_NAMED)}. {notes[-1]}."
         squares = sorted(
             (self._squares[loop.id] for loop in loops),
-            key=lambda each: (each.look.rank, each.name.casefold()),
+            key=lambda each: (each.look.rank, each.name.casefold(), each.name),
         )
         return MapGroup(
             key, name, tuple(squares), tuple(filter(None, notes)), some_of(names), self._library_of(key)
@@ -170,5 +169,14 @@ class Grouping:
 
 def agents_of(loops: Iterable[Loop]) -> dict[str, int]:
     """How many of the loops each agent runs, the most first."""
-    uses = Counter(loop.agent for loop in loops if loop.agent)
+    uses = Counter(agent for loop in loops for agent in _agents(loop))
     return dict(sorted(uses.items(), key=lambda use: (-use[1], use[0])))
+
+
+def _agents(loop: Loop) -> list[str]:
+    """A workflow's `agent` lists all that it runs, or else names the unread repository that it calls."""
+    if not loop.agent:
+        return []
+    if (loop.calls or "").startswith(f"{loop.agent}/"):
+        return ["an unknown agent"]
+    return loop.agent.split(", ") if loop.origin else [loop.agent]

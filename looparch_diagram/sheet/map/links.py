@@ -1,20 +1,22 @@
 """What joins the map's cards: calls, and links to other repositories and to the systems outside them."""
 
-from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from looparch_diagram.analysis.view import View
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.system import System
 from looparch_diagram.sheet.cards import SystemCard, assumed_of, merged_card, system_card
-from looparch_diagram.sheet.facts import Fact
-from looparch_diagram.sheet.map.groups import Grouping
-from looparch_diagram.words import count, some_of
+from looparch_diagram.sheet.facts import UNTRUSTED, Fact
+from looparch_diagram.sheet.map.groups import Grouping, MapGroup
+from looparch_diagram.words import count, listed, some_of
 
-# The id of the card for the systems that are folded away. No system's id has a space.
-MINOR_SYSTEMS = "minor systems"
-_MOST_WRITTEN, _MOST_READ, _MOST_MINOR_NAMED = 6, 2, 3
+# Starts the id that the systems of one outside repository share. No system's id has a space.
+MERGED = "repository "
+_MOST_SYSTEMS, _MOST_OTHERS_NAMED = 6, 4
+# The systems have a column only if lines reach it from this share of the cards.
+_LEAST_SHARE = 1 / 4
 # How much one card's link counts towards a system's place on the map.
 _READ, _WRITE, _SENSITIVE_WRITE = 1, 3, 8
 
@@ -36,6 +38,7 @@ class MapLink(NamedTuple):
     is_assumed: bool = False
     is_sensitive: bool = False
     tooltip: str = ""
+    is_line: bool = False
 
 
 class _Use(NamedTuple):
@@ -48,32 +51,28 @@ class _Use(NamedTuple):
 
 
 class Joins:
-    """`systems` are the cards outside the groups, and `links` all that leave a group, writes first."""
+    """All `links` that leave a group, and which of them are lines. No two lines cross.
 
-    def __init__(self, view: View, grouping: Grouping) -> None:
-        self._grouping = grouping
-        outside, between = self._uses(view)
-        ranked = sorted(outside, key=lambda key: (-self._weight(outside[key]), key))
-        named = self._named({key: outside[key] for key in ranked}, len(view.loops))
-        rest = [key for key in ranked if key not in named]
-        cards = {key: self._card(key, outside[key]) for key in sorted(named if len(rest) > 1 else ranked)}
-        if len(rest) > 1:
-            outside[MINOR_SYSTEMS] = [use for key in rest for use in outside[key]]
-            parts = _parts(outside[MINOR_SYSTEMS])
-            cards[MINOR_SYSTEMS] = merged_card(MINOR_SYSTEMS, count(len(parts), "other system"), parts)
-        self.systems = tuple(
-            card._replace(
-                rows=self._rows(outside[key], "it")
-                if key != MINOR_SYSTEMS
-                else self._minor_rows(outside[key])
-            )
-            for key, card in cards.items()
-        )
+    A system's links are all lines or none is. Those with lines are the cards in `systems`, from the top,
+    and `others` sums up the rest.
+    """
 
-        links = [link for key in cards for link in self._links(key, cards[key].name, outside[key], False)]
-        for key, uses in between.items():
-            links += self._links(key, grouping.short(key), uses, is_to_group=True)
-        links += self._calls(view.loops)
+    def __init__(self, view: View, grouping: Grouping, groups: Sequence[MapGroup]) -> None:
+        self._grouping, self._row = grouping, {group.key: row for row, group in enumerate(groups)}
+        self._outside, between = self._uses(view)
+        self._cards = {key: self._card(key, uses) for key, uses in self._outside.items()}
+        to_system = {
+            key: self._links(key, self._cards[key].name, uses, False) for key, uses in self._outside.items()
+        }
+        lined = self._lined(to_system)
+        self.systems = tuple(self._cards[key]._replace(rows=_rows(self._outside[key])) for key in lined)
+        self.others = tuple(self._others({key: each for key, each in to_system.items() if key not in lined}))
+
+        links = [link._replace(is_line=key in lined) for key, each in to_system.items() for link in each]
+        to_groups = (self._links(key, grouping.short(key), between[key], True) for key in sorted(between))
+        links += self._arcs([link for each in to_groups for link in each], links)
+        under = {(group.key, group.library) for group in groups}
+        links += (link._replace(is_line=link[:2] in under) for link in self._calls(view.loops))
         self.links = tuple(sorted(links, key=lambda link: (link.kind, not link.is_sensitive, link[:2])))
 
     def _uses(self, view: View) -> tuple[dict[str, list[_Use]], dict[str, list[_Use]]]:
@@ -89,6 +88,8 @@ class Joins:
             )
             use = _Use(loop, system, is_write, ("act" if is_write else "observe") in assumed_of(loop, link))
             repository = grouping.repositories.of(system)
+            if not loop.enabled:
+                continue
             if repository and repository in (
                 grouping.repositories.of(loop),
                 None if is_write else grouping.callees.get(loop.id),
@@ -97,66 +98,67 @@ class Joins:
             if is_write and repository and (card := grouping.card_of.get(repository)):
                 between[card] += [use] if card != self._card_of(loop) else []
             else:
-                outside[f"repository {repository}" if repository and system.area else system.id].append(use)
+                outside[MERGED + repository if repository and system.area else system.id].append(use)
         return outside, between
 
     def _card_of(self, loop: Loop) -> str:
         return self._grouping.card_of[self._grouping.home_of[loop.id]]
 
-    def _weight(self, uses: Sequence[_Use]) -> int:
-        heaviest = Counter[str]()
-        for loop, system, is_write, _ in uses:
-            heaviest |= {
-                self._card_of(loop): (_WRITE, _SENSITIVE_WRITE)[system.sensitive] if is_write else _READ
-            }
-        return heaviest.total()
+    def _lined(self, links: Mapping[str, Sequence[MapLink]]) -> list[str]:
+        """The weightiest systems whose lines can all be drawn, writes first, in their order from the top."""
 
-    def _named(self, ranked: Mapping[str, Sequence[_Use]], loops: int) -> list[str]:
-        """The systems with a card: those written to, and a few that many read, flagged if any are."""
-        written = [key for key, uses in ranked.items() if any(use.is_write for use in uses)]
-        if len(written) > _MOST_WRITTEN:
-            # Then what few cards write to is their own affair, unless it is sensitive.
-            least = self._weight(ranked[written[0]]) / 3
-            sensitive = {
-                key for key in written if any(use.is_write and use.system.sensitive for use in ranked[key])
+        def claim(key: str) -> tuple[bool, int, str]:
+            writes = [
+                (_WRITE, _SENSITIVE_WRITE)[each.is_sensitive] for each in links[key] if each.kind == "act"
+            ]
+            return not writes, -sum(writes) - _READ * (len(links[key]) - len(writes)), key
+
+        spans: dict[str, tuple[int, int]] = {}
+        for key in sorted(links, key=claim)[:_MOST_SYSTEMS]:
+            rows = [self._row[link.group] for link in links[key]]
+            is_minor = len(rows) == 1 and links[key][0].kind == "observe" and not self._cards[key].flags
+            if not is_minor and all(max(rows) <= top or foot <= min(rows) for top, foot in spans.values()):
+                spans[key] = min(rows), max(rows)
+        reached = {link.group for key in spans for link in links[key]}
+        is_worth_a_column = len(reached) >= _LEAST_SHARE * len(self._row)
+        return sorted(spans, key=lambda key: (spans[key], key)) if is_worth_a_column else []
+
+    def _arcs(self, writes: Sequence[MapLink], to_systems: Sequence[MapLink]) -> Iterator[MapLink]:
+        """A write to another group is a line round the cards' right sides, if it passes no other line."""
+        lined, passed = {self._row[link.group] for link in to_systems if link.is_line}, set[int]()
+        for link in sorted(writes, key=lambda link: (not link.is_sensitive, link[:2])):
+            gaps = range(*sorted((self._row[link.group], self._row[link.target])))
+            fits = passed.isdisjoint(gaps) and lined.isdisjoint(gaps[1:])
+            passed.update(gaps if fits else ())
+            yield link._replace(is_line=fits)
+
+    def _others(self, links: Mapping[str, Sequence[MapLink]]) -> Iterator[Fact]:
+        """A sentence on what is written to from several cards, and one on all that is observed."""
+        shared = [key for key in links if sum(link.kind == "act" for link in links[key]) > 1]
+        for glyph, lead, keys, is_write in (
+            ("pencil", "Loops also act on", shared, True),
+            ("eye", "Loops also observe", [key for key in links if key not in shared], False),
+        ):
+            sizes = {
+                key: len({use.loop.id for use in self._outside[key] if use.is_write == is_write})
+                for key in keys
             }
-            written = [key for key in written if key in sensitive or self._weight(ranked[key]) >= least]
-        read = [
-            key
-            for key, uses in ranked.items()
-            if not any(use.is_write for use in uses)
-            if len(uses) >= loops / 4 or self._weight(uses) >= len(self._grouping.parts) / 3
-        ]
-        flagged = [
-            key for key in read if any(use.system.untrusted or use.system.sensitive for use in ranked[key])
-        ]
-        return written[:_MOST_WRITTEN] + (flagged or read)[:_MOST_READ]
+            names = [
+                f"{card.name} ({'untrusted, ' * (UNTRUSTED in card.flags)}{count(sizes[key], 'loop')})"
+                for key in sorted(filter(sizes.get, keys), key=lambda key: (-sizes[key], key))
+                for card in [self._cards[key]]
+            ]
+            if len(names) > _MOST_OTHERS_NAMED:
+                names[_MOST_OTHERS_NAMED - 1 :] = [count(len(names) - _MOST_OTHERS_NAMED + 1, "other system")]
+            if names:
+                yield Fact(glyph, f"{lead} {listed(names)}.")
 
     def _card(self, key: str, uses: Sequence[_Use]) -> SystemCard:
         parts = _parts(uses)
         if key == parts[0].id:
             return parts[0]
-        name = self._grouping.short(key.removeprefix("repository "))
+        name = self._grouping.short(key.removeprefix(MERGED))
         return merged_card(key, name, parts)._replace(icon_of=parts[0].id)
-
-    def _rows(self, uses: Sequence[_Use], it: str) -> tuple[Fact, ...]:
-        """Such as "5 loops act on it" and "2 more observe it"."""
-        writers = len({use.loop.id for use in uses if use.is_write})
-        readers = len({use.loop.id for use in uses}) - writers
-        rows = (
-            [Fact("pencil", f"{count(writers, 'loop')} act{'s' * (writers == 1)} on {it}")] if writers else []
-        )
-        if readers:
-            who = f"{readers:,} more" if writers else count(readers, "loop")
-            rows.append(Fact("eye", f"{who} observe{'s' * (readers == 1)} {it}"))
-        return tuple(rows)
-
-    def _minor_rows(self, uses: Sequence[_Use]) -> tuple[Fact, ...]:
-        """The most used of the folded systems by name, and then their users."""
-        names = [
-            name for (_, name), _ in Counter((use.system.id, use.system.name) for use in uses).most_common()
-        ]
-        return (Fact(None, some_of(names, _MOST_MINOR_NAMED)), *self._rows(uses, "them"))
 
     def _links(self, target: str, name: str, uses: Sequence[_Use], is_to_group: bool) -> list[MapLink]:
         by_card: Mapping[str, list[_Use]] = defaultdict(list)
@@ -193,6 +195,17 @@ class Joins:
             for (card, callee), own in callers.items()
             if grouping.card_of.get(callee) != card
         ]
+
+
+def _rows(uses: Sequence[_Use]) -> tuple[Fact, ...]:
+    """Such as "5 loops act on it" and "2 more observe it"."""
+    writers = len({use.loop.id for use in uses if use.is_write})
+    readers = len({use.loop.id for use in uses}) - writers
+    rows = [Fact("pencil", f"{count(writers, 'loop')} act{'s' * (writers == 1)} on it")] if writers else []
+    if readers:
+        who = f"{readers:,} more" if writers else count(readers, "loop")
+        rows.append(Fact("eye", f"{who} observe{'s' * (readers == 1)} it"))
+    return tuple(rows)
 
 
 def _parts(uses: Sequence[_Use]) -> list[SystemCard]:
