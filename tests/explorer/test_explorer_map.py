@@ -27,5 +27,15 @@ def test_a_folded_card_opens_to_the_loops_that_it_only_counts(explore):
     page = explore(write(as_yaml(organisation(160))), "--view", "map")
     card = page.locator("[data-group]:has([data-count])").first
     counted = sum(int(part.get_attribute("data-count")) for part in card.locator("[data-count]").all())
+    named = card.locator("[data-member]").count()
     card.locator("text").first.click()
-    expect(page.locator("#details a[data-card^='loop:']")).to_have_count(counted)
+    expect(page.locator("#details a[data-card^='loop:']")).to_have_count(named + counted)
+
+
+def test_a_system_with_no_card_opens_from_the_panel_of_a_group(explore):
+    page = explore(write(as_yaml(organisation(40))), "--view", "map")
+    badge = page.locator("[data-group] [data-badge][data-link-system]").first
+    system = badge.get_attribute("data-link-system")
+    page.locator(f"[data-group='{badge.get_attribute('data-link-group')}'] text").first.click()
+    page.locator(f"#details a[data-card='system:{system}']").click()
+    expect(page.locator("#details code").first).to_have_text(system)

@@ -4,7 +4,6 @@ import copy
 import random
 import re
 from dataclasses import replace
-from xml.etree import ElementTree
 
 import pytest
 from companies import chain, company, dense, organisation
@@ -22,7 +21,7 @@ def drawn(data, name="svg", **options):
     return looparch.render(load(data), name, view="map", icons=False, **options)
 
 
-def in_repository(name, identifier, observe, act, **more):
+def in_repository(name, identifier, observe, act, /, **more):
     home = {"repository": f"https://github.com/acme/{name}", "repositoryId": name, "origin": "workflow"}
     return loop(identifier, observe, act, **home, **more)
 
@@ -69,7 +68,7 @@ def test_each_repository_stands_once_and_lines_join_only_different_cards():
 def test_it_opens_with_its_totals_and_agents():
     text = words(Map(drawn(acme())).root)
     assert "5 loops in 4 repositories, run by Claude Code (2) and Codex (1)." in text
-    assert "5 AI agent loops 2 can change code 1 anyone can start 1 run a shared workflow" in text
+    assert "5 AI agent loops ! 2 can change code 1 that anyone can start 1 runs a shared workflow" in text
 
 
 def test_it_claims_nothing_of_starters_where_no_file_names_them():
@@ -77,10 +76,9 @@ def test_it_claims_nothing_of_starters_where_no_file_names_them():
 
 
 def test_every_look_of_a_square_has_a_shape_or_a_lightness_of_its_own():
-    guessed = {"system": "vault", "assumed": True}
-    acts = {"sensitive": ["vault"], "assumed": [guessed], "write": ["chat"], "read": []}
+    acts = {"sensitive": ["vault"], "write": ["chat"], "read": []}
     loops = [
-        {**loop(f"{power}-{who}", "chat", ""), "act": act, "startedBy": who, "name": f"Do {power}"}
+        {**loop(f"{power}-{who}", "chat", ""), "act": act, "startedBy": who, "name": f"Do {power} for {who}"}
         for power, act in acts.items()
         for who in ("anyone", "members")
     ]
@@ -95,7 +93,7 @@ def test_every_look_of_a_square_has_a_shape_or_a_lightness_of_its_own():
         )
 
     assert len({without_colour(square) for square in squares.values()}) == len(loops)
-    assert squares["write-anyone"].find(f"{SVG}title").text == "Do write"
+    assert squares["write-anyone"].find(f"{SVG}title").text == "Do write for anyone"
 
 
 def test_repositories_that_run_the_same_loops_share_a_card_and_one_that_differs_does_not():
@@ -135,6 +133,7 @@ def test_it_is_tidy_and_legible_and_loses_no_loop(shape):
     assert (crossings(lines), lines_through(frames, lines, margin=0.5), overlaps(frames)) == (0, 0, 0)
     assert len(picture.squares) + picture.counted == len(data["loops"])
     assert {key for kind, key in picture.cards if kind == "system"} <= {link[2] for link in picture.lines}
+    assert not {link[2] for link in picture.badges} & {key for kind, key in picture.cards if kind == "system"}
     name = float(next(next(iter(picture.cards.values())).iter(f"{SVG}text")).get("font-size"))
     assert name * min(1920 / picture.width, 1080 / picture.height) >= 16
     assert name * 880 / picture.width >= 12
@@ -171,7 +170,7 @@ def test_mermaid_draws_it_legibly(draw_mermaid, page, data):
 @pytest.mark.parametrize("draw_mermaid", ["10", "11", "13"], indirect=True)
 def test_every_mermaid_shows_the_signs_and_names_a_link_that_has_no_line(draw_mermaid):
     shown = " ".join(draw_mermaid(drawn(acme(), "mermaid"))["nodes"])
-    assert "●▣" in shown
+    assert "● fix · ▣ review" in shown.casefold()
     assert "acts on site" in shown
 
 
@@ -206,11 +205,67 @@ def test_a_pinned_flow_stays_the_default():
     assert "data-loop=" in looparch.render("demo.looparch.yaml", icons=False)
 
 
-def test_a_square_whose_starters_are_unknown_does_not_pass_for_one_of_members():
-    def rims(**keys):
-        entry = loop("fix", "a", "b", trigger="issues", origin="workflow", **keys)
-        square = ElementTree.fromstring(drawn(architecture(entry))).find(".//*[@data-member]")
-        return [rect.get("stroke-dasharray") for rect in square.iter(f"{SVG}rect")]
+def signs(element):
+    """The signs on the squares beneath an element, one for each loop that has any."""
+    return [
+        sign
+        for square in element.findall(".//*[@data-member]")
+        for sign in re.findall("[!?]+", words(square))
+    ]
 
-    assert any(rims())
-    assert not any(rims(startedBy="members") + rims(startedBy="anyone"))
+
+def total(picture, about):
+    return next(
+        words(each) for each in picture.root.iterfind(".//*[@data-total]") if about in each.get("data-total")
+    )
+
+
+def test_the_totals_agree_with_the_squares():
+    data = acme(
+        in_repository("site", "guess", "slack", "site-code"),
+        in_repository("site", "off", "slack", "site-code", enabled=False, startedBy="anyone"),
+        in_repository("site", "unsettled", "slack", "slack", trigger="issues"),
+        in_repository("site", "gated", "slack", "slack", trigger="issues", startedBy="members"),
+        loop("by-hand", "slack", "slack", trigger="issues"),
+    )
+    data["loops"][-5]["act"] = [{"system": "site-code", "assumed": True}]
+    picture = Map(drawn(data))
+    assert sorted(signs(picture.root)) == ["!", "!", "!", "?", "?"]
+    assert total(picture, "can change") == "! 3 can change code"
+    assert total(picture, "anyone") == "1 that anyone can start not known for 2 others"
+
+
+def test_a_busy_card_names_the_loops_that_matter():
+    chores = [in_repository("app", f"chore-{n}", "app-issues", "app-issues") for n in range(30)]
+    risky = [in_repository("app", f"push-{n}", "app-issues", "app-code", name=f"Push {n}") for n in range(3)]
+    door = in_repository("app", "door", "app-issues", "app-issues", name="Welcome", startedBy="anyone")
+    data = acme(*chores, *risky, door)
+    picture = Map(drawn(data))
+    card = words(picture.cards["group", "acme/app"])
+    assert re.search("fix Welcome ! Push 0 ! Push 1 ! Push 2 31 more:", card, re.I)
+    assert len(picture.squares) == len(data["loops"])
+    assert "◉ Welcome · ■ Push 0" in drawn(data, "mermaid")
+
+
+def test_a_system_whose_lines_would_cross_has_none():
+    readers = [in_repository(name, f"{name}-read", "web", f"{name}-issues") for name in ("shared", "site")]
+    writers = [in_repository(name, f"{name}-file", "slack", "jira") for name in ("shared", "docs")]
+    picture = Map(drawn(acme(*readers, *writers)))
+    assert [key for kind, key in picture.cards if kind == "system"] == ["jira"]
+    assert ("act", "acme/app", "slack") in picture.badges
+    assert re.search(r"Loops also observe slack \(2 loops\) and web \(2 loops\)\.", words(picture.root), re.I)
+
+
+def test_agents_are_named_once_and_a_repository_is_not_taken_for_one():
+    both = in_repository("docs", "both", "slack", "slack", agent="Codex, Claude Code")
+    unread = in_repository("site", "far", "slack", "slack", agent="far/away", calls="far/away/x.yml@v1")
+    text = words(Map(drawn(acme(both, unread))).root)
+    assert "run by Claude Code (3), Codex (2) and an unknown agent (1)." in text
+
+
+def test_a_loop_that_may_write_more_is_not_said_only_to_observe():
+    def key(**more):
+        return words(Map(drawn(architecture(loop("look", "a", "", **more)))).root)
+
+    assert "only observes" in key()
+    assert "only observes" not in key(mayWriteMore=True)

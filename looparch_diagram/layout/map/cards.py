@@ -24,15 +24,16 @@ from looparch_diagram.sheet.map.links import VERBS, MapLink, MapLinkKind
 from looparch_diagram.words import some_of
 
 # At this size a name is still 12 pixels high when the map is shrunk into a document's column.
-NAME, NUMBER, NOTE = Font(19, 22, bold=True), Font(36, 42, bold=True), Font(15, 19)
+NAME, NUMBER, NOTE = Font(20, 22, bold=True), Font(36, 42, bold=True), Font(15, 19)
 WORDS = Font(16, 20)
 PENS: dict[MapLinkKind, Pen] = {
     "act": Pen("act", 1.8),
     "observe": Pen("observe", 1.6, "5 4"),
     "call": Pen("accent", 3),
 }
-SYSTEM_WIDTH, PADDING = 230, 16
+SYSTEM_WIDTH, PADDING = 240, 16
 _LEAST_HEIGHT, _INSET, _COUNT_WIDTH, _RADIUS = 52, 8, 36, 12
+_MOST_BADGES = 4
 _TOTAL_GAP, _SIGN, _ICON = 12, 22, 34
 
 
@@ -105,14 +106,15 @@ def _badges(links: Sequence[MapLink], width: float) -> Block:
     """One line of them, each kind after its verb, and a count of those that do not fit."""
     font, height, used = NOTE, NOTE.leading + 2 * theme.BADGE_PADDING + 1, 0.0
     shapes: list[Shape] = []
-    level, more_width = baseline(height / 2, font), width_of("+99", font) + theme.BADGE_GAP
+    level, more_width = baseline(height / 2, font), width_of("and 99 more", font) + theme.BADGE_GAP
     for index, link in enumerate(links):
         pen = Pen(PENS[link.kind].colour, 1, theme.ASSUMED_DASH if link.is_assumed else None)
         block = badge(shortened(link.name, font, width * 0.6), pen, width, font)
         verb = VERBS[link.kind] if not index or links[index - 1].kind != link.kind else ""
         lead = width_of(verb, font) + theme.BADGE_GAP + (3 if index else 0) if verb else 0
-        if used + lead + block.width + (more_width if link is not links[-1] else 0) > width:
-            more = Text(used, level, f"+{len(links) - index}", font, "loop-muted")
+        needed = used + lead + block.width + (more_width if link is not links[-1] else 0)
+        if needed > width or index == _MOST_BADGES:
+            more = Text(used, level, f"and {len(links) - index} more", font, "loop-muted")
             names = [f"{VERBS[each.kind]} {each.name}" for each in links[index:]]
             shapes.append(Group((more,), title=some_of(names)))
             used = width

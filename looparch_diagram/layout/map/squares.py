@@ -10,7 +10,7 @@ from looparch_diagram.layout.text import shortened, width_of
 from looparch_diagram.layout.theme import Font, Pen
 from looparch_diagram.sheet.map.squares import Look, Power, Square
 
-SIDE, _PITCH, _LINE, _GAP, _CORNER = 18, 22, 25, 14, 4
+SIDE, _PITCH, _LINE, _GAP, _CORNER = 18, 21, 25, 14, 4
 COLOURS: dict[Power, str] = {"sensitive": "sensitive", "write": "act", "read": "observe", "off": "muted"}
 _FILLS: dict[Power, str] = {"sensitive": "sensitive", "write": "act-fill"}
 _NAME, _SIGN = Font(16, 20), Font(13, 13, bold=True)
@@ -74,11 +74,12 @@ def _named(same: Sequence[Square], width: float) -> Block:
 
 
 def _bare(squares: Sequence[Square], more: str) -> Iterator[Block]:
+    if more:
+        label = Text(0, baseline(SIDE / 2, _NAME), f"{len(squares):,}{more}:", _NAME, "loop-muted")
+        yield Block(Group((label,)), width_of(label.text, _NAME) + _GAP / 2, SIDE)
     for look, name, loop in squares:
         group = Group(tuple(square_shapes(look)), hooks=hooks({"member": loop}), title=name)
-        yield Block(group, _PITCH + 3 * look.is_open, SIDE)
-    label = Text(_CORNER, baseline(SIDE / 2, _NAME), f"{len(squares):,}{more}", _NAME, "loop-muted")
-    yield Block(Group((label,)), label.x + width_of(label.text, _NAME), SIDE)
+        yield Block(group, _PITCH + 4 * look.is_open, SIDE)
 
 
 def _counted(squares: Sequence[Square], more: str) -> Iterator[Block]:

@@ -17,11 +17,9 @@ from looparch_diagram.layout.text import width_of
 from looparch_diagram.sheet.map import MapSheet
 from looparch_diagram.sheet.map.links import VERBS, MapLink
 
-# With its margins, a map of this width keeps its names 12 pixels high in a document's column.
-_WIDTH, _GUTTER, _INDENT = 1300, 80, 40
-# For a page, a map with no systems is narrower, so that its words are larger.
-_PAGE_WIDTH = 1000
-_NARROWEST_NAME, _WIDEST_NAME = 150, 340
+# Of a card, all but its name. With the widest name, names are still 12 pixels high in a document's column.
+_BESIDE_NAME, _LEAST_WIDTH, _GUTTER, _INDENT = 660, 1000, 80, 40
+_NARROWEST_NAME, _WIDEST_NAME = 150, 360
 _ROW_GAP, _FAMILY_GAP, _SYSTEM_GAP, _BELOW_TOTALS = 7, 16, 12, 20
 _PORT_PITCH, _ARC = 11, 26
 # The tallest picture whose names are 16 pixels high on a screen, and the tallest for a page.
@@ -32,9 +30,8 @@ _ALLOWED = {"act": "is allowed to act on", "observe": "is allowed to observe"}
 
 def map_scene(sheet: MapSheet, icons: Mapping[str, Icon], fit: theme.Fit) -> Scene:
     """The map, with as many lines for each card's loops as its height allows."""
-    width = _PAGE_WIDTH if fit == "page" and not sheet.systems else _WIDTH
     for most_lines in range(_MOST_LINES_OF_LOOPS, 0, -1):
-        scene = page(sheet.heading, _Body(sheet, icons, width, most_lines).block(), _legend(sheet), fit)
+        scene = page(sheet.heading, _Body(sheet, icons, fit, most_lines).block(), _legend(sheet), fit)
         if scene.height <= (_TALLEST_PAGE if fit == "page" else _TALLEST):
             break
     return scene
@@ -43,12 +40,14 @@ def map_scene(sheet: MapSheet, icons: Mapping[str, Icon], fit: theme.Fit) -> Sce
 class _Body:
     """Sizes and places the cards, and gives each line a level at either end."""
 
-    def __init__(self, sheet: MapSheet, icons: Mapping[str, Icon], width: int, most_lines: int) -> None:
+    def __init__(self, sheet: MapSheet, icons: Mapping[str, Icon], fit: theme.Fit, most_lines: int) -> None:
         self._sheet, self._lines, self._arcs = sheet, sheet.across, sheet.between("act")
-        self._width = width
-        self._edge = width - (_GUTTER + cards.SYSTEM_WIDTH if sheet.systems else _ARC * bool(self._arcs))
         self._indents = {group.key: _INDENT if group.library else 0 for group in sheet.groups}
         name_width, self._groups, self._tops = self._name_width(), {}, {}
+        # With no systems, a screen gives their column to the loops, and a page to larger words.
+        column = _GUTTER + cards.SYSTEM_WIDTH if sheet.systems or fit != "page" else 0
+        self._width = max(name_width + _BESIDE_NAME + column, _LEAST_WIDTH)
+        self._edge = self._width - (column if sheet.systems else _ARC * bool(self._arcs))
         top, family = 0.0, None
         for group in sheet.groups:
             indent = self._indents[group.key]

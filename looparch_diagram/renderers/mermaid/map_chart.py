@@ -23,11 +23,11 @@ from looparch_diagram.sheet.map import MapSheet
 from looparch_diagram.sheet.map.groups import MapGroup
 from looparch_diagram.sheet.map.links import VERBS, MapLink, MapLinkKind
 from looparch_diagram.sheet.map.squares import Look, Power, Square
-from looparch_diagram.words import count, listed
+from looparch_diagram.words import count, some_of
 
 # A square, and the round form for a loop that anyone can start.
 _SIGNS: dict[Power, str] = {"sensitive": "■●", "write": "▣◉", "read": "□○", "off": "⊠⊠"}
-_MOST_SIGNS, _MOST_LINES = 6, 6
+_MOST_SIGNS, _MOST_LINES, _MOST_NAMED = 6, 6, 3
 # No arrow of Mermaid's points backwards in every version, so only a write has a head.
 _LINES: dict[MapLinkKind, tuple[str, str, str]] = {
     "act": ("-->", "act", "arrow"),
@@ -94,18 +94,13 @@ class _MapChart:
     def _group(self, group: MapGroup, badges: Sequence[MapLink]) -> ChartNode:
         size = [count(len(group.squares), "loop")] if group.squares else []
         unlined = (
-            f"{VERBS[kind]} {listed(link.name + '?' * link.is_assumed for link in links)}"
+            f"{VERBS[kind]} {some_of([link.name + '?' * link.is_assumed for link in links], _MOST_NAMED)}"
             for kind, links in groupby(badges, lambda link: link.kind)
         )
         others = "; ".join(unlined)
         if group.key in self._libraries:
-            parts = _wrapped(
-                _LIBRARY_WIDTH,
-                group.name,
-                " · ".join(filter(None, (_signs(group.squares), *size))),
-                *group.notes,
-                others,
-            )
+            loops = _loops(group.squares, 3 * _LIBRARY_WIDTH)
+            parts = _wrapped(_LIBRARY_WIDTH, group.name, *size, *group.notes, *loops, others)
         else:
             name = shortened(group.name, _BOLD, _GROUP_WIDTH * 0.7)
             about = shortened(
@@ -113,7 +108,7 @@ class _MapChart:
             )
             others = shortened(others, _PLAIN, _GROUP_WIDTH * 0.6) if others else ""
             loops = _loops(group.squares, _GROUP_WIDTH - width_of(f" · {others}", _PLAIN))
-            parts = [(name, about), ("", " · ".join(filter(None, (loops, others))))]
+            parts = [(name, about), ("", " · ".join(filter(None, (*loops, others))))]
         return ChartNode(self._ids[True, group.key], _label(parts), True, "loop")
 
     def _system(self, system: SystemCard) -> ChartNode:
@@ -130,19 +125,19 @@ def _sign(look: Look) -> str:
     return _SIGNS[look.power][look.is_open] + "?" * look.may_be_open
 
 
-def _loops(squares: Sequence[Square], width: float) -> str:
+def _loops(squares: Sequence[Square], width: float) -> list[str]:
     """As many as fit by name, those that matter first, and then the signs of the rest."""
     named: list[str] = []
-    line, done = _signs(squares), 0
+    shown, done = [_signs(squares)], 0
     for (look, name), same in groupby(squares, lambda square: square[:2]):
         size = len(list(same))
         named.append(f"{_sign(look)} {name}" + f" ×{size:,}" * (size > 1))
         done += size
-        longer = " · ".join(filter(None, (*named, _signs(squares[done:]))))
-        if width_of(longer, _PLAIN) > width:
+        longer = [*named, _signs(squares[done:])]
+        if width_of(" · ".join(filter(None, longer)), _PLAIN) > width:
             break
-        line = longer
-    return line
+        shown = longer
+    return shown
 
 
 def _signs(squares: Sequence[Square]) -> str:
@@ -155,14 +150,15 @@ def _signs(squares: Sequence[Square]) -> str:
 
 
 def _totals(sheet: MapSheet, lines: Collection[MapLink]) -> list[_Line]:
-    """The subtitle and the totals, and then what the signs and the lines mean."""
+    """The subtitle, the totals and the systems with no card, and then what the signs and the lines mean."""
     totals = [total.text for total in sheet.totals[1:]]
-    key = [f"{_sign(look)} {meaning}" for look, meaning in sheet.looks]
+    key = [f"{'round:' if look.is_open else _sign(look)} {meaning}" for look, meaning in sheet.looks]
     kinds = {link.kind for link in lines}
     key += (f"{name}: {VERBS[kind]}" for kind, (*_, name) in _LINES.items() if kind in kinds)
     key += ["?: assumed"] * any(link.is_assumed for link in sheet.links)
-    heading = _wrapped(_GROUP_WIDTH, sheet.heading.subtitle, *(fact.text for fact in sheet.others))
-    return heading + [("", line) for items in (totals, key) for line in _in_lines(items)]
+    others = [line for fact in sheet.others for line in wrap(fact.text, _PLAIN, _GROUP_WIDTH)[:_MOST_LINES]]
+    heading = _wrapped(_GROUP_WIDTH, sheet.heading.subtitle)
+    return heading + [("", line) for line in (*_in_lines(totals), *others, *_in_lines(key))]
 
 
 def _in_lines(items: Sequence[str]) -> list[str]:

@@ -27,11 +27,12 @@ def map_panels(sheet: MapSheet, name: Callable[[CardKey], str]) -> Iterator[Pane
         callers = {
             link.group: link for link in sheet.links if link.kind == "call" and link.target == group.key
         }
-        sections["Called by"] = [_item(names[key], link) for key, link in callers.items()]
+        sections["Called by"] = [_item(names[key], link) for key, link in sorted(callers.items())]
         for link in (link for link in sheet.links if link.group == group.key):
             item = _item(link.name, link)
             # Several systems of one repository have a panel only if they have a card.
-            if not link.is_to_group and (link.is_line or not link.target.startswith(MERGED)):
+            has_panel = link.is_line or not link.target.startswith(MERGED)
+            if has_panel and not link.is_to_group and link.kind != "call":
                 item = item._replace(card=CardKey("system", link.target), access=link.kind)
             sections.setdefault(VERBS[link.kind].capitalize(), []).append(item)
         beneath = [other for other in sheet.groups if other.library == group.key]

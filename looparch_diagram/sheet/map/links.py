@@ -9,7 +9,7 @@ from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.system import System
 from looparch_diagram.sheet.cards import SystemCard, assumed_of, merged_card, system_card
 from looparch_diagram.sheet.facts import UNTRUSTED, Fact
-from looparch_diagram.sheet.map.groups import Grouping, MapGroup
+from looparch_diagram.sheet.map.groups import NOUNS, Grouping, MapGroup
 from looparch_diagram.words import count, listed, some_of
 
 # Starts the id that the systems of one outside repository share. No system's id has a space.
@@ -73,7 +73,9 @@ class Joins:
         links += self._arcs([link for each in to_groups for link in each], links)
         under = {(group.key, group.library) for group in groups}
         links += (link._replace(is_line=link[:2] in under) for link in self._calls(view.loops))
-        self.links = tuple(sorted(links, key=lambda link: (link.kind, not link.is_sensitive, link[:2])))
+        self.links = tuple(
+            sorted(links, key=lambda link: (link.kind, not link.is_sensitive, -link.loops, link[:2]))
+        )
 
     def _uses(self, view: View) -> tuple[dict[str, list[_Use]], dict[str, list[_Use]]]:
         """By the system or repository that they lead to; and the writes to another group, by its key."""
@@ -136,8 +138,8 @@ class Joins:
         """A sentence on what is written to from several cards, and one on all that is observed."""
         shared = [key for key in links if sum(link.kind == "act" for link in links[key]) > 1]
         for glyph, lead, keys, is_write in (
-            ("pencil", "Loops also act on", shared, True),
-            ("eye", "Loops also observe", [key for key in links if key not in shared], False),
+            ("pencil", f"Several {NOUNS[self._grouping.by][1]} act on", shared, True),
+            ("eye", "Loops also observe", list(links), False),
         ):
             sizes = {
                 key: len({use.loop.id for use in self._outside[key] if use.is_write == is_write})
