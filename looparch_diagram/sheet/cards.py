@@ -141,7 +141,9 @@ def headline(view: View) -> str:
         is_named = len(open_to_all) == 1 < len(view.loops) and len(open_to_all[0].name) <= _LONGEST_NAME
         who = open_to_all[0].name if is_named else which(len(open_to_all))
         is_safe = bool(writers) and all(loop.id in harmless for loop in open_to_all)
-        clauses.append(f"anyone can start {who}" + ", which cannot" * is_safe)
+        clauses.append(
+            f"anyone can start {who}" + (", which cannot" if is_named else " that cannot") * is_safe
+        )
     off = len(view.loops) - len(running)
     total = count(len(view.loops), "AI agent loop") + f", {off:,} switched off" * bool(off)
     return (

@@ -21,7 +21,8 @@ class Fact(NamedTuple):
     tone: Tone | None = None
     # What a card leaves to its tooltip.
     detail: str = ""
-    # The words of `text` that stand before the names of its `links`.
+    # Of a write: the ids of its systems, and the words before their names if `text` ends with those.
+    systems: tuple[str, ...] = ()
     lead: str = ""
 
     @property

@@ -18,7 +18,7 @@ from looparch_diagram.sheet.writes import writes_of
 from looparch_diagram.words import count, one_line, shorten
 
 _LONGEST_OWNER, _LONGEST_DESCRIPTION = 40, 110
-# How many rows of loops the groups of a column have in all. More loops stand in pairs, with no trigger's words.
+# How many rows of loops the groups of a column have in all. More loops stand in pairs.
 MOST_ROWS = 18
 
 
@@ -99,7 +99,7 @@ def with_usage(sheet: FlowSheet, view: View) -> FlowSheet:
     for system in sheet.systems:
         reads = [note for note in notes[system.id] if note.link.kind != "act"]
         who = "all" if len(reads) == len(view.loops) else f"{len(reads):,} of {len(view.loops):,}"
-        systems.append(system._replace(readers=f"Read by {who}" if reads else ""))
+        systems.append(system._replace(readers=f"Observed by {who}" if reads else ""))
     for key in sorted(filter(notes.get, notes), key=lambda key: (-len(notes[key]), key)):
         writes = [note for note in notes[key] if note.link.kind != "observe"]
         kind: AccessKind = "act" if writes else "observe"

@@ -40,7 +40,6 @@ from looparch_diagram.sheet.flow import MOST_ROWS, FlowSheet, with_usage
 from looparch_diagram.sheet.repositories import Repositories
 from looparch_diagram.sheet.topics import (
     flags_of,
-    has_unknown_starters,
     has_unknown_writes,
     is_started_by_people,
     tooltip_of,
@@ -335,8 +334,7 @@ def _group(name: str, loops: Sequence[Loop], view: View, by: GroupBy) -> LoopGro
     is_shared, names = all(map(has_unknown_writes, loops)), distinct_names(loops, or_id=False)
 
     def member(loop: Loop) -> LoopCard:
-        is_marked = has_unknown_starters(loop) or loop.may_write_more or not is_shared
-        flags = tuple(flag for flag in flags_of(loop) if is_marked or flag.glyph != UNKNOWN.glyph)
+        flags = flags_of(loop, marks_assumed=not is_shared)
         rows = tuple(filter(None, [trigger_summary(loop, has_funnel=by != "writes")]))
         return LoopCard(loop.id, names[loop.id], rows=rows, flags=flags, tooltip=tooltip_of(loop))
 

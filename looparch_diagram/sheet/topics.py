@@ -192,14 +192,14 @@ def has_unknown_writes(loop: Loop) -> bool:
     return loop.may_write_more or any(link.assumed and link.kind == "act" for link in loop.link_details)
 
 
-def flags_of(loop: Loop) -> Facts:
+def flags_of(loop: Loop, marks_assumed: bool = True) -> Facts:
     """What a row in a list says of it by glyphs alone. Their texts are for tooltips."""
     flags = [fact for fact in facts_of(loop, "starters", "approval") if fact.tone]
-    doubts = [unknown_starters(loop)._replace(detail="")] * has_unknown_starters(loop) + [
-        MAY_WRITE_MORE
-    ] * has_unknown_writes(loop)
+    doubts = [unknown_starters(loop).text] if has_unknown_starters(loop) else []
+    if loop.may_write_more or (marks_assumed and has_unknown_writes(loop)):
+        doubts.append(MAY_WRITE_MORE.text)
     if not loop.enabled:
         flags.append(OFF)
     if doubts:
-        flags.append(UNKNOWN._replace(text=" ".join(fact.sentence for fact in doubts)))
+        flags.append(UNKNOWN._replace(text=f"{'. '.join(doubts)}."))
     return tuple(flags)

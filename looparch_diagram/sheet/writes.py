@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate
 
-from looparch_diagram.model.loop import Access, Loop, links_of
+from looparch_diagram.model.loop import Access, Loop
 from looparch_diagram.model.system import AREAS, WHOLE_REPOSITORY, System
 from looparch_diagram.sheet.cards import short_name
 from looparch_diagram.sheet.facts import Fact, Facts, Tone
@@ -20,42 +20,39 @@ def writes_of(loop: Loop, systems: Mapping[str, System]) -> Facts:
     """Writes to sensitive systems come first, and assumed ones last."""
     if loop.origin and not loop.act:
         return (Fact("eye", "No write was found" if loop.may_write_more else "Only observes"),)
-    own = {link.system: link for link in links_of(loop)}
-    assumed = [link for link in _writes([loop], systems) if link.assumed]
-    facts = known_writes([loop], systems)
-    if assumed:
-        links = tuple(own[link.system] for link in assumed)
-        facts += (assumed_writes(assumed, systems)._replace(links=links, lead=_CAN_WRITE),)
+    facts = group_writes([loop], systems)
     return facts if loop.enabled else tuple(fact._replace(tone=None) for fact in facts)
 
 
 def group_writes(loops: Sequence[Loop], systems: Mapping[str, System]) -> Facts:
-    """Assumed writes are named only if they can do harm, or if no write is known."""
-    writes = _writes(loops, systems)
-    written = {link.system for link in writes if not link.assumed}
-    unused = [link for link in writes if link.assumed and link.system not in written]
-    unused = [link for link in unused if systems[link.system].sensitive or not written]
-    if all(loop.is_workflow for loop in loops):
-        facts = known_writes(loops, systems)
+    """What any of the loops writes. An assumed write is named only if none is known to write there."""
+    writes = [link for loop in loops for link in loop.link_details if link.kind == "act"]
+    writes.sort(key=lambda link: not systems[link.system].sensitive)
+    known = [link for link in writes if _deeds([link])]
+    if all(loop.is_workflow for loop in loops) or len(loops) == 1:
+        facts = _known_writes(known, loops, systems)
     else:
-        deeds = _few(_deeds(writes), _LONGEST_SENTENCE)
-        facts = (
-            (_fact(_sentence(deeds), [link for link in writes if _deeds([link])], systems),) if deeds else ()
-        )
-    return facts + ((assumed_writes(unused, systems),) if unused else ())
+        facts = [_fact(_sentence(_few(_deeds(known), _LONGEST_SENTENCE)), known, systems)] if known else []
+    written = {link.system for link in writes if not link.assumed}
+    if assumed := [link for link in writes if link.system not in written]:
+        names = list(dict.fromkeys(short_name(systems[link.system]) for link in assumed))
+        facts.append(_fact(f"{_CAN_WRITE} {some_of(names, 4)}", assumed, systems)._replace(lead=_CAN_WRITE))
+    return tuple(facts)
 
 
-def known_writes(loops: Sequence[Loop], systems: Mapping[str, System]) -> Facts:
+def _known_writes(
+    writes: Sequence[Access], loops: Sequence[Loop], systems: Mapping[str, System]
+) -> list[Fact]:
     """A workflow's deeds make sentences. Other deeds are anyone's words, so they follow the system's name."""
     alike = defaultdict(list)
-    are_ours = all(loop.is_workflow for loop in loops)
-    for link in _writes(loops, systems):
-        if deeds := _deeds([link]):
-            is_ours = are_ours and bool(link.does or systems[link.system].area)
-            alike[systems[link.system].sensitive, "" if is_ours else _few(deeds, _LONGEST_DEEDS)].append(link)
+    for link in writes:
+        is_ours = loops[0].is_workflow and bool(link.does or systems[link.system].area)
+        alike[systems[link.system].sensitive, "" if is_ours else _few(_deeds([link]), _LONGEST_DEEDS)].append(
+            link
+        )
     facts = []
     for (_, said), links in alike.items():
-        names = [short_name(systems[link.system]) for link in links]
+        names = list(dict.fromkeys(short_name(systems[link.system]) for link in links))
         if not said:
             homes = {loop.repository_id for loop in loops}
             text = _sentence(_few(_phrases(links, systems, homes), _LONGEST_SENTENCE))
@@ -65,17 +62,7 @@ def known_writes(loops: Sequence[Loop], systems: Mapping[str, System]) -> Facts:
         else:
             text = f"{some_of(names, 3)}: {said}"
         facts.append(_fact(text, links, systems))
-    return tuple(facts)
-
-
-def assumed_writes(writes: Sequence[Access], systems: Mapping[str, System]) -> Fact:
-    names = dict.fromkeys(short_name(systems[link.system]) for link in writes)
-    return _fact(f"{_CAN_WRITE} {some_of(list(names), 4)}", writes, systems)
-
-
-def _writes(loops: Sequence[Loop], systems: Mapping[str, System]) -> list[Access]:
-    writes = (link for loop in loops for link in loop.link_details if link.kind == "act")
-    return sorted(writes, key=lambda link: not systems[link.system].sensitive)
+    return facts
 
 
 def _fact(text: str, writes: Sequence[Access], systems: Mapping[str, System]) -> Fact:
@@ -83,7 +70,13 @@ def _fact(text: str, writes: Sequence[Access], systems: Mapping[str, System]) ->
         f"{systems[link.system].name}: {link.how or ', '.join(link.does) or 'assumed'}" for link in writes
     )
     tone: Tone | None = "sensitive" if any(_can_harm(link, systems[link.system]) for link in writes) else None
-    return Fact("pencil", text, tone=tone, detail="; ".join(dict.fromkeys(whole)))
+    return Fact(
+        "pencil",
+        text,
+        tone=tone,
+        detail="; ".join(dict.fromkeys(whole)),
+        systems=tuple(dict.fromkeys(link.system for link in writes)),
+    )
 
 
 def _can_harm(write: Access, system: System) -> bool:

@@ -4,6 +4,7 @@ Such loops all use the same few systems, so a line for each link would be a tang
 the lines are the writes. A system has a line for each of its writers, or for none.
 """
 
+from collections import Counter
 from collections.abc import Collection, Mapping
 from itertools import chain, combinations, product
 from operator import attrgetter
@@ -14,7 +15,10 @@ from looparch_diagram.layout.arrange.graph import READ, WRITE, DraftPiece, Graph
 
 # Reads are lines too, up to so many links.
 _FEW_LINKS = 12
-_MOST_CROSSINGS = 2
+# The lines of so many systems may cross so often. Those of the others may not.
+_MAIN_SYSTEMS, _MOST_CROSSINGS = 3, 2
+# Of three loops or more, each has at most so many lines on either side.
+_MOST_ON_A_SIDE = 2
 # What it costs that a line runs against its flow, that a side has a card too many, that a system's lines
 # are spread over the whole height, and that a serious write stands at the bottom.
 _AGAINST_FLOW, _CROWDED, _SPREAD, _LOW = 0.1, 1.0, 2.0, 0.15
@@ -28,7 +32,8 @@ def arrange_column(graph: Graph) -> DraftPiece:
     writes = _writes_by_system(graph)
     aims = [list(graph.weights)] * (len(graph.links) <= _FEW_LINKS) + [list(chain(*writes))]
     aims += [
-        [link for links in writes[:size] for link in _firm(graph, links)] for size in (len(writes), 3, 2)
+        [link for links in writes[:size] for link in _firm(graph, links)]
+        for size in (len(writes), _MAIN_SYSTEMS, 2)
     ]
     boards = [Board(graph, filter(None, _ordered(graph, aim))) for aim in dict.fromkeys(map(frozenset, aims))]
 
@@ -106,8 +111,9 @@ def draw_lines(board: Board) -> None:
     if len(weights) <= _FEW_LINKS and _draw_all(board, list(weights), 0):
         return
     rest = []
-    for links in _writes_by_system(graph):
-        if _draw_all(board, firm := _firm(graph, links), _MOST_CROSSINGS):
+    for rank, links in enumerate(_writes_by_system(graph)):
+        most = _MOST_CROSSINGS if rank < _MAIN_SYSTEMS else _crossings(board)
+        if _draw_all(board, firm := _firm(graph, links), most):
             rest += [link for link in links if link not in firm]
     _draw_all(board, rest, _crossings(board))
     for loop in range(graph.loops):
@@ -142,10 +148,12 @@ def _crossings(board: Board) -> int:
 
 
 def _draw_all(board: Board, links: list[Pair], most_crossings: int) -> bool:
-    """Draws all of them, or none if the picture would then have more crossings."""
+    """Draws all of them, or none if the picture would then have more crossings, or a crowded card."""
     for link in links:
         board.draw(link)
-    fits = _crossings(board) <= most_crossings
+    sides = Counter((loop, board.column_of[system]) for loop, system in board.lines)
+    is_crowded = board.graph.loops > 2 and max(sides.values(), default=0) > _MOST_ON_A_SIDE
+    fits = _crossings(board) <= most_crossings and not is_crowded
     for link in [] if fits else links:
         board.erase(link)
     return fits

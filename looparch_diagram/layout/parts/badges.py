@@ -108,7 +108,7 @@ def add_sentences(stack: Stack, badges: Sequence[tuple[LinkKind, str, Block]], f
 
 
 def link_row(fact: Fact, names: Sequence[tuple[str, Sequence[LinkNote]]], room: float) -> Block:
-    """A fact's glyph and lead, and then the names of systems. A name with notes is the badge of those links."""
+    """A fact's glyph and lead, and then the names of systems. A name with notes is their badge."""
     font, indent, colour = theme.DETAIL, theme.GLYPH + theme.GLYPH_GAP, fact.tone or "loop-muted"
     row = Stack(indent, 0, room - indent)
     blocks = []

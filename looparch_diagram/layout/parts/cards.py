@@ -96,15 +96,15 @@ class Cards:
             stack.skip(2)
         stack.skip()
         for fact in loop.rows:
-            if not fact.links:
+            if not fact.lead:
                 stack.fact(fact, theme.DETAIL, "loop-muted")
                 continue
             names = [
-                (self.systems[link.system].name, [self._links[link]] * (link in badges))
-                for link in fact.links
+                (self.systems[key].name, [self._links[link] for link in badges if link.system == key])
+                for key in fact.systems
             ]
             stack.flow([[link_row(fact, names, stack.width)]])
-            badges = [link for link in badges if link not in fact.links]
+            badges = [link for link in badges if link.system not in fact.systems]
         if loop.safeguards:
             add_divider(stack)
             for fact in loop.safeguards:

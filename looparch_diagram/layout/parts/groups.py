@@ -109,7 +109,7 @@ def add_members(stack: Stack, loops: Sequence[LoopCard], most_rows: int, trigger
 
 
 def add_member_columns(stack: Stack, loops: Sequence[LoopCard], most: int) -> None:
-    """So many cells in two columns, each a loop's name after the glyph of its trigger. The last counts the rest."""
+    """So many cells in two columns, each a name after its trigger's glyph. The last counts the rest."""
     shown, width, font = _first(loops, most - 1), stack.width / 2, theme.DETAIL
     rows, top = ceil(min(len(loops), most) / 2), stack.y
     for index, loop in enumerate(shown):

@@ -1,17 +1,17 @@
 """The cards of a column, whose facts stand side by side: what starts a loop, and below that what it does."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from math import ceil
 
 from looparch_diagram.layout import theme
-from looparch_diagram.layout.parts.badges import link_row
+from looparch_diagram.layout.parts.badges import link_row, shared_badge
 from looparch_diagram.layout.parts.cards import add_divider, add_name, framed, loop_frame
 from looparch_diagram.layout.parts.groups import add_member_columns, add_members
 from looparch_diagram.layout.parts.stack import GLYPH_PITCH, Stack
 from looparch_diagram.layout.route.placement import side_needed
 from looparch_diagram.layout.scene import Block
 from looparch_diagram.layout.text import width_of
-from looparch_diagram.sheet.cards import LinkNote, LoopCard
+from looparch_diagram.sheet.cards import LoopCard
 from looparch_diagram.sheet.facts import Fact
 from looparch_diagram.sheet.flow import MOST_ROWS, FlowSheet
 from looparch_diagram.sheet.terms import Link
@@ -24,7 +24,7 @@ _TRIGGER_SHARE = 0.45
 def wide_cards(
     sheet: FlowSheet, order: Sequence[str], lines: Collection[Link], badges: Sequence[Link], widest: float
 ) -> dict[str, Block]:
-    """By id, in that order, with the `badges` that stand on them. All are as wide as the one that needs most."""
+    """By id, in that order, with the `badges` that stand on them. All have the width of the widest."""
     cards = _WideCards(sheet, lines, badges, widest - 2 * _PADDING)
     loops = {loop.id: loop for loop in sheet.loops}
     width = min(max(theme.NARROWEST_COLUMN, *map(cards.needed, sheet.loops)), widest)
@@ -36,7 +36,7 @@ class _WideCards:
         self, sheet: FlowSheet, lines: Collection[Link], badges: Sequence[Link], room: float
     ) -> None:
         self._sheet, self._lines, self._badges, self._room = sheet, lines, badges, room
-        self._systems = {system.id: system for system in sheet.systems}
+        self._names = {system.id: system.name for system in sheet.systems}
         sizes = [len(loop.members) for loop in sheet.loops]
         # Many loops are listed in two columns, with only the glyphs of their triggers.
         self._is_dense = sum(sizes) > MOST_ROWS
@@ -77,7 +77,8 @@ class _WideCards:
         if loop.members:
             add_divider(stack)
             if self._is_dense:
-                add_member_columns(stack, loop.members, self._most_members)
+                is_harmful = any(row.tone == "sensitive" for row in loop.rows)
+                add_member_columns(stack, loop.members, self._most_members + 2 * is_harmful)
             else:
                 add_members(stack, loop.members, MOST_ROWS, self._trigger_width)
         lines = sum(link.loop == loop.id for link in self._lines)
@@ -90,29 +91,30 @@ class _WideCards:
         A link with no line is a badge where the card first names its system.
         """
         stack, rows = Stack(0, 0, room), [row for row in loop.rows if row is not _agent_of(loop)]
-        badges = [link for link in self._badges if link.loop == loop.id]
-
-        def named(links: Iterable[Link]) -> list[tuple[str, list[LinkNote]]]:
-            names = [
-                (self._systems[link.system].name, [self._sheet.links[link]] * (link in badges))
-                for link in links
-            ]
-            badges[:] = (link for link in badges if link not in links)
-            return names
-
+        badges = {link.system: self._sheet.links[link] for link in self._badges if link.loop == loop.id}
         writes = [row for row in rows if row.glyph in ("pencil", "eye")]
-        deeds = [
-            link_row(row, named(row.links), room) if row.links else stack.fact_block(row) for row in writes
-        ]
-        if rest := [link for link in badges if link.kind != "observe"]:
-            deeds.append(link_row(Fact("pencil", "", lead="Acts on"), named(rest), room))
-        notes = [self._sheet.links[link] for link in badges]
-        reads = (
-            [link_row(Fact("eye", "", lead=self._sheet.reads_lead), self._sheet.names_of(notes), room)]
-            if notes
-            else []
-        )
-        return [stack.fact_block(row) for row in rows if row not in writes], deeds, reads
+        starts = [stack.fact_block(row) for row in rows if row not in writes]
+        said = {key for row in writes for key in row.systems}
+        if unsaid := tuple(
+            key for key, note in badges.items() if note.link.kind != "observe" and key not in said
+        ):
+            writes.append(Fact("pencil", "", systems=unsaid, lead="Acts on"))
+        deeds, reads = [], []
+        for row in writes:
+            names = [(self._names[key], [badges.pop(key)] if key in badges else []) for key in row.systems]
+            notes = [note for _, own in names for note in own]
+            deeds.append(
+                link_row(row, names, room) if row.lead else shared_badge(stack.fact_block(row), notes)
+            )
+        if badges:
+            reads.append(
+                link_row(
+                    Fact("eye", "", lead=self._sheet.reads_lead),
+                    self._sheet.names_of([*badges.values()]),
+                    room,
+                )
+            )
+        return starts, deeds, reads
 
 
 def _agent_of(loop: LoopCard) -> Fact | None:

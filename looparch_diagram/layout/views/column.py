@@ -103,10 +103,10 @@ class Column:
             )
             width = ceil(min(max(theme.UPRIGHT_SYSTEM_WIDTH, *names), width))
         footer = None
-        if len(self._lines) < len(self._sheet.links) and system.readers:
-            words = word_badge(system.readers, width - self._cards.padding / 2, theme.SMALL, colour="muted")
+        if notes := [self._sheet.links[link] for link in self._counted if link.system == key]:
             footer = shared_badge(
-                words, [self._sheet.links[link] for link in self._counted if link.system == key]
+                word_badge(system.readers, width - self._cards.padding / 2, theme.SMALL, colour="muted"),
+                notes,
             )
         return self._cards.sized_system(system, system.rows, (width, height), self._is_upright, footer)
 
