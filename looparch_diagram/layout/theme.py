@@ -130,6 +130,8 @@ LOOP_WIDTH, DESCRIBED_LOOP_WIDTH = 244, 256
 # A repository's column: the widths of its loops, and of an upright system.
 NARROWEST_COLUMN, WIDEST_SHORT_COLUMN, WIDEST_COLUMN = 300, 400, 560
 UPRIGHT_SYSTEM_WIDTH = 124
+# What its loops gain in width where one side is empty.
+COLUMN_SIDE = 180
 # The gap between its cards, the length of a shelf's line, and the gap between facts side by side.
 COLUMN_GAP, COLUMN_STEM, FACT_GAP = 10, 26, 16
 # In a page, five columns of these and their gutters take about 1,150.

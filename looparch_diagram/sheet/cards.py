@@ -55,10 +55,8 @@ class SystemCard(NamedTuple):
     flags: Facts = ()
     description: str | None = None
     rows: Facts = ()
-    # How many loops observe it, for a column whose lines do not show that.
-    readers: str = ""
-    # Whether it is an MCP server.
-    is_server: bool = False
+    # For a column: how many loops observe it.
+    readers: int = 0
     parts: tuple["SystemCard", ...] = ()
     # The system whose icon it wears, if that is one of its parts.
     icon_of: str | None = None
@@ -81,12 +79,6 @@ class LinkNote(NamedTuple):
     is_off: bool = False
     # Whether its `link` starts at a group's name, in place of a loop's id.
     is_of_group: bool = False
-    # The one direction that its line shows, if the other is said in words.
-    shown: AccessKind | None = None
-
-    @property
-    def look(self) -> LinkKind:
-        return self.shown or self.link.kind
 
 
 class Wiring(NamedTuple):
@@ -127,8 +119,12 @@ def headline(view: View) -> str:
                 writers["code" if system.area == "code" else short_name(system)].add(loop.id)
     if len(writers) > _MOST_TARGETS:
         writers = defaultdict(set, {_ANY_TARGET: set().union(*writers.values())})
+    verbs = {
+        "code": "change code here" if len(writers) > 1 else "change code",
+        _ANY_TARGET: f"change {_ANY_TARGET}",
+    }
     clauses = [
-        f"{which(len(loops))} can {'change' if target in ('code', _ANY_TARGET) else 'write to'} {target}"
+        f"{which(len(loops))} can {verbs.get(target, f'write to {target}')}"
         for target, loops in writers.items()
     ]
     # A claim that comforts is made only of workflows whose writes are all known.
@@ -137,13 +133,14 @@ def headline(view: View) -> str:
     )
     if len(harmless) == len(running) > 0 and not view.whole.unread:
         clauses.append({1: "it cannot", 2: "neither can"}.get(len(view.loops), "none can") + " change code")
-    if open_to_all := [loop for loop in running if loop.started_by == "anyone"]:
-        is_named = len(open_to_all) == 1 < len(view.loops) and len(open_to_all[0].name) <= _LONGEST_NAME
-        who = open_to_all[0].name if is_named else which(len(open_to_all))
-        is_safe = bool(writers) and all(loop.id in harmless for loop in open_to_all)
-        clauses.append(
-            f"anyone can start {who}" + (", which cannot" if is_named else " that cannot") * is_safe
-        )
+    harmful = [loop for loop in running if any(loop.id in each for each in writers.values())]
+    open_to_all = [loop for loop in running if loop.started_by == "anyone"]
+    if harmful and open_to_all and all(loop.started_by == "members" for loop in harmful):
+        clauses.append(f"only members can start {'that one' if len(harmful) == 1 else 'those'}")
+    elif len(open_to_all) == 1 < len(view.loops) and len(open_to_all[0].name) <= _LONGEST_NAME:
+        clauses.append(f"anyone can start {open_to_all[0].name}")
+    elif open_to_all:
+        clauses.append(f"anyone can start {which(len(open_to_all))}")
     off = len(view.loops) - len(running)
     total = count(len(view.loops), "AI agent loop") + f", {off:,} switched off" * bool(off)
     return (
@@ -194,7 +191,7 @@ def with_unread(subtitle: str, view: View) -> str:
     homes = [called.get((each.repository_id, _LINE.sub("", each.source))) for each in view.whole.unread]
     if all(home and home in each.reason for home, each in zip(homes, view.whole.unread, strict=True)):
         which = homes[0] if len(set(homes)) == 1 else f"{len(set(homes)):,} other repositories"
-        warning = f"Of the workflows in {which}, only permissions are shown."
+        warning = f"Not shown: the steps that run from {which}."
     return f"{subtitle.removesuffix('.')}. {warning}" if subtitle else warning
 
 
@@ -248,9 +245,7 @@ def system_flags(system: System) -> Facts:
 
 def system_card(system: System) -> SystemCard:
     """With only what every view shows."""
-    return SystemCard(
-        system.id, short_name(system), system.role, system_flags(system), is_server=bool(system.connector)
-    )
+    return SystemCard(system.id, short_name(system), system.role, system_flags(system))
 
 
 def merged_card(identifier: str, name: str, parts: Sequence[SystemCard]) -> SystemCard:

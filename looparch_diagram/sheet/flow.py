@@ -2,14 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple, get_args
 
 from looparch_diagram.analysis.view import Mark, View
 from looparch_diagram.model.index import key_of
-from looparch_diagram.model.loop import AccessKind, Link, Loop
+from looparch_diagram.model.loop import Link, Loop
 from looparch_diagram.sheet import cards
 from looparch_diagram.sheet.cards import Heading, LinkNote, LoopCard, SystemCard, Wiring
 from looparch_diagram.sheet.facts import MAY_WRITE_MORE, NARROWED, Fact, Facts, legend_of
@@ -33,26 +33,8 @@ class FlowSheet(NamedTuple):
     wiring: Wiring
     # The kinds of change that it marks, if it is a diff's.
     changes: tuple[Mark, ...] = ()
-    # For a column, by system, the most used first: what it is to all the loops together.
+    # For a column, by system, the most read first: its line to the frame around all loops.
     shared: Mapping[str, LinkNote] = {}
-
-    @property
-    def has_groups(self) -> bool:
-        return any(loop.members for loop in self.loops)
-
-    @property
-    def reads_lead(self) -> str:
-        """The words before the systems that a card of a column observes. They are the same on every card."""
-        is_known = not any("observe" in note.assumed for note in self.links.values())
-        return "Observes" if is_known else "Can observe"
-
-    def names_of(self, reads: Sequence[LinkNote]) -> list[tuple[str, list[LinkNote]]]:
-        """The name of each one's system. Several MCP servers are counted, and come last."""
-        systems = {system.id: system for system in self.systems}
-        servers = [note for note in reads if systems[note.link.system].is_server and not note.change]
-        servers = servers if len(servers) > 1 else []
-        names = [(systems[note.link.system].name, [note]) for note in reads if note not in servers]
-        return names + [(count(len(servers), "MCP server"), servers)] * bool(servers)
 
 
 class Band(NamedTuple):
@@ -92,21 +74,21 @@ def flow_sheet(view: View, descriptions: bool | None = None) -> FlowSheet:
 
 
 def with_usage(sheet: FlowSheet, view: View) -> FlowSheet:
-    """With what a column says of each system for all its loops together. Writes go before reads."""
-    notes, systems, shared = defaultdict(list), [], {}
+    """With what a column says of each system for all its loops together."""
+    reads = defaultdict(list)
     for note in cards.link_notes(view, view.links).values():
-        notes[note.link.system].append(note)
-    for system in sheet.systems:
-        reads = [note for note in notes[system.id] if note.link.kind != "act"]
-        who = "all" if len(reads) == len(view.loops) else f"{len(reads):,} of {len(view.loops):,}"
-        systems.append(system._replace(readers=f"Observed by {who}" if reads else ""))
-    for key in sorted(filter(notes.get, notes), key=lambda key: (-len(notes[key]), key)):
-        writes = [note for note in notes[key] if note.link.kind != "observe"]
-        kind: AccessKind = "act" if writes else "observe"
-        assumed = (kind,) * all(kind in note.assumed for note in writes or notes[key])
-        tooltip = ". ".join(note.tooltip for note in writes or notes[key])
-        shared[key] = LinkNote(Link("", key, kind), assumed, tooltip, is_of_group=True)
-    return sheet._replace(systems=tuple(systems), shared=shared)
+        reads[note.link.system] += [note] * (note.link.kind != "act")
+    shared = {
+        key: LinkNote(
+            Link("", key, "observe"),
+            assumed=("observe",) * all("observe" in note.assumed for note in notes),
+            tooltip=". ".join(note.tooltip for note in notes),
+            is_of_group=True,
+        )
+        for key, notes in sorted(reads.items(), key=lambda each: (-len(each[1]), each[0]))
+    }
+    systems = tuple(system._replace(readers=len(reads[system.id])) for system in sheet.systems)
+    return sheet._replace(systems=systems, shared=shared)
 
 
 def flow_heading(view: View) -> Heading:

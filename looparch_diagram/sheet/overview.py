@@ -272,6 +272,7 @@ def _use_of(card: SystemCard, users: Counter[tuple[str, AccessKind]], everyone: 
 
 
 def _of(some: int, size: int) -> str:
+    """Such as "3 of 8", or "all"."""
     return "all" if some == size else f"{some:,} of {size:,}"
 
 
@@ -371,7 +372,9 @@ def _most_serious_write(loop: Loop, systems: Mapping[str, System]) -> str:
         )
 
     first = max(map(systems.__getitem__, sorted(loop.act)), key=seriousness, default=None)
-    return _WORK.get(first.area or "", "Writing elsewhere") if first else "Only observing"
+    if first is None:
+        return "Only observing"
+    return _WORK.get(first.area or "", f"Writing to {first.name}" if first.sensitive else "Writing elsewhere")
 
 
 def _groups(

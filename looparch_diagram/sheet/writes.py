@@ -36,7 +36,7 @@ def group_writes(loops: Sequence[Loop], systems: Mapping[str, System]) -> Facts:
     written = {link.system for link in writes if not link.assumed}
     if assumed := [link for link in writes if link.system not in written]:
         names = list(dict.fromkeys(short_name(systems[link.system]) for link in assumed))
-        facts.append(_fact(f"{_CAN_WRITE} {some_of(names, 4)}", assumed, systems)._replace(lead=_CAN_WRITE))
+        facts.append(_fact(f"{_CAN_WRITE} {some_of(names, 5)}", assumed, systems)._replace(lead=_CAN_WRITE))
     return tuple(facts)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from looparch_diagram.layout.arrange.board import Board
-from looparch_diagram.layout.arrange.column import draw_lines
+from looparch_diagram.layout.arrange.column import with_lines
 from looparch_diagram.layout.arrange.graph import DraftPiece, Graph, Pair
 from looparch_diagram.layout.arrange.lone import join_lone_cards
 from looparch_diagram.layout.arrange.sizes import Metrics
@@ -39,8 +39,7 @@ def arrange_pinned(graph: Graph, metrics: Metrics, pinned: PinnedView) -> DraftP
         return None
     is_whole = len(board.column_of) == graph.cards and all(map(board.is_short, graph.weights))
     if graph.is_column and is_whole and pinned.form.lines != "all":
-        draw_lines(board)
-        return board.draft()
+        return with_lines(board)
     listed = {
         (number.get(CardKey("loop", loop)), number.get(CardKey("system", system)))
         for loop, systems in pinned.lines.items()

@@ -107,15 +107,15 @@ def add_sentences(stack: Stack, badges: Sequence[tuple[LinkKind, str, Block]], f
         stack.skip(1)
 
 
-def link_row(fact: Fact, names: Sequence[tuple[str, Sequence[LinkNote]]], room: float) -> Block:
-    """A fact's glyph and lead, and then the names of systems. A name with notes is their badge."""
+def link_row(fact: Fact, names: Sequence[tuple[str, LinkNote | None]], room: float) -> Block:
+    """A fact's glyph and lead, and then the names of systems. A name with a note is that link's badge."""
     font, indent, colour = theme.DETAIL, theme.GLYPH + theme.GLYPH_GAP, fact.tone or "loop-muted"
     row = Stack(indent, 0, room - indent)
     blocks = []
-    for name, notes in names:
-        change = notes[0].change if notes else None
-        block = word_badge(f"{name} ({change})" if change else name, row.width, font, colour=colour)
-        blocks.append(_hooked(block, notes[0]) if len(notes) == 1 else shared_badge(block, notes))
+    for name, note in names:
+        text = f"{name} ({note.change})" if note and note.change else name
+        block = word_badge(text, row.width, font, colour=colour)
+        blocks.append(_hooked(block, note) if note else block)
     _add_sentence(row, fact.lead, blocks, font, colour, colour)
     group = Group((*glyph_run([fact], 0, font.leading / 2), *row.shapes), title=fact.detail or None)
     width = indent + width_of(fact.lead, font) + sum(block.width + _COMMA for block in blocks)
@@ -123,7 +123,7 @@ def link_row(fact: Fact, names: Sequence[tuple[str, Sequence[LinkNote]]], room: 
 
 
 def shared_badge(block: Block, notes: Sequence[LinkNote]) -> Block:
-    """Words that stand for several links, such as "2 MCP servers". Each link has a slice of them."""
+    """Words that stand for several links, such as "Observed by all". Each link has a slice of them."""
     width = block.width / max(len(notes), 1)
     piece = Block(Group((Box(0, 0, width, block.height, 0, None),)), width, block.height)
     slices = (_hooked(piece, note).at(index * width, 0) for index, note in enumerate(notes))

@@ -63,7 +63,7 @@ class Cards:
         top = pad + (self._icon + theme.ROW_GAP if icon and is_upright else 0)
         stack = Stack(left, top, width - left - pad / 2)
         stack.text(system.name, theme.NAME, "ink")
-        add_role(stack, system)
+        stack.text(ROLE_LABELS[system.role], theme.SMALL, "muted" if is_upright else role_colour(system))
         if icon:
             level = pad if is_upright else (pad + stack.y - self._icon) / 2
             stack.shapes += tile(icon, system.id, pad, level, self._icon)
@@ -99,10 +99,8 @@ class Cards:
             if not fact.lead:
                 stack.fact(fact, theme.DETAIL, "loop-muted")
                 continue
-            names = [
-                (self.systems[key].name, [self._links[link] for link in badges if link.system == key])
-                for key in fact.systems
-            ]
+            notes = {link.system: self._links[link] for link in badges}
+            names = [(self.systems[key].name, notes.get(key)) for key in fact.systems]
             stack.flow([[link_row(fact, names, stack.width)]])
             badges = [link for link in badges if link.system not in fact.systems]
         if loop.safeguards:
@@ -161,9 +159,9 @@ def system_pen(system: SystemCard) -> Pen:
     return theme.SENSITIVE_PEN if system.sensitive and system.role != "sensor" else theme.SYSTEM_PEN
 
 
-def add_role(stack: Stack, system: SystemCard) -> None:
-    """In the colour of the lines that give it that role."""
-    stack.text(ROLE_LABELS[system.role], theme.SMALL, theme.ROLE_KINDS.get(system.role, "muted"))
+def role_colour(system: SystemCard) -> str:
+    """That of the lines that give it its role."""
+    return theme.ROLE_KINDS.get(system.role, "muted")
 
 
 def _widened(usual: int, most: float, named: Iterable[SystemCard | LoopCard], beside_name: float) -> int:

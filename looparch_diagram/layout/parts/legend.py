@@ -15,19 +15,18 @@ from looparch_diagram.sheet.terms import LINK_LABELS, AccessKind, LinkKind
 _ASSUMED: dict[LinkKind, str] = {
     "observe": "Allowed to observe",
     "act": "Allowed to write",
-    "both": "Allowed to write",
+    "both": "Allowed to observe and write",
 }
 
 
 def flow_legend(sheet: FlowSheet, lines: Iterable[LinkNote], body: Block) -> list[Block]:
-    entries = (
-        [frame_entry("loop", theme.LOOP_PEN, 8, "Loops" if sheet.has_groups else "AI agent loop")]
-        if sheet.loops
-        else []
-    )
-    if sheet.systems:
+    entries = []
+    # A column's subtitle and cards say what they are.
+    if sheet.loops and not sheet.wiring.is_column:
+        entries.append(frame_entry("loop", theme.LOOP_PEN, 8, "AI agent loop"))
+    if sheet.systems and not sheet.wiring.is_column:
         entries.append(frame_entry("system", theme.SYSTEM_PEN, 3, "System"))
-    links = [(note.look, note.assumed) for note in lines]
+    links = [(note.link.kind, note.assumed) for note in lines]
     entries += line_entries(links, is_plain=bool(sheet.changes)) + fact_entries(sheet.legend, body)
     return entries + [
         glyph_entry([theme.MARK_GLYPHS[mark]], mark, mark.capitalize()) for mark in sheet.changes
@@ -45,9 +44,8 @@ def line_entries(
         if kind in known
     ]
     doubted = {kind for kind, assumed in lines if assumed_words(kind, assumed)}
-    # Writes that are assumed have one entry, with two heads if any of them has.
     for kind, meaning in _ASSUMED.items():
-        if kind in doubted and not (kind == "act" and "both" in doubted):
+        if kind in doubted:
             entries.append(line_entry(kind, meaning, "muted" if is_plain else kind, ["act", "observe"]))
     return entries
 

@@ -13,14 +13,22 @@ from looparch_diagram.sheet.terms import AccessKind, LinkKind
 Route = tuple[Point, Sequence[PathPart], Point]
 
 
-def link_line(note: LinkNote, route: Route, middle: Point, starts_at_loop: bool, is_diff: bool) -> Group:
-    """A link's line. `middle` is a point on it, where a diff puts its mark."""
-    mark, pen = note.change, theme.LINK_PENS[note.look]
+def link_line(
+    note: LinkNote,
+    route: Route,
+    middle: Point,
+    starts_at_loop: bool,
+    is_diff: bool,
+    look: LinkNote | None = None,
+) -> Group:
+    """A link's line, drawn as `look`'s if that is given. `middle` is a point on it, for a diff's mark."""
+    look = look or note
+    mark, pen = note.change, theme.LINK_PENS[look.link.kind]
     if mark:
         pen = pen._replace(colour=mark, width=pen.width + 1)
     elif is_diff or note.is_off:
         pen = pen._replace(colour="muted")
-    shapes = line_shapes(route, note.look, pen, starts_at_loop, note.assumed)
+    shapes = line_shapes(route, look.link.kind, pen, starts_at_loop, look.assumed)
     if mark:
         radius = theme.MARK_SIZE / 2
         disc = Box(middle[0] - radius, middle[1] - radius, theme.MARK_SIZE, theme.MARK_SIZE, radius, "page")

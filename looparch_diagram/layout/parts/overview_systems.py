@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout import theme
-from looparch_diagram.layout.parts.cards import add_role, system_pen
+from looparch_diagram.layout.parts.cards import role_colour, system_pen
 from looparch_diagram.layout.parts.groups import width_for_most
 from looparch_diagram.layout.parts.stack import GLYPH_PITCH, Stack, glyph_run
 from looparch_diagram.layout.parts.tiles import tile
@@ -16,6 +16,7 @@ from looparch_diagram.layout.text import width_of
 from looparch_diagram.sheet.cards import SystemCard, how_many
 from looparch_diagram.sheet.facts import ROLE_FACTS, Facts
 from looparch_diagram.sheet.overview import GroupLink, OverviewSheet
+from looparch_diagram.sheet.terms import ROLE_LABELS
 from looparch_diagram.words import some_of
 
 _MOST_NAMES_ON_A_CARD, _WIDEST = 4, 230
@@ -48,7 +49,7 @@ class SystemCards:
         stack.text(system.name, theme.NAME, "ink")
         stack.skip(inset)
         if not self.is_dense:
-            add_role(stack, system)
+            stack.text(ROLE_LABELS[system.role], theme.SMALL, role_colour(system))
         if icon:
             stack.shapes += tile(icon, system.id, pad, (pad + stack.y - size) / 2, size)
         if self.is_dense:

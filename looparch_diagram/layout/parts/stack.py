@@ -63,7 +63,7 @@ class Stack:
             return
         first = len(self.shapes)
         colour, accent = ("muted", "muted") if fact.is_off or fact.is_gap else (colour, glyph_colour(fact))
-        colour = fact.tone or ("ink" if fact.glyph == "pencil" else colour)
+        colour = fact.tone or ("ink" if fact.glyph == "pencil" and not fact.lead else colour)
         if fact.glyph:
             self.row((fact.glyph,), fact.text, font, colour, accent)
         else:
@@ -88,13 +88,9 @@ class Stack:
     def flow(
         self,
         paragraphs: Iterable[Iterable[Block]],
-        last: Iterable[Block] = (),
         gaps: tuple[float, float] = (theme.FACT_GAP, 1),
     ) -> float:
-        """Blocks side by side, on as many rows as they need. Each of `last` ends the lowest row with room.
-
-        Returns how far to the right they reach.
-        """
+        """Blocks side by side, on as many rows as they need. Returns how far to the right they reach."""
         rows: list[list[tuple[float, Block]]] = []
 
         def free_from(row: list[tuple[float, Block]]) -> float:
@@ -106,11 +102,6 @@ class Stack:
                     rows[-1].append((free_from(rows[-1]), block))
                 else:
                     rows.append([(0, block)])
-        for block in last:
-            left = self.width - block.width
-            if not (roomy := [row for row in rows if free_from(row) <= left]):
-                rows += (roomy := [[]])
-            roomy[-1].append((left, block))
         for row in rows:
             height = max(block.height for _, block in row)
             self.shapes += [

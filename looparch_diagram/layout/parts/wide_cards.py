@@ -1,120 +1,118 @@
 """The cards of a column, whose facts stand side by side: what starts a loop, and below that what it does."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 from math import ceil
 
 from looparch_diagram.layout import theme
-from looparch_diagram.layout.parts.badges import link_row, shared_badge
+from looparch_diagram.layout.parts.badges import link_row
 from looparch_diagram.layout.parts.cards import add_divider, add_name, framed, loop_frame
 from looparch_diagram.layout.parts.groups import add_member_columns, add_members
 from looparch_diagram.layout.parts.stack import GLYPH_PITCH, Stack
 from looparch_diagram.layout.route.placement import side_needed
 from looparch_diagram.layout.scene import Block
 from looparch_diagram.layout.text import width_of
-from looparch_diagram.sheet.cards import LoopCard
+from looparch_diagram.sheet.cards import LinkNote, LoopCard, badge_lead
 from looparch_diagram.sheet.facts import Fact
 from looparch_diagram.sheet.flow import MOST_ROWS, FlowSheet
-from looparch_diagram.sheet.terms import Link
 
 _PADDING, _TOP_PADDING = 14, 9
+# A card grows so that its first few lines can run straight to different systems.
+_HEIGHT_FOR_A_LINE = 46
+_DEEDS = ("pencil", "eye")
+# From so many loops on, what they do may start at one of these shares of the width, as in a table,
+# if that leaves the column only so much of its height.
+_LONG_COLUMN, _SPLITS, _WORTH_A_TABLE = 5, (0.4, 0.43, 0.46, 0.5), 0.9
 # The triggers of a group's loops may take this share of its width.
 _TRIGGER_SHARE = 0.45
+# Where loops stand in pairs, a group has so many cells, or more if it can do harm.
+_CELLS, _HARMFUL_CELLS = 4, 12
 
 
 def wide_cards(
-    sheet: FlowSheet, order: Sequence[str], lines: Collection[Link], badges: Sequence[Link], widest: float
+    sheet: FlowSheet, lines: Mapping[str, int], badges: Sequence[LinkNote], widest: float
 ) -> dict[str, Block]:
-    """By id, in that order, with the `badges` that stand on them. All have the width of the widest."""
-    cards = _WideCards(sheet, lines, badges, widest - 2 * _PADDING)
+    """A card for each id in `lines`, with room for so many on a side. All have the width of the widest.
+
+    `badges` are the reads that they name.
+    """
+    cards = _WideCards(sheet, badges, widest - 2 * _PADDING)
     loops = {loop.id: loop for loop in sheet.loops}
     width = min(max(theme.NARROWEST_COLUMN, *map(cards.needed, sheet.loops)), widest)
-    return {key: cards.card(loops[key], width) for key in order}
+
+    def drawn(width: float, split: float) -> dict[str, Block]:
+        return {key: cards.card(loops[key], width, split, most) for key, most in lines.items()}
+
+    stacked = drawn(width, 0)
+    if len(lines) < _LONG_COLUMN or any(loop.members for loop in sheet.loops):
+        return stacked
+    table = min((drawn(widest, widest * share) for share in _SPLITS), key=_height)
+    return table if _height(table) < _WORTH_A_TABLE * _height(stacked) else stacked
+
+
+def _height(cards: Mapping[str, Block]) -> float:
+    return sum(card.height for card in cards.values())
 
 
 class _WideCards:
-    def __init__(
-        self, sheet: FlowSheet, lines: Collection[Link], badges: Sequence[Link], room: float
-    ) -> None:
-        self._sheet, self._lines, self._badges, self._room = sheet, lines, badges, room
+    def __init__(self, sheet: FlowSheet, badges: Sequence[LinkNote], room: float) -> None:
+        self._sheet, self._badges, self._room = sheet, badges, room
         self._names = {system.id: system.name for system in sheet.systems}
-        sizes = [len(loop.members) for loop in sheet.loops]
-        # Many loops are listed in two columns, with only the glyphs of their triggers.
-        self._is_dense = sum(sizes) > MOST_ROWS
-        fitting = (
-            most
-            for most in range(1, MOST_ROWS)
-            if sum(min(most, ceil(size / 2)) for size in sizes) <= MOST_ROWS
+        members = [member for loop in sheet.loops for member in loop.members]
+        self._has_pairs = len(members) > MOST_ROWS
+        widest = max(
+            (width_of(row.text, theme.SMALL) for member in members for row in member.rows), default=0
         )
-        self._most_members = 2 * max(fitting, default=1)
-        triggers = [row.text for loop in sheet.loops for member in loop.members for row in member.rows]
-        widest = max((width_of(text, theme.SMALL) for text in triggers), default=0)
         self._trigger_width = min(ceil(widest) + theme.GLYPH + theme.GLYPH_GAP, room * _TRIGGER_SHARE)
 
     def needed(self, loop: LoopCard) -> float:
         """The width at which nothing wraps."""
-        starts, deeds, reads = self._blocks(loop, self._room)
-        rows = [
-            sum(block.width + theme.FACT_GAP for block in row) - theme.FACT_GAP for row in (starts, deeds)
-        ]
-        rows += [min(rows) + theme.FACT_GAP + block.width for block in reads]
-        rows += [
-            _title_width(loop),
-            width_of(loop.description or "", theme.DETAIL),
-            self._room * bool(loop.members),
-        ]
-        return ceil(max(rows)) + 2 * _PADDING + 1
+        rows = self._paragraphs(loop, self._room, self._room)
+        widths = [sum(block.width + theme.FACT_GAP for block in row) - theme.FACT_GAP for row in rows]
+        widths += [_title_width(loop), width_of(loop.description or "", theme.DETAIL)]
+        return (self._room if loop.members else ceil(max(widths)) + 1) + 2 * _PADDING
 
-    def card(self, loop: LoopCard, width: float) -> Block:
+    def card(self, loop: LoopCard, width: float, split: float, lines: int) -> Block:
+        """What it does stands `split` to the right of what starts it, or with 0 below that."""
         stack, agent = Stack(_PADDING, _TOP_PADDING, width - 2 * _PADDING), _agent_of(loop)
         has_tag = _title_width(loop) <= stack.width
         add_name(stack, loop, agent.text if agent and has_tag else "")
         stack.skip(2)
         if loop.description:
             stack.text(loop.description, theme.DETAIL, "loop-muted")
-        starts, deeds, reads = self._blocks(loop, stack.width)
-        starts[:0] = [stack.fact_block(agent)] if agent and not has_tag else []
-        stack.flow([starts, deeds, list(map(stack.fact_block, loop.safeguards))], last=reads)
+        starts, deeds = self._paragraphs(
+            loop, split - theme.FACT_GAP if split else stack.width, stack.width - split
+        )
+        if agent and not has_tag and agent.text.casefold() not in loop.name.casefold():
+            starts.insert(0, stack.fact_block(agent))
+        left = Stack(stack.x, stack.y, split - theme.FACT_GAP if split else stack.width)
+        left.flow([starts])
+        right = Stack(stack.x + split, stack.y if split else left.y, stack.width - split)
+        right.flow([deeds])
+        stack.shapes += left.shapes + right.shapes
+        stack.y = max(left.y, right.y)
+        stack.flow([map(stack.fact_block, loop.safeguards)])
         if loop.members:
             add_divider(stack)
-            if self._is_dense:
+            if self._has_pairs:
                 is_harmful = any(row.tone == "sensitive" for row in loop.rows)
-                add_member_columns(stack, loop.members, self._most_members + 2 * is_harmful)
+                add_member_columns(stack, loop.members, _HARMFUL_CELLS if is_harmful else _CELLS)
             else:
                 add_members(stack, loop.members, MOST_ROWS, self._trigger_width)
-        lines = sum(link.loop == loop.id for link in self._lines)
-        frame = loop_frame(loop, width, side_needed(lines, *theme.COLUMN_PORTS))
+        frame = loop_frame(
+            loop, width, max(side_needed(lines, *theme.COLUMN_PORTS), min(lines, 3) * _HEIGHT_FOR_A_LINE)
+        )
         return framed(loop, frame, stack, {"group" if loop.members else "loop": loop.id}, _TOP_PADDING)
 
-    def _blocks(self, loop: LoopCard, room: float) -> tuple[list[Block], list[Block], list[Block]]:
-        """What starts it, what it writes, and what it observes on a shelf.
-
-        A link with no line is a badge where the card first names its system.
-        """
-        stack, rows = Stack(0, 0, room), [row for row in loop.rows if row is not _agent_of(loop)]
-        badges = {link.system: self._sheet.links[link] for link in self._badges if link.loop == loop.id}
-        writes = [row for row in rows if row.glyph in ("pencil", "eye")]
-        starts = [stack.fact_block(row) for row in rows if row not in writes]
-        said = {key for row in writes for key in row.systems}
-        if unsaid := tuple(
-            key for key, note in badges.items() if note.link.kind != "observe" and key not in said
-        ):
-            writes.append(Fact("pencil", "", systems=unsaid, lead="Acts on"))
-        deeds, reads = [], []
-        for row in writes:
-            names = [(self._names[key], [badges.pop(key)] if key in badges else []) for key in row.systems]
-            notes = [note for _, own in names for note in own]
-            deeds.append(
-                link_row(row, names, room) if row.lead else shared_badge(stack.fact_block(row), notes)
-            )
-        if badges:
-            reads.append(
-                link_row(
-                    Fact("eye", "", lead=self._sheet.reads_lead),
-                    self._sheet.names_of([*badges.values()]),
-                    room,
-                )
-            )
-        return starts, deeds, reads
+    def _paragraphs(self, loop: LoopCard, first_room: float, room: float) -> tuple[list[Block], list[Block]]:
+        """What starts it, and what it does."""
+        rows = [row for row in loop.rows if row is not _agent_of(loop)]
+        starts = [Stack(0, 0, first_room).fact_block(row) for row in rows if row.glyph not in _DEEDS]
+        deeds = [Stack(0, 0, room).fact_block(row) for row in rows if row.glyph in _DEEDS]
+        if notes := [note for note in self._badges if note.link.loop == loop.id]:
+            lead = badge_lead("observe", [kind for note in notes for kind in note.assumed], also=False)
+            names = [(self._names[note.link.system], note) for note in notes]
+            deeds.append(link_row(Fact("eye", "", lead=lead), names, room))
+        return starts, deeds
 
 
 def _agent_of(loop: LoopCard) -> Fact | None:

@@ -50,7 +50,7 @@ class Flow(Sizes):
     def _scene(self, arrangement: Arrangement) -> Scene:
         if self.wiring.is_column and is_one_column(arrangement):
             column = Column(self._sheet, arrangement, self.cards.icons)
-            return self._page(column.block(), column.notes)
+            return self._page(column.block(), column.looks)
         lines, badges = arrangement.lines, arrangement.badges(self.wiring.links)
         blocks = self._blocks(badges, lines.values())
         sizes = {card: self.oriented((block.width, block.height)) for card, block in blocks.items()}
