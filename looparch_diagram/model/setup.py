@@ -4,7 +4,6 @@
     permissions.contents: write                   a value that gives nothing away
     steps[checkout]: "1"                          a step, and its position
     steps[checkout].uses: actions/checkout@v5     something that is pinned
-    uses: acme/ci/a.yml@COMMIT=v2.1               a commit, and the version that its comment gives
     .mcp.json#mcpServers.db.url: 90c1d2e3f4a5b6c7 a key of another file, which other loops may use too
 
 A list of what is allowed or banned has a digest for each name, and an `if` one for each part that must

@@ -13,7 +13,7 @@ PLAIN, AGENTIC = ".github/workflows/fix.yml", ".github/workflows/triage.md"
 CALLER, LOCK = ".github/workflows/call.yml", ".github/workflows/triage.lock.yml"
 SETTINGS, SCRIPT = ".claude/settings.json", "ci/publish.py"
 SUBAGENT, SKILL = ".claude/agents/helper.md", ".claude/skills/ship/SKILL.md"
-PIN = "b2" * 20
+HOOK, PIN = ".claude/hooks/stop", "b2" * 20
 FILES = {
     PLAIN: """\
 name: Fix
@@ -84,7 +84,7 @@ jobs:
       KEY: ${{ secrets.COPILOT_GITHUB_TOKEN }}
       GH_AW_ALLOWED_DOMAINS: "github.com,pypi.org"
       GH_AW_SAFE_OUTPUTS_HANDLER_CONFIG: "{\\"create_pull_request\\":{\\"max\\":2}}"
-    steps: [{run: copilot}]
+    steps: [{run: copilot}, {uses: actions/cache@d4d4d4d4d4d4d4d4d4d4d4d4d4d4d4d4d4d4d4d4}]
     engine_id: "copilot"
 """,
     CALLER: """\
@@ -184,7 +184,10 @@ SETUP = "setup-changed"
         (SKILL, "name: ship", 'name: ship\nallowed-tools:\n  - "Bash"', SETUP, "allowed-tools (new)"),
         (ASK, "hunter2", "swordfish9", SETUP, "env.DB_PASSWORD"),
         (AGENTIC, "Tr0ub4dor", "c0rrecth0rse", SETUP, "credentials in the prompt"),
-        (PLAIN, f"{PIN} # v4.2.0", f"{'c3' * 20} # v3.0.0", SETUP, "cache@v3.0.0, was actions/cache@v4.2.0"),
+        (PLAIN, f"{PIN} # v4.2.0", f"{'c3' * 20} # v4.3.0", SETUP, "c3c3c3c, was actions/cache@b2b2b2b"),
+        (PLAIN, "checkout@v5", f"checkout@{'a1' * 20} # v5.0.1", SETUP, "checkout@a1a1a1a, was"),
+        (CALLER, "@v1", f"@{'a1' * 20} # v1.1", "callee-changed", "@a1a1a1a"),
+        (LOCK, "d4" * 20, "e5" * 20, SETUP, "lock"),
         (PLAIN, PIN, "c3" * 20, SETUP, "steps[cache].uses"),
         (PLAIN, "checkout@v5", f"checkout@{'c3' * 20}", SETUP, "checkout@c3c3c3c, was"),
         (PLAIN, "checkout@v5", f"checkout@{'12' * 20}", SETUP, "checkout@1212121, was"),
@@ -234,9 +237,6 @@ def test_an_edit_that_may_allow_more_is_important_and_is_said_once(path, old, ne
     ("path", "old", "new", "kind"),
     [
         (PLAIN, "checkout@v5", "checkout@v6.1", "pin-updated"),
-        (PLAIN, "checkout@v5", f"checkout@{'a1' * 20} # v5.0.1", "pin-updated"),
-        (PLAIN, f"{PIN} # v4.2.0", f"{'c3' * 20} # v4.10.0", "pin-updated"),
-        (CALLER, "@v1", f"@{'a1' * 20} # v1.1", "pin-updated"),
         (ASK, "--allowedTools", "--append-system-prompt 'Be brief' --allowedTools", "prompt"),
         ("CLAUDE.md", "Be kind", "Be quick", "prompt"),
         ("src/CLAUDE.md", "Use tabs", "Use spaces", "prompt"),
@@ -300,6 +300,8 @@ def test_an_edit_that_allows_no_more_is_a_lesser_change(path, old, new, kind):
         ("GEMINI.md", "bold", "shy"),
         (".claude/commands/unused.md", "Rest", "Work"),
         ("Makefile", "rm out", "rm -r out"),
+        ("Makefile", "clean:", "# More.\n.PHONY: ship docs\ndocs: clean\n\tmkdocs $(ARGS)\nclean:"),
+        ("ci/tell.js", "\nif", " // It's `chat`.\n/* Then\n   tell. */\nif"),
         ("src/app.py", "1", "2"),
         (CALLER, "jobs:", "# A comment.\njobs:"),
         (CALLER, "on: issues", "on: [issues]"),
@@ -330,11 +332,10 @@ def test_steps_in_another_order_are_a_change():
     assert (change.kind, "the order of steps" in change.message) == (SETUP, True)
 
 
-def test_a_lock_from_a_newer_compiler_is_a_lesser_change():
-    (change,) = changes_to(
-        {LOCK: FILES[LOCK].replace("v0.50.0", "v0.51.0").replace("copilot}", "copilot -s}")}
-    )
-    assert (change.kind, change.important) == ("pin-updated", False)
+@pytest.mark.parametrize(("run", "kinds"), [("copilot", []), ("copilot --allow-all", [SETUP])])
+def test_a_later_compilers_name_vouches_for_no_edit_to_a_lock(run, kinds):
+    lock = FILES[LOCK].replace("v0.50.0", "v0.51.0").replace("run: copilot", f"run: {run}")
+    assert [change.kind for change in changes_to({LOCK: lock})] == [*kinds, "pin-updated"]
 
 
 NARROWED = {
@@ -353,6 +354,7 @@ def test_a_narrower_source_explains_its_narrower_lock():
         {"run: copilot": "run: copilot; ./more"},
         {'"github.com"': '"github.com,a.example"'},
         {":1}": ":50}"},
+        {"d4" * 20: "d5" * 20},
         {"jobs:": "env: {NODE_OPTIONS: -r ./more}\njobs:"},
         {"v0.50.0": "v0.51.0", "{run: copilot}": "{run: copilot}, {uses: stranger/helper@v1}"},
     ],
@@ -471,6 +473,32 @@ def test_repositories_inside_one_repository_are_not_taken_for_unchanged():
         (SCRIPT, "#!/usr/bin/python3\nrun()\n", "python3", "env leak"),
         ("ci/tell.js", "a = b\n++c\n", "\n++", "++\n"),
         ("ci/tell.js", "x = /'/; y = ' // '; safe()\n", "safe", "leak"),
+        ("ci/tell.js", "f = () => { return /'/ }; y = ' // '; safe()\n", "safe", "leak"),
+        ("ci/tell.js", "if (a) /[ //]/.test(b) || safe()\n", "safe", "leak"),
+        ("ci/tell.js", "a = typeof /`/\nb = `\n// ${safe()}`\n", "safe", "leak"),
+        ("ci/tell.js", "a = `${` // `}`; safe()\n", "safe", "leak"),
+        ("ci/tell.js", "ok = /^a{1}$/\n", "1", "1,"),
+        ("ci/tell.js", "// Note.\u2028safe()\n", "safe", "leak"),
+        ("ci/tell.js", "say('a\" + key + \"b')\n", "'a\" + key + \"b'", '"a" + key + "b"'),
+        ("ci/tell.js", "a = run;\n(b)\n", ";", ""),
+        ("ci/tell.js", "f = () => { return /* */ check() }\n", "/* */", "/*\n*/"),
+        ("ci/tell.js", "run('rm a\\ b')\n", " b", "  b"),
+        (SCRIPT, "# /// script\n# dependencies = ['safe']\n# ///\n", "safe", "leak"),
+        (SCRIPT, "# coding: utf-8\nrun()\n", "8", "7"),
+        ("bin/end", "#!/usr/bin/ruby\nputs %W(a #{safe})\n", "safe", "leak"),
+        ("box/Dockerfile", "# syntax=docker/dockerfile\nFROM alpine\n", "docker/", "stranger/"),
+        (HOOK, '#!/bin/sh\necho "$(echo " # ")"; safe\n', "safe", "leak"),
+        (HOOK, "#!/bin/sh\necho ${a:- # }; safe\n", "safe", "leak"),
+        (HOOK, "#!/bin/sh\necho `a # `; safe\n", "safe", "leak"),
+        (HOOK, "#!/bin/sh\necho a\\ #; safe\n", "safe", "leak"),
+        (HOOK, "#!/bin/bash\necho $'\\' # '; safe\n", "safe", "leak"),
+        (HOOK, "#!/bin/sh\nrm -r /tmp\\\n/a\n", "\\\n", " "),
+        (HOOK, "#!/bin/sh\ncat <<A-B\nA\n# `safe`\nA-B\n", "safe", "leak"),
+        ("Makefile", "SHELL = sh\nship:\n\tls\n", "sh\n", "leak\n"),
+        ("Makefile", "ship: a.o\n%.o: %.c\n\tcc $<\na.c:\n\tsafe\n", "safe", "leak"),
+        ("Makefile", "ship:\n\t$(MAKE) more\nmore:\n\tsafe\n", "safe", "leak"),
+        ("Makefile", "define GO\ncurl safe:80\nendef\nship:\n\t$(GO)\n", "safe", "leak"),
+        ("Makefile", "ship:\n\t# $(shell safe)\n", "safe", "leak"),
         (SKILL, "---\nname: ship\n---\n", "ship", 'ship\n"allowed-tools" : Bash'),
         (SKILL, "Ship.\n```\nenv\n```\n", "```", "```!"),
     ],
@@ -478,5 +506,27 @@ def test_repositories_inside_one_repository_are_not_taken_for_unchanged():
 def test_no_edit_to_what_runs_is_taken_for_layout(path, text, old, new):
     files = FILES | {PLAIN: changed("make ship", "make ship clean", FILES[PLAIN])}
     sides = {"old": text, "new": changed(old, new, text)}
+    found = looparch.diff(*(checkout(name, files | {path: each}) for name, each in sides.items()))
+    assert SETUP in {change.kind for change in found}
+
+
+@pytest.mark.parametrize(
+    ("call", "makefile", "path"),
+    [
+        ("make ship", "include mk/a.mk\n", "mk/a.mk"),
+        ("make ship", "-include none.mk \\\n  mk/first.mk # All.\n", "mk/a.mk"),
+        ("make ship", "include $(wildcard mk/*.mk)\n", "mk/a.mk"),
+        ("make ship", "RULES := mk/rules\ninclude $(RULES)\n", "mk/rules"),
+        ("make ship", "include $(dir $(lastword $(MAKEFILE_LIST)))/a.mk\n", "a.mk"),
+        ("make ship", "ship:\n\t$(MAKE) -C mk ship\n", "mk/Makefile"),
+        ("make -C mk ship", "", "mk/Makefile"),
+        ("make -f mk/a.mk -j ship", "", "mk/a.mk"),
+        ("make", "", "GNUmakefile"),
+    ],
+)
+def test_make_is_followed_into_every_file_that_it_reads(call, makefile, path):
+    files = FILES | {PLAIN: changed("make ship", call, FILES[PLAIN]), "Makefile": makefile}
+    files["mk/first.mk"] = "include Makefile mk/a.mk\n"
+    sides = {"old": "ship:\n\tsafe\n", "new": "ship:\n\tleak\n"}
     found = looparch.diff(*(checkout(name, files | {path: each}) for name, each in sides.items()))
     assert SETUP in {change.kind for change in found}

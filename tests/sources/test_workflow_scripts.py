@@ -26,7 +26,8 @@ OPEN_SHELL = "claude -p go --dangerously-skip-permissions"
 SCRIPTS = {
     "tools/ask.sh": "claude -p go",
     "tools/outer.sh": 'here="$(cd "$(dirname "$0")" && pwd)"\n"$here/ask.sh"',
-    "/Makefile": "review: build\n\t@claude -p go\n",
+    "/Makefile": "include tools/*.mk\n",
+    "/tools/ai.mk": "review: build\n\t@claude -p go\n",
     "/package.json": '{"scripts": {"review": "claude -p go", "ai.review": "claude -p go"}}',
     ".github/scripts/review": "#!/bin/bash\nclaude -p go",
     "tools/ask.zsh": "claude -p go",

@@ -49,10 +49,8 @@ _GRANT = re.compile(
 _CEILING = re.compile(r"(^|\.)-*(max(-[\w-]+)?|timeout[_-]minutes)$")
 _LEVELS = {None: 0, "none": 0, "read": 1, "write": 2}
 _LOCK = re.compile(r"lock(?:\.|$)")
-_PIN = re.compile(r"([^@\s]+)@([^\s=]+)(?:=(\S+))?")
-_COMMENTED_VERSION = re.compile(r"(?<=[0-9a-f]{40})=\S+")
-_VERSION = re.compile(r"v?(\d{1,12}(?:\.\d{1,12})*)")
-_COMMIT = re.compile(r"[0-9a-f]{40}")
+_PIN = re.compile(r"([^@\s]+)@(\S+)")
+_VERSION = re.compile(r"v?(\d{1,6}(?:\.\d{1,12})*)")
 _DIGESTS = re.compile(r"\b(?:[0-9a-f]{16}|empty)\b")
 _MOST_NAMED, _MOST_FILES = 8, 4
 
@@ -75,8 +73,8 @@ class _Edit(NamedTuple):
 
 
 def _short(text: str) -> str:
-    """A text with each commit cut short, or as the version that it stands for."""
-    return re.sub(rf"{_COMMIT.pattern}(?:=([\w.]+))?", lambda commit: commit[1] or commit[0][:7], text)
+    """A text with each commit cut short."""
+    return re.sub("[0-9a-f]{40}", lambda commit: commit[0][:7], text)
 
 
 def setup_changes(subject: str, old: _Setup, new: _Setup, said: Sequence[Change]) -> Iterator[Change]:
@@ -120,15 +118,15 @@ def _kind_of(edit: _Edit, old: _Setup, new: _Setup) -> str:
 
 
 def _is_lock_edited(edits: Sequence[_Edit], said: Sequence[Change], old: _Setup, new: _Setup) -> bool:
-    """Whether a lock changed by more than a narrower source or a later compiler accounts for."""
+    """Whether a lock changed by more than a narrower source explains. A compiler's name proves nothing."""
     if "lock" not in old or "lock" not in new:
         return "lock" in new
     of_lock = [edit for edit in edits if _LOCK.match(edit.key)]
     of_source = [edit for edit in edits if not (_LOCK.match(edit.key) or PROSE_KEY.search(edit.key))]
-    if not of_source and all(change.kind == "prompt" for change in said):
+    is_same_source = not of_source and all(change.kind == "prompt" for change in said)
+    if is_same_source or old.get("compiler") != new.get("compiler"):
         return bool(of_lock)
-    compared = "lock.foreign" if old.get("compiler") != new.get("compiler") else "lock."
-    return any(edit.key.startswith(compared) and not _is_harmless(edit, old, new) for edit in of_lock)
+    return any(edit.key != "lock" and not _is_harmless(edit, old, new) for edit in of_lock)
 
 
 def _predicate(kind: str, file: str, edits: Sequence[_Edit]) -> str:
@@ -152,20 +150,18 @@ def _predicate(kind: str, file: str, edits: Sequence[_Edit]) -> str:
 
 
 def is_newer_pin(old: str | None, new: str | None) -> bool:
-    """Whether both name one thing, now at a version that is no earlier, or held still where it was a branch.
+    """Whether both name one thing, now at a version that is no earlier, or at one where it was a branch.
 
-    Commits have no order, so one counts as the version that its comment gives.
+    A commit is no version, whatever its comment says: it may be an old one, or that of anybody's fork.
     """
     before, after = _PIN.fullmatch(old or ""), _PIN.fullmatch(new or "")
     if not (before and after) or before[1].casefold() != after[1].casefold():
         return False
     was, now = (
-        [*map(int, found[1].split("."))] if (found := _VERSION.fullmatch(side[3] or side[2])) else []
+        [*map(int, found[1].split("."))] if (found := _VERSION.fullmatch(side[2])) else []
         for side in (before, after)
     )
-    if _COMMIT.fullmatch(before[2]):
-        return bool(_COMMIT.fullmatch(after[2]) and was and now > was)
-    return now >= was if now else not was and bool(_COMMIT.fullmatch(after[2]))
+    return bool(now) and now >= was and not re.fullmatch("[0-9a-f]{40}", before[2])
 
 
 def _in_words(edits: Sequence[_Edit]) -> Iterator[str]:
@@ -184,10 +180,7 @@ def _edits(old: _Setup, new: _Setup) -> Iterator[_Edit]:
     whole: list[tuple[str, bool]] = []
     for name in sorted(old.keys() | new.keys(), key=lambda name: name.split(".")):
         before, after = old.get(name), new.get(name)
-        is_same = (
-            before == after or len({_COMMENTED_VERSION.sub("", each or "") for each in (before, after)}) == 1
-        )
-        if is_same or (name.endswith("]") and before and after):
+        if before == after or (name.endswith("]") and before and after):
             continue
         if not (before and after):
             if any(name.startswith(start) and is_new == (before is None) for start, is_new in whole):
@@ -263,7 +256,7 @@ def _is_harmless(edit: _Edit, old: _Setup, new: _Setup) -> bool:
             side.get(f"{edit.file}{IN_FILE}{parent}".lstrip(IN_FILE)) == "default" for side in (old, new)
         )
         return _LEVELS[after] <= max(_LEVELS[before], was_default) and not is_default
-    if edit.key in ("lock.parts", "lock.foreign"):
+    if edit.key == "lock.parts":
         return {*str(after).split()} <= {*str(before).split(), "empty"}
     if _CEILING.search(edit.key) and after and after.isdigit():
         # A default may be lower than what is now written, except for a job's time.

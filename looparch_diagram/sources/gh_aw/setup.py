@@ -23,9 +23,9 @@ _NOT_SETUP = ("imports", "source", "metadata", "labels", "emoji")
 _SHORT_FORMS = {"engine": ("id", "copilot"), "network": ("allowed", "defaults")}
 _AGENTS_JOB = re.compile(r"\n  agent:\r?\n(?:(?:   .*|\s*#.*|\r?)\n)*")
 _COMPILER = re.compile(r"""(?:compiler_version":"|gh-aw \(|cli_version: "|CLI_VERSION: ")(v\d[\w.]*)""")
-# A pin of an action, a mark that the compiler makes anew each time, and lines that only tell a reader.
+# A pin's comment, a mark that the compiler makes anew each time, and lines that only tell a reader.
 _LOCK_NOISE = re.compile(
-    r"@[0-9a-f]{40}(?: #.*)?|_[0-9a-f]{16}(?=_EOF)"
+    r"(?<=@[0-9a-f]{40}) #[\w. /@-]*$|_[0-9a-f]{16}(?=_EOF)"
     r"|(?:(?<=- )|^ *)(?:description|required|name|WORKFLOW_DESCRIPTION|GH_AW_WORKFLOW_SOURCE\w*):"
     r"(?!.*\$\{\{).*",
 )
@@ -36,15 +36,10 @@ _COPIED = re.compile(
     r"""(?!.*secrets\.).*"""
     r"""|^ *(?:"\w+": " CONSTRAINTS.*|\{"\w+":\{.*\}|[\w-]+: (?:read|none))$""",
 )
-# What the compiler lists one by one: hosts, commands and permissions to write.
+# What the compiler lists one by one: hosts, commands, actions and permissions to write.
 _LISTED = re.compile(
-    r"(?:--allow-tool [\\']*)?(?:Bash|shell)\([^()\n]*\)|^ *[\w-]+: write$"
+    r"(?:--allow-tool [\\']*)?(?:Bash|shell)\([^()\n]*\)|^ *[\w-]+: write$|\buses: \S+"
     r'|(?<=[", ])[\w*][\w*-]*+(?:\.[\w-]++)+(?=\\?"[],]|,[\w*]|"? --|"?$)',
-)
-# What no compiler adds by itself: an action or an address that is not GitHub's, and a secret of the user's.
-_FOREIGN = re.compile(
-    r"uses: ((?!actions/|github/)[\w-]+/[\w-]+)|https?://(?![\w.-]*(?:github|localhost|docker))([a-z][\w.-]+)"
-    r"|secrets\.(?!GH_AW_|GITHUB_TOKEN)([A-Z_\d]{2,})"
 )
 _CACHED_COMMIT = re.compile(r"/[0-9a-f]{40}(?=/)")
 
@@ -95,7 +90,7 @@ def add_lock(setup: Setup, lock: Lock, prompt: str, folder: Folder) -> None:
     """Adds the lock, so that an edit by hand shows, but not the prompt that older compilers copy into it.
 
     `lock` is all of it. `lock.parts` only shrinks, and `lock.outputs` only narrows, when its source is
-    narrowed and compiled again. `lock.foreign` does not grow even with another compiler.
+    narrowed and compiled again.
     """
     said = {*map(str.strip, prompt.split("\n"))}
     text = without_secrets(lock.source.text) if setup.holds_a_credential else lock.source.text
@@ -108,10 +103,9 @@ def add_lock(setup: Setup, lock: Lock, prompt: str, folder: Folder) -> None:
             steps.append([job])
         steps[-1] += line.words
         listed.update(job * item.endswith("write") + item for item in line.listed)
-    foreign = {name for line in lines for name in line.foreign}
     setup.put("", "lock", digest("\n".join(line.text for line in lines if line.text)))
-    for key, items in (("parts", {*map(" ".join, steps), *listed}), ("foreign", foreign)):
-        setup.put("", f"lock.{key}", " ".join(sorted(map(digest, items))) or "empty")
+    parts = sorted(map(digest, {*map(" ".join, steps), *listed}))
+    setup.put("", "lock.parts", " ".join(parts) or "empty")
     outputs = found[0] if (found := lock.outputs()) else {}
     setup.add(
         "", "lock", {"outputs": outputs, "handlers": lock.handlers, "env": lock.head["env"].data}, folder
@@ -130,7 +124,6 @@ class _Line(NamedTuple):
     # What stays the same when a source is narrowed, and what can only become fewer.
     words: tuple[str, ...] = ()
     listed: tuple[str, ...] = ()
-    foreign: tuple[str, ...] = ()
 
 
 @lru_cache(maxsize=16_384)  # Locks share most of their lines.
@@ -145,5 +138,4 @@ def _read_line(line: str) -> _Line:
         job=(start[1] or "") if start else "",
         words=tuple(re.findall(r"""[^\s\d,\\"']+""", _LISTED.sub("", own))),
         listed=tuple(_LISTED.findall(own)),
-        foreign=tuple(map("".join, _FOREIGN.findall(text))),
     )

@@ -25,7 +25,8 @@ from looparch_diagram.model.setup import (
 from looparch_diagram.read.syntax.source import Source
 from looparch_diagram.read.syntax.span import Span
 from looparch_diagram.sources.github.actions.jobs import Job
-from looparch_diagram.sources.github.actions.scripts import make_variables, program_path, task_script
+from looparch_diagram.sources.github.actions.make import Make
+from looparch_diagram.sources.github.actions.scripts import program_path, task_script
 from looparch_diagram.sources.github.actions.starts import events_of
 from looparch_diagram.sources.github.actions.steps import Step, local_path
 from looparch_diagram.sources.github.actions.tokens import granted
@@ -66,7 +67,6 @@ _DATA = re.compile(r"(?<![\w./-])[\w./-]{1,200}\.(?:jsonc?|toml|ya?ml)\b")
 
 _STATUS = re.compile(r"\b(?:always|cancelled|failure|success)(?= *\()", re.IGNORECASE)
 _ACTION = re.compile(r"[\w.-]+/[\w./-]+@[\w./-]+")
-_VERSIONED = re.compile(r"""(@[0-9a-f]{40})["']?[ ,}]*#[^\n]{0,80}?\b(v?\d+(?:\.\d+)+|v\d+)\b""")
 # An agent's options that the model holds. Each gets a key of its own, apart from the rest of its command.
 _OPTION = re.compile(
     r"""(?<!\S)(--(?:(?:dis)?allowed-?tools|max-turns|max-budget-usd|model|(?:append-)?system-prompt))[ =]+"""
@@ -91,8 +91,6 @@ class Setup:
         # The loop's prompts, which are taken out of the texts that hold them.
         self.prompts: list[str] = []
         self.holds_a_credential = False
-        # By `@COMMIT`, the version that a comment gives it.
-        self._versions: dict[str, str] = {}
         self._values: dict[str, dict[str, None]] = {}
         self._seen: set[str] = set()
         # The stretches of YAML whose keys it has.
@@ -112,7 +110,6 @@ class Setup:
     def data_of(self, value: Value) -> Any:
         """A value's data, for `add`."""
         self._covered += [value.span._replace(end=value.node.end)] if value.node else []
-        self._versions |= _versions_in(value.source)
         return value.data
 
     def add_job(self, job: Job, is_own: bool) -> None:
@@ -158,8 +155,12 @@ class Setup:
                 self.add_files((f"{action}/{name}" for name in names), step.folder)
             self._add_named(_SCRIPT, self._without_prompts(step.script), step.directory, step.folder)
             for command, span in step.commands:
-                if task := task_script(command, step.source):
-                    task = f"{make_variables(command, task, step.source)}\n{task}".strip()
+                is_make = command.program == "make"
+                if (
+                    task := Make(command, step.sources).definition
+                    if is_make
+                    else task_script(command, step.source)
+                ):
                     self.add("", f"{kebab(' '.join(command.words[:3]))}.run", task, step.folder)
                 self._add_file(span.source, step.folder)
                 if "/" in command.words[0] or command.words[1:2] == ("-m",):
@@ -226,8 +227,7 @@ class Setup:
         if PROSE_KEY.search(name):
             self._add_filled_in(text)
         if name == "uses" and _ACTION.fullmatch(text):
-            version = self._versions.get(text[text.index("@") :])
-            self.put(file, key, f"{text}={version}" if version else text)
+            self.put(file, key, text)
             return
         if name in ("run", "claude_args", WHOLE_TEXT):
             text = plain_code(text, file if name == WHOLE_TEXT else "")
@@ -269,7 +269,6 @@ class Setup:
             if source.name in self._seen or source.name == self._home.name:
                 continue
             self._seen.add(source.name)
-            self._versions |= _versions_in(source)
             file, data = self._file(source), _parsed(source, folder)
             self.add(file, WHOLE_TEXT if data is None else "", source.text if data is None else data, folder)
             imported = imported_paths(source.text, folder.path_of(Span(source, 0, 0)))
@@ -282,11 +281,6 @@ class Setup:
 def events_in(on: Value) -> dict[str, Any]:
     """The same for `on: push`, `on: [push]` and `on: {push: }`."""
     return {event: value.data if on.entries else {} for event, value in events_of(on).items()}
-
-
-@lru_cache(maxsize=256)
-def _versions_in(source: Source) -> dict[str, str]:
-    return dict(_VERSIONED.findall(source.text))
 
 
 @lru_cache(maxsize=1024)
@@ -317,7 +311,7 @@ def _parsed(source: Source, folder: Folder) -> Any:
     """The data of a settings file. Nothing for code, or for what does not parse."""
     path = folder.path_of(Span(source, 0, 0))
     if path.endswith((".json", ".jsonc")):
-        return json_object(without_comments(source.text, ".js") if "//" in source.text else source.text)
+        return json_object(without_comments(source.text) if "//" in source.text else source.text)
     if path.endswith(".toml"):
         with suppress(tomllib.TOMLDecodeError):
             return tomllib.loads(source.text)

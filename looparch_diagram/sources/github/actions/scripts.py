@@ -2,13 +2,13 @@
 
 import posixpath
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import pairwise
 
 from looparch_diagram.read.syntax.source import Source
 from looparch_diagram.sources.github.actions.commands import is_local
+from looparch_diagram.sources.github.syntax.code import SHELL_SHEBANG
 from looparch_diagram.sources.github.syntax.values import dig, json_object
 from looparch_diagram.sources.shell.options import Options
 from looparch_diagram.sources.shell.parser import PACKAGE_MANAGERS, Command
@@ -18,11 +18,7 @@ Find = Callable[[str], Source | None]
 
 SOURCE_FILE = re.compile(r"\.(?:py|[cm]?[jt]s|rb|go|php|ps1|java|kts)\b")
 _SHELLS = ("bash", "sh", "zsh")
-_SHEBANG = re.compile(r"#!.*\b(?:ba|z|da)?sh\b")
 _TAKES_A_SCRIPT = re.compile("-[a-z]*c|--command")
-_MAKE_RULE = re.compile(r"^([^\s:=#][^:=#\n]*):(?!:?=)([^#\n]*).*((?:\n(?:[\t#].*|[ \r]*$))*)", re.MULTILINE)
-_MAKE_VARIABLE = re.compile(r"^(?:export +|override +)?(\w+) *[:?+!]{0,2}=(?:.*\\\r?\n)*.*", re.MULTILINE)
-_MAKE_REFERENCE = re.compile(r"\$[({](\w+)")
 _UNKNOWN_FOLDER = re.compile(r"^\$.*[)}]/|^\$\w+/")
 
 
@@ -54,48 +50,21 @@ def script_file(command: Command, caller: str, find: Find) -> Source | None:
     if not target or not (is_shell(command) or "/" in target):
         return None
     source = next(filter(None, map(find, _places(target, command.directory, caller))), None)
-    is_script = source and (is_shell(command) or target.endswith(".sh") or _SHEBANG.match(source.text))
+    is_script = source and (is_shell(command) or target.endswith(".sh") or SHELL_SHEBANG.match(source.text))
     return source if is_script else None
 
 
 def task_script(command: Command, find: Find) -> str:
-    """What `npm run NAME` or `make NAME` stands for, with the tasks that run before and after it."""
-    if command.program not in (*PACKAGE_MANAGERS, "make"):
+    """What `npm run NAME` stands for, with the tasks that run before and after it."""
+    if command.program not in PACKAGE_MANAGERS:
         return ""
     names = [name for name in Options(command.words[1:], ("-s", "--silent")).positional if name != "run"]
-    if names and command.program in PACKAGE_MANAGERS:
-        package = find(posixpath.join(command.directory, "package.json"))
-        tasks = json_object(package.text) if package else None
-        scripts = (dig(tasks, "scripts", when + names[0]) for when in ("pre", "", "post"))
-        return "\n".join(map(str, filter(None, scripts)))
-    if names and (file := find(posixpath.join(command.directory, "Makefile"))):
-        return re.sub(r"(?m)^\t[@-]*", "", _recipes(file.text, names)).replace("$$", "$")
-    return ""
-
-
-def make_variables(command: Command, script: str, find: Find) -> str:
-    """The lines of a Makefile that set the variables of a task's script, and those that they use in turn."""
-    file = find(posixpath.join(command.directory, "Makefile")) if command.program == "make" else None
-    settings = defaultdict(list)
-    for found in _MAKE_VARIABLE.finditer(file.text if file else ""):
-        settings[found[1]].append(found[0])
-    for text in (texts := [script]):
-        texts += (line for name in _MAKE_REFERENCE.findall(text) for line in settings.pop(name, ()))
-    return "\n".join(texts[1:])
-
-
-def _recipes(makefile: str, goals: list[str]) -> str:
-    """The recipes of these targets, after those of all that they need."""
-    rules = defaultdict(list)
-    for names, needs, recipe in _MAKE_RULE.findall(makefile):
-        for target in names.split():
-            rules[target].append((needs, recipe))
-    targets, recipes = goals[::-1], []
-    for target in targets:
-        for needs, recipe in rules.pop(target, ()):
-            targets += sorted(needs.split())
-            recipes.append(recipe)
-    return "".join(reversed(recipes)).strip("\n")
+    package = find(posixpath.join(command.directory, "package.json")) if names else None
+    if not package:
+        return ""
+    tasks = json_object(package.text)
+    scripts = (dig(tasks, "scripts", when + names[0]) for when in ("pre", "", "post"))
+    return "\n".join(map(str, filter(None, scripts)))
 
 
 def program_path(command: Command) -> str:

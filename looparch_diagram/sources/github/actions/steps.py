@@ -1,5 +1,6 @@
 """One step of a job: what it uses, the files that it names, and the commands that it runs."""
 
+import fnmatch
 import posixpath
 import re
 from collections.abc import Iterator, Mapping
@@ -10,6 +11,7 @@ from typing import NamedTuple
 from looparch_diagram.read.syntax.source import Source
 from looparch_diagram.read.syntax.span import Span
 from looparch_diagram.sources.github.actions import scripts
+from looparch_diagram.sources.github.actions.make import Make
 from looparch_diagram.sources.github.actions.tokens import JobTokens, Token
 from looparch_diagram.sources.github.folder import Folder
 from looparch_diagram.sources.github.syntax.expressions import (
@@ -113,6 +115,12 @@ class Step:
         read = Folder.read if written.endswith(".sh") else Folder.peek
         return next(filter(None, (read(*place) for place in self.places(written))), None)
 
+    def sources(self, pattern: str) -> Iterator[Source]:
+        """The files at a path, in which `*` stands for any text."""
+        for folder, path in self.places(pattern):
+            found = fnmatch.filter(folder.paths(""), path) if "*" in path else [path]
+            yield from filter(None, map(folder.peek, found))
+
     def file(self, written: str) -> str | None:
         sources = (folder.read(path) for folder, path in self.places(written) if written)
         return next((source.text for source in sources if source), None)
@@ -144,6 +152,7 @@ class Step:
             command, span = located = waiting.pop()
             source = scripts.script_file(command, self.folder.path_of(span), self.source)
             text = scripts.inline_script(command) or scripts.task_script(command, self.source)
+            text = Make(command, self.sources).script if command.program == "make" else text
             text = source.text if source else text
             is_followed = bool(text) and (text in seen or len(seen) < _MOST_SCRIPTS)
             # A program such as `docker` or `make` may do more than its script shows.

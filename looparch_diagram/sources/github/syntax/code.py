@@ -1,65 +1,98 @@
-"""Scripts in a form that a comment or a formatter does not change, and the files that they import."""
+"""Scripts in a form that a comment or a formatter does not change, and the files that they import.
+
+Only what is surely a comment or layout is left out. From where that is in doubt, the text is kept as it is.
+"""
 
 import ast
 import posixpath
 import re
 import warnings
 from collections.abc import Iterator
-from functools import lru_cache
+from contextlib import suppress
+from functools import lru_cache, reduce
 
 _JAVASCRIPT = re.compile(r"\.[cm]?[jt]s$")
-_QUOTED = r"""'[^']*+'|"(?:[^"\\]|\\.)*+"|\\."""
-_TEMPLATE = r"`(?:[^`\\]|\\.)*+`"
-_PATTERN = r"[=(,:!&|?] ?/(?![/*])(?:[^/\\\n]|\\.)*+/"
-_HERE_TEXT = r"""<<-? *["']?(\w+)(?:.*?^[ \t]*\2$|.*)|"{3}.*?"{3}"""
-# The first group of each is kept as it is, and the rest is a comment. GitHub fills in `${{ }}` even there.
-_REST_OF_LINE = r"(?![^\n]*\$\{\{)[^\n]*"
-_HASH_COMMENTS = re.compile(
-    rf"({_HERE_TEXT}|{_QUOTED})|(?<!\S)#(?!!){_REST_OF_LINE}", re.DOTALL | re.MULTILINE
+_SHELL_FILE = re.compile(r"(?:^|\.(?:ba|z)?sh)$")
+SHELL_SHEBANG = re.compile(r"#!.*\b(?:ba|z|da)?sh\b")
+_STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
+# GitHub fills in `${{ }}` even in a comment.
+_SLASH_COMMENT = r"//(?![^\n]*\$\{\{)[^\n\r\u2028\u2029]*|/\*(?:(?!\$\{\{).)*?\*/"
+_JAVASCRIPT_TOKEN = re.compile(
+    rf"(?P<gap>(?:\s|{_SLASH_COMMENT})++)|{_STRING}|\w+|\+\+|--(?!>)"
+    rf"""|`(?:[^`\\$]|\\.|\$(?!\{{)|\$\{{\{{[^}}]*\}}\}}|\$\{{(?:[^`{{}}/"']|{_STRING})*+\}})*+`"""
+    # A slash may divide or start a pattern. Either ends with its line, if nothing there could go on.
+    r"""|(?:/(?!\*)|<!--|-->)(?:(?!/\*)[^\n`])*+(?<!\\)$|(?:[/`"']|<!--|-->).*|.""",
+    re.DOTALL | re.MULTILINE,
 )
-_SLASH_COMMENTS = re.compile(
-    rf"({_QUOTED}|{_TEMPLATE}|{_PATTERN})|(?<!\S)(?://{_REST_OF_LINE}|/\*[^$]{{0,5000}}?\*/)", re.DOTALL
+_ENDS_WITH_ITS_LINE = {"return", "yield", "break", "continue", "async", "++", "--"}
+
+# A shell's double quotes, and what stands in brackets inside them. Each may hold the other, here three deep.
+_DOUBLE = r""""(?:[^"\\`$]|\\.|`[^`]*`|\$(?![({])|\$[({]INSIDE[)}])*+\""""
+_INSIDE = rf"""(?:[^\\"'(){{}}#<]|\\.|'[^']*'|(?<!\s)#|<<<|<(?!<)|{_DOUBLE}|[({{]INSIDE[)}}])*+"""
+_NESTED = reduce(lambda inner, _: _INSIDE.replace("INSIDE", inner), range(3), r"\w*")
+_HASH_COMMENT = r"(?<!\S)#(?![!>]|[^\n]*(?:\$[({]|\\$))[^\n]*"
+_SHELL_TOKEN = re.compile(
+    rf"(?P<gap>(?:[ \t\n]|(?<=\s)\\\n|{_HASH_COMMENT})++)|(?<![^\s;&|(])#[^\n]*|\\.#?|<<<"
+    r"""|<<-? *["'\\]?(?P<end>[^\s"';&|<>)]++).*?(?:^(?P=end)$|\Z)|"{3}.*?"{3}"""
+    rf"""|\$'(?:[^'\\]|\\.)*+'|'[^']*+'|`(?:[^`\\]|\\.)*+`|{_DOUBLE.replace("INSIDE", _NESTED)}"""
+    rf"""|\$\{{{_NESTED}\}}|(?:["'`]|\$\{{).*""",
+    re.DOTALL | re.MULTILINE,
 )
-# A line break counts after `return` and before `++`, and a comma does not before a closing bracket.
-_TOKEN = re.compile(rf"{_QUOTED}|{_TEMPLATE}|\breturn\n|\n?(?:\+\+|--)|\w+|(?!,\s*[)\]}}])\S", re.DOTALL)
-# After `if (…)`, a semicolon is a statement of its own.
-_LAST_SEMICOLON = re.compile(r"^(?!(?:if|for|while|\} else)\b)(.*);$", re.MULTILINE)
+# Comments that Python or its launcher obeys.
+_DIRECTIVE = re.compile(r"\A#!.*|^[ \t]*#.*coding[:=].*|^# /// .*(?:\n#.*)*", re.MULTILINE)
 _PYTHON_IMPORT = re.compile(r"^[ \t]*(?:from +([\w.]+) +)?import +(\([\w\s,]*|[\w., ]+)", re.MULTILINE)
 _RELATIVE_IMPORT = re.compile(r"""\b(?:from|import|require|require_relative)[ (]*["'](\.[\w./-]+)["']""")
 
 
 @lru_cache(maxsize=1024)
 def plain_code(code: str, file: str) -> str:
-    """Code without comments and layout. It is taken for shell, unless `file` has another ending."""
+    """Code without comments and layout, if its language is known. With no `file`, it is a shell's."""
+    code = code.replace("\r\n", "\n")
     if file.endswith(".py"):
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                return "".join(re.findall(r"\A#!.*", code)).strip() + _python(ast.parse(code))
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            pass
-    lines = without_comments(code, file)
-    if not _JAVASCRIPT.search(file):
-        return lines
-    tokens = _TOKEN.findall(_LAST_SEMICOLON.sub(r"\1", lines))
-    return " ".join(f'"{token[1:-1]}"' if token[0] == "'" else token for token in tokens)
+        with (
+            suppress(SyntaxError, ValueError, RecursionError, MemoryError),
+            warnings.catch_warnings(action="ignore"),
+        ):
+            return "\n".join([*_DIRECTIVE.findall(code), _python(ast.parse(code))])
+    if _JAVASCRIPT.search(file):
+        return _javascript(code)
+    return _shell(code) if _SHELL_FILE.search(file) or SHELL_SHEBANG.match(code) else code
 
 
-def without_comments(code: str, file: str) -> str:
-    """Code without its comments, empty lines and, unless it may matter, indentation."""
-    comments = _SLASH_COMMENTS if _JAVASCRIPT.search(file) else _HASH_COMMENTS
-    lines = comments.sub(lambda found: found[1] or "", code.replace("\r\n", "\n")).replace("\\\n", " ")
-    keeps_indent = re.search(r":\n[ \t]", lines) and comments is _HASH_COMMENTS
-    return "\n".join(
-        line.rstrip() if keeps_indent else " ".join(line.split())
-        for line in lines.split("\n")
-        if line.strip()
-    )
+def without_comments(json: str) -> str:
+    return re.sub(rf"(?s)({_STRING})|//[^\n]*|/\*.*?(?:\*/|\Z)", lambda found: found[1] or "", json)
+
+
+def _shell(code: str) -> str:
+    keeps_indent = re.search(r":\n[ \t]", code)  # A step may run Python.
+
+    def plain(token: re.Match[str]) -> str:
+        _, line_end, indent = re.sub(r"#.*|\\\n", "", token[0]).rpartition("\n")
+        return line_end + indent * bool(keeps_indent) if line_end else " "
+
+    return _SHELL_TOKEN.sub(lambda token: plain(token) if token["gap"] else token[0], code).strip()
+
+
+def _javascript(code: str) -> str:
+    tokens, has_line_ended = [""], False
+    for found in _JAVASCRIPT_TOKEN.finditer(code):
+        if found["gap"]:
+            has_line_ended = bool(re.search("[\n\r\u2028\u2029]", found[0]))
+            continue
+        token = f'"{found[0][1:-1]}"' if re.fullmatch("'[^\"']*'", found[0]) else found[0]
+        if tokens[-1] + token in (",)", ",]", ",}", ";}"):
+            tokens.pop()
+        elif has_line_ended and (tokens[-1] in _ENDS_WITH_ITS_LINE or token in ("++", "--")):
+            tokens.append("\n")
+        tokens.append(token)
+        has_line_ended = False
+    return " ".join(tokens).removesuffix(" ;")
 
 
 def _python(node: object) -> str:
     """A syntax tree as text. Unlike `ast.dump`, it is the same in each version of Python."""
     if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
-        return " ".join(str(node.value.value).split())
+        return repr(str(node.value.value).split())
     if isinstance(node, ast.AST):
         fields = (f"{name}={_python(each)}" for name, each in ast.iter_fields(node) if each not in (None, []))
         return f"{type(node).__name__}({','.join(fields)})"
