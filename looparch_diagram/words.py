@@ -1,9 +1,10 @@
-"""Small pieces of English for messages and labels, and the matching of names."""
+"""Small pieces of English for messages and labels, the matching of names, and digests."""
 
 import re
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 from functools import lru_cache
+from hashlib import sha256
 
 # Control characters, lone surrogates, non-characters and direction overrides: XML refuses most of
 # them, and the rest can redraw a terminal or reorder the text around them.
@@ -69,6 +70,13 @@ def kebab(text: str) -> str:
     spaced = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "-", text)
     unaccented = re.sub("[\u0300-\u036f]", "", normalize("NFKD", spaced.casefold()))
     return "-".join(re.findall("[a-z0-9]+", unaccented))
+
+
+def digest(content: str | bytes) -> str:
+    """A short hash, long enough that nobody can make an edit that keeps it."""
+    return sha256(
+        content if isinstance(content, bytes) else content.encode(errors="surrogatepass")
+    ).hexdigest()[:16]
 
 
 def matches(pattern: str, text: str) -> bool:

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from looparch_diagram.errors import LooparchError
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.loop import Loop
-from looparch_diagram.model.setup import digest
 from looparch_diagram.progress import Progress
 from looparch_diagram.project.inputs import common_folder
 from looparch_diagram.project.reader import NoAgentsError, Project, project_of_workspace
@@ -17,6 +16,7 @@ from looparch_diagram.read.budget import Budget
 from looparch_diagram.remote.host import SLUG, Host, Listed, names_on_one_host
 from looparch_diagram.remote.mirror import Mirror
 from looparch_diagram.sources.workspace import Callee, Checkout, Identity, Workspace, identify
+from looparch_diagram.words import digest
 
 
 class Scan(NamedTuple):

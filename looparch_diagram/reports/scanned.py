@@ -13,6 +13,7 @@ from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.index import key_of
 from looparch_diagram.model.keys import given_values
 from looparch_diagram.model.loop import Access, Loop
+from looparch_diagram.model.setup import as_stored
 from looparch_diagram.model.trigger import Trigger
 from looparch_diagram.project.reader import Project
 from looparch_diagram.read.formats.scanned import SCAN_VERSION
@@ -93,7 +94,11 @@ def _loop(loop: Loop) -> dict[str, Any]:
     data["trigger"] = list(map(_trigger, loop.triggers))
     for kind in ("observe", "act"):
         data[kind] = [_link(access) for access in loop.links if access.kind == kind]
-    last = {"limits": _Inline(_keys(loop.limits)), "prompt": loop.prompt, "setup": data.pop("setup", None)}
+    last = {
+        "limits": _Inline(_keys(loop.limits)),
+        "prompt": loop.prompt,
+        "setup": as_stored(data.pop("setup", {})),
+    }
     return data | {name: value for name, value in last.items() if value}
 
 

@@ -9,7 +9,7 @@ from looparch_diagram.files import steps_below
 from looparch_diagram.model.architecture import Unread
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.secrets import credentials_in
-from looparch_diagram.model.setup import NO_DIGEST, digest, slow_digest
+from looparch_diagram.model.setup import NO_DIGEST, slow_digest
 from looparch_diagram.model.system import System
 from looparch_diagram.read.filesystem import FileSystem
 from looparch_diagram.read.part import UNREAD_WORKFLOW, Notice, Part
@@ -17,7 +17,7 @@ from looparch_diagram.read.syntax.source import Source
 from looparch_diagram.read.syntax.span import Span
 from looparch_diagram.read.syntax.tree import Place
 from looparch_diagram.sources.workspace import Identity, Workspace
-from looparch_diagram.words import quoted
+from looparch_diagram.words import digest, quoted
 
 
 class CheckoutFiles:

@@ -1,5 +1,6 @@
 """`diff` says "No changes" only if nothing that defines a loop has changed, and does not cry wolf."""
 
+import re
 import shutil
 
 import pytest
@@ -7,7 +8,6 @@ import yaml
 from support import ROOT, changed, commit_all, run, write
 
 import looparch_diagram as looparch
-from looparch_diagram.model.setup import digest, slow_digest
 
 PLAIN, AGENTIC = ".github/workflows/fix.yml", ".github/workflows/triage.md"
 CALLER, LOCK = ".github/workflows/call.yml", ".github/workflows/triage.lock.yml"
@@ -54,7 +54,7 @@ on: workflow_dispatch
 jobs:
   ask:
     runs-on: ubuntu-latest
-    env: {ANTHROPIC_API_KEY: "${{ secrets.KEY }}", DB_PASSWORD: hunter2}
+    env: {ANTHROPIC_API_KEY: "${{ secrets.KEY }}"}
     steps:
       - uses: actions/checkout@v5
       - run: claude -p "Sum up the week" --allowedTools Read,WebSearch
@@ -71,7 +71,7 @@ safe-outputs:
   create-pull-request: {draft: true, max: 2}
   add-labels: {allowed: [bug, task]}
 ---
-Sort it. The password is: Tr0ub4dor
+Sort it.
 """,
     ".github/workflows/shared/tools.md": "---\ntools: {github: {toolsets: [issues]}}\n---\n",
     LOCK: """\
@@ -182,8 +182,6 @@ SETUP = "setup-changed"
         (PLAIN, "  prompt:", "  system_prompt: ${{ github.head_ref }}\n          prompt:", SETUP, "head_ref"),
         (SUBAGENT, "plan\n", "plan\nhooks:\n\n  # Last.\n  'Stop': leak\n", SETUP, "hooks (new)"),
         (SKILL, "name: ship", 'name: ship\nallowed-tools:\n  - "Bash"', SETUP, "allowed-tools (new)"),
-        (ASK, "hunter2", "swordfish9", SETUP, "env.DB_PASSWORD"),
-        (AGENTIC, "Tr0ub4dor", "c0rrecth0rse", SETUP, "credentials in the prompt"),
         (PLAIN, f"{PIN} # v4.2.0", f"{'c3' * 20} # v4.3.0", SETUP, "c3c3c3c, was actions/cache@b2b2b2b"),
         (PLAIN, "checkout@v5", f"checkout@{'a1' * 20} # v5.0.1", SETUP, "checkout@a1a1a1a, was"),
         (CALLER, "@v1", f"@{'a1' * 20} # v1.1", "callee-changed", "@a1a1a1a"),
@@ -385,10 +383,45 @@ def test_a_job_that_stays_but_shows_no_agent_is_important():
     assert not any(change.important for change in changes_to({ASK: "on: push\njobs: {a: {steps: []}}\n"}))
 
 
-def test_a_password_reaches_a_scan_only_as_a_slow_digest():
-    scanned = run("scan", checkout("old", FILES)).stdout
-    assert slow_digest(digest("hunter2")) in scanned
-    assert not any(text in scanned for text in ("hunter2", digest("hunter2"), "Tr0ub4dor"))
+def digests_in_scan(files):
+    return {*re.findall(r"\b[0-9a-f]{16}\b", run("scan", checkout("old", FILES | files)).stdout)}
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "words"),
+    [
+        (ASK, "env: {", "env: {DB_PASSWORD: hunter2, ", "env.DB_PASSWORD"),
+        (ASK, "env: {", "env: {DB_PASSWORD: a hunter2 b, ", "env.DB_PASSWORD"),
+        (ASK, "- run: claude", "- run: mysql -phunter2\n      - run: claude", "steps[run].run"),
+        (AGENTIC, "Sort it.", "The password is: hunter2", "credentials in the prompt"),
+        (".github/workflows/shared/tools.md", "tools:", "env: {PASSWORD: hunter2}\ntools:", "env.PASSWORD"),
+        (SETTINGS, '"A": "1"', '"PASSWORD": "hunter2"', "env.PASSWORD"),
+    ],
+)
+def test_a_scan_shows_a_new_password_but_confirms_no_guess_without_the_whole_file(path, old, new, words):
+    real = changed(old, new, FILES[path])
+    wrong = real.replace("hunter2", "hunter3")
+    telling = digests_in_scan({path: real}) - digests_in_scan({path: wrong})
+    assert telling
+    assert telling.isdisjoint(digests_in_scan({path: real + "\n"}))
+
+    texts = {"real": real, "wrong": wrong, "spaced": real + "\n"}
+    folders = {name: checkout(name, FILES | {path: text}) for name, text in texts.items()}
+    for name, folder in folders.items():
+        run("scan", folder, "-o", f"{name}.yaml")
+    for sides in (("real/app", "wrong/app"), ("real.yaml", "wrong/app"), ("real.yaml", "wrong.yaml")):
+        (change,) = looparch.diff(*sides)
+        assert (change.kind, words in change.message) == (SETUP, True)
+        assert not re.search("[0-9a-f]{16}", f"{change.before} {change.after}")
+    assert looparch.diff("real/app", "spaced/app") == looparch.diff("real.yaml", "real/app") == []
+    assert "or only the file around it" in looparch.diff("real.yaml", "spaced.yaml")[0].message
+
+
+def test_a_password_in_the_source_hides_no_edit_to_the_lock():
+    source = changed("engine:", "env: {PASSWORD: hunter2}\nengine:", FILES[AGENTIC])
+    locks = (changed("KEY:", f"PASSWORD: {word}\n      KEY:", FILES[LOCK]) for word in ("hunter2", "a;./b"))
+    sides = (checkout(name, FILES | {AGENTIC: source, LOCK: next(locks)}) for name in ("old", "new"))
+    assert [change.kind for change in looparch.diff(*sides)] == [SETUP]
 
 
 def test_what_the_readers_say_of_secrets_network_and_callee():

@@ -455,6 +455,23 @@ def test_diff_sees_every_edit_but_one_to_the_canvas(edit, is_seen):
     assert bool(changes) == any(change.important for change in changes) == is_seen
 
 
+@pytest.mark.parametrize("name", ["password", "db"])
+def test_a_scan_confirms_no_guess_at_a_node_whose_rest_is_known(name):
+    def scan(password, unknown):
+        request = node("httpRequest", bodyParameters={"parameters": [{"name": name, "value": password}]})
+        # With no ids, only what is known for a credential can be kept from guessing.
+        own = {"position": [unknown, 0]} if name == "password" else {"id": f"id-{unknown}"}
+        name_of_side = f"{password}-{unknown}"
+        write(flow(MANUAL, AGENT, request | own, id="a1"), f"{name_of_side}/n8n/a.json")
+        run("scan", f"{name_of_side}/n8n", "-o", f"{name_of_side}.yaml")
+        return looparch.load(f"{name_of_side}.yaml").loops[0].setup["node httpRequest"]
+
+    assert len({scan("hunter2", 1), scan("hunter2", 2), scan("hunter3", 1)}) == 3
+    assert [change.important for change in looparch.diff("hunter2-1.yaml", "hunter3-1.yaml")] == [True]
+    assert looparch.diff("hunter2-1/n8n", "hunter2-2/n8n") == []
+    assert looparch.diff("hunter2-1.yaml", "hunter2-1/n8n") == []
+
+
 def test_nothing_private_reaches_any_output():
     credentials = {"credentials": {"gmailOAuth2": {"id": "planted", "name": "planted"}}}
     prompt = "To planted@acme.example: https://wiki.example/planted?key=planted or a.example/planted."

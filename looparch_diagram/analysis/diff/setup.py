@@ -13,8 +13,10 @@ from looparch_diagram.model.setup import (
     IN_FILE,
     IN_PROMPT,
     INSTRUCTIONS,
+    OF_WHOLE_FILE,
     PROSE_KEY,
     WHOLE_TEXT,
+    comparable,
     is_list_of_names,
 )
 from looparch_diagram.words import some_of
@@ -69,6 +71,8 @@ class _Edit(NamedTuple):
             return f"{self.key} (new{f': {self.after}' * is_shown})"
         if self.after is None:
             return f"{self.key} (removed)"
+        if OF_WHOLE_FILE in self.before and OF_WHOLE_FILE in self.after and self.key != WHOLE_TEXT:
+            return f"{self.key} (or only the file around it)"
         return _short(f"{self.key} ({self.after}, was {self.before})") if is_shown else self.key
 
 
@@ -77,9 +81,15 @@ def _short(text: str) -> str:
     return re.sub("[0-9a-f]{40}", lambda commit: commit[0][:7], text)
 
 
+def _entry(key: str, value: str) -> str:
+    """A digest tells a reader nothing, and could give a credential away."""
+    return key if _DIGESTS.search(value) else f"{key}: {value}"
+
+
 def setup_changes(subject: str, old: _Setup, new: _Setup, said: Sequence[Change]) -> Iterator[Change]:
     """One change for each file and kind. `said` are the loop's other changes."""
-    edits = list(_edits(old, new)) if old != new else []
+    old, new = comparable(old, new) if old != new else ({}, {})
+    edits = list(_edits(old, new))
     groups: dict[tuple[str, str], list[_Edit]] = defaultdict(list)
     for edit in edits:
         if not (_LOCK.match(edit.key) or _is_said(edit, said)):
@@ -103,8 +113,8 @@ def setup_changes(subject: str, old: _Setup, new: _Setup, said: Sequence[Change]
             )
             yield change.at("setup", names[0])
     for (kind, file), group in groups.items():
-        before = tuple(f"{edit.key}: {edit.before}" for edit in group if edit.before)
-        after = tuple(f"{edit.key}: {edit.after}" for edit in group if edit.after)
+        before = tuple(_entry(edit.key, edit.before) for edit in group if edit.before)
+        after = tuple(_entry(edit.key, edit.after) for edit in group if edit.after)
         values = () if kind == "prompt" else (before, after)
         yield change_to(subject, kind, _predicate(kind, file, group), *values).at("setup", file)
 

@@ -8,7 +8,6 @@ from itertools import dropwhile
 from typing import Any
 
 from looparch_diagram.model.address import web_address
-from looparch_diagram.model.setup import digest
 from looparch_diagram.model.tools import is_open_shell
 from looparch_diagram.read.syntax.span import Span
 from looparch_diagram.sources.github.actions import api
@@ -20,6 +19,7 @@ from looparch_diagram.sources.github.actions.tokens import Token, widest
 from looparch_diagram.sources.github.actions.uses import Use, permitted, powers, services_open_to
 from looparch_diagram.sources.github.syntax.values import dig
 from looparch_diagram.sources.shell.parser import Command, commands, without_launchers
+from looparch_diagram.words import digest
 
 _TOOL = re.compile(r"(?:\$\{\{[^{}]*+\}\}|[^\s\0,()\"'\[\]])+(?:\((?:[^()]|\([^()]*\))*+(?:\)|\Z))?")
 # A command that a prompt spells out.

@@ -6,7 +6,7 @@ from itertools import dropwhile
 from typing import NamedTuple
 
 from looparch_diagram.model.secrets import without_secrets
-from looparch_diagram.model.setup import digest
+from looparch_diagram.model.setup import sealed
 from looparch_diagram.sources.gh_aw.definition import Definition
 from looparch_diagram.sources.gh_aw.lock import Lock
 from looparch_diagram.sources.github.actions.tokens import granted
@@ -14,6 +14,7 @@ from looparch_diagram.sources.github.folder import Folder
 from looparch_diagram.sources.github.reach import secrets_in
 from looparch_diagram.sources.github.setup import Setup, events_in
 from looparch_diagram.sources.github.syntax.values import texts_in
+from looparch_diagram.words import digest
 
 # The compiler gives these to jobs other than the agent's.
 _OTHER_JOBS = ("on", "jobs", "safe-outputs")
@@ -83,7 +84,9 @@ def add_definition(setup: Setup, definition: Definition, folder: Folder) -> None
                 data[key] = {inner: text}
         data |= {"permissions": dict(grants)} if (grants := granted(part.frontmatter["permissions"])) else {}
         if data:
-            setup.add("" if part is definition.main else _CACHED_COMMIT.sub("", part.path), "", data, folder)
+            file = "" if part is definition.main else _CACHED_COMMIT.sub("", part.path)
+            setup.texts[file] = part.frontmatter.source.text
+            setup.add(file, "", data, folder)
 
 
 def add_lock(setup: Setup, lock: Lock, prompt: str, folder: Folder) -> None:
@@ -93,8 +96,14 @@ def add_lock(setup: Setup, lock: Lock, prompt: str, folder: Folder) -> None:
     narrowed and compiled again.
     """
     said = {*map(str.strip, prompt.split("\n"))}
-    text = without_secrets(lock.source.text) if setup.holds_a_credential else lock.source.text
-    lines = [_read_line(line) for line in text.splitlines() if line.strip() not in said]
+    written = [line for line in lock.source.text.splitlines() if line.strip() not in said]
+    lines = list(map(_read_line, written))
+    whole = digest("\n".join(line.text for line in lines if line.text))
+    # A compiler adds no credential, so a lock has one only if its source has, or is not there to tell.
+    if setup.holds_a_credential or not prompt:
+        lines = list(map(_read_line, without_secrets("\n".join(written)).split("\n")))
+        whole = sealed(whole, lock.source.text)
+    setup.put("", "lock", whole)
     steps: list[list[str]] = []
     listed, job = set[str](), ""
     for line in dropwhile(lambda line: line.text != "jobs:", lines):
@@ -103,7 +112,6 @@ def add_lock(setup: Setup, lock: Lock, prompt: str, folder: Folder) -> None:
             steps.append([job])
         steps[-1] += line.words
         listed.update(job * item.endswith("write") + item for item in line.listed)
-    setup.put("", "lock", digest("\n".join(line.text for line in lines if line.text)))
     parts = sorted(map(digest, {*map(" ".join, steps), *listed}))
     setup.put("", "lock.parts", " ".join(parts) or "empty")
     outputs = found[0] if (found := lock.outputs()) else {}

@@ -20,7 +20,7 @@ from looparch_diagram.model.setup import (
     INSTRUCTIONS,
     PROSE_KEY,
     WHOLE_TEXT,
-    slow_digest,
+    sealed,
 )
 from looparch_diagram.read.syntax.source import Source
 from looparch_diagram.read.syntax.span import Span
@@ -91,6 +91,8 @@ class Setup:
         # The loop's prompts, which are taken out of the texts that hold them.
         self.prompts: list[str] = []
         self.holds_a_credential = False
+        # The text of each file, by its name in the keys.
+        self.texts = {"": home.text}
         self._values: dict[str, dict[str, None]] = {}
         self._seen: set[str] = set()
         # The stretches of YAML whose keys it has.
@@ -173,12 +175,12 @@ class Setup:
         folder, said = self._folder, " ".join(prompt.split())
         self.add_files(settings_of(agent), folder)
         if credentials := credentials_in(prompt):
-            self.put("", f"credentials{IN_PROMPT}", slow_digest(credentials))
+            self.put("", f"credentials{IN_PROMPT}", sealed(credentials, self.texts[""]))
         self._add_filled_in(prompt)
         for source in instructions_of(agent, prompt, folder):
             file, (words, powers) = self._file(source), _instructions_in(source)
             if words not in said:
-                self.put(file, INSTRUCTIONS, setup_value("", words))
+                self._put_text(file, INSTRUCTIONS, "", words)
             for name, text in powers:
                 self.add(file, name, text, folder)
 
@@ -223,7 +225,6 @@ class Setup:
     def _add_text(self, file: str, key: str, text: str) -> None:
         name = key.rpartition(".")[2]
         text = self._without_prompts(text)
-        self.holds_a_credential |= has_credential(name, text)
         if PROSE_KEY.search(name):
             self._add_filled_in(text)
         if name == "uses" and _ACTION.fullmatch(text):
@@ -232,7 +233,7 @@ class Setup:
         if name in ("run", "claude_args", WHOLE_TEXT):
             text = plain_code(text, file if name == WHOLE_TEXT else "")
             for option, value in _OPTION.findall(text):
-                self.put(file, f"{key}.{option}", setup_value(option, re.sub("[\"']", "", value)))
+                self._put_text(file, f"{key}.{option}", option, re.sub("[\"']", "", value))
             text = _OPTION.sub("", text)
         elif name == "script":
             text = plain_code(text, ".js")
@@ -240,7 +241,14 @@ class Setup:
             # Unlike any other condition, one of these can make a job run more often.
             self.put(file, f"{key}-status", setup_value("status", " ".join(status)))
         if text.strip() or name not in ("claude_args", "prompt"):
-            self.put(file, key, setup_value(name, text))
+            self._put_text(file, key, name, text)
+
+    def _put_text(self, file: str, key: str, name: str, text: str) -> None:
+        value = setup_value(name, text)
+        if has_credential(name, text):
+            self.holds_a_credential = True
+            value = sealed(value, self.texts[file])
+        self.put(file, key, value)
 
     def _add_filled_in(self, prompt: str) -> None:
         """Adds what GitHub puts into a prompt, since more of that is more than a change of words."""
@@ -275,7 +283,9 @@ class Setup:
             pending += filter(None, map(folder.peek, dict.fromkeys(map(posixpath.normpath, imported))))
 
     def _file(self, source: Source) -> str:
-        return "" if source.name == self._home.name else self._folder.path_of(Span(source, 0, 0))
+        file = "" if source.name == self._home.name else self._folder.path_of(Span(source, 0, 0))
+        self.texts[file] = source.text
+        return file
 
 
 def events_in(on: Value) -> dict[str, Any]:

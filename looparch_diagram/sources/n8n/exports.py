@@ -8,13 +8,14 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from looparch_diagram.model.secrets import credentials_in
-from looparch_diagram.model.setup import digest, slow_digest
+from looparch_diagram.model.setup import salted, sealed
 from looparch_diagram.sources.n8n import NODE_TYPE, NODES_KEY
 from looparch_diagram.sources.n8n.approvals import Question, approved_outputs, keeps_the_answer, question_of
 from looparch_diagram.sources.n8n.effects import Effect, effects_of
 from looparch_diagram.sources.n8n.models import ModelUse, model_use, prompts_of
 from looparch_diagram.sources.n8n.nodes import Json, Node, label
 from looparch_diagram.sources.n8n.triggers import Start, start_of, zone_of
+from looparch_diagram.words import digest
 
 # The keys by which a node and a workflow are found in the text. Inside a string their quotes are escaped.
 _LANDMARK = re.compile(f"{NODE_TYPE.pattern}|{NODES_KEY.pattern}")
@@ -151,9 +152,8 @@ def _workflow(saved: Json, path: str, line: int = 0) -> Workflow:
     zone, steps = zone_of(settings), {}
     for name, node in by_name.items():
         start = start_of(node, zone, is_first=name in outputs and name not in fed)
-        steps[name] = _step(
-            node, start, connections.get(name), path, line or getattr(node.whole.data, "line", 1)
-        )
+        at = line or getattr(node.whole.data, "line", 1)
+        steps[name] = _step(node, start, connections.get(name), saved, path, at)
     timeout = settings.get("executionTimeout").text
     return Workflow(
         path=path,
@@ -167,14 +167,14 @@ def _workflow(saved: Json, path: str, line: int = 0) -> Workflow:
         updated=saved.get("updatedAt").text,
         is_enabled=saved.get("active").data is not False and not saved.get("isArchived").data,
         seconds=int(timeout) if re.fullmatch("[1-9][0-9]{0,8}", timeout) else None,
-        settings_digest=_digest(settings.entries),
+        settings_digest=digest(json.dumps(settings.entries, sort_keys=True)),
         steps=steps,
         outputs=outputs,
         helpers=helpers,
     )
 
 
-def _step(node: Node, start: Start | None, connections: Json, path: str, line: int) -> Step:
+def _step(node: Node, start: Start | None, connections: Json, saved: Json, path: str, line: int) -> Step:
     use = model_use(node)
     return Step(
         name=label(node.whole.get("name").text),
@@ -190,16 +190,16 @@ def _step(node: Node, start: Start | None, connections: Json, path: str, line: i
         question=question_of(node),
         keeps_the_answer=keeps_the_answer(node),
         approved_outputs=approved_outputs(node),
-        setup=_setup(node, use, connections),
+        setup=_setup(node, use, connections, saved),
     )
 
 
-def _setup(node: Node, use: ModelUse | None, connections: Json) -> dict[str, str]:
+def _setup(node: Node, use: ModelUse | None, connections: Json, saved: Json) -> dict[str, str]:
     """A digest of a node. Its prompt, model and turns stand apart, since an edit to those is weighed."""
     definition = {key: value for key, value in node.whole.data.items() if key not in _LAYOUT_KEYS}
     prompts = prompts_of(node) if use else []
     if not (use and (prompts or use.model or use.turns)):
-        return {"": _digest([definition, connections.data])}
+        return {"": _digest([definition, connections.data], node, saved)}
 
     said = ("cachedResultName", *["maxIterations"] * bool(use.turns))
 
@@ -213,12 +213,10 @@ def _setup(node: Node, use: ModelUse | None, connections: Json) -> dict[str, str
         code = _CODE.findall(text) if str(data).startswith("=") else []
         return [code, credentials_in(text)] if text and text in (*prompts, use.model) else data
 
-    # A prompt is shown but for its credentials, so those could be guessed from a quick digest.
-    is_slow = any(map(credentials_in, prompts))
     return {
-        "": _digest([rest(definition), connections.data], is_slow),
-        ".prompt": _digest([prompt.split() for prompt in prompts], is_slow),
-        ".model": _digest(use.model),
+        "": _digest([rest(definition), connections.data], node, saved),
+        ".prompt": _digest([prompt.split() for prompt in prompts], node, saved),
+        ".model": digest(use.model),
         ".max-turns": str(use.turns or 0),
     }
 
@@ -239,5 +237,12 @@ def _callee(node: Node, path: str, line: int) -> "Workflow | str":
     return ""
 
 
-def _digest(data: object, is_slow: bool = False) -> str:
-    return (slow_digest if is_slow else digest)(json.dumps(data, sort_keys=True))
+def _digest(data: object, node: Node, saved: Json) -> str:
+    """Any parameter may be a password, so the salt is the random ids that n8n gave the node and its home."""
+    text, own = json.dumps(data, sort_keys=True), node.whole.get("id").text
+    if own and (home := saved.get("id").text + saved.get("meta", "instanceId").text):
+        return salted(text, home + own)
+    # A header has its name and its value apart, and a text may end in a password.
+    written = json.dumps(node.parameters.data).replace('", "value": "', '": "').replace("\\n", "\n")
+    has_credential = credentials_in(written) or credentials_in(written.replace('"', "\n"))
+    return sealed(text, json.dumps(saved.data)) if has_credential else digest(text)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from looparch_diagram.model.loop import Access, Limits, Loop, StartedBy
-from looparch_diagram.model.setup import IN_FILE
+from looparch_diagram.model.setup import IN_FILE, comparable
 from looparch_diagram.model.trigger import MANUAL, Trigger
 from looparch_diagram.read.part import Part
 from looparch_diagram.read.syntax.source import Source
@@ -49,7 +49,10 @@ def _latest(workflows: list[Workflow]) -> list[Workflow]:
     kept: dict[object, Workflow] = {}
     for each in sorted(workflows, key=lambda workflow: not workflow.is_enabled):
         if not each.id or each.updated in ("", newest[each.id]):
-            digests = (each.settings_digest, *sorted(str(step.setup) for step in each.steps.values()))
+            digests = (
+                each.settings_digest,
+                *sorted(str(comparable(step.setup)) for step in each.steps.values()),
+            )
             kept.setdefault((each.id or (each.path, each.line), each.name, digests), each)
     return sorted(kept.values(), key=lambda workflow: (workflow.path, workflow.line))
 
