@@ -115,7 +115,8 @@ class _Planner:
         source = open_source(path)
         found, doubts = find_markers(source)
         stamps = (Stamp.found_in(source.text[slice(*marker.body)]) for marker in found)
-        recorded = None if self._is_forced else recorded_in(stamps)
+        names = (recorded_in(path, stamp) for stamp in stamps)
+        recorded = None if self._is_forced else next(filter(None, names), None)
         markers, findings = [], list[Finding]()
         pictures, left_over = dict(self.pictures), list[Stored]()
         for marker in found:

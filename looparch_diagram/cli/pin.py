@@ -16,8 +16,7 @@ from looparch_diagram.outputs.clones import (
     disk_where,
     known_as,
     output_folder,
-    recorded_in,
-    stamps_in_repository,
+    recorded_anywhere,
 )
 from looparch_diagram.outputs.layout_file import layout_bytes
 from looparch_diagram.outputs.pinning import Pinner
@@ -66,7 +65,7 @@ def command(file: Path, every: bool, afresh: bool, check: bool, **given: Any) ->
     """
     request = Request.of(given)
     _check_usage(file, every, request, given)
-    project = _as_pictured(file, output_folder(file, request))
+    project = _as_pictured(file, request)
     selector = Selector(project.valid())
     path = layout_path(file, project.architecture)
     replaced = existing_content(path)
@@ -94,10 +93,10 @@ def command(file: Path, every: bool, afresh: bool, check: bool, **given: Any) ->
             terminal.note(hidden)
 
 
-def _as_pictured(file: Path, folder: Path) -> Project:
+def _as_pictured(file: Path, request: Request) -> Project:
     """The input, with its repository under the name that its pictures record, as in any fork."""
-    project = options.project_of(file)
-    if (name := known_as(project, folder)) and (recorded := recorded_in(stamps_in_repository(folder))):
+    project, folder = options.project_of(file), output_folder(file, request)
+    if (name := known_as(project, folder)) and (recorded := recorded_anywhere(file, request)):
         return project if recorded == name else options.project_of(file, disk_where(folder, recorded))
     return project
 

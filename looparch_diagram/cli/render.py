@@ -13,7 +13,7 @@ from looparch_diagram.errors import LooparchError, UsageError
 from looparch_diagram.files import STANDARD_STREAM, is_stream
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.outputs.builder import OutputBuilder
-from looparch_diagram.outputs.clones import disk_where, earlier_stamps, known_as, output_folder, recorded_in
+from looparch_diagram.outputs.clones import disk_where, known_as, output_folder, recorded_by_outputs
 from looparch_diagram.outputs.overwriting import check_destinations
 from looparch_diagram.outputs.plan import Output, files_read, format_of, leftovers, plan
 from looparch_diagram.outputs.request import Request
@@ -77,7 +77,7 @@ def command(files: tuple[Path, ...], **given: Any) -> None:
     for path in dict.fromkeys(files):
         try:
             folder = output_folder(path, request)
-            recorded = None if given["force"] else recorded_in(earlier_stamps(path, request))
+            recorded = None if given["force"] else recorded_by_outputs(path, request)
             project = options.project_of(path, disk_where(folder, recorded))
             request = request._replace(known_as=known_as(project, folder))
             inputs += files_read(project)

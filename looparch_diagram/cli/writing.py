@@ -50,7 +50,7 @@ class OutputFiles:
             progress("Drawing", done, len(self._outputs))
             _write(output, builder, force)
         for stored in self._left_over:
-            keep_unknown_rows(stored.path, [] if force else [stored])
+            keep_unknown_rows(stored.path, [stored] if stored.comparison.outline else [])
             stored.path.unlink()
             terminal.note(f"Removed {stored.path}, since what it shows is gone")
 

@@ -76,9 +76,11 @@ def leftovers(architecture: Architecture, source: Path, request: Request) -> Ite
         for name in sorted(glob.glob(pattern, root_dir=folder)):  # noqa: PTH207 (never raises)
             infix = name.removeprefix(path.stem).removesuffix(path.suffix)
             if infix not in infixes and infix.count(".") == 2:
-                stored = read_stored(folder / name, format_of(path, request.format))
+                stored = read_stored(folder / name, kind := format_of(path, request.format))
                 made_from = stored.stamp and stored.stamp.fields.get("input")
-                if made_from == _input_digest(architecture, source, folder):
+                # CSV has no room for a stamp, so its name and its columns must do.
+                is_csv = stored.stamp and FORMATS[kind].frame is None
+                if is_csv or made_from == _input_digest(architecture, source, folder):
                     yield stored
 
 

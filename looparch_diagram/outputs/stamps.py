@@ -110,10 +110,16 @@ class Stored(NamedTuple):
         if not isinstance(wanted, str):
             changed = (key for key, value in wanted._asdict().items() if self.stamp.fields.get(key) != value)
             return [*map(_CAUSES.__getitem__, changed), *edits]
-        if edits or self.text == wanted or self.comparison.shown(self.text) == self.comparison.shown(wanted):
+        if edits or self.text == wanted or self.shows(wanted):
             return edits
         doubt = f", or {HAND_EDITED}" if self.comparison.outline else ""
         return [f"{_CAUSES['model']}, or the options{doubt}"]
+
+    def shows(self, wanted: Wanted) -> bool:
+        """Whether it says the same, whatever its looks."""
+        if isinstance(wanted, str):
+            return self.comparison.shown(self.text) == self.comparison.shown(wanted)
+        return self.stamp is not None and self.stamp.fields.get("model") == wanted.model
 
     def _has_stamped_body(self) -> bool:
         assert self.stamp

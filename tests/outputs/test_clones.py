@@ -52,6 +52,7 @@ def test_force_takes_up_a_new_remote():
     commit_all()
     git("remote", "add", "origin", "https://me:secret@github.com/acme/old--name")
     run("render", ".", "-o", "a.svg")
+    commit_all()
     git("remote", "set-url", "origin", "https://github.com/acme/new")
     assert "up to date" in run("render", ".", "-o", "a.svg").stderr
     assert "repository=https://github.com/acme/old%2D%2Dname " in Path("a.svg").read_text()
@@ -81,16 +82,65 @@ def test_the_pins_of_a_folder_hold_in_a_fork_with_another_name():
     commit_all()
     git("remote", "add", "origin", "https://github.com/acme/app")
     assert (run("pin", ".").exit_code, run("render", ".", "-o", "docs/a.svg").exit_code) == (0, 0)
+    commit_all()
     git("remote", "set-url", "origin", "https://github.com/bob/fork")
     assert run("pin", ".", "--check").stderr == "app.layout.yaml is up to date\n"
 
 
-def test_another_repositorys_picture_beside_its_own_does_not_rename_it():
+@pytest.mark.parametrize("is_committed", [False, True])
+@pytest.mark.parametrize("options", ["", "-f json", "--each loop -f dot"])
+def test_another_repositorys_picture_is_neither_believed_nor_drawn_over(options, is_committed, monkeypatch):
+    for name, event in (("app", "issues"), ("web", "push")):
+        write(WORKFLOW.replace("issues", event), f"{name}/.github/workflows/a.yml")
+        git("init", "-q", name)
+    run("render", "app", *options.split())
+    (picture,) = Path("app").glob("app.*")
+    theirs = write(picture.read_bytes(), f"web/{picture.name}").read_bytes()
+    monkeypatch.chdir("web")
+    if is_committed:
+        commit_all()
+    assert "Wrote web.layout.yaml" in run("pin", ".").stderr
+    assert "Wrote web." in run("render", ".", *options.split()).stderr
+    assert "warning" not in run("render", ".", *options.split(), "--check").stderr
+    assert Path(picture.name).read_bytes() == theirs
+
+
+@pytest.mark.parametrize("options", ["", "-f png", "-f table", "--each loop -f dot"])
+def test_a_renamed_fork_redraws_the_picture_that_it_came_with(options):
+    write(WORKFLOW, ".github/workflows/a.yml")
+    commit_all()
+    git("remote", "add", "origin", "https://github.com/acme/app")
+    run("render", ".", *options.split())
+    commit_all()
+    git("remote", "set-url", "origin", "https://github.com/bob/fork")
+    write(WORKFLOW.replace("issues", "push"), ".github/workflows/a.yml")
+    commit_all()
+    assert "Wrote app." in run("render", ".", *options.split()).stderr
+    assert run("render", ".", *options.split(), "--check").exit_code == 0
+
+
+def test_a_marker_that_is_copied_from_another_repository_brings_no_name_along():
     for name in ("app", "web"):
         write(WORKFLOW, f"{name}/.github/workflows/a.yml")
         git("init", "-q", name)
-        assert run("render", name).exit_code == 0
-    theirs = write(Path("app/app.svg").read_bytes(), "web/app.svg").read_bytes()
-    write(WORKFLOW.replace("issues", "push"), "web/.github/workflows/a.yml")
-    assert "web.svg" in run("render", "web").output
-    assert Path("web/app.svg").read_bytes() == theirs
+    run("embed", theirs := write("<!-- looparch: . -->\n<!-- /looparch -->\n", "app/README.md"))
+    run("embed", ours := write(theirs.read_text(), "web/README.md"))
+    assert "repository=web " in ours.read_text()
+
+
+def test_each_removes_a_left_over_csv_and_loses_no_row():
+    for name in "abc":
+        write(WORKFLOW, f".github/workflows/{name}.yml")
+    call = ("render", ".", "--each", "loop", "-o", "out/all.csv")
+    run(*call)
+    first, second, third = sorted(Path("out").iterdir())
+    edited = write(third.read_bytes() + b"mine\r\n", third).read_bytes()
+    notes = write("my,notes\n", "out/all.loop.notes.csv")
+    for name in "bc":
+        Path(f".github/workflows/{name}.yml").unlink()
+    checked = run(*call, "--check")
+    assert (checked.exit_code, f"{second} is out of date: it is left over" in checked.stderr) == (1, True)
+    run(*call, "--force")
+    copy = Path(f"{third}.edited-1")
+    assert {*Path("out").iterdir()} == {first, notes, copy}
+    assert (copy.read_bytes(), run(*call, "--check").exit_code) == (edited, 0)
