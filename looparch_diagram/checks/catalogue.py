@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from looparch_diagram.analysis.places import Places
@@ -19,6 +20,14 @@ from looparch_diagram.read.part import (
     Part,
 )
 from looparch_diagram.read.syntax.span import Position
+
+# The rules that a source applies while it reads, and what each finds.
+_NOTICES = {
+    IGNORED_SETTING: "A setting that its agent ignores",
+    UNFAMILIAR_AGENT: "A script or an action that seems to run an agent, whose links are assumed",
+    NOT_COMPILED: "An agentic workflow that has no lock file",
+    STALE_LOCK: "An agentic workflow whose lock file writes elsewhere",
+}
 
 
 def _notices(rule: str, project: Project) -> Iterator[Problem]:
@@ -49,26 +58,6 @@ def _unread(project: Project) -> Iterator[Problem]:
             )
 
 
-def _ignored_setting(project: Project) -> Iterator[Problem]:
-    """A setting that its agent ignores."""
-    return _notices(IGNORED_SETTING, project)
-
-
-def _unfamiliar_agent(project: Project) -> Iterator[Problem]:
-    """A script or an action that seems to run an agent, whose links are assumed."""
-    return _notices(UNFAMILIAR_AGENT, project)
-
-
-def _not_compiled(project: Project) -> Iterator[Problem]:
-    """An agentic workflow that has no lock file."""
-    return _notices(NOT_COMPILED, project)
-
-
-def _stale_lock(project: Project) -> Iterator[Problem]:
-    """An agentic workflow whose lock file writes elsewhere."""
-    return _notices(STALE_LOCK, project)
-
-
 RULES: tuple[Rule[Any], ...] = (
     Rule("unused-system", Architecture, entries.unused_system, needs_valid_input=True),
     Rule("credentials", ArchitectureFile, entries.credentials),
@@ -83,10 +72,7 @@ RULES: tuple[Rule[Any], ...] = (
     Rule("open-write", Architecture, hazards.open_write, needs_valid_input=True),
     Rule("unused-policy", Project, policy.unused_policy, needs_valid_input=True),
     Rule("foreign-amend", Project, policy.foreign_amend, guards_policy=True),
-    Rule(IGNORED_SETTING, Project, _ignored_setting),
-    Rule(UNFAMILIAR_AGENT, Project, _unfamiliar_agent),
-    Rule(NOT_COMPILED, Project, _not_compiled),
-    Rule(STALE_LOCK, Project, _stale_lock),
+    *(Rule(rule, Project, partial(_notices, rule)) for rule in _NOTICES),
     Rule(UNREAD_WORKFLOW, Project, _unread, guards_policy=True),
     Rule("deprecated-key", ContractFile, contracts.deprecated_key),
     Rule("misspelt-key", ContractFile, contracts.misspelt_key),
@@ -105,4 +91,4 @@ def summary_of(rule: str) -> str:
     if rule.startswith(policy.POLICY_PREFIX):
         return f"A loop that breaks the rule {rule.removeprefix(policy.POLICY_PREFIX)} of the policy"
     summaries = ((each.check.__doc__ or rule).partition(".")[0] for each in RULES if each.id == rule)
-    return next(summaries, f"A mistake that stops the input from being drawn ({rule})")
+    return _NOTICES.get(rule) or next(summaries, f"A mistake that stops the input from being drawn ({rule})")

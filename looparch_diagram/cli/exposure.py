@@ -5,7 +5,8 @@ from typing import Any
 
 import click
 
-from looparch_diagram.analysis.exposure import exposed_part, exposures_of
+from looparch_diagram.analysis.exposed_part import exposed_part
+from looparch_diagram.analysis.exposure import exposures_of
 from looparch_diagram.analysis.exposure_words import notes_on
 from looparch_diagram.cli import options, terminal
 from looparch_diagram.reports.exposure import (

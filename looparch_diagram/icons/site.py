@@ -1,6 +1,5 @@
 """The web site whose favicon stands for a system."""
 
-import hashlib
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -8,7 +7,7 @@ from urllib.parse import quote
 
 from looparch_diagram.model.address import web_address
 from looparch_diagram.model.system import System
-from looparch_diagram.words import one_line
+from looparch_diagram.words import digest, one_line
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 # The middle label of `example.co.uk`, which belongs to no owner.
@@ -44,7 +43,7 @@ class Site:
         if _UNSAFE_START.match(stem):
             stem = f"%{ord(stem[0]):02X}{stem[1:]}"
         if len(stem) > _LONGEST_STEM:
-            stem = f"{stem[:_LONGEST_STEM]}-{hashlib.sha256(stem.encode()).hexdigest()[:16]}"
+            stem = f"{stem[:_LONGEST_STEM]}-{digest(stem)}"
         return stem if self.port is None else f"{stem}_{self.port}"
 
     @property

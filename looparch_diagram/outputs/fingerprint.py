@@ -5,9 +5,9 @@ Geometry, fonts and the platform have no part in it, so drawings are never compa
 
 import json
 from collections.abc import Mapping
-from hashlib import sha256
 from typing import Any, NamedTuple
 
+from looparch_diagram import words
 from looparch_diagram.analysis.selection import Selection
 from looparch_diagram.renderers import FORMATS, FormatName, content_of
 from looparch_diagram.renderers.drawing import Drawing, Style
@@ -84,7 +84,7 @@ def _options(name: FormatName, style: Style) -> dict[str, Any]:
 
 def digest(value: object) -> str:
     """A short hash of plain values, and of records, tuples and mappings of them."""
-    return sha256(json.dumps(_plain(value), sort_keys=True).encode()).hexdigest()[:16]
+    return words.digest(json.dumps(_plain(value), sort_keys=True))
 
 
 def _plain(value: Any) -> Any:

@@ -7,7 +7,6 @@ the same everywhere, such as a table, is made again and compared. A stamp also h
 import re
 from codecs import BOM_UTF8
 from collections.abc import Mapping
-from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote, unquote
@@ -24,6 +23,7 @@ from looparch_diagram.outputs.comparing import (
 )
 from looparch_diagram.outputs.fingerprint import Fingerprint
 from looparch_diagram.renderers import FORMATS, FormatName
+from looparch_diagram.words import digest
 
 _VERSION = 3
 PATTERN = r"looparch-fingerprint:[1-9][0-9]?(?: repository=[-\w.~%/:]+)?(?: [a-z]+=[0-9a-f]{16})*"
@@ -172,4 +172,4 @@ def _body_digest(text: str, comparison: TextRules) -> str:
 
 
 def _digest(text: str) -> str:
-    return sha256(text.encode(errors="surrogateescape")).hexdigest()[:16]
+    return digest(text.encode(errors="surrogateescape"))

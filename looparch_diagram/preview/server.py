@@ -4,7 +4,6 @@ import json
 import os
 from collections import deque
 from contextlib import suppress
-from hashlib import sha256
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 from socketserver import ThreadingTCPServer
@@ -12,7 +11,7 @@ from threading import Condition
 from typing import Any
 
 from looparch_diagram.errors import Finding, LooparchError
-from looparch_diagram.words import printable
+from looparch_diagram.words import digest, printable
 
 _HOST = "127.0.0.1"
 # The page takes a few seconds of silence to mean that we were suspended.
@@ -42,7 +41,7 @@ class PreviewServer(ThreadingTCPServer):
         self.commands: deque[str] = deque()
 
     def show(self, page: str) -> None:
-        revision = sha256(page.encode()).hexdigest()[:16]
+        revision = digest(page)
         self.page = page.replace("<html ", f'<html data-revision="{revision}" ', 1).encode()
         self._announce(revision, [])
 

@@ -7,7 +7,8 @@ from itertools import pairwise
 import pytest
 
 from looparch_diagram.analysis.diff.exposures import exposure_changes
-from looparch_diagram.analysis.exposure import exposed_part, exposures_of
+from looparch_diagram.analysis.exposed_part import exposed_part
+from looparch_diagram.analysis.exposure import exposures_of
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.model.loop import Access, Loop
 from looparch_diagram.model.system import System
