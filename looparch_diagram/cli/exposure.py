@@ -9,12 +9,7 @@ from looparch_diagram.analysis.exposed_part import exposed_part
 from looparch_diagram.analysis.exposure import exposures_of
 from looparch_diagram.analysis.exposure_words import notes_on
 from looparch_diagram.cli import options, terminal
-from looparch_diagram.reports.exposure import (
-    Report,
-    exposure_json,
-    exposure_markdown,
-    exposure_report,
-)
+from looparch_diagram.reports.exposure import Report, exposure_json, exposure_markdown, exposure_report
 from looparch_diagram.words import one_line
 
 

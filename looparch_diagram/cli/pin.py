@@ -12,12 +12,7 @@ from looparch_diagram.errors import UsageError
 from looparch_diagram.files import STANDARD_STREAM, existing_content, write_atomically
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.model.pins import PinnedView
-from looparch_diagram.outputs.clones import (
-    disk_where,
-    known_as,
-    output_folder,
-    recorded_anywhere,
-)
+from looparch_diagram.outputs.clones import disk_where, known_as, output_folder, recorded_anywhere
 from looparch_diagram.outputs.layout_file import layout_bytes
 from looparch_diagram.outputs.pinning import Pinner
 from looparch_diagram.outputs.request import Request

@@ -15,12 +15,12 @@ from warnings import warn
 from looparch_diagram.errors import LooparchError, LooparchWarning
 from looparch_diagram.files import repository_root
 from looparch_diagram.icons.icon import IconOptions
+from looparch_diagram.model.pins import LAYOUT_SUFFIX
 from looparch_diagram.outputs.builder import OutputBuilder
 from looparch_diagram.outputs.plan import plan
 from looparch_diagram.outputs.request import Request
 from looparch_diagram.outputs.stamps import PATTERN, Stamp, read_stored, stored_file
 from looparch_diagram.project.inputs import stem_of
-from looparch_diagram.project.pins import LAYOUT_SUFFIX
 from looparch_diagram.project.reader import Project, read_project
 from looparch_diagram.read.filesystem import Disk
 from looparch_diagram.renderers import FORMATS, format_with_suffix

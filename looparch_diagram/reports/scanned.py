@@ -94,11 +94,8 @@ def _loop(loop: Loop) -> dict[str, Any]:
     data["trigger"] = list(map(_trigger, loop.triggers))
     for kind in ("observe", "act"):
         data[kind] = [_link(access) for access in loop.links if access.kind == kind]
-    last = {
-        "limits": _Inline(_keys(loop.limits)),
-        "prompt": loop.prompt,
-        "setup": as_stored(data.pop("setup", {})),
-    }
+    data.pop("setup", None)
+    last = {"limits": _Inline(_keys(loop.limits)), "prompt": loop.prompt, "setup": as_stored(loop.setup)}
     return data | {name: value for name, value in last.items() if value}
 
 

@@ -9,10 +9,7 @@ from looparch_diagram.read.part import NOT_COMPILED
 from looparch_diagram.sources.agents.vendors import product_in
 from looparch_diagram.sources.gh_aw.definition import Definition
 from looparch_diagram.sources.gh_aw.lock import Lock
-from looparch_diagram.sources.gh_aw.outputs import (
-    unfamiliar_outputs,
-    uses_of_output,
-)
+from looparch_diagram.sources.gh_aw.outputs import unfamiliar_outputs, uses_of_output
 from looparch_diagram.sources.gh_aw.setup import network_of
 from looparch_diagram.sources.gh_aw.steps import texts_before_the_agent, uses_of_steps
 from looparch_diagram.sources.gh_aw.tools import tools_of, uses_of_tools
@@ -21,6 +18,7 @@ from looparch_diagram.sources.gh_aw.workflow import COMPILE, AgenticWorkflow
 from looparch_diagram.sources.github import reach
 from looparch_diagram.sources.github.actions import operations as op
 from looparch_diagram.sources.github.actions.conditions import is_switched_off, narrow
+from looparch_diagram.sources.github.actions.job_starts import starts_of_step
 from looparch_diagram.sources.github.actions.jobs import LOCK_SUFFIX, Run
 from looparch_diagram.sources.github.actions.scripted_checks import behind_scripted_checks
 from looparch_diagram.sources.github.actions.starts import Barrier, Start
@@ -124,7 +122,7 @@ def _starts(workflow: AgenticWorkflow, run: Run, is_enabled: bool) -> list[Start
     # The compiler adds a condition of its own, which only passes on the check of roles.
     scope = {**run.scope, "needs.pre_activation.outputs.activated": parse_condition("'true'")}
     condition = simplify(parse_condition(workflow.condition if is_enabled else ""), scope.get)
-    starts = narrow(run.caller.starts_of_step([]) if run.caller else workflow.starts, condition)
+    starts = narrow(starts_of_step(run.caller, []) if run.caller else workflow.starts, condition)
     if workflow.definition:
         starts = behind_scripted_checks(starts, texts_before_the_agent(workflow.definition))
     barrier = _roles(workflow.definition, workflow.lock, run.scope)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 
 from looparch_diagram.sources.agents.vendors import KEY
+from looparch_diagram.sources.github.actions.job_starts import starts_of_step
 from looparch_diagram.sources.github.actions.jobs import Job
 from looparch_diagram.sources.github.actions.starts import (
     COMMENT_EVENTS,
@@ -15,9 +16,7 @@ from looparch_diagram.sources.github.actions.starts import (
 )
 from looparch_diagram.sources.github.actions.steps import Step
 from looparch_diagram.sources.github.draft import Agent
-from looparch_diagram.sources.github.syntax.expressions import (
-    names_in,
-)
+from looparch_diagram.sources.github.syntax.expressions import names_in
 
 _OPENS_A_MODEL = re.compile(
     r"api.?key|_key\b|oauth|anthropic|claude|openai|codex|gemini|cursor|copilot|openrouter|llm|model|aws|azure",
@@ -30,7 +29,7 @@ def starts_of_agent(job: Job, steps: list[Step], agent: Agent) -> list[Start]:
     passed = {name: value.text for name, value in job.value["secrets"].entries.items()}
     given = {**steps[-1].env, **steps[-1].inputs} if steps else passed
     secrets = [f"{name} {text}" for name, text in given.items() if _is_a_secret(text)]
-    starts = without_forks(job.starts_of_step(steps), secrets)
+    starts = without_forks(starts_of_step(job, steps), secrets)
     return [each for start in starts for each in _with_mentions(start.behind(agent.barrier), agent)]
 
 

@@ -11,6 +11,7 @@ from looparch_diagram.model.loop import StartedBy
 from looparch_diagram.read.syntax.source import Source
 from looparch_diagram.read.syntax.yaml_tree import parse_yaml
 from looparch_diagram.sources.github.actions.effects import writes_of
+from looparch_diagram.sources.github.actions.job_starts import starts_of_run, starts_of_step
 from looparch_diagram.sources.github.actions.jobs import LOCK_SUFFIX, Run, Workflow
 from looparch_diagram.sources.github.actions.starts import (
     KNOWN_EVENTS,
@@ -147,7 +148,7 @@ class Audience:
         found: dict[str, list[_Relay]] = {}
         for run in self._runs:
             jobs = run.workflow.value["jobs"]
-            if run.workflow.jobs and _MAY_RELAY.search(jobs.written) and self._is_open(run.starts):
+            if run.workflow.jobs and _MAY_RELAY.search(jobs.written) and self._is_open(starts_of_run(run)):
                 with self._folder.within_limits(jobs.span):
                     for event, relay in self._relays_in(run):
                         found.setdefault(event, []).append(relay)
@@ -157,7 +158,7 @@ class Audience:
         for job in run.jobs.values():
             for position, step in enumerate(job.steps, 1):
                 writes = writes_of([step]) if _MAY_RELAY.search(step.value.written) else []
-                if writes and self._is_open(job.starts_of_step(job.steps[:position])):
+                if writes and self._is_open(starts_of_step(job, job.steps[:position])):
                     rules = self._folder.text(".github/labeler.yml") if "labeler" in step.action else ""
                     text = " ".join([step.script, *step.inputs.values(), *step.env.values(), rules or ""])
                     for use in (use for use in writes if not use.assumed):

@@ -10,6 +10,7 @@ from pathlib import PurePosixPath
 from looparch_diagram.sources.gh_aw.drafts import draft_of, follow_calls
 from looparch_diagram.sources.gh_aw.workflow import AgenticWorkflow
 from looparch_diagram.sources.github import plain
+from looparch_diagram.sources.github.actions.job_starts import starts_as_if_on
 from looparch_diagram.sources.github.actions.jobs import Run
 from looparch_diagram.sources.github.agent_starts import without_forks
 from looparch_diagram.sources.github.draft import Draft
@@ -41,7 +42,7 @@ def _drafts(runs: list[Run], workflows: Workflows) -> Iterator[Draft]:
         with runs[0].home.within_limits(workflow.span):
             draft = draft_of(workflow, runs)
             draft.starts = without_forks(draft.starts, draft.secrets)
-            for caller in (run.caller for run in runs if run.caller and run.caller.starts_as_if_on):
+            for caller in (run.caller for run in runs if run.caller and starts_as_if_on(run.caller)):
                 plain.add_jobs_around(draft, caller, workflows)
             yield draft
     else:

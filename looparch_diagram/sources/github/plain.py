@@ -14,6 +14,7 @@ from looparch_diagram.sources.agents import (
 from looparch_diagram.sources.gh_aw.workflow import AgenticWorkflow
 from looparch_diagram.sources.github.actions.conditions import is_switched_off
 from looparch_diagram.sources.github.actions.effects import reads_of, uses_of, uses_of_commands, writes_of
+from looparch_diagram.sources.github.actions.job_starts import runs_in, starts_of_job
 from looparch_diagram.sources.github.actions.jobs import Job, Run
 from looparch_diagram.sources.github.actions.starts import COMMENT_EVENTS, Start
 from looparch_diagram.sources.github.actions.steps import Step
@@ -190,10 +191,10 @@ def _writes_of_unread_call(job: Job) -> list[Use]:
 def _other_home(later: Job, job: Job) -> str:
     """The other repository, such as a mirror, in which alone a later job runs, though the agent runs here."""
     here = job.run.home.identity.slug
-    if not here or later.runs_in(here) or not job.runs_in(here):
+    if not here or runs_in(later, here) or not runs_in(job, here):
         return ""
-    texts = (text for start in later.starts for text in start.barrier.texts_for("github.repository"))
-    return next((text for text in texts if "/" in text and later.runs_in(text)), "")
+    texts = (text for start in starts_of_job(later) for text in start.barrier.texts_for("github.repository"))
+    return next((text for text in texts if "/" in text and runs_in(later, text)), "")
 
 
 def _runs_an_agent(job: Job) -> bool:

@@ -14,14 +14,7 @@ from functools import lru_cache
 from typing import Any
 
 from looparch_diagram.model.secrets import credentials_in, public_line, without_secrets
-from looparch_diagram.model.setup import (
-    IN_FILE,
-    IN_PROMPT,
-    INSTRUCTIONS,
-    PROSE_KEY,
-    WHOLE_TEXT,
-    sealed,
-)
+from looparch_diagram.model.setup import IN_FILE, IN_PROMPT, INSTRUCTIONS, PROSE_KEY, WHOLE_TEXT, sealed
 from looparch_diagram.read.syntax.source import Source
 from looparch_diagram.read.syntax.span import Span
 from looparch_diagram.sources.github.actions.jobs import Job
@@ -34,9 +27,7 @@ from looparch_diagram.sources.github.agent_files import instructions_of, setting
 from looparch_diagram.sources.github.folder import Folder
 from looparch_diagram.sources.github.setup_values import has_credential, setup_value
 from looparch_diagram.sources.github.syntax.code import imported_paths, plain_code, without_comments
-from looparch_diagram.sources.github.syntax.expressions import (
-    EMBEDDED,
-)
+from looparch_diagram.sources.github.syntax.expressions import EMBEDDED
 from looparch_diagram.sources.github.syntax.values import Value, json_object
 from looparch_diagram.words import kebab
 

@@ -6,17 +6,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from looparch_diagram.read.syntax.source import Source
-from looparch_diagram.sources.github.actions.conditions import (
-    Earlier,
-    condition_of,
-    holders_in,
-    is_switched_off,
-    narrow,
-)
+from looparch_diagram.sources.github.actions.conditions import is_switched_off
 from looparch_diagram.sources.github.actions.job_steps import Setting, steps_of
 from looparch_diagram.sources.github.actions.matrix import combinations
-from looparch_diagram.sources.github.actions.routers import output_of, step_named
-from looparch_diagram.sources.github.actions.scripted_checks import behind_scripted_checks
 from looparch_diagram.sources.github.actions.starts import Start, starts_of
 from looparch_diagram.sources.github.actions.steps import Step
 from looparch_diagram.sources.github.actions.tokens import Grants, Holder, Token, granted
@@ -25,32 +17,15 @@ from looparch_diagram.sources.github.syntax.evaluation import (
     Scope,
     TooLargeError,
     as_expression,
-    as_output,
     as_string,
     fill,
-    simplify,
 )
-from looparch_diagram.sources.github.syntax.expressions import (
-    TRUE,
-    UNREADABLE,
-    Call,
-    Expression,
-    Literal,
-    Name,
-    all_of,
-    names,
-    negated,
-    parse,
-    parts,
-)
+from looparch_diagram.sources.github.syntax.expressions import Expression, Literal
 from looparch_diagram.sources.github.syntax.values import Value
 
 LOCK_SUFFIX = ".lock.yml"
 _MOST_JOBS = 500
 _OUTPUTS_OF = re.compile(r"needs(?:\.|\[')([\w*-]+)(?:'\])?\.outputs|tojson\(needs")
-_ANY_FAILED = parse("contains(needs.*.result, 'failure')")
-# A run can be cancelled whatever its jobs did.
-_CANCELLED = Name("job.cancelled")
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,6 +62,7 @@ class Run:
     keeps_whole: Callable[[str], bool] | None = None
     # The runs of the workflows that its jobs call, where those were read.
     calls: dict["Job", "Run"] = field(default_factory=dict)
+    # Kept for job_starts.py.
     starts_by_job: dict["Job", list[Start]] = field(default_factory=dict)
 
     @property
@@ -111,10 +87,6 @@ class Run:
         if len(self.workflow.jobs) > _MOST_JOBS:
             raise TooLargeError(f"{_MOST_JOBS} jobs in a workflow")
         return {name: Job(name, value, self) for name, value in self.workflow.jobs.items()}
-
-    @property
-    def starts(self) -> list[Start]:
-        return self.caller.starts_as_if_on if self.caller else self.workflow.starts
 
     @property
     def is_switched_off(self) -> bool:
@@ -209,35 +181,6 @@ class Job:
         """The YAML of what it runs."""
         return self.value["steps"].written + self.value["uses"].written
 
-    @property
-    def _texts_before(self) -> dict[str, str]:
-        """The YAML of the earlier jobs, by the names that conditions have for them."""
-        texts: dict[str, str] = {}
-        for job in self.earlier:
-            name = f"needs.{job.id.lower()}"
-            texts[name] = texts.get(name, "") + job.text
-        return texts
-
-    @property
-    def starts(self) -> list[Start]:
-        """Those of its run that get through its `if`, and through the jobs that it needs."""
-        known, waiting = self.run.starts_by_job, [self]
-        # Depth first with a stack of its own, since a chain of `needs` may be longer than Python's.
-        while self not in known:
-            job = waiting[-1]
-            if needed := next(
-                (each for each in job.needs if each not in known and each not in waiting), None
-            ):
-                waiting.append(needed)
-            else:
-                known[waiting.pop()] = job._own_starts()
-        return known[self]
-
-    @property
-    def starts_as_if_on(self) -> list[Start]:
-        """A job that is switched off is shown as it would run, though not who could start it then."""
-        return narrow(self.run.starts, UNREADABLE) if is_switched_off(self.value["if"]) else self.starts
-
     def takes_from(self, earlier: "Job") -> bool:
         """Whether it reads the other's outputs or artifacts, and does not merely wait for it."""
         is_same_run = self.run is earlier.run
@@ -258,26 +201,6 @@ class Job:
     def _downloads(self) -> bool:
         by_script = re.search("gh run download|downloadArtifact", self.value.written)
         return bool(by_script) or any("download-artifact" in step.action for step in self.steps)
-
-    def runs_in(self, repository: str) -> bool:
-        return any(
-            start.barrier.admits("github.repository", repository) is not False for start in self.starts
-        )
-
-    def starts_of_step(self, steps: list[Step]) -> list[Start]:
-        """Those that reach the last of these steps of the job, or the job itself if there are none."""
-        starts = self.starts_as_if_on
-        before = steps[:-1]
-        condition = (
-            simplify(steps[-1].condition, lambda name: output_of(before, name, name)) if steps else TRUE
-        )
-        named = {name: step_named(before, name.removeprefix("steps.")) for name in holders_in(condition)}
-        earlier = {name: narrow(starts, each.condition) for name, each in named.items() if each}
-        texts = self._texts_before | {
-            f"steps.{each.value['id'].text.lower() or position}": each.value.written
-            for position, each in enumerate(before)
-        }
-        return behind_scripted_checks(self._narrowed(starts, condition, earlier), texts)
 
     @property
     def root(self) -> Workflow:
@@ -310,46 +233,3 @@ class Job:
     def passes_all_secrets(self) -> bool:
         """`secrets: inherit` hands on only what its own workflow was given."""
         return all(each.value["secrets"].text == "inherit" for each in (self, *self.callers))
-
-    def _own_starts(self) -> list[Start]:
-        """Unless its `if` asks how the jobs that it needs went, they must all have succeeded."""
-        written = simplify(condition_of(self.value["if"]), self.run.scope.get)
-        succeeded = all_of(*(_succeeded(f"needs.{job.id}") for job in self.needs))
-        statuses = {"success": succeeded, "failure": _ANY_FAILED, "always": TRUE, "cancelled": _CANCELLED}
-
-        def spelled_out(part: Expression) -> Expression:
-            if not isinstance(part, Call):
-                return part
-            return statuses.get(part.name) or Call(part.name, tuple(map(spelled_out, part.arguments)))
-
-        asks = any(isinstance(part, Call) and part.name in statuses for part in parts(written))
-        return self._narrowed(
-            self.run.starts, spelled_out(written) if asks else all_of(succeeded, written), {}
-        )
-
-    def _narrowed(self, starts: list[Start], condition: Expression, steps: Earlier) -> list[Start]:
-        condition, known = simplify(condition, self._output_of_needed), self.run.starts_by_job
-        earlier = {f"needs.{job.id.lower()}": known[job] for job in self.needs if job in known}
-        if "needs.*" in holders_in(condition):
-            earlier["needs.*"] = list({start: 0 for job in self.earlier for start in known.get(job, ())})
-        return narrow(starts, condition, {**earlier, **steps})
-
-    def _output_of_needed(self, name: str) -> Expression | None:
-        """What `needs.JOB.outputs.NAME` holds, if the event alone decides that."""
-        found = re.fullmatch(r"needs\.([\w-]+)\.outputs\.([\w-]+)", name)
-        job = next((job for job in self.needs if found and job.id.lower() == found[1]), None)
-        if not (found and job):
-            return None
-        texts = {key.lower(): value.text for key, value in job.value["outputs"].entries.items()}
-        written = as_expression(fill(texts.get(found[2], ""), self.run.scope))
-        if isinstance(written, Name) and written.key.startswith("steps."):
-            value = output_of(job.steps, written.key, name)
-        else:
-            is_settled = found[2] in texts and all(each.startswith("github.") for each in names(written))
-            value = as_output(written) if is_settled else None
-        ran = negated(Call("==", (Name(f"needs.{job.id}.result"), Literal("skipped"))))
-        return value and Call("case", (ran, value, Literal("")))
-
-
-def _succeeded(holder: str) -> Expression:
-    return Call("==", (Name(f"{holder}.result"), Literal("success")))

@@ -73,7 +73,7 @@ class Make:
 
         reached = [" ".join([*_USUAL_NAMES, ":", *self._goals]), _RULE.sub(set_aside, text)]
         for part in reached:
-            named = re.findall(r"\w[\w./-]*", re.sub(r"(?m)^\s*#.*", "", part))
+            named = re.findall(r"\w[\w./-]*", re.sub(r"(?m)^[ \t]*#.*", "", part))
             reached += (rule for name in named for rule in idle.pop(name, ()))
         # A target that is worked out at run time may be any.
         kept = "\n".join(reached)

@@ -14,9 +14,7 @@ from looparch_diagram.sources.github.actions import scripts
 from looparch_diagram.sources.github.actions.make import Make
 from looparch_diagram.sources.github.actions.tokens import JobTokens, Token
 from looparch_diagram.sources.github.folder import Folder
-from looparch_diagram.sources.github.syntax.expressions import (
-    Expression,
-)
+from looparch_diagram.sources.github.syntax.expressions import Expression
 from looparch_diagram.sources.github.syntax.values import Value
 from looparch_diagram.sources.shell import parser as shell
 from looparch_diagram.sources.shell.parser import Command
