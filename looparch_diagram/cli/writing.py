@@ -76,7 +76,8 @@ def _write(output: Output, builder: OutputBuilder, force: bool) -> None:
     else:
         content = existing_content(path)
         terminal.note(f"{path} is up to date")
-    return remember_rows(path, [] if is_stream(path) else [stored_file(path, output.format, content)])
+    fresh = [] if is_stream(path) else [stored_file(path, output.format, content)]
+    return remember_rows(path, fresh, output.input_digest)
 
 
 def report_stale(checked: list[tuple[str, list[str]]], has_force: bool = True) -> bool:

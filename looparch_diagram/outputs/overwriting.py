@@ -94,12 +94,18 @@ def keep_copy(path: Path) -> Path:
     return copy
 
 
-def remember_rows(path: Path, fresh: Iterable[Stored]) -> None:
-    """Notes in the user's cache that the tables or the JSON in a file are looparch's."""
+def remember_rows(path: Path, fresh: Iterable[Stored], input_digest: str = "") -> None:
+    """Notes in the user's cache that the tables or the JSON in a file are looparch's, and of which input."""
     digests = [_rows_digest(stored) for stored in fresh if stored.comparison.outline]
+    digests += [f"input={input_digest}"] * bool(digests and input_digest)
     if digests and digests != _remembered(path):
         with suppress(LooparchError, RuntimeError):  # Forgetting costs only a copy.
             write_atomically(_record_of(path), " ".join(digests).encode())
+
+
+def remembered_input(path: Path) -> str:
+    """The digest of the input from which this user's `--each` last wrote a file, if it did."""
+    return " ".join(_remembered(path)).partition("input=")[2]
 
 
 def _remembered(path: Path) -> list[str]:

@@ -16,6 +16,7 @@ from looparch_diagram.files import STANDARD_STREAM
 from looparch_diagram.icons.icon import icon_files
 from looparch_diagram.model.architecture import Architecture
 from looparch_diagram.outputs.fingerprint import digest
+from looparch_diagram.outputs.overwriting import remembered_input
 from looparch_diagram.outputs.request import Request
 from looparch_diagram.outputs.sheets import with_default_view
 from looparch_diagram.outputs.stamps import Stored, read_stored
@@ -77,10 +78,12 @@ def leftovers(architecture: Architecture, source: Path, request: Request) -> Ite
             infix = name.removeprefix(path.stem).removesuffix(path.suffix)
             if infix not in infixes and infix.count(".") == 2:
                 stored = read_stored(folder / name, kind := format_of(path, request.format))
+                own = _input_digest(architecture, source, folder)
                 made_from = stored.stamp and stored.stamp.fields.get("input")
-                # CSV has no room for a stamp, so its name and its columns must do.
-                is_csv = stored.stamp and FORMATS[kind].frame is None
-                if is_csv or made_from == _input_digest(architecture, source, folder):
+                if stored.stamp and FORMATS[kind].frame is None:
+                    # CSV has no room for a stamp. In another clone, its name and its columns must do.
+                    made_from = remembered_input(stored.path) or own
+                if made_from == own:
                     yield stored
 
 

@@ -128,7 +128,7 @@ def test_a_marker_that_is_copied_from_another_repository_brings_no_name_along():
     assert "repository=web " in ours.read_text()
 
 
-def test_each_removes_a_left_over_csv_and_loses_no_row():
+def test_each_removes_a_left_over_csv_and_loses_no_row(monkeypatch, tmp_path):
     for name in "abc":
         write(WORKFLOW, f".github/workflows/{name}.yml")
     call = ("render", ".", "--each", "loop", "-o", "out/all.csv")
@@ -140,6 +140,9 @@ def test_each_removes_a_left_over_csv_and_loses_no_row():
         Path(f".github/workflows/{name}.yml").unlink()
     checked = run(*call, "--check")
     assert (checked.exit_code, f"{second} is out of date: it is left over" in checked.stderr) == (1, True)
+    with monkeypatch.context() as elsewhere:
+        elsewhere.setenv("XDG_CACHE_HOME", str(tmp_path / "empty"))
+        assert run(*call, "--check").exit_code == 1
     run(*call, "--force")
     copy = Path(f"{third}.edited-1")
     assert {*Path("out").iterdir()} == {first, notes, copy}
