@@ -7,7 +7,6 @@ the same everywhere, such as a table, is made again and compared. A stamp also h
 import re
 from codecs import BOM_UTF8
 from collections.abc import Mapping
-from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote, unquote
@@ -24,6 +23,7 @@ from looparch_diagram.outputs.comparing import (
 )
 from looparch_diagram.outputs.fingerprint import Fingerprint
 from looparch_diagram.renderers import FORMATS, FormatName
+from looparch_diagram.words import digest
 
 _VERSION = 3
 PATTERN = r"looparch-fingerprint:[1-9][0-9]?(?: repository=[-\w.~%/:]+)?(?: [a-z]+=[0-9a-f]{16})*"
@@ -110,10 +110,16 @@ class Stored(NamedTuple):
         if not isinstance(wanted, str):
             changed = (key for key, value in wanted._asdict().items() if self.stamp.fields.get(key) != value)
             return [*map(_CAUSES.__getitem__, changed), *edits]
-        if edits or self.text == wanted or self.comparison.shown(self.text) == self.comparison.shown(wanted):
+        if edits or self.text == wanted or self.shows(wanted):
             return edits
         doubt = f", or {HAND_EDITED}" if self.comparison.outline else ""
         return [f"{_CAUSES['model']}, or the options{doubt}"]
+
+    def shows(self, wanted: Wanted) -> bool:
+        """Whether it says the same, whatever its looks."""
+        if isinstance(wanted, str):
+            return self.comparison.shown(self.text) == self.comparison.shown(wanted)
+        return self.stamp is not None and self.stamp.fields.get("model") == wanted.model
 
     def _has_stamped_body(self) -> bool:
         assert self.stamp
@@ -166,4 +172,4 @@ def _body_digest(text: str, comparison: TextRules) -> str:
 
 
 def _digest(text: str) -> str:
-    return sha256(text.encode(errors="surrogateescape")).hexdigest()[:16]
+    return digest(text.encode(errors="surrogateescape"))

@@ -1,5 +1,6 @@
 """`diff` says "No changes" only if nothing that defines a loop has changed, and does not cry wolf."""
 
+import re
 import shutil
 
 import pytest
@@ -7,13 +8,12 @@ import yaml
 from support import ROOT, changed, commit_all, run, write
 
 import looparch_diagram as looparch
-from looparch_diagram.model.setup import digest, slow_digest
 
 PLAIN, AGENTIC = ".github/workflows/fix.yml", ".github/workflows/triage.md"
 CALLER, LOCK = ".github/workflows/call.yml", ".github/workflows/triage.lock.yml"
 SETTINGS, SCRIPT = ".claude/settings.json", "ci/publish.py"
 SUBAGENT, SKILL = ".claude/agents/helper.md", ".claude/skills/ship/SKILL.md"
-PIN = "b2" * 20
+HOOK, PIN = ".claude/hooks/stop", "b2" * 20
 FILES = {
     PLAIN: """\
 name: Fix
@@ -54,7 +54,7 @@ on: workflow_dispatch
 jobs:
   ask:
     runs-on: ubuntu-latest
-    env: {ANTHROPIC_API_KEY: "${{ secrets.KEY }}", DB_PASSWORD: hunter2}
+    env: {ANTHROPIC_API_KEY: "${{ secrets.KEY }}"}
     steps:
       - uses: actions/checkout@v5
       - run: claude -p "Sum up the week" --allowedTools Read,WebSearch
@@ -71,7 +71,7 @@ safe-outputs:
   create-pull-request: {draft: true, max: 2}
   add-labels: {allowed: [bug, task]}
 ---
-Sort it. The password is: Tr0ub4dor
+Sort it.
 """,
     ".github/workflows/shared/tools.md": "---\ntools: {github: {toolsets: [issues]}}\n---\n",
     LOCK: """\
@@ -84,7 +84,7 @@ jobs:
       KEY: ${{ secrets.COPILOT_GITHUB_TOKEN }}
       GH_AW_ALLOWED_DOMAINS: "github.com,pypi.org"
       GH_AW_SAFE_OUTPUTS_HANDLER_CONFIG: "{\\"create_pull_request\\":{\\"max\\":2}}"
-    steps: [{run: copilot}]
+    steps: [{run: copilot}, {uses: actions/cache@d4d4d4d4d4d4d4d4d4d4d4d4d4d4d4d4d4d4d4d4}]
     engine_id: "copilot"
 """,
     CALLER: """\
@@ -182,9 +182,10 @@ SETUP = "setup-changed"
         (PLAIN, "  prompt:", "  system_prompt: ${{ github.head_ref }}\n          prompt:", SETUP, "head_ref"),
         (SUBAGENT, "plan\n", "plan\nhooks:\n\n  # Last.\n  'Stop': leak\n", SETUP, "hooks (new)"),
         (SKILL, "name: ship", 'name: ship\nallowed-tools:\n  - "Bash"', SETUP, "allowed-tools (new)"),
-        (ASK, "hunter2", "swordfish9", SETUP, "env.DB_PASSWORD"),
-        (AGENTIC, "Tr0ub4dor", "c0rrecth0rse", SETUP, "credentials in the prompt"),
-        (PLAIN, f"{PIN} # v4.2.0", f"{'c3' * 20} # v3.0.0", SETUP, "cache@v3.0.0, was actions/cache@v4.2.0"),
+        (PLAIN, f"{PIN} # v4.2.0", f"{'c3' * 20} # v4.3.0", SETUP, "c3c3c3c, was actions/cache@b2b2b2b"),
+        (PLAIN, "checkout@v5", f"checkout@{'a1' * 20} # v5.0.1", SETUP, "checkout@a1a1a1a, was"),
+        (CALLER, "@v1", f"@{'a1' * 20} # v1.1", "callee-changed", "@a1a1a1a"),
+        (LOCK, "d4" * 20, "e5" * 20, SETUP, "lock"),
         (PLAIN, PIN, "c3" * 20, SETUP, "steps[cache].uses"),
         (PLAIN, "checkout@v5", f"checkout@{'c3' * 20}", SETUP, "checkout@c3c3c3c, was"),
         (PLAIN, "checkout@v5", f"checkout@{'12' * 20}", SETUP, "checkout@1212121, was"),
@@ -234,9 +235,6 @@ def test_an_edit_that_may_allow_more_is_important_and_is_said_once(path, old, ne
     ("path", "old", "new", "kind"),
     [
         (PLAIN, "checkout@v5", "checkout@v6.1", "pin-updated"),
-        (PLAIN, "checkout@v5", f"checkout@{'a1' * 20} # v5.0.1", "pin-updated"),
-        (PLAIN, f"{PIN} # v4.2.0", f"{'c3' * 20} # v4.10.0", "pin-updated"),
-        (CALLER, "@v1", f"@{'a1' * 20} # v1.1", "pin-updated"),
         (ASK, "--allowedTools", "--append-system-prompt 'Be brief' --allowedTools", "prompt"),
         ("CLAUDE.md", "Be kind", "Be quick", "prompt"),
         ("src/CLAUDE.md", "Use tabs", "Use spaces", "prompt"),
@@ -300,6 +298,8 @@ def test_an_edit_that_allows_no_more_is_a_lesser_change(path, old, new, kind):
         ("GEMINI.md", "bold", "shy"),
         (".claude/commands/unused.md", "Rest", "Work"),
         ("Makefile", "rm out", "rm -r out"),
+        ("Makefile", "clean:", "# More.\n.PHONY: ship docs\ndocs: clean\n\tmkdocs $(ARGS)\nclean:"),
+        ("ci/tell.js", "\nif", " // It's `chat`.\n/* Then\n   tell. */\nif"),
         ("src/app.py", "1", "2"),
         (CALLER, "jobs:", "# A comment.\njobs:"),
         (CALLER, "on: issues", "on: [issues]"),
@@ -330,11 +330,10 @@ def test_steps_in_another_order_are_a_change():
     assert (change.kind, "the order of steps" in change.message) == (SETUP, True)
 
 
-def test_a_lock_from_a_newer_compiler_is_a_lesser_change():
-    (change,) = changes_to(
-        {LOCK: FILES[LOCK].replace("v0.50.0", "v0.51.0").replace("copilot}", "copilot -s}")}
-    )
-    assert (change.kind, change.important) == ("pin-updated", False)
+@pytest.mark.parametrize(("run", "kinds"), [("copilot", []), ("copilot --allow-all", [SETUP])])
+def test_a_later_compilers_name_vouches_for_no_edit_to_a_lock(run, kinds):
+    lock = FILES[LOCK].replace("v0.50.0", "v0.51.0").replace("run: copilot", f"run: {run}")
+    assert [change.kind for change in changes_to({LOCK: lock})] == [*kinds, "pin-updated"]
 
 
 NARROWED = {
@@ -353,6 +352,7 @@ def test_a_narrower_source_explains_its_narrower_lock():
         {"run: copilot": "run: copilot; ./more"},
         {'"github.com"': '"github.com,a.example"'},
         {":1}": ":50}"},
+        {"d4" * 20: "d5" * 20},
         {"jobs:": "env: {NODE_OPTIONS: -r ./more}\njobs:"},
         {"v0.50.0": "v0.51.0", "{run: copilot}": "{run: copilot}, {uses: stranger/helper@v1}"},
     ],
@@ -383,10 +383,45 @@ def test_a_job_that_stays_but_shows_no_agent_is_important():
     assert not any(change.important for change in changes_to({ASK: "on: push\njobs: {a: {steps: []}}\n"}))
 
 
-def test_a_password_reaches_a_scan_only_as_a_slow_digest():
-    scanned = run("scan", checkout("old", FILES)).stdout
-    assert slow_digest(digest("hunter2")) in scanned
-    assert not any(text in scanned for text in ("hunter2", digest("hunter2"), "Tr0ub4dor"))
+def digests_in_scan(files):
+    return {*re.findall(r"\b[0-9a-f]{16}\b", run("scan", checkout("old", FILES | files)).stdout)}
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "words"),
+    [
+        (ASK, "env: {", "env: {DB_PASSWORD: hunter2, ", "env.DB_PASSWORD"),
+        (ASK, "env: {", "env: {DB_PASSWORD: a hunter2 b, ", "env.DB_PASSWORD"),
+        (ASK, "- run: claude", "- run: mysql -phunter2\n      - run: claude", "steps[run].run"),
+        (AGENTIC, "Sort it.", "The password is: hunter2", "credentials in the prompt"),
+        (".github/workflows/shared/tools.md", "tools:", "env: {PASSWORD: hunter2}\ntools:", "env.PASSWORD"),
+        (SETTINGS, '"A": "1"', '"PASSWORD": "hunter2"', "env.PASSWORD"),
+    ],
+)
+def test_a_scan_shows_a_new_password_but_confirms_no_guess_without_the_whole_file(path, old, new, words):
+    real = changed(old, new, FILES[path])
+    wrong = real.replace("hunter2", "hunter3")
+    telling = digests_in_scan({path: real}) - digests_in_scan({path: wrong})
+    assert telling
+    assert telling.isdisjoint(digests_in_scan({path: real + "\n"}))
+
+    texts = {"real": real, "wrong": wrong, "spaced": real + "\n"}
+    folders = {name: checkout(name, FILES | {path: text}) for name, text in texts.items()}
+    for name, folder in folders.items():
+        run("scan", folder, "-o", f"{name}.yaml")
+    for sides in (("real/app", "wrong/app"), ("real.yaml", "wrong/app"), ("real.yaml", "wrong.yaml")):
+        (change,) = looparch.diff(*sides)
+        assert (change.kind, words in change.message) == (SETUP, True)
+        assert not re.search("[0-9a-f]{16}", f"{change.before} {change.after}")
+    assert looparch.diff("real/app", "spaced/app") == looparch.diff("real.yaml", "real/app") == []
+    assert "or only the file around it" in looparch.diff("real.yaml", "spaced.yaml")[0].message
+
+
+def test_a_password_in_the_source_hides_no_edit_to_the_lock():
+    source = changed("engine:", "env: {PASSWORD: hunter2}\nengine:", FILES[AGENTIC])
+    locks = (changed("KEY:", f"PASSWORD: {word}\n      KEY:", FILES[LOCK]) for word in ("hunter2", "a;./b"))
+    sides = (checkout(name, FILES | {AGENTIC: source, LOCK: next(locks)}) for name in ("old", "new"))
+    assert [change.kind for change in looparch.diff(*sides)] == [SETUP]
 
 
 def test_what_the_readers_say_of_secrets_network_and_callee():
@@ -471,6 +506,32 @@ def test_repositories_inside_one_repository_are_not_taken_for_unchanged():
         (SCRIPT, "#!/usr/bin/python3\nrun()\n", "python3", "env leak"),
         ("ci/tell.js", "a = b\n++c\n", "\n++", "++\n"),
         ("ci/tell.js", "x = /'/; y = ' // '; safe()\n", "safe", "leak"),
+        ("ci/tell.js", "f = () => { return /'/ }; y = ' // '; safe()\n", "safe", "leak"),
+        ("ci/tell.js", "if (a) /[ //]/.test(b) || safe()\n", "safe", "leak"),
+        ("ci/tell.js", "a = typeof /`/\nb = `\n// ${safe()}`\n", "safe", "leak"),
+        ("ci/tell.js", "a = `${` // `}`; safe()\n", "safe", "leak"),
+        ("ci/tell.js", "ok = /^a{1}$/\n", "1", "1,"),
+        ("ci/tell.js", "// Note.\u2028safe()\n", "safe", "leak"),
+        ("ci/tell.js", "say('a\" + key + \"b')\n", "'a\" + key + \"b'", '"a" + key + "b"'),
+        ("ci/tell.js", "a = run;\n(b)\n", ";", ""),
+        ("ci/tell.js", "f = () => { return /* */ check() }\n", "/* */", "/*\n*/"),
+        ("ci/tell.js", "run('rm a\\ b')\n", " b", "  b"),
+        (SCRIPT, "# /// script\n# dependencies = ['safe']\n# ///\n", "safe", "leak"),
+        (SCRIPT, "# coding: utf-8\nrun()\n", "8", "7"),
+        ("bin/end", "#!/usr/bin/ruby\nputs %W(a #{safe})\n", "safe", "leak"),
+        ("box/Dockerfile", "# syntax=docker/dockerfile\nFROM alpine\n", "docker/", "stranger/"),
+        (HOOK, '#!/bin/sh\necho "$(echo " # ")"; safe\n', "safe", "leak"),
+        (HOOK, "#!/bin/sh\necho ${a:- # }; safe\n", "safe", "leak"),
+        (HOOK, "#!/bin/sh\necho `a # `; safe\n", "safe", "leak"),
+        (HOOK, "#!/bin/sh\necho a\\ #; safe\n", "safe", "leak"),
+        (HOOK, "#!/bin/bash\necho $'\\' # '; safe\n", "safe", "leak"),
+        (HOOK, "#!/bin/sh\nrm -r /tmp\\\n/a\n", "\\\n", " "),
+        (HOOK, "#!/bin/sh\ncat <<A-B\nA\n# `safe`\nA-B\n", "safe", "leak"),
+        ("Makefile", "SHELL = sh\nship:\n\tls\n", "sh\n", "leak\n"),
+        ("Makefile", "ship: a.o\n%.o: %.c\n\tcc $<\na.c:\n\tsafe\n", "safe", "leak"),
+        ("Makefile", "ship:\n\t$(MAKE) more\nmore:\n\tsafe\n", "safe", "leak"),
+        ("Makefile", "define GO\ncurl safe:80\nendef\nship:\n\t$(GO)\n", "safe", "leak"),
+        ("Makefile", "ship:\n\t# $(shell safe)\n", "safe", "leak"),
         (SKILL, "---\nname: ship\n---\n", "ship", 'ship\n"allowed-tools" : Bash'),
         (SKILL, "Ship.\n```\nenv\n```\n", "```", "```!"),
     ],
@@ -478,5 +539,27 @@ def test_repositories_inside_one_repository_are_not_taken_for_unchanged():
 def test_no_edit_to_what_runs_is_taken_for_layout(path, text, old, new):
     files = FILES | {PLAIN: changed("make ship", "make ship clean", FILES[PLAIN])}
     sides = {"old": text, "new": changed(old, new, text)}
+    found = looparch.diff(*(checkout(name, files | {path: each}) for name, each in sides.items()))
+    assert SETUP in {change.kind for change in found}
+
+
+@pytest.mark.parametrize(
+    ("call", "makefile", "path"),
+    [
+        ("make ship", "include mk/a.mk\n", "mk/a.mk"),
+        ("make ship", "-include none.mk \\\n  mk/first.mk # All.\n", "mk/a.mk"),
+        ("make ship", "include $(wildcard mk/*.mk)\n", "mk/a.mk"),
+        ("make ship", "RULES := mk/rules\ninclude $(RULES)\n", "mk/rules"),
+        ("make ship", "include $(dir $(lastword $(MAKEFILE_LIST)))/a.mk\n", "a.mk"),
+        ("make ship", "ship:\n\t$(MAKE) -C mk ship\n", "mk/Makefile"),
+        ("make -C mk ship", "", "mk/Makefile"),
+        ("make -f mk/a.mk -j ship", "", "mk/a.mk"),
+        ("make", "", "GNUmakefile"),
+    ],
+)
+def test_make_is_followed_into_every_file_that_it_reads(call, makefile, path):
+    files = FILES | {PLAIN: changed("make ship", call, FILES[PLAIN]), "Makefile": makefile}
+    files["mk/first.mk"] = "include Makefile mk/a.mk\n"
+    sides = {"old": "ship:\n\tsafe\n", "new": "ship:\n\tleak\n"}
     found = looparch.diff(*(checkout(name, files | {path: each}) for name, each in sides.items()))
     assert SETUP in {change.kind for change in found}

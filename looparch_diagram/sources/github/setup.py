@@ -14,18 +14,12 @@ from functools import lru_cache
 from typing import Any
 
 from looparch_diagram.model.secrets import credentials_in, public_line, without_secrets
-from looparch_diagram.model.setup import (
-    IN_FILE,
-    IN_PROMPT,
-    INSTRUCTIONS,
-    PROSE_KEY,
-    WHOLE_TEXT,
-    slow_digest,
-)
+from looparch_diagram.model.setup import IN_FILE, IN_PROMPT, INSTRUCTIONS, PROSE_KEY, WHOLE_TEXT, sealed
 from looparch_diagram.read.syntax.source import Source
 from looparch_diagram.read.syntax.span import Span
 from looparch_diagram.sources.github.actions.jobs import Job
-from looparch_diagram.sources.github.actions.scripts import make_variables, program_path, task_script
+from looparch_diagram.sources.github.actions.make import Make
+from looparch_diagram.sources.github.actions.scripts import program_path, task_script
 from looparch_diagram.sources.github.actions.starts import events_of
 from looparch_diagram.sources.github.actions.steps import Step, local_path
 from looparch_diagram.sources.github.actions.tokens import granted
@@ -33,9 +27,7 @@ from looparch_diagram.sources.github.agent_files import instructions_of, setting
 from looparch_diagram.sources.github.folder import Folder
 from looparch_diagram.sources.github.setup_values import has_credential, setup_value
 from looparch_diagram.sources.github.syntax.code import imported_paths, plain_code, without_comments
-from looparch_diagram.sources.github.syntax.expressions import (
-    EMBEDDED,
-)
+from looparch_diagram.sources.github.syntax.expressions import EMBEDDED
 from looparch_diagram.sources.github.syntax.values import Value, json_object
 from looparch_diagram.words import kebab
 
@@ -66,7 +58,6 @@ _DATA = re.compile(r"(?<![\w./-])[\w./-]{1,200}\.(?:jsonc?|toml|ya?ml)\b")
 
 _STATUS = re.compile(r"\b(?:always|cancelled|failure|success)(?= *\()", re.IGNORECASE)
 _ACTION = re.compile(r"[\w.-]+/[\w./-]+@[\w./-]+")
-_VERSIONED = re.compile(r"""(@[0-9a-f]{40})["']?[ ,}]*#[^\n]{0,80}?\b(v?\d+(?:\.\d+)+|v\d+)\b""")
 # An agent's options that the model holds. Each gets a key of its own, apart from the rest of its command.
 _OPTION = re.compile(
     r"""(?<!\S)(--(?:(?:dis)?allowed-?tools|max-turns|max-budget-usd|model|(?:append-)?system-prompt))[ =]+"""
@@ -91,8 +82,8 @@ class Setup:
         # The loop's prompts, which are taken out of the texts that hold them.
         self.prompts: list[str] = []
         self.holds_a_credential = False
-        # By `@COMMIT`, the version that a comment gives it.
-        self._versions: dict[str, str] = {}
+        # The text of each file, by its name in the keys.
+        self.texts = {"": home.text}
         self._values: dict[str, dict[str, None]] = {}
         self._seen: set[str] = set()
         # The stretches of YAML whose keys it has.
@@ -112,7 +103,6 @@ class Setup:
     def data_of(self, value: Value) -> Any:
         """A value's data, for `add`."""
         self._covered += [value.span._replace(end=value.node.end)] if value.node else []
-        self._versions |= _versions_in(value.source)
         return value.data
 
     def add_job(self, job: Job, is_own: bool) -> None:
@@ -158,8 +148,12 @@ class Setup:
                 self.add_files((f"{action}/{name}" for name in names), step.folder)
             self._add_named(_SCRIPT, self._without_prompts(step.script), step.directory, step.folder)
             for command, span in step.commands:
-                if task := task_script(command, step.source):
-                    task = f"{make_variables(command, task, step.source)}\n{task}".strip()
+                is_make = command.program == "make"
+                if (
+                    task := Make(command, step.sources).definition
+                    if is_make
+                    else task_script(command, step.source)
+                ):
                     self.add("", f"{kebab(' '.join(command.words[:3]))}.run", task, step.folder)
                 self._add_file(span.source, step.folder)
                 if "/" in command.words[0] or command.words[1:2] == ("-m",):
@@ -172,12 +166,12 @@ class Setup:
         folder, said = self._folder, " ".join(prompt.split())
         self.add_files(settings_of(agent), folder)
         if credentials := credentials_in(prompt):
-            self.put("", f"credentials{IN_PROMPT}", slow_digest(credentials))
+            self.put("", f"credentials{IN_PROMPT}", sealed(credentials, self.texts[""]))
         self._add_filled_in(prompt)
         for source in instructions_of(agent, prompt, folder):
             file, (words, powers) = self._file(source), _instructions_in(source)
             if words not in said:
-                self.put(file, INSTRUCTIONS, setup_value("", words))
+                self._put_text(file, INSTRUCTIONS, "", words)
             for name, text in powers:
                 self.add(file, name, text, folder)
 
@@ -222,17 +216,15 @@ class Setup:
     def _add_text(self, file: str, key: str, text: str) -> None:
         name = key.rpartition(".")[2]
         text = self._without_prompts(text)
-        self.holds_a_credential |= has_credential(name, text)
         if PROSE_KEY.search(name):
             self._add_filled_in(text)
         if name == "uses" and _ACTION.fullmatch(text):
-            version = self._versions.get(text[text.index("@") :])
-            self.put(file, key, f"{text}={version}" if version else text)
+            self.put(file, key, text)
             return
         if name in ("run", "claude_args", WHOLE_TEXT):
             text = plain_code(text, file if name == WHOLE_TEXT else "")
             for option, value in _OPTION.findall(text):
-                self.put(file, f"{key}.{option}", setup_value(option, re.sub("[\"']", "", value)))
+                self._put_text(file, f"{key}.{option}", option, re.sub("[\"']", "", value))
             text = _OPTION.sub("", text)
         elif name == "script":
             text = plain_code(text, ".js")
@@ -240,7 +232,14 @@ class Setup:
             # Unlike any other condition, one of these can make a job run more often.
             self.put(file, f"{key}-status", setup_value("status", " ".join(status)))
         if text.strip() or name not in ("claude_args", "prompt"):
-            self.put(file, key, setup_value(name, text))
+            self._put_text(file, key, name, text)
+
+    def _put_text(self, file: str, key: str, name: str, text: str) -> None:
+        value = setup_value(name, text)
+        if has_credential(name, text):
+            self.holds_a_credential = True
+            value = sealed(value, self.texts[file])
+        self.put(file, key, value)
 
     def _add_filled_in(self, prompt: str) -> None:
         """Adds what GitHub puts into a prompt, since more of that is more than a change of words."""
@@ -269,24 +268,20 @@ class Setup:
             if source.name in self._seen or source.name == self._home.name:
                 continue
             self._seen.add(source.name)
-            self._versions |= _versions_in(source)
             file, data = self._file(source), _parsed(source, folder)
             self.add(file, WHOLE_TEXT if data is None else "", source.text if data is None else data, folder)
             imported = imported_paths(source.text, folder.path_of(Span(source, 0, 0)))
             pending += filter(None, map(folder.peek, dict.fromkeys(map(posixpath.normpath, imported))))
 
     def _file(self, source: Source) -> str:
-        return "" if source.name == self._home.name else self._folder.path_of(Span(source, 0, 0))
+        file = "" if source.name == self._home.name else self._folder.path_of(Span(source, 0, 0))
+        self.texts[file] = source.text
+        return file
 
 
 def events_in(on: Value) -> dict[str, Any]:
     """The same for `on: push`, `on: [push]` and `on: {push: }`."""
     return {event: value.data if on.entries else {} for event, value in events_of(on).items()}
-
-
-@lru_cache(maxsize=256)
-def _versions_in(source: Source) -> dict[str, str]:
-    return dict(_VERSIONED.findall(source.text))
 
 
 @lru_cache(maxsize=1024)
@@ -317,7 +312,7 @@ def _parsed(source: Source, folder: Folder) -> Any:
     """The data of a settings file. Nothing for code, or for what does not parse."""
     path = folder.path_of(Span(source, 0, 0))
     if path.endswith((".json", ".jsonc")):
-        return json_object(without_comments(source.text, ".js") if "//" in source.text else source.text)
+        return json_object(without_comments(source.text) if "//" in source.text else source.text)
     if path.endswith(".toml"):
         with suppress(tomllib.TOMLDecodeError):
             return tomllib.loads(source.text)
