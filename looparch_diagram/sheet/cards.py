@@ -88,7 +88,8 @@ class Wiring(NamedTuple):
     systems: tuple[str, ...]
     links: tuple[Link, ...]
     sensitive: frozenset[str] = frozenset()
-    assumed_writes: frozenset[Link] = frozenset()
+    # The links whose write is assumed, or else whose read is.
+    assumed: frozenset[Link] = frozenset()
     # The loops with a contract, whose cards are taller.
     governed: frozenset[str] = frozenset()
     has_descriptions: bool = False
@@ -135,8 +136,10 @@ def headline(view: View) -> str:
         clauses.append({1: "it cannot", 2: "neither can"}.get(len(view.loops), "none can") + " change code")
     harmful = [loop for loop in running if any(loop.id in each for each in writers.values())]
     open_to_all = [loop for loop in running if loop.started_by == "anyone"]
-    if harmful and open_to_all and all(loop.started_by == "members" for loop in harmful):
-        clauses.append(f"only members can start {'that one' if len(harmful) == 1 else 'those'}")
+    is_asked = any(each.type in ("event", "command") for loop in harmful for each in loop.triggers)
+    if harmful and (is_asked or open_to_all) and all(loop.started_by == "members" for loop in harmful):
+        words = ("it", "them") if len(harmful) == len(view.loops) else ("that one", "those")
+        clauses.append(f"only members can start {words[len(harmful) > 1]}")
     elif len(open_to_all) == 1 < len(view.loops) and len(open_to_all[0].name) <= _LONGEST_NAME:
         clauses.append(f"anyone can start {open_to_all[0].name}")
     elif open_to_all:
@@ -191,7 +194,7 @@ def with_unread(subtitle: str, view: View) -> str:
     homes = [called.get((each.repository_id, _LINE.sub("", each.source))) for each in view.whole.unread]
     if all(home and home in each.reason for home, each in zip(homes, view.whole.unread, strict=True)):
         which = homes[0] if len(set(homes)) == 1 else f"{len(set(homes)):,} other repositories"
-        warning = f"Not shown: the steps that run from {which}."
+        warning = f"Not shown: steps from {which}."
     return f"{subtitle.removesuffix('.')}. {warning}" if subtitle else warning
 
 
@@ -212,7 +215,9 @@ def wiring_of(view: View, descriptions: bool | None = False) -> Wiring:
         systems=tuple(sorted(system.id for system in view.systems)),
         links=view.links,
         sensitive=frozenset(system.id for system in view.systems if system.sensitive),
-        assumed_writes=frozenset(link for link in view.links if "act" in assumed_of(loops[link.loop], link)),
+        assumed=frozenset(
+            link for link in view.links if assumed_words(link.kind, assumed_of(loops[link.loop], link))
+        ),
         governed=frozenset(loop.id for loop in view.loops if loop.attached_contract),
         has_descriptions=descriptions,
         off=frozenset(loop.id for loop in view.loops if not loop.enabled),

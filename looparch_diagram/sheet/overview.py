@@ -15,6 +15,7 @@ from looparch_diagram.sheet.cards import (
     SystemCard,
     Wiring,
     assumed_of,
+    assumed_words,
     badge_lead,
     distinct_names,
     fits_a_column,
@@ -227,7 +228,7 @@ def _as_column(overview: OverviewSheet, view: View, accesses: "_Accesses") -> Fl
         tuple(system.id for system in overview.systems),
         tuple(notes),
         sensitive=frozenset(system.id for system in overview.systems if system.sensitive),
-        assumed_writes=frozenset(link for link, note in notes.items() if "act" in note.assumed),
+        assumed=frozenset(link for link, note in notes.items() if assumed_words(link.kind, note.assumed)),
         is_column=True,
     )
     systems = tuple(system._replace(rows=()) for system in overview.systems)
@@ -336,7 +337,7 @@ def _group(name: str, loops: Sequence[Loop], view: View, by: GroupBy) -> LoopGro
 
     def member(loop: Loop) -> LoopCard:
         flags = flags_of(loop, marks_assumed=not is_shared)
-        rows = tuple(filter(None, [trigger_summary(loop, has_funnel=by != "writes")]))
+        rows = tuple(filter(None, [trigger_summary(loop, is_plain=by == "writes")]))
         return LoopCard(loop.id, names[loop.id], rows=rows, flags=flags, tooltip=tooltip_of(loop))
 
     agents = [agent for agent, _ in Counter(loop.agent for loop in loops).most_common() if agent]

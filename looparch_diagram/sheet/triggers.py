@@ -24,6 +24,7 @@ _TELLING = re.compile(
 )
 # How a condition starts that only leaves a few cases out.
 _EXCEPTIONS = ("not ", "without ")
+_TIME_OF_DAY = re.compile(r"(?<=[a-z]) (?:at :\d\d|\d\d:\d\d \S+)$")
 _DISABLED = OFF._replace(text="Trigger disabled")
 
 
@@ -56,12 +57,17 @@ def brief_trigger_facts(loop: Loop) -> list[Fact]:
     return _with_state(loop, rows)
 
 
-def trigger_summary(loop: Loop, has_funnel: bool) -> Fact | None:
-    """For a row in a list: the first trigger, with "and more" if there are more than a start by hand."""
+def trigger_summary(loop: Loop, is_plain: bool) -> Fact | None:
+    """For a row in a list: the first trigger, with "and more" if there are more than a start by hand.
+
+    A plain one has no funnel and no time of day.
+    """
     triggers = [each for each in loop.triggers if each.type != "manual"] or loop.triggers
     rows = _brief_rows(triggers, room=0)
-    if rows and not has_funnel:
-        rows[0] = rows[0]._replace(glyph=_TRIGGER_GLYPHS[min(triggers, key=_lateness).type])
+    if rows and is_plain:
+        kind = min(triggers, key=_lateness).type
+        text = _TIME_OF_DAY.sub("", rows[0].text) if kind == "schedule" else rows[0].text
+        rows[0] = rows[0]._replace(glyph=_TRIGGER_GLYPHS[kind], text=text)
     rows = [rows[0]._replace(text=f"{rows[0].text}, and more")] if len(rows) > 1 else rows
     return next((fact for fact in _with_state(loop, rows) if fact.glyph != OFF.glyph), None)
 

@@ -1,7 +1,7 @@
 """Arranges a repository's few loops in one column between its systems, which fits a README.
 
 Such loops all use the same few systems, so a line for each link would be a tangle. Unless all links fit, the
-lines are the writes. Where those of one side would cross, the picture draws its systems as one box.
+lines are the writes. Where those of one side would cross, the picture draws its systems on one card.
 """
 
 from collections.abc import Collection, Sequence
@@ -12,8 +12,8 @@ from typing import NamedTuple
 from looparch_diagram.layout.arrange.board import Board
 from looparch_diagram.layout.arrange.graph import READ, WRITE, DraftPiece, Graph, Pair
 
-# Reads are lines too, up to so many links.
-_FEW_LINKS = 12
+# Reads are lines too, up to so many links, of which so many are reads that are only assumed.
+_FEW_LINKS, _FEW_ASSUMED_READS = 12, 1
 # What it costs that a side is one box, that it holds a sensitive system, and each crossing that it hides.
 _BOX, _SENSITIVE_IN_A_BOX, _CROSSING = 12.0, 30.0, 0.05
 # What it costs that a line runs against its flow, that a side has a card too many, that a system's lines
@@ -25,7 +25,7 @@ _COST = attrgetter("cost")
 
 
 def arrange_column(graph: Graph) -> DraftPiece:
-    order = _best_order(graph, list(graph.weights)) if len(graph.links) <= _FEW_LINKS else None
+    order = _best_order(graph, list(graph.weights)) if _has_few_links(graph) else None
     if order is None or order.crossings:
         order = _best_order(graph, _writes(graph))
     return with_lines(Board(graph, filter(None, (order.left, order.loops, order.right))))
@@ -34,11 +34,18 @@ def arrange_column(graph: Graph) -> DraftPiece:
 def with_lines(board: Board) -> DraftPiece:
     """All links if they are few and none crosses another, or else the writes."""
     graph = board.graph
-    if len(graph.links) <= _FEW_LINKS:
+    if _has_few_links(graph):
         board.draw_all_or_none(list(graph.weights))
     for link in [] if board.lines else _writes(graph):
         board.draw(link)
     return board.draft()
+
+
+def _has_few_links(graph: Graph) -> bool:
+    return (
+        len(graph.links) <= _FEW_LINKS
+        and sum(each < READ for each in graph.weights.values()) <= _FEW_ASSUMED_READS
+    )
 
 
 def _writes(graph: Graph) -> list[Pair]:

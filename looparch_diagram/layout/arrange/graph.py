@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import ceil
+from math import ceil, inf
 from typing import NamedTuple
 
 from looparch_diagram.sheet.cards import Wiring
@@ -67,13 +67,14 @@ class Graph:
 
 def _weights(wiring: Wiring) -> list[float]:
     def weight(link: Link) -> float:
-        if wiring.is_column and link.loop in wiring.off:
-            return READ / 2 if link.kind == "observe" else READ
-        if link.kind == "observe":
-            return _SUBJECT if wiring.is_column and link in wiring.subjects else READ
         write = _SENSITIVE_WRITE if link.system in wiring.sensitive else WRITE
-        doubt = _ASSUMED_IN_A_COLUMN if wiring.is_column else _ASSUMED
-        return write * doubt if link in wiring.assumed_writes else write
+        if not wiring.is_column:
+            return READ if link.kind == "observe" else write * (_ASSUMED if link in wiring.assumed else 1)
+        full = write if link.kind != "observe" else _SUBJECT if link in wiring.subjects else READ
+        return min(
+            full * (_ASSUMED_IN_A_COLUMN if link in wiring.assumed else 1),
+            READ if link.loop in wiring.off else inf,
+        )
 
     return list(map(weight, wiring.links))
 

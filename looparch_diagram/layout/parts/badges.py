@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from math import inf
 
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout import theme
@@ -122,8 +123,9 @@ def link_row(fact: Fact, names: Sequence[tuple[str, LinkNote | None]], room: flo
     return Block(group, min(width, room), row.y)
 
 
-def shared_badge(block: Block, notes: Sequence[LinkNote]) -> Block:
-    """Words that stand for several links, such as "Observed by all". Each link has a slice of them."""
+def shared_badge(words: str, notes: Sequence[LinkNote], colour: str = "muted") -> Block:
+    """Words on a system's card that stand for several links, such as "3 loops". Each has a slice."""
+    block = word_badge(words, inf, theme.SMALL, colour=colour)
     width = block.width / max(len(notes), 1)
     piece = Block(Group((Box(0, 0, width, block.height, 0, None),)), width, block.height)
     slices = (_hooked(piece, note).at(index * width, 0) for index, note in enumerate(notes))

@@ -12,14 +12,16 @@ from looparch_diagram.sheet.cards import Heading
 
 
 def page(heading: Heading, body: Block, legend: Sequence[Block], fit: Fit) -> Scene:
-    """A screen is wide enough for a subtitle of one line and a legend of two, where a page wraps them.
+    """A screen is wide enough for a subtitle of one line and a legend of two, where a page may wrap them.
 
     A slide grows around the body until it is 16:9.
     """
     margin = theme.PAGE_MARGIN if fit == "page" else theme.MARGIN
     width = max(body.width, theme.NARROWEST_PAGE)
-    if fit != "page":
-        subtitle = min(ceil(width_of(heading.subtitle, theme.SUBTITLE)), theme.WIDEST_PARAGRAPH)
+    subtitle = min(ceil(width_of(heading.subtitle, theme.SUBTITLE)), theme.WIDEST_PARAGRAPH)
+    if fit == "page":
+        width = max(width, min(subtitle, theme.PAGE_COLUMN - 2 * margin))
+    else:
         halves = (max(_row_width(legend[:at]), _row_width(legend[at:])) for at in range(len(legend) + 1))
         width = max(width, subtitle, min(halves))
     head, foot = _head(heading, width), _foot(legend, width)

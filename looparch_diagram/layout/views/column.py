@@ -1,34 +1,32 @@
 """A repository's flow: a column of wide cards, with a tall card beside it for each system that has lines.
 
-Systems whose lines would cross share one box. Those with no line stand on a shelf beneath a frame around all
+Systems whose lines would cross share one card. Those with no line stand on a shelf beneath a frame around all
 the loops, which has one line to that frame. Lines that share a way lie on one another, each with its hooks.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise, product
-from math import ceil, inf
+from math import ceil
 
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.arrangement import Arrangement
-from looparch_diagram.layout.parts.badges import shared_badge, word_badge
 from looparch_diagram.layout.parts.cards import Cards
 from looparch_diagram.layout.parts.lines import Route, link_line
-from looparch_diagram.layout.parts.shelves import box_of, shelf
+from looparch_diagram.layout.parts.shared_systems import shelf, system_list
 from looparch_diagram.layout.parts.wide_cards import wide_cards
 from looparch_diagram.layout.route.gutters import Gutter
 from looparch_diagram.layout.route.placement import Segment, side_needed, spread
 from looparch_diagram.layout.scene import Block, Box, Group, Point, Shape, hooks
 from looparch_diagram.layout.text import width_of
 from looparch_diagram.layout.theme import COLUMN_GAP as GAP
-from looparch_diagram.sheet.cards import LinkNote, how_many
+from looparch_diagram.sheet.cards import LinkNote
 from looparch_diagram.sheet.flow import FlowSheet
 from looparch_diagram.sheet.terms import CardKey
-from looparch_diagram.words import count
 
 _LEAST_BESIDE_UPRIGHT = 3
-# The ids of the systems of one card or box.
+# The ids of the systems of one card.
 _Target = tuple[str, ...]
 # A line: the id of a loop, and its target.
 _Way = tuple[str, _Target]
@@ -58,19 +56,17 @@ class Column:
             for side in (columns[:middle], columns[middle + 1 :])
         ]
         self._shelved = [key for key in sheet.shared if key not in joined]
-        badges = [note for link, note in sheet.links.items() if link[:2] not in self._lines]
-        # A loop that is a system's only reader names it, and so does every reader in a diff.
-        self._counted = defaultdict(list)
-        for note in [] if sheet.changes else badges:
-            self._counted[note.link.system] += [note] * (
-                note.is_of_group or self._cards.systems[note.link.system].readers > 1
-            )
-        badges = [note for note in badges if note not in self._counted[note.link.system]]
+        # A loop names the systems that only it observes, and in a diff all. Other reads stand on the system.
+        named, self._reads = [], defaultdict(list)
+        for link, note in sheet.links.items():
+            if link[:2] not in self._lines:
+                is_shared = note.is_of_group or self._cards.systems[link.system].readers > 1
+                (self._reads[link.system] if is_shared and not sheet.changes else named).append(note)
         lines = {loop: max(len(self._ways(side, [loop])) for side in self._sides) for loop in self._order}
         # Upright systems leave the loops more width, but need a long column.
         self._is_upright = len(self._order) >= _LEAST_BESIDE_UPRIGHT
         widest = theme.WIDEST_COLUMN if self._is_upright else theme.WIDEST_SHORT_COLUMN
-        self._loops = wide_cards(sheet, lines, badges, widest + theme.COLUMN_SIDE * (not all(self._sides)))
+        self._loops = wide_cards(sheet, lines, named, widest + theme.COLUMN_SIDE * (not all(self._sides)))
         self._height = _length(card.height for card in self._loops.values())
         self._tops, top = {}, 0.0
         for key, card in self._loops.items():
@@ -104,29 +100,14 @@ class Column:
         )
 
     def _beside(self, target: _Target, side: Sequence[_Target], height: float = 0) -> Block:
-        """A card or a box. Those of one side are as wide as its longest name, within limits."""
-        systems, width = self._cards.systems, float(self._cards.system_width)
-        if self._is_upright:
-            names = (
-                width_of(systems[key].name, theme.NAME) + 2 * self._cards.padding
-                for each in side
-                for key in each
-            )
-            width = ceil(min(max(theme.UPRIGHT_SYSTEM_WIDTH, *names), width))
-        size = width, height * (len(target) == 1)
-        cards = []
-        for system in map(systems.__getitem__, target):
-            readers = (
-                self._readers(system.id, how_many({"observe": system.readers}, "loop"))
-                if self._counted[system.id]
-                else None
-            )
-            cards.append(self._cards.sized_system(system, system.rows, size, self._is_upright, readers))
-        return cards[0] if len(target) == 1 else box_of(cards, height)
-
-    def _readers(self, key: str, words: str) -> Block:
-        """Words on how many loops observe a system, as the badge of those that no card names."""
-        return shared_badge(word_badge(words, inf, theme.SMALL, colour="muted"), self._counted[key])
+        """A card or a list. The cards of one side are as wide as its longest name, within limits."""
+        cards, (system, *others) = self._cards, (self._cards.systems[key] for key in target)
+        if others:
+            return system_list([system, *others], self._reads, cards.icons, height, side is self._sides[0])
+        names = (width_of(cards.systems[key].name, theme.NAME) + 2 * cards.padding for key, *_ in side)
+        width = min(ceil(max(theme.UPRIGHT_SYSTEM_WIDTH, *names)), cards.system_width)
+        size = width if self._is_upright else cards.system_width, height
+        return cards.sized_system(system, system.rows, size, self._is_upright, self._reads[system.id])
 
     def _side(self, targets: Sequence[_Target], is_left: bool) -> Block:
         """Each card reaches from its first loop to its last, so that most lines are short and straight."""
@@ -175,9 +156,10 @@ class Column:
     def _shelf(self, bounds: tuple[float, float, float, float]) -> Block:
         """It stands beneath all else, in the middle of the frame, and makes the picture no wider."""
         left, _, right, bottom = bounds
-        sensors = map(self._cards.systems.__getitem__, self._shelved)
-        systems = [(each, self._readers(each.id, count(each.readers, "loop"))) for each in sensors]
-        box = shelf(systems, self._cards.icons, self._width + 2 * min(-left, right - self._width))
+        sensors = [self._cards.systems[key] for key in self._shelved]
+        box = shelf(
+            sensors, self._reads, self._cards.icons, self._width + 2 * min(-left, right - self._width)
+        )
         route = (box.width / 2, 0), (), (box.width / 2, self._height + GAP - bottom - theme.COLUMN_STEM)
         notes = [self._sheet.shared[key] for key in self._shelved]
         shapes = *self._line(notes, route, route[0], starts_at_loop=False), box.group
