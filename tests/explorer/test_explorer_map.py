@@ -1,7 +1,7 @@
 """The map in the explorer: a card opens to its loops, and a square to its loop."""
 
 from browsing import lit
-from companies import as_yaml, organisation
+from companies import as_yaml, company, organisation
 from playwright.sync_api import expect
 from support import SAMPLES, write
 
@@ -33,9 +33,16 @@ def test_a_folded_card_opens_to_the_loops_that_it_only_counts(explore):
 
 
 def test_a_system_with_no_card_opens_from_the_panel_of_a_group(explore):
-    page = explore(write(as_yaml(organisation(40))), "--view", "map")
+    page = explore(write(as_yaml(company(70))), "--view", "map")
     badge = page.locator("[data-group] [data-badge][data-link-system]").first
     system = badge.get_attribute("data-link-system")
     page.locator(f"[data-group='{badge.get_attribute('data-link-group')}'] text").first.click()
     page.locator(f"#details a[data-card='system:{system}']").click()
     expect(page.locator("#details code").first).to_have_text(system)
+
+
+def test_the_frame_of_shared_systems_opens_to_each_of_them(explore):
+    page = explore(write(as_yaml(organisation(40))), "--view", "map")
+    page.locator("[data-part=slack] text").first.click()
+    page.locator("#details a[data-card='system:slack']").click()
+    expect(page.locator("#details code").first).to_have_text("slack")

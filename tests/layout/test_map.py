@@ -45,6 +45,11 @@ def acme(*more):
     )
 
 
+def held(picture):
+    """The words of each system in the frame of shared ones."""
+    return {each.get("data-part"): words(each) for each in picture.root.iterfind(".//*[@data-part]")}
+
+
 def with_writes_between_repositories(data, seed):
     dice, areas = random.Random(seed), [system["id"] for system in data["systems"] if "area" in system]
     for entry in dice.sample(data["loops"], min(6, len(data["loops"]))):
@@ -75,7 +80,7 @@ def test_it_claims_nothing_of_starters_where_no_file_names_them():
     assert "anyone can start" not in drawn(company(10))
 
 
-def test_every_look_of_a_square_has_a_shape_or_a_lightness_of_its_own():
+def test_every_look_of_a_square_has_a_shape_of_its_own():
     acts = {"sensitive": ["vault"], "write": ["chat"], "read": []}
     loops = [
         {**loop(f"{power}-{who}", "chat", ""), "act": act, "startedBy": who, "name": f"Do {power} for {who}"}
@@ -88,9 +93,7 @@ def test_every_look_of_a_square_has_a_shape_or_a_lightness_of_its_own():
 
     def without_colour(square):
         parts = [part for part in square if part.tag != f"{SVG}title"]
-        return tuple(
-            (part.tag, part.get("rx"), part.get("d"), part.get("fill") == "#ffffff") for part in parts
-        )
+        return tuple((part.tag, part.get("rx"), part.get("width"), part.get("d")) for part in parts)
 
     assert len({without_colour(square) for square in squares.values()}) == len(loops)
     assert squares["write-anyone"].find(f"{SVG}title").text == "Do write for anyone"
@@ -125,17 +128,20 @@ SHAPES = {
 
 
 @pytest.mark.parametrize("shape", SHAPES)
-def test_it_is_tidy_and_legible_and_loses_no_loop(shape):
+@pytest.mark.parametrize("fit", ["screen", "page"])
+def test_it_is_tidy_and_legible_and_loses_no_loop(shape, fit):
     make, size, seed = SHAPES[shape]
     data = make(size, seed)
-    picture = Map(drawn(with_writes_between_repositories(data, seed) if make is organisation else data))
+    data = with_writes_between_repositories(data, seed) if make is organisation else data
+    picture = Map(drawn(data, fit=fit))
     frames, lines = list(picture.frames.values()), list(picture.lines.values())
     assert (crossings(lines), lines_through(frames, lines, margin=0.5), overlaps(frames)) == (0, 0, 0)
     assert len(picture.squares) + picture.counted == len(data["loops"])
     assert {key for kind, key in picture.cards if kind == "system"} <= {link[2] for link in picture.lines}
-    assert not {link[2] for link in picture.badges} & {key for kind, key in picture.cards if kind == "system"}
+    carded = {key for kind, key in picture.cards if kind == "system"} | {*held(picture)}
+    assert not {link[2] for link in picture.badges} & carded
     name = float(next(next(iter(picture.cards.values())).iter(f"{SVG}text")).get("font-size"))
-    assert name * min(1920 / picture.width, 1080 / picture.height) >= 16
+    assert fit == "page" or name * min(1920 / picture.width, 1080 / picture.height) >= 16
     assert name * 880 / picture.width >= 12
 
 
@@ -170,7 +176,7 @@ def test_mermaid_draws_it_legibly(draw_mermaid, page, data):
 @pytest.mark.parametrize("draw_mermaid", ["10", "11", "13"], indirect=True)
 def test_every_mermaid_shows_the_signs_and_names_a_link_that_has_no_line(draw_mermaid):
     shown = " ".join(draw_mermaid(drawn(acme(), "mermaid"))["nodes"])
-    assert "● fix · ▣ review" in shown.casefold()
+    assert "(◆) fix · ■ review" in shown.casefold()
     assert "acts on site" in shown
 
 
@@ -244,16 +250,25 @@ def test_a_busy_card_names_the_loops_that_matter():
     card = words(picture.cards["group", "acme/app"])
     assert re.search("fix Welcome ! Push 0 ! Push 1 ! Push 2 31 more:", card, re.I)
     assert len(picture.squares) == len(data["loops"])
-    assert "◉ Welcome · ■ Push 0" in drawn(data, "mermaid")
+    assert "(■) Welcome · ◆ Push 0" in drawn(data, "mermaid")
 
 
-def test_a_system_whose_lines_would_cross_has_none():
-    readers = [in_repository(name, f"{name}-read", "web", f"{name}-issues") for name in ("shared", "site")]
-    writers = [in_repository(name, f"{name}-file", "slack", "jira") for name in ("shared", "docs")]
-    picture = Map(drawn(acme(*readers, *writers)))
-    assert [key for kind, key in picture.cards if kind == "system"] == ["jira"]
-    assert ("act", "acme/app", "slack") in picture.badges
-    assert re.search(r"Loops also observe slack \(2 loops\) and web \(2 loops\)\.", words(picture.root), re.I)
+def test_systems_whose_lines_would_cross_share_a_frame_and_a_write_keeps_its_line():
+    reads = {"shared": "web wiki", "app": "web maps", "docs": "news", "site": "web wiki"}
+    picture = Map(drawn(acme(*(in_repository(n, f"{n}-read", r, f"{n}-issues") for n, r in reads.items()))))
+    assert {link for link in picture.lines if link[0] == "observe"} == {
+        ("observe", f"acme/{name}", "shared systems") for name in reads
+    }
+    assert ("act", "acme/app", "slack") in picture.lines
+    assert list(held(picture)) == ["web", "wiki", "other reads"]
+    assert "3 loops in 3 repositories observe it" in held(picture)["web"]
+    assert "maps and news 2 loops in app and docs observe them" in held(picture)["other reads"].casefold()
+
+
+def test_a_system_that_crosses_nothing_has_a_line_from_each_card_that_it_counts():
+    picture = Map(drawn(architecture(*(in_repository(n, f"{n}-{n}", "web", "web", name=n) for n in "abcd"))))
+    assert {*picture.lines} == {("act", f"acme/{name}", "web") for name in "abcd"}
+    assert "4 loops act on it" in words(picture.cards["system", "web"])
 
 
 def test_agents_are_named_once_and_a_repository_is_not_taken_for_one():

@@ -24,17 +24,17 @@ from looparch_diagram.sheet.map.links import VERBS, MapLink, MapLinkKind
 from looparch_diagram.words import some_of
 
 # At this size a name is still 12 pixels high when the map is shrunk into a document's column.
-NAME, NUMBER, NOTE = Font(20, 22, bold=True), Font(36, 42, bold=True), Font(15, 19)
+NAME, NUMBER, NOTE = Font(22, 24, bold=True), Font(36, 42, bold=True), Font(15, 19)
 WORDS = Font(16, 20)
 PENS: dict[MapLinkKind, Pen] = {
     "act": Pen("act", 1.8),
     "observe": Pen("observe", 1.6, "5 4"),
     "call": Pen("accent", 3),
 }
-SYSTEM_WIDTH, PADDING = 240, 16
-_LEAST_HEIGHT, _INSET, _COUNT_WIDTH, _RADIUS = 52, 8, 36, 12
+SYSTEM_WIDTH, HUB_WIDTH, PADDING = 230, 270, 16
+_LEAST_HEIGHT, _INSET, _COUNT_WIDTH, _RADIUS = 52, 6, 30, 12
 _MOST_BADGES = 4
-_TOTAL_GAP, _SIGN, _ICON = 12, 22, 34
+_TOTAL_GAP, _HUB_INSET, _SIGN, _ICON = 12, 10, 22, 30
 
 
 def totals_block(totals: Sequence[Total], width: float) -> Block:
@@ -67,29 +67,40 @@ def _total(total: Total, width: float) -> Stack:
 
 
 def group_card(
-    group: MapGroup, badges: Sequence[MapLink], width: float, name_width: float, most_lines: int
+    group: MapGroup, badges: Sequence[MapLink], width: float, name_width: float | None, most_lines: int
 ) -> Block:
-    """Its name and notes, its loops and badges on at most so many lines, and how many loops it has."""
-    words = Stack(PADDING, 0, name_width if group.squares else width - 2 * PADDING)
+    """Its name and notes, its loops on at most so many lines, its badges, and how many loops it has.
+
+    With no `name_width`, the loops stand beneath the name.
+    """
+    inside = width - 2 * PADDING - _COUNT_WIDTH * bool(group.squares)
+    words = Stack(PADDING, 0, name_width if name_width and group.squares else inside)
     _add_words(words, group.name, NAME, "loop-ink")
-    for note in group.notes:
+    notes, after = list(group.notes), width_of(group.name, NAME) + 12
+    if not name_width and group.squares and notes and after + width_of(notes[0], NOTE) <= inside:
+        level = baseline(words.y - NAME.leading / 2, NAME)
+        words.shapes.append(Text(PADDING + after, level, notes.pop(0), NOTE, "loop-muted"))
+    for note in notes:
         _add_words(words, note, NOTE, "loop-muted")
-    left = 2.5 * PADDING + name_width
-    middle = Stack(left, 0, width - left - PADDING - _COUNT_WIDTH)
-    squares = squares_block(group.squares, middle.width, max(most_lines - bool(badges), 1))
-    middle.shapes.append(squares.at(left, 0))
-    middle.skip(squares.height)
+    left = 2 * PADDING + name_width if name_width else PADDING
+    loops = Stack(left, 0, inside + PADDING - left) if name_width else words
+    if group.squares:
+        loops.skip(0 if name_width else 3)
+        squares = squares_block(group.squares, loops.width if name_width else width - 2 * left, most_lines)
+        loops.shapes.append(squares.at(left, loops.y + 4))
+        loops.skip(squares.height + 6)
     if badges:
-        named = _badges(badges, middle.width)
-        middle.shapes.append(named.at(left, middle.y + 6))
-        middle.skip(named.height + 4)
-    height = max(_LEAST_HEIGHT, words.y + 2 * _INSET, middle.y + 2 * _INSET + 4)
+        named = _badges(badges, loops.width)
+        loops.shapes.append(named.at(left, loops.y + 4))
+        loops.skip(named.height + 4)
+    height = max(_LEAST_HEIGHT, max(words.y, loops.y) + 2 * _INSET)
+    stacks = (words, loops) if name_width else (words,)
     shapes: list[Shape] = [
         Box(0, 0, width, height, _RADIUS, "loop" if group.squares else "system", theme.LOOP_PEN),
-        *(Group(tuple(stack.shapes), y=(height - stack.y) / 2) for stack in (words, middle)),
+        *(Group(tuple(stack.shapes), y=(height - stack.y) / 2) for stack in stacks),
     ]
     if group.squares:
-        level = baseline(height / 2, theme.NAME)
+        level = baseline(height / 2 if name_width else _INSET + 16, theme.NAME)
         shapes.append(Text(width - PADDING, level, f"{len(group.squares):,}", theme.NAME, "accent", "end"))
     return Block(Group(tuple(shapes), hooks=hooks({"group": group.key}), title=group.tooltip), width, height)
 
@@ -135,25 +146,48 @@ def link_hooks(link: MapLink, *, is_badge: bool) -> tuple[tuple[str, str], ...]:
     )
 
 
-def system_card(system: SystemCard, icons: Mapping[str, Icon], least_height: float) -> Block:
+def system_card(system: SystemCard, icons: Mapping[str, Icon], width: float, least_height: float) -> Block:
     icon, flags = icons.get(system.icon_of or system.id), system.flags
-    left, pitch = 12 + (_ICON + 10 if icon else 2), theme.GLYPH + 4
-    stack = Stack(left, 0, SYSTEM_WIDTH - left - 10 - len(flags) * pitch)
+    left, pitch = 10 + (_ICON + 8 if icon else 2), theme.GLYPH + 4
+    stack = Stack(left, 0, width - left - 6 - len(flags) * pitch)
     _add_words(stack, system.name, NAME, "ink")
-    stack.width = SYSTEM_WIDTH - left - 6
+    stack.width = width - left - 6
     for row in system.rows:
-        stack.text(row.text, NOTE, glyph_colour(row))
-    height = max(least_height, stack.y + 2 * _INSET + 4)
+        stack.text(row.text, NOTE, glyph_colour(row) if row.glyph else "muted")
+    height = max(least_height, stack.y + 2 * _INSET + 6)
     pen = theme.SENSITIVE_PEN if system.sensitive else theme.SYSTEM_PEN
     shapes: list[Shape] = [
-        Box(0, 0, SYSTEM_WIDTH, height, theme.SYSTEM_RADIUS, "system", pen),
+        Box(0, 0, width, height, theme.SYSTEM_RADIUS, "system", pen),
         Group(tuple(stack.shapes), y=(height - stack.y) / 2),
     ]
     if icon:
-        shapes += tile(icon, system.id, 12, (height - _ICON) / 2, _ICON)
+        shapes += tile(icon, system.id, 10, (height - _ICON) / 2, _ICON)
     for index, flag in enumerate(flags):
-        x, y = SYSTEM_WIDTH - 6 - (len(flags) - index) * pitch, (height - stack.y) / 2 + 4
+        x, y = width - 6 - (len(flags) - index) * pitch, (height - stack.y) / 2 + 4
         shapes.append(Glyph(x, y, theme.GLYPH, flag.glyph or "", flag.tone or "muted"))
+    return Block(_hooked(system, shapes), width, height)
+
+
+def hub_card(
+    hub: SystemCard, shared: Sequence[SystemCard], icons: Mapping[str, Icon], least_height: float
+) -> Block:
+    """A frame, with the systems that it holds together in its middle."""
+    if len(shared) == 1:
+        return system_card(hub, icons, HUB_WIDTH, least_height)
+    stack = Stack(_HUB_INSET, 0, HUB_WIDTH - 2 * _HUB_INSET)
+    stack.text(hub.name, NAME, "ink")
+    stack.text("A line stands for any of these.", NOTE, "muted")
+    for system in shared:
+        card = system_card(system, icons, stack.width, 0)
+        stack.shapes.append(card.at(stack.x, stack.y + _HUB_INSET)._replace(hooks=hooks({"part": system.id})))
+        stack.skip(card.height + _HUB_INSET)
+    height = max(least_height, stack.y + 2 * _HUB_INSET)
+    frame = Box(0, 0, HUB_WIDTH, height, _RADIUS, "band", theme.SYSTEM_PEN)
+    return Block(
+        _hooked(hub, [frame, Group(tuple(stack.shapes), y=(height - stack.y) / 2)]), HUB_WIDTH, height
+    )
+
+
+def _hooked(system: SystemCard, shapes: Sequence[Shape]) -> Group:
     title = system.name + (f": {some_of([part.name for part in system.parts])}" if system.parts else "")
-    values = hooks({"system": system.id, "role": system.role})
-    return Block(Group(tuple(shapes), hooks=values, title=title), SYSTEM_WIDTH, height)
+    return Group(tuple(shapes), hooks=hooks({"system": system.id, "role": system.role}), title=title)

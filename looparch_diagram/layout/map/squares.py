@@ -1,4 +1,4 @@
-"""Draws a card's loops as squares, whose filling, sign and corners tell them apart without colour."""
+"""Draws a card's loops as squares, whose shape, filling and sign tell them apart without colour."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -10,28 +10,33 @@ from looparch_diagram.layout.text import shortened, width_of
 from looparch_diagram.layout.theme import Font, Pen
 from looparch_diagram.sheet.map.squares import Look, Power, Square
 
-SIDE, _PITCH, _LINE, _GAP, _CORNER = 18, 21, 25, 14, 4
+SIDE, _PITCH, _LINE, _GAP, _CORNER = 18, 21, 26, 14, 4
 COLOURS: dict[Power, str] = {"sensitive": "sensitive", "write": "act", "read": "observe", "off": "muted"}
 _FILLS: dict[Power, str] = {"sensitive": "sensitive", "write": "act-fill"}
+# Half the width of a mark, and of one in a ring.
+_HALVES = {"sensitive": (11, 9), "write": (8.5, 6), "read": (6.5, 5), "off": (8.5, 6)}
 _NAME, _SIGN = Font(16, 20), Font(13, 13, bold=True)
-_LEAST_COLUMN = 270
+_LEAST_COLUMN = 250
 # A card with so few loops names them all, and any other at least so many.
 _FEW, _FEWEST_NAMED = 8, 2
 _MOST_BARE = 60
 
 
 def square_shapes(look: Look, x: float = 0, y: float = 0) -> list[Shape]:
-    """By its power it is dark with "!", light, empty or struck. It is round if anyone can start it."""
+    """By its power a dark diamond, a light square or a small empty one, in a ring if anyone can start it."""
     fill, pen = _FILLS.get(look.power, "badge"), Pen(COLOURS[look.power], 1.2)
-    shapes: list[Shape] = [Box(x, y, SIDE, SIDE, _CORNER, fill, pen)]
-    if look.is_open:
-        shapes = [
-            Box(x - 2, y - 2, SIDE + 4, SIDE + 4, SIDE / 2 + 2, "badge", Pen("ink", 2)),
-            Box(x + 1.5, y + 1.5, SIDE - 3, SIDE - 3, SIDE / 2 - 1.5, fill, pen),
-        ]
+    across, down, half = x + SIDE / 2, y + SIDE / 2, _HALVES[look.power][look.is_open]
+    ring = Box(x - 3, y - 3, SIDE + 6, SIDE + 6, SIDE / 2 + 3, "badge", Pen("ink", 2))
+    shapes: list[Shape] = [ring] if look.is_open else []
+    if look.power == "sensitive":
+        corners = (across, down - half), (across + half, down), (across, down + half), (across - half, down)
+        steps = (step for corner in corners[1:] for step in ("L", corner))
+        shapes.append(Outline(path("M", corners[0], *steps, "Z"), pen, fill))
+    else:
+        shapes.append(Box(across - half, down - half, 2 * half, 2 * half, half / 3, fill, pen))
     if sign := "!" * (look.power == "sensitive") + "?" * look.may_be_open:
         colour = "badge" if look.power == "sensitive" else "ink"
-        shapes.append(Text(x + SIDE / 2, baseline(y + SIDE / 2, _SIGN), sign, _SIGN, colour, "middle"))
+        shapes.append(Text(across, baseline(down, _SIGN), sign, _SIGN, colour, "middle"))
     if look.power == "off":
         shapes.append(Outline(path("M", (x + 1, y + SIDE - 1), "L", (x + SIDE - 1, y + 1)), pen))
     return shapes
@@ -78,8 +83,12 @@ def _bare(squares: Sequence[Square], more: str) -> Iterator[Block]:
         label = Text(0, baseline(SIDE / 2, _NAME), f"{len(squares):,}{more}:", _NAME, "loop-muted")
         yield Block(Group((label,)), width_of(label.text, _NAME) + _GAP / 2, SIDE)
     for look, name, loop in squares:
-        group = Group(tuple(square_shapes(look)), hooks=hooks({"member": loop}), title=name)
-        yield Block(group, _PITCH + 4 * look.is_open, SIDE)
+        group = Group(
+            (Box(0, 0, SIDE, SIDE, _CORNER, "loop"), *square_shapes(look)),
+            hooks=hooks({"member": loop}),
+            title=name,
+        )
+        yield Block(group, _PITCH + 3 * look.matters + 4 * look.is_open, SIDE)
 
 
 def _counted(squares: Sequence[Square], more: str) -> Iterator[Block]:

@@ -25,8 +25,7 @@ from looparch_diagram.sheet.map.links import VERBS, MapLink, MapLinkKind
 from looparch_diagram.sheet.map.squares import Look, Power, Square
 from looparch_diagram.words import count, some_of
 
-# A square, and the round form for a loop that anyone can start.
-_SIGNS: dict[Power, str] = {"sensitive": "■●", "write": "▣◉", "read": "□○", "off": "⊠⊠"}
+_SIGNS: dict[Power, str] = {"sensitive": "◆", "write": "■", "read": "□", "off": "⊠"}
 _MOST_SIGNS, _MOST_LINES, _MOST_NAMED = 6, 6, 3
 # No arrow of Mermaid's points backwards in every version, so only a write has a head.
 _LINES: dict[MapLinkKind, tuple[str, str, str]] = {
@@ -43,15 +42,17 @@ _Line = tuple[str, str]
 
 
 def map_text(drawing: Drawing[MapSheet]) -> str:
-    """If Mermaid would draw one of a system's lines beneath a card, all its links become words."""
+    """If one of a system's lines would cross another or pass beneath a card, all its links become words."""
     sheet, lines = drawing.sheet, drawing.sheet.across
     while True:
         chart = _MapChart(sheet, lines)
         hidden = hidden_lines(chart.boxes, chart.edges, downwards=False)
-        lost = [link for link in lines if chart.edge(link) in hidden]
+        lost = chart.shut_in or [link for link in lines if chart.edge(link) in hidden]
         if not lost:
             sections = [Section("", chart.boxes), Section("", lines=chart.edges)]
             return chart_text(drawing, sections, is_arranged=True, wrapping=2 * _GROUP_WIDTH, gap=_GAP)
+        if all(link.target == chart.hub for link in lost):
+            lost = [link for link in lines if link.target != chart.hub] or lost
         least = max(lost, key=lambda link: (link.kind == "observe", not link.is_sensitive))
         lines = [link for link in lines if link.target != least.target]
 
@@ -60,22 +61,34 @@ class _MapChart:
     """Its boxes and edges. To keep the groups in one column, a library leads to each, if only invisibly."""
 
     def __init__(self, sheet: MapSheet, lines: Sequence[MapLink]) -> None:
-        systems = [system for system in sheet.systems if any(link.target == system.id for link in lines)]
+        self.hub = sheet.hub.id if sheet.hub else None
+        near = [system for system in sheet.near if any(link.target == system.id for link in lines)]
         calls = {link.group: link for link in sheet.between("call")}
         self._ids = {(True, group.key): f"g{number}" for number, group in enumerate(sheet.groups, 1)}
-        self._ids |= {(False, system.id): f"s{number}" for number, system in enumerate(systems, 1)}
+        self._ids |= {(False, system.id): f"s{number}" for number, system in enumerate(sheet.systems, 1)}
         self._libraries = {link.target for link in calls.values()}
+        # Mermaid tangles lines that pass between boxes, so the near systems must stand below the hub.
+        order = sheet.groups
+        self.shut_in: list[MapLink] = []
+        if self.hub:
+            beside = {link.group for link in lines if link.target != self.hub}
+            last = {group.library or group.key for group in order if group.key in beside}
+            order = tuple(sorted(order, key=lambda group: (group.library or group.key) in last))
+            row = {group.key: index for index, group in enumerate(order)}
+            lines = sorted(lines, key=lambda link: row[link.group])
+            foot = max((index for index, link in enumerate(lines) if link.target == self.hub), default=0)
+            self.shut_in = [link for link in lines[:foot] if link.target != self.hub]
         drawn = {*lines, *calls.values()}
         unlined = [link for link in sheet.links if link not in drawn]
         groups = [
-            self._group(group, [link for link in unlined if link.group == group.key])
-            for group in sheet.groups
+            self._group(group, [link for link in unlined if link.group == group.key]) for group in order
         ]
         totals = ChartNode("totals", _label(_totals(sheet, drawn)), False, "legend")
-        self.boxes = [totals, *groups, *map(self._system, systems)]
-        library = groups[0].id if calls else None
+        self.boxes = [totals, *groups, *(self._system(system, ()) for system in near)]
+        self.boxes += [self._system(sheet.hub, sheet.shared)] if sheet.hub else []
+        library = next((self._ids[True, group.key] for group in order if group.key in self._libraries), None)
         self.edges = [ChartEdge(library, INVISIBLE, totals.id)] if library else []
-        for group, box in zip(sheet.groups, groups, strict=True):
+        for group, box in zip(order, groups, strict=True):
             if group.key in self._libraries:
                 library = box.id
             elif group.key in calls:
@@ -89,7 +102,8 @@ class _MapChart:
         left, right = ends[::-1] if link.kind == "call" else ends
         arrow, pen, _ = _LINES[link.kind]
         label = _label([("", "?")]) if link.is_assumed else Label()
-        return ChartEdge(left, arrow, right, label, pen, span=2 if link.group in self._libraries else 1)
+        span = 2 if link.group in self._libraries else 1
+        return ChartEdge(left, "<" * link.is_mixed + arrow, right, label, pen, span)
 
     def _group(self, group: MapGroup, badges: Sequence[MapLink]) -> ChartNode:
         size = [count(len(group.squares), "loop")] if group.squares else []
@@ -111,18 +125,20 @@ class _MapChart:
             parts = [(name, about), ("", " · ".join(filter(None, (*loops, others))))]
         return ChartNode(self._ids[True, group.key], _label(parts), True, "loop")
 
-    def _system(self, system: SystemCard) -> ChartNode:
-        flags = system.flags
-        texts = ", ".join(flag.text for flag in flags), *(row.text for row in system.rows)
-        look = "actuator" if system.rows[0].glyph == "pencil" else "sensor"
-        look += f"_{flags[0].tone}" if flags else ""
-        return ChartNode(
-            self._ids[False, system.id], _label(_wrapped(_SYSTEM_WIDTH, system.name, *texts)), False, look
-        )
+    def _system(self, system: SystemCard, held: Sequence[SystemCard]) -> ChartNode:
+        """The hub's box lists the systems that it holds."""
+        cards, lines = held or [system], []
+        for card in cards:
+            texts = ", ".join(flag.text for flag in card.flags), *(row.text for row in card.rows)
+            lines += _wrapped(_SYSTEM_WIDTH, card.name, *texts)
+        look = "actuator" if any(card.rows[0].glyph == "pencil" for card in cards) else "sensor"
+        look += f"_{system.flags[0].tone}" if system.flags else ""
+        title = [("", f"{system.name}:")] if len(cards) > 1 else []
+        return ChartNode(self._ids[False, system.id], _label(title + lines), False, look)
 
 
 def _sign(look: Look) -> str:
-    return _SIGNS[look.power][look.is_open] + "?" * look.may_be_open
+    return f"({_SIGNS[look.power]})" if look.is_open else _SIGNS[look.power] + "?" * look.may_be_open
 
 
 def _loops(squares: Sequence[Square], width: float) -> list[str]:
@@ -150,15 +166,15 @@ def _signs(squares: Sequence[Square]) -> str:
 
 
 def _totals(sheet: MapSheet, lines: Collection[MapLink]) -> list[_Line]:
-    """The subtitle, the totals and the systems with no card, and then what the signs and the lines mean."""
+    """The subtitle, the totals, and then what the signs and the lines mean."""
     totals = [total.text for total in sheet.totals[1:]]
-    key = [f"{'round:' if look.is_open else _sign(look)} {meaning}" for look, meaning in sheet.looks]
+    key = [f"{_sign(look)} {meaning}" for look, meaning in sheet.looks]
     kinds = {link.kind for link in lines}
     key += (f"{name}: {VERBS[kind]}" for kind, (*_, name) in _LINES.items() if kind in kinds)
+    key += ["two heads: also observes"] * any(link.is_mixed for link in lines)
     key += ["?: assumed"] * any(link.is_assumed for link in sheet.links)
-    others = [line for fact in sheet.others for line in wrap(fact.text, _PLAIN, _GROUP_WIDTH)[:_MOST_LINES]]
     heading = _wrapped(_GROUP_WIDTH, sheet.heading.subtitle)
-    return heading + [("", line) for line in (*_in_lines(totals), *others, *_in_lines(key))]
+    return heading + [("", line) for line in (*_in_lines(totals), *_in_lines(key))]
 
 
 def _in_lines(items: Sequence[str]) -> list[str]:

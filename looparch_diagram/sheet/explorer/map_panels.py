@@ -6,7 +6,7 @@ from looparch_diagram.model.index import CardKey
 from looparch_diagram.sheet.explorer.panels import Item, Panel
 from looparch_diagram.sheet.facts import ANYONE, ASSUMED, STARTERS_UNKNOWN
 from looparch_diagram.sheet.map import MapSheet
-from looparch_diagram.sheet.map.links import MERGED, VERBS, MapLink
+from looparch_diagram.sheet.map.links import MERGED, POOLS, VERBS, MapLink
 from looparch_diagram.sheet.map.squares import Look
 from looparch_diagram.words import count, one_line
 
@@ -15,6 +15,7 @@ def map_panels(sheet: MapSheet, name: Callable[[CardKey], str]) -> Iterator[Pane
     """Each lists its loops by what they can do. A library with none stands for the loops of its callers."""
     meanings = dict(sheet.looks)
     names = {group.key: group.name for group in sheet.groups}
+    carded = {system.id for system in sheet.systems}
     for group in sheet.groups:
         sections: dict[str, list[Item]] = {}
         for square in group.squares:
@@ -28,10 +29,10 @@ def map_panels(sheet: MapSheet, name: Callable[[CardKey], str]) -> Iterator[Pane
             link.group: link for link in sheet.links if link.kind == "call" and link.target == group.key
         }
         sections["Called by"] = [_item(names[key], link) for key, link in sorted(callers.items())]
-        for link in (link for link in sheet.links if link.group == group.key):
+        for link in (link for link in sheet.links if link.group == group.key and link.target not in POOLS):
             item = _item(link.name, link)
             # Several systems of one repository have a panel only if they have a card.
-            has_panel = link.is_line or not link.target.startswith(MERGED)
+            has_panel = link.target in carded or not link.target.startswith(MERGED)
             if has_panel and not link.is_to_group and link.kind != "call":
                 item = item._replace(card=CardKey("system", link.target), access=link.kind)
             sections.setdefault(VERBS[link.kind].capitalize(), []).append(item)

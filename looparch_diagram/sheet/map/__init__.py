@@ -44,9 +44,10 @@ class MapSheet(NamedTuple):
     heading: Heading
     totals: tuple[Total, ...]
     groups: tuple[MapGroup, ...]
-    # The systems that lines lead to, from the top, and sentences on the others.
-    systems: tuple[SystemCard, ...]
-    others: Facts
+    # The systems beside their groups, from the top, and the card behind them with those that it holds.
+    near: tuple[SystemCard, ...]
+    hub: SystemCard | None
+    shared: tuple[SystemCard, ...]
     links: tuple[MapLink, ...]
     # What each look of a square means, and each glyph.
     looks: tuple[tuple[Look, str], ...]
@@ -62,21 +63,39 @@ class MapSheet(NamedTuple):
         return self.totals[0].text
 
     @property
+    def systems(self) -> tuple[SystemCard, ...]:
+        return (*self.near, *self.shared, *([self.hub] if self.hub and len(self.shared) > 1 else ()))
+
+    @property
+    def lines(self) -> list[MapLink]:
+        return [link for link in self.links if link.is_line]
+
+    @property
     def across(self) -> list[MapLink]:
-        """The lines from a group to a system, from the top."""
+        """The lines from a group to a system, from the top. One to the hub passes between the others."""
         row = {group.key: index for index, group in enumerate(self.groups)}
-        place = {system.id: index for index, system in enumerate(self.systems)}
-        lines = (link for link in self.links if link.is_line and not link.is_to_group)
-        return sorted(lines, key=lambda link: (row[link.group], place[link.target]))
+        lines = sorted(
+            (link for link in self.lines if not link.is_to_group), key=lambda link: row[link.group]
+        )
+        first = {link.target: link.group for link in reversed(lines)}
+        place = {system.id: index for index, system in enumerate(self.near)}
+
+        def order(link: MapLink) -> tuple[int, bool, int]:
+            rises = link.target in place and first[link.target] != link.group
+            return row[link.group], not rises, place.get(link.target, -1)
+
+        return sorted(lines, key=order)
 
     def between(self, kind: MapLinkKind) -> list[MapLink]:
         """The lines of one kind from a group to another."""
-        return [link for link in self.links if link.is_line and link.is_to_group and link.kind == kind]
+        return [link for link in self.lines if link.is_to_group and link.kind == kind]
 
     @property
     def badges(self) -> list[MapLink]:
-        """The writes and calls that have no line. Reads that have none are left to `others`."""
-        return [link for link in self.links if not link.is_line and link.kind != "observe"]
+        """The writes and calls that have no line, nor a card in the hub."""
+        held = {(False, system.id) for system in self.shared}
+        unlined = (link for link in self.links if not link.is_line and link.kind != "observe")
+        return [link for link in unlined if (link.is_to_group, link.target) not in held]
 
 
 def usual_grouping(view: View) -> GroupBy:
@@ -98,11 +117,12 @@ def map_sheet(view: View, by: GroupBy | None) -> MapSheet:
         heading_of(view, _subtitle(view, grouping)),
         tuple(_totals(view, grouping, looks, meanings))[:_MOST_TOTALS],
         groups,
-        joins.systems,
-        joins.others,
+        joins.near,
+        joins.hub,
+        joins.shared,
         joins.links,
         tuple(_key(looks, meanings)),
-        legend_of(*(system.flags for system in joins.systems)),
+        legend_of(*(system.flags for system in (*joins.near, *joins.shared))),
     )
 
 
@@ -115,11 +135,15 @@ def bare_map_sheet(view: View, by: GroupBy | None) -> MapSheet:
             group._replace(tooltip="", squares=tuple(square._replace(loop="") for square in group.squares))
             for group in sheet.groups
         ),
-        systems=tuple(system._replace(parts=(), role="unused") for system in sheet.systems),
-        links=tuple(
-            link._replace(tooltip="") for link in sheet.links if link.is_line or link.kind != "observe"
-        ),
+        near=tuple(map(_bare, sheet.near)),
+        hub=sheet.hub and _bare(sheet.hub),
+        shared=tuple(map(_bare, sheet.shared)),
+        links=tuple(link._replace(tooltip="") for link in (*sheet.lines, *sheet.badges)),
     )
+
+
+def _bare(system: SystemCard) -> SystemCard:
+    return system._replace(parts=(), role="unused")
 
 
 def _subtitle(view: View, grouping: Grouping) -> str:

@@ -1,6 +1,6 @@
 """What joins the map's cards: calls, and links to other repositories and to the systems outside them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
@@ -9,13 +9,15 @@ from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.system import System
 from looparch_diagram.sheet.cards import SystemCard, assumed_of, merged_card, system_card
 from looparch_diagram.sheet.facts import UNTRUSTED, Fact
-from looparch_diagram.sheet.map.groups import NOUNS, Grouping, MapGroup
+from looparch_diagram.sheet.map.groups import Grouping, MapGroup
 from looparch_diagram.words import count, listed, some_of
 
 # Starts the id that the systems of one outside repository share. No system's id has a space.
 MERGED = "repository "
-_MOST_SYSTEMS, _MOST_OTHERS_NAMED = 6, 4
-# The systems have a column only if lines reach it from this share of the cards.
+# The ids of the card that holds the shared systems, and of the one for minor reads.
+POOLS = _SHARED, _MINOR = "shared systems", "other reads"
+_MOST_NEAR, _MOST_SHARED, _MOST_NAMED = 6, 5, 2
+# Reads are minor unless they come from this share of the cards, and from two.
 _LEAST_SHARE = 1 / 4
 # How much one card's link counts towards a system's place on the map.
 _READ, _WRITE, _SENSITIVE_WRITE = 1, 3, 8
@@ -39,6 +41,8 @@ class MapLink(NamedTuple):
     is_sensitive: bool = False
     tooltip: str = ""
     is_line: bool = False
+    # Whether the group acts on some of the hub's systems, and only observes others.
+    is_mixed: bool = False
 
 
 class _Use(NamedTuple):
@@ -53,24 +57,38 @@ class _Use(NamedTuple):
 class Joins:
     """All `links` that leave a group, and which of them are lines. No two lines cross.
 
-    A system's links are all lines or none is. Those with lines are the cards in `systems`, from the top,
-    and `others` sums up the rest.
+    The `near` systems, from the top, have lines of their own. The `hub` stands behind them and holds the
+    `shared` ones, with one line from each group that uses any. A hub of one system is that system's card.
     """
 
     def __init__(self, view: View, grouping: Grouping, groups: Sequence[MapGroup]) -> None:
         self._grouping, self._row = grouping, {group.key: row for row, group in enumerate(groups)}
         self._outside, between = self._uses(view)
-        self._cards = {key: self._card(key, uses) for key, uses in self._outside.items()}
-        to_system = {
-            key: self._links(key, self._cards[key].name, uses, False) for key, uses in self._outside.items()
-        }
-        lined = self._lined(to_system)
-        self.systems = tuple(self._cards[key]._replace(rows=_rows(self._outside[key])) for key in lined)
-        self.others = tuple(self._others({key: each for key, each in to_system.items() if key not in lined}))
+        self._least = max(_LEAST_SHARE * len(groups), 2)
+        # The uses that each card stands for, by its id.
+        self._near: dict[str, list[_Use]] = {}
+        self._shared: dict[str, list[_Use]] = {}
+        self._place()
+        near = sorted(self._near, key=lambda key: (self._span(self._near[key]), key))
+        self.near = tuple(self._card(key, self._near[key]) for key in near)
+        self.shared = tuple(self._card(key, uses, says_where=True) for key, uses in self._shared.items())
+        self.hub = self.shared[0] if self.shared else None
+        pooled = [use for uses in self._shared.values() for use in uses]
+        if len(self.shared) > 1:
+            self.hub = merged_card(_SHARED, "Shared systems", _parts(pooled))._replace(flags=())
 
-        links = [link._replace(is_line=key in lined) for key, each in to_system.items() for link in each]
+        lined = [(card, self._near[card.id]) for card in self.near]
+        links = [
+            link._replace(is_line=True)
+            for card, uses in lined + ([(self.hub, pooled)] if self.hub else [])
+            for link in self._links(card.id, card.name, uses, False)
+        ]
+        drawn = {link[:2] for link in links}
         to_groups = (self._links(key, grouping.short(key), between[key], True) for key in sorted(between))
-        links += self._arcs([link for each in to_groups for link in each], links)
+        links += list(self._arcs([link for each in to_groups for link in each], links))
+        for key, uses in self._outside.items():
+            own = self._links(key, self._card(key, uses).name, uses, False)
+            links += (link for link in own if link[:2] not in drawn)
         under = {(group.key, group.library) for group in groups}
         links += (link._replace(is_line=link[:2] in under) for link in self._calls(view.loops))
         self.links = tuple(
@@ -106,24 +124,47 @@ class Joins:
     def _card_of(self, loop: Loop) -> str:
         return self._grouping.card_of[self._grouping.home_of[loop.id]]
 
-    def _lined(self, links: Mapping[str, Sequence[MapLink]]) -> list[str]:
-        """The weightiest systems whose lines can all be drawn, writes first, in their order from the top."""
+    def _span(self, uses: Sequence[_Use]) -> tuple[int, int]:
+        rows = [self._row[self._card_of(use.loop)] for use in uses]
+        return min(rows), max(rows)
 
-        def claim(key: str) -> tuple[bool, int, str]:
-            writes = [
-                (_WRITE, _SENSITIVE_WRITE)[each.is_sensitive] for each in links[key] if each.kind == "act"
-            ]
-            return not writes, -sum(writes) - _READ * (len(links[key]) - len(writes)), key
+    def _weight(self, uses: Sequence[_Use]) -> int:
+        heaviest = Counter[str]()
+        for loop, system, is_write, _ in uses:
+            weight = (_WRITE, _SENSITIVE_WRITE)[system.sensitive] if is_write else _READ
+            heaviest |= {self._card_of(loop): weight}
+        return heaviest.total()
 
-        spans: dict[str, tuple[int, int]] = {}
-        for key in sorted(links, key=claim)[:_MOST_SYSTEMS]:
-            rows = [self._row[link.group] for link in links[key]]
-            is_minor = len(rows) == 1 and links[key][0].kind == "observe" and not self._cards[key].flags
-            if not is_minor and all(max(rows) <= top or foot <= min(rows) for top, foot in spans.values()):
-                spans[key] = min(rows), max(rows)
-        reached = {link.group for key in spans for link in links[key]}
-        is_worth_a_column = len(reached) >= _LEAST_SHARE * len(self._row)
-        return sorted(spans, key=lambda key: (spans[key], key)) if is_worth_a_column else []
+    def _place(self) -> None:
+        """Gives the weightiest systems a card each, and the reads that are left one card."""
+        left: dict[str, list[_Use]] = {}
+        claims = {key: (-self._weight(uses), -len(uses), key) for key, uses in self._outside.items()}
+        for key in sorted(claims, key=claims.__getitem__):
+            uses = self._outside[key]
+            writes, reads = ([use for use in uses if use.is_write == wanted] for wanted in (True, False))
+            is_major = self._weight(uses) >= self._least
+            is_flagged = any(each.untrusted or (each.sensitive and not each.area) for _, each, *_ in uses)
+            if (writes or is_major or is_flagged) and self._fits(uses):
+                self._near[key] = uses
+            elif writes and self._weight(reads) < self._least and self._fits(writes):
+                self._near[key], left[key] = writes, reads
+            elif is_major and len({*self._span(uses)}) > 1 and len(self._shared) < _MOST_SHARED:
+                self._shared[key] = uses
+            else:
+                left[key] = reads
+        if minor := [use for reads in left.values() for use in reads]:
+            key = next((key for key in left if self._outside[key] == minor), _MINOR)
+            (self._near if not self._shared and self._fits(minor) else self._shared)[key] = minor
+
+    def _fits(self, uses: Sequence[_Use]) -> bool:
+        """Whether a card for these has room, and its lines would shut in no other's."""
+        (top, foot), own = self._span(uses), {*map(id, uses)}
+        others = (use for each in self._outside.values() for use in each if id(use) not in own)
+        return (
+            len(self._near) < _MOST_NEAR
+            and all(foot <= above or below <= top for above, below in map(self._span, self._near.values()))
+            and not any(top < self._row[self._card_of(use.loop)] < foot for use in others)
+        )
 
     def _arcs(self, writes: Sequence[MapLink], to_systems: Sequence[MapLink]) -> Iterator[MapLink]:
         """A write to another group is a line round the cards' right sides, if it passes no other line."""
@@ -134,33 +175,28 @@ class Joins:
             passed.update(gaps if fits else ())
             yield link._replace(is_line=fits)
 
-    def _others(self, links: Mapping[str, Sequence[MapLink]]) -> Iterator[Fact]:
-        """A sentence on what is written to from several cards, and one on all that is observed."""
-        shared = [key for key in links if sum(link.kind == "act" for link in links[key]) > 1]
-        for glyph, lead, keys, is_write in (
-            ("pencil", f"Several {NOUNS[self._grouping.by][1]} act on", shared, True),
-            ("eye", "Loops also observe", list(links), False),
-        ):
-            sizes = {
-                key: len({use.loop.id for use in self._outside[key] if use.is_write == is_write})
-                for key in keys
-            }
-            names = [
-                f"{card.name} ({'untrusted, ' * (UNTRUSTED in card.flags)}{count(sizes[key], 'loop')})"
-                for key in sorted(filter(sizes.get, keys), key=lambda key: (-sizes[key], key))
-                for card in [self._cards[key]]
-            ]
-            if len(names) > _MOST_OTHERS_NAMED:
-                names[_MOST_OTHERS_NAMED - 1 :] = [count(len(names) - _MOST_OTHERS_NAMED + 1, "other system")]
-            if names:
-                yield Fact(glyph, f"{lead} {listed(names)}.")
-
-    def _card(self, key: str, uses: Sequence[_Use]) -> SystemCard:
-        parts = _parts(uses)
-        if key == parts[0].id:
-            return parts[0]
-        name = self._grouping.short(key.removeprefix(MERGED))
-        return merged_card(key, name, parts)._replace(icon_of=parts[0].id)
+    def _card(self, key: str, uses: Sequence[_Use], says_where: bool = False) -> SystemCard:
+        """Its rows are such as "5 loops in 3 teams act on it" and "2 more observe it"."""
+        grouping, parts = self._grouping, _parts(uses)
+        card, it, rows = parts[0], "it", []
+        if key == _MINOR:
+            names = Counter(use.system.name for use in uses)
+            card, it = merged_card(key, "Other reads", parts), "them"
+            card = card._replace(flags=tuple(flag for flag in card.flags if flag == UNTRUSTED))
+            rows.append(Fact(None, some_of(sorted(names, key=lambda n: (-names[n], n)), _MOST_NAMED + 1)))
+        elif key != card.id:
+            card = merged_card(key, grouping.short(key.removeprefix(MERGED)), parts)._replace(icon_of=card.id)
+        writers = {use.loop.id for use in uses if use.is_write}
+        readers = {use.loop.id for use in uses} - writers
+        for glyph, verb, loops in (("pencil", "act{} on", writers), ("eye", "observe{}", readers)):
+            homes = sorted({grouping.short(grouping.home_of[loop]) for loop in loops})
+            is_named = len(homes) <= _MOST_NAMED and grouping.by != "writes"
+            where = f" in {listed(homes) if is_named else grouping.counted(len(homes))}" * says_where
+            who = (
+                f"{len(loops):,} more" if writers and loops is readers else count(len(loops), "loop") + where
+            )
+            rows += [Fact(glyph, f"{who} {verb.format('s' * (len(loops) == 1))} {it}")] * bool(loops)
+        return card._replace(rows=tuple(rows))
 
     def _links(self, target: str, name: str, uses: Sequence[_Use], is_to_group: bool) -> list[MapLink]:
         by_card: Mapping[str, list[_Use]] = defaultdict(list)
@@ -174,9 +210,11 @@ class Joins:
             is_sensitive = any(use.system.sensitive for use in writes)
             loops = list({use.loop.id: use.loop for use in writes or own}.values())
             tooltip = _tooltip(kind, name, loops)
-            links.append(
-                MapLink(card, target, is_to_group, kind, name, len(loops), is_assumed, is_sensitive, tooltip)
+            link = MapLink(
+                card, target, is_to_group, kind, name, len(loops), is_assumed, is_sensitive, tooltip
             )
+            is_mixed = 0 < len({use.system.id for use in writes}) < len({use.system.id for use in own})
+            links.append(link._replace(is_mixed=is_mixed and target == _SHARED))
         return links
 
     def _calls(self, loops: Sequence[Loop]) -> list[MapLink]:
@@ -197,17 +235,6 @@ class Joins:
             for (card, callee), own in callers.items()
             if grouping.card_of.get(callee) != card
         ]
-
-
-def _rows(uses: Sequence[_Use]) -> tuple[Fact, ...]:
-    """Such as "5 loops act on it" and "2 more observe it"."""
-    writers = len({use.loop.id for use in uses if use.is_write})
-    readers = len({use.loop.id for use in uses}) - writers
-    rows = [Fact("pencil", f"{count(writers, 'loop')} act{'s' * (writers == 1)} on it")] if writers else []
-    if readers:
-        who = f"{readers:,} more" if writers else count(readers, "loop")
-        rows.append(Fact("eye", f"{who} observe{'s' * (readers == 1)} it"))
-    return tuple(rows)
 
 
 def _parts(uses: Sequence[_Use]) -> list[SystemCard]:
