@@ -37,7 +37,7 @@ def test_a_system_with_no_card_opens_from_the_panel_of_a_group(explore):
     badge = page.locator("[data-group] [data-badge][data-link-system]").first
     system = badge.get_attribute("data-link-system")
     page.locator(f"[data-group='{badge.get_attribute('data-link-group')}'] text").first.click()
-    page.locator(f"#details a[data-card='system:{system}']").click()
+    page.locator(f"#details a[data-card='system:{system}']").first.click()
     expect(page.locator("#details code").first).to_have_text(system)
 
 

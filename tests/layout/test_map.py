@@ -265,6 +265,13 @@ def test_systems_whose_lines_would_cross_share_a_frame_and_a_write_keeps_its_lin
     assert "maps and news 2 loops in app and docs observe them" in held(picture)["other reads"].casefold()
 
 
+def test_a_write_to_another_card_goes_round_the_left_where_lines_block_the_right():
+    picture = Map(drawn(acme(in_repository("site", "far", "site-code", "shared-code"))))
+    line = picture.lines["act", "acme/site", "acme/shared"]
+    assert max(x for x, _ in line) <= picture.frames["group", "acme/site"].left
+    assert not picture.badges
+
+
 def test_a_system_that_crosses_nothing_has_a_line_from_each_card_that_it_counts():
     picture = Map(drawn(architecture(*(in_repository(n, f"{n}-{n}", "web", "web", name=n) for n in "abcd"))))
     assert {*picture.lines} == {("act", f"acme/{name}", "web") for name in "abcd"}

@@ -14,7 +14,7 @@ SIDE, _PITCH, _LINE, _GAP, _CORNER = 18, 21, 26, 14, 4
 COLOURS: dict[Power, str] = {"sensitive": "sensitive", "write": "act", "read": "observe", "off": "muted"}
 _FILLS: dict[Power, str] = {"sensitive": "sensitive", "write": "act-fill"}
 # Half the width of a mark, and of one in a ring.
-_HALVES = {"sensitive": (11, 9), "write": (8.5, 6), "read": (6.5, 5), "off": (8.5, 6)}
+_HALVES = {"sensitive": (11.5, 9), "write": (8.5, 6), "read": (6.5, 5), "off": (8.5, 6)}
 _NAME, _SIGN = Font(16, 20), Font(13, 13, bold=True)
 _LEAST_COLUMN = 250
 # A card with so few loops names them all, and any other at least so many.
@@ -36,7 +36,8 @@ def square_shapes(look: Look, x: float = 0, y: float = 0) -> list[Shape]:
         shapes.append(Box(across - half, down - half, 2 * half, 2 * half, half / 3, fill, pen))
     if sign := "!" * (look.power == "sensitive") + "?" * look.may_be_open:
         colour = "badge" if look.power == "sensitive" else "ink"
-        shapes.append(Text(across, baseline(down, _SIGN), sign, _SIGN, colour, "middle"))
+        font = _SIGN._replace(size=11) if len(sign) > 1 else _SIGN
+        shapes.append(Text(across, baseline(down, font), sign, font, colour, "middle"))
     if look.power == "off":
         shapes.append(Outline(path("M", (x + 1, y + SIDE - 1), "L", (x + SIDE - 1, y + 1)), pen))
     return shapes

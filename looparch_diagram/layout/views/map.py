@@ -22,9 +22,9 @@ from looparch_diagram.sheet.map.links import VERBS, MapLink
 _WIDEST = 880 * cards.NAME.size // 12 - 2 * theme.MARGIN
 # A group's card at its widest on a screen, and at its narrowest in a page, which widens with each card.
 _SCREEN_CARD, _PAGE_CARD, _PAGE_PER_CARD, _LEAST_WIDTH = 1100, 610, 106, 820
-_NARROWEST_NAME, _WIDEST_NAME, _GUTTER, _BEFORE_HUB, _INDENT = 130, 340, 64, 20, 40
+_NARROWEST_NAME, _NAME_SHARE, _GUTTER, _BEFORE_HUB, _INDENT = 130, 0.36, 64, 20, 40
 _ROW_GAP, _FAMILY_GAP, _SYSTEM_GAP, _BELOW_TOTALS = 7, 16, 12, 20
-_PORT_PITCH, _ARC, _HUB_REACH = 11, 26, 50
+_PORT_PITCH, _ARC, _LEFT_ARC, _HUB_REACH = 11, 26, 19.0, 50
 # The tallest picture for a screen, and the most that one for a page is higher than wide.
 _TALLEST, _TALLEST_PAGE = 1330, 1.22
 _MOST_LINES_OF_LOOPS = 5
@@ -74,14 +74,14 @@ class _Body:
             if group.squares
             for text, font in ((group.name, cards.NAME), *((note, cards.NOTE) for note in group.notes))
         )
-        return min(max(ceil(max(needs, default=0)) + 1, _NARROWEST_NAME), _WIDEST_NAME)
+        return min(max(ceil(max(needs, default=0)) + 1, _NARROWEST_NAME), ceil(_NAME_SHARE * self._edge))
 
     def _group_ports(self) -> Iterator[tuple[tuple[MapLink, str], float]]:
         """The level of each line at a group's right side: rising arcs, lines to systems, falling arcs."""
         ends = defaultdict(list)
         for index, link in enumerate(self._lines):
             ends[link.group].append((0, index, link))
-        for link in self._arcs:
+        for link in (link for link in self._arcs if not link.is_left):
             upper, lower = sorted((link.group, link.target), key=self._tops.__getitem__)
             ends[upper].append((1, 0, link))
             ends[lower].append((-1, 0, link))
@@ -153,13 +153,18 @@ class _Body:
         )
 
     def _arc(self, link: MapLink) -> Group:
-        start, end = self._ports[link, link.group], self._ports[link, link.target]
-        near, far, turn = self._edge + _ARC - 8, self._edge + _ARC, 8 if end > start else -8
+        turn = 8 if self._tops[link.target] > self._tops[link.group] else -8
+        if link.is_left:
+            start, end = (self._tops[key] + self._groups[key].height / 2 for key in link[:2])
+            start, end, edge, near, far = start + turn, end - turn, 0.0, 8 - _LEFT_ARC, -_LEFT_ARC
+        else:
+            start, end = (self._ports[link, key] for key in link[:2])
+            edge, near, far = self._edge, self._edge + _ARC - 8, self._edge + _ARC
         between = (
             *("L", (near, start), "Q", (far, start), (far, start + turn)),
             *("L", (far, end - turn), "Q", (far, end), (near, end)),
         )
-        return _line(link, (self._edge, start), between, (self._edge, end))
+        return _line(link, (edge, start), between, (edge, end))
 
 
 def _spread(top: float, height: float, number: int) -> list[float]:

@@ -41,6 +41,8 @@ class MapLink(NamedTuple):
     is_sensitive: bool = False
     tooltip: str = ""
     is_line: bool = False
+    # Whether its line to another group goes round their left sides.
+    is_left: bool = False
     # Whether the group acts on some of the hub's systems, and only observes others.
     is_mixed: bool = False
 
@@ -64,6 +66,7 @@ class Joins:
     def __init__(self, view: View, grouping: Grouping, groups: Sequence[MapGroup]) -> None:
         self._grouping, self._row = grouping, {group.key: row for row, group in enumerate(groups)}
         self._outside, between = self._uses(view)
+        self._under = {group.key: group.library for group in groups if group.library}
         self._least = max(_LEAST_SHARE * len(groups), 2)
         # The uses that each card stands for, by its id.
         self._near: dict[str, list[_Use]] = {}
@@ -89,8 +92,7 @@ class Joins:
         for key, uses in self._outside.items():
             own = self._links(key, self._card(key, uses).name, uses, False)
             links += (link for link in own if link[:2] not in drawn)
-        under = {(group.key, group.library) for group in groups}
-        links += (link._replace(is_line=link[:2] in under) for link in self._calls(view.loops))
+        links += (link._replace(is_line=link[:2] in self._under.items()) for link in self._calls(view.loops))
         self.links = tuple(
             sorted(links, key=lambda link: (link.kind, not link.is_sensitive, -link.loops, link[:2]))
         )
@@ -167,13 +169,18 @@ class Joins:
         )
 
     def _arcs(self, writes: Sequence[MapLink], to_systems: Sequence[MapLink]) -> Iterator[MapLink]:
-        """A write to another group is a line round the cards' right sides, if it passes no other line."""
-        lined, passed = {self._row[link.group] for link in to_systems if link.is_line}, set[int]()
+        """A write to another group is a line round the cards, on a side where it passes no other line."""
+        lined = {self._row[link.group] for link in to_systems}
+        right, left = set[int](), set[int]()
         for link in sorted(writes, key=lambda link: (not link.is_sensitive, link[:2])):
             gaps = range(*sorted((self._row[link.group], self._row[link.target])))
-            fits = passed.isdisjoint(gaps) and lined.isdisjoint(gaps[1:])
-            passed.update(gaps if fits else ())
-            yield link._replace(is_line=fits)
+            if right.isdisjoint(gaps) and lined.isdisjoint(gaps[1:]):
+                right.update(gaps)
+                link = link._replace(is_line=True)
+            elif left.isdisjoint(gaps) and self._under.keys().isdisjoint(link[:2]):
+                left.update(gaps)
+                link = link._replace(is_line=True, is_left=True)
+            yield link
 
     def _card(self, key: str, uses: Sequence[_Use], says_where: bool = False) -> SystemCard:
         """Its rows are such as "5 loops in 3 teams act on it" and "2 more observe it"."""
