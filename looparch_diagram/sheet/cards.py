@@ -1,7 +1,7 @@
-"""The parts that sheets share: a heading, the cards of loops and systems, and what is said of a link."""
+"""The parts that sheets share: the cards of loops and systems, and what is said of a link."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
@@ -14,16 +14,8 @@ from looparch_diagram.words import count, listed
 _FEW_LOOPS, _FEW_CARDS = 12, 26
 _MOST_SYSTEMS_OF_A_COLUMN = 12
 _BARE_VERBS = {"observe": "observe", "act": "act on", "both": "observe and act on"}
-_LONGEST_NAME, _MOST_TARGETS = 32, 2
-_ANY_TARGET = "something sensitive"
+LONGEST_NAME = 32
 _HOST = re.compile(r"[\w-]+(?:\.[\w-]+)+")
-_LINE = re.compile(r":\d+$")
-
-
-class Heading(NamedTuple):
-    title: str
-    description: str | None
-    subtitle: str
 
 
 class LoopCard(NamedTuple):
@@ -42,8 +34,10 @@ class LoopCard(NamedTuple):
     change: Mark | None = None
     is_focus: bool = False
     is_off: bool = False
-    # The loops that it stands for, if it is a group's card.
+    # A group's card in a column lists some of its loops, and sums up the rest.
+    is_group: bool = False
     members: tuple["LoopCard", ...] = ()
+    rest: Facts = ()
 
 
 class SystemCard(NamedTuple):
@@ -101,63 +95,11 @@ class Wiring(NamedTuple):
     subjects: frozenset[Link] = frozenset()
 
 
-def heading_of(view: View, subtitle: str = "") -> Heading:
-    return Heading(view.whole.name, view.whole.description, with_unread(subtitle or view.subtitle, view))
-
-
-def headline(view: View) -> str:
-    """For a subtitle: how many loops there are, and how many of them a reviewer should look at first."""
-    running = [loop for loop in view.loops if loop.enabled]
-
-    def which(size: int) -> str:
-        everyone = {1: "it", 2: "both"}.get(size, f"all {size:,}")
-        return everyone if size == len(view.loops) else f"{size:,}"
-
-    writers = defaultdict(set)
-    for system in sorted(view.systems, key=lambda system: system.area != "code"):
-        for loop in running:
-            if system.sensitive and system.id in loop.act:
-                writers["code" if system.area == "code" else short_name(system)].add(loop.id)
-    if len(writers) > _MOST_TARGETS:
-        writers = defaultdict(set, {_ANY_TARGET: set().union(*writers.values())})
-    verbs = {
-        "code": "change code here" if len(writers) > 1 else "change code",
-        _ANY_TARGET: f"change {_ANY_TARGET}",
-    }
-    clauses = [
-        f"{which(len(loops))} can {verbs.get(target, f'write to {target}')}"
-        for target, loops in writers.items()
-    ]
-    # A claim that comforts is made only of workflows whose writes are all known.
-    harmless = {loop.id for loop in running if loop.is_workflow and not loop.may_write_more}.difference(
-        *writers.values()
-    )
-    if len(harmless) == len(running) > 0 and not view.whole.unread:
-        clauses.append({1: "it cannot", 2: "neither can"}.get(len(view.loops), "none can") + " change code")
-    harmful = [loop for loop in running if any(loop.id in each for each in writers.values())]
-    open_to_all = [loop for loop in running if loop.started_by == "anyone"]
-    is_asked = any(each.type in ("event", "command") for loop in harmful for each in loop.triggers)
-    if harmful and (is_asked or open_to_all) and all(loop.started_by == "members" for loop in harmful):
-        words = ("it", "them") if len(harmful) == len(view.loops) else ("that one", "those")
-        clauses.append(f"only members can start {words[len(harmful) > 1]}")
-    elif len(open_to_all) == 1 < len(view.loops) and len(open_to_all[0].name) <= _LONGEST_NAME:
-        clauses.append(f"anyone can start {open_to_all[0].name}")
-    elif open_to_all:
-        clauses.append(f"anyone can start {which(len(open_to_all))}")
-    off = len(view.loops) - len(running)
-    total = count(len(view.loops), "AI agent loop") + f", {off:,} switched off" * bool(off)
-    return (
-        f"{total}: {', and '.join(filter(None, (', '.join(clauses[:-1]), clauses[-1])))}."
-        if clauses
-        else f"{total}."
-    )
-
-
 def short_name(system: System) -> str:
     """Its name, without the middle of a long host's."""
-    name, half = system.name, _LONGEST_NAME // 2
+    name, half = system.name, LONGEST_NAME // 2
     return (
-        f"{name[: half // 2]}…{name[-half:]}" if len(name) > _LONGEST_NAME and _HOST.fullmatch(name) else name
+        f"{name[: half // 2]}…{name[-half:]}" if len(name) > LONGEST_NAME and _HOST.fullmatch(name) else name
     )
 
 
@@ -170,37 +112,6 @@ def is_of_one_repository(view: View) -> bool:
 
 def fits_a_column(view: View) -> bool:
     return is_of_one_repository(view) and len(view.systems) <= _MOST_SYSTEMS_OF_A_COLUMN
-
-
-def is_read_whole(view: View) -> bool:
-    """Whether it is all of something that was read, and not written by hand, filtered or compared."""
-    return bool(view.loops) and not view.scope and all(loop.origin for loop in view.loops)
-
-
-def with_unread(subtitle: str, view: View) -> str:
-    """With a sentence on the files that could not be read, if there are any."""
-    files = sorted({(each.repository_id, _LINE.sub("", each.source)) for each in view.whole.unread}, key=str)
-    if not files:
-        return subtitle
-    name = files[0][1].rpartition("/")[2]
-    which = name if len(files) == 1 and len(name) <= _LONGEST_NAME else count(len(files), "file")
-    warning = f"Not read in full: {which}."
-    # A call that could not be followed is drawn all the same, from what its job grants.
-    called = {
-        (loop.repository_id, _LINE.sub("", loop.source or "")): "/".join(loop.calls.split("/")[:2])
-        for loop in view.whole.loops
-        if loop.calls
-    }
-    homes = [called.get((each.repository_id, _LINE.sub("", each.source))) for each in view.whole.unread]
-    if all(home and home in each.reason for home, each in zip(homes, view.whole.unread, strict=True)):
-        which = homes[0] if len(set(homes)) == 1 else f"{len(set(homes)):,} other repositories"
-        warning = f"Not shown: steps from {which}."
-    return f"{subtitle.removesuffix('.')}. {warning}" if subtitle else warning
-
-
-def caption_of(view: View) -> str:
-    """What an output with no subtitle must still say: what a filter leaves out, and what was not read."""
-    return with_unread(view.subtitle if view.scope else "", view)
 
 
 def wiring_of(view: View, descriptions: bool | None = False) -> Wiring:

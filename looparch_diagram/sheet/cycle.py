@@ -12,8 +12,9 @@ from looparch_diagram.model.blueprint import CHILD_DECISION, COMPLETENESS, DECIS
 from looparch_diagram.model.contract import Contract
 from looparch_diagram.model.loop import LINK_LABELS, AccessKind, Link, Loop, links_of
 from looparch_diagram.sheet import cards
-from looparch_diagram.sheet.cards import Heading, LinkNote, SystemCard
+from looparch_diagram.sheet.cards import LinkNote, SystemCard
 from looparch_diagram.sheet.facts import Fact, Facts, legend_of
+from looparch_diagram.sheet.headings import Heading, heading_of
 from looparch_diagram.sheet.topics import ABOVE_THE_STEPS, IN_THE_STEPS, facts_of, starting_stage
 from looparch_diagram.words import count, listed, one_line
 
@@ -82,7 +83,7 @@ def cycle_sheet(view: View) -> CycleSheet:
     links = [] if loop.stands_alone else sorted(links_of(loop))
     systems = tuple(cards.system_card(whole.index.systems[link.system]) for link in links)
     return CycleSheet(
-        heading=cards.heading_of(view, _subtitle(whole, loop)),
+        heading=heading_of(view, _subtitle(whole, loop)),
         loop=loop.id,
         ring=Ring(loop.name, steps, tuple(about)),
         children=tuple(Ring(each.title or "", _card_steps(each), _about(each)) for each in _children(loop)),

@@ -8,16 +8,12 @@ from looparch_diagram.model.index import CardKey, ends
 from looparch_diagram.model.loop import LINK_LABELS, Link
 from looparch_diagram.model.system import ROLE_LABELS
 from looparch_diagram.sheet import cards
-from looparch_diagram.sheet.cards import Heading, LoopCard, SystemCard, Wiring
+from looparch_diagram.sheet.cards import LoopCard, SystemCard, Wiring
 from looparch_diagram.sheet.facts import NARROWED, OFF, Fact, Tone
 from looparch_diagram.sheet.flow import flow_heading, loop_cards
-from looparch_diagram.sheet.overview import (
-    GroupLink,
-    LoopGroup,
-    OverviewSheet,
-    observed_by_all,
-    overview_sheet,
-)
+from looparch_diagram.sheet.headings import Heading, caption_of
+from looparch_diagram.sheet.loop_groups import LoopGroup
+from looparch_diagram.sheet.overview import GroupLink, OverviewSheet, observed_by_all, overview_sheet
 from looparch_diagram.words import count, kebab, some_of
 
 _MOST_ENTRIES, _MOST_PARTS = 6, 4
@@ -125,7 +121,7 @@ def overview_diagram(view: View, by: GroupBy) -> Diagram:
 
 
 def _diagram(view: View, heading: Heading, nodes: list[Node], edges: list[Edge], wiring: Wiring) -> Diagram:
-    title = " · ".join(filter(None, (heading.title, cards.caption_of(view))))
+    title = " · ".join(filter(None, (heading.title, caption_of(view))))
     summary = f"{count(len(view.loops), 'loop')} and {count(len(view.systems), 'system')}"
     return Diagram(heading._replace(description=None), title, summary, nodes, _directed(edges), wiring)
 

@@ -47,13 +47,6 @@ ASSUMED = Fact("circle-dashed", "Assumed")
 ASSUMED_MEANING = "Allowed, may be unused"
 SENSOR, ACTUATOR = Fact("eye", "Sensor"), Fact("pencil", "Actuator")
 ROLE_FACTS = {"sensor": (SENSOR,), "actuator": (ACTUATOR,), "both": (SENSOR, ACTUATOR), "unused": ()}
-TRIGGER_LEGEND = (
-    Fact("clock", "Schedule"),
-    Fact("calendar", "Once"),
-    Fact("zap", "Event"),
-    Fact("message-square", "Command"),
-    Fact("hand", "Manual"),
-)
 
 _LEGEND = (
     SENSITIVE._replace(text="Sensitive: needs protecting"),

@@ -11,15 +11,14 @@ from looparch_diagram.analysis.view import Mark, View
 from looparch_diagram.model.index import key_of
 from looparch_diagram.model.loop import Link, Loop
 from looparch_diagram.sheet import cards
-from looparch_diagram.sheet.cards import Heading, LinkNote, LoopCard, SystemCard, Wiring
+from looparch_diagram.sheet.cards import LinkNote, LoopCard, SystemCard, Wiring
 from looparch_diagram.sheet.facts import MAY_WRITE_MORE, NARROWED, Fact, Facts, legend_of
+from looparch_diagram.sheet.headings import Heading, heading_of, headline, is_read_whole
 from looparch_diagram.sheet.topics import ON_A_CARD, SAFEGUARDS, facts_of, flags_of, tooltip_of
 from looparch_diagram.sheet.writes import writes_of
 from looparch_diagram.words import count, one_line, shorten
 
 _LONGEST_OWNER, _LONGEST_DESCRIPTION = 40, 110
-# How many rows of loops the groups of a column have in all. More loops stand in pairs.
-MOST_ROWS = 18
 
 
 class FlowSheet(NamedTuple):
@@ -70,18 +69,18 @@ def flow_sheet(view: View, descriptions: bool | None = None) -> FlowSheet:
     links = cards.link_notes(view, view.links)
     changes = tuple(mark for mark in get_args(Mark) if mark in view.marks.values())
     sheet = FlowSheet(flow_heading(view), loops, systems, links, legend, wiring, changes)
-    return with_usage(sheet, view) if wiring.is_column else sheet
+    return with_readers(sheet, view) if wiring.is_column else sheet
 
 
-def with_usage(sheet: FlowSheet, view: View) -> FlowSheet:
-    """With what a column says of each system for all its loops together."""
-    reads = defaultdict(list)
+def with_readers(sheet: FlowSheet, view: View) -> FlowSheet:
+    """With what a column says of all the loops that observe each system."""
+    reads: dict[str, list[LinkNote]] = defaultdict(list)
     for note in cards.link_notes(view, view.links).values():
         reads[note.link.system] += [note] * (note.link.kind != "act")
     shared = {
         key: LinkNote(
             Link("", key, "observe"),
-            assumed=("observe",) * all("observe" in note.assumed for note in notes),
+            assumed=("observe",) if all("observe" in note.assumed for note in notes) else (),
             tooltip=". ".join(note.tooltip for note in notes),
             is_of_group=True,
         )
@@ -93,12 +92,10 @@ def with_usage(sheet: FlowSheet, view: View) -> FlowSheet:
 
 def flow_heading(view: View) -> Heading:
     """An owner of all the loops is named here, unless it is only the owner of their files."""
-    if cards.is_read_whole(view):
-        return cards.heading_of(view, cards.headline(view))
+    if is_read_whole(view):
+        return heading_of(view, headline(view))
     owner = None if view.scope else _common_owner(view)
-    return cards.heading_of(
-        view, f"{view.subtitle}. Owned by {shorten(owner, _LONGEST_OWNER)}" if owner else ""
-    )
+    return heading_of(view, f"{view.subtitle}. Owned by {shorten(owner, _LONGEST_OWNER)}" if owner else "")
 
 
 def loop_cards(view: View, descriptions: bool | None, labelled: bool = False) -> tuple[LoopCard, ...]:
@@ -164,4 +161,4 @@ def matrix_sheet(view: View) -> MatrixSheet:
     systems = tuple(map(cards.system_card, view.systems))
     legend = legend_of(*(card.flags for card in systems), *map(flags_of, view.loops))
     links = cards.link_notes(view, view.links)
-    return MatrixSheet(cards.heading_of(view), tuple(bands), systems, links, legend)
+    return MatrixSheet(heading_of(view), tuple(bands), systems, links, legend)

@@ -5,82 +5,40 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from looparch_diagram.analysis.view import GroupBy, View
-from looparch_diagram.model.loop import LINK_LABELS, AccessKind, Link, LinkKind, Loop
-from looparch_diagram.model.policy import names_somebody
+from looparch_diagram.model.loop import LINK_LABELS, AccessKind, Link, LinkKind
 from looparch_diagram.model.system import System
 from looparch_diagram.sheet.cards import (
-    Heading,
     LinkNote,
     LoopCard,
     SystemCard,
-    Wiring,
     assumed_of,
-    assumed_words,
     badge_lead,
     distinct_names,
     fits_a_column,
-    heading_of,
-    headline,
     how_many,
-    is_of_one_repository,
-    is_read_whole,
     merged_card,
     system_card,
 )
 from looparch_diagram.sheet.facts import (
-    ANYONE,
-    APPROVAL,
-    MEMBERS,
-    TRIGGER_LEGEND,
-    UNKNOWN,
     Fact,
     Facts,
     legend_of,
 )
-from looparch_diagram.sheet.flow import MOST_ROWS, FlowSheet, with_usage
+from looparch_diagram.sheet.flow import FlowSheet
+from looparch_diagram.sheet.grouped_column import grouped_column
+from looparch_diagram.sheet.headings import Heading, heading_of, headline, is_read_whole
+from looparch_diagram.sheet.loop_groups import LoopGroup, groups_of, share_of
 from looparch_diagram.sheet.repositories import Repositories
-from looparch_diagram.sheet.topics import (
-    flags_of,
-    has_unknown_writes,
-    is_started_by_people,
-    tooltip_of,
-)
-from looparch_diagram.sheet.triggers import trigger_summary
-from looparch_diagram.sheet.writes import group_writes
-from looparch_diagram.words import count, listed, some_of
+from looparch_diagram.words import count, some_of
 
 # The id of the card for the systems that are folded away. No system's id has a space.
 OTHER_SYSTEMS = "other systems"
 
 # A first page holds this many. With more, it keeps fewer, and folds the rest into one card.
-_MOST_GROUPS, _KEPT_GROUPS = 16, 11
 _MOST_SYSTEMS, _KEPT_SYSTEMS = 60, 43
-_MOST_SYSTEMS_IN_FULL, _MOST_AGENTS = 10, 3
+_MOST_SYSTEMS_IN_FULL = 10
 _DIRECTIONS: tuple[AccessKind, ...] = ("act", "observe")
 _GROUPED_BY: dict[GroupBy, str] = {"owner": "owner", "writes": "what they act on", "repository": "repository"}
-_WORK = {"code": "Changing code", "pull-requests": "Working on pull requests", "issues": "Working on issues"}
-_OTHER_GROUPS: dict[GroupBy, str] = {"owner": "owners", "writes": "groups", "repository": "repositories"}
-
-
-class LoopGroup(NamedTuple):
-    """A group's card. Members that a reviewer must see come first, so that a list may be cut short."""
-
-    # No other group has it.
-    name: str
-    members: tuple[LoopCard, ...]
-    # The groups that it stands for, if it is the card for all that did not fit.
-    folded: tuple["LoopGroup", ...] = ()
-    # Which agents run, and what they write.
-    rows: Facts = ()
-
-    @property
-    def flags(self) -> list[Fact]:
-        size, flags = len(self.members), []
-        glyphs = Counter(flag.glyph for member in self.members for flag in member.flags)
-        for flag, lead in ((ANYONE, "Anyone can start"), (APPROVAL, "Approval for")):
-            if some := glyphs[flag.glyph]:
-                flags.append(flag if size == 1 else flag._replace(text=f"{lead} {_of(some, size)}"))
-        return flags
 
 
 class Share(NamedTuple):
@@ -98,7 +56,7 @@ class Share(NamedTuple):
 
     def label(self) -> str:
         """Such as "all" or "3 of 8"."""
-        return _of(len(self.members), self.group_size)
+        return share_of(len(self.members), self.group_size)
 
 
 class GroupLink(NamedTuple):
@@ -129,6 +87,13 @@ class GroupLink(NamedTuple):
     @property
     def tooltip(self) -> str:
         return " ".join(share.tooltip for share in self.shares)
+
+    @property
+    def note(self) -> LinkNote:
+        """As a link of a flow, whose loop is the group."""
+        return LinkNote(
+            Link(self.group, self.system, self.kind), self.assumed, self.tooltip, is_of_group=True
+        )
 
     def counted(self, name: str) -> str:
         return f"{name} ({self.label()})" if self.kind != "observe" and self.label() else name
@@ -178,7 +143,7 @@ def overview_sheet(view: View, by: GroupBy) -> OverviewSheet:
     view = view.by_id()
     names, repositories = distinct_names(view.systems), Repositories(view)
     systems = {each.id: system_card(each)._replace(name=names[each.id]) for each in view.systems}
-    groups = _groups(view, by, systems, repositories)
+    groups = groups_of(view, by, systems, repositories)
     shared = repositories.shared(view.systems) if by == "repository" else {}
     cards = _system_cards(view, systems, shared, groups)
     accesses = _Accesses(view, cards)
@@ -189,14 +154,11 @@ def overview_sheet(view: View, by: GroupBy) -> OverviewSheet:
         if kind == "observe" and len(share.members) == len(view.loops) and len(groups) > 1
         if system != OTHER_SYSTEMS and (system, "act") in everyone
     }
-    links, users = [], Counter[tuple[str, AccessKind]]()
-    for group in groups:
-        by_system = defaultdict(list)
-        for (system, kind), share in accesses.shares([loop.id for loop in group.members]).items():
-            if kind == "act" or system in by_system or system not in common:
-                by_system[system].append(share)
-                users[system, kind] += len(share.members)
-        links += [GroupLink(group.name, system, tuple(shares)) for system, shares in by_system.items()]
+    every_link = [link for group in groups for link in accesses.links(group)]
+    links = [link for link in every_link if link.kind != "observe" or link.system not in common]
+    users = Counter[tuple[str, AccessKind]]()
+    for link in links:
+        users.update({(link.system, share.kind): len(share.members) for share in link.shares})
     in_sight = [loop for group in groups if not group.folded for loop in group.members]
     sheet = OverviewSheet(
         heading_of(view, _subtitle(view, by)),
@@ -207,46 +169,9 @@ def overview_sheet(view: View, by: GroupBy) -> OverviewSheet:
         legend_of(*(card.flags for card in cards), *(loop.flags + loop.rows for loop in in_sight)),
     )
     if by == "writes" and fits_a_column(view):
-        return sheet._replace(column=_as_column(sheet, view, accesses))
+        notes = {note.link: note for note in (link.note for link in every_link)}
+        return sheet._replace(column=grouped_column(view, sheet.heading, groups, cards, notes))
     return sheet
-
-
-def _as_column(overview: OverviewSheet, view: View, accesses: "_Accesses") -> FlowSheet:
-    """Each group stands in for a loop."""
-    notes = {}
-    for group in overview.groups:
-        shares = defaultdict(list)
-        for (system, _), share in accesses.shares([loop.id for loop in group.members]).items():
-            shares[system].append(share)
-        for system, own in shares.items():
-            whole = GroupLink(group.name, system, tuple(own))
-            link = Link(group.name, system, whole.kind)
-            notes[link] = LinkNote(link, whole.assumed, whole.tooltip, is_of_group=True)
-    loops = tuple(group_card(group, view) for group in overview.groups)
-    wiring = Wiring(
-        tuple(loop.id for loop in loops),
-        tuple(system.id for system in overview.systems),
-        tuple(notes),
-        sensitive=frozenset(system.id for system in overview.systems if system.sensitive),
-        assumed=frozenset(link for link, note in notes.items() if assumed_words(link.kind, note.assumed)),
-        is_column=True,
-    )
-    systems = tuple(system._replace(rows=()) for system in overview.systems)
-    return with_usage(
-        FlowSheet(overview.heading, loops, systems, notes, _column_legend(overview), wiring), view
-    )
-
-
-def _column_legend(overview: OverviewSheet) -> Facts:
-    """The question mark is explained in its own words, if it means the same beside every loop."""
-    flags = [flag for loop in overview.loops.values() for flag in loop.flags]
-    doubts = {flag.text.removesuffix(".") for flag in flags if flag.glyph == UNKNOWN.glyph}
-    is_plain = len(doubts) == 1 and ". " not in min(doubts)
-    legend = [
-        fact._replace(text=min(doubts)) if is_plain and fact.glyph == UNKNOWN.glyph else fact
-        for fact in overview.legend
-    ]
-    return (*(TRIGGER_LEGEND if len(overview.loops) > MOST_ROWS else ()), *legend)
 
 
 def _subtitle(view: View, by: GroupBy) -> str:
@@ -272,11 +197,6 @@ def _use_of(card: SystemCard, users: Counter[tuple[str, AccessKind]], everyone: 
     return tuple(rows)
 
 
-def _of(some: int, size: int) -> str:
-    """Such as "3 of 8", or "all"."""
-    return "all" if some == size else f"{some:,} of {size:,}"
-
-
 class _Accesses:
     """What each loop does to each card. An access to a card of several systems is assumed only if all are."""
 
@@ -291,6 +211,12 @@ class _Accesses:
                 if link.kind in (kind, "both"):
                     key = card_of.get(link.system, link.system), kind
                     known[key] = known.get(key, True) and kind in assumed
+
+    def links(self, group: LoopGroup) -> list[GroupLink]:
+        by_system = defaultdict(list)
+        for (system, _), share in self.shares([loop.id for loop in group.members]).items():
+            by_system[system].append(share)
+        return [GroupLink(group.name, system, tuple(shares)) for system, shares in by_system.items()]
 
     def shares(self, loops: Sequence[str]) -> dict[tuple[str, AccessKind], Share]:
         found: dict[tuple[str, AccessKind], dict[str, bool]] = defaultdict(dict)
@@ -329,91 +255,3 @@ def _system_cards(
     others = [part for card in ranked[_KEPT_SYSTEMS:] for part in card.parts or [card]]
     kept = [card for card in cards if card in ranked[:_KEPT_SYSTEMS]]
     return [*kept, merged_card(OTHER_SYSTEMS, count(len(others), "other system"), others)]
-
-
-def _group(name: str, loops: Sequence[Loop], view: View, by: GroupBy) -> LoopGroup:
-    """Where the writes of all its loops are assumed, its dotted lines say so, and no mark beside each."""
-    is_shared, names = all(map(has_unknown_writes, loops)), distinct_names(loops, or_id=False)
-
-    def member(loop: Loop) -> LoopCard:
-        flags = flags_of(loop, marks_assumed=not is_shared)
-        rows = tuple(filter(None, [trigger_summary(loop, is_plain=by == "writes")]))
-        return LoopCard(loop.id, names[loop.id], rows=rows, flags=flags, tooltip=tooltip_of(loop))
-
-    agents = [agent for agent, _ in Counter(loop.agent for loop in loops).most_common() if agent]
-    rows: Facts = (Fact("bot", some_of(agents, _MOST_AGENTS), detail=listed(agents)),) if agents else ()
-    rows += group_writes(loops, view.whole.index.systems)
-    return LoopGroup(name, tuple(map(member, loops)), rows=rows)
-
-
-def group_card(group: LoopGroup, view: View) -> LoopCard:
-    """A group as one loop's card of a column. It says who can start them, if people can."""
-    size, keys = len(group.members), {member.id for member in group.members}
-    running = [loop for loop in view.loops if loop.id in keys and loop.enabled]
-    starters = list(group.flags)
-    if any(map(is_started_by_people, running)) and all(loop.started_by == "members" for loop in running):
-        starters.append(MEMBERS if size == 1 else MEMBERS._replace(text="Only members can start them"))
-    name = f"{group.name} ({size:,})"
-    return LoopCard(group.name, name, rows=(*starters, *group.rows), tooltip=name, members=group.members)
-
-
-def _most_serious_write(loop: Loop, systems: Mapping[str, System]) -> str:
-    """A repository's loops write to the same few systems in many combinations, so this makes fewer groups."""
-    subjects = {trigger.system for trigger in loop.triggers}
-
-    def seriousness(system: System) -> tuple[bool, ...]:
-        """Among threads, it is those that start the loop."""
-        is_thread = system.area in _WORK
-        return (
-            system.area == "code",
-            system.sensitive,
-            is_thread,
-            system.id in subjects,
-            system.area != "issues",
-        )
-
-    first = max(map(systems.__getitem__, sorted(loop.act)), key=seriousness, default=None)
-    if first is None:
-        return "Only observing"
-    return _WORK.get(first.area or "", f"Writing to {first.name}" if first.sensitive else "Writing elsewhere")
-
-
-def _groups(
-    view: View, by: GroupBy, systems: Mapping[str, SystemCard], repositories: Repositories
-) -> tuple[LoopGroup, ...]:
-    written = defaultdict(list)
-    for link in view.links:
-        if link.kind != "observe":
-            written[link.loop].append(systems[link.system])
-    priority = {
-        loop.id: (
-            loop.started_by != "anyone",
-            not any(system.sensitive for system in written[loop.id]),
-            not names_somebody(loop.approval),
-        )
-        for loop in view.loops
-    }
-
-    is_one_repository = is_of_one_repository(view)
-
-    def name_of(loop: Loop) -> str:
-        if by == "owner":
-            return loop.owner or "No owner"
-        if by == "repository":
-            return repositories.of(loop) or "No repository"
-        if is_one_repository:
-            return _most_serious_write(loop, view.whole.index.systems)
-        names = [system.name for system in sorted(written[loop.id], key=lambda system: not system.sensitive)]
-        return f"Acting on {listed(names)}" if names else "Only observing"
-
-    members = defaultdict(list)
-    for loop in sorted(view.loops, key=lambda loop: (priority[loop.id], loop.name.casefold())):
-        members[name_of(loop)].append(loop)
-    groups = [_group(name, members[name], view, by) for name in sorted(members)]
-    groups.sort(key=lambda group: -len(group.members))
-    if len(groups) <= _MOST_GROUPS:
-        return tuple(groups)
-    groups.sort(key=lambda group: priority[group.members[0].id][0])
-    rest = tuple(groups[_KEPT_GROUPS:])
-    loops = sorted((loop for group in rest for loop in group.members), key=lambda loop: priority[loop.id])
-    return (*groups[:_KEPT_GROUPS], LoopGroup(f"{len(rest):,} other {_OTHER_GROUPS[by]}", tuple(loops), rest))

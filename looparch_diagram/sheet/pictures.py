@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from looparch_diagram.analysis.view import GroupBy, View
-from looparch_diagram.sheet.cards import Heading, SystemCard
+from looparch_diagram.sheet.cards import SystemCard
+from looparch_diagram.sheet.headings import Heading
 from looparch_diagram.sheet.terms import ViewName
 
 

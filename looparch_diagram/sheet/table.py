@@ -7,8 +7,9 @@ from looparch_diagram.analysis.view import View
 from looparch_diagram.model.blueprint import STEPS
 from looparch_diagram.model.loop import AccessKind, Loop
 from looparch_diagram.model.system import System
-from looparch_diagram.sheet.cards import caption_of, system_flags
+from looparch_diagram.sheet.cards import system_flags
 from looparch_diagram.sheet.cycle import loop_steps
+from looparch_diagram.sheet.headings import caption_of
 from looparch_diagram.sheet.topics import AFTER_THE_LINKS, BEFORE_THE_LINKS, facts_of
 
 

@@ -24,7 +24,7 @@ _TELLING = re.compile(
 )
 # How a condition starts that only leaves a few cases out.
 _EXCEPTIONS = ("not ", "without ")
-_TIME_OF_DAY = re.compile(r"(?<=[a-z]) (?:at :\d\d|\d\d:\d\d \S+)$")
+_TIME_OF_DAY = re.compile(r"(?<=[a-z]) (?:at :\d\d$|\d\d:\d\d\b.*)")
 _DISABLED = OFF._replace(text="Trigger disabled")
 
 

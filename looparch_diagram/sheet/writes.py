@@ -105,7 +105,9 @@ def _phrases(writes: Sequence[Access], systems: Mapping[str, System], homes: set
         system, deeds = systems[key], _deeds(link for link in writes if link.system == key)
         if system.area not in AREAS or {system.repository_id} != homes:
             preposition = "to" if deeds[-1].startswith(("sends", "pushes")) else "in"
-            phrases.append(f"{listed(deeds)} {preposition} {short_name(system)}")
+            # Another repository's own card says whose it is.
+            name = system.name.rpartition("/")[2] if system.area else short_name(system)
+            phrases.append(f"{listed(deeds)} {preposition} {name}")
             continue
         for deed in deeds:
             noun = _THREADS.get(system.area)

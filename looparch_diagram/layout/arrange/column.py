@@ -1,68 +1,102 @@
 """Arranges a repository's few loops in one column between its systems, which fits a README.
 
 Such loops all use the same few systems, so a line for each link would be a tangle. Unless all links fit, the
-lines are the writes. Where those of one side would cross, the picture draws its systems on one card.
+lines are the writes. Systems whose lines would still tangle are drawn on one card.
 """
 
-from collections.abc import Collection, Sequence
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
 from itertools import combinations, product
 from operator import attrgetter
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from looparch_diagram.layout.arrange.board import Board
 from looparch_diagram.layout.arrange.graph import READ, WRITE, DraftPiece, Graph, Pair
 
-# Reads are lines too, up to so many links, of which so many are reads that are only assumed.
+# Every read is a line up to so many links, of which so many are reads that are only assumed.
 _FEW_LINKS, _FEW_ASSUMED_READS = 12, 1
-# What it costs that a side is one box, that it holds a sensitive system, and each crossing that it hides.
-_BOX, _SENSITIVE_IN_A_BOX, _CROSSING = 12.0, 30.0, 0.05
+# Otherwise the systems that are only observed have lines, if they need no more than this.
+_FEW_SENSOR_LINES = 2
+# What it costs that two lines cross or three leave a loop on one side, that systems share a card, each of
+# them, and a sensitive one.
+_CROSSING, _SHARED_CARD, _SHARING, _SENSITIVE_SHARING = 7.0, 10.0, 1.0, 30.0
 # What it costs that a line runs against its flow, that a side has a card too many, that a system's lines
 # are spread over the whole height, and that a serious write stands at the bottom.
-_AGAINST_FLOW, _CROWDED, _SPREAD, _LOW = 0.1, 1.0, 2.0, 0.15
+_AGAINST_FLOW, _CROWDED, _SPREAD, _LOW = 0.1, 1.0, 2.0, 0.06
 # What it gains that a loop which only observes, or does not run, stands at the bottom.
 _IDLE = 4.0
 _COST = attrgetter("cost")
+_System = TypeVar("_System")
 
 
 def arrange_column(graph: Graph) -> DraftPiece:
-    order = _best_order(graph, list(graph.weights)) if _has_few_links(graph) else None
-    if order is None or order.crossings:
-        order = _best_order(graph, _writes(graph))
-    return with_lines(Board(graph, filter(None, (order.left, order.loops, order.right))))
+    """In the best order for the first choice of lines whose reads cross nothing."""
+    for lines in _choices(graph):
+        order = _best_order(graph, lines)
+        draft = with_lines(Board(graph, filter(None, (order.left, order.loops, order.right))))
+        if len(draft.lines) >= len(lines):
+            break
+    return draft
 
 
 def with_lines(board: Board) -> DraftPiece:
-    """All links if they are few and none crosses another, or else the writes."""
-    graph = board.graph
-    if _has_few_links(graph):
-        board.draw_all_or_none(list(graph.weights))
-    for link in [] if board.lines else _writes(graph):
+    *with_reads, writes = _choices(board.graph)
+    for lines in with_reads:
+        for link in lines:
+            board.draw(link)
+        # Where only writes cross, they would do so anyway.
+        if not any(board.crossed_by(link) for link in lines if link not in writes):
+            return board.draft()
+        for link in lines:
+            board.erase(link)
+    for link in writes:
         board.draw(link)
     return board.draft()
 
 
-def _has_few_links(graph: Graph) -> bool:
-    return (
-        len(graph.links) <= _FEW_LINKS
-        and sum(each < READ for each in graph.weights.values()) <= _FEW_ASSUMED_READS
-    )
+def tangles(rows: Mapping[_System, Sequence[int]]) -> list[list[_System]]:
+    """The systems of one side, with those together that share a card. `rows` are those of their loops.
+
+    A single crossing is easy to follow, so it joins no cards.
+    """
+    may_cross, cards = _crossings(list(rows.values())) <= 1, list[list[_System]]()
+    for system, own in rows.items():
+        card = [system]
+        while cards and not may_cross and any(rows[each][-1] > own[0] for above in cards for each in above):
+            card = cards.pop() + card
+            own = sorted(row for each in card for row in rows[each])
+        cards.append(card)
+    return cards
 
 
-def _writes(graph: Graph) -> list[Pair]:
-    """A loop that has none gets its weightiest read, so that no card floats."""
-    lines = []
+def _crossings(rows: Sequence[Sequence[int]]) -> int:
+    return sum(one > other for upper, lower in combinations(rows, 2) for one, other in product(upper, lower))
+
+
+def _choices(graph: Graph) -> list[list[Pair]]:
+    """The links that may be lines: all, the writes and the sensors' reads, or the writes alone.
+
+    A loop with no write gets its weightiest read, so that no card floats.
+    """
+    weights, writes = graph.weights, []
     for loop in range(graph.loops):
         links = [(loop, system) for system in graph.neighbours[loop]]
-        writes = [link for link in links if graph.kinds[link] != "observe"]
-        lines += writes or sorted(links, key=lambda link: -graph.weights[link])[:1]
-    return lines
+        own = [link for link in links if graph.kinds[link] != "observe"]
+        writes += own or sorted(links, key=lambda link: -weights[link])[:1]
+    joined = {system for _, system in writes}
+    sensors = [link for link in weights if link[1] not in joined]
+    is_small = (
+        len(weights) <= _FEW_LINKS and sum(each < READ for each in weights.values()) <= _FEW_ASSUMED_READS
+    )
+    return (
+        [list(weights)] * is_small + [writes + sensors] * (0 < len(sensors) <= _FEW_SENSOR_LINES) + [writes]
+    )
 
 
 class _Order(NamedTuple):
     left: list[int]
     loops: list[int]
     right: list[int]
-    crossings: int
     cost: float
 
 
@@ -86,24 +120,35 @@ def _best_order(graph: Graph, lines: Sequence[Pair]) -> _Order:
 
 def _order(graph: Graph, fans: dict[int, list[Pair]], loops: list[int], left: Collection[int]) -> _Order:
     """With these loops, and the systems on their sides, each level with the middle of its `fans` of lines."""
-    weights, cost, crossings = graph.weights, 0.0, 0
-    depth = {loop: (row + 0.5) / graph.loops for row, loop in enumerate(loops)}
-    for loop in loops:
+    weights, cost, row_of = graph.weights, 0.0, {loop: row for row, loop in enumerate(loops)}
+    for loop, row in row_of.items():
         harm = max((weights[loop, system] for system in graph.neighbours[loop]), default=0)
-        cost += (_LOW * harm if harm >= 2 * READ else -_IDLE) * depth[loop]
-    for system, fan in fans.items():
-        depth[system] = sum(depth[loop] for loop, _ in fan) / len(fan)
-        cost += _AGAINST_FLOW * (any(graph.kinds[link] != "observe" for link in fan) == (system in left))
-    in_order = sorted(fans, key=lambda system: round(depth[system], 6))
+        cost += (_LOW * harm**2 if harm >= 2 * READ else -_IDLE) * row / graph.loops
+    rows = {system: sorted(row_of[loop] for loop, _ in fan) for system, fan in fans.items()}
+    middles = {system: sum(own) / len(own) for system, own in rows.items()}
+    in_order = sorted(fans, key=middles.__getitem__)
     sides = [[system for system in in_order if (system in left) == is_left] for is_left in (True, False)]
     for side in sides:
-        pairs = (pair for upper, lower in combinations(side, 2) for pair in product(fans[upper], fans[lower]))
-        if crossed := sum(depth[one[0]] > depth[other[0]] for one, other in pairs):
-            is_sensitive = any(weights[link] > WRITE for system in side for link in fans[system])
-            cost += _BOX + _SENSITIVE_IN_A_BOX * is_sensitive + _CROSSING * crossed
-            crossings += crossed
-        else:
-            links = [link for system in side for link in fans[system]]
-            cost += _SPREAD * sum(weights[link] * (depth[link[0]] - depth[link[1]]) ** 2 for link in links)
-            cost += _CROWDED * max(0, len(side) - graph.loops) ** 2
-    return _Order(sides[0], loops, sides[1], crossings, round(cost, 6))
+        cards, crossings = (
+            tangles({system: rows[system] for system in side}),
+            _crossings([rows[each] for each in side]),
+        )
+        # The small share leads the search towards an order that needs no shared card.
+        cost += _CROSSING * (crossings if crossings <= 1 else crossings / 100)
+        lines = Counter(loop for card in cards for loop in {link[0] for each in card for link in fans[each]})
+        too_many = sum(size > 2 for size in lines.values()) * (graph.loops > 2)
+        cost += _CROWDED * max(0, len(cards) - graph.loops) ** 2 + _CROSSING * too_many
+        for card in cards:
+            links = [link for system in card for link in fans[system]]
+            cost += _AGAINST_FLOW * (
+                any(graph.kinds[link] != "observe" for link in links) == (side is sides[0])
+            )
+            if len(card) > 1:
+                is_sensitive = any(weights[link] > WRITE for link in links)
+                cost += _SHARED_CARD + _SHARING * len(card) + _SENSITIVE_SHARING * is_sensitive
+            else:
+                offsets = ((row_of[link[0]] - middles[link[1]]) / graph.loops for link in links)
+                cost += _SPREAD * sum(
+                    weights[link] * offset**2 for link, offset in zip(links, offsets, strict=True)
+                )
+    return _Order(sides[0], loops, sides[1], round(cost, 6))

@@ -12,7 +12,8 @@ from looparch_diagram.layout.route.placement import side_needed
 from looparch_diagram.layout.scene import Block, Box, Group, Text, hooks
 from looparch_diagram.layout.text import shortened, width_of, wrap
 from looparch_diagram.sheet.cards import LoopCard
-from looparch_diagram.sheet.overview import GroupLink, LoopGroup, OverviewSheet, lead_of
+from looparch_diagram.sheet.loop_groups import LoopGroup
+from looparch_diagram.sheet.overview import GroupLink, OverviewSheet, lead_of
 from looparch_diagram.sheet.terms import LINK_LABELS, LinkKind
 from looparch_diagram.words import count, some_of
 
@@ -106,31 +107,6 @@ def add_members(stack: Stack, loops: Sequence[LoopCard], most_rows: int, trigger
         stack.shapes.append(Group(tuple(row.shapes), hooks=hooks({"member": loop.id}), title=loop.tooltip))
         stack.y = row.y
     _add_rest(stack, loops, most_rows)
-
-
-def add_member_columns(stack: Stack, loops: Sequence[LoopCard], most: int) -> None:
-    """So many cells in two columns, each a name after its trigger's glyph. The last counts the rest."""
-    shown, width, font = _first(loops, most - 1), stack.width / 2, theme.DETAIL
-    rows, top = ceil(min(len(loops), most) / 2), stack.y
-    for index, loop in enumerate(shown):
-        cell = Stack(stack.x + index // rows * width, top + index % rows * font.leading, width)
-        left, middle = cell.x + theme.GLYPH + theme.GLYPH_GAP, cell.y + font.leading / 2
-        name = shortened(
-            loop.name,
-            font,
-            width - theme.GLYPH - (2 + len(loop.flags)) * theme.GLYPH_GAP - len(loop.flags) * theme.GLYPH,
-        )
-        shapes = (
-            Box(cell.x, cell.y, width, font.leading, 3, None),
-            *glyph_run(loop.rows, cell.x, middle),
-            Text(left, baseline(middle, font), name, font, "loop-ink"),
-            *glyph_run(loop.flags, left + width_of(name, font) + theme.GLYPH_GAP, middle),
-        )
-        stack.shapes.append(Group(shapes, hooks=hooks({"member": loop.id}), title=loop.tooltip))
-    last = Stack(stack.x + width + theme.GLYPH + theme.GLYPH_GAP, top + (rows - 1) * font.leading, width)
-    _add_rest(last, loops, most - 1)
-    stack.shapes += last.shapes
-    stack.skip(rows * font.leading)
 
 
 def _first(items: Sequence[_Item], most: int) -> Sequence[_Item]:

@@ -8,7 +8,7 @@ from looparch_diagram.layout.parts.stack import Stack, baseline
 from looparch_diagram.layout.scene import Block, Box, Glyph, Group, Outline, Scene, Shape, Text, path
 from looparch_diagram.layout.text import width_of
 from looparch_diagram.layout.theme import Fit, Pen
-from looparch_diagram.sheet.cards import Heading
+from looparch_diagram.sheet.headings import Heading
 
 
 def page(heading: Heading, body: Block, legend: Sequence[Block], fit: Fit) -> Scene:

@@ -7,7 +7,8 @@ from looparch_diagram.model.loop import AccessKind, Loop
 from looparch_diagram.sheet.cards import LoopCard, SystemCard
 from looparch_diagram.sheet.explorer.panels import Item, Panel
 from looparch_diagram.sheet.facts import ASSUMED
-from looparch_diagram.sheet.overview import LoopGroup, OverviewSheet, Share
+from looparch_diagram.sheet.loop_groups import LoopGroup
+from looparch_diagram.sheet.overview import OverviewSheet, Share
 from looparch_diagram.words import count, one_line, some_of
 
 _MOST_NAMES = 6

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from looparch_diagram.analysis.view import GroupBy, View
 from looparch_diagram.model.policy import names_somebody
 from looparch_diagram.model.system import WHOLE_REPOSITORY
-from looparch_diagram.sheet.cards import Heading, SystemCard, heading_of
+from looparch_diagram.sheet.cards import SystemCard
 from looparch_diagram.sheet.facts import APPROVAL, Facts, legend_of
+from looparch_diagram.sheet.headings import Heading, heading_of
 from looparch_diagram.sheet.map.groups import Grouping, MapGroup, agents_of
 from looparch_diagram.sheet.map.links import Joins, MapLink, MapLinkKind
 from looparch_diagram.sheet.map.squares import POWERS, Look, Power

@@ -6,6 +6,7 @@ from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.parts.badges import shared_badge
 from looparch_diagram.layout.parts.cards import framed, system_pen
+from looparch_diagram.layout.parts.page import legend_entry
 from looparch_diagram.layout.parts.stack import GLYPH_PITCH, Stack, baseline, glyph_run
 from looparch_diagram.layout.parts.tiles import tile
 from looparch_diagram.layout.scene import Block, Box, Group, Shape, Text, hooks
@@ -43,21 +44,29 @@ def system_list(
     return Block(Group(shapes), width + reach, height)
 
 
+def bar_entry() -> Block:
+    """What the legend says of a list's bar."""
+    sample = Box(0, -theme.GLYPH / 2, _BAR, theme.GLYPH, _BAR / 2, "system-edge")
+    return legend_entry([sample], _BAR, "Some of the listed systems")
+
+
 def shelf(sensors: Sequence[SystemCard], reads: Reads, icons: Mapping[str, Icon], room: float) -> Block:
-    """In rows after the name of their role, no wider than `room`. Each says how many loops observe it."""
+    """In rows after the name of their role, no wider than `room`."""
     label = ROLE_LABELS["sensor"] + "s" * (len(sensors) > 1)
     left = width_of(label, theme.DETAIL) + 3 * _GAP
     stack = Stack(left, _GAP, room - left - _GAP)
     cards = [
-        _small_card(
-            each, icons.get(each.id), shared_badge(count(each.readers, "loop"), reads[each.id]), stack.width
-        )
-        for each in sensors
+        _small_card(each, icons.get(each.id), _readers(each, reads[each.id]), stack.width) for each in sensors
     ]
     level = baseline(_GAP + cards[0].height / 2, theme.DETAIL)
     stack.shapes.append(Text(2 * _GAP, level, label, theme.DETAIL, "observe"))
     right = stack.flow([cards], gaps=(_GAP, _GAP))
     return _boxed(stack.shapes, right + _GAP, stack.y, "band")
+
+
+def _readers(sensor: SystemCard, reads: Sequence[LinkNote]) -> Block:
+    """Nothing, if the cards of its loops name it."""
+    return shared_badge(count(sensor.readers, "loop"), reads) if reads else Block(Group(()), -_GAP, 0)
 
 
 def _boxed(shapes: Sequence[Shape], width: float, height: float, fill: str) -> Block:

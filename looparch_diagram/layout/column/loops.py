@@ -6,31 +6,29 @@ from math import ceil
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.parts.badges import link_row
 from looparch_diagram.layout.parts.cards import add_divider, add_name, framed, loop_frame
-from looparch_diagram.layout.parts.groups import add_member_columns, add_members
+from looparch_diagram.layout.parts.groups import add_members
 from looparch_diagram.layout.parts.stack import GLYPH_PITCH, Stack
 from looparch_diagram.layout.route.placement import side_needed
 from looparch_diagram.layout.scene import Block
 from looparch_diagram.layout.text import width_of
 from looparch_diagram.sheet.cards import LinkNote, LoopCard, badge_lead
 from looparch_diagram.sheet.facts import Fact
-from looparch_diagram.sheet.flow import MOST_ROWS, FlowSheet
+from looparch_diagram.sheet.flow import FlowSheet
 
 _PADDING, _TOP_PADDING = 14, 9
-# A card grows so that its first few lines can run straight to different systems.
+# In a short column, a card grows so that its first few lines can run straight to different systems.
 _HEIGHT_FOR_A_LINE = 46
 _DEEDS = ("pencil", "eye")
 # From so many loops on, what they do may start at one of these shares of the width, as in a table,
 # if that leaves the column only so much of its height.
-_LONG_COLUMN, _SPLITS, _WORTH_A_TABLE = 5, (0.4, 0.43, 0.46, 0.5), 0.9
+_LONG_COLUMN, _SPLITS, _WORTH_A_TABLE = 5, (0.4, 0.43, 0.46, 0.5), 0.97
 # The triggers of a group's loops may take this share of its width.
 _TRIGGER_SHARE = 0.45
-# Where loops stand in pairs, a group has so many cells, or more if it can do harm.
-_CELLS, _HARMFUL_CELLS = 4, 12
 
 
 def wide_cards(
     sheet: FlowSheet, lines: Mapping[str, int], badges: Sequence[LinkNote], widest: float
-) -> dict[str, Block]:
+) -> list[Block]:
     """A card for each id in `lines`, with room for so many on a side. All have the width of the widest.
 
     `badges` are the reads that they name.
@@ -39,18 +37,18 @@ def wide_cards(
     loops = {loop.id: loop for loop in sheet.loops}
     width = min(max(theme.NARROWEST_COLUMN, *map(cards.needed, sheet.loops)), widest)
 
-    def drawn(width: float, split: float) -> dict[str, Block]:
-        return {key: cards.card(loops[key], width, split, most) for key, most in lines.items()}
+    def drawn(width: float, split: float) -> list[Block]:
+        return [cards.card(loops[key], width, split, most) for key, most in lines.items()]
 
     stacked = drawn(width, 0)
-    if len(lines) < _LONG_COLUMN or any(loop.members for loop in sheet.loops):
+    if len(lines) < _LONG_COLUMN or any(loop.is_group for loop in sheet.loops):
         return stacked
     table = min((drawn(widest, widest * share) for share in _SPLITS), key=_height)
     return table if _height(table) < _WORTH_A_TABLE * _height(stacked) else stacked
 
 
-def _height(cards: Mapping[str, Block]) -> float:
-    return sum(card.height for card in cards.values())
+def _height(cards: Sequence[Block]) -> float:
+    return sum(card.height for card in cards)
 
 
 class _WideCards:
@@ -58,7 +56,6 @@ class _WideCards:
         self._sheet, self._badges, self._room = sheet, badges, room
         self._names = {system.id: system.name for system in sheet.systems}
         members = [member for loop in sheet.loops for member in loop.members]
-        self._has_pairs = len(members) > MOST_ROWS
         widest = max(
             (width_of(row.text, theme.SMALL) for member in members for row in member.rows), default=0
         )
@@ -69,7 +66,7 @@ class _WideCards:
         rows = self._paragraphs(loop, self._room, self._room)
         widths = [sum(block.width + theme.FACT_GAP for block in row) - theme.FACT_GAP for row in rows]
         widths += [_title_width(loop), width_of(loop.description or "", theme.DETAIL)]
-        return (self._room if loop.members else ceil(max(widths)) + 1) + 2 * _PADDING
+        return (self._room if loop.is_group else ceil(max(widths)) + 1) + 2 * _PADDING
 
     def card(self, loop: LoopCard, width: float, split: float, lines: int) -> Block:
         """What it does stands `split` to the right of what starts it, or with 0 below that."""
@@ -91,17 +88,13 @@ class _WideCards:
         stack.shapes += left.shapes + right.shapes
         stack.y = max(left.y, right.y)
         stack.flow([map(stack.fact_block, loop.safeguards)])
-        if loop.members:
+        if loop.is_group:
             add_divider(stack)
-            if self._has_pairs:
-                is_harmful = any(row.tone == "sensitive" for row in loop.rows)
-                add_member_columns(stack, loop.members, _HARMFUL_CELLS if is_harmful else _CELLS)
-            else:
-                add_members(stack, loop.members, MOST_ROWS, self._trigger_width)
-        frame = loop_frame(
-            loop, width, max(side_needed(lines, *theme.COLUMN_PORTS), min(lines, 3) * _HEIGHT_FOR_A_LINE)
-        )
-        return framed(loop, frame, stack, {"group" if loop.members else "loop": loop.id}, _TOP_PADDING)
+            add_members(stack, loop.members, len(loop.members), self._trigger_width)
+            stack.flow([map(stack.fact_block, loop.rest)])
+        straight = min(lines, 3) * _HEIGHT_FOR_A_LINE * (len(self._sheet.loops) < _LONG_COLUMN)
+        frame = loop_frame(loop, width, max(side_needed(lines, *theme.COLUMN_PORTS), straight))
+        return framed(loop, frame, stack, {"group" if loop.is_group else "loop": loop.id}, _TOP_PADDING)
 
     def _paragraphs(self, loop: LoopCard, first_room: float, room: float) -> tuple[list[Block], list[Block]]:
         """What starts it, and what it does."""
