@@ -14,7 +14,7 @@ from looparch_diagram.renderers.drawing import Drawing
 from looparch_diagram.renderers.svg import print_scene, scene_of, xml_text
 from looparch_diagram.renderers.templating import fill
 
-_CARD_HOOKS = {"system", "loop", "group", "step", "stage", "child"}
+_CARD_HOOKS = {"system", "loop", "group", "step", "stage", "child", "frame"}
 _PAGE = "page"
 # Text is centred on its cell, and its middle lies this share of its size above the baseline.
 _ABOVE_BASELINE = 0.42
@@ -78,7 +78,7 @@ class _Cells:
                 self.all.append(cell._replace(along=along, tooltip=group.title or ""))
 
     def join_lines(self) -> None:
-        """Each line is joined to the cards that its ends touch."""
+        """Each line is joined to the cards that its ends touch. A card goes before the frame around it."""
         for group, (x, y) in self._lines:
             line, *heads = (shape for shape in group.shapes if isinstance(shape, Outline))
             ends = [line.data.points[0], line.data.points[-1]]
@@ -91,7 +91,10 @@ class _Cells:
                 ends[index], side = tip, ("start", "end")[index]
                 style |= {f"{side}Arrow": "block", f"{side}Fill": str(int(head.pen is None))}
             start, end = ((x + each[0], y + each[1]) for each in ends)
-            cards = [min(self._cards, key=lambda card: _gap(card, each)) for each in (start, end)]
+            cards = [
+                min(self._cards, key=lambda card: (round(_gap(card, each)), card.frame[2] * card.frame[3]))
+                for each in (start, end)
+            ]
             for side, card, point in zip(("exit", "entry"), cards, (start, end), strict=True):
                 left, top, width, height = card.frame
                 style[f"{side}X"] = f"{(point[0] - left) / width:.4f}"

@@ -71,8 +71,13 @@ class LinkNote(NamedTuple):
     tooltip: str
     change: Mark | None = None
     is_off: bool = False
-    # Whether its `link` starts at a group's name, in place of a loop's id.
+    # Whether its `link` starts at a group's name, in place of a loop's id, and how many loops then have it.
     is_of_group: bool = False
+    loops: int = 1
+
+    def noted(self, name: str) -> str:
+        """Its system's name, with its change if it is a diff's."""
+        return f"{name} ({self.change})" if self.change else name
 
 
 class Wiring(NamedTuple):

@@ -1,7 +1,7 @@
 """The sheets of the flow view and the matrix, which show every loop, system and link."""
 
 import re
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import groupby
@@ -32,8 +32,6 @@ class FlowSheet(NamedTuple):
     wiring: Wiring
     # The kinds of change that it marks, if it is a diff's.
     changes: tuple[Mark, ...] = ()
-    # For a column, by system, the most read first: its line to the frame around all loops.
-    shared: Mapping[str, LinkNote] = {}
 
 
 class Band(NamedTuple):
@@ -73,21 +71,9 @@ def flow_sheet(view: View, descriptions: bool | None = None) -> FlowSheet:
 
 
 def with_readers(sheet: FlowSheet, view: View) -> FlowSheet:
-    """With what a column says of all the loops that observe each system."""
-    reads: dict[str, list[LinkNote]] = defaultdict(list)
-    for note in cards.link_notes(view, view.links).values():
-        reads[note.link.system] += [note] * (note.link.kind != "act")
-    shared = {
-        key: LinkNote(
-            Link("", key, "observe"),
-            assumed=("observe",) if all("observe" in note.assumed for note in notes) else (),
-            tooltip=". ".join(note.tooltip for note in notes),
-            is_of_group=True,
-        )
-        for key, notes in sorted(reads.items(), key=lambda each: (-len(each[1]), each[0]))
-    }
-    systems = tuple(system._replace(readers=len(reads[system.id])) for system in sheet.systems)
-    return sheet._replace(systems=systems, shared=shared)
+    """With the number of loops that observe each system, which a column may show in place of their lines."""
+    readers = Counter(link.system for link in view.links if link.kind != "act")
+    return sheet._replace(systems=tuple(each._replace(readers=readers[each.id]) for each in sheet.systems))
 
 
 def flow_heading(view: View) -> Heading:

@@ -6,7 +6,7 @@ lines are the writes. Systems whose lines would still tangle are drawn on one ca
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from itertools import combinations, product
+from itertools import combinations, pairwise, product
 from operator import attrgetter
 from typing import NamedTuple, TypeVar
 
@@ -17,9 +17,10 @@ from looparch_diagram.layout.arrange.graph import READ, WRITE, DraftPiece, Graph
 _FEW_LINKS, _FEW_ASSUMED_READS = 12, 1
 # Otherwise the systems that are only observed have lines, if they need no more than this.
 _FEW_SENSOR_LINES = 2
-# What it costs that two lines cross or three leave a loop on one side, that systems share a card, each of
-# them, and a sensitive one.
-_CROSSING, _SHARED_CARD, _SHARING, _SENSITIVE_SHARING = 7.0, 10.0, 1.0, 30.0
+# What it costs that two lines cross, and that a loop of a longer column has a further line on one side.
+_CROSSING, _FURTHER_LINE = 7.0, 1.8
+# What it costs that systems share a card, each of them, and a sensitive one.
+_SHARED_CARD, _SHARING, _SENSITIVE_SHARING = 10.0, 1.0, 30.0
 # What it costs that a line runs against its flow, that a side has a card too many, that a system's lines
 # are spread over the whole height, and that a serious write stands at the bottom.
 _AGAINST_FLOW, _CROWDED, _SPREAD, _LOW = 0.1, 1.0, 2.0, 0.06
@@ -52,6 +53,11 @@ def with_lines(board: Board) -> DraftPiece:
     for link in writes:
         board.draw(link)
     return board.draft()
+
+
+def is_one_column(has_loops: Sequence[bool]) -> bool:
+    """Whether columns are one of loops, with at most one of systems on either side. Pins may differ."""
+    return sum(has_loops) == 1 and all(left != right for left, right in pairwise(has_loops))
 
 
 def tangles(rows: Mapping[_System, Sequence[int]]) -> list[list[_System]]:
@@ -136,8 +142,8 @@ def _order(graph: Graph, fans: dict[int, list[Pair]], loops: list[int], left: Co
         # The small share leads the search towards an order that needs no shared card.
         cost += _CROSSING * (crossings if crossings <= 1 else crossings / 100)
         lines = Counter(loop for card in cards for loop in {link[0] for each in card for link in fans[each]})
-        too_many = sum(size > 2 for size in lines.values()) * (graph.loops > 2)
-        cost += _CROWDED * max(0, len(cards) - graph.loops) ** 2 + _CROSSING * too_many
+        further = sum((size - 1) ** 2 for size in lines.values()) * (graph.loops > 2)
+        cost += _CROWDED * max(0, len(cards) - graph.loops) ** 2 + _FURTHER_LINE * further
         for card in cards:
             links = [link for system in card for link in fans[system]]
             cost += _AGAINST_FLOW * (

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from looparch_diagram.layout.arrange.board import Board
-from looparch_diagram.layout.arrange.column import with_lines
+from looparch_diagram.layout.arrange.column import is_one_column, with_lines
 from looparch_diagram.layout.arrange.graph import DraftPiece, Graph, Pair
 from looparch_diagram.layout.arrange.lone import join_lone_cards
 from looparch_diagram.layout.arrange.sizes import Metrics
@@ -33,13 +33,11 @@ def pins_of(arrangement: Arrangement, filters: Filters, form: Form) -> PinnedVie
 def arrange_pinned(graph: Graph, metrics: Metrics, pinned: PinnedView) -> DraftPiece | None:
     """Nothing, if none of the view's cards is pinned."""
     number = {key: card for card, key in enumerate(graph.keys)}
-    columns = ([number[key] for key in column if key in number] for column in pinned.columns)
-    board = Board(graph, filter(None, columns))
+    kept_columns = ([number[key] for key in column if key in number] for column in pinned.columns)
+    board = Board(graph, filter(None, kept_columns))
     if not board.columns:
         return None
-    is_whole = len(board.column_of) == graph.cards and all(map(board.is_short, graph.weights))
-    if graph.is_column and is_whole and pinned.form.lines != "all":
-        return with_lines(board)
+    may_be_a_column = graph.is_column and pinned.form.lines != "all"
     listed = {
         (number.get(CardKey("loop", loop)), number.get(CardKey("system", system)))
         for loop, systems in pinned.lines.items()
@@ -51,6 +49,11 @@ def arrange_pinned(graph: Graph, metrics: Metrics, pinned: PinnedView) -> DraftP
     _draw_long_lines(board, _shortest_first(board, kept))
     board.add_short_lines()
     _add_cards(board, metrics)
+    columns = [
+        cards for column in board.columns if (cards := [slot for slot in column if slot < graph.cards])
+    ]
+    if may_be_a_column and is_one_column([column[0] < graph.loops for column in columns]):
+        return with_lines(Board(graph, columns))
     badges = _shortest_first(board, list(graph.weights))
     if pinned.form.lines == "all":
         _draw_with_crossings(board, badges)

@@ -27,13 +27,13 @@ _TRIGGER_SHARE = 0.45
 
 
 def wide_cards(
-    sheet: FlowSheet, lines: Mapping[str, int], badges: Sequence[LinkNote], widest: float
+    sheet: FlowSheet, lines: Mapping[str, int], reads: Sequence[tuple[LinkNote, bool]], widest: float
 ) -> list[Block]:
     """A card for each id in `lines`, with room for so many on a side. All have the width of the widest.
 
-    `badges` are the reads that they name.
+    They name the `reads`, each with whether that name is its badge.
     """
-    cards = _WideCards(sheet, badges, widest - 2 * _PADDING)
+    cards = _WideCards(sheet, reads, widest - 2 * _PADDING)
     loops = {loop.id: loop for loop in sheet.loops}
     width = min(max(theme.NARROWEST_COLUMN, *map(cards.needed, sheet.loops)), widest)
 
@@ -52,8 +52,8 @@ def _height(cards: Sequence[Block]) -> float:
 
 
 class _WideCards:
-    def __init__(self, sheet: FlowSheet, badges: Sequence[LinkNote], room: float) -> None:
-        self._sheet, self._badges, self._room = sheet, badges, room
+    def __init__(self, sheet: FlowSheet, reads: Sequence[tuple[LinkNote, bool]], room: float) -> None:
+        self._sheet, self._reads, self._room = sheet, reads, room
         self._names = {system.id: system.name for system in sheet.systems}
         members = [member for loop in sheet.loops for member in loop.members]
         widest = max(
@@ -101,9 +101,12 @@ class _WideCards:
         rows = [row for row in loop.rows if row is not _agent_of(loop)]
         starts = [Stack(0, 0, first_room).fact_block(row) for row in rows if row.glyph not in _DEEDS]
         deeds = [Stack(0, 0, room).fact_block(row) for row in rows if row.glyph in _DEEDS]
-        if notes := [note for note in self._badges if note.link.loop == loop.id]:
-            lead = badge_lead("observe", [kind for note in notes for kind in note.assumed], also=False)
-            names = [(self._names[note.link.system], note) for note in notes]
+        if reads := [(note, is_badge) for note, is_badge in self._reads if note.link.loop == loop.id]:
+            lead = badge_lead("observe", [kind for note, _ in reads for kind in note.assumed], also=False)
+            names = [
+                (note.noted(self._names[note.link.system]), note if is_badge else None)
+                for note, is_badge in reads
+            ]
             deeds.append(link_row(Fact("eye", "", lead=lead), names, room))
         return starts, deeds
 

@@ -64,7 +64,7 @@ def add_link_badges(
     # All reads make one sentence.
     reads = {each for note, _ in links if note.link.kind == "observe" for each in note.assumed}
     for note, system in links:
-        kind, name = note.link.kind, f"{system.name} ({note.change})" if note.change else system.name
+        kind, name = note.link.kind, note.noted(system.name)
         icon = icons.get(system.id)
         # A pictogram or a monogram would only repeat the name, and the system's own card has it.
         logo = icon if icon and (icon.mark or icon.png) else None
@@ -114,8 +114,7 @@ def link_row(fact: Fact, names: Sequence[tuple[str, LinkNote | None]], room: flo
     row = Stack(indent, 0, room - indent)
     blocks = []
     for name, note in names:
-        text = f"{name} ({note.change})" if note and note.change else name
-        block = word_badge(text, row.width, font, colour=colour)
+        block = word_badge(name, row.width, font, colour=colour)
         blocks.append(_hooked(block, note) if note else block)
     _add_sentence(row, fact.lead, blocks, font, colour, colour)
     group = Group((*glyph_run([fact], 0, font.leading / 2), *row.shapes), title=fact.detail or None)
@@ -123,10 +122,11 @@ def link_row(fact: Fact, names: Sequence[tuple[str, LinkNote | None]], room: flo
     return Block(group, min(width, room), row.y)
 
 
-def shared_badge(words: str, notes: Sequence[LinkNote], colour: str = "muted") -> Block:
-    """Words on a system's card that stand for several links, such as "3 loops". Each has a slice."""
-    block = word_badge(words, inf, theme.SMALL, colour=colour)
-    width = block.width / max(len(notes), 1)
+def more_readers(notes: Sequence[LinkNote]) -> Block:
+    """Such as "3 more observe it", for a system's card. Each read has a slice of it as its badge."""
+    size = sum(note.loops for note in notes)
+    block = word_badge(f"{size:,} more observe{'s' * (size == 1)} it", inf, theme.SMALL, colour="muted")
+    width = block.width / len(notes)
     piece = Block(Group((Box(0, 0, width, block.height, 0, None),)), width, block.height)
     slices = (_hooked(piece, note).at(index * width, 0) for index, note in enumerate(notes))
     return block._replace(group=Group((block.group, *slices)))

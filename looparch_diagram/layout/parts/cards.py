@@ -6,7 +6,7 @@ from math import ceil
 
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout import theme
-from looparch_diagram.layout.parts.badges import add_link_badges, link_row, shared_badge
+from looparch_diagram.layout.parts.badges import add_link_badges, link_row, more_readers
 from looparch_diagram.layout.parts.stack import GLYPH_PITCH, Stack, baseline, glyph_run
 from looparch_diagram.layout.parts.tiles import tile
 from looparch_diagram.layout.scene import Block, Box, Group, Outline, Text, hooks, path
@@ -59,18 +59,14 @@ class Cards:
     ) -> Block:
         """Of this width and at least this height. An upright card has its icon above its name.
 
-        Its role is the badge of the `reads`.
+        It counts the `reads`.
         """
         pad, icon, width = self.padding, self.icons.get(system.id), size[0]
         left = pad + (self._icon + self._icon_gap if icon and not is_upright else 0)
         top = pad + (self._icon + theme.ROW_GAP if icon and is_upright else 0)
         stack = Stack(left, top, width - left - pad / 2)
         stack.text(system.name, theme.NAME, "ink")
-        role, colour = ROLE_LABELS[system.role], "muted" if is_upright else role_colour(system)
-        if reads:
-            stack.flow([[shared_badge(role, reads, colour)]], gaps=(0, 0))
-        else:
-            stack.text(role, theme.SMALL, colour)
+        stack.text(ROLE_LABELS[system.role], theme.SMALL, "muted" if is_upright else role_colour(system))
         if icon:
             level = pad if is_upright else (pad + stack.y - self._icon) / 2
             stack.shapes += tile(icon, system.id, pad, level, self._icon)
@@ -87,6 +83,9 @@ class Cards:
             stack.row(
                 (note.glyph or "",), note.text, theme.SMALL, "act" if note.glyph == "pencil" else "muted"
             )
+        if reads:
+            stack.skip()
+            stack.flow([[more_readers(reads)]])
         frame = Box(0, 0, *size, theme.SYSTEM_RADIUS, "system", system_pen(system))
         return framed(system, frame, stack, {"system": system.id, "role": system.role}, pad)
 
@@ -105,6 +104,7 @@ class Cards:
                 continue
             notes = {link.system: self._links[link] for link in badges}
             names = [(self.systems[key].name, notes.get(key)) for key in fact.systems]
+            names = [(note.noted(name) if note else name, note) for name, note in names]
             stack.flow([[link_row(fact, names, stack.width)]])
             badges = [link for link in badges if link.system not in fact.systems]
         if loop.safeguards:

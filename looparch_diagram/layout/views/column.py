@@ -33,12 +33,6 @@ _LEAST_BESIDE_UPRIGHT = 3
 _Target = tuple[str, ...]
 
 
-def is_one_column(arrangement: Arrangement) -> bool:
-    """Whether all loops stand in one column, with at most one of systems on either side. Pins may differ."""
-    kinds = [column[0].kind for column in arrangement.columns]
-    return kinds.count("loop") == 1 and all(left != right for left, right in pairwise(kinds))
-
-
 class Column:
     """Points count from the corner of the first loop's card, and every part is a block in its place."""
 
@@ -48,7 +42,7 @@ class Column:
         columns = [[card.id for card in column] for column in arrangement.columns]
         middle = [column[0].kind for column in arrangement.columns].index("loop")
         self._order, joined = columns[middle], {system for _, system in self._lines}
-        self._shelved = [key for key in sheet.shared if key not in joined]
+        self._shelved = [note for link, note in sheet.links.items() if link.system not in joined]
         # With `--lines all`, and in a diff, each link has a line of its own.
         may_share = not (arrangement.curved or sheet.changes)
         self._sides = [
@@ -59,13 +53,16 @@ class Column:
         self.looks: list[LinkNote] = []
         self.entries = [bar_entry()] * any(len(target) > 1 for side in self._sides for target in side)
 
-        # A loop names the systems that only it observes, and in a diff all. Other reads stand on the system.
-        named: list[LinkNote] = []
-        self._reads: dict[str, list[LinkNote]] = defaultdict(list)
+        # A loop names a system that only it observes, and a diff's changed reads. Systems count the rest.
+        named: list[tuple[LinkNote, bool]] = []
+        self._counted: dict[str, list[LinkNote]] = defaultdict(list)
         for link, note in sheet.links.items():
+            is_named = note.change or self._cards.systems[link.system].readers == 1
             if link[:2] not in self._lines:
-                is_shared = note.is_of_group or self._cards.systems[link.system].readers > 1
-                (self._reads[link.system] if is_shared and not sheet.changes else named).append(note)
+                if is_named:
+                    named.append((note, link.system in joined))
+                else:
+                    self._counted[link.system].append(note)
         self._is_upright = len(self._order) >= _LEAST_BESIDE_UPRIGHT
         widest = theme.WIDEST_COLUMN if self._is_upright else theme.WIDEST_SHORT_COLUMN
         lines = {loop: max(len(self._ways([loop], side)) for side in self._sides) for loop in self._order}
@@ -103,11 +100,12 @@ class Column:
         """A card or a list. The cards of one side are as wide as its longest name, within limits."""
         cards, (system, *others) = self._cards, (self._cards.systems[key] for key in target)
         if others:
-            return system_list([system, *others], self._reads, cards.icons, height, side is self._sides[0])
+            entries = [(each, self._counted[each.id]) for each in (system, *others)]
+            return system_list(entries, cards.icons, height, side is self._sides[0])
         names = (width_of(cards.systems[key].name, theme.NAME) + 2 * cards.padding for key, *_ in side)
         width = min(ceil(max(theme.UPRIGHT_SYSTEM_WIDTH, *names)), cards.system_width)
         size = width if self._is_upright else cards.system_width, height
-        return cards.sized_system(system, system.rows, size, self._is_upright, self._reads[system.id])
+        return cards.sized_system(system, system.rows, size, self._is_upright, self._counted[system.id])
 
     def _side(self, side: Sequence[_Target]) -> Block:
         ways, is_left = self._ways(self._order, side), side is self._sides[0]
@@ -139,23 +137,34 @@ class Column:
     def _shelf(self, others: Sequence[Block]) -> Block:
         """It stands beneath all else, in the middle of the frame, and makes the picture no wider."""
         left, _, right, bottom = _bounds(others)
-        sensors, room = [self._cards.systems[key] for key in self._shelved], min(-left, right - self._width)
-        box = shelf(sensors, self._reads, self._cards.icons, self._width + 2 * room)
+        keys = {note.link.system for note in self._shelved}
+        sensors = sorted(
+            (each for each in self._sheet.systems if each.id in keys), key=lambda each: -each.readers
+        )
+        box = shelf(sensors, self._cards.icons, self._width + 2 * min(-left, right - self._width))
         route = (box.width / 2, 0), (), (box.width / 2, self._height + GAP - bottom - theme.COLUMN_STEM)
-        notes = [self._sheet.shared[key] for key in self._shelved]
-        shapes = *self._line(notes, route, route[0], starts_at_loop=False), box.group
+        shapes = *self._line(self._shelved, route, route[0], starts_at_loop=False), box.group
         return box._replace(group=Group(shapes, (self._width - box.width) / 2, bottom + theme.COLUMN_STEM))
 
     def _line(
         self, notes: Sequence[LinkNote], route: Route, middle: Point, starts_at_loop: bool
     ) -> list[Group]:
-        """All look like the best known write among them, which has one head unless every link is a line."""
-        look = min(notes, key=lambda note: (note.link.kind == "observe", "act" in note.assumed, note.assumed))
-        if look.link.kind == "both" and len(self._lines) < len(self._sheet.links):
-            look = look._replace(link=look.link._replace(kind="act"))
+        """All look like the strongest: a write before a read, and a known one before an assumed one."""
+        look = min(
+            notes,
+            key=lambda note: (
+                note.link.kind == "observe",
+                "act" in note.assumed,
+                note.link.kind == "act",
+                note.assumed,
+            ),
+        )
         self.looks.append(look)
         is_diff = bool(self._sheet.changes)
-        return [link_line(note, route, middle, starts_at_loop, is_diff, look) for note in notes]
+        return [
+            link_line(note, route, middle, starts_at_loop, is_diff, look)
+            for note in sorted(notes, key=lambda note: (not note.is_off, bool(note.change)))
+        ]
 
 
 def _bounds(parts: Sequence[Block]) -> tuple[float, float, float, float]:

@@ -6,6 +6,7 @@ from functools import cache
 
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout import theme
+from looparch_diagram.layout.arrange.column import is_one_column
 from looparch_diagram.layout.arrange.sizes import Metrics, Sizes
 from looparch_diagram.layout.arrangement import Arrangement, Slot
 from looparch_diagram.layout.parts.cards import Cards
@@ -16,7 +17,7 @@ from looparch_diagram.layout.parts.unlinked import with_unlinked
 from looparch_diagram.layout.route.grid import Grid
 from looparch_diagram.layout.route.placement import side_needed
 from looparch_diagram.layout.scene import Block, Group, Scene
-from looparch_diagram.layout.views.column import Column, is_one_column
+from looparch_diagram.layout.views.column import Column
 from looparch_diagram.sheet.cards import LinkNote
 from looparch_diagram.sheet.flow import FlowSheet
 from looparch_diagram.sheet.terms import CardKey, Link, PinnedView
@@ -48,7 +49,9 @@ class Flow(Sizes):
         return min(self.screen[0] / scene.width, self.screen[1] / scene.height)
 
     def _scene(self, arrangement: Arrangement) -> Scene:
-        if self.wiring.is_column and is_one_column(arrangement):
+        if self.wiring.is_column and is_one_column(
+            [column[0].kind == "loop" for column in arrangement.columns]
+        ):
             column = Column(self._sheet, arrangement, self.cards.icons)
             return self._page(column.block(), column.looks, column.entries)
         lines, badges = arrangement.lines, arrangement.badges(self.wiring.links)
