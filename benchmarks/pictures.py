@@ -1,6 +1,7 @@
 """Reads our SVG through its hooks, with no browser."""
 
 import re
+from collections import defaultdict
 from itertools import pairwise, permutations
 from math import ceil, dist
 from typing import NamedTuple
@@ -24,7 +25,8 @@ class Picture:
         self.root = ElementTree.fromstring(svg)
         self.width, self.height = float(self.root.get("width")), float(self.root.get("height"))
         self.cards, self.frames, self.lines, self.badges = {}, {}, {}, []
-        self.heads = {}
+        # The frames at which several lines end together, by their hook.
+        self.heads, self.shared = {}, defaultdict(list)
         self._walk(self.root, 0, 0)
 
     @property
@@ -58,11 +60,24 @@ class Picture:
         assert lines_through(frames, self.lines.values(), margin=0.5) == 0
         assert all(Frame(0, 0, self.width, self.height).holds(frame) for frame in frames)
         for link in self.lines:
-            assert self.pointed_at(link) == _ENDS_WITH_A_HEAD[link[2]], f"{link} points the wrong way"
+            # A line to a bar looks like the strongest of those that lie on it.
+            alike = [other for other in self.lines if other[0] == link[0]] if self.shared["bar"] else [link]
+            heads = [_ENDS_WITH_A_HEAD[each[2]] for each in alike if self.ends_of(each) == self.ends_of(link)]
+            assert self.pointed_at(link) in heads, f"{link} points the wrong way"
+
+    def ends_of(self, link):
+        """The frames that a line must join: its cards', or what stands for them in a repository's column."""
+        frames = {"loop": self.frames["loop", link[0]], "system": self.frames["system", link[1]]}
+        if any(shelf.holds(frames["system"]) for shelf in self.shared["shelf"]):
+            return {"loop": self.shared["loops"][0], "system": self.shared["shelf"][0]}
+        for listed, bar in zip(self.shared["list"], self.shared["bar"], strict=True):
+            if listed.holds(frames["system"]):
+                frames["system"] = bar
+        return frames
 
     def pointed_at(self, link) -> set[str]:
         """Which of "loop" and "system" the line's arrowheads point at. It must join these two cards."""
-        frames = {"loop": self.frames["loop", link[0]], "system": self.frames["system", link[1]]}
+        frames = self.ends_of(link)
         unused_heads = list(self.heads[link])
         joined, pointed = set(), set()
         for end in (self.lines[link][0], self.lines[link][-1]):
@@ -90,6 +105,9 @@ class Picture:
                 self.frames[kind, identifier] = Frame(
                     x, y, x + float(box.get("width")), y + float(box.get("height"))
                 )
+        if name := group.get("data-frame"):
+            width, height = (float(group.find(f"{SVG}rect").get(side)) for side in ("width", "height"))
+            self.shared[name].append(Frame(x, y, x + width, y + height))
         if group.get("data-link"):
             link = (group.get("data-link-loop"), group.get("data-link-system"), group.get("data-link"))
             if group.get("data-badge") is None:

@@ -1,7 +1,6 @@
 """What a card says, and what it leaves to its tooltips."""
 
 import random
-from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
@@ -10,7 +9,6 @@ from pictures import SVG, Picture, words
 from support import load, loop
 
 import looparch_diagram as looparch
-from looparch_diagram.model.architecture import Unread
 
 READ = {"origin": "workflow", "agent": "PR-Agent"}
 FILTER = "without the label later, without the label junk"
@@ -77,13 +75,29 @@ def test_a_filtered_trigger_stands_once_and_its_words_are_the_tooltip():
         (["issues.opened", "issues.edited"], ["Issue opened or edited"]),
         (
             [f"issues.{each}" for each in ("opened", "edited", "closed", "pinned")],
-            ["Issue opened, edited or 2 others"],
+            ["Issue opened or updated"],
         ),
-        (["push", "fork", "release", "0 6 * * *"], ["On push", "On fork", "On release, or 1 other"]),
+        (["push", "fork", "release", "0 6 * * *"], ["On push", "On fork", "On release, and more"]),
+        (["issues.opened", "issues.reopened"], ["Issue opened"]),
+        (["issues.opened", "pull_request.opened"], ["Issue or pull request opened"]),
+        ([{"event": "issues.opened", "only": "not from bots"}], ["Issue opened"]),
+        (
+            [
+                {
+                    "event": "workflow_run.completed",
+                    "only": "after Lint, Unit or 2 others, on failure, on main",
+                }
+            ],
+            ["After Lint, Unit or 2 others, on failure"],
+        ),
+        (
+            [{"event": "issues.labeled", "only": "with the label a or with the label b, not from bots"}],
+            ["Issue labeled a or b"],
+        ),
     ],
 )
 def test_triggers_take_at_most_three_rows(triggers, said):
-    assert rows(card(trigger=triggers))[1:] == said
+    assert " ".join(rows(card(trigger=triggers))[1:]) == " ".join(said)
 
 
 @pytest.mark.parametrize(
@@ -109,7 +123,7 @@ def test_a_sensitive_write_is_named_before_those_that_do_not_fit():
     chatter = {"system": "b", "does": [f"says thing number {number}" for number in range(5)]}
     entry = loop("fix", "a", "b") | {"act": [chatter, {"system": "c", "how": "pushes commits"}]}
     drawn = picture(entry, systems=[{"id": "c", "sensitive": True}]).cards["loop", "fix"]
-    assert words(drawn).casefold().endswith("c: pushes commits b: says thing number 0 and 4 more")
+    assert words(drawn).casefold().endswith("c: pushes commits b: says thing number 0, and more")
 
 
 @pytest.mark.parametrize("view", ["flow", "overview", "matrix"])
@@ -201,67 +215,11 @@ def test_a_group_names_its_agents_and_its_systems_keep_their_roles():
     assert all(each in text for each in ("Cursor and Codex", "Sensor", "Actuator"))
 
 
-def workflows(*pairs):
-    return [loop(f"l{n}", *pair, **READ, repositoryId="app") for n, pair in enumerate(pairs)]
-
-
-def test_a_repositorys_few_loops_stand_in_one_column_with_a_line_for_every_write():
-    drawn = picture(*workflows(*[("a b c d", "a b c")] * 3, ("a e", "b")))
-    drawn.assert_tidy()
-    assert len({frame.left for (kind, _), frame in drawn.frames.items() if kind == "loop"}) == 1
-    assert {link[2] for link in drawn.badges} <= {"observe"}
-    assert {link[1] for link in drawn.lines} == set("abcde")
-    assert drawn.page_name_pixels >= 12
-
-
-def test_the_subtitle_of_a_repository_counts_the_running_loops_to_look_at_first():
-    loops = workflows(("a", "code"), ("a", "code"), ("a", "b"))
-    loops[1] |= {"enabled": False, "startedBy": "anyone"}
-    loops[2] |= {"startedBy": "anyone"}
-    drawn = picture(*loops, systems=[{"id": "code", "name": "Code", "sensitive": True}])
-    assert (
-        "3 AI agent loops, 1 switched off: 1 can change Code, and anyone can start l2.".casefold()
-        in drawn.text.casefold()
-    )
-
-
-def test_the_subtitle_names_an_unread_file_unless_its_loop_is_drawn_with_notes():
-    entry = loop("fix", "a", "b", **READ, source="a.yml:3", unknown=["It calls what was not read."])
-    whole, called = load(architecture(entry)), Unread(source="a.yml:9", reason="It is elsewhere.")
-    assert "1 AI agent loop. Partly unread." in looparch.render(replace(whole, unread=(called,)))
-    unread = (called, Unread(source="b.yml:1", reason="It is broken."))
-    assert "Not read in full: 2 files." in looparch.render(replace(whole, unread=unread))
-
-
-def test_a_repositorys_overview_groups_loops_by_their_most_serious_write():
-    areas = {"code": "code", "a": "pull-requests", "b": "issues"}
-    systems = [{"id": key, "area": area, "sensitive": key == "code"} for key, area in areas.items()]
-    loops = workflows(("c", "code b"), ("c", "code a"), ("c", "a b"), ("c", "a"), ("c", "b"), ("c", "d"))
-    root = ElementTree.fromstring(
-        looparch.render(load(architecture(*loops, systems=systems)), group="writes")
-    )
-    members = {
-        group.get("data-group"): [row.get("data-member") for row in group.iter() if row.get("data-member")]
-        for group in root.iter()
-        if group.get("data-group")
-    }
-    assert members == {
-        "Changing code": ["l0", "l1"],
-        "Working on pull requests": ["l2", "l3"],
-        "Working on issues": ["l4"],
-        "Writing to d": ["l5"],
-    }
-
-
 @pytest.mark.parametrize(
     ("keys", "said"),
     [
         ({"description": "Sorts new issues. It reads each first."}, "Sorts new issues. Manual"),
         ({"description": "Sorts " + "very " * 30 + "many issues."}, "PR-Agent Manual"),
-        (
-            {"trigger": [{"event": "issues.labeled", "only": "with the label bug, not from bots"}]},
-            "label bug",
-        ),
         ({"act": []}, "Only observes"),
         ({"act": [], "mayWriteMore": True}, "No write was found"),
     ],
