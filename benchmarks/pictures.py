@@ -60,8 +60,8 @@ class Picture:
         assert lines_through(frames, self.lines.values(), margin=0.5) == 0
         assert all(Frame(0, 0, self.width, self.height).holds(frame) for frame in frames)
         for link in self.lines:
-            # A line to a bar looks like the strongest of those that lie on it.
-            alike = [other for other in self.lines if other[0] == link[0]] if self.shared["bar"] else [link]
+            # A line to a list looks like the strongest of those that lie on it.
+            alike = [other for other in self.lines if other[0] == link[0]] if self.shared["list"] else [link]
             heads = [_ENDS_WITH_A_HEAD[each[2]] for each in alike if self.ends_of(each) == self.ends_of(link)]
             assert self.pointed_at(link) in heads, f"{link} points the wrong way"
 
@@ -70,10 +70,7 @@ class Picture:
         frames = {"loop": self.frames["loop", link[0]], "system": self.frames["system", link[1]]}
         if any(shelf.holds(frames["system"]) for shelf in self.shared["shelf"]):
             return {"loop": self.shared["loops"][0], "system": self.shared["shelf"][0]}
-        for listed, bar in zip(self.shared["list"], self.shared["bar"], strict=True):
-            if listed.holds(frames["system"]):
-                frames["system"] = bar
-        return frames
+        return frames | {"system": card for card in self.shared["list"] if card.holds(frames["system"])}
 
     def pointed_at(self, link) -> set[str]:
         """Which of "loop" and "system" the line's arrowheads point at. It must join these two cards."""

@@ -49,8 +49,10 @@ class SystemCard(NamedTuple):
     flags: Facts = ()
     description: str | None = None
     rows: Facts = ()
-    # For a column: how many loops observe it.
-    readers: int = 0
+    # For a column: its readers, as "3 loops" or "all loops". Empty if their own cards name it.
+    readers: str = ""
+    # Whether it is an MCP server.
+    is_server: bool = False
     parts: tuple["SystemCard", ...] = ()
     # The system whose icon it wears, if that is one of its parts.
     icon_of: str | None = None
@@ -71,9 +73,8 @@ class LinkNote(NamedTuple):
     tooltip: str
     change: Mark | None = None
     is_off: bool = False
-    # Whether its `link` starts at a group's name, in place of a loop's id, and how many loops then have it.
+    # Whether its `link` starts at a group's name, in place of a loop's id.
     is_of_group: bool = False
-    loops: int = 1
 
     def noted(self, name: str) -> str:
         """Its system's name, with its change if it is a diff's."""
@@ -166,7 +167,9 @@ def system_flags(system: System) -> Facts:
 
 def system_card(system: System) -> SystemCard:
     """With only what every view shows."""
-    return SystemCard(system.id, short_name(system), system.role, system_flags(system))
+    return SystemCard(
+        system.id, short_name(system), system.role, system_flags(system), is_server=bool(system.connector)
+    )
 
 
 def merged_card(identifier: str, name: str, parts: Sequence[SystemCard]) -> SystemCard:

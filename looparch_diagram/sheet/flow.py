@@ -19,6 +19,8 @@ from looparch_diagram.sheet.writes import writes_of
 from looparch_diagram.words import count, one_line, shorten
 
 _LONGEST_OWNER, _LONGEST_DESCRIPTION = 40, 110
+# In a column, so many loops name a system that they observe. More are counted on its card.
+_FEW_READERS = 2
 
 
 class FlowSheet(NamedTuple):
@@ -73,7 +75,12 @@ def flow_sheet(view: View, descriptions: bool | None = None) -> FlowSheet:
 def with_readers(sheet: FlowSheet, view: View) -> FlowSheet:
     """With the number of loops that observe each system, which a column may show in place of their lines."""
     readers = Counter(link.system for link in view.links if link.kind != "act")
-    return sheet._replace(systems=tuple(each._replace(readers=readers[each.id]) for each in sheet.systems))
+    fewest = 1 if any(loop.is_group for loop in sheet.loops) else _FEW_READERS + 1
+    words = {key: count(size, "loop") for key, size in readers.items() if size >= fewest}
+    words |= {key: "all loops" for key, size in readers.items() if size == len(view.loops) > 1}
+    return sheet._replace(
+        systems=tuple(each._replace(readers=words.get(each.id, "")) for each in sheet.systems)
+    )
 
 
 def flow_heading(view: View) -> Heading:
@@ -129,7 +136,7 @@ def _first_sentence(text: str) -> str | None:
 def _common_owner(view: View) -> str | None:
     """An owner that would stand on every card."""
     owners = {loop.owner for loop in view.loops}
-    return owners.pop() if len(owners) == 1 and len(view.loops) > 1 else None
+    return owners.pop() if len(owners) == 1 and (len(view.loops) > 1 or view.loops[0].is_workflow) else None
 
 
 def matrix_sheet(view: View) -> MatrixSheet:

@@ -91,8 +91,9 @@ class GroupLink(NamedTuple):
     @property
     def note(self) -> LinkNote:
         """As a link of a flow, whose loop is the group."""
-        link, loops = Link(self.group, self.system, self.kind), len(self.shares[0].members)
-        return LinkNote(link, self.assumed, self.tooltip, is_of_group=True, loops=loops)
+        return LinkNote(
+            Link(self.group, self.system, self.kind), self.assumed, self.tooltip, is_of_group=True
+        )
 
     def counted(self, name: str) -> str:
         return f"{name} ({self.label()})" if self.kind != "observe" and self.label() else name

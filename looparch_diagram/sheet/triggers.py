@@ -22,8 +22,9 @@ _TELLING = re.compile(
     r"(?:(?P<run>after .+?(?:, on (?:failure|success))?)|with the label (?P<label>.+?))"
     r"(?=$|, (?:on|of|not|if|by|for|when|with|without|members) )"
 )
-# How a condition starts that only leaves a few cases out.
-_EXCEPTIONS = ("not ", "without ")
+# A condition that is not worth its words: one that only leaves a few cases out, or has a pattern.
+_UNSAID = re.compile(r"^(?:not|without) |[*[]")
+_REMARK = re.compile("(?:Issue|Pull request review) comment created|Pull request review submitted")
 _TIME_OF_DAY = re.compile(r"(?<=[a-z]) (?:at :\d\d$|\d\d:\d\d\b.*)")
 _DISABLED = OFF._replace(text="Trigger disabled")
 
@@ -78,7 +79,10 @@ def _lateness(trigger: Trigger) -> tuple[bool, bool]:
 
 
 def _brief_rows(triggers: Sequence[Trigger], room: int) -> list[Fact]:
-    """One for each kind. An issue's and a pull request's share one if they are otherwise the same."""
+    """One for each kind. An issue's and a pull request's share one if they are otherwise the same.
+
+    So do the several kinds of comment.
+    """
     # Which copy of the workflow a pull request runs is no part of what starts it.
     plain = [
         replace(each, value=each.value.replace("pull_request_target", "pull_request")) for each in triggers
@@ -88,11 +92,22 @@ def _brief_rows(triggers: Sequence[Trigger], room: int) -> list[Fact]:
     rows = {row.text: row for row in (_brief_row(alike, room) for alike in kinds)}
     for text, row in list(rows.items()):
         if text.startswith("Issue ") and (twin := rows.pop(text.replace("Issue", "Pull request", 1), None)):
-            glyph = row.glyph if row.glyph == twin.glyph else NARROWED.glyph
-            rows[text] = Fact(
-                glyph, text.replace(" ", " or pull request ", 1), detail=f"{row.detail} {twin.detail}"
-            )
+            rows[text] = _joined(text.replace(" ", " or pull request ", 1), [row, twin])
+    remarks = [row for row in rows.values() if _REMARK.fullmatch(row.text)]
+    if len(remarks) > 1:
+        words = (
+            "On a comment or review"
+            if any("review submitted" in row.text for row in remarks)
+            else "On a comment"
+        )
+        rows = {text: row for text, row in rows.items() if row not in remarks[1:]}
+        rows[remarks[0].text] = _joined(words, remarks)
     return list(rows.values())
+
+
+def _joined(text: str, rows: Sequence[Fact]) -> Fact:
+    glyph = rows[0].glyph if len({row.glyph for row in rows}) == 1 else NARROWED.glyph
+    return Fact(glyph, text, detail=" ".join(row.detail for row in rows))
 
 
 def _brief_row(alike: Sequence[Trigger], room: int) -> Fact:
@@ -109,7 +124,7 @@ def _brief_row(alike: Sequence[Trigger], room: int) -> Fact:
         text = f"After{telling[0][5:]}" if telling["run"] else f"{row.text} {telling['label']}"
         row = row._replace(text=text.replace(" or with the label ", " or "))
         return row if telling[0] == note else row._replace(glyph=NARROWED.glyph)
-    if 0 < len(note) <= min(_LONGEST_NOTE, room - len(f"{row.text} ()")) and not note.startswith(_EXCEPTIONS):
+    if 0 < len(note) <= min(_LONGEST_NOTE, room - len(f"{row.text} ()")) and not _UNSAID.search(note):
         return row._replace(text=f"{row.text} ({note})")
     return row._replace(glyph=NARROWED.glyph)
 

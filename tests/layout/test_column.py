@@ -81,14 +81,12 @@ def test_a_few_links_are_all_lines_to_their_own_cards():
     assert not any(drawn.shared.values())
 
 
-def test_only_the_systems_that_tangle_share_a_card_and_the_legend_says_so():
+def test_only_the_systems_that_tangle_share_a_card():
     loops = [workflow(f"l{n}", "code", "code issues pulls") for n in range(4)]
     drawn = picture(*loops, workflow("tell", "code", "chat"))
     (listed,) = drawn.shared["list"]
     assert {key for (_, key), frame in drawn.frames.items() if listed.holds(frame)} == {"issues", "pulls"}
     assert drawn.crossings == 0
-    assert "Leads to some of the list" in drawn.text
-    assert "Leads to" not in picture(loops[0]).text
 
 
 def test_lines_all_gives_each_link_a_line_of_its_own():
@@ -101,8 +99,8 @@ def test_a_read_with_no_line_of_its_own_is_counted_or_named():
         workflow(f"l{n}", "code web" + " wiki" * (n == 0), "code" if n == 1 else "issues") for n in range(6)
     ]
     drawn = picture(*loops)
-    assert words(drawn.cards["system", "code"]).endswith("5 more observe it")
-    assert words(drawn.cards["system", "web"]).endswith("6 loops")
+    assert words(drawn.cards["system", "code"]).endswith("Read by all loops")
+    assert words(drawn.cards["system", "web"]).endswith("all loops")
     assert words(drawn.cards["loop", "l0"]).endswith("Observes wiki")
     assert all(drawn.shared["shelf"][0].holds(drawn.frames["system", key]) for key in ("web", "wiki"))
 

@@ -17,8 +17,9 @@ from looparch_diagram.layout.arrange.graph import READ, WRITE, DraftPiece, Graph
 _FEW_LINKS, _FEW_ASSUMED_READS = 12, 1
 # Otherwise the systems that are only observed have lines, if they need no more than this.
 _FEW_SENSOR_LINES = 2
-# What it costs that two lines cross, and that a loop of a longer column has a further line on one side.
-_CROSSING, _FURTHER_LINE = 7.0, 1.8
+# What it costs that two lines cross, and that a loop has a further line on one side. A long column has room
+# for two there.
+_CROSSING, _FURTHER_LINE, _SHORT_COLUMN = 7.0, 1.8, 5
 # What it costs that systems share a card, each of them, and a sensitive one.
 _SHARED_CARD, _SHARING, _SENSITIVE_SHARING = 10.0, 1.0, 30.0
 # What it costs that a line runs against its flow, that a side has a card too many, that a system's lines
@@ -129,7 +130,7 @@ def _order(graph: Graph, fans: dict[int, list[Pair]], loops: list[int], left: Co
     weights, cost, row_of = graph.weights, 0.0, {loop: row for row, loop in enumerate(loops)}
     for loop, row in row_of.items():
         harm = max((weights[loop, system] for system in graph.neighbours[loop]), default=0)
-        cost += (_LOW * harm**2 if harm >= 2 * READ else -_IDLE) * row / graph.loops
+        cost += (_LOW * harm**2 if harm > 2 * READ else -_IDLE) * row / graph.loops
     rows = {system: sorted(row_of[loop] for loop, _ in fan) for system, fan in fans.items()}
     middles = {system: sum(own) / len(own) for system, own in rows.items()}
     in_order = sorted(fans, key=middles.__getitem__)
@@ -142,8 +143,8 @@ def _order(graph: Graph, fans: dict[int, list[Pair]], loops: list[int], left: Co
         # The small share leads the search towards an order that needs no shared card.
         cost += _CROSSING * (crossings if crossings <= 1 else crossings / 100)
         lines = Counter(loop for card in cards for loop in {link[0] for each in card for link in fans[each]})
-        further = sum((size - 1) ** 2 for size in lines.values()) * (graph.loops > 2)
-        cost += _CROWDED * max(0, len(cards) - graph.loops) ** 2 + _FURTHER_LINE * further
+        further = sum((size - 1) ** 2 for size in lines.values() if size > 2 or graph.loops <= _SHORT_COLUMN)
+        cost += _CROWDED * max(0, len(cards) - graph.loops) ** 2 + _FURTHER_LINE * further * (graph.loops > 2)
         for card in cards:
             links = [link for system in card for link in fans[system]]
             cost += _AGAINST_FLOW * (

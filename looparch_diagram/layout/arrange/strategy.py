@@ -62,7 +62,7 @@ def arrange(sizes: Sizes, all_lines: bool = False, progress: Progress = silent) 
         draft = arrange_all_lines(graph, metrics, ranks)
         return finished(sizes, [[draft]], curved=is_tangled(draft))
     if graph.is_column:
-        return finished(sizes, [[arrange_column(graph)]])
+        return finished(sizes, [[arrange_column(graph)]], keeps_order=True)
     legible = 1 if sizes.fit == "page" else _legible_zoom(graph.cards)
     for draft in _clean_drafts(graph, metrics):
         clean = finished(sizes, [[draft]])

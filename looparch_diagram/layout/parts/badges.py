@@ -122,10 +122,9 @@ def link_row(fact: Fact, names: Sequence[tuple[str, LinkNote | None]], room: flo
     return Block(group, min(width, room), row.y)
 
 
-def more_readers(notes: Sequence[LinkNote]) -> Block:
-    """Such as "3 more observe it", for a system's card. Each read has a slice of it as its badge."""
-    size = sum(note.loops for note in notes)
-    block = word_badge(f"{size:,} more observe{'s' * (size == 1)} it", inf, theme.SMALL, colour="muted")
+def shared_badge(words: str, notes: Sequence[LinkNote]) -> Block:
+    """Words on a system's card, such as "Read by 3 loops". Each link has a slice of them as its badge."""
+    block = word_badge(words, inf, theme.SMALL, colour="muted")
     width = block.width / len(notes)
     piece = Block(Group((Box(0, 0, width, block.height, 0, None),)), width, block.height)
     slices = (_hooked(piece, note).at(index * width, 0) for index, note in enumerate(notes))

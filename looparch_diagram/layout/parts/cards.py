@@ -6,13 +6,13 @@ from math import ceil
 
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout import theme
-from looparch_diagram.layout.parts.badges import add_link_badges, link_row, more_readers
+from looparch_diagram.layout.parts.badges import add_link_badges, link_row
 from looparch_diagram.layout.parts.stack import GLYPH_PITCH, Stack, baseline, glyph_run
 from looparch_diagram.layout.parts.tiles import tile
 from looparch_diagram.layout.scene import Block, Box, Group, Outline, Text, hooks, path
 from looparch_diagram.layout.text import widest_word, width_of
 from looparch_diagram.layout.theme import Fit, Pen
-from looparch_diagram.sheet.cards import LinkNote, LoopCard, SystemCard, unlined_facts
+from looparch_diagram.sheet.cards import LoopCard, SystemCard, unlined_facts
 from looparch_diagram.sheet.facts import Fact
 from looparch_diagram.sheet.flow import FlowSheet
 from looparch_diagram.sheet.terms import ROLE_LABELS, Link, LinkKind
@@ -55,12 +55,9 @@ class Cards:
         notes: Sequence[Fact],
         size: tuple[float, float],
         is_upright: bool = False,
-        reads: Sequence[LinkNote] = (),
+        footer: Block | None = None,
     ) -> Block:
-        """Of this width and at least this height. An upright card has its icon above its name.
-
-        It counts the `reads`.
-        """
+        """Of this width and at least this height. An upright card has its icon above its name."""
         pad, icon, width = self.padding, self.icons.get(system.id), size[0]
         left = pad + (self._icon + self._icon_gap if icon and not is_upright else 0)
         top = pad + (self._icon + theme.ROW_GAP if icon and is_upright else 0)
@@ -83,9 +80,9 @@ class Cards:
             stack.row(
                 (note.glyph or "",), note.text, theme.SMALL, "act" if note.glyph == "pencil" else "muted"
             )
-        if reads:
+        if footer:
             stack.skip()
-            stack.flow([[more_readers(reads)]])
+            stack.flow([[footer]])
         frame = Box(0, 0, *size, theme.SYSTEM_RADIUS, "system", system_pen(system))
         return framed(system, frame, stack, {"system": system.id, "role": system.role}, pad)
 

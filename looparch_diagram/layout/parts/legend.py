@@ -13,9 +13,9 @@ from looparch_diagram.sheet.flow import FlowSheet
 from looparch_diagram.sheet.terms import LINK_LABELS, AccessKind, LinkKind
 
 _ASSUMED: dict[LinkKind, str] = {
-    "observe": "Allowed to observe",
-    "act": "Allowed to write",
     "both": "Allowed to observe and write",
+    "act": "Allowed to write",
+    "observe": "Allowed to observe",
 }
 
 
@@ -44,9 +44,10 @@ def line_entries(
         if kind in known
     ]
     doubted = {kind for kind, assumed in lines if assumed_words(kind, assumed)}
-    for kind, meaning in _ASSUMED.items():
-        if kind in doubted:
-            entries.append(line_entry(kind, meaning, "muted" if is_plain else kind, ["act", "observe"]))
+    # Several dotted lines have one entry, with the look of the most serious.
+    if kind := next(filter(doubted.__contains__, _ASSUMED), None):
+        meaning = _ASSUMED[kind] if len(doubted) == 1 else "Dotted: only allowed"
+        entries.append(line_entry(kind, meaning, "muted" if is_plain else kind, ["act", "observe"]))
     return entries
 
 

@@ -4,7 +4,7 @@ Systems whose lines would tangle share one card. Those with no line stand on a s
 all the loops, with one line to that frame. Lines that share a way lie on one another, each with its hooks.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import accumulate, pairwise, product
 from math import ceil
@@ -15,7 +15,8 @@ from looparch_diagram.layout.arrange.column import tangles
 from looparch_diagram.layout.arrangement import Arrangement
 from looparch_diagram.layout.column.loops import wide_cards
 from looparch_diagram.layout.column.sides import Place, length_of, place_side
-from looparch_diagram.layout.column.systems import bar_entry, shelf, system_list
+from looparch_diagram.layout.column.systems import shelf, system_list
+from looparch_diagram.layout.parts.badges import shared_badge
 from looparch_diagram.layout.parts.cards import Cards
 from looparch_diagram.layout.parts.lines import Route, link_line
 from looparch_diagram.layout.route.gutters import Gutter
@@ -49,20 +50,23 @@ class Column:
             self._targets([key for column in side for key in column if key in joined], may_share)
             for side in (columns[:middle], columns[middle + 1 :])
         ]
-        # For the legend: how the lines look, and its other entries.
+        # How the lines look, for the legend.
         self.looks: list[LinkNote] = []
-        self.entries = [bar_entry()] * any(len(target) > 1 for side in self._sides for target in side)
 
-        # A loop names a system that only it observes, and a diff's changed reads. Systems count the rest.
+        # A read with no line of its own is named on its loop's card, or counted on its system's.
         named: list[tuple[LinkNote, bool]] = []
-        self._counted: dict[str, list[LinkNote]] = defaultdict(list)
+        counted = defaultdict(list)
         for link, note in sheet.links.items():
-            is_named = note.change or self._cards.systems[link.system].readers == 1
-            if link[:2] not in self._lines:
-                if is_named:
-                    named.append((note, link.system in joined))
-                else:
-                    self._counted[link.system].append(note)
+            if link[:2] in self._lines:
+                continue
+            if note.change or not self._cards.systems[link.system].readers:
+                named.append((note, link.system in joined))
+            else:
+                counted[link.system].append(note)
+        self._readers = {
+            key: shared_badge(f"Read by {self._cards.systems[key].readers}", notes)
+            for key, notes in counted.items()
+        }
         self._is_upright = len(self._order) >= _LEAST_BESIDE_UPRIGHT
         widest = theme.WIDEST_COLUMN if self._is_upright else theme.WIDEST_SHORT_COLUMN
         lines = {loop: max(len(self._ways([loop], side)) for side in self._sides) for loop in self._order}
@@ -100,12 +104,12 @@ class Column:
         """A card or a list. The cards of one side are as wide as its longest name, within limits."""
         cards, (system, *others) = self._cards, (self._cards.systems[key] for key in target)
         if others:
-            entries = [(each, self._counted[each.id]) for each in (system, *others)]
-            return system_list(entries, cards.icons, height, side is self._sides[0])
+            entries = [(each, self._readers.get(each.id)) for each in (system, *others)]
+            return system_list(entries, cards.icons, height)
         names = (width_of(cards.systems[key].name, theme.NAME) + 2 * cards.padding for key, *_ in side)
         width = min(ceil(max(theme.UPRIGHT_SYSTEM_WIDTH, *names)), cards.system_width)
         size = width if self._is_upright else cards.system_width, height
-        return cards.sized_system(system, system.rows, size, self._is_upright, self._counted[system.id])
+        return cards.sized_system(system, system.rows, size, self._is_upright, self._readers.get(system.id))
 
     def _side(self, side: Sequence[_Target]) -> Block:
         ways, is_left = self._ways(self._order, side), side is self._sides[0]
@@ -137,10 +141,8 @@ class Column:
     def _shelf(self, others: Sequence[Block]) -> Block:
         """It stands beneath all else, in the middle of the frame, and makes the picture no wider."""
         left, _, right, bottom = _bounds(others)
-        keys = {note.link.system for note in self._shelved}
-        sensors = sorted(
-            (each for each in self._sheet.systems if each.id in keys), key=lambda each: -each.readers
-        )
+        readers = Counter(note.link.system for note in self._shelved)
+        sensors = [self._cards.systems[key] for key in sorted(readers, key=lambda key: (-readers[key], key))]
         box = shelf(sensors, self._cards.icons, self._width + 2 * min(-left, right - self._width))
         route = (box.width / 2, 0), (), (box.width / 2, self._height + GAP - bottom - theme.COLUMN_STEM)
         shapes = *self._line(self._shelved, route, route[0], starts_at_loop=False), box.group
