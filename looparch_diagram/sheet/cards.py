@@ -95,6 +95,8 @@ class Wiring(NamedTuple):
     has_descriptions: bool = False
     # Whether it is a few workflows of one repository, which stand in one column of wide cards.
     is_column: bool = False
+    # Whether a column's systems may share a card or a line. Mermaid cannot draw that.
+    may_share: bool = True
     # The loops that do not run.
     off: frozenset[str] = frozenset()
     # The links to the systems whose events start their loops.

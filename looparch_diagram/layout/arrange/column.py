@@ -12,6 +12,7 @@ from typing import NamedTuple, TypeVar
 
 from looparch_diagram.layout.arrange.board import Board
 from looparch_diagram.layout.arrange.graph import READ, WRITE, DraftPiece, Graph, Pair
+from looparch_diagram.layout.arrange.lone import join_lone_cards
 
 # Every read is a line up to so many links, of which so many are reads that are only assumed.
 _FEW_LINKS, _FEW_ASSUMED_READS = 12, 1
@@ -33,7 +34,7 @@ _System = TypeVar("_System")
 
 def arrange_column(graph: Graph) -> DraftPiece:
     """In the best order for the first choice of lines whose reads cross nothing."""
-    for lines in _choices(graph):
+    for lines in _choices(graph) if graph.may_share else [list(graph.weights)]:
         order = _best_order(graph, lines)
         draft = with_lines(Board(graph, filter(None, (order.left, order.loops, order.right))))
         if len(draft.lines) >= len(lines):
@@ -42,6 +43,8 @@ def arrange_column(graph: Graph) -> DraftPiece:
 
 
 def with_lines(board: Board) -> DraftPiece:
+    if not board.graph.may_share:
+        return _with_few_crossings(board)
     *with_reads, writes = _choices(board.graph)
     for lines in with_reads:
         for link in lines:
@@ -53,6 +56,16 @@ def with_lines(board: Board) -> DraftPiece:
             board.erase(link)
     for link in writes:
         board.draw(link)
+    return board.draft()
+
+
+def _with_few_crossings(board: Board) -> DraftPiece:
+    """The weightiest links first. A known write may cross two lines, and any other link none."""
+    weights = board.graph.weights
+    for link in sorted(weights, key=lambda link: -weights[link]):
+        if len(board.crossed_by(link)) <= 2 * (weights[link] >= WRITE):
+            board.draw(link)
+    join_lone_cards(board, may_move=False)
     return board.draft()
 
 
@@ -136,6 +149,14 @@ def _order(graph: Graph, fans: dict[int, list[Pair]], loops: list[int], left: Co
     in_order = sorted(fans, key=middles.__getitem__)
     sides = [[system for system in in_order if (system in left) == is_left] for is_left in (True, False)]
     for side in sides:
+        if not graph.may_share:
+            pairs = (
+                pair for upper, lower in combinations(side, 2) for pair in product(fans[upper], fans[lower])
+            )
+            cost += len(side) ** 2 + sum(
+                weights[one] * weights[other] for one, other in pairs if row_of[one[0]] > row_of[other[0]]
+            )
+            continue
         cards, crossings = (
             tangles({system: rows[system] for system in side}),
             _crossings([rows[each] for each in side]),

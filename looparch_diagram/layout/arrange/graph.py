@@ -37,6 +37,7 @@ class Graph:
     # For each loop its twins: the loops with the same links, itself among them.
     twins: tuple[tuple[int, ...], ...]
     is_column: bool = False
+    may_share: bool = True
 
     @classmethod
     def of(cls, wiring: Wiring) -> "Graph":
@@ -49,7 +50,14 @@ class Graph:
         keys = [CardKey("loop", key) for key in loops] + [CardKey("system", key) for key in systems]
         weights = dict(zip(((loop, system) for loop, system, _ in links), _weights(wiring), strict=True))
         return cls(
-            len(loops), len(keys), links, tuple(keys), weights, _twins(len(loops), links), wiring.is_column
+            len(loops),
+            len(keys),
+            links,
+            tuple(keys),
+            weights,
+            _twins(len(loops), links),
+            wiring.is_column,
+            wiring.may_share,
         )
 
     @cached_property

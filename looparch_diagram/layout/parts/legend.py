@@ -19,12 +19,12 @@ _ASSUMED: dict[LinkKind, str] = {
 }
 
 
-def flow_legend(sheet: FlowSheet, lines: Iterable[LinkNote], body: Block) -> list[Block]:
+def flow_legend(sheet: FlowSheet, lines: Iterable[LinkNote], body: Block, is_column: bool) -> list[Block]:
     entries = []
     # A column's subtitle and cards say what they are.
-    if sheet.loops and not sheet.wiring.is_column:
+    if sheet.loops and not is_column:
         entries.append(frame_entry("loop", theme.LOOP_PEN, 8, "AI agent loop"))
-    if sheet.systems and not sheet.wiring.is_column:
+    if sheet.systems and not is_column:
         entries.append(frame_entry("system", theme.SYSTEM_PEN, 3, "System"))
     links = [(note.link.kind, note.assumed) for note in lines]
     entries += line_entries(links, is_plain=bool(sheet.changes)) + fact_entries(sheet.legend, body)

@@ -53,7 +53,7 @@ class Flow(Sizes):
             [column[0].kind == "loop" for column in arrangement.columns]
         ):
             column = Column(self._sheet, arrangement, self.cards.icons)
-            return self._page(column.block(), column.looks)
+            return self._page(column.block(), column.looks, is_column=True)
         lines, badges = arrangement.lines, arrangement.badges(self.wiring.links)
         blocks = self._blocks(badges, lines.values())
         sizes = {card: self.oriented((block.width, block.height)) for card, block in blocks.items()}
@@ -63,9 +63,9 @@ class Flow(Sizes):
         body = Block(Group(tuple(shapes)), *self.oriented(grid.size))
         return self._page(body, [self._sheet.links[link] for link in lines])
 
-    def _page(self, body: Block, lines: Sequence[LinkNote]) -> Scene:
+    def _page(self, body: Block, lines: Sequence[LinkNote], is_column: bool = False) -> Scene:
         body = with_unlinked(body, self.unlinked)
-        return page(self._sheet.heading, body, flow_legend(self._sheet, lines, body), self.fit)
+        return page(self._sheet.heading, body, flow_legend(self._sheet, lines, body, is_column), self.fit)
 
     def _blocks(self, badges: Sequence[Link], lines: Collection[Sequence[Slot]]) -> dict[Slot, Block]:
         leaving, meeting = Counter(line[0] for line in lines), Counter(line[-1] for line in lines)

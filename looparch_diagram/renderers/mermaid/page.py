@@ -51,7 +51,7 @@ _LEGEND = (
 def arranged_sections(drawing: Drawing[Diagram]) -> list[Section]:
     diagram, style = drawing.sheet, drawing.style
     downwards, all_lines = style.direction == "TB", style.lines == "all"
-    sizes = Sizes(diagram.wiring._replace(is_column=False), downwards, style.fit, drawing.pinned)
+    sizes = Sizes(diagram.wiring._replace(may_share=False), downwards, style.fit, drawing.pinned)
     arrangement = arrange_with_advice(sizes, all_lines, drawing.progress)
     chart = _ArrangedChart(diagram, arrangement.columns, style.direction)
     # What has changed is what a diff's reader came to see.
