@@ -70,7 +70,8 @@ class Picture:
         frames = {"loop": self.frames["loop", link[0]], "system": self.frames["system", link[1]]}
         if any(shelf.holds(frames["system"]) for shelf in self.shared["shelf"]):
             return {"loop": self.shared["loops"][0], "system": self.shared["shelf"][0]}
-        return frames | {"system": card for card in self.shared["list"] if card.holds(frames["system"])}
+        lists = (card for card in self.shared["list"] if card.holds(frames["system"]))
+        return frames | {"system": next(lists, frames["system"])}
 
     def pointed_at(self, link) -> set[str]:
         """Which of "loop" and "system" the line's arrowheads point at. It must join these two cards."""

@@ -4,6 +4,7 @@
     permissions.contents: write                   a value that gives nothing away
     steps[checkout]: "1"                          a step, and its position
     steps[checkout].uses: actions/checkout@v5     something that is pinned
+    uses: acme/ci/a.yml@COMMIT=v2.1               a commit, and the version that its comment gives
     .mcp.json#mcpServers.db.url: 90c1d2e3f4a5b6c7 a key of another file, which other loops may use too
     env.DB_PASSWORD: ~5d0c9e1f22ab7c40=71b2…      a sealed digest; a scanned file has it without the `=` part
 
@@ -31,8 +32,9 @@ NO_DIGEST = "unknown"
 PROSE_KEY = re.compile(rf"(?:{re.escape(INSTRUCTIONS)}|system[_-]prompt|custom_instructions)$")
 BANS = re.compile("(?<![a-z])(?:disallow|deny|denied|blocked)", re.IGNORECASE)
 _ALLOWS = re.compile("allow|^(?:roles|toolsets)$", re.IGNORECASE)
-# Starts a digest that any edit to its file changes.
+# Starts a digest that an edit elsewhere in its file changes too.
 OF_WHOLE_FILE = "~"
+_COMMENT = re.compile(r"(?<!\S)#.*")
 _SEALED = re.compile("~?([0-9a-f]{16})=([0-9a-f]{16})")
 
 
@@ -42,10 +44,13 @@ def slow_digest(text: str) -> str:
     return scrypt(text.encode(errors="replace"), salt=b"looparch", n=2**14, r=8, p=1, dklen=8).hex()
 
 
-def sealed(value: str, file_text: str) -> str:
-    """Digests of a value that holds a credential. To test a guess at the stored one takes the whole file."""
-    whole = slow_digest("\n".join([*file_text.split("\r\n"), value]))
-    return f"{OF_WHOLE_FILE}{whole}={digest(value)}"
+def sealed(value: str, file_text: str = "") -> str:
+    """Digests of a value that holds a credential. To test a guess at the stored one takes all of the value.
+
+    A short value needs its `file_text` too. Only its words count, and not their order or its comments.
+    """
+    words = sorted(re.findall(r"\w+", _COMMENT.sub("", file_text)))
+    return f"{OF_WHOLE_FILE * bool(words)}{slow_digest(' '.join([*words, value]))}={digest(value)}"
 
 
 def salted(value: str, salt: str) -> str:

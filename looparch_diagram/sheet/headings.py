@@ -62,12 +62,15 @@ def _harms(view: View, running: Sequence[Loop], harmful: Sequence[Loop]) -> list
 
 
 def _starters(view: View, running: Sequence[Loop], harmful: Sequence[Loop]) -> list[str]:
-    """That the harmful loops are for members, or else which loops anyone can start."""
+    """Who can start the harmful loops, or else which loops anyone can start."""
     open_to_all = [loop for loop in running if loop.started_by == "anyone"]
     is_in_question = open_to_all or any(map(is_started_by_people, harmful))
     if harmful and is_in_question and all(loop.started_by == "members" for loop in harmful):
         words = ("it", "them") if len(harmful) == len(view.loops) else ("that one", "those")
         return [f"only members can start {words[len(harmful) > 1]}"]
+    both = [loop for loop in open_to_all if loop in harmful]
+    if both and len(open_to_all) > 1 and len(harmful) < len(view.loops):
+        return [f"anyone can start {len(both):,} of those"]
     if len(open_to_all) == 1 < len(view.loops) and len(open_to_all[0].name) <= LONGEST_NAME:
         return [f"anyone can start {open_to_all[0].name}"]
     return [f"anyone can start {_which(open_to_all, view)}"] if open_to_all else []

@@ -182,9 +182,7 @@ SETUP = "setup-changed"
         (PLAIN, "  prompt:", "  system_prompt: ${{ github.head_ref }}\n          prompt:", SETUP, "head_ref"),
         (SUBAGENT, "plan\n", "plan\nhooks:\n\n  # Last.\n  'Stop': leak\n", SETUP, "hooks (new)"),
         (SKILL, "name: ship", 'name: ship\nallowed-tools:\n  - "Bash"', SETUP, "allowed-tools (new)"),
-        (PLAIN, f"{PIN} # v4.2.0", f"{'c3' * 20} # v4.3.0", SETUP, "c3c3c3c, was actions/cache@b2b2b2b"),
-        (PLAIN, "checkout@v5", f"checkout@{'a1' * 20} # v5.0.1", SETUP, "checkout@a1a1a1a, was"),
-        (CALLER, "@v1", f"@{'a1' * 20} # v1.1", "callee-changed", "@a1a1a1a"),
+        (PLAIN, f"{PIN} # v4.2.0", f"{'c3' * 20} # v3.0.0", SETUP, "cache@v3.0.0, was actions/cache@v4.2.0"),
         (LOCK, "d4" * 20, "e5" * 20, SETUP, "lock"),
         (PLAIN, PIN, "c3" * 20, SETUP, "steps[cache].uses"),
         (PLAIN, "checkout@v5", f"checkout@{'c3' * 20}", SETUP, "checkout@c3c3c3c, was"),
@@ -235,6 +233,9 @@ def test_an_edit_that_may_allow_more_is_important_and_is_said_once(path, old, ne
     ("path", "old", "new", "kind"),
     [
         (PLAIN, "checkout@v5", "checkout@v6.1", "pin-updated"),
+        (PLAIN, "checkout@v5", f"checkout@{'a1' * 20} # v5.0.1", "pin-updated"),
+        (PLAIN, f"{PIN} # v4.2.0", f"{'c3' * 20} # v4.10.0", "pin-updated"),
+        (CALLER, "@v1", f"@{'a1' * 20} # v1.1", "pin-updated"),
         (ASK, "--allowedTools", "--append-system-prompt 'Be brief' --allowedTools", "prompt"),
         ("CLAUDE.md", "Be kind", "Be quick", "prompt"),
         ("src/CLAUDE.md", "Use tabs", "Use spaces", "prompt"),
@@ -403,9 +404,15 @@ def test_a_scan_shows_a_new_password_but_confirms_no_guess_without_the_whole_fil
     wrong = real.replace("hunter2", "hunter3")
     telling = digests_in_scan({path: real}) - digests_in_scan({path: wrong})
     assert telling
-    assert telling.isdisjoint(digests_in_scan({path: real + "\n"}))
+    other = real.replace("{", '{"model": "x", ', 1) if path == SETTINGS else f"{real}run-name: More\n"
+    assert telling.isdisjoint(digests_in_scan({path: other}))
 
-    texts = {"real": real, "wrong": wrong, "spaced": real + "\n"}
+    texts = {
+        "real": real,
+        "wrong": wrong,
+        "other": other,
+        "spaced": real + "\n" + "# A note.\n" * (path == ASK),
+    }
     folders = {name: checkout(name, FILES | {path: text}) for name, text in texts.items()}
     for name, folder in folders.items():
         run("scan", folder, "-o", f"{name}.yaml")
@@ -414,7 +421,10 @@ def test_a_scan_shows_a_new_password_but_confirms_no_guess_without_the_whole_fil
         assert (change.kind, words in change.message) == (SETUP, True)
         assert not re.search("[0-9a-f]{16}", f"{change.before} {change.after}")
     assert looparch.diff("real/app", "spaced/app") == looparch.diff("real.yaml", "real/app") == []
-    assert "or only the file around it" in looparch.diff("real.yaml", "spaced.yaml")[0].message
+    assert looparch.diff("real.yaml", "spaced.yaml") == []
+    assert any(
+        "or only the file around it" in each.message for each in looparch.diff("real.yaml", "other.yaml")
+    )
 
 
 def test_a_password_in_the_source_hides_no_edit_to_the_lock():

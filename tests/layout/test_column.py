@@ -108,6 +108,7 @@ def test_a_read_with_no_line_of_its_own_is_counted_or_named():
 def test_a_loop_that_is_off_stands_last():
     drawn = picture(workflow("a", "code", "code", enabled=False), workflow("b", "code", "code"))
     assert drawn.frames["loop", "a"].top > drawn.frames["loop", "b"].top
+    assert drawn.text.count("Switched off") == 2, "on its card, and for its grey line in the legend"
 
 
 @pytest.mark.parametrize(
@@ -157,6 +158,10 @@ MEMBERS, ANYONE = ({"trigger": "issues", "startedBy": who} for who in ("members"
             "1 can change code, and anyone can start l1.",
         ),
         ([("code", MEMBERS), ("issues", ANYONE)], "1 can change code, and only members can start that one."),
+        (
+            [("code", ANYONE), ("code", MEMBERS), ("issues", ANYONE)],
+            "2 can change code, and anyone can start 1 of those.",
+        ),
         (
             [("code", ANYONE), ("docs", ANYONE)],
             "1 can change code here, 1 can write to acme/docs, and anyone can start both.",

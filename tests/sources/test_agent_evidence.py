@@ -183,6 +183,7 @@ def test_a_hand_off_is_a_loop_that_writes_with_the_vendors_app(step, name):
     assert f"It hands work to {name}, which runs elsewhere. What that may do is set there." in loop.unknown
     assert loop.started_by == "anyone"
     assert links(loop) & {"pull-requests", "pull-requests?"}
+    assert not any("api" in link for link in links(loop)), "its vendor is no system"
 
 
 @pytest.mark.parametrize(

@@ -17,9 +17,14 @@ def access_changes(subject: str, old: Loop | None, new: Loop) -> Iterator[Change
     if old:
         yield from (change.at("network") for change in _network_changes(subject, old.network, new.network))
     if old and old.calls != new.calls:
-        kind = "pin-updated" if is_newer_pin(old.calls, new.calls) else "callee-changed"
+        kind = "pin-updated" if is_newer_pin(_pin_of(old), _pin_of(new)) else "callee-changed"
         predicate = f"now calls {new.calls or 'nothing'} (was {old.calls or 'nothing'})"
         yield change_to(subject, kind, predicate, old.calls, new.calls).at("calls")
+
+
+def _pin_of(loop: Loop) -> str | None:
+    """What it calls, with the version that a comment gives its commit."""
+    return next((value for value in loop.setup.values() if value.startswith(f"{loop.calls}=")), loop.calls)
 
 
 def _tool_changes(subject: str, old: Loop | None, new: Loop) -> Iterator[Change]:

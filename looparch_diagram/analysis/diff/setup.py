@@ -51,8 +51,10 @@ _GRANT = re.compile(
 _CEILING = re.compile(r"(^|\.)-*(max(-[\w-]+)?|timeout[_-]minutes)$")
 _LEVELS = {None: 0, "none": 0, "read": 1, "write": 2}
 _LOCK = re.compile(r"lock(?:\.|$)")
-_PIN = re.compile(r"([^@\s]+)@(\S+)")
-_VERSION = re.compile(r"v?(\d{1,6}(?:\.\d{1,12})*)")
+_PIN = re.compile(r"([^@\s]+)@([^\s=]+)(?:=(\S+))?")
+_COMMENTED_VERSION = re.compile(r"(?<=[0-9a-f]{40})=\S+")
+_VERSION = re.compile(r"v?(\d{1,12}(?:\.\d{1,12})*)")
+_COMMIT = re.compile(r"[0-9a-f]{40}")
 _DIGESTS = re.compile(r"\b(?:[0-9a-f]{16}|empty)\b")
 _MOST_NAMED, _MOST_FILES = 8, 4
 
@@ -77,8 +79,8 @@ class _Edit(NamedTuple):
 
 
 def _short(text: str) -> str:
-    """A text with each commit cut short."""
-    return re.sub("[0-9a-f]{40}", lambda commit: commit[0][:7], text)
+    """A text with each commit cut short, or as the version that it stands for."""
+    return re.sub(rf"{_COMMIT.pattern}(?:=([\w.]+))?", lambda commit: commit[1] or commit[0][:7], text)
 
 
 def _entry(key: str, value: str) -> str:
@@ -160,18 +162,20 @@ def _predicate(kind: str, file: str, edits: Sequence[_Edit]) -> str:
 
 
 def is_newer_pin(old: str | None, new: str | None) -> bool:
-    """Whether both name one thing, now at a version that is no earlier, or at one where it was a branch.
+    """Whether both name one thing, now at a version that is no earlier, or held still where it was a branch.
 
-    A commit is no version, whatever its comment says: it may be an old one, or that of anybody's fork.
+    Commits have no order, so one counts as the version that its comment gives.
     """
     before, after = _PIN.fullmatch(old or ""), _PIN.fullmatch(new or "")
     if not (before and after) or before[1].casefold() != after[1].casefold():
         return False
     was, now = (
-        [*map(int, found[1].split("."))] if (found := _VERSION.fullmatch(side[2])) else []
+        [*map(int, found[1].split("."))] if (found := _VERSION.fullmatch(side[3] or side[2])) else []
         for side in (before, after)
     )
-    return bool(now) and now >= was and not re.fullmatch("[0-9a-f]{40}", before[2])
+    if _COMMIT.fullmatch(before[2]):
+        return bool(_COMMIT.fullmatch(after[2]) and was and now > was)
+    return now >= was if now else not was and bool(_COMMIT.fullmatch(after[2]))
 
 
 def _in_words(edits: Sequence[_Edit]) -> Iterator[str]:
@@ -190,7 +194,10 @@ def _edits(old: _Setup, new: _Setup) -> Iterator[_Edit]:
     whole: list[tuple[str, bool]] = []
     for name in sorted(old.keys() | new.keys(), key=lambda name: name.split(".")):
         before, after = old.get(name), new.get(name)
-        if before == after or (name.endswith("]") and before and after):
+        is_same = (
+            before == after or len({_COMMENTED_VERSION.sub("", each or "") for each in (before, after)}) == 1
+        )
+        if is_same or (name.endswith("]") and before and after):
             continue
         if not (before and after):
             if any(name.startswith(start) and is_new == (before is None) for start, is_new in whole):

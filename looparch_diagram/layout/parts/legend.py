@@ -8,26 +8,29 @@ from looparch_diagram.layout.parts.page import frame_entry, glyph_entry, legend_
 from looparch_diagram.layout.parts.stack import glyph_colour
 from looparch_diagram.layout.scene import Block, Glyph, Group, Shape
 from looparch_diagram.sheet.cards import LinkNote, assumed_words
-from looparch_diagram.sheet.facts import Fact
+from looparch_diagram.sheet.facts import OFF, Fact
 from looparch_diagram.sheet.flow import FlowSheet
 from looparch_diagram.sheet.terms import LINK_LABELS, AccessKind, LinkKind
 
 _ASSUMED: dict[LinkKind, str] = {
-    "both": "Allowed to observe and write",
-    "act": "Allowed to write",
     "observe": "Allowed to observe",
+    "act": "Allowed to write",
+    "both": "Allowed to observe and write",
 }
 
 
-def flow_legend(sheet: FlowSheet, lines: Iterable[LinkNote], body: Block, is_column: bool) -> list[Block]:
+def flow_legend(sheet: FlowSheet, lines: Sequence[LinkNote], body: Block, is_column: bool) -> list[Block]:
     entries = []
     # A column's subtitle and cards say what they are.
     if sheet.loops and not is_column:
         entries.append(frame_entry("loop", theme.LOOP_PEN, 8, "AI agent loop"))
     if sheet.systems and not is_column:
         entries.append(frame_entry("system", theme.SYSTEM_PEN, 3, "System"))
-    links = [(note.link.kind, note.assumed) for note in lines]
-    entries += line_entries(links, is_plain=bool(sheet.changes)) + fact_entries(sheet.legend, body)
+    links = [(note.link.kind, note.assumed) for note in lines if sheet.changes or not note.is_off]
+    entries += line_entries(links, is_plain=bool(sheet.changes))
+    if not sheet.changes and (off := next((note for note in lines if note.is_off), None)):
+        entries.append(line_entry(off.link.kind, OFF.text, "muted", off.assumed))
+    entries += fact_entries(sheet.legend, body)
     return entries + [
         glyph_entry([theme.MARK_GLYPHS[mark]], mark, mark.capitalize()) for mark in sheet.changes
     ]
@@ -44,10 +47,9 @@ def line_entries(
         if kind in known
     ]
     doubted = {kind for kind, assumed in lines if assumed_words(kind, assumed)}
-    # Several dotted lines have one entry, with the look of the most serious.
-    if kind := next(filter(doubted.__contains__, _ASSUMED), None):
-        meaning = _ASSUMED[kind] if len(doubted) == 1 else "Dotted: only allowed"
-        entries.append(line_entry(kind, meaning, "muted" if is_plain else kind, ["act", "observe"]))
+    for kind, meaning in _ASSUMED.items():
+        if kind in doubted:
+            entries.append(line_entry(kind, meaning, "muted" if is_plain else kind, ["act", "observe"]))
     return entries
 
 

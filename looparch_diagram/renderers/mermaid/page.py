@@ -4,7 +4,7 @@ Mermaid puts an edge's target one column after its source, and orders a column a
 So nodes are written column by column, and every edge from left to right, whichever way its link runs.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import pairwise
 
@@ -75,7 +75,10 @@ def arranged_sections(drawing: Drawing[Diagram]) -> list[Section]:
         if untried := {edge: slope for edge, slope in slopes.items() if edge not in doubled}:
             doubled |= untried
         elif slopes and not all_lines:
-            drawn = [edge for edge in drawn if edge not in slopes]
+            # A card's only line goes last, since the others' going may bring it out.
+            lines = Counter(key for edge in drawn for key in edge.ends)
+            spare = {edge for edge in slopes if all(lines[key] > 1 for key in edge.ends)}
+            drawn = [edge for edge in drawn if edge not in (spare or slopes)]
         else:
             break
     return chart.sections(drawn, doubled)

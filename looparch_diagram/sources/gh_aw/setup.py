@@ -102,7 +102,7 @@ def add_lock(setup: Setup, lock: Lock, prompt: str, folder: Folder) -> None:
     # A compiler adds no credential, so a lock has one only if its source has, or is not there to tell.
     if setup.holds_a_credential or not prompt:
         lines = list(map(_read_line, without_secrets("\n".join(written)).split("\n")))
-        whole = sealed(whole, lock.source.text)
+        whole = sealed(whole)
     setup.put("", "lock", whole)
     steps: list[list[str]] = []
     listed, job = set[str](), ""

@@ -57,7 +57,10 @@ _PROSE = re.compile("prompt|instructions|body|message", re.IGNORECASE)
 _DATA = re.compile(r"(?<![\w./-])[\w./-]{1,200}\.(?:jsonc?|toml|ya?ml)\b")
 
 _STATUS = re.compile(r"\b(?:always|cancelled|failure|success)(?= *\()", re.IGNORECASE)
+# A text of so many letters hides a credential within it as well as its whole file would.
+_HARD_TO_GUESS = 200
 _ACTION = re.compile(r"[\w.-]+/[\w./-]+@[\w./-]+")
+_VERSIONED = re.compile(r"""(@[0-9a-f]{40})["']?[ ,}]*#[^\n]{0,80}?\b(v?\d+(?:\.\d+)+|v\d+)\b""")
 # An agent's options that the model holds. Each gets a key of its own, apart from the rest of its command.
 _OPTION = re.compile(
     r"""(?<!\S)(--(?:(?:dis)?allowed-?tools|max-turns|max-budget-usd|model|(?:append-)?system-prompt))[ =]+"""
@@ -82,6 +85,8 @@ class Setup:
         # The loop's prompts, which are taken out of the texts that hold them.
         self.prompts: list[str] = []
         self.holds_a_credential = False
+        # By `@COMMIT`, the version that a comment gives it.
+        self._versions: dict[str, str] = {}
         # The text of each file, by its name in the keys.
         self.texts = {"": home.text}
         self._values: dict[str, dict[str, None]] = {}
@@ -103,6 +108,7 @@ class Setup:
     def data_of(self, value: Value) -> Any:
         """A value's data, for `add`."""
         self._covered += [value.span._replace(end=value.node.end)] if value.node else []
+        self._versions |= _versions_in(value.source)
         return value.data
 
     def add_job(self, job: Job, is_own: bool) -> None:
@@ -219,7 +225,8 @@ class Setup:
         if PROSE_KEY.search(name):
             self._add_filled_in(text)
         if name == "uses" and _ACTION.fullmatch(text):
-            self.put(file, key, text)
+            version = self._versions.get(text[text.index("@") :])
+            self.put(file, key, f"{text}={version}" if version else text)
             return
         if name in ("run", "claude_args", WHOLE_TEXT):
             text = plain_code(text, file if name == WHOLE_TEXT else "")
@@ -238,7 +245,7 @@ class Setup:
         value = setup_value(name, text)
         if has_credential(name, text):
             self.holds_a_credential = True
-            value = sealed(value, self.texts[file])
+            value = sealed(value, self.texts[file] if len(text) < _HARD_TO_GUESS else "")
         self.put(file, key, value)
 
     def _add_filled_in(self, prompt: str) -> None:
@@ -268,6 +275,7 @@ class Setup:
             if source.name in self._seen or source.name == self._home.name:
                 continue
             self._seen.add(source.name)
+            self._versions |= _versions_in(source)
             file, data = self._file(source), _parsed(source, folder)
             self.add(file, WHOLE_TEXT if data is None else "", source.text if data is None else data, folder)
             imported = imported_paths(source.text, folder.path_of(Span(source, 0, 0)))
@@ -282,6 +290,11 @@ class Setup:
 def events_in(on: Value) -> dict[str, Any]:
     """The same for `on: push`, `on: [push]` and `on: {push: }`."""
     return {event: value.data if on.entries else {} for event, value in events_of(on).items()}
+
+
+@lru_cache(maxsize=256)
+def _versions_in(source: Source) -> dict[str, str]:
+    return dict(_VERSIONED.findall(source.text))
 
 
 @lru_cache(maxsize=1024)

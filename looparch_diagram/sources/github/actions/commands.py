@@ -58,7 +58,8 @@ GATEWAY = re.compile(
 )
 # A request to one of these starts the loop's own agent, so its vendor is no system.
 _HOSTED_AGENT = re.compile(
-    r"//(?:api2?\.(?:devin\.ai|continue\.dev|cursor\.(?:com|sh)|codegen\.com)|app\.all-hands\.dev|jules\.googleapis\.com)/"
+    r"//(?:api\.devin\.ai/|api\.codegen\.com/|jules\.googleapis\.com/|app\.all-hands\.dev/api/"
+    r"|api\.continue\.dev/agents|api2?\.cursor\.(?:com|sh)/(?:\w+/)?(?:agents|automations))"
 )
 _REPOSITORY_PATH = re.compile(r"repos/(\$[^/]*|[^/]+/[^/]+)/?(.*)")
 _VARIABLE = re.compile(r"\$?\{[^{}]*\}|\$\([^()]*\)|\$\w+")
