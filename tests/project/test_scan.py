@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 from support import DEMO, ROOT, SAMPLES, commit_all, run, write
@@ -134,6 +135,11 @@ def test_a_file_that_version_1_scanned_still_opens_and_has_not_drifted():
 def test_a_file_that_version_2_scanned_still_opens():
     (loop,) = looparch.load(ROOT / "tests/stored/scan-2/app.yaml").loops
     assert (loop.id, loop.agent, loop.secrets) == ("app-triage", "Claude Code", ("KEY",))
+
+
+def test_an_organisation_that_version_2_scanned_opens_whole():
+    stored = ROOT / "tests/stored/scan-2/northwind.yaml"
+    assert yaml.safe_load(scanned_yaml(looparch.load(stored))) == yaml.safe_load(stored.read_bytes())
 
 
 def test_a_scanned_file_has_a_limit_of_its_own_and_is_never_written_past_it(monkeypatch):
