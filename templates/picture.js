@@ -221,7 +221,9 @@ export class Picture {
     const shown = new Set(links.filter((link) => this.#frames.has(link)));
     const onCards = new Set(cards.flatMap((card) => this.#badges.get(card) ?? []));
     const odd = [...shown, ...onCards].filter((badge) => shown.has(badge) !== onCards.has(badge));
-    const holes = [...cards, ...odd].map((group) => outline(required(this.#frames.get(group)), 1.5));
+    // The badges on a system's card are slices of one phrase, which stays whole.
+    const cut = odd.filter((badge) => !cardAround(badge)?.dataset.system);
+    const holes = [...cards, ...cut].map((group) => outline(required(this.#frames.get(group)), 1.5));
     return `M0,0h${this.width}v${this.height}H0z${holes.join("")}`;
   }
 
