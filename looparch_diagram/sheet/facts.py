@@ -21,9 +21,9 @@ class Fact(NamedTuple):
     tone: Tone | None = None
     # What a card leaves to its tooltip.
     detail: str = ""
-    # Of a write: the ids of its systems, and the words before their names if `text` ends with those.
-    systems: tuple[str, ...] = ()
+    # Where `text` is some words and then a list of systems: those words, and each system's id and name.
     lead: str = ""
+    systems: tuple[tuple[str, str], ...] = ()
 
     @property
     def sentence(self) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from looparch_diagram.analysis.view import View
 from looparch_diagram.model.loop import Link
 from looparch_diagram.sheet.cards import LinkNote, LoopCard, SystemCard, Wiring, assumed_words
-from looparch_diagram.sheet.facts import MEMBERS, UNKNOWN, Fact, Facts, legend_of
+from looparch_diagram.sheet.facts import ANYONE, MEMBERS, OFF, UNKNOWN, Fact, Facts, legend_of
 from looparch_diagram.sheet.flow import FlowSheet, with_readers
 from looparch_diagram.sheet.headings import Heading
 from looparch_diagram.sheet.loop_groups import LoopGroup
@@ -20,6 +20,7 @@ _STARTS: dict[str | None, str] = {
     "zap": "on an event",
     "message-square": "on a command",
     "hand": "by hand",
+    OFF.glyph: "switched off",
 }
 
 
@@ -30,7 +31,7 @@ def grouped_column(
     systems: Sequence[SystemCard],
     links: Mapping[Link, LinkNote],
 ) -> FlowSheet:
-    """`links` start at the groups' names."""
+    """The sheet of the column. Its `links` start at the groups' names."""
     loops = tuple(_card(group, view) for group in groups)
     wiring = Wiring(
         tuple(loop.id for loop in loops),
@@ -46,7 +47,7 @@ def grouped_column(
 
 
 def _card(group: LoopGroup, view: View) -> LoopCard:
-    """It says who can start its loops, if people can."""
+    """A group's card, which says who can start its loops, if people can."""
     size, keys = len(group.members), {member.id for member in group.members}
     running = [loop for loop in view.loops if loop.id in keys and loop.enabled]
     starters = list(group.flags)
@@ -55,9 +56,7 @@ def _card(group: LoopGroup, view: View) -> LoopCard:
     is_harmful = any(row.tone == "sensitive" for row in group.rows)
     named = list(group.members)
     if len(view.loops) > _MOST_LISTED and size > 1:
-        named = [each for each in named if is_harmful or any(flag.tone == "open" for flag in each.flags)][
-            :_MOST_NAMED
-        ]
+        named = [each for each in named if is_harmful or ANYONE in each.flags][:_MOST_NAMED]
     rest = _summed_up([member for member in group.members if member not in named], "more " * bool(named))
     name = f"{group.name} ({size:,})"
     rows = (*starters, *group.rows)
@@ -68,7 +67,7 @@ def _summed_up(loops: Sequence[LoopCard], more: str) -> Facts:
     """How many have each kind of trigger, and how many are in doubt. The tooltips name them."""
     alike = defaultdict(list)
     for loop in loops:
-        glyph = next((row.glyph for row in loop.rows), None)
+        glyph = OFF.glyph if OFF in loop.flags else next((row.glyph for row in loop.rows), None)
         alike[glyph, more + _STARTS.get(glyph, "in other ways")].append(loop.name)
     facts = sorted(alike.items(), key=lambda each: -len(each[1]))
     if doubted := [loop.name for loop in loops if any(flag.glyph == UNKNOWN.glyph for flag in loop.flags)]:

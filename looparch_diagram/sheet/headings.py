@@ -65,7 +65,9 @@ def _starters(view: View, running: Sequence[Loop], harmful: Sequence[Loop]) -> l
     """Who can start the harmful loops, or else which loops anyone can start."""
     open_to_all = [loop for loop in running if loop.started_by == "anyone"]
     is_in_question = open_to_all or any(map(is_started_by_people, harmful))
-    if harmful and is_in_question and all(loop.started_by == "members" for loop in harmful):
+    # A loop whose writes are not all known may be as harmful as those that are counted.
+    suspects = [*harmful, *(loop for loop in open_to_all if loop.may_write_more)]
+    if harmful and is_in_question and all(loop.started_by == "members" for loop in suspects):
         words = ("it", "them") if len(harmful) == len(view.loops) else ("that one", "those")
         return [f"only members can start {words[len(harmful) > 1]}"]
     both = [loop for loop in open_to_all if loop in harmful]

@@ -8,24 +8,10 @@ from looparch_diagram.analysis.view import GroupBy, View
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.policy import names_somebody
 from looparch_diagram.model.system import System
-from looparch_diagram.sheet.cards import (
-    LoopCard,
-    SystemCard,
-    distinct_names,
-    is_of_one_repository,
-)
-from looparch_diagram.sheet.facts import (
-    ANYONE,
-    APPROVAL,
-    Fact,
-    Facts,
-)
+from looparch_diagram.sheet.cards import LoopCard, SystemCard, distinct_names, is_of_one_repository
+from looparch_diagram.sheet.facts import ANYONE, APPROVAL, Fact, Facts
 from looparch_diagram.sheet.repositories import Repositories
-from looparch_diagram.sheet.topics import (
-    flags_of,
-    has_unknown_writes,
-    tooltip_of,
-)
+from looparch_diagram.sheet.topics import flags_of, has_unknown_writes, tooltip_of
 from looparch_diagram.sheet.triggers import trigger_summary
 from looparch_diagram.sheet.writes import group_writes
 from looparch_diagram.words import listed, some_of
@@ -60,12 +46,12 @@ class LoopGroup(NamedTuple):
 
 def share_of(some: int, size: int) -> str:
     """Such as "3 of 8", or "all"."""
-    """Such as "3 of 8", or "all"."""
     return "all" if some == size else f"{some:,} of {size:,}"
 
 
 def _group(name: str, loops: Sequence[Loop], view: View, by: GroupBy) -> LoopGroup:
-    """Where the writes of all its loops are assumed, its dotted lines say so, and no mark beside each."""
+    """A group's card."""
+    # Where the writes of all its loops are assumed, its dotted lines say so, and no mark beside each.
     is_shared, names = all(map(has_unknown_writes, loops)), distinct_names(loops, or_id=False)
 
     def member(loop: Loop) -> LoopCard:
@@ -80,7 +66,7 @@ def _group(name: str, loops: Sequence[Loop], view: View, by: GroupBy) -> LoopGro
 
 
 def _most_serious_write(loop: Loop, systems: Mapping[str, System]) -> str:
-    """A repository's loops write to the same few systems in many combinations, so this makes fewer groups."""
+    """The name of a repository's group for the loop, such as "Changing code"."""
     subjects = {trigger.system for trigger in loop.triggers}
 
     def seriousness(system: System) -> tuple[bool, ...]:
@@ -96,8 +82,12 @@ def _most_serious_write(loop: Loop, systems: Mapping[str, System]) -> str:
 
     first = max(map(systems.__getitem__, sorted(loop.act)), key=seriousness, default=None)
     if first is None:
-        return "Only observing"
+        return _without_writes(loop)
     return _WORK.get(first.area or "", f"Writing to {first.name}" if first.sensitive else "Writing elsewhere")
+
+
+def _without_writes(loop: Loop) -> str:
+    return "No write found" if loop.may_write_more else "Only observing"
 
 
 def groups_of(
@@ -126,7 +116,7 @@ def groups_of(
         if is_one_repository:
             return _most_serious_write(loop, view.whole.index.systems)
         names = [system.name for system in sorted(written[loop.id], key=lambda system: not system.sensitive)]
-        return f"Acting on {listed(names)}" if names else "Only observing"
+        return f"Acting on {listed(names)}" if names else _without_writes(loop)
 
     members = defaultdict(list)
     for loop in sorted(view.loops, key=lambda loop: (priority[loop.id], loop.name.casefold())):

@@ -19,11 +19,7 @@ from looparch_diagram.sheet.cards import (
     merged_card,
     system_card,
 )
-from looparch_diagram.sheet.facts import (
-    Fact,
-    Facts,
-    legend_of,
-)
+from looparch_diagram.sheet.facts import Fact, Facts, legend_of
 from looparch_diagram.sheet.flow import FlowSheet
 from looparch_diagram.sheet.grouped_column import grouped_column
 from looparch_diagram.sheet.headings import Heading, heading_of, headline, is_read_whole

@@ -194,7 +194,7 @@ def has_unknown_writes(loop: Loop) -> bool:
 
 def flags_of(loop: Loop, marks_assumed: bool = True) -> Facts:
     """What a row in a list says of it by glyphs alone. Their texts are for tooltips."""
-    flags = [fact for fact in facts_of(loop, "starters", "approval") if fact.tone]
+    flags = [fact for fact in facts_of(loop, *["starters"] * loop.enabled, "approval") if fact.tone]
     doubts = [unknown_starters(loop).text] if has_unknown_starters(loop) else []
     if loop.may_write_more or (marks_assumed and has_unknown_writes(loop)):
         doubts.append(MAY_WRITE_MORE.text)

@@ -89,7 +89,9 @@ def _brief_rows(triggers: Sequence[Trigger], room: int) -> list[Fact]:
     ]
     plain.sort(key=_lateness)
     kinds = _alike(plain, lambda trigger: trigger.type == "command" and trigger.members_only)
-    rows = {row.text: row for row in (_brief_row(alike, room) for alike in kinds)}
+    rows: dict[str, Fact] = {}
+    for row in (_brief_row(alike, room) for alike in kinds):
+        rows[row.text] = _joined(row.text, [rows[row.text], row]) if row.text in rows else row
     for text, row in list(rows.items()):
         if text.startswith("Issue ") and (twin := rows.pop(text.replace("Issue", "Pull request", 1), None)):
             rows[text] = _joined(text.replace(" ", " or pull request ", 1), [row, twin])
@@ -119,7 +121,8 @@ def _brief_row(alike: Sequence[Trigger], room: int) -> Fact:
         return row
     note = min(notes) if len(notes) == 1 else ""
     # Which label it takes, or which run it follows, is what tells such loops apart.
-    telling = _TELLING.match(note) if first.value.endswith((".labeled", "workflow_run.completed")) else None
+    may_tell = all(each.value.endswith((".labeled", "workflow_run.completed")) for each in alike)
+    telling = _TELLING.match(note) if may_tell else None
     if telling and len(telling["run"] or telling["label"]) <= _LONGEST_TELLING_NOTE:
         text = f"After{telling[0][5:]}" if telling["run"] else f"{row.text} {telling['label']}"
         row = row._replace(text=text.replace(" or with the label ", " or "))
@@ -135,11 +138,10 @@ def _brief_label(alike: Sequence[Trigger], room: int) -> str:
     endings = list(dict.fromkeys(_subject_and_ending(each)[1] for each in alike))
     if alike[0].type == "event":
         endings = [each for each in endings if not (each == "reopened" and "opened" in endings)]
-        endings = (
-            endings if len(endings) <= _MOST_ENDINGS else ["opened"] * ("opened" in endings) + ["updated"]
-        )
-    elif len(_label(alike)) > room:
-        endings = endings if len(endings) <= _MOST_ENDINGS else [*endings[:_MOST_ENDINGS], "others"]
+        if len(endings) > _MOST_ENDINGS:
+            endings = [*(each for each in endings if each in ("opened", "created")), "updated"]
+    elif len(_label(alike)) > room and len(endings) > _MOST_ENDINGS:
+        endings = [*endings[:_MOST_ENDINGS], "others"]
     return subject.replace("{}", listed(endings, "or"), 1) if all(endings) else subject
 
 

@@ -1,5 +1,6 @@
 """What loops write, in a few words: "Comments on issues", "Jira: files tickets" or "Can write to Code"."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate
@@ -10,14 +11,17 @@ from looparch_diagram.sheet.cards import short_name
 from looparch_diagram.sheet.facts import Fact, Facts, Tone
 from looparch_diagram.words import listed, shorten, some_of
 
-_CAN_WRITE = "Can write to"
+_CAN_WRITE, _MOST_NAMES = "Can write to", 5
 # A card names as many deeds as fit in so many letters: of one system, and of a workflow's sentence.
 _LONGEST_DEEDS, _LONGEST_SENTENCE = 40, 90
+# Deeds that add little to another, and are left to the tooltip beside it.
+_LESSER_DEEDS = {"removes labels": "labels", "defines labels": "labels", "hides comments": "comments"}
+_ON_THREADS = re.compile(r"(?:opens|closes|assigns)\b.*|edits|.*\b(?:comments|labels|reviews)")
 _THREADS = {"issues": "issues", "pull-requests": "pull requests", "discussions": "discussions"}
 
 
 def writes_of(loop: Loop, systems: Mapping[str, System]) -> Facts:
-    """Writes to sensitive systems come first, and assumed ones last."""
+    """A card's rows for its writes: those to sensitive systems first, and assumed ones last."""
     if loop.origin and not loop.act:
         return (Fact("eye", "No write was found" if loop.may_write_more else "Only observes"),)
     facts = group_writes([loop], systems)
@@ -26,18 +30,28 @@ def writes_of(loop: Loop, systems: Mapping[str, System]) -> Facts:
 
 def group_writes(loops: Sequence[Loop], systems: Mapping[str, System]) -> Facts:
     """What any of the loops writes. An assumed write is named only if none is known to write there."""
-    writes = [link for loop in loops for link in loop.link_details if link.kind == "act"]
+    writes = [link for loop in loops for link in loop.links if link.kind == "act"]
     writes.sort(key=lambda link: not systems[link.system].sensitive)
     known = [link for link in writes if _deeds([link])]
     if all(loop.is_workflow for loop in loops) or len(loops) == 1:
         facts = _known_writes(known, loops, systems)
     else:
         facts = [_fact(_sentence(_few(_deeds(known), _LONGEST_SENTENCE)), known, systems)] if known else []
+    # In a repository's column a line may lead to several systems, so the card names every one.
+    told = {link.system for link in known}
+    bare = [link for link in writes if not link.assumed and link.system not in told]
+    if bare and all(loop.is_workflow for loop in loops):
+        facts.append(_fact(f"Writes to {some_of(_names(bare, systems), _MOST_NAMES)}", bare, systems))
     written = {link.system for link in writes if not link.assumed}
     if assumed := [link for link in writes if link.system not in written]:
-        names = list(dict.fromkeys(short_name(systems[link.system]) for link in assumed))
-        facts.append(_fact(f"{_CAN_WRITE} {some_of(names, 5)}", assumed, systems)._replace(lead=_CAN_WRITE))
+        fact = _fact(f"{_CAN_WRITE} {some_of(_names(assumed, systems), _MOST_NAMES)}", assumed, systems)
+        names = {link.system: short_name(systems[link.system]) for link in assumed}
+        facts.append(fact._replace(lead=_CAN_WRITE, systems=tuple(names.items())))
     return tuple(facts)
+
+
+def _names(writes: Sequence[Access], systems: Mapping[str, System]) -> list[str]:
+    return list(dict.fromkeys(short_name(systems[link.system]) for link in writes))
 
 
 def _known_writes(
@@ -47,12 +61,11 @@ def _known_writes(
     alike = defaultdict(list)
     for link in writes:
         is_ours = loops[0].is_workflow and bool(link.does or systems[link.system].area)
-        alike[systems[link.system].sensitive, "" if is_ours else _few(_deeds([link]), _LONGEST_DEEDS)].append(
-            link
-        )
+        said = "" if is_ours else _few(_deeds([link]), _LONGEST_DEEDS)
+        alike[systems[link.system].sensitive, said].append(link)
     facts = []
     for (_, said), links in alike.items():
-        names = list(dict.fromkeys(short_name(systems[link.system]) for link in links))
+        names = _names(links, systems)
         if not said:
             homes = {loop.repository_id for loop in loops}
             text = _sentence(_few(_phrases(links, systems, homes), _LONGEST_SENTENCE))
@@ -66,40 +79,33 @@ def _known_writes(
 
 
 def _fact(text: str, writes: Sequence[Access], systems: Mapping[str, System]) -> Fact:
-    whole = (
-        f"{systems[link.system].name}: {link.how or ', '.join(link.does) or 'assumed'}" for link in writes
-    )
+    """A row whose tooltip has each write in full. It is red if one can do harm."""
+    ways = (link.how or ", ".join(link.does) or ("assumed" if link.assumed else "writes") for link in writes)
+    whole = (f"{systems[link.system].name}: {way}" for link, way in zip(writes, ways, strict=True))
     tone: Tone | None = "sensitive" if any(_can_harm(link, systems[link.system]) for link in writes) else None
-    return Fact(
-        "pencil",
-        text,
-        tone=tone,
-        detail="; ".join(dict.fromkeys(whole)),
-        systems=tuple(dict.fromkeys(link.system for link in writes)),
-    )
+    return Fact("pencil", text, tone=tone, detail="; ".join(dict.fromkeys(whole)))
 
 
 def _can_harm(write: Access, system: System) -> bool:
-    """Another repository is sensitive for its code, which a comment or a label leaves alone."""
-    is_mild = (
-        system.area == WHOLE_REPOSITORY
-        and (deeds := _deeds([write]))
-        and not any(deed.startswith(("pushes", "merges")) for deed in deeds)
-    )
+    """Whether it is to a sensitive system. Work on another repository's threads leaves its code alone."""
+    deeds = _deeds([write])
+    is_mild = system.area == WHOLE_REPOSITORY and deeds and all(map(_ON_THREADS.fullmatch, deeds))
     return system.sensitive and not is_mild
 
 
 def _deeds(writes: Iterable[Access]) -> list[str]:
-    """Of the known writes. "Removes labels" adds little to "labels", and is left to the tooltip."""
+    """What the known writes do, without a deed that is a lesser or a narrower form of another."""
     ways = (way for link in writes if not link.assumed for way in link.does or [link.how])
     deeds = list(dict.fromkeys(filter(None, ways)))
     return [
-        deed for deed in deeds if not any(f" {other} " in f" {deed} " for other in deeds if other != deed)
+        deed
+        for deed in deeds
+        if not any(deed.startswith(f"{other} ") or _LESSER_DEEDS.get(deed) == other for other in deeds)
     ]
 
 
 def _phrases(writes: Sequence[Access], systems: Mapping[str, System], homes: set[str | None]) -> list[str]:
-    """A bare verb takes the repository's own threads as its object. Any other system follows its deeds."""
+    """Each deed with its object, such as "comments on issues" or "sends messages to Slack"."""
     phrases, objects = [], defaultdict(list)
     for key in dict.fromkeys(link.system for link in writes):
         system, deeds = systems[key], _deeds(link for link in writes if link.system == key)

@@ -2,13 +2,15 @@
 
 import random
 from dataclasses import replace
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 from pictures import SVG, Picture, words
-from support import load, loop
+from support import load, loop, run, write
 
 import looparch_diagram as looparch
+from looparch_diagram.layout.theme import PALETTES
 from looparch_diagram.model.architecture import Unread
 
 AREAS = {"code": "code", "issues": "issues", "pulls": "pull-requests", "ci": "ci", "docs": "whole"}
@@ -26,7 +28,11 @@ def workflow(name, observe, act, **keys):
     return entry | {"origin": "workflow", "agent": "Codex", "repositoryId": "app"} | keys
 
 
-def repository(*loops, sensitive=("code", "docs")):
+def repository(*loops, **keys):
+    return load(declared(*loops, **keys))
+
+
+def declared(*loops, sensitive=("code", "docs")):
     used = {
         each if isinstance(each, str) else each["system"]
         for one in loops
@@ -38,7 +44,7 @@ def repository(*loops, sensitive=("code", "docs")):
         | ({"repositoryId": "app"} if key in AREAS.keys() - {"docs"} else {})
         for key in sorted(used)
     ]
-    return load({"id": "app", "systems": systems, "loops": list(loops)})
+    return {"id": "app", "systems": systems, "loops": list(loops)}
 
 
 def picture(*loops, **options):
@@ -105,6 +111,49 @@ def test_a_read_with_no_line_of_its_own_is_counted_or_named():
     assert all(drawn.shared["shelf"][0].holds(drawn.frames["system", key]) for key in ("web", "wiki"))
 
 
+def test_a_loops_card_says_which_systems_of_a_list_its_line_is_for():
+    loops = [workflow(f"l{n}", "code", "code issues pulls") for n in range(4)]
+    drawn = picture(*loops, workflow("read", "pulls", ""), icons=False)
+    assert drawn.shared["list"][0].holds(drawn.frames["system", "pulls"])
+    assert words(drawn.cards["loop", "read"]).endswith("Observes Pull requests")
+    assert words(drawn.cards["loop", "l0"]).endswith("Writes to Code, Issues and Pull requests")
+
+
+def test_a_filter_does_not_make_some_readers_all_or_an_actuator_a_sensor():
+    loops = [workflow(f"l{n}", "code web ci wiki", "issues" if n else "code", owner="a") for n in range(4)]
+    drawn = picture(*loops, workflow("other", "chat", "wiki", owner="b"), owner="a", icons=False)
+    assert words(drawn.cards["system", "code"]).endswith("Read by 4 loops")
+    assert "Sensors ci 4 loops web 4 loops Sensor + actuator wiki" in drawn.text
+
+
+@pytest.mark.parametrize("direction", ["LR", "TB"])
+def test_an_assumed_write_is_named_when_a_filter_leaves_its_system_out(direction):
+    fix = workflow("fix", "code", {"issues": None})
+    drawn = picture(fix, focus="system:code", direction=direction)
+    assert words(drawn.cards["loop", "fix"]).endswith("Can write to Issues")
+
+
+def test_a_diff_names_each_change_to_a_shelved_system_and_leaves_the_shelfs_line_plain():
+    reads = {"old": ["wiki"] * 4, "new": ["wiki", "wiki", "wiki", "x"]}
+    for name, each in reads.items():
+        loops = (workflow(f"l{n}", f"code ci web {key}", "issues", prompt=name) for n, key in enumerate(each))
+        write(declared(*loops), f"{name}.yaml")
+    assert run("diff", "old.yaml", "new.yaml", "--picture", "diff.svg", "--no-icons").exit_code == 0
+    drawn = Picture(Path("diff.svg").read_text())
+    assert "wiki (removed) , x (added)" in words(drawn.cards["loop", "l3"])
+    assert words(drawn.cards["system", "wiki"]) == "wiki 3 loops"
+    assert words(drawn.cards["system", "x"]) == "x Added"
+    lines = (each for each in drawn.root.iter() if each.get("data-link") == "observe")
+    assert len({line.find(f"{SVG}path").get("stroke") for line in lines}) == 1
+
+
+def test_the_shelfs_line_is_that_of_the_loops_that_run():
+    reads = [{"system": key, "assumed": True} for key in "xyz"]
+    running = workflow("b", "", "code") | {"observe": reads}
+    text = picture(workflow("a", "x y z", "code", enabled=False), running).text
+    assert "Allowed to observe" in text
+
+
 def test_a_loop_that_is_off_stands_last():
     drawn = picture(workflow("a", "code", "code", enabled=False), workflow("b", "code", "code"))
     assert drawn.frames["loop", "a"].top > drawn.frames["loop", "b"].top
@@ -118,6 +167,7 @@ def test_a_loop_that_is_off_stands_last():
         ({"issues": ["comments", "labels", "removes labels"]}, "Labels and comments on issues"),
         ({"pulls": ["merges", "opens pull requests"]}, "Opens and merges pull requests"),
         ({"issues": ["closes"], "code": ["pushes commits"]}, "Pushes commits Closes issues"),
+        ({"pulls": ["reviews", "dismisses reviews"]}, "Dismisses reviews, reviews pull requests"),
         ({"docs": ["pushes commits"]}, "Pushes commits to docs"),
         ({"chat": ["sends messages"], "issues": None}, "Sends messages to chat Can write to Issues"),
     ],
@@ -126,6 +176,33 @@ def test_a_workflows_writes_are_sentences(act, said):
     assert words(picture(workflow("fix", "code", act), icons=False).cards["loop", "fix"]).endswith(
         f"Manual {said}"
     )
+
+
+@pytest.mark.parametrize(
+    ("deed", "is_red"),
+    [("comments", False), ("opens issues", False), ("pushes commits", True), ("starts workflows", True)],
+)
+def test_only_work_on_another_repositorys_threads_is_harmless(deed, is_red):
+    card = picture(workflow("fix", "code", {"docs": [deed]})).cards["loop", "fix"]
+    (row,) = (text for text in card.iter(f"{SVG}text") if text.text.endswith("docs"))
+    assert (row.get("fill") == PALETTES["light"]["sensitive"]) == is_red
+
+
+@pytest.mark.parametrize(
+    ("triggers", "said"),
+    [
+        (
+            [f"discussion.{each}" for each in ("created", "edited", "answered")],
+            "Discussion created or updated",
+        ),
+        (
+            [{"event": f"issues.{each}", "only": "with the label bug"} for each in ("labeled", "opened")],
+            "Issue labeled or opened (with the label bug)",
+        ),
+    ],
+)
+def test_a_folded_trigger_keeps_its_meaning(triggers, said):
+    assert said in words(picture(workflow("fix", "code", "code", trigger=triggers)).cards["loop", "fix"])
 
 
 @pytest.mark.parametrize(
@@ -158,6 +235,10 @@ MEMBERS, ANYONE = ({"trigger": "issues", "startedBy": who} for who in ("members"
             "1 can change code, and anyone can start l1.",
         ),
         ([("code", MEMBERS), ("issues", ANYONE)], "1 can change code, and only members can start that one."),
+        (
+            [("code", MEMBERS), ("issues", ANYONE | {"mayWriteMore": True})],
+            "1 can change code, and anyone can start l1.",
+        ),
         (
             [("code", ANYONE), ("code", MEMBERS), ("issues", ANYONE)],
             "2 can change code, and anyone can start 1 of those.",
@@ -216,6 +297,17 @@ def test_groups_go_by_the_most_serious_write():
         "Writing to acme/docs": ["l6"],
         "Only observing": ["l7"],
     }
+
+
+def test_a_loop_that_may_write_more_is_not_only_observing():
+    assert set(groups(workflow("a", "code", "", mayWriteMore=True))) == {"No write found"}
+
+
+def test_a_group_counts_a_loop_that_is_off_as_neither_open_nor_started():
+    loops = [workflow(f"l{n}", "code", "issues", enabled=n > 1, **ANYONE if n < 2 else {}) for n in range(21)]
+    said = words(groups(*loops)["Working on issues"])
+    assert said.endswith("19 by hand 2 switched off")
+    assert "Anyone" not in said
 
 
 def test_of_many_loops_those_that_matter_are_named_and_the_rest_are_counted():

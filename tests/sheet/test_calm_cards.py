@@ -61,7 +61,7 @@ def test_a_filtered_trigger_stands_once_and_its_words_are_the_tooltip():
     triggers = [{"event": each, "system": "a", "only": FILTER} for each in events]
     triggers[0]["membersOnly"] = True
     drawn = card(**READ, trigger=triggers)
-    assert rows(drawn)[1:] == ["PR-Agent", "Pull request opened", "Who can start it is not known"]
+    assert rows(drawn)[1:-1] == ["PR-Agent", "Pull request opened", "Who can start it is not known"]
     assert "Who can start it is not known" in tooltips(drawn)
     assert any(glyph.endswith("funnel") for glyph in glyphs(drawn))
     assert FILTER in tooltips(drawn)

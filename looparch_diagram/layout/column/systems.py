@@ -21,19 +21,23 @@ def system_list(
     """One card of them all, each with the count of its other readers."""
     stack = Stack(_PADDING, _PADDING, theme.COMPACT_SYSTEM_WIDTH)
     entries = [[_entry(system, icons.get(system.id), readers, stack.width)] for system, readers in systems]
-    width = stack.flow(entries, gaps=(0, 0))
+    width = stack.flow(entries, gaps=(0, 0)) + _PADDING
     height = max(least_height, stack.y + _PADDING)
     return _boxed(
         [Group(tuple(stack.shapes), y=(height - stack.y - _PADDING) // 2)], width, height, "system", "list"
     )
 
 
-def shelf(sensors: Sequence[SystemCard], icons: Mapping[str, Icon], room: float) -> Block:
-    """In rows after the name of their role, no wider than `room`. MCP servers have rows of their own."""
+def shelf(systems: Sequence[SystemCard], icons: Mapping[str, Icon], room: float) -> Block:
+    """Small cards in rows after the name of their role, no wider than `room`. MCP servers stand apart."""
+    sensors = [each for each in systems if each.role == "sensor"]
     servers = [sensor for sensor in sensors if sensor.is_server]
     servers = servers if 1 < len(servers) < len(sensors) else []
     kinds = {ROLE_LABELS["sensor"]: [each for each in sensors if each not in servers], "MCP server": servers}
     rows = {label + "s" * (len(alike) > 1): alike for label, alike in kinds.items() if alike}
+    # A filter or a diff may leave out the loops that act on a system.
+    for other in (each for each in systems if each not in sensors):
+        rows.setdefault(ROLE_LABELS[other.role], []).append(other)
     left = max(width_of(label, theme.DETAIL) for label in rows) + 3 * _GAP
     stack, right = Stack(left, _GAP, room - left - _GAP), 0.0
     for label, alike in rows.items():
@@ -57,9 +61,8 @@ def _entry(system: SystemCard, icon: Icon | None, readers: Block | None, room: f
     width = max(width, stack.x + width_of(ROLE_LABELS[system.role], theme.SMALL))
     if readers:
         width = max(width, stack.flow([[readers]]))
-    frame = Box(
-        0, 0, width + _PADDING, 0, theme.SYSTEM_RADIUS, None, system_pen(system) if system.sensitive else None
-    )
+    pen = system_pen(system) if system.sensitive else None
+    frame = Box(0, 0, width + _PADDING, 0, theme.SYSTEM_RADIUS, "system", pen)
     return framed(system, frame, stack, {"system": system.id, "role": system.role}, _PADDING + 1)
 
 
@@ -82,4 +85,7 @@ def _named(system: SystemCard, icon: Icon | None, font: theme.Font, room: float)
     stack.shapes += glyph_run(system.flags, left + stack.width + _GAP, _PADDING + font.leading / 2)
     if icon:
         stack.shapes += tile(icon, system.id, _PADDING, _PADDING, font.leading)
+    if system.change:
+        # The word for its change will stand beneath its name.
+        stack.width = max(stack.width, GLYPH_PITCH + _GAP + width_of(system.change, theme.NAME))
     return stack, left + stack.width + marks

@@ -100,10 +100,10 @@ class Cards:
                 stack.fact(fact, theme.DETAIL, "loop-muted")
                 continue
             notes = {link.system: self._links[link] for link in badges}
-            names = [(self.systems[key].name, notes.get(key)) for key in fact.systems]
+            names = [(name, notes.pop(key, None)) for key, name in fact.systems]
             names = [(note.noted(name) if note else name, note) for name, note in names]
             stack.flow([[link_row(fact, names, stack.width)]])
-            badges = [link for link in badges if link.system not in fact.systems]
+            badges = [note.link for note in notes.values()]
         if loop.safeguards:
             add_divider(stack)
             for fact in loop.safeguards:

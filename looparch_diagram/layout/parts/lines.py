@@ -23,7 +23,7 @@ def link_line(
 ) -> Group:
     """A link's line, drawn as `look`'s if that is given. `middle` is a point on it, for a diff's mark."""
     look = look or note
-    mark, pen = note.change, theme.LINK_PENS[look.link.kind]
+    mark, pen = look.change, theme.LINK_PENS[look.link.kind]
     if mark:
         pen = pen._replace(colour=mark, width=pen.width + 1)
     elif is_diff or note.is_off:

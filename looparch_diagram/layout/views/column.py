@@ -56,10 +56,12 @@ class Column:
         # A read with no line of its own is named on its loop's card, or counted on its system's.
         named: list[tuple[LinkNote, bool]] = []
         counted = defaultdict(list)
+        listed = {key for side in self._sides for target in side if len(target) > 1 for key in target}
         for link, note in sheet.links.items():
             if link[:2] in self._lines:
-                continue
-            if note.change or not self._cards.systems[link.system].readers:
+                if link.kind == "observe" and link.system in listed:
+                    named.append((note, False))
+            elif note.change or not self._cards.systems[link.system].readers:
                 named.append((note, link.system in joined))
             else:
                 counted[link.system].append(note)
@@ -131,7 +133,13 @@ class Column:
         for (loop, target), segment, (leaves, meets) in zip(ways, segments, ports, strict=True):
             notes = [self._lines[loop, key] for key in target if (loop, key) in self._lines]
             route = (start, leaves), gutter.path_parts(segment, start), (start + gutter.width, meets)
-            shapes += self._line(notes, route, gutter.middle(segment, start), starts_at_loop=not is_left)
+            shapes += self._line(
+                notes,
+                min(notes, key=_weakness),
+                route,
+                gutter.middle(segment, start),
+                starts_at_loop=not is_left,
+            )
         for card, place in zip(cards, places, strict=True):
             shapes.append(card.at(widest - card.width if is_left else gutter.width, place.top))
         width, top = widest + gutter.width, min(0, places[0].top)
@@ -145,28 +153,32 @@ class Column:
         sensors = [self._cards.systems[key] for key in sorted(readers, key=lambda key: (-readers[key], key))]
         box = shelf(sensors, self._cards.icons, self._width + 2 * min(-left, right - self._width))
         route = (box.width / 2, 0), (), (box.width / 2, self._height + GAP - bottom - theme.COLUMN_STEM)
-        shapes = *self._line(self._shelved, route, route[0], starts_at_loop=False), box.group
+        # The loops' cards say which of these a diff has changed.
+        look = min(self._shelved, key=_weakness)._replace(change=None)
+        shapes = *self._line(self._shelved, look, route, route[0], starts_at_loop=False), box.group
         return box._replace(group=Group(shapes, (self._width - box.width) / 2, bottom + theme.COLUMN_STEM))
 
     def _line(
-        self, notes: Sequence[LinkNote], route: Route, middle: Point, starts_at_loop: bool
+        self, notes: Sequence[LinkNote], look: LinkNote, route: Route, middle: Point, starts_at_loop: bool
     ) -> list[Group]:
-        """All look like the strongest: a write before a read, and a known one before an assumed one."""
-        look = min(
-            notes,
-            key=lambda note: (
-                note.link.kind == "observe",
-                "act" in note.assumed,
-                note.link.kind == "act",
-                note.assumed,
-            ),
-        )
+        """Lines that lie on one another. All are drawn as `look`'s, with a running loop's on top."""
         self.looks.append(look)
         is_diff = bool(self._sheet.changes)
         return [
             link_line(note, route, middle, starts_at_loop, is_diff, look)
-            for note in sorted(notes, key=lambda note: (not note.is_off, bool(note.change)))
+            for note in sorted(notes, key=lambda note: not note.is_off)
         ]
+
+
+def _weakness(note: LinkNote) -> tuple[object, ...]:
+    """A running loop's link sorts first, then a write before a read, and a known one before an assumed one."""
+    return (
+        note.is_off,
+        note.link.kind == "observe",
+        "act" in note.assumed,
+        note.link.kind == "act",
+        note.assumed,
+    )
 
 
 def _bounds(parts: Sequence[Block]) -> tuple[float, float, float, float]:
