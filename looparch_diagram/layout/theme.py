@@ -84,11 +84,6 @@ LINK_PENS: dict[LinkKind, Pen] = {
     "act": Pen("act", 1.6),
     "both": Pen("both", 2.6),
 }
-BADGE_PENS: dict[LinkKind, Pen] = {
-    "observe": Pen("observe", 1, "3 2"),
-    "act": Pen("act", 1),
-    "both": Pen("both", 1.8),
-}
 MARK_PENS: dict[Mark, Pen] = {
     "added": Pen("added", 2.5),
     "removed": Pen("removed", 2.5, "7 4"),

@@ -123,7 +123,7 @@ def fits_a_column(view: View) -> bool:
 
 
 def wiring_of(view: View, descriptions: bool | None = False) -> Wiring:
-    """Unless `descriptions` chooses, only a small diagram has room for them."""
+    """The view's wiring. Unless `descriptions` chooses, only a small diagram has room for them."""
     cards: tuple[Loop | System, ...] = (*view.loops, *view.systems)
     is_small = len(view.loops) <= _FEW_LOOPS and len(cards) <= _FEW_CARDS
     if descriptions is None:

@@ -85,7 +85,7 @@ def with_readers(sheet: FlowSheet, view: View) -> FlowSheet:
 
 
 def flow_heading(view: View) -> Heading:
-    """An owner of all the loops is named here, unless it is only the owner of their files."""
+    """The heading. It names an owner of all the loops, unless that is only the owner of their files."""
     if is_read_whole(view):
         return heading_of(view, headline(view))
     owner = None if view.scope else _common_owner(view)
@@ -95,10 +95,8 @@ def flow_heading(view: View) -> Heading:
 def loop_cards(view: View, descriptions: bool | None, labelled: bool = False) -> tuple[LoopCard, ...]:
     """Each says what runs, what starts it, who can, and what it writes. Its tooltip has the rest."""
     systems = view.whole.index.systems | {system.id: system for system in view.systems}
-    is_described, has_own_owners = (
-        cards.wiring_of(view, descriptions).has_descriptions,
-        not _common_owner(view),
-    )
+    is_described = cards.wiring_of(view, descriptions).has_descriptions
+    has_own_owners = not _common_owner(view)
     names = cards.distinct_names(view.loops, or_id=False)
 
     def card(loop: Loop) -> LoopCard:
@@ -129,7 +127,7 @@ def loop_cards(view: View, descriptions: bool | None, labelled: bool = False) ->
 
 
 def _first_sentence(text: str) -> str | None:
-    """Nothing, if that is too long for a card."""
+    """Its first sentence, or nothing if that is too long for a card."""
     first = re.split(r"(?<=[.!?]) (?=[A-Z])| [—–] ", one_line(text), maxsplit=1)[0]
     return first if len(first) <= _LONGEST_DESCRIPTION else None
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from typing import NamedTuple
 
 from looparch_diagram.analysis.view import View
@@ -25,7 +25,7 @@ class Heading(NamedTuple):
 
 
 def heading_of(view: View, subtitle: str = "") -> Heading:
-    return Heading(view.whole.name, view.whole.description, with_unread(subtitle or view.subtitle, view))
+    return Heading(view.whole.name, view.whole.description, _with_unread(subtitle or view.subtitle, view))
 
 
 def headline(view: View) -> str:
@@ -41,12 +41,10 @@ def headline(view: View) -> str:
 
 def _harms(view: View, running: Sequence[Loop], harmful: Sequence[Loop]) -> list[str]:
     """Such as "2 can change code". That none can is said only if every write is known."""
-    writers: dict[str, list[Loop]] = defaultdict(list)
+    writers: dict[str, set[str]] = defaultdict(set)
     for system in sorted(view.systems, key=lambda system: system.area != "code"):
-        deed = "change code" if system.area == "code" else f"write to {short_name(system)}"
-        for loop in harmful:
-            if system.sensitive and system.id in loop.act and loop not in writers[deed]:
-                writers[deed].append(loop)
+        if system.sensitive and (loops := {loop.id for loop in harmful if system.id in loop.act}):
+            writers["change code" if system.area == "code" else f"write to {short_name(system)}"] |= loops
     if len(writers) > _MOST_TARGETS:
         return [f"{_which(harmful, view)} can change something sensitive"]
     # Beside a write to another repository, "code" alone could be either's.
@@ -78,7 +76,8 @@ def _starters(view: View, running: Sequence[Loop], harmful: Sequence[Loop]) -> l
     return [f"anyone can start {_which(open_to_all, view)}"] if open_to_all else []
 
 
-def _which(loops: Sequence[Loop], view: View) -> str:
+def _which(loops: Sized, view: View) -> str:
+    """Such as "2", or "all 3" if they are all of the view's."""
     everyone = {1: "it", 2: "both"}.get(len(loops), f"all {len(loops):,}")
     return everyone if len(loops) == len(view.loops) else f"{len(loops):,}"
 
@@ -88,8 +87,8 @@ def is_read_whole(view: View) -> bool:
     return bool(view.loops) and not view.scope and all(loop.origin for loop in view.loops)
 
 
-def with_unread(subtitle: str, view: View) -> str:
-    """With a sentence on the files that could not be read, if there are any."""
+def _with_unread(subtitle: str, view: View) -> str:
+    """The subtitle, with a sentence on the files that could not be read, if there are any."""
     files = sorted({(each.repository_id, _LINE.sub("", each.source)) for each in view.whole.unread}, key=str)
     if not files:
         return subtitle
@@ -111,4 +110,4 @@ def with_unread(subtitle: str, view: View) -> str:
 
 def caption_of(view: View) -> str:
     """What an output with no subtitle must still say: what a filter leaves out, and what was not read."""
-    return with_unread(view.subtitle if view.scope else "", view)
+    return _with_unread(view.subtitle if view.scope else "", view)

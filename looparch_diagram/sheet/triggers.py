@@ -47,12 +47,12 @@ def brief_trigger_facts(loop: Loop) -> list[Fact]:
     room = _WIDE_ROW if loop.is_workflow else _ROW
     # That one trigger is for members is news only on a loop that anyone can start.
     is_open = loop.started_by == "anyone"
-    rows = _brief_rows(
-        [each if is_open else replace(each, members_only=False) for each in loop.triggers], room
-    )
+    triggers = [each if is_open else replace(each, members_only=False) for each in loop.triggers]
+    rows = _brief_rows(triggers, room)
     if rows[1:] and rows[-1].text == MANUAL.label and len(joined := f"{rows[-2].text}, or manual") <= room:
         rows[-2:] = [rows[-2]._replace(text=joined, detail=f"{rows[-2].detail} {rows[-1].detail}")]
-    if rest := rows[_MOST_ROWS - 1 :] * (len(rows) > _MOST_ROWS):
+    if len(rows) > _MOST_ROWS:
+        rest = rows[_MOST_ROWS - 1 :]
         detail = " ".join(row.sentence for row in rest)
         rows[_MOST_ROWS - 1 :] = [rest[0]._replace(text=f"{rest[0].text}, and more", detail=detail)]
     return _with_state(loop, rows)
@@ -74,7 +74,7 @@ def trigger_summary(loop: Loop, is_plain: bool) -> Fact | None:
 
 
 def _lateness(trigger: Trigger) -> tuple[bool, bool]:
-    """A call and a start by hand are named last."""
+    """Sorts a call and a start by hand last."""
     return trigger.type == "manual", trigger.value == "workflow_call"
 
 
@@ -97,13 +97,9 @@ def _brief_rows(triggers: Sequence[Trigger], room: int) -> list[Fact]:
             rows[text] = _joined(text.replace(" ", " or pull request ", 1), [row, twin])
     remarks = [row for row in rows.values() if _REMARK.fullmatch(row.text)]
     if len(remarks) > 1:
-        words = (
-            "On a comment or review"
-            if any("review submitted" in row.text for row in remarks)
-            else "On a comment"
-        )
+        has_review = any("review submitted" in row.text for row in remarks)
         rows = {text: row for text, row in rows.items() if row not in remarks[1:]}
-        rows[remarks[0].text] = _joined(words, remarks)
+        rows[remarks[0].text] = _joined("On a comment or review" if has_review else "On a comment", remarks)
     return list(rows.values())
 
 
@@ -113,7 +109,7 @@ def _joined(text: str, rows: Sequence[Fact]) -> Fact:
 
 
 def _brief_row(alike: Sequence[Trigger], room: int) -> Fact:
-    """What narrows it stays in words if the row has `room`, and is a funnel otherwise."""
+    """The row of similar triggers. What narrows them is in words if there is `room`, or else a funnel."""
     first, notes = alike[0], {_narrowing(each) for each in alike if each.type != "manual"}
     whole = " ".join(dict.fromkeys(_trigger_fact(each, each.label).sentence for each in alike))
     row = Fact(_TRIGGER_GLYPHS[first.type], _brief_label(alike, max(room, _ROW)), detail=whole)

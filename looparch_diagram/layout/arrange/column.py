@@ -43,6 +43,7 @@ def arrange_column(graph: Graph) -> DraftPiece:
 
 
 def with_lines(board: Board) -> DraftPiece:
+    """The board with the first choice of lines whose reads cross nothing."""
     if not board.graph.may_share:
         return _with_few_crossings(board)
     *with_reads, writes = _choices(board.graph)
@@ -105,12 +106,10 @@ def _choices(graph: Graph) -> list[list[Pair]]:
         writes += own or sorted(links, key=lambda link: -weights[link])[:1]
     joined = {system for _, system in writes}
     sensors = [link for link in weights if link[1] not in joined]
-    is_small = (
-        len(weights) <= _FEW_LINKS and sum(each < READ for each in weights.values()) <= _FEW_ASSUMED_READS
-    )
-    return (
-        [list(weights)] * is_small + [writes + sensors] * (0 < len(sensors) <= _FEW_SENSOR_LINES) + [writes]
-    )
+    choices = [writes + sensors, writes] if 0 < len(sensors) <= _FEW_SENSOR_LINES else [writes]
+    if len(weights) <= _FEW_LINKS and sum(each < READ for each in weights.values()) <= _FEW_ASSUMED_READS:
+        choices.insert(0, list(weights))
+    return choices
 
 
 class _Order(NamedTuple):
@@ -145,38 +144,36 @@ def _order(graph: Graph, fans: dict[int, list[Pair]], loops: list[int], left: Co
         harm = max((weights[loop, system] for system in graph.neighbours[loop]), default=0)
         cost += (_LOW * harm**2 if harm > 2 * READ else -_IDLE) * row / graph.loops
     rows = {system: sorted(row_of[loop] for loop, _ in fan) for system, fan in fans.items()}
-    middles = {system: sum(own) / len(own) for system, own in rows.items()}
-    in_order = sorted(fans, key=middles.__getitem__)
+    in_order = sorted(fans, key=lambda system: sum(rows[system]) / len(rows[system]))
     sides = [[system for system in in_order if (system in left) == is_left] for is_left in (True, False)]
     for side in sides:
-        if not graph.may_share:
+        if graph.may_share:
+            cost += _cost_if_shared(graph, {system: rows[system] for system in side}, loops, side is sides[0])
+        else:
             pairs = (
-                pair for upper, lower in combinations(side, 2) for pair in product(fans[upper], fans[lower])
+                pair for above, below in combinations(side, 2) for pair in product(fans[above], fans[below])
             )
-            cost += len(side) ** 2 + sum(
-                weights[one] * weights[other] for one, other in pairs if row_of[one[0]] > row_of[other[0]]
-            )
-            continue
-        cards, crossings = (
-            tangles({system: rows[system] for system in side}),
-            _crossings([rows[each] for each in side]),
-        )
-        # The small share leads the search towards an order that needs no shared card.
-        cost += _CROSSING * (crossings if crossings <= 1 else crossings / 100)
-        lines = Counter(loop for card in cards for loop in {link[0] for each in card for link in fans[each]})
-        further = sum((size - 1) ** 2 for size in lines.values() if size > 2 or graph.loops <= _SHORT_COLUMN)
-        cost += _CROWDED * max(0, len(cards) - graph.loops) ** 2 + _FURTHER_LINE * further * (graph.loops > 2)
-        for card in cards:
-            links = [link for system in card for link in fans[system]]
-            cost += _AGAINST_FLOW * (
-                any(graph.kinds[link] != "observe" for link in links) == (side is sides[0])
-            )
-            if len(card) > 1:
-                is_sensitive = any(weights[link] > WRITE for link in links)
-                cost += _SHARED_CARD + _SHARING * len(card) + _SENSITIVE_SHARING * is_sensitive
-            else:
-                offsets = ((row_of[link[0]] - middles[link[1]]) / graph.loops for link in links)
-                cost += _SPREAD * sum(
-                    weights[link] * offset**2 for link, offset in zip(links, offsets, strict=True)
-                )
+            crossing = ((one, other) for one, other in pairs if row_of[one[0]] > row_of[other[0]])
+            cost += len(side) ** 2 + sum(weights[one] * weights[other] for one, other in crossing)
     return _Order(sides[0], loops, sides[1], round(cost, 6))
+
+
+def _cost_if_shared(graph: Graph, rows: dict[int, list[int]], loops: list[int], is_left: bool) -> float:
+    """The cost of one side, whose systems may share cards. `rows` are those of each system's loops."""
+    cards, crossings = tangles(rows), _crossings(list(rows.values()))
+    # The small share leads the search towards an order that needs no shared card.
+    cost = _CROSSING * (crossings if crossings <= 1 else crossings / 100)
+    lines = Counter(row for card in cards for row in {row for system in card for row in rows[system]})
+    further = sum((size - 1) ** 2 for size in lines.values() if size > 2 or graph.loops <= _SHORT_COLUMN)
+    cost += _CROWDED * max(0, len(cards) - graph.loops) ** 2 + _FURTHER_LINE * further * (graph.loops > 2)
+    for card in cards:
+        links = {(loops[row], system): row for system in card for row in rows[system]}
+        cost += _AGAINST_FLOW * (any(graph.kinds[link] != "observe" for link in links) == is_left)
+        if len(card) > 1:
+            is_sensitive = any(graph.weights[link] > WRITE for link in links)
+            cost += _SHARED_CARD + _SHARING * len(card) + _SENSITIVE_SHARING * is_sensitive
+        else:
+            middle = sum(links.values()) / len(links)
+            spread = sum(graph.weights[link] * (row - middle) ** 2 for link, row in links.items())
+            cost += _SPREAD * spread / graph.loops**2
+    return cost

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import ceil, inf
+from math import ceil
 from typing import NamedTuple
 
 from looparch_diagram.sheet.cards import Wiring
@@ -14,6 +14,7 @@ from looparch_diagram.sheet.terms import CardKey, Link, LinkKind
 Pair = tuple[int, int]
 
 # How much it matters that a link is a line. Reviewers look for the writes, and most for those that can harm.
+# In a column, a read of the system whose event starts the loop is its subject.
 READ, _SUBJECT, WRITE, _SENSITIVE_WRITE = 1.0, 1.5, 4.0, 8.0
 # An assumed write may never happen. In a column, one that can do harm still outweighs a harmless write.
 _ASSUMED, _ASSUMED_IN_A_COLUMN = 0.5, 0.6
@@ -49,15 +50,9 @@ class Graph:
         )
         keys = [CardKey("loop", key) for key in loops] + [CardKey("system", key) for key in systems]
         weights = dict(zip(((loop, system) for loop, system, _ in links), _weights(wiring), strict=True))
+        twins = _twins(len(loops), links)
         return cls(
-            len(loops),
-            len(keys),
-            links,
-            tuple(keys),
-            weights,
-            _twins(len(loops), links),
-            wiring.is_column,
-            wiring.may_share,
+            len(loops), len(keys), links, tuple(keys), weights, twins, wiring.is_column, wiring.may_share
         )
 
     @cached_property
@@ -75,14 +70,14 @@ class Graph:
 
 def _weights(wiring: Wiring) -> list[float]:
     def weight(link: Link) -> float:
-        write = _SENSITIVE_WRITE if link.system in wiring.sensitive else WRITE
-        if not wiring.is_column:
-            return READ if link.kind == "observe" else write * (_ASSUMED if link in wiring.assumed else 1)
-        full = write if link.kind != "observe" else _SUBJECT if link in wiring.subjects else READ
-        return min(
-            full * (_ASSUMED_IN_A_COLUMN if link in wiring.assumed else 1),
-            READ if link.loop in wiring.off else inf,
-        )
+        doubt = (_ASSUMED_IN_A_COLUMN if wiring.is_column else _ASSUMED) if link in wiring.assumed else 1
+        if link.kind != "observe":
+            full = (_SENSITIVE_WRITE if link.system in wiring.sensitive else WRITE) * doubt
+        elif wiring.is_column:
+            full = (_SUBJECT if link in wiring.subjects else READ) * doubt
+        else:
+            full = READ
+        return min(full, READ) if wiring.is_column and link.loop in wiring.off else full
 
     return list(map(weight, wiring.links))
 

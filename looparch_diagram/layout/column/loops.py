@@ -82,16 +82,16 @@ class _WideCards:
         if agent and not has_tag and agent.text.casefold() not in loop.name.casefold():
             starts.insert(0, stack.fact_block(agent))
         left = Stack(stack.x, stack.y, split - theme.FACT_GAP if split else stack.width)
-        left.flow([starts])
+        left.flow(starts)
         right = Stack(stack.x + split, stack.y if split else left.y, stack.width - split)
-        right.flow([deeds])
+        right.flow(deeds)
         stack.shapes += left.shapes + right.shapes
         stack.y = max(left.y, right.y)
-        stack.flow([map(stack.fact_block, loop.safeguards)])
+        stack.flow(map(stack.fact_block, loop.safeguards))
         if loop.is_group:
             add_divider(stack)
             add_members(stack, loop.members, len(loop.members), self._trigger_width)
-            stack.flow([map(stack.fact_block, loop.rest)])
+            stack.flow(map(stack.fact_block, loop.rest))
         straight = min(lines, 3) * _HEIGHT_FOR_A_LINE * (len(self._sheet.loops) < _LONG_COLUMN)
         frame = loop_frame(loop, width, max(side_needed(lines, *theme.COLUMN_PORTS), straight))
         return framed(loop, frame, stack, {"group" if loop.is_group else "loop": loop.id}, _TOP_PADDING)

@@ -20,12 +20,11 @@ def system_list(
 ) -> Block:
     """One card of them all, each with the count of its other readers."""
     stack = Stack(_PADDING, _PADDING, theme.COMPACT_SYSTEM_WIDTH)
-    entries = [[_entry(system, icons.get(system.id), readers, stack.width)] for system, readers in systems]
-    width = stack.flow(entries, gaps=(0, 0)) + _PADDING
+    entries = [_entry(system, icons.get(system.id), readers, stack.width) for system, readers in systems]
+    width = max(stack.flow([entry], gaps=(0, 0)) for entry in entries) + _PADDING
     height = max(least_height, stack.y + _PADDING)
-    return _boxed(
-        [Group(tuple(stack.shapes), y=(height - stack.y - _PADDING) // 2)], width, height, "system", "list"
-    )
+    centred = Group(tuple(stack.shapes), y=(height - stack.y - _PADDING) // 2)
+    return _boxed([centred], width, height, "system", "list")
 
 
 def shelf(systems: Sequence[SystemCard], icons: Mapping[str, Icon], room: float) -> Block:
@@ -44,7 +43,7 @@ def shelf(systems: Sequence[SystemCard], icons: Mapping[str, Icon], room: float)
         cards = [_small_card(sensor, icons.get(sensor.id), stack.width) for sensor in alike]
         level = baseline(stack.y + cards[0].height / 2, theme.DETAIL)
         stack.shapes.append(Text(2 * _GAP, level, label, theme.DETAIL, "observe"))
-        right = max(right, stack.flow([cards], gaps=(_GAP, _GAP)))
+        right = max(right, stack.flow(cards, gaps=(_GAP, _GAP)))
     return _boxed(stack.shapes, right + _GAP, stack.y, "band", "shelf")
 
 
@@ -60,7 +59,7 @@ def _entry(system: SystemCard, icon: Icon | None, readers: Block | None, room: f
     stack.text(ROLE_LABELS[system.role], theme.SMALL, "muted")
     width = max(width, stack.x + width_of(ROLE_LABELS[system.role], theme.SMALL))
     if readers:
-        width = max(width, stack.flow([[readers]]))
+        width = max(width, stack.flow([readers]))
     pen = system_pen(system) if system.sensitive else None
     frame = Box(0, 0, width + _PADDING, 0, theme.SYSTEM_RADIUS, "system", pen)
     return framed(system, frame, stack, {"system": system.id, "role": system.role}, _PADDING + 1)

@@ -82,7 +82,7 @@ class Cards:
             )
         if footer:
             stack.skip()
-            stack.flow([[footer]])
+            stack.flow([footer])
         frame = Box(0, 0, *size, theme.SYSTEM_RADIUS, "system", system_pen(system))
         return framed(system, frame, stack, {"system": system.id, "role": system.role}, pad)
 
@@ -102,7 +102,7 @@ class Cards:
             notes = {link.system: self._links[link] for link in badges}
             names = [(name, notes.pop(key, None)) for key, name in fact.systems]
             names = [(note.noted(name) if note else name, note) for name, note in names]
-            stack.flow([[link_row(fact, names, stack.width)]])
+            stack.flow([link_row(fact, names, stack.width)])
             badges = [note.link for note in notes.values()]
         if loop.safeguards:
             add_divider(stack)

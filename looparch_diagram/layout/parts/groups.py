@@ -7,6 +7,7 @@ from typing import TypeVar
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.parts.badges import add_sentences, harm_flags, word_badge
 from looparch_diagram.layout.parts.cards import add_divider
+from looparch_diagram.layout.parts.lines import link_hooks
 from looparch_diagram.layout.parts.stack import GLYPH_PITCH, Stack, baseline, glyph_run
 from looparch_diagram.layout.route.placement import side_needed
 from looparch_diagram.layout.scene import Block, Box, Group, Text, hooks
@@ -79,7 +80,7 @@ class GroupCards:
     def _badge(self, link: GroupLink, room: float) -> Block:
         system = self._systems[link.system]
         block = word_badge(link.counted(system.name), room, theme.SMALL, harm_flags(system, link.kind))
-        group = block.group._replace(hooks=group_link_hooks(link, is_badge=True), title=link.tooltip)
+        group = block.group._replace(hooks=link_hooks(link.note, is_badge=True), title=link.tooltip)
         return block._replace(group=group)
 
 
@@ -119,11 +120,6 @@ def _add_rest(stack: Stack, items: Sequence[LoopCard] | Sequence[LoopGroup], mos
         first = len(stack.shapes)
         stack.text(f"and {len(items) - most:,} more", theme.DETAIL, "loop-muted")
         stack.titled(first, some_of([each.name for each in items[most:]]))
-
-
-def group_link_hooks(link: GroupLink, *, is_badge: bool) -> tuple[tuple[str, str], ...]:
-    values = {"link": link.kind, "link-group": link.group, "link-system": link.system}
-    return hooks(values | {"badge": "" if is_badge else None, "assumed": " ".join(link.assumed) or None})
 
 
 def line_label(link: GroupLink) -> Block | None:

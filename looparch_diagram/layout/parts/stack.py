@@ -85,23 +85,18 @@ class Stack:
         shapes = Group(tuple(inner.shapes), y=-rim + is_tinted)
         return Block(Group((shapes,)), min(width, self.width), inner.y - 2 * rim + 2 * is_tinted)
 
-    def flow(
-        self,
-        paragraphs: Iterable[Iterable[Block]],
-        gaps: tuple[float, float] = (theme.FACT_GAP, 1),
-    ) -> float:
+    def flow(self, blocks: Iterable[Block], gaps: tuple[float, float] = (theme.FACT_GAP, 1)) -> float:
         """Blocks side by side, on as many rows as they need. Returns how far to the right they reach."""
         rows: list[list[tuple[float, Block]]] = []
 
         def free_from(row: list[tuple[float, Block]]) -> float:
             return row[-1][0] + row[-1][1].width + gaps[0]
 
-        for paragraph in paragraphs:
-            for index, block in enumerate(paragraph):
-                if index and free_from(rows[-1]) + block.width <= self.width:
-                    rows[-1].append((free_from(rows[-1]), block))
-                else:
-                    rows.append([(0, block)])
+        for block in blocks:
+            if rows and free_from(rows[-1]) + block.width <= self.width:
+                rows[-1].append((free_from(rows[-1]), block))
+            else:
+                rows.append([(0, block)])
         for row in rows:
             height = max(block.height for _, block in row)
             self.shapes += [

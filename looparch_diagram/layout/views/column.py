@@ -35,7 +35,7 @@ _Target = tuple[str, ...]
 
 
 class Column:
-    """Points count from the corner of the first loop's card, and every part is a block in its place."""
+    """Draws the body of the picture. Points count from the corner of the first loop's card."""
 
     def __init__(self, sheet: FlowSheet, arrangement: Arrangement, icons: Mapping[str, Icon]) -> None:
         self._sheet, self._cards = sheet, Cards(sheet, icons, "page")
@@ -52,23 +52,7 @@ class Column:
         ]
         # How the lines look, for the legend.
         self.looks: list[LinkNote] = []
-
-        # A read with no line of its own is named on its loop's card, or counted on its system's.
-        named: list[tuple[LinkNote, bool]] = []
-        counted = defaultdict(list)
-        listed = {key for side in self._sides for target in side if len(target) > 1 for key in target}
-        for link, note in sheet.links.items():
-            if link[:2] in self._lines:
-                if link.kind == "observe" and link.system in listed:
-                    named.append((note, False))
-            elif note.change or not self._cards.systems[link.system].readers:
-                named.append((note, link.system in joined))
-            else:
-                counted[link.system].append(note)
-        self._readers = {
-            key: shared_badge(f"Read by {self._cards.systems[key].readers}", notes)
-            for key, notes in counted.items()
-        }
+        named, self._readers = self._reads_in_words()
         self._is_upright = len(self._order) >= _LEAST_BESIDE_UPRIGHT
         widest = theme.WIDEST_COLUMN if self._is_upright else theme.WIDEST_SHORT_COLUMN
         lines = {loop: max(len(self._ways([loop], side)) for side in self._sides) for loop in self._order}
@@ -77,6 +61,20 @@ class Column:
         tops = accumulate((height + GAP for height in heights), initial=0.0)
         self._places = dict(zip(self._order, map(Place, tops, heights), strict=True))
         self._width, self._height = self._loops[0].width, length_of(heights)
+
+    def _reads_in_words(self) -> tuple[list[tuple[LinkNote, bool]], dict[str, Block]]:
+        """The reads that loops name, each with whether that is its badge, and each system's count."""
+        systems, named, counted = self._cards.systems, [], defaultdict(list)
+        sizes = {key: len(target) for side in self._sides for target in side for key in target}
+        for link, note in self._sheet.links.items():
+            if link[:2] in self._lines:
+                if link.kind == "observe" and sizes[link.system] > 1:
+                    named.append((note, False))
+            elif note.change or not systems[link.system].readers:
+                named.append((note, link.system in sizes))
+            else:
+                counted[link.system].append(note)
+        return named, {key: shared_badge(f"Read by {systems[key].readers}", counted[key]) for key in counted}
 
     def _targets(self, keys: Sequence[str], may_share: bool) -> list[_Target]:
         rows = {
@@ -89,9 +87,7 @@ class Column:
 
     def block(self) -> Block:
         parts = [self._side(side) for side in self._sides if side]
-        cards = (
-            card.at(0, place.top) for card, place in zip(self._loops, self._places.values(), strict=True)
-        )
+        cards = (card.at(0, top) for card, (top, _) in zip(self._loops, self._places.values(), strict=True))
         parts.append(Block(Group(tuple(cards)), self._width, self._height))
         if self._shelved:
             size = self._width + 2 * GAP, self._height + 2 * GAP
@@ -124,10 +120,8 @@ class Column:
         segments = [(CardKey("loop", loop), CardKey("system", target[0])) for loop, target in ways]
         ports = [(second, first) if is_left else (first, second) for first, second in levels]
         crosses = any(upper[1] > lower[1] for upper, lower in pairwise(sorted(ports)))
-        gutter, widest = (
-            Gutter(dict(zip(segments, ports, strict=True)), crosses),
-            max(card.width for card in cards),
-        )
+        gutter = Gutter(dict(zip(segments, ports, strict=True)), crosses)
+        widest = max(card.width for card in cards)
         start = widest * is_left
         shapes: list[Shape] = []
         for (loop, target), segment, (leaves, meets) in zip(ways, segments, ports, strict=True):
@@ -147,7 +141,7 @@ class Column:
         return Block(group, width, self._height - 2 * top)
 
     def _shelf(self, others: Sequence[Block]) -> Block:
-        """It stands beneath all else, in the middle of the frame, and makes the picture no wider."""
+        """The shelf and its line, beneath all else and centred on the frame. It makes the picture no wider."""
         left, _, right, bottom = _bounds(others)
         readers = Counter(note.link.system for note in self._shelved)
         sensors = [self._cards.systems[key] for key in sorted(readers, key=lambda key: (-readers[key], key))]
@@ -161,7 +155,7 @@ class Column:
     def _line(
         self, notes: Sequence[LinkNote], look: LinkNote, route: Route, middle: Point, starts_at_loop: bool
     ) -> list[Group]:
-        """Lines that lie on one another. All are drawn as `look`'s, with a running loop's on top."""
+        """Lines that lie on one another, drawn as `look`'s, with a running loop's on top."""
         self.looks.append(look)
         is_diff = bool(self._sheet.changes)
         return [
@@ -171,14 +165,9 @@ class Column:
 
 
 def _weakness(note: LinkNote) -> tuple[object, ...]:
-    """A running loop's link sorts first, then a write before a read, and a known one before an assumed one."""
-    return (
-        note.is_off,
-        note.link.kind == "observe",
-        "act" in note.assumed,
-        note.link.kind == "act",
-        note.assumed,
-    )
+    """Sorts a running loop's links first, a write before a read, and a known link before an assumed one."""
+    kind = note.link.kind
+    return note.is_off, kind == "observe", "act" in note.assumed, kind == "act", note.assumed
 
 
 def _bounds(parts: Sequence[Block]) -> tuple[float, float, float, float]:

@@ -8,8 +8,8 @@ from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout import theme
 from looparch_diagram.layout.arrange.strategy import arrange
 from looparch_diagram.layout.parts import legend
-from looparch_diagram.layout.parts.groups import GroupCards, group_link_hooks, line_label
-from looparch_diagram.layout.parts.lines import line_shapes
+from looparch_diagram.layout.parts.groups import GroupCards, line_label
+from looparch_diagram.layout.parts.lines import line_shapes, link_hooks
 from looparch_diagram.layout.parts.overview_systems import SystemCards
 from looparch_diagram.layout.parts.page import legend_entry, page
 from looparch_diagram.layout.parts.stack import baseline
@@ -137,9 +137,8 @@ class _Body:
                 drawn.append(
                     label.at(inset, leaves) if groups_first else label.at(width - inset - label.width, meets)
                 )
-            shapes.append(
-                Group(tuple(drawn), hooks=group_link_hooks(link, is_badge=False), title=link.tooltip)
-            )
+            values = link_hooks(link.note, is_badge=False)
+            shapes.append(Group(tuple(drawn), hooks=values, title=link.tooltip))
         return Block(Group(tuple(shapes)), width, self._length)
 
 
