@@ -64,11 +64,13 @@ class _Cells:
         if parent == _PAGE and isinstance(first, Outline) and hooks:
             self._lines.append((group, (x, y)))
             return
-        if parent == _PAGE and isinstance(first, Box) and hooks.keys() & _CARD_HOOKS:
+        if isinstance(first, Box) and hooks.keys() & _CARD_HOOKS:
             card = self._shape(first, parent, x, y)
             card = card._replace(style={**card.style, "connectable": 1}, tooltip=group.title or "")
             self.all.append(card)
-            self._cards.append(card)
+            # A card within another moves with it, and has no lines of its own.
+            if parent == _PAGE:
+                self._cards.append(card)
             parent, x, y, shapes = card.id, -first.x, -first.y, shapes[1:]
         for shape in shapes:
             if isinstance(shape, Group):

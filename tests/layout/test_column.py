@@ -95,6 +95,24 @@ def test_only_the_systems_that_tangle_share_a_card():
     assert drawn.crossings == 0
 
 
+def test_in_drawio_a_list_holds_its_systems_and_their_lines_are_joined_to_it():
+    loops = [workflow(f"l{n}", "code web", "code issues pulls") for n in range(4)]
+    objects = list(ElementTree.fromstring(looparch.render(repository(*loops), "drawio")).iter("object"))
+    # A card goes before its words, which have the same tooltip.
+    objects.reverse()
+    ids = {each.get("tooltip"): each.get("id") for each in objects}
+    cells = {each.get("tooltip"): each.find("mxCell") for each in objects}
+
+    def ends(link):
+        return {cells[link].get("source"), cells[link].get("target")}
+
+    (listed,) = {cells[name].get("parent") for name in ("Issues", "Pull requests")}
+    for name in (f"l{n}" for n in range(4)):
+        assert ends(f"{name} acts on Issues") == ends(f"{name} acts on Pull requests") == {ids[name], listed}
+        assert ends(f"{name} observes and acts on Code") == {ids[name], ids["Code"]}
+        assert cells["web"].get("parent") in ends(f"{name} observes web")
+
+
 def test_lines_all_gives_each_link_a_line_of_its_own():
     drawn = picture(*(workflow(f"l{n}", "web code", "code issues pulls") for n in range(4)), lines="all")
     assert len({tuple(points) for points in drawn.lines.values()}) == 16

@@ -49,7 +49,7 @@ def shelf(systems: Sequence[SystemCard], icons: Mapping[str, Icon], room: float)
 
 def _boxed(shapes: Sequence[Shape], width: float, height: float, fill: str, name: str) -> Block:
     frame = Box(0, 0, width, height, theme.SYSTEM_RADIUS, fill, theme.SYSTEM_PEN)
-    return Block(Group((Group((frame,), hooks=hooks({"frame": name})), *shapes)), width, height)
+    return Block(Group((frame, *shapes), hooks=hooks({"frame": name})), width, height)
 
 
 def _entry(system: SystemCard, icon: Icon | None, readers: Block | None, room: float) -> Block:

@@ -141,7 +141,7 @@ class Column:
         return Block(group, width, self._height - 2 * top)
 
     def _shelf(self, others: Sequence[Block]) -> Block:
-        """The shelf and its line, beneath all else and centred on the frame. It makes the picture no wider."""
+        """The shelf and its line, beneath all else and centred on the frame. It adds no width."""
         left, _, right, bottom = _bounds(others)
         readers = Counter(note.link.system for note in self._shelved)
         sensors = [self._cards.systems[key] for key in sorted(readers, key=lambda key: (-readers[key], key))]
