@@ -51,7 +51,7 @@ class SystemCard(NamedTuple):
     rows: Facts = ()
     # For a column: its readers, as "3 loops" or "all loops". Empty if their own cards name it.
     readers: str = ""
-    # Whether it is an MCP server.
+    # For a column: whether it is an MCP server.
     is_server: bool = False
     parts: tuple["SystemCard", ...] = ()
     # The system whose icon it wears, if that is one of its parts.
@@ -99,7 +99,7 @@ class Wiring(NamedTuple):
     may_share: bool = True
     # The loops that do not run.
     off: frozenset[str] = frozenset()
-    # The links to the systems whose events start their loops.
+    # In a column, the links to the systems whose events start their loops.
     subjects: frozenset[Link] = frozenset()
 
 
@@ -129,6 +129,8 @@ def wiring_of(view: View, descriptions: bool | None = False) -> Wiring:
     if descriptions is None:
         descriptions = is_small and any(card.description for card in cards)
     loops = {loop.id: loop for loop in view.loops}
+    is_column = len(view.loops) <= _FEW_LOOPS and fits_a_column(view)
+    sources = {(loop.id, trigger.system) for loop in view.loops for trigger in loop.triggers}
     return Wiring(
         loops=tuple(sorted(loops)),
         systems=tuple(sorted(system.id for system in view.systems)),
@@ -140,12 +142,8 @@ def wiring_of(view: View, descriptions: bool | None = False) -> Wiring:
         governed=frozenset(loop.id for loop in view.loops if loop.attached_contract),
         has_descriptions=descriptions,
         off=frozenset(loop.id for loop in view.loops if not loop.enabled),
-        subjects=frozenset(
-            link
-            for link in view.links
-            if any(each.system == link.system for each in loops[link.loop].triggers)
-        ),
-        is_column=len(view.loops) <= _FEW_LOOPS and fits_a_column(view),
+        subjects=frozenset(link for link in view.links if is_column and link[:2] in sources),
+        is_column=is_column,
     )
 
 
@@ -169,9 +167,7 @@ def system_flags(system: System) -> Facts:
 
 def system_card(system: System) -> SystemCard:
     """With only what every view shows."""
-    return SystemCard(
-        system.id, short_name(system), system.role, system_flags(system), is_server=bool(system.connector)
-    )
+    return SystemCard(system.id, short_name(system), system.role, system_flags(system))
 
 
 def merged_card(identifier: str, name: str, parts: Sequence[SystemCard]) -> SystemCard:

@@ -73,15 +73,17 @@ def flow_sheet(view: View, descriptions: bool | None = None) -> FlowSheet:
 
 
 def with_readers(sheet: FlowSheet, view: View) -> FlowSheet:
-    """With the number of loops that observe each system, which a column may show in place of their lines."""
+    """With what only a column says of each system: how many loops observe it, and whether it is a server."""
     reads = (link for link in view.links if link.kind != "act" and view.marks.get(link) != "removed")
     readers = Counter(link.system for link in reads)
     fewest = 1 if any(loop.is_group for loop in sheet.loops) else _FEW_READERS + 1
     words = {key: count(size, "loop") for key, size in readers.items() if size >= fewest}
     words |= {key: "all loops" for key, size in readers.items() if size == len(view.whole.loops) > 1}
-    return sheet._replace(
-        systems=tuple(each._replace(readers=words.get(each.id, "")) for each in sheet.systems)
+    servers = {system.id for system in view.systems if system.connector}
+    systems = (
+        each._replace(readers=words.get(each.id, ""), is_server=each.id in servers) for each in sheet.systems
     )
+    return sheet._replace(systems=tuple(systems))
 
 
 def flow_heading(view: View) -> Heading:
