@@ -73,18 +73,21 @@ def flow_sheet(view: View, descriptions: bool | None = None) -> FlowSheet:
 
 
 def with_readers(sheet: FlowSheet, view: View) -> FlowSheet:
-    """With the number of loops that observe each system, which a column may show in place of their lines."""
-    readers = Counter(link.system for link in view.links if link.kind != "act")
+    """With what only a column says of each system: how many loops observe it, and whether it is a server."""
+    reads = (link for link in view.links if link.kind != "act" and view.marks.get(link) != "removed")
+    readers = Counter(link.system for link in reads)
     fewest = 1 if any(loop.is_group for loop in sheet.loops) else _FEW_READERS + 1
     words = {key: count(size, "loop") for key, size in readers.items() if size >= fewest}
-    words |= {key: "all loops" for key, size in readers.items() if size == len(view.loops) > 1}
-    return sheet._replace(
-        systems=tuple(each._replace(readers=words.get(each.id, "")) for each in sheet.systems)
+    words |= {key: "all loops" for key, size in readers.items() if size == len(view.whole.loops) > 1}
+    servers = {system.id for system in view.systems if system.connector}
+    systems = (
+        each._replace(readers=words.get(each.id, ""), is_server=each.id in servers) for each in sheet.systems
     )
+    return sheet._replace(systems=tuple(systems))
 
 
 def flow_heading(view: View) -> Heading:
-    """An owner of all the loops is named here, unless it is only the owner of their files."""
+    """The heading. It names an owner of all the loops, unless that is only the owner of their files."""
     if is_read_whole(view):
         return heading_of(view, headline(view))
     owner = None if view.scope else _common_owner(view)
@@ -94,10 +97,8 @@ def flow_heading(view: View) -> Heading:
 def loop_cards(view: View, descriptions: bool | None, labelled: bool = False) -> tuple[LoopCard, ...]:
     """Each says what runs, what starts it, who can, and what it writes. Its tooltip has the rest."""
     systems = view.whole.index.systems | {system.id: system for system in view.systems}
-    is_described, has_own_owners = (
-        cards.wiring_of(view, descriptions).has_descriptions,
-        not _common_owner(view),
-    )
+    is_described = cards.wiring_of(view, descriptions).has_descriptions
+    has_own_owners = not _common_owner(view)
     names = cards.distinct_names(view.loops, or_id=False)
 
     def card(loop: Loop) -> LoopCard:
@@ -128,7 +129,7 @@ def loop_cards(view: View, descriptions: bool | None, labelled: bool = False) ->
 
 
 def _first_sentence(text: str) -> str | None:
-    """Nothing, if that is too long for a card."""
+    """Its first sentence, or nothing if that is too long for a card."""
     first = re.split(r"(?<=[.!?]) (?=[A-Z])| [—–] ", one_line(text), maxsplit=1)[0]
     return first if len(first) <= _LONGEST_DESCRIPTION else None
 
