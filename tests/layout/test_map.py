@@ -142,7 +142,7 @@ def test_it_is_tidy_and_legible_and_loses_no_loop(shape, fit):
     assert not {link[2] for link in picture.badges} & carded
     name = float(next(next(iter(picture.cards.values())).iter(f"{SVG}text")).get("font-size"))
     assert fit == "page" or name * min(1920 / picture.width, 1080 / picture.height) >= 16
-    assert name * 880 / picture.width >= 12
+    assert name * 880 / picture.width >= 12.5
 
 
 def test_a_loop_more_in_one_repository_leaves_the_other_cards_in_their_order():
@@ -253,16 +253,72 @@ def test_a_busy_card_names_the_loops_that_matter():
     assert "(■) Welcome · ◆ Push 0" in drawn(data, "mermaid")
 
 
-def test_systems_whose_lines_would_cross_share_a_frame_and_a_write_keeps_its_line():
-    reads = {"shared": "web wiki", "app": "web maps", "docs": "news", "site": "web wiki"}
-    picture = Map(drawn(acme(*(in_repository(n, f"{n}-read", r, f"{n}-issues") for n, r in reads.items()))))
-    assert {link for link in picture.lines if link[0] == "observe"} == {
-        ("observe", f"acme/{name}", "shared systems") for name in reads
+def reading(**reads):
+    return (in_repository(name, f"{name}-read", read, f"{name}-issues") for name, read in reads.items())
+
+
+def test_systems_whose_lines_would_cross_share_a_frame_that_takes_in_a_card_in_its_way():
+    picture = Map(drawn(acme(*reading(shared="web wiki", app="web maps", docs="news", site="web wiki"))))
+    assert [key for kind, key in picture.cards if kind == "system"] == ["shared systems"]
+    assert {link[:2] for link in picture.lines if link[2] == "shared systems"} == {
+        ("act", "acme/app"),
+        *(("observe", f"acme/{name}") for name in ("shared", "docs", "site")),
     }
-    assert ("act", "acme/app", "slack") in picture.lines
-    assert list(held(picture)) == ["web", "wiki", "other reads"]
+    assert list(held(picture)) == ["slack", "web", "wiki", "other reads"]
+    assert "Outside systems" in words(picture.root)
+    assert "1 loop in app acts on it" in held(picture)["slack"]
     assert "3 loops in 3 repositories observe it" in held(picture)["web"]
     assert "maps and news 2 loops in app and docs observe them" in held(picture)["other reads"].casefold()
+
+
+def test_a_system_clear_of_the_frame_keeps_its_own_line_in_the_same_column():
+    idle = in_repository("team", "more", "web wiki", "")
+    picture = Map(drawn(acme(*reading(docs="web wiki", site="web wiki"), idle)))
+    assert ("act", "acme/app", "slack") in picture.lines
+    assert "Shared systems" in words(picture.cards["system", "shared systems"])
+    assert picture.frames["system", "slack"].left == picture.frames["system", "shared systems"].left
+
+
+def test_a_repository_that_another_reads_gets_no_second_card():
+    picture = Map(drawn(acme(*reading(docs="app-code", site="app-code"))))
+    assert [key for kind, key in picture.cards if kind == "system"] == ["slack", "other reads"]
+
+
+def test_a_write_into_a_folded_card_names_the_repository():
+    same = [in_repository(name, f"{name}-review", "site-code", "", name="Review") for name in "abc"]
+    data = acme(*same, in_repository("app", "push", "app-code", "b-code"))
+    data["systems"] = [area("b", "code") if each["id"] == "b-code" else each for each in data["systems"]]
+    assert "Acts on b: " in drawn(data)
+    assert re.search(r"acts on b\b", drawn(data, "mermaid"))
+
+
+def test_a_loop_that_is_switched_off_runs_no_shared_workflow_and_shares_no_system():
+    off = in_repository("docs", "off", "slack", "slack", calls=CALL, enabled=False, owner="writers")
+    picture = Map(drawn(acme(off)))
+    assert total(picture, "shared workflow") == "1 runs a shared workflow"
+    assert ("call", "acme/docs", "acme/shared") not in picture.lines
+    assert "0 of 7 systems are shared" in words(Map(drawn(acme(off), group="owner")).root)
+
+
+def test_the_legend_shows_each_mark_with_a_ring_or_a_question_mark_and_no_other():
+    data = acme(in_repository("site", "unsettled", "slack", "site-code", trigger="issues"))
+    legend = words(Map(drawn(data)).root).partition("Each mark is a loop:")[2]
+    assert "! anyone can start it !? not known who can start it" in legend
+    assert "(◆) anyone can start it · ◆? not known" in drawn(data, "mermaid").replace("<br>", " · ")
+
+
+def test_the_legend_explains_a_dotted_line_with_two_heads():
+    data = architecture(*(in_repository(n, n, "web", "wiki", name=n) for n in "abc"))
+    for entry in data["loops"]:
+        entry["act"] = [{"system": "wiki", "assumed": True}]
+    assert words(Map(drawn(data)).root).endswith("is allowed to act on and observe")
+
+
+def test_a_tall_column_of_systems_takes_no_names_from_the_loops():
+    names = [f"{word}-" * 9 + word for word in ("north", "south", "east", "west", "up", "down")]
+    loops = [in_repository("app", f"l{n}", "web", " ".join(names), name=f"Chore {n}") for n in range(8)]
+    picture = Map(drawn(architecture(*loops, description="A long story. " * 300)))
+    assert all(f"Chore {n}" in words(picture.root) for n in range(8))
 
 
 def test_a_write_to_another_card_goes_round_the_left_where_lines_block_the_right():

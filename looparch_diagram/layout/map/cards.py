@@ -4,12 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from looparch_diagram.icons.icon import Icon
 from looparch_diagram.layout import theme
-from looparch_diagram.layout.map.squares import (
-    COLOURS,
-    SIDE,
-    square_shapes,
-    squares_block,
-)
+from looparch_diagram.layout.map.squares import COLOURS, SIDE, square_shapes, squares_block
 from looparch_diagram.layout.parts.badges import badge
 from looparch_diagram.layout.parts.stack import Stack, baseline, glyph_colour
 from looparch_diagram.layout.parts.tiles import tile
@@ -31,14 +26,13 @@ PENS: dict[MapLinkKind, Pen] = {
     "observe": Pen("observe", 1.6, "5 4"),
     "call": Pen("accent", 3),
 }
-SYSTEM_WIDTH, HUB_WIDTH, PADDING = 230, 270, 16
+SYSTEM_WIDTH, FRAME_WIDTH, PADDING = 230, 270, 16
 _LEAST_HEIGHT, _INSET, _COUNT_WIDTH, _RADIUS = 52, 6, 30, 12
-_MOST_BADGES = 4
-_TOTAL_GAP, _HUB_INSET, _SIGN, _ICON = 12, 10, 22, 30
+_TOTAL_GAP, _FRAME_INSET, _SIGN, _ICON = 12, 10, 22, 30
 
 
 def totals_block(totals: Sequence[Total], width: float) -> Block:
-    """A tile for each, side by side."""
+    """A tile for each total, side by side."""
     each = (width + _TOTAL_GAP) / len(totals) - _TOTAL_GAP
     insides = [_total(total, each) for total in totals]
     height = max(inside.y for inside in insides) + 12
@@ -106,7 +100,7 @@ def group_card(
 
 
 def _add_words(stack: Stack, text: str, font: Font, colour: str) -> None:
-    """On two lines at most."""
+    """Adds the text on two lines at most."""
     first, *rest = wrap(text, font, stack.width) or [""]
     stack.text(first, font, colour)
     if rest:
@@ -114,17 +108,17 @@ def _add_words(stack: Stack, text: str, font: Font, colour: str) -> None:
 
 
 def _badges(links: Sequence[MapLink], width: float) -> Block:
-    """One line of them, each kind after its verb, and a count of those that do not fit."""
+    """One line of badges, each kind after its verb, and a count of those that do not fit."""
     font, height, used = NOTE, NOTE.leading + 2 * theme.BADGE_PADDING + 1, 0.0
     shapes: list[Shape] = []
     level, more_width = baseline(height / 2, font), width_of("and 99 more", font) + theme.BADGE_GAP
     for index, link in enumerate(links):
-        pen = Pen(PENS[link.kind].colour, 1, theme.ASSUMED_DASH if link.is_assumed else None)
+        pen = badge_pen(link)
         block = badge(shortened(link.name, font, width * 0.6), pen, width, font)
         verb = VERBS[link.kind] if not index or links[index - 1].kind != link.kind else ""
         lead = width_of(verb, font) + theme.BADGE_GAP + (3 if index else 0) if verb else 0
         needed = used + lead + block.width + (more_width if link is not links[-1] else 0)
-        if needed > width or index == _MOST_BADGES:
+        if needed > width:
             more = Text(used, level, f"and {len(links) - index} more", font, "loop-muted")
             names = [f"{VERBS[each.kind]} {each.name}" for each in links[index:]]
             shapes.append(Group((more,), title=some_of(names)))
@@ -136,6 +130,10 @@ def _badges(links: Sequence[MapLink], width: float) -> Block:
         shapes.append(placed._replace(hooks=link_hooks(link, is_badge=True), title=link.tooltip))
         used += lead + block.width + theme.BADGE_GAP
     return Block(Group(tuple(shapes)), used, height)
+
+
+def badge_pen(link: MapLink) -> Pen:
+    return Pen(PENS[link.kind].colour, 1, theme.ASSUMED_DASH if link.is_assumed else None)
 
 
 def link_hooks(link: MapLink, *, is_badge: bool) -> tuple[tuple[str, str], ...]:
@@ -153,7 +151,10 @@ def system_card(system: SystemCard, icons: Mapping[str, Icon], width: float, lea
     _add_words(stack, system.name, NAME, "ink")
     stack.width = width - left - 6
     for row in system.rows:
-        stack.text(row.text, NOTE, glyph_colour(row) if row.glyph else "muted")
+        if row.glyph:
+            stack.text(row.text, NOTE, glyph_colour(row))
+        else:
+            _add_words(stack, row.text, NOTE, "muted")
     height = max(least_height, stack.y + 2 * _INSET + 6)
     pen = theme.SENSITIVE_PEN if system.sensitive else theme.SYSTEM_PEN
     shapes: list[Shape] = [
@@ -168,24 +169,22 @@ def system_card(system: SystemCard, icons: Mapping[str, Icon], width: float, lea
     return Block(_hooked(system, shapes), width, height)
 
 
-def hub_card(
-    hub: SystemCard, shared: Sequence[SystemCard], icons: Mapping[str, Icon], least_height: float
+def frame_card(
+    frame: SystemCard, held: Sequence[SystemCard], icons: Mapping[str, Icon], least_height: float
 ) -> Block:
     """A frame, with the systems that it holds together in its middle."""
-    if len(shared) == 1:
-        return system_card(hub, icons, HUB_WIDTH, least_height)
-    stack = Stack(_HUB_INSET, 0, HUB_WIDTH - 2 * _HUB_INSET)
-    stack.text(hub.name, NAME, "ink")
+    stack = Stack(_FRAME_INSET, 0, FRAME_WIDTH - 2 * _FRAME_INSET)
+    stack.text(frame.name, NAME, "ink")
     stack.text("A line stands for any of these.", NOTE, "muted")
-    for system in shared:
+    for system in held:
         card = system_card(system, icons, stack.width, 0)
-        stack.shapes.append(card.at(stack.x, stack.y + _HUB_INSET)._replace(hooks=hooks({"part": system.id})))
-        stack.skip(card.height + _HUB_INSET)
-    height = max(least_height, stack.y + 2 * _HUB_INSET)
-    frame = Box(0, 0, HUB_WIDTH, height, _RADIUS, "band", theme.SYSTEM_PEN)
-    return Block(
-        _hooked(hub, [frame, Group(tuple(stack.shapes), y=(height - stack.y) / 2)]), HUB_WIDTH, height
-    )
+        stack.skip(_FRAME_INSET)
+        stack.shapes.append(card.at(stack.x, stack.y)._replace(hooks=hooks({"part": system.id})))
+        stack.skip(card.height)
+    height = max(least_height, stack.y + 2 * _FRAME_INSET)
+    box = Box(0, 0, FRAME_WIDTH, height, _RADIUS, "band", theme.SYSTEM_PEN)
+    inside = Group(tuple(stack.shapes), y=(height - stack.y) / 2)
+    return Block(_hooked(frame, [box, inside]), FRAME_WIDTH, height)
 
 
 def _hooked(system: SystemCard, shapes: Sequence[Shape]) -> Group:

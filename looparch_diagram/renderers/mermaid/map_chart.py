@@ -23,6 +23,7 @@ from looparch_diagram.sheet.map import MapSheet
 from looparch_diagram.sheet.map.groups import MapGroup
 from looparch_diagram.sheet.map.links import VERBS, MapLink, MapLinkKind
 from looparch_diagram.sheet.map.squares import Look, Power, Square
+from looparch_diagram.sheet.map.systems import FRAME
 from looparch_diagram.words import count, some_of
 
 _SIGNS: dict[Power, str] = {"sensitive": "◆", "write": "■", "read": "□", "off": "⊠"}
@@ -42,17 +43,17 @@ _Line = tuple[str, str]
 
 
 def map_text(drawing: Drawing[MapSheet]) -> str:
-    """If one of a system's lines would cross another or pass beneath a card, all its links become words."""
+    """The flowchart. If one of a system's lines would pass beneath a box, all its links become words."""
     sheet, lines = drawing.sheet, drawing.sheet.across
     while True:
         chart = _MapChart(sheet, lines)
         hidden = hidden_lines(chart.boxes, chart.edges, downwards=False)
-        lost = chart.shut_in or [link for link in lines if chart.edge(link) in hidden]
+        lost = [link for link in lines if chart.edge(link) in hidden]
         if not lost:
             sections = [Section("", chart.boxes), Section("", lines=chart.edges)]
             return chart_text(drawing, sections, is_arranged=True, wrapping=2 * _GROUP_WIDTH, gap=_GAP)
-        if all(link.target == chart.hub for link in lost):
-            lost = [link for link in lines if link.target != chart.hub] or lost
+        if all(link.target == FRAME for link in lost):
+            lost = [link for link in lines if link.target != FRAME] or lost
         least = max(lost, key=lambda link: (link.kind == "observe", not link.is_sensitive))
         lines = [link for link in lines if link.target != least.target]
 
@@ -61,34 +62,23 @@ class _MapChart:
     """Its boxes and edges. To keep the groups in one column, a library leads to each, if only invisibly."""
 
     def __init__(self, sheet: MapSheet, lines: Sequence[MapLink]) -> None:
-        self.hub = sheet.hub.id if sheet.hub else None
-        near = [system for system in sheet.near if any(link.target == system.id for link in lines)]
+        shown = {FRAME, *(link.target for link in lines)}
         calls = {link.group: link for link in sheet.between("call")}
         self._ids = {(True, group.key): f"g{number}" for number, group in enumerate(sheet.groups, 1)}
-        self._ids |= {(False, system.id): f"s{number}" for number, system in enumerate(sheet.systems, 1)}
+        self._ids |= {(False, system.id): f"s{number}" for number, system in enumerate(sheet.column, 1)}
         self._libraries = {link.target for link in calls.values()}
-        # Mermaid tangles lines that pass between boxes, so the near systems must stand below the hub.
-        order = sheet.groups
-        self.shut_in: list[MapLink] = []
-        if self.hub:
-            beside = {link.group for link in lines if link.target != self.hub}
-            last = {group.library or group.key for group in order if group.key in beside}
-            order = tuple(sorted(order, key=lambda group: (group.library or group.key) in last))
-            row = {group.key: index for index, group in enumerate(order)}
-            lines = sorted(lines, key=lambda link: row[link.group])
-            foot = max((index for index, link in enumerate(lines) if link.target == self.hub), default=0)
-            self.shut_in = [link for link in lines[:foot] if link.target != self.hub]
         drawn = {*lines, *calls.values()}
         unlined = [link for link in sheet.links if link not in drawn]
         groups = [
-            self._group(group, [link for link in unlined if link.group == group.key]) for group in order
+            self._group(group, [link for link in unlined if link.group == group.key])
+            for group in sheet.groups
         ]
         totals = ChartNode("totals", _label(_totals(sheet, drawn)), False, "legend")
-        self.boxes = [totals, *groups, *(self._system(system, ()) for system in near)]
-        self.boxes += [self._system(sheet.hub, sheet.shared)] if sheet.hub else []
-        library = next((self._ids[True, group.key] for group in order if group.key in self._libraries), None)
+        systems = [self._system(system, sheet.held) for system in sheet.column if system.id in shown]
+        self.boxes = [totals, *groups, *systems]
+        library = self._ids[True, sheet.groups[0].key] if calls else None
         self.edges = [ChartEdge(library, INVISIBLE, totals.id)] if library else []
-        for group, box in zip(order, groups, strict=True):
+        for group, box in zip(sheet.groups, groups, strict=True):
             if group.key in self._libraries:
                 library = box.id
             elif group.key in calls:
@@ -126,8 +116,8 @@ class _MapChart:
         return ChartNode(self._ids[True, group.key], _label(parts), True, "loop")
 
     def _system(self, system: SystemCard, held: Sequence[SystemCard]) -> ChartNode:
-        """The hub's box lists the systems that it holds."""
-        cards, lines = held or [system], []
+        """A system's box. The frame's lists the systems that it holds."""
+        cards, lines = held if system.id == FRAME else [system], []
         for card in cards:
             texts = ", ".join(flag.text for flag in card.flags), *(row.text for row in card.rows)
             lines += _wrapped(_SYSTEM_WIDTH, card.name, *texts)
@@ -142,7 +132,7 @@ def _sign(look: Look) -> str:
 
 
 def _loops(squares: Sequence[Square], width: float) -> list[str]:
-    """As many as fit by name, those that matter first, and then the signs of the rest."""
+    """As many loops as fit by name, those that matter first, and then the signs of the rest."""
     named: list[str] = []
     shown, done = [_signs(squares)], 0
     for (look, name), same in groupby(squares, lambda square: square[:2]):
@@ -157,7 +147,7 @@ def _loops(squares: Sequence[Square], width: float) -> list[str]:
 
 
 def _signs(squares: Sequence[Square]) -> str:
-    """One for each loop, or for many loops each sign with its number."""
+    """A sign for each loop, or for many loops each sign with its number."""
     if len(squares) <= _MOST_SIGNS:
         return "".join(_sign(square.look) for square in squares)
     return " ".join(
@@ -168,17 +158,17 @@ def _signs(squares: Sequence[Square]) -> str:
 def _totals(sheet: MapSheet, lines: Collection[MapLink]) -> list[_Line]:
     """The subtitle, the totals, and then what the signs and the lines mean."""
     totals = [total.text for total in sheet.totals[1:]]
-    key = [f"{_sign(look)} {meaning}" for look, meaning in sheet.looks]
+    key = [" ".join((*map(_sign, looks), meaning)) for looks, meaning in sheet.looks]
     kinds = {link.kind for link in lines}
     key += (f"{name}: {VERBS[kind]}" for kind, (*_, name) in _LINES.items() if kind in kinds)
     key += ["two heads: also observes"] * any(link.is_mixed for link in lines)
-    key += ["?: assumed"] * any(link.is_assumed for link in sheet.links)
+    key += ["? on a link: assumed"] * any(link.is_assumed for link in sheet.links)
     heading = _wrapped(_GROUP_WIDTH, sheet.heading.subtitle)
     return heading + [("", line) for line in (*_in_lines(totals), *_in_lines(key))]
 
 
 def _in_lines(items: Sequence[str]) -> list[str]:
-    """As many on each line as fit."""
+    """The items joined into lines, as many on each as fit."""
     lines: list[str] = []
     for item in items:
         if lines and width_of(joined := f"{lines[-1]} · {item}", _PLAIN) <= _GROUP_WIDTH:

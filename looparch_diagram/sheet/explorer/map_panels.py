@@ -6,14 +6,15 @@ from looparch_diagram.model.index import CardKey
 from looparch_diagram.sheet.explorer.panels import Item, Panel
 from looparch_diagram.sheet.facts import ANYONE, ASSUMED, STARTERS_UNKNOWN
 from looparch_diagram.sheet.map import MapSheet
-from looparch_diagram.sheet.map.links import MERGED, POOLS, VERBS, MapLink
+from looparch_diagram.sheet.map.links import VERBS, MapLink
 from looparch_diagram.sheet.map.squares import Look
+from looparch_diagram.sheet.map.systems import FRAME, MERGED, MINOR
 from looparch_diagram.words import count, one_line
 
 
 def map_panels(sheet: MapSheet, name: Callable[[CardKey], str]) -> Iterator[Panel]:
-    """Each lists its loops by what they can do. A library with none stands for the loops of its callers."""
-    meanings = dict(sheet.looks)
+    """A panel for each group, with its loops by what they can do. An empty library stands for its callers."""
+    meanings = {looks[0]: meaning for looks, meaning in sheet.looks}
     names = {group.key: group.name for group in sheet.groups}
     carded = {system.id for system in sheet.systems}
     for group in sheet.groups:
@@ -29,7 +30,9 @@ def map_panels(sheet: MapSheet, name: Callable[[CardKey], str]) -> Iterator[Pane
             link.group: link for link in sheet.links if link.kind == "call" and link.target == group.key
         }
         sections["Called by"] = [_item(names[key], link) for key, link in sorted(callers.items())]
-        for link in (link for link in sheet.links if link.group == group.key and link.target not in POOLS):
+        for link in sheet.links:
+            if link.group != group.key or link.target in (FRAME, MINOR):
+                continue
             item = _item(link.name, link)
             # Several systems of one repository have a panel only if they have a card.
             has_panel = link.target in carded or not link.target.startswith(MERGED)

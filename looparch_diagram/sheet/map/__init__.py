@@ -25,7 +25,6 @@ _AREAS = {
     "security": "alerts",
     WHOLE_REPOSITORY: "another repository",
 }
-_OPEN, _MAYBE_OPEN = Look("write", is_open=True), Look("write", may_be_open=True)
 
 
 class Total(NamedTuple):
@@ -45,13 +44,12 @@ class MapSheet(NamedTuple):
     heading: Heading
     totals: tuple[Total, ...]
     groups: tuple[MapGroup, ...]
-    # The systems beside their groups, from the top, and the card behind them with those that it holds.
-    near: tuple[SystemCard, ...]
-    hub: SystemCard | None
-    shared: tuple[SystemCard, ...]
+    # The cards of systems that lines lead to, from the top, and those inside the frame among them.
+    column: tuple[SystemCard, ...]
+    held: tuple[SystemCard, ...]
     links: tuple[MapLink, ...]
-    # What each look of a square means, and each glyph.
-    looks: tuple[tuple[Look, str], ...]
+    # What the looks of the squares mean, and each glyph.
+    looks: tuple[tuple[tuple[Look, ...], str], ...]
     legend: Facts
 
     @property
@@ -60,12 +58,12 @@ class MapSheet(NamedTuple):
 
     @property
     def summary(self) -> str:
-        """For those who cannot see it. It holds none of the user's words."""
+        """A description for those who cannot see it, with none of the user's words."""
         return self.totals[0].text
 
     @property
     def systems(self) -> tuple[SystemCard, ...]:
-        return (*self.near, *self.shared, *([self.hub] if self.hub and len(self.shared) > 1 else ()))
+        return *self.column, *self.held
 
     @property
     def lines(self) -> list[MapLink]:
@@ -73,19 +71,11 @@ class MapSheet(NamedTuple):
 
     @property
     def across(self) -> list[MapLink]:
-        """The lines from a group to a system, from the top. One to the hub passes between the others."""
+        """The lines from a group to a system, from the top."""
         row = {group.key: index for index, group in enumerate(self.groups)}
-        lines = sorted(
-            (link for link in self.lines if not link.is_to_group), key=lambda link: row[link.group]
-        )
-        first = {link.target: link.group for link in reversed(lines)}
-        place = {system.id: index for index, system in enumerate(self.near)}
-
-        def order(link: MapLink) -> tuple[int, bool, int]:
-            rises = link.target in place and first[link.target] != link.group
-            return row[link.group], not rises, place.get(link.target, -1)
-
-        return sorted(lines, key=order)
+        place = {system.id: index for index, system in enumerate(self.column)}
+        lines = (link for link in self.lines if not link.is_to_group)
+        return sorted(lines, key=lambda link: (place[link.target], row[link.group]))
 
     def between(self, kind: MapLinkKind) -> list[MapLink]:
         """The lines of one kind from a group to another."""
@@ -93,8 +83,8 @@ class MapSheet(NamedTuple):
 
     @property
     def badges(self) -> list[MapLink]:
-        """The writes and calls that have no line, nor a card in the hub."""
-        held = {(False, system.id) for system in self.shared}
+        """The writes and calls that have no line, nor a card in the frame."""
+        held = {(False, system.id) for system in self.held}
         unlined = (link for link in self.links if not link.is_line and link.kind != "observe")
         return [link for link in unlined if (link.is_to_group, link.target) not in held]
 
@@ -118,17 +108,16 @@ def map_sheet(view: View, by: GroupBy | None) -> MapSheet:
         heading_of(view, _subtitle(view, grouping)),
         tuple(_totals(view, grouping, looks, meanings))[:_MOST_TOTALS],
         groups,
-        joins.near,
-        joins.hub,
-        joins.shared,
+        joins.column,
+        joins.held,
         joins.links,
         tuple(_key(looks, meanings)),
-        legend_of(*(system.flags for system in (*joins.near, *joins.shared))),
+        legend_of(*(system.flags for system in (*joins.column, *joins.held))),
     )
 
 
 def bare_map_sheet(view: View, by: GroupBy | None) -> MapSheet:
-    """Without the description, tooltips and loops' ids, which Mermaid does not show."""
+    """The sheet without the description, tooltips and loops' ids, which Mermaid does not show."""
     sheet = map_sheet(view, by)
     return sheet._replace(
         heading=Heading(view.whole.name, None, sheet.heading.subtitle),
@@ -136,9 +125,8 @@ def bare_map_sheet(view: View, by: GroupBy | None) -> MapSheet:
             group._replace(tooltip="", squares=tuple(square._replace(loop="") for square in group.squares))
             for group in sheet.groups
         ),
-        near=tuple(map(_bare, sheet.near)),
-        hub=sheet.hub and _bare(sheet.hub),
-        shared=tuple(map(_bare, sheet.shared)),
+        column=tuple(map(_bare, sheet.column)),
+        held=tuple(map(_bare, sheet.held)),
         links=tuple(link._replace(tooltip="") for link in (*sheet.lines, *sheet.badges)),
     )
 
@@ -199,7 +187,7 @@ def _meanings(view: View) -> dict[Power, str]:
 def _totals(
     view: View, grouping: Grouping, looks: Counter[Look], meanings: dict[Power, str]
 ) -> Iterator[Total]:
-    """The most telling first. Those beside a square are counted from the squares."""
+    """The totals, the most telling first. Those beside a square are counted from the squares."""
     loops = [loop for loop in view.loops if loop.enabled]
     powers = Counter(look.power for look in looks.elements())
     yield Total(len(view.loops), "AI agent loop" + "s" * (len(view.loops) != 1), "refresh-cw")
@@ -208,25 +196,28 @@ def _totals(
     if grouping.tells_starters:
         unknown = sum(look.may_be_open for look in looks.elements())
         caveat = f"not known for {count(unknown, 'other')}" if unknown else ""
-        yield Total(sum(look.is_open for look in looks.elements()), "that anyone can start", _OPEN, caveat)
-    if grouping.callees:
-        yield Total(
-            len(grouping.callees), f"run{'s' * (len(grouping.callees) == 1)} a shared workflow", "workflow"
-        )
+        opened = sum(look.is_open for look in looks.elements())
+        yield Total(opened, "that anyone can start", Look("write", is_open=True), caveat)
+    if callers := len(grouping.callees):
+        yield Total(callers, f"run{'s' * (callers == 1)} a shared workflow", "workflow")
     if approved := sum(names_somebody(loop.approval) for loop in loops):
         yield Total(approved, f"wait{'s' * (approved == 1)} for approval", APPROVAL.glyph or "")
     if grouping.by != "repository":
-        users = Counter(
-            system for system, _ in {(link.system, grouping.home_of[link.loop]) for link in view.links}
-        )
+        uses = {
+            (system, grouping.home_of[loop.id]) for loop in loops for system in (*loop.observe, *loop.act)
+        }
+        users = Counter(system for system, _ in uses)
         shared = sum(size > 1 for size in users.values())
-        yield Total(shared, f"of {count(len(users), 'system')} are shared", "share-2")
+        yield Total(
+            shared, f"of {count(len(users), 'system')} {'is' if shared == 1 else 'are'} shared", "share-2"
+        )
 
 
-def _key(looks: Collection[Look], meanings: dict[Power, str]) -> Iterator[tuple[Look, str]]:
-    powers = {look.power for look in looks}
-    yield from ((Look(power), meanings[power]) for power in POWERS if power in powers)
-    if any(look.is_open for look in looks):
-        yield _OPEN, "anyone can start it"
-    if any(look.may_be_open for look in looks):
-        yield _MAYBE_OPEN, "not known who can start it"
+def _key(looks: Collection[Look], meanings: dict[Power, str]) -> Iterator[tuple[tuple[Look, ...], str]]:
+    """Each shape, and then every look with a ring and every one with a question mark."""
+    powers, ranked = {look.power for look in looks}, sorted(looks, key=lambda look: look.rank)
+    yield from (((Look(power),), meanings[power]) for power in POWERS if power in powers)
+    if ringed := tuple(look for look in ranked if look.is_open):
+        yield ringed, "anyone can start it"
+    if doubted := tuple(look for look in ranked if look.may_be_open):
+        yield doubted, "not known who can start it"

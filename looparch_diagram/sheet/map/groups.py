@@ -24,7 +24,7 @@ NOUNS: dict[GroupBy, tuple[str, str]] = {
 
 
 class MapGroup(NamedTuple):
-    """A card. No other has its `key`, though another may have its name."""
+    """A card of loops. Its `key` is unique, though its name may not be."""
 
     key: str
     name: str
@@ -41,21 +41,19 @@ class Grouping:
 
     def __init__(self, view: View, by: GroupBy) -> None:
         self.by, self.repositories = by, Repositories(view)
-        self._systems, self._calls = (
-            view.whole.index.systems,
-            {loop.id: loop.calls or "" for loop in view.loops},
-        )
+        self._systems, self._by_id = view.whole.index.systems, view.whole.index.loops
         self.tells_starters = any(loop.started_by or loop.origin for loop in view.loops)
         self._squares = {loop.id: square_of(loop, self._systems, self.tells_starters) for loop in view.loops}
-        # The loops of each repository or owner, and the repository that each loop calls into.
-        self.members: dict[str, list[Loop]] = defaultdict(list)
+        # The loops of each repository or owner.
+        self._members: dict[str, list[Loop]] = defaultdict(list)
         for loop in view.loops:
-            self.members[self._name_of(loop)].append(loop)
+            self._members[self._name_of(loop)].append(loop)
         homes = {name.casefold(): name for name in map(self.repositories.of, view.loops) if name}
         unaddressed = {each.id.casefold(): each.id for each in view.whole.repositories if not each.url}
         known = unaddressed | homes
+        # The repository that each running loop calls into.
         self.callees = {loop.id: name for loop in view.loops if (name := self._callee(loop, known))}
-        self.home_of = {loop.id: name for name, loops in self.members.items() for loop in loops}
+        self.home_of = {loop.id: name for name, loops in self._members.items() for loop in loops}
 
         calls = Counter(self.callees.values())
         self.libraries = sorted(sorted(calls, key=lambda name: (-calls[name], name))[:_MOST_LIBRARIES])
@@ -68,6 +66,9 @@ class Grouping:
         owners = {name.rpartition("/")[0] for name in (*homes.values(), *self.libraries)}
         self._prefix = f"{owners.pop()}/" if len(owners) == 1 else ""
 
+    def card_holding(self, loop: str) -> str:
+        return self.card_of[self.home_of[loop]]
+
     def short(self, name: str) -> str:
         """A repository's name without the owner that they all have."""
         return name.removeprefix(self._prefix)
@@ -77,7 +78,7 @@ class Grouping:
         return f"{number:,} {NOUNS[self.by][number != 1]}"
 
     def cards(self) -> tuple[MapGroup, ...]:
-        """Each library with its callers, and then the rest. Going by name, an edit moves no card."""
+        """Each library with its callers, and then the rest. They go by name, so that an edit moves none."""
         cards = [self._card(key, parts) for key, parts in self.parts.items()]
         families = [
             card
@@ -97,9 +98,9 @@ class Grouping:
 
     def _callee(self, loop: Loop, homes: Mapping[str, str]) -> str | None:
         """The other repository whose definition it runs. One with no address is known by its name alone."""
-        owner, _, rest = (loop.calls or "").partition("@")[0].partition("/")
+        owner, _, rest = _called(loop).partition("/")
         name = rest.partition("/")[0]
-        if not name or owner.startswith((".", "$")):
+        if not name or not loop.enabled or owner.startswith((".", "$")):
             return None
         callee = homes.get(f"{owner}/{name}".casefold()) or homes.get(name.casefold()) or f"{owner}/{name}"
         return None if callee == self.repositories.of(loop) else callee
@@ -112,7 +113,7 @@ class Grouping:
         return max(filter(called.get, self.libraries), key=called.__getitem__, default=None)
 
     def _folded(self) -> dict[str, list[str]]:
-        names = sorted({*self.members, *self.libraries}, key=lambda name: (name.casefold(), name))
+        names = sorted({*self._members, *self.libraries}, key=lambda name: (name.casefold(), name))
         alike = defaultdict(list)
         for name in names:
             may_fold = self.by == "repository" and name not in self.libraries
@@ -129,10 +130,7 @@ class Grouping:
 
     def _signature(self, name: str) -> tuple[object, ...]:
         """Equal for repositories that run the same loops, at whatever version."""
-        loops = self.members[name]
-        runs = (
-            ((each.calls or "").partition("@")[0] or each.name, self._squares[each.id].look) for each in loops
-        )
+        runs = ((_called(loop) or loop.name, self._squares[loop.id].look) for loop in self._members[name])
         return tuple(sorted(runs))
 
     def _claim(self, names: Sequence[str]) -> tuple[bool, int]:
@@ -142,7 +140,7 @@ class Grouping:
         return names[0] not in self.libraries, -sum(weights)
 
     def _loops(self, names: Iterable[str]) -> list[Loop]:
-        return [loop for name in names for loop in self.members.get(name, ())]
+        return [loop for name in names for loop in self._members.get(name, ())]
 
     def _card(self, key: str, names: Sequence[str]) -> MapGroup:
         loops, name = self._loops(names), self.short(key)
@@ -156,7 +154,7 @@ class Grouping:
             homes = {self.home_of[loop] for loop in callers}
             notes.append(f"Called by {count(len(callers), 'loop')} in {self.counted(len(homes))}")
             if not loops:
-                files = sorted({self._calls[loop].partition("@")[0].rpartition("/")[2] for loop in callers})
+                files = sorted({_called(self._by_id[loop]).rpartition("/")[2] for loop in callers})
                 notes[-1] = f"Shared workflows: {some_of(files, _MOST_NAMED)}. {notes[-1]}."
         squares = sorted(
             (self._squares[loop.id] for loop in loops),
@@ -167,6 +165,11 @@ class Grouping:
         )
 
 
+def _called(loop: Loop) -> str:
+    """The definition that it runs, without its version."""
+    return (loop.calls or "").partition("@")[0]
+
+
 def agents_of(loops: Iterable[Loop]) -> dict[str, int]:
     """How many of the loops each agent runs, the most first."""
     uses = Counter(agent for loop in loops for agent in _agents(loop))
@@ -174,7 +177,7 @@ def agents_of(loops: Iterable[Loop]) -> dict[str, int]:
 
 
 def _agents(loop: Loop) -> list[str]:
-    """A workflow's `agent` lists all that it runs, or else names the unread repository that it calls."""
+    """Its agents. A workflow's `agent` lists them, or else names the unread repository that it calls."""
     if not loop.agent:
         return []
     if (loop.calls or "").startswith(f"{loop.agent}/"):

@@ -37,7 +37,7 @@ class Square(NamedTuple):
 
 
 def square_of(loop: Loop, systems: Mapping[str, System], tells_starters: bool) -> Square:
-    """Unknown starters are marked only on a map that `tells_starters` at all."""
+    """A loop's square. Unknown starters are marked only on a map that `tells_starters` at all."""
     if not loop.enabled:
         return Square(Look("off"), loop.name, loop.id)
     power: Power = "write" if loop.act or loop.may_write_more else "read"
