@@ -164,7 +164,11 @@ def test_a_view_with_no_loop_has_a_map():
     assert all("0 loops" in looparch.render(empty, name, view="map") for name in ("svg", "mermaid"))
 
 
-@pytest.mark.parametrize("data", [lambda: company(70), organisation], ids=["70 loops", "300 repositories"])
+@pytest.mark.parametrize(
+    "data",
+    [lambda: company(70), lambda: organisation(40, 40), organisation],
+    ids=["70 loops", "40 repositories", "300 repositories"],
+)
 def test_mermaid_draws_it_legibly(draw_mermaid, page, data):
     draw_mermaid(drawn(data(), "mermaid"))
     figures = measure(page, page.evaluate("document.body.innerHTML"), "mermaid")
@@ -178,6 +182,12 @@ def test_every_mermaid_shows_the_signs_and_names_a_link_that_has_no_line(draw_me
     shown = " ".join(draw_mermaid(drawn(acme(), "mermaid"))["nodes"])
     assert "(◆) fix · ■ review" in shown.casefold()
     assert "acts on site" in shown
+
+
+def test_mermaid_counts_the_writes_that_it_has_no_room_to_name():
+    text = drawn(company(70), "mermaid")
+    assert re.search(r"acts on [\w ,]+ and \d more", text)
+    assert "…" not in text
 
 
 def test_the_default_is_the_map_where_mermaid_would_refuse_the_flow():

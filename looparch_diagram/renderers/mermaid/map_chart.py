@@ -27,7 +27,7 @@ from looparch_diagram.sheet.map.systems import FRAME
 from looparch_diagram.words import count, some_of
 
 _SIGNS: dict[Power, str] = {"sensitive": "◆", "write": "■", "read": "□", "off": "⊠"}
-_MOST_SIGNS, _MOST_LINES, _MOST_NAMED = 6, 6, 3
+_MOST_SIGNS, _MOST_LINES = 6, 6
 # No arrow of Mermaid's points backwards in every version, so only a write has a head.
 _LINES: dict[MapLinkKind, tuple[str, str, str]] = {
     "act": ("-->", "act", "arrow"),
@@ -44,7 +44,10 @@ _Line = tuple[str, str]
 
 def map_text(drawing: Drawing[MapSheet]) -> str:
     """The flowchart. If one of a system's lines would pass beneath a box, all its links become words."""
-    sheet, lines = drawing.sheet, drawing.sheet.across
+    sheet = drawing.sheet
+    # A library's line would have to pass its callers, and Mermaid leads it over their corners.
+    libraries = {group.library for group in sheet.groups}
+    lines = [link for link in sheet.across if link.group not in libraries]
     while True:
         chart = _MapChart(sheet, lines)
         hidden = hidden_lines(chart.boxes, chart.edges, downwards=False)
@@ -92,25 +95,21 @@ class _MapChart:
         left, right = ends[::-1] if link.kind == "call" else ends
         arrow, pen, _ = _LINES[link.kind]
         label = _label([("", "?")]) if link.is_assumed else Label()
-        span = 2 if link.group in self._libraries else 1
-        return ChartEdge(left, "<" * link.is_mixed + arrow, right, label, pen, span)
+        return ChartEdge(left, "<" * link.is_mixed + arrow, right, label, pen)
 
     def _group(self, group: MapGroup, badges: Sequence[MapLink]) -> ChartNode:
         size = [count(len(group.squares), "loop")] if group.squares else []
-        unlined = (
-            f"{VERBS[kind]} {some_of([link.name + '?' * link.is_assumed for link in links], _MOST_NAMED)}"
-            for kind, links in groupby(badges, lambda link: link.kind)
-        )
-        others = "; ".join(unlined)
         if group.key in self._libraries:
             loops = _loops(group.squares, 3 * _LIBRARY_WIDTH)
-            parts = _wrapped(_LIBRARY_WIDTH, group.name, *size, *group.notes, *loops, others)
+            parts = _wrapped(
+                _LIBRARY_WIDTH, group.name, *size, *group.notes, *loops, _unlined(badges, 3 * _LIBRARY_WIDTH)
+            )
         else:
             name = shortened(group.name, _BOLD, _GROUP_WIDTH * 0.7)
             about = shortened(
                 " · ".join(["", *size, *group.notes]), _PLAIN, _GROUP_WIDTH - width_of(name, _BOLD)
             )
-            others = shortened(others, _PLAIN, _GROUP_WIDTH * 0.6) if others else ""
+            others = _unlined(badges, _GROUP_WIDTH * 0.65)
             loops = _loops(group.squares, _GROUP_WIDTH - width_of(f" · {others}", _PLAIN))
             parts = [(name, about), ("", " · ".join(filter(None, (*loops, others))))]
         return ChartNode(self._ids[True, group.key], _label(parts), True, "loop")
@@ -125,6 +124,18 @@ class _MapChart:
         look += f"_{system.flags[0].tone}" if system.flags else ""
         title = [("", f"{system.name}:")] if len(cards) > 1 else []
         return ChartNode(self._ids[False, system.id], _label(title + lines), False, look)
+
+
+def _unlined(links: Sequence[MapLink], width: float) -> str:
+    """Links in words, such as "acts on Slack and 2 more; calls shared", with as many names as fit."""
+    kinds = [
+        (VERBS[kind], [each.name + "?" * each.is_assumed for each in same])
+        for kind, same in groupby(links, lambda link: link.kind)
+    ]
+    texts = ["; ".join(f"{verb} {some_of(names, most)}" for verb, names in kinds) for most in (4, 3, 2)]
+    return next(
+        (text for text in texts if width_of(text, _PLAIN) <= width), shortened(texts[-1], _PLAIN, width)
+    )
 
 
 def _sign(look: Look) -> str:
