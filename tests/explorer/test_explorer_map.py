@@ -3,7 +3,7 @@
 from browsing import lit
 from companies import as_yaml, company, organisation
 from playwright.sync_api import expect
-from support import SAMPLES, write
+from support import SAMPLES, architecture, loop, write
 
 NORTHWIND = SAMPLES / "organisation/northwind"
 
@@ -46,3 +46,11 @@ def test_the_frame_of_shared_systems_opens_to_each_of_them(explore):
     page.locator("[data-part=slack] text").first.click()
     page.locator("#details a[data-card='system:slack']").click()
     expect(page.locator("#details code").first).to_have_text("slack")
+
+
+def test_a_called_repository_with_no_card_opens_from_its_badge(explore):
+    calls = [loop(name, "web", "", owner="qa", calls=f"acme/{name}/review.yml@v1") for name in ("one", "two")]
+    page = explore(write(architecture(*calls)), "--view", "map")
+    page.locator("[data-badge][data-link=call] text").click()
+    expect(page.locator("#panel h2")).to_have_text("two")
+    expect(page.locator("#details li")).to_contain_text(["qa"])

@@ -289,6 +289,22 @@ def test_a_system_clear_of_the_frame_keeps_its_own_line_in_the_same_column():
     assert picture.frames["system", "slack"].left == picture.frames["system", "shared systems"].left
 
 
+def test_a_system_stands_once_and_counts_its_readers_too():
+    picture = Map(drawn(acme(*reading(docs="web", site="slack"))))
+    assert held(picture)["slack"].endswith("1 loop in app acts on it 1 more observes it")
+    assert "Other reads" not in words(picture.root)
+
+
+def test_loops_with_no_owner_are_not_counted_as_a_team():
+    loops = [loop(owner, "web wiki", "", owner=owner) for owner in "abc"]
+    assert "3 loops in 3 teams" in held(Map(drawn(architecture(*loops))))["web"]
+    assert "4 loops in 4 groups" in held(Map(drawn(architecture(*loops, loop("d", "web wiki", "")))))["web"]
+
+
+def test_a_map_of_one_card_says_nothing_of_sharing():
+    assert "shared" not in words(Map(drawn(company(30), owner="sre")).root)
+
+
 def test_a_repository_that_another_reads_gets_no_second_card():
     picture = Map(drawn(acme(*reading(docs="app-code", site="app-code"))))
     assert [key for kind, key in picture.cards if kind == "system"] == ["slack", "other reads"]

@@ -6,6 +6,7 @@ from looparch_diagram.model.index import CardKey
 from looparch_diagram.sheet.explorer.panels import Item, Panel
 from looparch_diagram.sheet.facts import ANYONE, ASSUMED, STARTERS_UNKNOWN
 from looparch_diagram.sheet.map import MapSheet
+from looparch_diagram.sheet.map.groups import MapGroup
 from looparch_diagram.sheet.map.links import VERBS, MapLink
 from looparch_diagram.sheet.map.squares import Look
 from looparch_diagram.sheet.map.systems import FRAME, MERGED, MINOR
@@ -17,7 +18,11 @@ def map_panels(sheet: MapSheet, name: Callable[[CardKey], str]) -> Iterator[Pane
     meanings = {looks[0]: meaning for looks, meaning in sheet.looks}
     names = {group.key: group.name for group in sheet.groups}
     carded = {system.id for system in sheet.systems}
-    for group in sheet.groups:
+    # A repository that is only named on a badge opens like an empty library.
+    badged = {
+        link.target: link.name for link in sheet.links if link.kind == "call" and link.target not in names
+    }
+    for group in (*sheet.groups, *(MapGroup(key, text, (), tooltip=key) for key, text in badged.items())):
         sections: dict[str, list[Item]] = {}
         for square in group.squares:
             key = CardKey("loop", square.loop)

@@ -202,15 +202,14 @@ def _totals(
         yield Total(callers, f"run{'s' * (callers == 1)} a shared workflow", "workflow")
     if approved := sum(names_somebody(loop.approval) for loop in loops):
         yield Total(approved, f"wait{'s' * (approved == 1)} for approval", APPROVAL.glyph or "")
-    if grouping.by != "repository":
+    if grouping.by != "repository" and len({*grouping.home_of.values()}) > 1:
         uses = {
             (system, grouping.home_of[loop.id]) for loop in loops for system in (*loop.observe, *loop.act)
         }
         users = Counter(system for system, _ in uses)
         shared = sum(size > 1 for size in users.values())
-        yield Total(
-            shared, f"of {count(len(users), 'system')} {'is' if shared == 1 else 'are'} shared", "share-2"
-        )
+        verb = "is" if shared == 1 else "are"
+        yield Total(shared, f"of {count(len(users), 'system')} {verb} shared", "share-2")
 
 
 def _key(looks: Collection[Look], meanings: dict[Power, str]) -> Iterator[tuple[tuple[Look, ...], str]]:

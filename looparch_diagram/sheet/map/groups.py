@@ -1,7 +1,8 @@
 """The map's cards of loops: one for each repository or owner, folded until they fit on a page."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from looparch_diagram.analysis.view import GroupBy, View
@@ -13,7 +14,8 @@ from looparch_diagram.words import count, listed, some_of
 _MOST_CARDS, _MOST_LIBRARIES = 12, 3
 # So many repositories that run the same loops share a card.
 _FEWEST_ALIKE = 3
-_MOST_NAMED = 3
+# In letters: longer names of groups give way to their number.
+_MOST_NAMED, _LONGEST_WHERE = 3, 40
 # The key of the card for all that did not fit.
 _TAIL = "all the others"
 NOUNS: dict[GroupBy, tuple[str, str]] = {
@@ -76,6 +78,20 @@ class Grouping:
     def counted(self, number: int) -> str:
         """Such as "3 repositories"."""
         return f"{number:,} {NOUNS[self.by][number != 1]}"
+
+    def where(self, loops: Collection[str], may_name: bool = False) -> str:
+        """Such as "app and docs" or "3 teams". Loops with no repository or owner make it "3 groups"."""
+        homes = sorted({self.short(self.home_of[loop]) for loop in loops})
+        if (
+            may_name
+            and self.by != "writes"
+            and len(homes) < _MOST_NAMED
+            and len(listed(homes)) <= _LONGEST_WHERE
+        ):
+            return listed(homes)
+        homes_of = self.repositories.of if self.by == "repository" else attrgetter("owner")
+        is_exact = all(homes_of(self._by_id[loop]) for loop in loops)
+        return self.counted(len(homes)) if is_exact else count(len(homes), "group")
 
     def cards(self) -> tuple[MapGroup, ...]:
         """Each library with its callers, and then the rest. They go by name, so that an edit moves none."""
@@ -151,8 +167,7 @@ class Grouping:
             name = f"{self.counted(len(names))}, {count(len(loops) // len(names), 'loop')} each"
         if key in self.libraries:
             callers = [loop for loop, callee in self.callees.items() if callee == key]
-            homes = {self.home_of[loop] for loop in callers}
-            notes.append(f"Called by {count(len(callers), 'loop')} in {self.counted(len(homes))}")
+            notes.append(f"Called by {count(len(callers), 'loop')} in {self.where(callers)}")
             if not loops:
                 files = sorted({_called(self._by_id[loop]).rpartition("/")[2] for loop in callers})
                 notes[-1] = f"Shared workflows: {some_of(files, _MOST_NAMED)}. {notes[-1]}."

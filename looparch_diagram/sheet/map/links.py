@@ -44,8 +44,8 @@ class Joins:
         self._under = {group.key: group.library for group in groups if group.library}
         outside, between = self._uses(view)
         lined, held = place(outside, len(groups))
-        inside = (card_of(key, uses, grouping, says_where=True) for key, uses in held.items())
-        self.held = tuple(sorted(inside, key=lambda card: not any(use.is_write for use in held[card.id])))
+        writes_first = sorted(held, key=lambda key: not any(use.is_write for use in held[key]))
+        self.held = tuple(card_of(key, held[key], grouping, says_where=True) for key in writes_first)
         self.column = tuple(
             frame_card(uses, held) if key == FRAME else card_of(key, uses, grouping)
             for key, uses in lined.items()
@@ -66,7 +66,7 @@ class Joins:
         )
 
     def _uses(self, view: View) -> tuple[Uses, Uses]:
-        """By the system or repository that they lead to; and the writes to another group, by its key."""
+        """The uses of each outside system or repository, and the writes to each other group."""
         grouping = self._grouping
         outside: dict[str, list[Use]] = defaultdict(list)
         between: dict[str, list[Use]] = defaultdict(list)
@@ -90,7 +90,7 @@ class Joins:
         return outside, between
 
     def _arcs(self, writes: Sequence[MapLink], to_systems: Sequence[MapLink]) -> Iterator[MapLink]:
-        """A write to another group is a line round the cards, on a side where it passes no other line."""
+        """The writes to other groups, each a line round the cards if on one side it passes no other."""
         lined = {self._row[link.group] for link in to_systems}
         right, left = set[int](), set[int]()
         for link in sorted(writes, key=lambda link: (not link.is_sensitive, link[:2])):
@@ -104,7 +104,7 @@ class Joins:
             yield link
 
     def _links(self, target: str, uses: Sequence[Use], system_name: str | None = None) -> Iterator[MapLink]:
-        """One from each group. A link to a group is named for the repositories in it that are written to."""
+        """A link from each group with such uses. One to a group names the repositories written to."""
         grouping = self._grouping
         for row in {use.row for use in uses}:
             own = [use for use in uses if use.row == row]
@@ -113,9 +113,8 @@ class Joins:
             name = some_of(sorted(homes), 3) if system_name is None else system_name
             loops = {use.loop for use in writes or own}
             is_mixed = 0 < len({use.system.id for use in writes}) < len({use.system.id for use in own})
-            yield self._link(
-                self._groups[row].key, target, "act" if writes else "observe", name, loops
-            )._replace(
+            link = self._link(self._groups[row].key, target, "act" if writes else "observe", name, loops)
+            yield link._replace(
                 is_to_group=system_name is None,
                 is_assumed=all(use.is_assumed for use in writes or own),
                 is_sensitive=any(use.system.sensitive for use in writes),

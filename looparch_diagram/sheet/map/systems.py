@@ -8,15 +8,13 @@ from looparch_diagram.model.system import System
 from looparch_diagram.sheet.cards import SystemCard, merged_card, system_card
 from looparch_diagram.sheet.facts import UNTRUSTED, Fact
 from looparch_diagram.sheet.map.groups import Grouping
-from looparch_diagram.words import count, listed, some_of
+from looparch_diagram.words import count, some_of
 
 # Starts the id that the systems of one outside repository share. No system's id has a space.
 MERGED = "repository "
 # The ids of the frame round several systems, and of the card for minor reads.
 FRAME, MINOR = "shared systems", "other reads"
-_MOST_CARDS, _MOST_ALONE, _MOST_HELD, _MOST_NAMED = 8, 6, 5, 2
-# In letters: longer names of groups give way to their number.
-_LONGEST_WHERE = 40
+_MOST_CARDS, _MOST_ALONE, _MOST_HELD, _MOST_NAMED = 8, 6, 5, 3
 # Reads are minor unless they come from this share of the groups, and from two.
 _LEAST_SHARE = 1 / 4
 # How much one group's link counts towards a system's place on the map.
@@ -48,18 +46,13 @@ def place(outside: Uses, groups: int) -> tuple[Uses, Uses]:
     ranked = sorted(outside, key=lambda key: (-_weight(outside[key]), -len(outside[key]), key))
     worthy = [key for key in ranked if key != MINOR and _is_worthy(outside[key], least)]
     for key in worthy:
-        writes = [use for use in outside[key] if use.is_write]
-        options = (
-            [outside[key], writes] if writes and _weight(_reads(outside[key])) < least else [outside[key]]
-        )
-        for uses in options * (len(alone) < _MOST_ALONE):
-            if key not in alone and _fits(uses, outside, alone):
-                alone[key] = uses
+        if len(alone) < _MOST_ALONE and _fits(key, outside, alone):
+            alone[key] = outside[key]
     shared = [key for key in worthy if key in alone or _is_shared(outside[key], least)]
     while True:
         held = {key: outside[key] for key in [key for key in shared if key not in alone][:_MOST_HELD]}
-        carded = {id(use) for uses in (*alone.values(), *held.values()) for use in uses}
-        if minor := [use for key in ranked for use in _reads(outside[key]) if id(use) not in carded]:
+        left = (use for key in ranked if key not in alone and key not in held for use in outside[key])
+        if minor := [use for use in left if not use.is_write]:
             held[next((key for key in ranked if outside[key] == minor), MINOR)] = minor
         framed = [use for uses in held.values() for use in uses]
         clear = [key for key in alone if not framed or _are_apart(alone[key], framed)]
@@ -68,10 +61,6 @@ def place(outside: Uses, groups: int) -> tuple[Uses, Uses]:
         alone = {key: alone[key] for key in clear[: _MOST_CARDS - len(held)]}
     lined, held = (alone | {FRAME: framed}, held) if len(held) > 1 else (alone | held, {})
     return {key: lined[key] for key in sorted(lined, key=lambda key: (_span(lined[key]), key))}, held
-
-
-def _reads(uses: Sequence[Use]) -> list[Use]:
-    return [use for use in uses if not use.is_write]
 
 
 def _span(uses: Sequence[Use]) -> tuple[int, int]:
@@ -102,11 +91,12 @@ def _are_apart(one: Sequence[Use], other: Sequence[Use]) -> bool:
     return foot <= above or below <= top
 
 
-def _fits(uses: Sequence[Use], outside: Uses, alone: Uses) -> bool:
-    """Whether the lines for these would cross none so far, and shut in no other."""
-    (top, foot), own = _span(uses), {*map(id, uses)}
-    return all(_are_apart(uses, other) for other in alone.values()) and not any(
-        top < use.row < foot and id(use) not in own for each in outside.values() for use in each
+def _fits(key: str, outside: Uses, alone: Uses) -> bool:
+    """Whether a system's lines would cross none so far, and shut in no other."""
+    top, foot = _span(outside[key])
+    is_clear = all(_are_apart(outside[key], other) for other in alone.values())
+    return is_clear and not any(
+        top < use.row < foot for other in outside if other != key for use in outside[other]
     )
 
 
@@ -124,17 +114,13 @@ def card_of(key: str, uses: Sequence[Use], grouping: Grouping, says_where: bool 
         names = Counter(use.system.name for use in uses)
         card, it = merged_card(key, "Other reads", parts), "them" if len(parts) > 1 else "it"
         card = card._replace(flags=tuple(flag for flag in card.flags if flag == UNTRUSTED))
-        rows.append(Fact(None, some_of(sorted(names, key=lambda n: (-names[n], n)), _MOST_NAMED + 1)))
+        rows.append(Fact(None, some_of(sorted(names, key=lambda n: (-names[n], n)), _MOST_NAMED)))
     elif key != card.id:
         card = merged_card(key, grouping.short(key.removeprefix(MERGED)), parts)._replace(icon_of=card.id)
     writers = {use.loop for use in uses if use.is_write}
     readers = {use.loop for use in uses} - writers
     for glyph, verb, loops in (("pencil", "act{} on", writers), ("eye", "observe{}", readers)):
-        homes = sorted({grouping.short(grouping.home_of[loop]) for loop in loops})
-        is_named = (
-            len(homes) <= _MOST_NAMED and len(listed(homes)) <= _LONGEST_WHERE and grouping.by != "writes"
-        )
-        where = f" in {listed(homes) if is_named else grouping.counted(len(homes))}" * says_where
+        where = f" in {grouping.where(loops, may_name=True)}" * says_where
         who = f"{len(loops):,} more" if writers and loops is readers else count(len(loops), "loop") + where
         rows += [Fact(glyph, f"{who} {verb.format('s' * (len(loops) == 1))} {it}")] * bool(loops)
     return card._replace(rows=tuple(rows))
