@@ -82,11 +82,11 @@ def _most_serious_write(loop: Loop, systems: Mapping[str, System]) -> str:
 
     first = max(map(systems.__getitem__, sorted(loop.act)), key=seriousness, default=None)
     if first is None:
-        return _without_writes(loop)
+        return without_writes(loop)
     return _WORK.get(first.area or "", f"Writing to {first.name}" if first.sensitive else "Writing elsewhere")
 
 
-def _without_writes(loop: Loop) -> str:
+def without_writes(loop: Loop) -> str:
     return "No write found" if loop.may_write_more else "Only observing"
 
 
@@ -116,7 +116,7 @@ def groups_of(
         if is_one_repository:
             return _most_serious_write(loop, view.whole.index.systems)
         names = [system.name for system in sorted(written[loop.id], key=lambda system: not system.sensitive)]
-        return f"Acting on {listed(names)}" if names else _without_writes(loop)
+        return f"Acting on {listed(names)}" if names else without_writes(loop)
 
     members = defaultdict(list)
     for loop in sorted(view.loops, key=lambda loop: (priority[loop.id], loop.name.casefold())):

@@ -319,6 +319,8 @@ def test_groups_go_by_the_most_serious_write():
 
 def test_a_loop_that_may_write_more_is_not_only_observing():
     assert set(groups(workflow("a", "code", "", mayWriteMore=True))) == {"No write found"}
+    whole = repository(workflow("a", "code", "", mayWriteMore=True))
+    assert 'data-group="No write found"' in looparch.render(whole, view="map", group="writes")
 
 
 def test_a_group_counts_a_loop_that_is_off_as_neither_open_nor_started():

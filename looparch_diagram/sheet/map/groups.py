@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from looparch_diagram.analysis.view import GroupBy, View
 from looparch_diagram.model.loop import Loop
+from looparch_diagram.sheet.loop_groups import without_writes
 from looparch_diagram.sheet.map.squares import Square, square_of
 from looparch_diagram.sheet.repositories import Repositories
 from looparch_diagram.words import count, listed, some_of
@@ -107,7 +108,7 @@ class Grouping:
     def _name_of(self, loop: Loop) -> str:
         if self.by == "writes":
             names = sorted(self._systems[system].name for system in loop.act)
-            return f"Acting on {listed(names)}" if names else "Only observing"
+            return f"Acting on {listed(names)}" if names else without_writes(loop)
         if self.by == "repository":
             return self.repositories.of(loop) or loop.owner or "Other loops"
         return loop.owner or "No owner"
