@@ -6,7 +6,7 @@ import warnings
 import pytest
 from companies import company, dense
 from legibility import measure
-from support import SAMPLES, architecture, load, loop
+from support import SAMPLES, architecture, load, loop, write
 from test_text_stays_text import EVERYTHING, data_with, shown, unmarked
 
 import looparch_diagram as looparch
@@ -90,6 +90,17 @@ def test_text_stays_text_on_a_page(draw_mermaid):
     for typed in (EVERYTHING, "R&D #1 a_b $5 50% (x) [y] {z} a;b > c= 'd' @e www.f.g style a:\"b\""):
         drawn = draw_mermaid(looparch.render(load(data_with(typed)), "mermaid", fit="page"))
         assert f"{shown(typed)}Sensor{shown(typed)}" in [shown(unmarked(node)) for node in drawn["nodes"]]
+
+
+@pytest.mark.parametrize("options", [{"fit": "page"}, {"fit": "slide"}, {"view": "overview"}])
+def test_a_repository_whose_only_workflow_is_broken_is_an_empty_chart_that_says_so(draw_mermaid, options):
+    steps = "    steps:\n      - uses: anthropics/claude-code-action@v1\nnot a key\n"
+    write(f"on: issues\njobs:\n  fix:\n{steps}", "shop/.github/workflows/fix.yml")
+    with warnings.catch_warnings(action="ignore"):
+        text = looparch.render(looparch.load("shop"), "mermaid", **options)
+    chart = draw_mermaid(text)
+    assert chart["title"] == "shop · Not read in full: fix.yml."
+    assert chart["nodes"] == []
 
 
 def test_plain_punctuation_is_not_escaped():

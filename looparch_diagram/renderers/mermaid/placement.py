@@ -40,6 +40,8 @@ def hidden_lines(
     boxes: Sequence[ChartNode], lines: Sequence[ChartEdge], downwards: bool
 ) -> dict[ChartEdge, Slope]:
     """The lines that would pass under a box in any version, and which way each leaves its own box there."""
+    if not lines:
+        return {}
     hidden: dict[ChartEdge, Slope] = {}
     for leading, paddings in _VERSIONS:
         layers = _layers(boxes, lines, leading, paddings * PADDING, downwards)
