@@ -10,7 +10,7 @@ import click
 from looparch_diagram.cli import options
 from looparch_diagram.cli.report import format_option, report
 from looparch_diagram.errors import Finding, LooparchError
-from looparch_diagram.project.inputs import defines_loops, members_of
+from looparch_diagram.project.inputs import may_hold_loops, members_of
 from looparch_diagram.project.reader import Project
 from looparch_diagram.read.filesystem import Disk
 from looparch_diagram.read.part import UNREAD_WORKFLOW
@@ -62,7 +62,7 @@ def _counted(inputs: tuple[Path, ...]) -> str:
         "folder" if disk.is_folder(path) else "file"
         for each in set(inputs)
         for path in members_of(each, disk)
-        if path == each or disk.is_folder(path) or defines_loops(path, disk)
+        if path == each or may_hold_loops(path, disk)
     )
     return listed(count(number, kind) for kind, number in sorted(kinds.items())) or "no input"
 

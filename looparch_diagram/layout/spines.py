@@ -11,7 +11,7 @@ from looparch_diagram.layout import theme
 from looparch_diagram.layout.arrange.candidate import Settings
 from looparch_diagram.layout.arrange.graph import Graph, NumberedLink
 from looparch_diagram.layout.arrange.search import search
-from looparch_diagram.layout.route.placement import spread
+from looparch_diagram.layout.route.placement import ports_near, spread
 from looparch_diagram.sheet.overview import GroupLink, OverviewSheet
 from looparch_diagram.sheet.terms import CardKey
 
@@ -121,28 +121,22 @@ def place_spine(
             middles = spread(wanted, [groups[name] for name in side], theme.GROUP_GAP, 0, length)
             group_at.update(zip(side, middles, strict=True))
 
-    def ends(wanted: list[float], middle: float, height: float, pitch: float, inset: float) -> list[float]:
-        reach = height / 2 - inset + pitch / 2
-        return spread(wanted, [pitch] * len(wanted), 0, middle - reach, middle + reach)
-
+    group_tops = {name: at - groups[name] / 2 for name, at in group_at.items()}
+    system_tops = {key: at - systems[key] / 2 for key, at in system_at.items()}
     at_group: dict[GroupLink, float] = {}
     at_system: dict[GroupLink, float] = {}
     for lines in spine.lines:
         for key, run in groupby(lines, lambda link: link.system):
             links = list(run)
-            found = ends([system_at[key]] * len(links), system_at[key], systems[key], *theme.SYSTEM_PORTS)
+            wanted = [system_at[key]] * len(links)
+            found = ports_near(wanted, system_tops[key], systems[key], *theme.SYSTEM_PORTS)
             at_system.update(zip(links, found, strict=True))
         for name, run in groupby(lines, lambda link: link.group):
             links = list(run)
-            found = ends(
-                [at_system[link] for link in links], group_at[name], groups[name], *theme.GROUP_PORTS
-            )
+            wanted = [at_system[link] for link in links]
+            found = ports_near(wanted, group_tops[name], groups[name], *theme.GROUP_PORTS)
             at_group.update(zip(links, found, strict=True))
-    return Levels(
-        {name: at - groups[name] / 2 for name, at in group_at.items()},
-        {key: at - systems[key] / 2 for key, at in system_at.items()},
-        {link: (at_group[link], at_system[link]) for link in at_group},
-    )
+    return Levels(group_tops, system_tops, {link: (at_group[link], at_system[link]) for link in at_group})
 
 
 def _evenly(column: Sequence[str], heights: Mapping[str, float], length: float) -> dict[str, float]:

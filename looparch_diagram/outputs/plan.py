@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache, partial
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -20,7 +21,7 @@ from looparch_diagram.outputs.overwriting import remembered_input
 from looparch_diagram.outputs.request import Request
 from looparch_diagram.outputs.sheets import with_default_view
 from looparch_diagram.outputs.stamps import Stored, read_stored
-from looparch_diagram.project.inputs import defines_loops, stem_of, words_for
+from looparch_diagram.project.inputs import may_hold_loops, stem_of, words_for
 from looparch_diagram.project.reader import Project
 from looparch_diagram.read.filesystem import Disk
 from looparch_diagram.renderers import FORMATS, FormatName, check_style, format_with_suffix
@@ -49,6 +50,7 @@ def plan(architecture: Architecture, source: Path, request: Request) -> list[Out
     """The outputs that a request asks for. `source` is the path of the input."""
     outputs = []
     selector, targets = Selector(architecture), _targets(architecture, source, request)
+    digest_in = cache(partial(_input_digest, architecture, source))
     for infix, selection in _parts(selector, request):
         view = selector.view(selection)
         for path, asked in targets:
@@ -61,7 +63,7 @@ def plan(architecture: Architecture, source: Path, request: Request) -> list[Out
                 path = (request.folder or Path()) / path.with_name(path.stem + infix + path.suffix)
             elif infix:
                 raise UsageError("`--each` writes several files, so it needs `-o PATH` or `--out-dir DIR`")
-            input_digest = _input_digest(architecture, source, path.parent) if infix else ""
+            input_digest = digest_in(path.parent) if infix else ""
             outputs.append(Output(path, name, view, selection, style, request.known_as, input_digest))
     return outputs
 
@@ -71,6 +73,7 @@ def leftovers(architecture: Architecture, source: Path, request: Request) -> Ite
     if not request.each:
         return
     infixes = {infix for infix, _ in _parts(Selector(architecture), request._replace(selection=Selection()))}
+    digest_in = cache(partial(_input_digest, architecture, source))
     for path, _ in _targets(architecture, source, request):
         pattern = f"{glob.escape(path.stem)}.{request.each}.*{glob.escape(path.suffix)}"
         folder = (request.folder or Path()) / path.parent
@@ -78,7 +81,7 @@ def leftovers(architecture: Architecture, source: Path, request: Request) -> Ite
             infix = name.removeprefix(path.stem).removesuffix(path.suffix)
             if infix not in infixes and infix.count(".") == 2:
                 stored = read_stored(folder / name, kind := format_of(path, request.format))
-                own = _input_digest(architecture, source, folder)
+                own = digest_in(folder)
                 made_from = stored.stamp and stored.stamp.fields.get("input")
                 if stored.stamp and FORMATS[kind].frame is None:
                     # CSV has no room for a stamp. In another clone, its name and its columns must do.
@@ -92,7 +95,7 @@ def _input_digest(architecture: Architecture, source: Path, folder: Path) -> str
     disk = Disk()
     # What a shell's `*` brings along, such as the outputs themselves, differs from run to run.
     members = map(Path, words_for([source]))
-    paths = [each for each in members if each == source or disk.is_folder(each) or defines_loops(each, disk)]
+    paths = [each for each in members if each == source or may_hold_loops(each, disk)]
     with suppress(ValueError):  # On Windows, no way leads from one drive to another.
         paths = [Path(os.path.relpath(path, folder)) for path in paths if path != STANDARD_STREAM]
     return digest([architecture.id, sorted(path.as_posix() for path in paths)])

@@ -67,13 +67,18 @@ def as_inputs(paths: Iterable[Path], files: FileSystem) -> list[Path]:
     each other. What a shell's `*` brings along with them, such as a README or the picture, is passed over.
     """
     members = list(dict.fromkeys(member for path in paths for member in members_of(path, files)))
-    if len(members) < 2 or not any(files.is_folder(path) or defines_loops(path, files) for path in members):
+    if len(members) < 2 or not any(may_hold_loops(path, files) for path in members):
         return members
     # A folder that is missing fails the whole organisation, which would otherwise be drawn without it.
     written = [
         path for path in members if is_written(path, files) and (path.suffix or path == STANDARD_STREAM)
     ]
     return [*written, as_one((path for path in members if path not in written), files)]
+
+
+def may_hold_loops(path: Path, files: FileSystem) -> bool:
+    """Whether it is a folder or a source's file, and not just what a shell's `*` brought along."""
+    return files.is_folder(path) or defines_loops(path, files)
 
 
 def defines_loops(path: Path, files: FileSystem) -> bool:
@@ -87,7 +92,7 @@ def defines_loops(path: Path, files: FileSystem) -> bool:
 
 def is_written(path: Path, files: FileSystem) -> bool:
     """Whether, among folders, it may be meant as a file in one of our own formats."""
-    if files.is_folder(path) or path.name.endswith(LAYOUT_SUFFIX) or defines_loops(path, files):
+    if path.name.endswith(LAYOUT_SUFFIX) or may_hold_loops(path, files):
         return False
     if path == STANDARD_STREAM or not files.is_file(path) or path.suffix.lower() in (".yaml", ".yml"):
         return True

@@ -12,7 +12,7 @@ from looparch_diagram.analysis.view import View
 from looparch_diagram.checks.lint import silenced_cards
 from looparch_diagram.checks.policy import foreign_claims
 from looparch_diagram.model.architecture import Architecture
-from looparch_diagram.model.loop import Loop
+from looparch_diagram.model.loop import WORKFLOW, Loop
 from looparch_diagram.project.reader import NoAgentsError, Project, read_project
 from looparch_diagram.read.filesystem import Disk, FileSystem
 from looparch_diagram.reports.wording import in_workflow, path_of
@@ -71,7 +71,7 @@ def _side(project: Project) -> Side:
             loop.id: job_of(loop)
             for part in project.repositories
             for loop in part.loops
-            if loop.origin == "workflow"
+            if loop.origin == WORKFLOW
         },
         has_job=has_job,
         unamended={

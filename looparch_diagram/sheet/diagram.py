@@ -89,7 +89,7 @@ def flow_diagram(view: View, descriptions: bool | None) -> Diagram:
         _system_node(cards.system_card(system), system.description if wiring.has_descriptions else None)
         for system in view.systems
     ]
-    nodes += map(_loop_node, loop_cards(view, descriptions, labelled=True))
+    nodes += map(_loop_node, loop_cards(view, wiring, descriptions, labelled=True))
     edges = [
         Edge(link, note.change, cards.assumed_words(link.kind, note.assumed))
         for link, note in cards.link_notes(view, view.links).items()

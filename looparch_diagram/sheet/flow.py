@@ -53,7 +53,7 @@ class MatrixSheet(NamedTuple):
 
 def flow_sheet(view: View, descriptions: bool | None = None) -> FlowSheet:
     view, wiring = view.by_id(), cards.wiring_of(view, descriptions)
-    loops = loop_cards(view, descriptions)
+    loops = loop_cards(view, wiring, descriptions)
     systems = tuple(
         cards.system_card(system)._replace(
             description=system.description if wiring.has_descriptions else None,
@@ -94,10 +94,11 @@ def flow_heading(view: View) -> Heading:
     return heading_of(view, f"{view.subtitle}. Owned by {shorten(owner, _LONGEST_OWNER)}" if owner else "")
 
 
-def loop_cards(view: View, descriptions: bool | None, labelled: bool = False) -> tuple[LoopCard, ...]:
+def loop_cards(
+    view: View, wiring: Wiring, descriptions: bool | None, labelled: bool = False
+) -> tuple[LoopCard, ...]:
     """Each says what runs, what starts it, who can, and what it writes. Its tooltip has the rest."""
     systems = view.whole.index.systems | {system.id: system for system in view.systems}
-    is_described = cards.wiring_of(view, descriptions).has_descriptions
     has_own_owners = not _common_owner(view)
     names = cards.distinct_names(view.loops, or_id=False)
 
@@ -106,7 +107,7 @@ def loop_cards(view: View, descriptions: bool | None, labelled: bool = False) ->
         brief = replace(loop, owner=owner if has_own_owners else None)
         topics = (topic for topic in ON_A_CARD if topic != "starters" or loop.enabled)
         rows = facts_of(brief, *topics, labelled=labelled)
-        description = loop.description if is_described else None
+        description = loop.description if wiring.has_descriptions else None
         # What was read from a definition has limits by default, and a description of any length.
         if description and loop.origin and not descriptions:
             description = _first_sentence(description) if description != loop.name else None

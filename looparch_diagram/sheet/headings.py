@@ -6,6 +6,7 @@ from collections.abc import Sequence, Sized
 from typing import NamedTuple
 
 from looparch_diagram.analysis.view import View
+from looparch_diagram.model.architecture import Unread
 from looparch_diagram.model.loop import Loop
 from looparch_diagram.model.system import WHOLE_REPOSITORY
 from looparch_diagram.sheet.cards import LONGEST_NAME, short_name
@@ -89,23 +90,24 @@ def is_read_whole(view: View) -> bool:
 
 def _with_unread(subtitle: str, view: View) -> str:
     """The subtitle, with a sentence on the files that could not be read, if there are any."""
-    files = sorted({(each.repository_id, _LINE.sub("", each.source)) for each in view.whole.unread}, key=str)
+    files = sorted(set(map(_file_of, view.whole.unread)), key=str)
     if not files:
         return subtitle
     name = files[0][1].rpartition("/")[2]
     which = name if len(files) == 1 and len(name) <= LONGEST_NAME else count(len(files), "file")
     warning = f"Not read in full: {which}."
     # A call that could not be followed is drawn all the same, from what its job grants.
-    called = {
-        (loop.repository_id, _LINE.sub("", loop.source or "")): "/".join(loop.calls.split("/")[:2])
-        for loop in view.whole.loops
-        if loop.calls
-    }
-    homes = [called.get((each.repository_id, _LINE.sub("", each.source)), "") for each in view.whole.unread]
+    called = {_file_of(loop): "/".join(loop.calls.split("/")[:2]) for loop in view.whole.loops if loop.calls}
+    homes = [called.get(_file_of(each), "") for each in view.whole.unread]
     if all(home and home in each.reason for home, each in zip(homes, view.whole.unread, strict=True)):
         which = homes[0] if len(set(homes)) == 1 else f"{len(set(homes)):,} other repositories"
         warning = f"Not shown: steps from {which}."
     return f"{subtitle.removesuffix('.')}. {warning}" if subtitle else warning
+
+
+def _file_of(found: Loop | Unread) -> tuple[str | None, str]:
+    """Its repository and its file, without the line."""
+    return found.repository_id, _LINE.sub("", found.source or "")
 
 
 def caption_of(view: View) -> str:

@@ -2,7 +2,7 @@
 
 import posixpath
 from collections.abc import Callable, Iterable, Mapping
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from looparch_diagram.errors import Finding, LooparchError
 from looparch_diagram.files import steps_below
@@ -40,8 +40,11 @@ class CheckoutFiles:
         """The files that were named or, of a whole folder, all with this ending at any depth."""
         if self.identity.only:
             return list(self.identity.only)
-        found = (path for path in self._files.walk(self._root) if path.lower().endswith(suffix))
-        return [path for path in found if "node_modules" not in path.split("/")]
+        return [path for path in self._all_paths if path.lower().endswith(suffix)]
+
+    @cached_property
+    def _all_paths(self) -> list[str]:
+        return [path for path in self._files.walk(self._root) if "node_modules" not in path.split("/")]
 
     def names(self, folder: str) -> list[str]:
         try:

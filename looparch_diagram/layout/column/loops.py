@@ -76,12 +76,10 @@ class _WideCards:
         stack.skip(2)
         if loop.description:
             stack.text(loop.description, theme.DETAIL, "loop-muted")
-        starts, deeds = self._paragraphs(
-            loop, split - theme.FACT_GAP if split else stack.width, stack.width - split
-        )
+        left = Stack(stack.x, stack.y, split - theme.FACT_GAP if split else stack.width)
+        starts, deeds = self._paragraphs(loop, left.width, stack.width - split)
         if agent and not has_tag and agent.text.casefold() not in loop.name.casefold():
             starts.insert(0, stack.fact_block(agent))
-        left = Stack(stack.x, stack.y, split - theme.FACT_GAP if split else stack.width)
         left.flow(starts)
         right = Stack(stack.x + split, stack.y if split else left.y, stack.width - split)
         right.flow(deeds)

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
 from looparch_diagram.layout import theme
-from looparch_diagram.layout.route.placement import spread
+from looparch_diagram.layout.route.placement import ports_near, spread
 from looparch_diagram.layout.theme import COLUMN_GAP as GAP
 
 _Card = TypeVar("_Card", bound=Hashable)
@@ -42,11 +42,12 @@ def place_side(
     places = _places(spans, list(least.values()), -overhang, length + overhang)
     at_card: dict[tuple[str, _Card], float] = {}
     for own, place in zip(of_card, places, strict=True):
-        at_card.update(zip(own, _ports([sum(shares[line]) / 2 for line in own], place), strict=True))
+        wanted = [sum(shares[line]) / 2 for line in own]
+        at_card.update(zip(own, ports_near(wanted, *place, *theme.COLUMN_PORTS), strict=True))
     at_loop = (
         level
         for own, place in zip(of_loop, loops.values(), strict=True)
-        for level in _ports([at_card[line] for line in own], place)
+        for level in ports_near([at_card[line] for line in own], *place, *theme.COLUMN_PORTS)
     )
     return places, [(level, at_card[line]) for line, level in zip(lines, at_loop, strict=True)]
 
@@ -61,10 +62,3 @@ def _places(spans: list[list[float]], least: Sequence[float], low: float, high: 
     heights = [needed + int(more * share) for needed, more in zip(least, spare, strict=True)]
     middles = spread([sum(span) / 2 for span in spans], heights, GAP, low, high)
     return [Place(middle - height / 2, height) for middle, height in zip(middles, heights, strict=True)]
-
-
-def _ports(wanted: Sequence[float], card: Place) -> list[float]:
-    """The heights nearest to those wanted on a card's side."""
-    pitch, inset = theme.COLUMN_PORTS
-    rim = inset - pitch / 2
-    return spread(wanted, [pitch] * len(wanted), 0, card.top + rim, card.top + card.height - rim)

@@ -116,6 +116,12 @@ def spread(
     return middles
 
 
+def ports_near(wanted: Sequence[float], top: float, height: float, pitch: float, inset: float) -> list[float]:
+    """The heights on a card's side that are nearest to those wanted."""
+    rim = inset - pitch / 2
+    return spread(wanted, [pitch] * len(wanted), 0, top + rim, top + height - rim)
+
+
 def _packed(column: Sequence[Slot], length: Mapping[Slot, float]) -> list[float]:
     steps = (
         length[upper] + (theme.CARD_GAP if length[upper] and length[lower] else theme.LANE_GAP)

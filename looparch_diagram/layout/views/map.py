@@ -44,9 +44,9 @@ _ALLOWED = {"act": "is allowed to act on", "observe": "is allowed to observe"}
 
 def map_scene(sheet: MapSheet, icons: Mapping[str, Icon], fit: theme.Fit) -> Scene:
     """The map, with as many lines for each card's loops as its height allows, or as cost it no height."""
-    scenes = []
+    scenes, legend = [], _legend(sheet)
     for most_lines in range(_MOST_LINES_OF_LOOPS, 0, -1):
-        scene = page(sheet.heading, _Body(sheet, icons, fit, most_lines).block(), _legend(sheet), fit)
+        scene = page(sheet.heading, _Body(sheet, icons, fit, most_lines).block(), legend, fit)
         if scene.height <= (_TALLEST_PAGE * scene.width if fit == "page" else _TALLEST):
             return scene
         scenes.append(scene)

@@ -6,7 +6,6 @@ from itertools import takewhile
 
 from looparch_diagram.model.architecture import Unread
 from looparch_diagram.model.loop import AGENTIC_WORKFLOW, WORKFLOW, Loop
-from looparch_diagram.model.secrets import without_secrets
 from looparch_diagram.model.system import WHOLE_REPOSITORY, System
 from looparch_diagram.read.formats.document import ArchitectureFile
 from looparch_diagram.read.syntax.source import SCAN_MARK
@@ -48,6 +47,8 @@ def _with_area(system: System) -> System:
 
 def _without_secrets(loop: Loop) -> Loop:
     """Version 1 knew fewer forms of credential."""
+    from looparch_diagram.model.secrets import without_secrets  # Its patterns are slow to compile.
+
     return replace(
         loop,
         prompt=without_secrets(loop.prompt),

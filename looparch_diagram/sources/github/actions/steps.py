@@ -115,7 +115,7 @@ class Step:
 
     def sources(self, pattern: str) -> Iterator[Source]:
         """The files at a path, in which `*` stands for any text."""
-        for folder, path in self.places(pattern):
+        for folder, path in dict.fromkeys(self.places(pattern)):
             found = fnmatch.filter(folder.paths(""), path) if "*" in path else [path]
             yield from filter(None, map(folder.peek, found))
 
